@@ -1,17 +1,79 @@
-cmake_minimum_required(VERSION 3.16)
-project(tagwise VERSION 0.1.0 LANGUAGES C)
+cmake_minimum_required(VERSION 3.18)
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+file(STRINGS include/tagwise/base.h version_line REGEX "define TW_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(tagwise VERSION ${version} LANGUAGES C)
+
+# A project that embeds this one gets the core alone unless it asks for more.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+string(COMPARE NOTEQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" embedded)
+
+option(TAGWISE_CORE_ONLY "Build libtagwise alone, which needs only the C library" ${embedded})
+option(TAGWISE_TESTS "Build the tests" ${top_level})
+option(TAGWISE_EXAMPLES "Build the examples" ${top_level})
+option(TAGWISE_INSTALL "Give cmake --install something to install" ${top_level})
+option(TAGWISE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TAGWISE_FUZZ "Build the libFuzzer targets; needs Clang and TAGWISE_SANITIZE" OFF)
+option(TAGWISE_WERROR "Treat compiler warnings as errors" OFF)
+option(BUILD_SHARED_LIBS "Install shared libraries instead of static ones" OFF)
+
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
-set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_STANDARD_REQUIRED ON)
-set(CMAKE_C_EXTENSIONS OFF)
-set(CMAKE_C_VISIBILITY_PRESET hidden)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
 
-file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c src/*/*/*.c)
-add_library(tagwise ${core_sources})
-target_include_directories(tagwise PUBLIC include PRIVATE src)
+# The libraries are always built static, since the command and the tests use their internal
+# functions. Install.cmake makes the shared ones from the same objects.
+function(tagwise_add_library name)
+  add_library(${name} STATIC ${ARGN})
+  target_include_directories(
+    ${name}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  add_library(tagwise::${name} ALIAS ${name})
+endfunction()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+tagwise_add_library(tagwise ${core_sources})
+
+if(NOT TAGWISE_CORE_ONLY)
+  find_package(PkgConfig REQUIRED)
+  find_package(Threads REQUIRED)
+  set(io_packages icu-uc zlib xlsxwriter liburiparser)
+  pkg_check_modules(TAGWISE_IO_DEPENDENCIES REQUIRED IMPORTED_TARGET GLOBAL ${io_packages})
+
+  file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)
+  if(io_sources)
+    tagwise_add_library(tagwise-io ${io_sources})
+    target_include_directories(tagwise-io PRIVATE . io)
+    target_compile_definitions(tagwise-io PRIVATE ${system_definitions})
+    target_link_libraries(tagwise-io PUBLIC tagwise PRIVATE PkgConfig::TAGWISE_IO_DEPENDENCIES)
+  endif()
+
+  file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
+  if(cli_sources)
+    # Each cli/commands/NAME.c becomes a line COMMAND(NAME), so a command registers itself.
+    file(GLOB command_files CONFIGURE_DEPENDS cli/commands/*.c)
+    set(command_list "")
+    foreach(command_file IN LISTS command_files)
+      get_filename_component(command ${command_file} NAME_WE)
+      string(APPEND command_list "COMMAND(${command})\n")
+    endforeach()
+    file(CONFIGURE OUTPUT generated/command_list.h CONTENT "${command_list}")
+
+    add_executable(tagwise-cli ${cli_sources})
+    set_target_properties(tagwise-cli PROPERTIES OUTPUT_NAME tagwise)
+    target_include_directories(tagwise-cli PRIVATE . src cli ${PROJECT_BINARY_DIR}/generated)
+    target_compile_definitions(tagwise-cli PRIVATE ${system_definitions})
+    target_link_libraries(tagwise-cli PRIVATE $<TARGET_NAME_IF_EXISTS:tagwise-io> tagwise
+                                              Threads::Threads)
+  endif()
+endif()
+
+if(TAGWISE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

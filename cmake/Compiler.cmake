@@ -1,0 +1,34 @@
+# The language, warnings and instrumentation of every target.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The core is plain C11. Everything around it may use the system's own calls, with large files.
+set(system_definitions _GNU_SOURCE= _FILE_OFFSET_BITS=64)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -Wvla -Wno-missing-field-initializers -Wno-overlength-strings)
+
+if(TAGWISE_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+if(BUILD_SHARED_LIBS)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  # Otherwise one public function could not be inlined into another.
+  add_compile_options(-fno-semantic-interposition)
+endif()
+
+if(TAGWISE_SANITIZE)
+  # -O1 follows the build type's own level and so replaces it: higher ones compile slowly here.
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g1 -O1 -UNDEBUG)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(TAGWISE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()

@@ -1,0 +1,102 @@
+# Each folder here is an area. In it:
+#   test_NAME.c   is a cmocka program: target test_AREA_NAME, test AREA/NAME
+#   fuzz_NAME.c   is a libFuzzer program: target fuzz_NAME
+#   any other .c  is a helper, linked with the area's programs
+#   test_NAME.py  is a pytest file for the command: test AREA/NAME.py
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TEST_DEPENDENCIES IMPORTED_TARGET cmocka jansson)
+if(NOT TEST_DEPENDENCIES_FOUND)
+  message(STATUS "The tests need cmocka and jansson, and will not be built")
+  return()
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test_support PUBLIC ${system_definitions}
+                                               PROJECT_ROOT="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC $<TARGET_NAME_IF_EXISTS:tagwise-io> tagwise
+                                          PkgConfig::TEST_DEPENDENCIES m)
+if(NOT TAGWISE_CORE_ONLY)
+  target_link_libraries(test_support PUBLIC PkgConfig::TAGWISE_IO_DEPENDENCIES Threads::Threads)
+endif()
+
+# The sources that match `pattern`, less those that need libtagwise-io when it is not built.
+function(glob_buildable result pattern)
+  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} io_includes REGEX "#include .(tagwise/)?io/")
+    if(io_includes AND TAGWISE_CORE_ONLY)
+      list(REMOVE_ITEM sources ${source})
+    endif()
+  endforeach()
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+function(add_area area)
+  set(libraries test_support)
+  glob_buildable(helpers ${area}/*.c)
+  list(FILTER helpers EXCLUDE REGEX "/(test|fuzz)_[^/]*$")
+  if(helpers)
+    add_library(helpers_${area} STATIC ${helpers})
+    target_link_libraries(helpers_${area} PUBLIC test_support)
+    set(libraries helpers_${area})
+  endif()
+
+  glob_buildable(programs ${area}/test_*.c)
+  foreach(source IN LISTS programs)
+    string(REGEX REPLACE ".*/test_([^/]*)\\.c$" "\\1" name ${source})
+    add_executable(test_${area}_${name} ${source})
+    target_link_libraries(test_${area}_${name} PRIVATE ${libraries})
+    add_test(NAME ${area}/${name} COMMAND test_${area}_${name}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endforeach()
+
+  glob_buildable(fuzzers ${area}/fuzz_*.c)
+  foreach(source IN LISTS fuzzers)
+    get_filename_component(name ${source} NAME_WE)
+    if(TAGWISE_FUZZ)
+      add_executable(${name} ${source})
+      target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+      add_library(${name} OBJECT ${source}) # still compiled, so that it cannot rot
+    endif()
+    target_link_libraries(${name} PRIVATE ${libraries})
+  endforeach()
+endfunction()
+
+file(GLOB c_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
+list(TRANSFORM c_sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+list(REMOVE_ITEM areas support)
+foreach(area IN LISTS areas)
+  add_area(${area})
+endforeach()
+
+if(NOT TARGET tagwise-cli)
+  return()
+endif()
+
+# The system's Python comes second because the first on PATH may not see the system's packages.
+foreach(candidate python3 /usr/bin/python3)
+  if(NOT TAGWISE_PYTHON)
+    execute_process(COMMAND ${candidate} -c "import pytest, openpyxl, jsonschema"
+                    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(NOT failed)
+      set(TAGWISE_PYTHON ${candidate} CACHE STRING "The Python that runs the command's tests")
+    endif()
+  endif()
+endforeach()
+if(NOT TAGWISE_PYTHON)
+  message(STATUS "The command's tests need Python with pytest, openpyxl and jsonschema")
+  set(TAGWISE_PYTHON python3) # they then fail by name instead of vanishing
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+foreach(script IN LISTS scripts)
+  string(REPLACE "/test_" "/" name ${script})
+  add_test(NAME ${name} COMMAND ${TAGWISE_PYTHON} -m pytest -q tests/${script}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT TAGWISE=$<TARGET_FILE:tagwise-cli>)
+endforeach()
