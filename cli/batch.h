@@ -1,0 +1,69 @@
+/* Running a command over its inputs: on several threads, with results and messages in input order,
+ * in bounded memory. */
+#ifndef TW_CLI_BATCH_H
+#define TW_CLI_BATCH_H
+
+#include "command.h"
+#include "tagwise/io/input.h"
+
+/* One input being processed. */
+typedef struct cli_job {
+    const cli_run *run;
+    void *context;    /* the batch's, shared by all threads: see cli_take_turn() */
+    void *state;      /* this thread's own, kept from one input to the next */
+    const char *path; /* as shown to the user; "-" for standard input */
+    bool is_stdin;
+    size_t index;    /* among the inputs, from 0 */
+    tw_input *input; /* open; tw_input_describe() gives its encoding and byte order mark */
+    /* Append results here. Running out of memory is noticed and reported for you. */
+    tw_buffer *out;
+    /* Add the matches, tables or findings. They are summed in the totals. */
+    uint64_t found;
+} cli_job;
+
+typedef struct cli_batch {
+    void (*process)(cli_job *job);
+    void *context;
+    /* Each thread's state starts as this many zero bytes. `free_state`, which may be NULL, frees
+     * what they point to. */
+    size_t state_size;
+    void (*free_state)(void *state);
+    /* Written between the results of two inputs that both have some, such as ",\n". Or NULL. */
+    const char *separator;
+} cli_batch;
+
+typedef struct cli_totals {
+    size_t inputs;
+    size_t failed; /* they have been reported, and make the exit status CLI_FAILURE */
+    uint64_t found;
+} cli_totals;
+
+/* Calls `process` for each input that opens. Call it once. */
+cli_totals cli_process(cli_run *run, const cli_batch *batch);
+
+/* ---- Inside `process` ---- */
+
+/* The whole input. On failure it fails the job and returns false. See also parse.h. */
+bool cli_read_all(cli_job *job, tw_chunk *chunk);
+
+/* The next chunk of a stream; stop after the one marked `is_last`. It first passes on the results
+ * so far. Returns false if reading failed, which fails the job, or if output has ended. */
+bool cli_read(cli_job *job, tw_chunk *chunk);
+
+/* Passes on `out` if it has grown large. Call it between records, so that a big result is never
+ * held whole. Returns false if there is no point in going on, since output has ended. */
+bool cli_flush(cli_job *job);
+
+/* Waits until every earlier input is finished and written. From then until `process` returns, no
+ * other job has its turn, so this one may change the shared context: add a sheet to a workbook, or
+ * see whether a header has been written. Do the slow work first. */
+void cli_take_turn(cli_job *job);
+
+/* "tagwise: PATH: ..." on standard error, in input order. cli_fail() also fails the job. */
+void cli_warn(cli_job *job, const char *format, ...) CLI_PRINTF(2);
+void cli_fail(cli_job *job, const char *format, ...) CLI_PRINTF(2);
+
+/* Whether `status` is TW_OK. If not, it fails the job with the status's message. */
+bool cli_check(cli_job *job, tw_status status);
+
+#endif

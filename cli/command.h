@@ -1,0 +1,115 @@
+/* What a command is, and what it is given.
+ *
+ * commands/NAME.c defines `const cli_command NAME_command`. Its `run` reads the options, calls
+ * cli_process() (batch.h) for the inputs, and returns the exit status. commands/escape.c is a
+ * short example. */
+#ifndef TW_CLI_COMMAND_H
+#define TW_CLI_COMMAND_H
+
+#include "tagwise/sniff.h"
+
+enum {
+    CLI_SUCCESS = 0,
+    CLI_NEGATIVE = 1, /* nothing matched, there is no table, or lint found something */
+    CLI_FAILURE = 2
+};
+
+enum { CLI_MAX_VALUES = 3 };
+
+typedef struct cli_option {
+    const char *name;   /* without the dashes */
+    const char *values; /* a word for each value, as in "NAME OLD NEW"; NULL for a flag */
+    const char *help;   /* wrapped when it is shown */
+    char letter;        /* the short form, or 0 */
+} cli_option;
+
+/* One use of one of the command's own options. */
+typedef struct cli_argument {
+    int id; /* the index in the command's `options` */
+    const cli_option *option;
+    const char *values[CLI_MAX_VALUES];
+} cli_argument;
+
+/* The limits that the user set; 0 stands for the library's default. */
+typedef struct cli_limits {
+    uint64_t input_bytes;
+    uint64_t token_bytes;
+    uint64_t depth;
+    uint64_t nodes;
+} cli_limits;
+
+/* One run of the program. Commands only read it. */
+typedef struct cli_run {
+    const struct cli_command *command;
+    const char *operand;           /* the leading argument, if the command has one */
+    const cli_argument *arguments; /* the command's own options, in the order given */
+    size_t argument_count;
+    const char *const *inputs; /* as given; none means standard input */
+    size_t input_count;
+    bool many_inputs; /* more than one was given, or a folder */
+
+    tw_encoding encoding; /* --encoding */
+    bool scripting;
+    size_t threads;
+    cli_limits limits;
+
+    const char *output_path; /* -o; NULL for standard output */
+    bool terminal;           /* results go to a terminal */
+    bool color;
+    struct cli_sink *sink;
+} cli_run;
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary;     /* a short line for the list of commands, with no full stop */
+    const char *operand;     /* such as "SELECTOR", if one must come before the inputs */
+    const char *description; /* for --help; lines end with \n and are shown as they are */
+    const char *examples;    /* likewise, and indented when they are shown */
+    const cli_option *options;
+    size_t option_count;
+    /* What a folder is searched for besides HTML, such as ".php". NULL, or ends with NULL. */
+    const char *const *extensions;
+    bool plain_text;        /* the input is not markup: it declares no encoding and has no limits */
+    bool may_replace_input; /* -o may name an input */
+    /* Returns the exit status, which becomes CLI_FAILURE if an input or a write failed. */
+    int (*run)(cli_run *run);
+} cli_command;
+
+/* ---- Messages ----
+ *
+ * They go to standard error after "tagwise: ", with control characters made visible. They may have
+ * several lines, and need no final line break. While inputs are processed, use those of batch.h. */
+
+#define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+void cli_note(const char *format, ...) CLI_PRINTF(1);
+
+/* Both return CLI_FAILURE. A usage error also points to --help. */
+int cli_error(const char *format, ...) CLI_PRINTF(1);
+int cli_usage_error(const cli_run *run, const char *format, ...) CLI_PRINTF(2);
+
+/* ---- Values of options ----
+ *
+ * On a bad value these report a usage error and return false. */
+
+/* Finds the value among the words of the option's `values`, written as "text|jsonl|count". */
+bool cli_choice(const cli_run *run, const cli_argument *argument, int *index);
+
+/* A whole number from `least` to `most`. */
+bool cli_number(const cli_run *run, const cli_argument *argument, uint64_t least, uint64_t most,
+                uint64_t *number);
+
+/* ---- Output before and after the inputs ---- */
+
+/* Writes results, such as a header or a closing bracket. A failure is reported here, once. */
+void cli_write(cli_run *run, tw_string bytes);
+
+/* Leaves the file named by -o as it was. That also happens if every input failed, or if `run`
+ * itself returns CLI_FAILURE. */
+void cli_discard_output(cli_run *run);
+
+/* Replaces any other file atomically (io/output.h), leaving no temporary file if the program is
+ * interrupted. Any thread may call it. Returns 0, or an errno value for the caller to report. */
+int cli_replace_file(const char *path, tw_string contents);
+
+#endif
