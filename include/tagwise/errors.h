@@ -72,16 +72,89 @@
     X(UNEXPECTED_SOLIDUS_IN_TAG, "unexpected-solidus-in-tag")                                      \
     X(UNKNOWN_NAMED_CHARACTER_REFERENCE, "unknown-named-character-reference")
 
+/* The tree builder's errors, for which the standard has no names. In brackets is the element
+ * involved, whose start tag is the error's related position.
+ *
+ *   missing-doctype: the document does not begin with a doctype
+ *   obsolete-doctype: a doctype other than `<!DOCTYPE html>`
+ *   misplaced-doctype: a doctype after the start; ignored
+ *   misplaced-start-tag: not allowed here; ignored (the current element)
+ *   misplaced-text: in a frameset or column group; ignored
+ *   repeated-start-tag: `html` or `body` again; attributes are merged (the first)
+ *   stray-end-tag: nothing to close; ignored (one of that name, open but out of reach)
+ *   stray-p-end-tag: `</p>` with no `p` to close, which makes an empty one
+ *   br-end-tag: `</br>`, read as `<br>`
+ *   image-start-tag: `<image>`, read as `<img>`
+ *   mismatched-heading-end-tag: it closes a heading of another level (that heading)
+ *   unclosed-element: closed by another tag, though it needs its own (that element)
+ *   unclosed-element-at-eof: the same, by the end of the input (that element)
+ *   misnested-end-tag: of formatting or a `form`, with another element open inside (the inner)
+ *   end-tag-of-closed-element: of formatting that another tag has closed (that element)
+ *   nested-link: `a` in `a` (the outer)
+ *   nested-form: `form` in `form`; ignored (the outer)
+ *   nested-heading: a heading directly in a heading (the outer)
+ *   nested-table: `table` directly in `table` (the outer)
+ *   nested-element: `button`, `nobr` or `select` in its like, or `option`, `optgroup` or `hr` in an
+ *       option that it cannot close (the outer)
+ *   input-in-select: it closes the `select` (the `select`)
+ *   misplaced-ruby-part: `rb`, `rp`, `rt` or `rtc` not directly in its `ruby` (the current element)
+ *   head-content-after-head: moved back into `head` (`head`)
+ *   body-content-in-head-noscript: it closes a `noscript` in `head` (the `noscript`)
+ *   content-after-body: after `</body>` or `</html>`; moved back in (`body`)
+ *   frameset-after-body: it replaces an empty `body`, or is ignored (`body`)
+ *   text-in-table: outside any cell; moved before the table (the table)
+ *   tag-in-table: a start or end tag outside any cell, handled as if before the table (the table)
+ *   cell-outside-row: a `tr` is implied
+ *   form-in-table: outside any cell; closed at once, or ignored (the table)
+ *   hidden-input-in-table: outside any cell; left there (the table)
+ *   html-in-foreign-content: an HTML tag that closes SVG or MathML (the innermost it closes)
+ */
+#define TW_TREE_ERRORS(X)                                                                          \
+    X(MISSING_DOCTYPE, "missing-doctype")                                                          \
+    X(OBSOLETE_DOCTYPE, "obsolete-doctype")                                                        \
+    X(MISPLACED_DOCTYPE, "misplaced-doctype")                                                      \
+    X(MISPLACED_START_TAG, "misplaced-start-tag")                                                  \
+    X(MISPLACED_TEXT, "misplaced-text")                                                            \
+    X(REPEATED_START_TAG, "repeated-start-tag")                                                    \
+    X(STRAY_END_TAG, "stray-end-tag")                                                              \
+    X(STRAY_P_END_TAG, "stray-p-end-tag")                                                          \
+    X(BR_END_TAG, "br-end-tag")                                                                    \
+    X(IMAGE_START_TAG, "image-start-tag")                                                          \
+    X(MISMATCHED_HEADING_END_TAG, "mismatched-heading-end-tag")                                    \
+    X(UNCLOSED_ELEMENT, "unclosed-element")                                                        \
+    X(UNCLOSED_ELEMENT_AT_EOF, "unclosed-element-at-eof")                                          \
+    X(MISNESTED_END_TAG, "misnested-end-tag")                                                      \
+    X(END_TAG_OF_CLOSED_ELEMENT, "end-tag-of-closed-element")                                      \
+    X(NESTED_LINK, "nested-link")                                                                  \
+    X(NESTED_FORM, "nested-form")                                                                  \
+    X(NESTED_HEADING, "nested-heading")                                                            \
+    X(NESTED_TABLE, "nested-table")                                                                \
+    X(NESTED_ELEMENT, "nested-element")                                                            \
+    X(INPUT_IN_SELECT, "input-in-select")                                                          \
+    X(MISPLACED_RUBY_PART, "misplaced-ruby-part")                                                  \
+    X(HEAD_CONTENT_AFTER_HEAD, "head-content-after-head")                                          \
+    X(BODY_CONTENT_IN_HEAD_NOSCRIPT, "body-content-in-head-noscript")                              \
+    X(CONTENT_AFTER_BODY, "content-after-body")                                                    \
+    X(FRAMESET_AFTER_BODY, "frameset-after-body")                                                  \
+    X(TEXT_IN_TABLE, "text-in-table")                                                              \
+    X(TAG_IN_TABLE, "tag-in-table")                                                                \
+    X(CELL_OUTSIDE_ROW, "cell-outside-row")                                                        \
+    X(FORM_IN_TABLE, "form-in-table")                                                              \
+    X(HIDDEN_INPUT_IN_TABLE, "hidden-input-in-table")                                              \
+    X(HTML_IN_FOREIGN_CONTENT, "html-in-foreign-content")
+
+#define TW_ERRORS(X) TW_STANDARD_ERRORS(X) TW_TREE_ERRORS(X)
+
 typedef enum tw_error_code {
 #define TW_ERROR_ENUMERATOR(id, name) TW_ERR_##id,
-    TW_STANDARD_ERRORS(TW_ERROR_ENUMERATOR)
+    TW_ERRORS(TW_ERROR_ENUMERATOR)
 #undef TW_ERROR_ENUMERATOR
         TW_ERROR_CODE_COUNT
 } tw_error_code;
 
 typedef struct tw_error {
     tw_error_code code;
-    tw_position position; /* the offending character, or one past the end of the input */
+    tw_position position; /* the offending character or token, or the end of the input */
     tw_position related;  /* an earlier tag that is involved; its line is 0 if there is none */
 } tw_error;
 

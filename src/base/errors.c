@@ -5,7 +5,7 @@
 const char *tw_error_name(tw_error_code code)
 {
 #define ERROR_NAME(id, name) name,
-    static const char *const names[] = {TW_STANDARD_ERRORS(ERROR_NAME)};
+    static const char *const names[] = {TW_ERRORS(ERROR_NAME)};
 #undef ERROR_NAME
     return (size_t)code < TW_COUNT_OF(names) ? names[code] : "unknown-error";
 }

@@ -1,0 +1,199 @@
+/* How a document is laid out, for the parts of the library that read it in bulk. */
+#ifndef TW_TREE_DOCUMENT_H
+#define TW_TREE_DOCUMENT_H
+
+#include "base/ascii.h"
+#include "base/memory.h"
+#include "tagwise/document.h"
+#include "tokenizer/tags.h"
+#include "tree/hash_index.h"
+
+/* Node 0 is all zeros, so following a missing link is harmless. */
+enum { TW_ROOT = 1 };
+
+/* A string in the source, or in the document's pool. Both can move, hence no pointer. */
+typedef struct tw_slice {
+    uint32_t offset;
+    uint32_t size; /* the length, plus TW_SLICE_POOLED */
+} tw_slice;
+
+#define TW_SLICE_POOLED 0x80000000U
+
+/* Flags beside those of tw_origin. */
+enum {
+    TW_ORIGIN_FLAGS = 0xFF,
+    TW_FLAG_OPEN = 1 << 8,      /* on the stack of open elements */
+    TW_FLAG_LISTED = 1 << 9,    /* closed, but in the list of active formatting elements */
+    TW_FLAG_RELEASED = 1 << 10, /* to be recycled once the builder can spare it */
+    TW_FLAG_ROOMY = 1 << 11     /* its attributes have room up to the next power of two */
+};
+
+typedef struct tw_node_record {
+    unsigned type : 4; /* a tw_node_kind; TW_NODE_NONE once recycled */
+    unsigned ns : 4;   /* elements: a tw_namespace */
+    uint8_t tag;       /* elements: a tw_tag, in any namespace; otherwise TW_TAG_UNKNOWN */
+    uint16_t flags;
+    tw_node parent;
+    tw_node first_child;
+    tw_node next;
+    tw_node previous; /* of a first child, the last child: use tw_previous() and tw_last_child() */
+    uint32_t start;
+    uint32_t end;
+    union {
+        struct { /* elements, and a doctype, whose three strings are kept as attribute values */
+            uint32_t content_start; /* where the start tag ends */
+            uint32_t content_end;   /* where the end tag starts */
+            uint32_t first_attribute;
+            uint32_t attribute_count;
+            union {
+                uint32_t name;    /* with TW_TAG_UNKNOWN: use tw_name_id() */
+                tw_node contents; /* of an HTML template: use tw_contents() */
+            };
+        };
+        struct { /* text, comments and processing instructions */
+            tw_slice data;
+            tw_slice target;
+            uint32_t capacity; /* bytes of the pool that `data` may grow into, or 0 */
+        };
+        tw_node host; /* fragments: the template, if any */
+    };
+} tw_node_record;
+
+typedef struct tw_attribute_record {
+    tw_slice name; /* lower case, except for the likes of `viewBox` in SVG and MathML */
+    tw_slice value;
+    uint32_t name_start, name_end;
+    uint32_t value_start, value_end;
+    uint8_t quote; /* a tw_quote */
+    uint8_t ns;    /* a tw_namespace */
+} tw_attribute_record;
+
+/* An element name that has no tag number. Its id is TW_TAG_COUNT plus its index. */
+typedef struct tw_name_record {
+    tw_slice text;        /* lower case */
+    const char *svg_case; /* how SVG spells it, or NULL if the same */
+} tw_name_record;
+
+typedef TW_ARRAY(tw_attribute_record) tw_attribute_array;
+
+struct tw_document {
+    TW_ARRAY(tw_node_record) nodes; /* an array of `nodes.count` can hold a fact for each node */
+    tw_attribute_array attributes;
+    const char *bases[2]; /* where slices start from: the source, and the pool */
+    size_t source_len;
+    tw_buffer pool;
+    tw_buffer source_copy; /* input that came in chunks */
+    tw_node recycled;      /* a list through `next` */
+    TW_ARRAY(tw_name_record) names;
+    tw_hash_index name_index;
+    uint32_t recycled_name; /* an id; a list through `text.offset` */
+    TW_ARRAY(tw_error) errors;
+    const tw_allocator *allocator;
+    tw_status status; /* why the last call in tree/storage.h failed */
+    tw_quirks quirks;
+    bool scripting;
+    bool has_source;
+};
+
+TW_INLINE tw_node_record *tw_record(const tw_document *document, tw_node node)
+{
+    return &document->nodes.items[node];
+}
+
+TW_INLINE size_t tw_slice_len(tw_slice slice)
+{
+    return slice.size & ~TW_SLICE_POOLED;
+}
+
+TW_INLINE tw_string tw_slice_string(const tw_document *document, tw_slice slice)
+{
+    return (tw_string){document->bases[slice.size >> 31] + slice.offset, tw_slice_len(slice)};
+}
+
+/* Whether the node is the HTML element with a known `tag`. */
+TW_INLINE bool tw_is_html(const tw_node_record *node, tw_tag tag)
+{
+    return node->tag == tag && node->ns == TW_NS_HTML;
+}
+
+/* The contents of an HTML template, and TW_NO_NODE for any other node. */
+TW_INLINE tw_node tw_contents(const tw_node_record *node)
+{
+    return tw_is_html(node, TW_TAG_TEMPLATE) ? node->contents : TW_NO_NODE;
+}
+
+TW_INLINE tw_node tw_last_child(const tw_document *document, tw_node node)
+{
+    return tw_record(document, tw_record(document, node)->first_child)->previous;
+}
+
+TW_INLINE tw_node tw_previous(const tw_document *document, tw_node node)
+{
+    tw_node previous = tw_record(document, node)->previous;
+    return tw_record(document, previous)->next ? previous : TW_NO_NODE;
+}
+
+/* As tw_node_after_subtree() and tw_node_following(). */
+TW_INLINE tw_node tw_after_subtree(const tw_document *document, tw_node node, tw_node root)
+{
+    for (; node && node != root; node = tw_record(document, node)->parent)
+        if (tw_record(document, node)->next)
+            return tw_record(document, node)->next;
+    return TW_NO_NODE;
+}
+
+TW_INLINE tw_node tw_following(const tw_document *document, tw_node node, tw_node root)
+{
+    tw_node child = tw_record(document, node)->first_child;
+    return child ? child : tw_after_subtree(document, node, root);
+}
+
+/* Equal for the elements of a document whose names are equal in lower case. */
+TW_INLINE uint32_t tw_name_id(const tw_node_record *element)
+{
+    return element->tag ? element->tag : element->name;
+}
+
+/* The id of a lower-case name, or 0 if it has no tag number and no element has had it. */
+uint32_t tw_find_name(const tw_document *document, tw_string name);
+
+TW_INLINE tw_string tw_element_name(const tw_document *document, const tw_node_record *element)
+{
+    if (TW_LIKELY(element->tag)) {
+        bool mixed_case = element->tag == TW_TAG_FOREIGNOBJECT && element->ns == TW_NS_SVG;
+        return mixed_case ? TW_LITERAL("foreignObject") : tw_tag_name(element->tag);
+    }
+    const tw_name_record *record = &document->names.items[element->name - TW_TAG_COUNT];
+    tw_string name = tw_slice_string(document, record->text);
+    if (element->ns == TW_NS_SVG && record->svg_case)
+        name.data = record->svg_case;
+    return name;
+}
+
+/* The first of an element's `attribute_count` attributes. */
+TW_INLINE tw_attribute_record *tw_attributes(const tw_document *document,
+                                             const tw_node_record *element)
+{
+    return document->attributes.items + element->first_attribute;
+}
+
+/* The element's attribute of exactly that name, or NULL. */
+TW_INLINE const tw_attribute_record *
+tw_find_attribute(const tw_document *document, const tw_node_record *element, tw_string name)
+{
+    const tw_attribute_record *attributes = tw_attributes(document, element);
+    for (uint32_t i = 0; i < element->attribute_count; i++)
+        if (tw_equal(tw_slice_string(document, attributes[i].name), name))
+            return &attributes[i];
+    return NULL;
+}
+
+/* Its value. `data` is NULL if there is none. */
+TW_INLINE tw_string tw_attribute_value(const tw_document *document, const tw_node_record *element,
+                                       tw_string name)
+{
+    const tw_attribute_record *attribute = tw_find_attribute(document, element, name);
+    return attribute ? tw_slice_string(document, attribute->value) : (tw_string){NULL, 0};
+}
+
+#endif
