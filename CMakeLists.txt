@@ -33,6 +33,9 @@ function(tagwise_add_library name)
     PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Otherwise one public function could not be inlined into another.
+  target_compile_options(${name} PRIVATE -fno-semantic-interposition)
   add_library(tagwise::${name} ALIAS ${name})
 endfunction()
 
@@ -71,6 +74,19 @@ if(NOT TAGWISE_CORE_ONLY)
     target_link_libraries(tagwise-cli PRIVATE $<TARGET_NAME_IF_EXISTS:tagwise-io> tagwise
                                               Threads::Threads)
   endif()
+endif()
+
+if(TAGWISE_EXAMPLES)
+  file(GLOB examples CONFIGURE_DEPENDS examples/*.c)
+  foreach(source IN LISTS examples)
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(example_${name} ${source})
+    target_link_libraries(example_${name} PRIVATE tagwise)
+  endforeach()
+endif()
+
+if(TAGWISE_INSTALL)
+  include(cmake/Install.cmake)
 endif()
 
 if(TAGWISE_TESTS)

@@ -16,12 +16,6 @@ if(TAGWISE_WERROR)
   add_compile_options(-Werror)
 endif()
 
-if(BUILD_SHARED_LIBS)
-  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-  # Otherwise one public function could not be inlined into another.
-  add_compile_options(-fno-semantic-interposition)
-endif()
-
 if(TAGWISE_SANITIZE)
   # -O1 follows the build type's own level and so replaces it: higher ones compile slowly here.
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all

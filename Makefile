@@ -1,0 +1,43 @@
+# Shortcuts over CMake that also install missing packages. See docs/development.md.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+CMAKE_FLAGS ?=
+
+TAGWISE_SHARED ?= ../shared
+TAGWISE_CONFORMANCE ?= $(TAGWISE_SHARED)/conformance
+
+configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
+compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
+
+.PHONY: all demo test install clean
+.NOTPARALLEL:
+
+all:
+	@tools/install_packages.sh build
+	@$(configure)
+	@$(compile) --target tagwise-cli
+
+demo: all
+	$(BUILD)/tagwise tokens examples/station.html
+
+test:
+	@tools/install_packages.sh build test
+	@$(configure)
+	@$(compile)
+	@cd $(BUILD) && ctest --parallel $(JOBS) --output-on-failure --no-tests=error
+	@test -d "$(TAGWISE_CONFORMANCE)" || printf '%s\n' "" \
+	    "The conformance cases were skipped: there is no folder $(TAGWISE_CONFORMANCE)." \
+	    "They are published at https://github.com/html5lib/html5lib-tests (tokenizer, encoding) and" \
+	    "https://github.com/web-platform-tests/wpt (html/syntax/parsing/resources)." \
+	    "Lay them out as docs/conformance.md says and set TAGWISE_CONFORMANCE."
+
+install:
+	@tools/install_packages.sh build
+	@$(configure)
+	@$(compile)
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+clean:
+	rm -rf $(BUILD)

@@ -1,0 +1,84 @@
+#!/bin/sh
+# Usage: tools/install_packages.sh GROUP...   (build, test, ci)
+#
+# Installs whatever those groups need and this machine lacks. Where it cannot, it names the
+# packages and fails. Each is judged by what it provides, so one from another source will do.
+set -eu
+
+missing=""
+
+# need PACKAGES CHECK...: the Debian packages are missing if the check fails.
+need() {
+    packages=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $packages"
+}
+
+compiles_c() {
+    echo '#include <stdio.h>' | "$@" -E -
+}
+
+# The same candidates as tests/CMakeLists.txt.
+python_imports() {
+    python3 -c "import $1" || /usr/bin/python3 -c "import $1"
+}
+
+for group in "$@"; do
+    case $group in
+    build)
+        # shellcheck disable=SC2086 # CC may hold several words, as in "ccache gcc"
+        need "gcc libc6-dev" compiles_c ${CC:-cc}
+        need make command -v make
+        need cmake command -v cmake
+        need pkg-config command -v pkg-config
+        need libicu-dev pkg-config --exists icu-uc
+        need zlib1g-dev pkg-config --exists zlib
+        need libxlsxwriter-dev pkg-config --exists xlsxwriter
+        need liburiparser-dev pkg-config --exists liburiparser
+        ;;
+    test)
+        need libcmocka-dev pkg-config --exists cmocka
+        need libjansson-dev pkg-config --exists jansson
+        need "python3-pytest python3-openpyxl python3-jsonschema" \
+            python_imports "pytest, openpyxl, jsonschema"
+        ;;
+    ci)
+        need git command -v git
+        need g++ command -v c++
+        need ninja-build command -v ninja
+        need clang command -v clang
+        need clang-format command -v clang-format
+        need clang-tidy command -v clang-tidy
+        need shellcheck command -v shellcheck
+        need python3-venv python3 -c "import ensurepip"
+        need qemu-user command -v qemu-aarch64
+        need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" compiles_c aarch64-linux-gnu-gcc
+        ;;
+    *)
+        echo "$0: unknown group '$group'; the groups are build, test and ci" >&2
+        exit 2
+        ;;
+    esac
+done
+
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "Install your system's equivalents of these Debian packages, then try again:$missing" >&2
+    exit 1
+fi
+
+as_root=""
+if [ "$(id -u)" != 0 ]; then
+    if ! command -v sudo >/dev/null; then
+        echo "Packages are missing and there is no sudo. As root, run: apt-get install$missing" >&2
+        exit 1
+    fi
+    as_root=sudo
+fi
+
+echo "Installing missing packages:$missing"
+# One unreachable third-party source fails the update, though the packages may still be had.
+$as_root apt-get update -qq || echo "apt-get update failed; trying the lists at hand" >&2
+# shellcheck disable=SC2086 # one word per package
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
