@@ -1,0 +1,1 @@
+"""Fetches, builds and times the sides of each benchmark. `bench/run` is the way in."""

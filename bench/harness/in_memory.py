@@ -1,0 +1,206 @@
+"""Jobs on pages in memory. Every side is a shared object, loaded into this one process."""
+
+import ctypes
+import multiprocessing
+import re
+import time
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from . import build, corpora
+from .measure import OURS, Counts, FailedError, Settings, cross_check
+from .report import MB, Result, Speeds, Table, label
+
+ROUNDS = 15
+SELECTORS = (b"a[href]", b"div p", b"tr > td:first-child", b"h1, h2, .title, #content")
+STREAM_CHUNK_BYTES = 16 * 1024
+COUNTS = ("elements", "end_tags", "attributes", "text_nodes", "bytes")
+
+
+class Page(ctypes.Structure):
+    _fields_ = (("data", ctypes.c_char_p), ("len", ctypes.c_size_t))
+
+
+class Task(ctypes.Structure):
+    _fields_ = (
+        ("pages", ctypes.POINTER(Page)),
+        ("page_count", ctypes.c_size_t),
+        ("selectors", ctypes.POINTER(ctypes.c_char_p)),
+        ("selector_count", ctypes.c_size_t),
+        ("chunk_bytes", ctypes.c_size_t),
+        ("count_nodes", ctypes.c_bool),
+    )
+
+
+class Tally(ctypes.Structure):
+    _fields_ = tuple((name, ctypes.c_uint64) for name in (*COUNTS, "nanoseconds"))
+
+
+def _load(folder: Path) -> list[bytes]:
+    """Clean UTF-8, since the peers differ on byte order marks and ill-formed bytes."""
+    return [p.read_bytes().decode("utf-8-sig", "replace").encode() for p in corpora.pages(folder)]
+
+
+def _task(pages: list[bytes], chunk_bytes: int = 0) -> Task:
+    array = (Page * len(pages))(*(Page(page, len(page)) for page in pages))
+    selectors = (ctypes.c_char_p * len(SELECTORS))(*SELECTORS)
+    return Task(array, len(pages), selectors, len(SELECTORS), chunk_bytes)
+
+
+class Side:
+    """One function of one side: see sides/side.h."""
+
+    def __init__(self, name: str, library: Path, function: str) -> None:
+        self.symbol = f"run_{name.replace('-', '_')}_{function}"
+        self.function = ctypes.CDLL(str(library))[self.symbol]
+        self.function.restype = ctypes.c_bool
+
+    def run(self, task: Task) -> Tally:
+        tally = Tally()
+        if not self.function(ctypes.byref(task), ctypes.byref(tally)):
+            raise FailedError(f"{self.symbol} failed")
+        return tally
+
+    def seconds(self, task: Task) -> float:
+        start = time.perf_counter_ns()
+        own_time: int = self.run(task).nanoseconds
+        return (own_time or time.perf_counter_ns() - start) / 1e9
+
+    def counts(self, task: Task) -> Counts:
+        task.count_nodes = True
+        tally = self.run(task)
+        task.count_nodes = False
+        return {name: getattr(tally, name) for name in COUNTS}
+
+
+def _keep_freed_memory() -> None:
+    """Stops glibc from returning memory between pages, which would cost peers page faults."""
+    trim_threshold, mmap_threshold = -1, -3
+    libc = ctypes.CDLL(None)
+    libc.mallopt(trim_threshold, 1 << 30)
+    libc.mallopt(mmap_threshold, 1 << 25)
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    description: str
+    function: str
+    # For each peer, the counts that it must share with us, each to within a fraction.
+    peers: Mapping[str, Mapping[str, float]]
+    chunk_bytes: int = 0
+
+    def prepare(self, settings: Settings) -> None:
+        settings.corpora(corpora.NAMES)
+        settings.peers(self.peers)
+        build.build_our_side(self.function)
+
+    def run(self, settings: Settings) -> Iterator[Result]:
+        _keep_freed_memory()
+        libraries = {name: built.path for name, built in settings.peers(self.peers).items()}
+        ours = Side(OURS, build.our_side(self.function), self.function)
+        peers = {name: Side(name, library, self.function) for name, library in libraries.items()}
+        speeds = Speeds(self.name, self.description)
+        for corpus, folder in settings.corpora(corpora.NAMES).items():
+            pages = _load(folder)
+            task = _task(pages, self.chunk_bytes)
+            counts = ours.counts(task)
+            for name, side in peers.items():
+                cross_check(name, corpus, counts, side.counts(task), self.peers[name])
+            sides = {n: partial(side.seconds, task) for n, side in {OURS: ours, **peers}.items()}
+            speeds.add(corpus, sum(map(len, pages)), settings.race(sides, ROUNDS))
+        yield speeds
+
+
+def _status_bytes(*fields: str) -> list[int]:
+    status = Path("/proc/self/status").read_text()
+    return [1024 * int(re.findall(rf"{field}:\s*(\d+)", status)[0]) for field in fields]
+
+
+def _parse_peak(name: str, library: Path, folder: Path) -> int:
+    """How far parsing raises this process's peak memory, apart from code that is paged in."""
+    side = Side(name, library, "parse")
+    task = _task(_load(folder))
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
+    (data_before,) = _status_bytes("RssAnon")
+    side.run(task)
+    peak, code = _status_bytes("VmHWM", "RssFile")
+    return peak - code - data_before
+
+
+class ParseMemory:
+    name = "parse-memory"
+
+    def prepare(self, settings: Settings) -> None:
+        settings.corpora(corpora.PAGE_CORPORA)
+        settings.peers(["lexbor"])
+        build.build_our_side("parse")
+
+    def run(self, settings: Settings) -> Iterator[Result]:
+        peers = {name: built.path for name, built in settings.peers(["lexbor"]).items()}
+        folders = settings.corpora(corpora.PAGE_CORPORA)
+        largest = [max(p.stat().st_size for p in corpora.pages(f)) for f in folders.values()]
+        peaks = {}
+        fresh = multiprocessing.get_context("spawn")
+        with ProcessPoolExecutor(1, fresh, max_tasks_per_child=1) as pool:
+            for name, library in {OURS: build.our_side("parse"), **peers}.items():
+                peaks[name] = list(pool.map(partial(_parse_peak, name, library), folders.values()))
+        rows = [["", *folders], ["largest page", *(f"{size / MB:.2f}" for size in largest)]]
+        rows.append([OURS, *(f"{peak / MB:.2f}" for peak in peaks[OURS])])
+        for name in peers:
+            pairs = zip(peaks[OURS], peaks[name], strict=True)
+            rows.append([label(name), *(f"{p / MB:.2f} ({ours / p:.0%})" for ours, p in pairs)])
+        title = "peak memory beyond the input, parsing each page in turn"
+        yield Table(f"{self.name}: {title}. MB (and tagwise's as a share of it).", rows)
+
+
+def _within(fraction: float, *counts: str) -> dict[str, float]:
+    return dict.fromkeys(counts, fraction)
+
+
+# docs/benchmarks.md gives the reason for each fraction above zero.
+_TOKENS = _within(0, "elements", "end_tags", "attributes") | _within(0.001, "bytes")
+_NODES = _within(0, "elements", "attributes", "text_nodes")
+_REWRITERS = {"lol-html": _within(0, "elements", "bytes")}
+
+TOKENIZE = Job(
+    "tokenize",
+    "read each token's name, text and attributes",
+    "tokenize",
+    {
+        "lexbor": _TOKENS,
+        "lol-html": _within(0.03, "elements", "attributes"),
+        "html5gum": _TOKENS | _within(0.002, "attributes"),
+        "html5ever": _TOKENS,
+        "libxml2": _TOKENS,
+    },
+)
+PARSE = Job(
+    "parse",
+    "build the tree",
+    "parse",
+    {
+        "lexbor": _NODES,
+        "html5ever": _NODES,
+        "gumbo": _NODES | _within(0.002, "attributes", "text_nodes"),
+    },
+)
+SERIALIZE = Job("serialize", "write a tree as HTML", "serialize", {"lexbor": _within(0, "bytes")})
+SELECT = Job(
+    "select",
+    f"parse, then find all matches of {len(SELECTORS)} selectors",
+    "select",
+    {"lexbor": _within(0, "elements")},
+)
+REWRITE = Job("rewrite", "set rel on a[href], whole pages", "rewrite", _REWRITERS)
+REWRITE_STREAM = Job(
+    "rewrite-stream",
+    f"set rel on a[href], in chunks of {STREAM_CHUNK_BYTES // 1024} KiB",
+    "rewrite",
+    _REWRITERS,
+    STREAM_CHUNK_BYTES,
+)
