@@ -9,6 +9,7 @@
 #define TW_NOINLINE __attribute__((noinline))
 #define TW_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TW_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define TW_UNROLL _Pragma("GCC unroll 16")
 #define TW_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Eight bytes, the first being the lowest on any processor. */

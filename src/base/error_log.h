@@ -1,0 +1,27 @@
+/* Parse errors as they are found, before anyone has worked out their lines and columns. */
+#ifndef TW_BASE_ERROR_LOG_H
+#define TW_BASE_ERROR_LOG_H
+
+#include "base/memory.h"
+#include "tagwise/errors.h"
+
+typedef struct tw_logged_error {
+    tw_error_code code;
+    uint64_t offset;
+} tw_logged_error;
+
+typedef struct tw_error_log {
+    TW_ARRAY(tw_logged_error) entries;
+    const tw_allocator *allocator;
+    bool out_of_memory;
+} tw_error_log;
+
+/* `log` is NULL when nobody wants errors. */
+TW_INLINE void tw_log_error(tw_error_log *log, tw_error_code code, uint64_t offset)
+{
+    if (TW_UNLIKELY(log) &&
+        !TW_ARRAY_PUSH(log->allocator, &log->entries, (tw_logged_error){code, offset}))
+        log->out_of_memory = true;
+}
+
+#endif

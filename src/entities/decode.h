@@ -1,0 +1,49 @@
+/* From a span as written to the string that it stands for. The tokenizer's states and its fast
+ * lane only find where spans begin and end; both come here for what is inside. */
+#ifndef TW_ENTITIES_DECODE_H
+#define TW_ENTITIES_DECODE_H
+
+#include "base/error_log.h"
+#include "scan/scan.h"
+
+/* What to do in a span. */
+enum {
+    TW_DECODE_REFERENCES = 1 << 0,
+    TW_DECODE_AS_ATTRIBUTE = 1 << 1,
+    TW_DECODE_NEWLINES = 1 << 2,
+    TW_DECODE_REPORT_NUL = 1 << 3,
+    TW_DECODE_REPLACE_NUL = 1 << 4,
+
+    TW_RULES_VERBATIM = TW_DECODE_NEWLINES, /* CDATA and processing instructions */
+    TW_RULES_DATA = TW_DECODE_NEWLINES | TW_DECODE_REPORT_NUL | TW_DECODE_REFERENCES,
+    TW_RULES_RAW = TW_DECODE_NEWLINES | TW_DECODE_REPORT_NUL | TW_DECODE_REPLACE_NUL,
+    TW_RULES_RCDATA = TW_RULES_RAW | TW_DECODE_REFERENCES,
+    TW_RULES_ATTRIBUTE = TW_RULES_RCDATA | TW_DECODE_AS_ATTRIBUTE
+};
+
+typedef struct tw_decoder {
+    const tw_scanner *scanner;
+    tw_error_log *log; /* may be NULL */
+} tw_decoder;
+
+typedef struct tw_written {
+    const char *bytes;
+    size_t len;
+    size_t readable; /* at least `len`; more spares the kernels a partial block */
+    uint64_t offset; /* in the source, for errors */
+} tw_written;
+
+/* The room that tw_decode_valid() needs for `len` bytes with no NUL. References grow by a fifth
+ * at most: &nGt; is six bytes of UTF-8. */
+#define TW_DECODED_ROOM(len) ((len) + (len) / 5 + TW_BLOCK_BYTES)
+
+/* Decodes well-formed UTF-8 into `out` and returns the length. */
+size_t tw_decode_valid(const tw_decoder *decoder, tw_written span, unsigned rules, char *out);
+
+/* Whether any bytes stand for themselves, so that they can be borrowed. */
+bool tw_decodes_to_itself(const tw_decoder *decoder, tw_written span, unsigned rules);
+
+/* Decodes any bytes onto the end of `out`. */
+void tw_decode_append(const tw_decoder *decoder, tw_written span, unsigned rules, tw_buffer *out);
+
+#endif

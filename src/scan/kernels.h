@@ -1,0 +1,175 @@
+/* The searches of scan.h, written once. The file of each instruction set includes this after its
+ * vector operations, with SCANNER as the name of the table to define. */
+#include "scan/block.h"
+
+#define MEMBER(byte) [(byte)&15] = (byte)
+
+TW_INLINE uint64_t index_block(block b, size_t at, tw_window *window)
+{
+    static const char stops[16] = {MEMBER('<'), MEMBER('"'), MEMBER('&'), MEMBER('\r')};
+    block_store(window->bytes + at, b);
+    marks name = either(either(between(b, 'a', 'z'), between(b, '0', ':')), equal(b, '-'));
+    tw_store64(window->name_ends + at / 8, ~bits_of(name));
+    return bits_of(in_set(b, stops));
+}
+
+static void index_window(const char *bytes, size_t len, tw_window *window)
+{
+    uint16_t *stop = window->stops;
+    size_t at = 0;
+    for (; len - at >= BLOCK; at += BLOCK) {
+        /* The next window arrives from memory while the lane works on this one. */
+        __builtin_prefetch((const void *)((uintptr_t)bytes + at + TW_WINDOW_BYTES)); // NOLINT
+        stop = list_bits(stop, index_block(block_load(bytes + at), at, window), at);
+    }
+    uint64_t last = index_block(block_load_up_to(bytes + at, len - at), at, window);
+    stop = list_bits(stop, last & first_bits(len - at), at);
+    stop[0] = stop[1] = (uint16_t)len;
+    memset(window->bytes + at + BLOCK, 0, BLOCK);
+    tw_store64(window->name_ends + (at + BLOCK) / 8, UINT64_MAX);
+}
+
+static unsigned survey(const char *bytes, size_t len)
+{
+    /* The tail goes first, since the NUL that pads it must not count. */
+    size_t whole = len - len % BLOCK;
+    block all = block_load_up_to(bytes + whole, len - whole);
+    uint64_t nul = bits_of(equal(all, 0)) & first_bits(len - whole);
+    marks ampersands = equal(all, '&');
+    marks returns = equal(all, '\r');
+    for (size_t at = 0; at < whole; at += BLOCK) {
+        block b = block_load(bytes + at);
+        all = block_or(all, b);
+        nul |= bits_of(equal(b, 0));
+        ampersands = either(ampersands, equal(b, '&'));
+        returns = either(returns, equal(b, '\r'));
+    }
+    return (bits_of(ampersands) ? TW_HAS_AMPERSAND : 0) | (bits_of(returns) ? TW_HAS_CR : 0) |
+           (nul ? TW_HAS_NUL : 0) | (is_ascii(all) ? 0 : TW_HAS_NON_ASCII);
+}
+
+/* Whether a lead byte is one that never occurs, or has a second byte outside its own range. */
+static bool has_bad_lead(const char *bytes, size_t len)
+{
+    block b = block_load_up_to(bytes, len);
+    block next = block_load_up_to(bytes + 1, len - 1);
+    uint64_t below_90 = bits_of(between(next, 0x80, 0x8F));
+    uint64_t below_a0 = bits_of(between(next, 0x80, 0x9F));
+    return (bits_of(either(between(b, 0xC0, 0xC1), between(b, 0xF5, 0xFF))) |
+            (bits_of(equal(b, '\xE0')) & below_a0) | (bits_of(equal(b, '\xED')) & ~below_a0) |
+            (bits_of(equal(b, '\xF0')) & below_90) | (bits_of(equal(b, '\xF4')) & ~below_90)) != 0;
+}
+
+/* The exact place of a fault in the block at `at`, which may begin in the block before. */
+static size_t locate_fault(const char *bytes, size_t len, size_t at)
+{
+    if (at > 0)
+        for (at--; tw_utf8_is_continuation(bytes[at]);)
+            at--;
+    while (at < len) {
+        tw_utf8_char c = tw_utf8_decode(bytes + at, len - at);
+        if (!c.valid)
+            break;
+        at += c.len;
+    }
+    return at;
+}
+
+static size_t valid_prefix(const char *bytes, size_t len)
+{
+    uint64_t owed = 0; /* continuation bytes that must begin the next block */
+    for (size_t at = 0; at <= len; at += BLOCK) {
+        block b = block_load_up_to(bytes + at, len - at);
+        if (owed == 0 && is_ascii(b))
+            continue;
+        /* Leads of at least two, three and four bytes say where continuation bytes must be. */
+        uint64_t two = bits_of(between(b, 0xC0, 0xFF));
+        uint64_t three = bits_of(between(b, 0xE0, 0xFF));
+        uint64_t four = bits_of(between(b, 0xF0, 0xFF));
+        if (bits_of(between(b, 0x80, 0xBF)) != (owed | two << 1 | three << 2 | four << 3))
+            return locate_fault(bytes, len, at);
+        owed = two >> 63 | three >> 62 | four >> 61;
+        marks rare = either(between(b, 0xC0, 0xC1), either(equal(b, '\xE0'), equal(b, '\xED')));
+        if ((four | bits_of(rare)) != 0 && has_bad_lead(bytes + at, len - at))
+            return locate_fault(bytes, len, at);
+    }
+    return len;
+}
+
+static size_t find_either(const char *bytes, size_t len, char a, char b)
+{
+    for (size_t at = 0; at < len; at += BLOCK) {
+        block here = block_load_up_to(bytes + at, len - at);
+        uint64_t found = bits_of(either(equal(here, a), equal(here, b)));
+        if (found != 0)
+            return tw_min(at + lowest_bit(found), len);
+    }
+    return len;
+}
+
+static size_t find_pair(const char *bytes, size_t len, char first, char a, char b)
+{
+    for (size_t at = 0; at < len; at += BLOCK) {
+        block here = block_load_up_to(bytes + at, len - at);
+        block next = block_load_up_to(bytes + at + 1, len - at - 1);
+        uint64_t found =
+            bits_of(equal(here, first)) & bits_of(either(equal(next, a), equal(next, b)));
+        if (found != 0)
+            return tw_min(at + lowest_bit(found), len);
+    }
+    return len > 0 && bytes[len - 1] == first ? len - 1 : len;
+}
+
+static size_t find_forbidden(const char *bytes, size_t len)
+{
+    for (size_t at = 0; at < len; at += BLOCK) {
+        block b = block_load_up_to(bytes + at, len - at);
+        marks controls = either(either(between(b, 0x01, 0x08), equal(b, 0x0B)),
+                                either(between(b, 0x0E, 0x1F), equal(b, 0x7F)));
+        marks leads = either(equal(b, '\xC2'), between(b, 0xEF, 0xF4));
+        for (uint64_t bits = bits_of(either(controls, leads)); bits != 0; bits &= bits - 1) {
+            size_t suspect = at + lowest_bit(bits);
+            uint32_t code_point = tw_utf8_decode(bytes + suspect, len - suspect).code_point;
+            if (tw_is_control(code_point) || tw_is_noncharacter(code_point))
+                return suspect;
+        }
+    }
+    return len;
+}
+
+TW_INLINE size_t copy_until(char *out, const char *bytes, size_t len, size_t readable,
+                            const char *set, char also)
+{
+    for (size_t at = 0; at < len; at += BLOCK) {
+        block b = block_load_up_to(bytes + at, readable - at);
+        block_store(out + at, b);
+        uint64_t found = bits_of(either(in_set(b, set), equal(b, also)));
+        if (found != 0)
+            return tw_min(at + lowest_bit(found), len);
+    }
+    return len;
+}
+
+static size_t copy_undecoded(char *out, const char *bytes, size_t len, size_t readable, char also)
+{
+    static const char set[16] = {MEMBER('\r')};
+    return copy_until(out, bytes, len, readable, set, also);
+}
+
+static size_t copy_unescaped(char *out, const char *bytes, size_t len, size_t readable)
+{
+    static const char set[16] = {MEMBER('&'), MEMBER('<'),  MEMBER('>'),
+                                 MEMBER('"'), MEMBER('\''), MEMBER('\r')};
+    return copy_until(out, bytes, len, readable, set, '\xC2');
+}
+
+const tw_scanner SCANNER = {
+    .index = index_window,
+    .survey = survey,
+    .valid_prefix = valid_prefix,
+    .find_either = find_either,
+    .find_pair = find_pair,
+    .find_forbidden = find_forbidden,
+    .copy_undecoded = copy_undecoded,
+    .copy_unescaped = copy_unescaped,
+};

@@ -1,0 +1,68 @@
+/* Searches over bytes, written once in kernels.h and compiled for each instruction set.
+ * None of them reads outside the range that it is given. */
+#ifndef TW_SCAN_SCAN_H
+#define TW_SCAN_SCAN_H
+
+#include "base/compiler.h"
+#include "tagwise/kernel.h"
+
+enum { TW_BLOCK_BYTES = 64, TW_WINDOW_BYTES = 4096 };
+
+/* A stretch of input, indexed for the tokenizer's fast lane. */
+typedef struct tw_window {
+    /* A copy with at least a block of NUL after it, so that the lane needs no bounds checks. */
+    _Alignas(TW_BLOCK_BYTES) char bytes[TW_WINDOW_BYTES + 2 * TW_BLOCK_BYTES];
+    /* A bit for each byte that is not one of a-z, 0-9, `-` and `:`. */
+    uint8_t name_ends[TW_WINDOW_BYTES / 8 + 16];
+    /* Where each `<`, `"`, `&`, CR and NUL is, in order; then twice where the padding starts. */
+    uint16_t stops[TW_WINDOW_BYTES + TW_BLOCK_BYTES];
+} tw_window;
+
+/* What a survey found. */
+enum { TW_HAS_AMPERSAND = 1, TW_HAS_CR = 2, TW_HAS_NUL = 4, TW_HAS_NON_ASCII = 8 };
+
+/* Each search returns `len` if it finds nothing. */
+typedef struct tw_scanner {
+    /* `len` is at most TW_WINDOW_BYTES. */
+    void (*index)(const char *bytes, size_t len, tw_window *window);
+    unsigned (*survey)(const char *bytes, size_t len);
+    size_t (*valid_prefix)(const char *bytes, size_t len);
+    size_t (*find_either)(const char *bytes, size_t len, char a, char b);
+    /* The first `first` that `a`, `b` or the end follows. */
+    size_t (*find_pair)(const char *bytes, size_t len, char first, char a, char b);
+    /* The first noncharacter, or control other than whitespace and NUL. */
+    size_t (*find_forbidden)(const char *bytes, size_t len);
+
+    /* The copies stop at a byte that needs attention and return how far they got. They work in
+     * whole blocks: `out` needs a block to spare, and they read up to `readable` >= `len`. */
+
+    /* Stops at CR, NUL and `also`. */
+    size_t (*copy_undecoded)(char *out, const char *bytes, size_t len, size_t readable, char also);
+    /* Stops at & < > " ' CR NUL and 0xC2, which leads a no-break space. */
+    size_t (*copy_unescaped)(char *out, const char *bytes, size_t len, size_t readable);
+} tw_scanner;
+
+/* NULL if the kernel is not available. */
+const tw_scanner *tw_scanner_for(tw_kernel kernel);
+
+extern const tw_scanner tw_scanner_portable, tw_scanner_sse2, tw_scanner_avx2, tw_scanner_avx512,
+    tw_scanner_neon;
+
+#if defined(__x86_64__)
+#define TW_X86_KERNELS 1
+#elif defined(__aarch64__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define TW_NEON_KERNEL 1
+#endif
+
+/* The functions between these two are compiled for more instructions than the build's default. */
+#define TW_PRAGMA(text) _Pragma(#text)
+#ifdef __clang__
+#define TW_BEGIN_TARGET(features)                                                                  \
+    TW_PRAGMA(clang attribute push(__attribute__((target(features))), apply_to = function))
+#define TW_END_TARGET TW_PRAGMA(clang attribute pop)
+#else
+#define TW_BEGIN_TARGET(features) TW_PRAGMA(GCC push_options) TW_PRAGMA(GCC target(features))
+#define TW_END_TARGET TW_PRAGMA(GCC pop_options)
+#endif
+
+#endif
