@@ -92,7 +92,9 @@ struct tw_document {
     tw_status status; /* why the last call in tree/storage.h failed */
     tw_quirks quirks;
     bool scripting;
-    bool has_source;
+    /* The numbers of elements ascend in tree order, and none is detached, so a scan of `nodes` may
+     * stand in for a walk. Those of template contents lie in between. */
+    bool in_tree_order;
 };
 
 TW_INLINE tw_node_record *tw_record(const tw_document *document, tw_node node)
@@ -148,13 +150,20 @@ TW_INLINE tw_node tw_following(const tw_document *document, tw_node node, tw_nod
     return child ? child : tw_after_subtree(document, node, root);
 }
 
+/* The parent, or for a template's contents, the template. */
+TW_INLINE tw_node tw_parent_or_host(const tw_node_record *node)
+{
+    return node->type == TW_NODE_FRAGMENT ? node->host : node->parent;
+}
+
 /* Equal for the elements of a document whose names are equal in lower case. */
 TW_INLINE uint32_t tw_name_id(const tw_node_record *element)
 {
     return element->tag ? element->tag : element->name;
 }
 
-/* The id of a lower-case name, or 0 if it has no tag number and no element has had it. */
+/* The id of a lower-case name, or 0 if it has no tag number and no element has had it. While
+ * parsing without TW_KEEP_ALL, the id of a name that no element has any longer is used again. */
 uint32_t tw_find_name(const tw_document *document, tw_string name);
 
 TW_INLINE tw_string tw_element_name(const tw_document *document, const tw_node_record *element)
