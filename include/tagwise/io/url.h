@@ -1,0 +1,35 @@
+/* Making a page's links absolute, through uriparser.
+ *
+ * This is RFC 3986 with the repairs that real links need, not the whole WHATWG URL standard: a
+ * host that is not ASCII is percent-encoded, where a browser writes punycode. */
+#ifndef TAGWISE_IO_URL_H
+#define TAGWISE_IO_URL_H
+
+#include "../document.h"
+
+/* A base URL. It never changes, so threads may share one. */
+typedef struct tw_url tw_url;
+
+/* Sets `*url`, to NULL on failure. Returns TW_OK, TW_NO_MEMORY, or TW_INVALID_ARGUMENT unless
+ * `text` is an absolute URL that links can be relative to, such as "https://example.org/a/". */
+TW_API tw_status tw_url_new(tw_string text, tw_url **url);
+
+/* The base of a document whose own address is `address`: its first `<base href>`, resolved
+ * against the address, or else the address itself. Returns TW_OK or TW_NO_MEMORY. */
+TW_API tw_status tw_url_of_document(const tw_url *address, const tw_document *document,
+                                    tw_url **url);
+
+/* Accepts NULL. */
+TW_API void tw_url_free(tw_url *url);
+
+/* Appends `link` made absolute. It is appended as written if `base` is NULL, if it has a scheme
+ * with no paths, such as mailto:, or if it is no URL. Returns the buffer's status. */
+TW_API tw_status tw_url_resolve(const tw_url *base, tw_string link, tw_buffer *out);
+
+/* Appends the value of an attribute with each URL in it made absolute: `href`, `src`, `action`,
+ * `data-src` and the like hold one, and `srcset` and `ping` several. Any other attribute's value
+ * is appended as it is. Returns the buffer's status. */
+TW_API tw_status tw_url_resolve_attribute(const tw_url *base, tw_string name, tw_string value,
+                                          tw_buffer *out);
+
+#endif

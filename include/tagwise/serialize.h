@@ -1,0 +1,18 @@
+/* From a tree back to markup, as the standard's "Serializing HTML fragments" says.
+ *
+ * The result is normalized: implied tags are written, names have the parser's case, and every
+ * value stands in double quotes. As in a browser, a tree that came from misnested tags, or was
+ * changed through the API, may not read back as the same tree. */
+#ifndef TAGWISE_SERIALIZE_H
+#define TAGWISE_SERIALIZE_H
+
+#include "document.h"
+
+/* Appends the node and its descendants; for a document or fragment, its children. Returns the
+ * buffer's status. */
+TW_API tw_status tw_node_outer_html(const tw_document *document, tw_node node, tw_buffer *out);
+
+/* Appends the node's children; for a template, its contents. Returns the buffer's status. */
+TW_API tw_status tw_node_inner_html(const tw_document *document, tw_node node, tw_buffer *out);
+
+#endif

@@ -1,0 +1,36 @@
+/* What an element's own name and attributes decide. Both matchers are built on this. */
+#ifndef TW_SELECT_ELEMENT_H
+#define TW_SELECT_ELEMENT_H
+
+#include "select/selector.h"
+#include "tree/document.h"
+
+bool tw_element_passes_tests(const tw_document *document, const tw_node_record *element,
+                             const tw_compound *compound);
+
+TW_INLINE bool tw_element_has_tag(const tw_node_record *element, const tw_compound *compound)
+{
+    return !compound->tag || compound->tag == element->tag;
+}
+
+/* Whether the element has the compound's tag and passes its first `local_count` tests. */
+TW_INLINE bool tw_element_fits(const tw_document *document, const tw_node_record *element,
+                               const tw_compound *compound)
+{
+    return tw_element_has_tag(element, compound) &&
+           (compound->local_count == 0 || tw_element_passes_tests(document, element, compound));
+}
+
+/* The answer to a test of something inherited: TW_TEST_LANGUAGE or TW_TEST_EDITABLE. */
+typedef enum tw_verdict { TW_ASK_PARENT, TW_VERDICT_NO, TW_VERDICT_YES } tw_verdict;
+
+tw_verdict tw_element_verdict(const tw_document *document, const tw_node_record *element,
+                              const tw_test *test);
+
+/* The answer when no ancestor has one, given the document's default language. */
+tw_verdict tw_default_verdict(const tw_test *test, tw_string language);
+
+/* The default language that <meta http-equiv=content-language> sets. Empty for other elements. */
+tw_string tw_element_default_language(const tw_document *document, const tw_node_record *element);
+
+#endif

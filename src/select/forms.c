@@ -1,0 +1,225 @@
+/* The states that form controls have once a page has loaded, where one control affects another:
+ * of several radio buttons or options marked as chosen, only the last is. */
+#include "select/query.h"
+
+/* The tally's groups are forms, and this one for the first element with each id. */
+#define IDS UINT32_MAX
+
+typedef struct survey {
+    tw_query *query;
+    const tw_document *document;
+    uint32_t slot;
+    tw_node root;
+} survey;
+
+static tw_string value_of(const survey *s, tw_node element, const char *name)
+{
+    return tw_attribute_value(s->document, tw_record(s->document, element), tw_string_of(name));
+}
+
+static bool has(const survey *s, tw_node element, const char *name)
+{
+    return value_of(s, element, name).data != NULL;
+}
+
+static bool is(const survey *s, tw_node node, tw_tag tag)
+{
+    return tw_is_html(tw_record(s->document, node), tag);
+}
+
+static bool has_type(const survey *s, tw_node element, const char *type)
+{
+    return tw_equal_ignoring_case(value_of(s, element, "type"), tw_string_of(type));
+}
+
+static void set_state(const survey *s, tw_node element, unsigned state)
+{
+    tw_remember(s->query, s->slot, element, TW_FORM_SETTLED | state);
+}
+
+static uint32_t *entry(const survey *s, uint32_t group, tw_string name)
+{
+    uint32_t *value = tw_tally_at(&s->query->tally, s->query->allocator, group, name);
+    if (!value)
+        s->query->status = TW_NO_MEMORY;
+    return value;
+}
+
+static bool running(const survey *s, tw_node node)
+{
+    s->query->steps++;
+    return node && s->query->status == TW_OK;
+}
+
+/* ---- Options ---- */
+
+/* Whether `size` is more than 1, which makes a list box, where nothing need be selected. */
+static bool is_list_box(tw_string size)
+{
+    size_t at = 0;
+    while (at < size.len && tw_is_space(size.data[at]))
+        at++;
+    at += at < size.len && size.data[at] == '+';
+    unsigned number = 0;
+    while (at < size.len && tw_is_digit(size.data[at]) && number <= 1)
+        number = number * 10 + (unsigned)(size.data[at++] - '0');
+    return number > 1;
+}
+
+typedef struct choice {
+    tw_node last_selected;
+    tw_node first_enabled;
+} choice;
+
+/* The next option or group that belongs to `owner`, from `node` on. */
+static tw_node find_item(const survey *s, tw_node node, tw_node owner)
+{
+    while (running(s, node)) {
+        if (is(s, node, TW_TAG_OPTION) || is(s, node, TW_TAG_OPTGROUP))
+            return node;
+        bool hides = is(s, node, TW_TAG_SELECT) || is(s, node, TW_TAG_DATALIST);
+        node = hides ? tw_after_subtree(s->document, node, owner)
+                     : tw_following(s->document, node, owner);
+    }
+    return TW_NO_NODE;
+}
+
+static tw_node first_item(const survey *s, tw_node owner)
+{
+    return find_item(s, tw_record(s->document, owner)->first_child, owner);
+}
+
+static tw_node next_item(const survey *s, tw_node item, tw_node owner)
+{
+    return find_item(s, tw_after_subtree(s->document, item, owner), owner);
+}
+
+static void consider_option(const survey *s, choice *c, tw_node option, bool in_disabled_group)
+{
+    set_state(s, option, 0);
+    if (has(s, option, "selected"))
+        c->last_selected = option;
+    if (!c->first_enabled && !in_disabled_group && !has(s, option, "disabled"))
+        c->first_enabled = option;
+}
+
+static void choose_option(const survey *s, tw_node select)
+{
+    choice c = {0};
+    for (tw_node item = first_item(s, select); item; item = next_item(s, item, select)) {
+        if (is(s, item, TW_TAG_OPTION)) {
+            consider_option(s, &c, item, false);
+            continue;
+        }
+        bool disabled = has(s, item, "disabled");
+        for (tw_node inner = first_item(s, item); inner; inner = next_item(s, inner, item))
+            if (is(s, inner, TW_TAG_OPTION))
+                consider_option(s, &c, inner, disabled);
+    }
+    if (c.last_selected)
+        set_state(s, c.last_selected, TW_FORM_CHOSEN);
+    else if (c.first_enabled && !is_list_box(value_of(s, select, "size")))
+        set_state(s, c.first_enabled, TW_FORM_CHOSEN);
+}
+
+/* ---- Radio buttons and submit buttons ---- */
+
+static bool is_radio(const survey *s, tw_node node)
+{
+    return is(s, node, TW_TAG_INPUT) && has_type(s, node, "radio");
+}
+
+static bool submits(const survey *s, tw_node node)
+{
+    if (is(s, node, TW_TAG_INPUT))
+        return has_type(s, node, "submit") || has_type(s, node, "image");
+    return is(s, node, TW_TAG_BUTTON) && !has_type(s, node, "button") &&
+           !has_type(s, node, "reset");
+}
+
+/* Old pages open a form between a table's rows. It is left empty in the tree, yet the parser gives
+ * it the controls that follow. */
+static bool owns_what_follows(const survey *s, tw_node form)
+{
+    tw_node parent = tw_record(s->document, form)->parent;
+    return is(s, parent, TW_TAG_TABLE) || is(s, parent, TW_TAG_TBODY) ||
+           is(s, parent, TW_TAG_THEAD) || is(s, parent, TW_TAG_TFOOT) || is(s, parent, TW_TAG_TR);
+}
+
+static tw_node named_form(const survey *s, tw_string id)
+{
+    const uint32_t *named = id.len > 0 ? entry(s, IDS, id) : NULL;
+    return named && is(s, *named, TW_TAG_FORM) ? *named : TW_NO_NODE;
+}
+
+/* Leaves in the memo, for each node, the form around it; and for a control, the form it has. */
+static void find_forms(const survey *s)
+{
+    tw_node loose_form = TW_NO_NODE;
+    for (tw_node node = s->root; running(s, node);
+         node = tw_following(s->document, node, s->root)) {
+        const tw_node_record *record = tw_record(s->document, node);
+        if (record->type != TW_NODE_ELEMENT)
+            continue;
+        tw_node form = tw_recall(s->query, s->slot, record->parent);
+        if (is(s, node, TW_TAG_FORM)) {
+            form = node;
+            loose_form = owns_what_follows(s, node) ? node : TW_NO_NODE;
+        } else if (loose_form && (is_radio(s, node) || submits(s, node))) {
+            form = loose_form;
+        }
+        tw_remember(s->query, s->slot, node, form);
+
+        tw_string id = value_of(s, node, "id");
+        uint32_t *first_with_id = id.len > 0 ? entry(s, IDS, id) : NULL;
+        if (first_with_id && !*first_with_id)
+            *first_with_id = node;
+    }
+}
+
+/* The entry for the checked button of a radio button's group, or for the first submit button of a
+ * form, which has the empty name. NULL if the control is in no such group. */
+static uint32_t *group_of(const survey *s, tw_node control)
+{
+    bool radio = is_radio(s, control);
+    if (!radio && !submits(s, control))
+        return NULL;
+    tw_string form_id = value_of(s, control, "form");
+    tw_node form = form_id.data ? named_form(s, form_id) : tw_recall(s->query, s->slot, control);
+    tw_string name = radio ? value_of(s, control, "name") : TW_LITERAL("");
+    return (radio ? name.len > 0 : form != TW_NO_NODE) ? entry(s, form, name) : NULL;
+}
+
+static unsigned own_state(const survey *s, tw_node element)
+{
+    if (is(s, element, TW_TAG_OPTION))
+        return has(s, element, "selected") ? TW_FORM_CHOSEN : 0;
+    const uint32_t *group = group_of(s, element);
+    if (!is_radio(s, element))
+        return group && *group == element ? TW_FORM_DEFAULT_BUTTON : 0;
+    tw_node checked = has(s, element, "checked") ? element : TW_NO_NODE;
+    if (group)
+        checked = *group;
+    if (!checked)
+        return TW_FORM_UNDECIDED;
+    return checked == element ? TW_FORM_CHOSEN : 0;
+}
+
+void tw_settle_forms(tw_query *query, uint32_t slot, tw_node root)
+{
+    const tw_document *document = query->document;
+    const survey s = {query, document, slot, root};
+    tw_tally_clear(&query->tally, query->allocator);
+    find_forms(&s);
+    for (tw_node node = root; running(&s, node); node = tw_following(document, node, root)) {
+        uint32_t *group = group_of(&s, node);
+        if (group && (is_radio(&s, node) ? has(&s, node, "checked") : !*group))
+            *group = node;
+    }
+    for (tw_node node = root; running(&s, node); node = tw_following(document, node, root))
+        if (tw_record(document, node)->type == TW_NODE_ELEMENT)
+            set_state(&s, node, own_state(&s, node));
+    for (tw_node node = root; running(&s, node); node = tw_following(document, node, root))
+        if (is(&s, node, TW_TAG_SELECT) && !has(&s, node, "multiple"))
+            choose_option(&s, node);
+}

@@ -1,0 +1,510 @@
+/* The grammar of Selectors Level 4, apart from pseudo-classes. */
+#include "select/parser.h"
+
+#include "base/buffer.h"
+#include "tokenizer/tags.h"
+
+/* Parsing recurses once per nested list, and matching once per compound, so these bound the stack.
+ */
+enum { MAX_NESTING = 32, MAX_HEIGHT = 256, MAX_SELECTOR_BYTES = 1 << 24 };
+
+/* HTML, "Case-sensitivity of selectors": attributes whose values ignore ASCII case. */
+static bool has_caseless_value(tw_string name)
+{
+    static const char names[][15] = {
+        "accept",     "accept-charset", "align",     "alink",    "axis",     "bgcolor", "charset",
+        "checked",    "clear",          "codetype",  "color",    "compact",  "declare", "defer",
+        "dir",        "direction",      "disabled",  "enctype",  "face",     "frame",   "hreflang",
+        "http-equiv", "lang",           "language",  "link",     "media",    "method",  "multiple",
+        "nohref",     "noresize",       "noshade",   "nowrap",   "readonly", "rel",     "rev",
+        "rules",      "scope",          "scrolling", "selected", "shape",    "target",  "text",
+        "type",       "valign",         "valuetype", "vlink"};
+    for (size_t i = 0; i < TW_COUNT_OF(names); i++)
+        if (tw_string_is(name, names[i]))
+            return true;
+    return false;
+}
+
+static bool add_slot(tw_selector_parser *p, bool uses_scope)
+{
+    tw_selector *selector = p->selector;
+    return tw_css_allocated(p,
+                            TW_ARRAY_PUSH(selector->arena.allocator, &selector->slots, uses_scope));
+}
+
+bool tw_css_add_test(tw_selector_parser *p, tw_test test)
+{
+    test.slot = (uint32_t)p->selector->slots.count;
+    bool needs_slot = test.kind == TW_TEST_POSITION || test.kind == TW_TEST_LANGUAGE ||
+                      test.kind == TW_TEST_EDITABLE || test.kind == TW_TEST_FORM_STATE ||
+                      test.kind == TW_TEST_CONTAINS;
+    p->scope_count += test.kind == TW_TEST_SCOPE;
+    test.uses_scope |= test.kind == TW_TEST_SCOPE;
+    return (!needs_slot || add_slot(p, test.uses_scope)) &&
+           tw_css_allocated(p, TW_ARRAY_PUSH(p->selector->arena.allocator, &p->tests, test));
+}
+
+static bool at_namespace_bar(const tw_selector_parser *p, size_t ahead)
+{
+    int after = tw_css_peek(p, ahead + 1);
+    return tw_css_peek(p, ahead) == '|' && after != '=' && after != '|';
+}
+
+/* Passes the prefix that stands for any namespace. */
+static bool accept_any_namespace(tw_selector_parser *p)
+{
+    bool is_next = tw_css_peek(p, 0) == '*' && at_namespace_bar(p, 1);
+    p->at += is_next ? 2 : 0;
+    return is_next;
+}
+
+static bool fail_on_prefix(tw_selector_parser *p, size_t offset)
+{
+    return tw_css_fail(p, offset, "no namespace prefix is declared; write *| for any namespace");
+}
+
+/* A name or `*`, if one is next. Definitions speak of HTML elements, unless they write svg|. */
+static bool read_type(tw_selector_parser *p, tw_compound *compound)
+{
+    const char *expected = "expected an element name or * after |";
+    bool any_namespace = accept_any_namespace(p);
+    if (!any_namespace && at_namespace_bar(p, 0)) {
+        p->at++; /* no namespace, and every element has one */
+        if (!tw_css_add_test(p, (tw_test){.kind = TW_TEST_NEVER}))
+            return false;
+    } else if (!any_namespace && !tw_css_at_identifier(p) && tw_css_peek(p, 0) != '*') {
+        return true;
+    }
+    tw_test in_namespace = {.kind = TW_TEST_NAMESPACE, .name_space = TW_NS_HTML};
+    size_t start = p->at;
+    tw_string name = {0};
+    if (!tw_css_accept(p, '*') && !tw_css_lower_identifier(p, &name, expected))
+        return false;
+    if (at_namespace_bar(p, 0)) {
+        if (!p->in_definition)
+            return fail_on_prefix(p, start);
+        p->at++;
+        in_namespace.name_space = TW_NS_SVG;
+        if (!tw_css_lower_identifier(p, &name, expected))
+            return false;
+    }
+    if (p->in_definition && !tw_css_add_test(p, in_namespace))
+        return false;
+    if (name.len == 0)
+        return true;
+    compound->tag = tw_tag_lookup(name);
+    return compound->tag != TW_TAG_UNKNOWN ||
+           tw_css_add_test(p, (tw_test){.kind = TW_TEST_NAME, .name = name});
+}
+
+static bool add_attribute_test(tw_selector_parser *p, tw_attribute_test test)
+{
+    bool has_space = false;
+    for (size_t i = 0; i < test.value.len; i++)
+        has_space |= tw_is_space(test.value.data[i]);
+    bool allows_empty = test.operation == TW_OPERATOR_PRESENT ||
+                        test.operation == TW_OPERATOR_EQUALS || test.operation == TW_OPERATOR_DASH;
+    if ((test.value.len == 0 && !allows_empty) || (has_space && test.operation == TW_OPERATOR_WORD))
+        return tw_css_add_test(p, (tw_test){.kind = TW_TEST_NEVER});
+
+    if (test.operation == TW_OPERATOR_SUBSTRING &&
+        !(tw_css_needle(p, test.value, TW_NEEDLE_EXACT, &test.exact) &&
+          tw_css_needle(p, test.value, TW_NEEDLE_LOWER_CASE, &test.lower_case)))
+        return false;
+    return tw_css_add_test(p, (tw_test){.kind = TW_TEST_ATTRIBUTE, .attribute = test});
+}
+
+static bool read_id_or_class(tw_selector_parser *p)
+{
+    bool is_id = p->text.data[p->at++] == '#';
+    tw_attribute_test test = {.name = is_id ? TW_LITERAL("id") : TW_LITERAL("class"),
+                              .operation = is_id ? TW_OPERATOR_EQUALS : TW_OPERATOR_WORD,
+                              .case_rule = TW_IGNORE_CASE_IN_QUIRKS};
+    const char *missing = is_id ? "expected an id after #" : "expected a class name after the dot";
+    if (tw_is_digit(tw_css_peek(p, 0)))
+        missing = is_id ? "an id cannot begin with a digit here; write [id=\"...\"]"
+                        : "a class name cannot begin with a digit here; write [class~=\"...\"]";
+    return tw_css_identifier(p, &test.value, missing) && add_attribute_test(p, test);
+}
+
+static tw_operator read_operator(tw_selector_parser *p)
+{
+    static const struct {
+        char sign;
+        tw_operator operation;
+    } operators[] = {{'~', TW_OPERATOR_WORD},
+                     {'|', TW_OPERATOR_DASH},
+                     {'^', TW_OPERATOR_PREFIX},
+                     {'$', TW_OPERATOR_SUFFIX},
+                     {'*', TW_OPERATOR_SUBSTRING}};
+    if (tw_css_accept(p, '='))
+        return TW_OPERATOR_EQUALS;
+    for (size_t i = 0; i < TW_COUNT_OF(operators); i++) {
+        if (tw_css_peek(p, 0) == operators[i].sign && tw_css_peek(p, 1) == '=') {
+            p->at += 2;
+            return operators[i].operation;
+        }
+    }
+    return TW_OPERATOR_PRESENT;
+}
+
+static bool read_value_and_flag(tw_selector_parser *p, tw_attribute_test *test)
+{
+    tw_css_skip_space(p);
+    if (!tw_css_identifier_or_string(p, &test->value,
+                                     "expected a value; quote it unless it is a plain name"))
+        return false;
+    test->case_rule =
+        has_caseless_value(test->name) ? TW_IGNORE_CASE_IN_HTML : TW_IGNORE_CASE_NEVER;
+    tw_css_skip_space(p);
+    if (!tw_css_at_identifier(p))
+        return true;
+
+    const char *expected = "expected ] or the flag i or s; quote a value that has spaces";
+    size_t start = p->at;
+    tw_string flag;
+    if (!tw_css_lower_identifier(p, &flag, expected))
+        return false;
+    if (!tw_string_is(flag, "i") && !tw_string_is(flag, "s"))
+        return tw_css_fail(p, start, expected);
+    test->case_rule = flag.data[0] == 'i' ? TW_IGNORE_CASE_ALWAYS : TW_IGNORE_CASE_NEVER;
+    tw_css_skip_space(p);
+    return true;
+}
+
+static bool read_attribute(tw_selector_parser *p)
+{
+    size_t bracket = p->at++;
+    tw_css_skip_space(p);
+    tw_attribute_test test = {.any_namespace = accept_any_namespace(p)};
+    if (!test.any_namespace && at_namespace_bar(p, 0))
+        p->at++;
+    size_t name_start = p->at;
+    if (!tw_css_lower_identifier(p, &test.name, "expected an attribute name"))
+        return false;
+    if (at_namespace_bar(p, 0))
+        return fail_on_prefix(p, name_start);
+    tw_css_skip_space(p);
+    test.operation = read_operator(p);
+    if (test.operation != TW_OPERATOR_PRESENT && !read_value_and_flag(p, &test))
+        return false;
+
+    if (tw_css_accept(p, ']'))
+        return add_attribute_test(p, test);
+    if (tw_css_peek(p, 0) == TW_END_OF_SELECTOR)
+        return tw_css_fail(p, bracket, "this [ is never closed");
+    if (test.operation != TW_OPERATOR_PRESENT)
+        return tw_css_fail(p, p->at, "expected ]; quote the value unless it is a plain name");
+    if (tw_css_peek(p, 0) == ':')
+        return tw_css_fail(p, p->at, "write a colon in a name as \\:, or xlink:href as *|href");
+    return tw_css_fail(p, p->at, "expected ] or one of = ~= |= ^= $= *=");
+}
+
+static bool read_simple_selectors(tw_selector_parser *p, tw_compound *compound)
+{
+    size_t start = p->at;
+    for (bool ok = read_type(p, compound); ok;) {
+        tw_css_skip_comments(p);
+        int c = tw_css_peek(p, 0);
+        if (c == '#' || c == '.')
+            ok = read_id_or_class(p);
+        else if (c == '[')
+            ok = read_attribute(p);
+        else if (c == ':')
+            ok = tw_css_pseudo_class(p);
+        else if (p->at > start)
+            return true;
+        else if (c == '/')
+            return tw_css_fail(p, p->at, "expected a CSS selector; XPath is not supported");
+        else
+            return tw_css_fail(p, p->at, "expected a selector, such as p, .class, #id or [name]");
+    }
+    return false;
+}
+
+/* A chain of compounds being read. */
+typedef struct chain {
+    tw_compound *first;
+    tw_compound *last;
+    size_t length;
+    size_t scopes_before; /* the parser's `scope_count` when the chain began */
+} chain;
+
+/* Moves the tests from `first_test` on into a copy of `model`, at the end of the chain. */
+static bool add_compound(tw_selector_parser *p, chain *to, tw_compound model, size_t first_test)
+{
+    tw_selector *selector = p->selector;
+    tw_test *tests =
+        tw_arena_allocate(&selector->arena, (p->tests.count - first_test) * sizeof *tests);
+    tw_compound *compound = tw_arena_copy(&selector->arena, &model, sizeof model);
+    if (!tests || !compound)
+        return tw_css_allocated(p, false);
+
+    for (unsigned kind = 0; kind < TW_TEST_KIND_COUNT; kind++) {
+        if (kind == TW_TEST_FIRST_CONTEXTUAL)
+            compound->local_count = compound->test_count;
+        for (size_t i = first_test; i < p->tests.count; i++)
+            if (p->tests.items[i].kind == kind)
+                tests[compound->test_count++] = p->tests.items[i];
+    }
+    p->tests.count = first_test;
+    compound->tests = tests;
+    compound->index = (uint32_t)selector->compounds.count;
+    compound->slot = (uint32_t)selector->slots.count;
+    compound->previous = to->last;
+    if (to->last)
+        to->last->next = compound;
+    else
+        to->first = compound;
+    to->last = compound;
+
+    /* The second slot depends on the compounds still to come: see mark_forward_slots(). */
+    return add_slot(p, p->scope_count > to->scopes_before) && add_slot(p, false) &&
+           tw_css_allocated(
+               p, TW_ARRAY_PUSH(selector->arena.allocator, &selector->compounds, compound));
+}
+
+static bool compound_uses_scope(const tw_compound *compound)
+{
+    for (size_t i = 0; i < compound->test_count; i++)
+        if (compound->tests[i].uses_scope)
+            return true;
+    return false;
+}
+
+static void mark_forward_slots(tw_selector *selector, const tw_compound *last)
+{
+    bool uses_scope = false;
+    for (const tw_compound *compound = last; compound; compound = compound->previous) {
+        uses_scope |= compound_uses_scope(compound);
+        selector->slots.items[compound->slot + 1] = uses_scope;
+    }
+}
+
+static bool accept_combinator(tw_selector_parser *p, tw_combinator *out)
+{
+    if (tw_css_accept(p, '>'))
+        *out = TW_COMBINATOR_CHILD;
+    else if (tw_css_accept(p, '+'))
+        *out = TW_COMBINATOR_NEXT_SIBLING;
+    else if (tw_css_accept(p, '~'))
+        *out = TW_COMBINATOR_LATER_SIBLING;
+    else
+        return false;
+    tw_css_skip_space(p);
+    return true;
+}
+
+static bool at_end_of_alternative(const tw_selector_parser *p)
+{
+    int c = tw_css_peek(p, 0);
+    return c == ',' || c == ')' || c == TW_END_OF_SELECTOR;
+}
+
+static bool at_scope(const tw_selector_parser *p)
+{
+    tw_string scope = TW_LITERAL(":scope");
+    tw_string next = {p->text.data + p->at, tw_min(scope.len, p->text.len - p->at)};
+    return tw_equal_ignoring_case(next, scope);
+}
+
+static bool fail_on_limit(tw_selector_parser *p, const char *message)
+{
+    tw_css_fail(p, p->at, message);
+    p->status = TW_LIMIT;
+    p->unforgivable = true;
+    return false;
+}
+
+static bool read_chain(tw_selector_parser *p, tw_list_kind kind, chain *out)
+{
+    size_t first_test = p->tests.count;
+    tw_combinator combinator = TW_COMBINATOR_DESCENDANT;
+    bool may_lead = kind == TW_LIST_HAS || kind == TW_LIST_RELATIVE;
+    bool leads = may_lead && accept_combinator(p, &combinator);
+    if (kind == TW_LIST_RELATIVE && (leads || (p->anchor_all && !at_scope(p))) &&
+        !(tw_css_add_test(p, (tw_test){.kind = TW_TEST_SCOPE}) &&
+          add_compound(p, out, (tw_compound){0}, first_test)))
+        return false;
+
+    for (;;) {
+        tw_compound compound = {.combinator = combinator};
+        if (!read_simple_selectors(p, &compound) || !add_compound(p, out, compound, first_test))
+            return false;
+        if (++out->length + p->height > MAX_HEIGHT && !p->in_definition)
+            return fail_on_limit(p, "more than 256 selectors are chained");
+
+        bool spaced = tw_css_skip_space(p);
+        if (at_end_of_alternative(p))
+            return true;
+        if (tw_css_peek(p, 0) == '|' && tw_css_peek(p, 1) == '|')
+            return tw_css_fail(p, p->at, "the column combinator || is not supported");
+        combinator = TW_COMBINATOR_DESCENDANT;
+        if (!accept_combinator(p, &combinator) && !spaced)
+            return tw_css_fail(p, p->at, "unexpected character; in a name, write \\ before it");
+    }
+}
+
+/* Drops the alternative that failed, given the state of things where it began. */
+static bool forgive(tw_selector_parser *p, const tw_selector_parser *before,
+                    const tw_selector *selector_before)
+{
+    if (p->unforgivable)
+        return false;
+    if (!p->forgiven.message)
+        p->forgiven = p->error;
+    p->status = TW_OK;
+    p->at = before->at;
+    p->tests.count = before->tests.count;
+    p->scope_count = before->scope_count;
+    p->nesting = before->nesting;
+    p->selector->compounds.count = selector_before->compounds.count;
+    p->selector->slots.count = selector_before->slots.count;
+    p->selector->looks_ahead = selector_before->looks_ahead;
+    tw_css_skip_alternative(p);
+    return true;
+}
+
+bool tw_css_list(tw_selector_parser *p, tw_list_kind kind, const tw_complex **out)
+{
+    if (p->nesting > MAX_NESTING && !p->in_definition)
+        return fail_on_limit(p, "parentheses are nested more than 32 deep");
+    p->nesting++;
+    size_t highest = p->height;
+    *out = NULL;
+    do {
+        tw_css_skip_space(p);
+        p->height = 0;
+        const tw_selector_parser before = *p;
+        const tw_selector selector_before = *p->selector;
+        chain read = {.scopes_before = p->scope_count};
+        if (!read_chain(p, kind, &read)) {
+            if (kind != TW_LIST_FORGIVING || !forgive(p, &before, &selector_before))
+                return false;
+            continue;
+        }
+        highest = tw_max(highest, read.length + p->height);
+        mark_forward_slots(p->selector, read.last);
+        tw_complex *complex = tw_arena_allocate(&p->selector->arena, sizeof *complex);
+        if (!complex)
+            return tw_css_allocated(p, false);
+        *complex = (tw_complex){read.first, read.last, NULL};
+        *out = complex;
+        out = &complex->next;
+    } while (tw_css_accept(p, ','));
+    p->height = highest;
+    p->nesting--;
+    return true;
+}
+
+/* Taking the first candidate at each step gives the first match in document order, except where a
+ * descendant step leads to another kind: a later candidate, nested in the first, may do better. */
+static bool can_follow_from_scope(const tw_selector_parser *p)
+{
+    const tw_complex *list = p->selector->list;
+    if (list->next || p->scope_count != 1 || !tw_compound_is_bare_scope(list->first) ||
+        !list->first->next)
+        return false;
+    for (const tw_compound *step = list->first->next; step->next; step = step->next)
+        if (step->combinator == TW_COMBINATOR_DESCENDANT &&
+            step->next->combinator != TW_COMBINATOR_DESCENDANT)
+            return false;
+    return true;
+}
+
+static bool has_scope_test(const tw_compound *compound)
+{
+    for (size_t i = 0; i < compound->test_count; i++)
+        if (compound->tests[i].kind == TW_TEST_SCOPE)
+            return true;
+    return false;
+}
+
+/* Works out where the matches can be. */
+static void summarize(const tw_selector_parser *p, bool relative)
+{
+    tw_selector *selector = p->selector;
+    bool any_tag = false;
+    for (const tw_complex *complex = selector->list; complex; complex = complex->next) {
+        any_tag |= complex->last->tag == TW_TAG_UNKNOWN;
+        selector->subject_tags[complex->last->tag] = true;
+        const tw_compound *second = complex->first->next;
+        if (relative && has_scope_test(complex->first)) {
+            selector->reaches_scope |= !second;
+            selector->reaches_siblings |= second && tw_combinator_is_sibling(second->combinator);
+        }
+    }
+    if (any_tag)
+        memset(selector->subject_tags, true, sizeof selector->subject_tags);
+    selector->slots.items[0] = p->scope_count > 0;
+    selector->follows_from_scope =
+        can_follow_from_scope(p) &&
+        (relative || !tw_combinator_is_sibling(selector->list->first->next->combinator));
+}
+
+static bool read_selector(tw_selector_parser *p, bool relative)
+{
+    if (p->text.len > MAX_SELECTOR_BYTES)
+        return fail_on_limit(p, "the selector is longer than 16 MiB");
+    if (!add_slot(p, false) ||
+        !tw_css_list(p, relative ? TW_LIST_RELATIVE : TW_LIST_PLAIN, &p->selector->list))
+        return false;
+    if (p->at < p->text.len)
+        return tw_css_fail(p, p->at, "this ) closes nothing");
+    summarize(p, relative);
+    return true;
+}
+
+static tw_status compile(tw_string text, const tw_selector_options *options, bool anchor_all,
+                         tw_selector **out, tw_selector_error *error)
+{
+    const tw_allocator *allocator = options->allocator;
+    tw_selector_parser p = {.text = text, .word.allocator = allocator, .anchor_all = anchor_all};
+    p.selector = tw_allocate_zeroed(allocator, 1, sizeof *p.selector);
+    if (p.selector)
+        p.selector->arena.allocator = allocator;
+    if (!tw_css_allocated(&p, p.selector != NULL) || !read_selector(&p, options->relative)) {
+        tw_selector_free(p.selector);
+        p.selector = NULL;
+    }
+    tw_release(allocator, p.tests.items);
+    tw_buffer_free(&p.word);
+    *out = p.selector;
+    if (error)
+        *error = p.selector ? p.forgiven : p.error;
+    return p.status;
+}
+
+tw_status tw_selector_compile(const char *text, size_t len, const tw_selector_options *options,
+                              tw_selector **out, tw_selector_error *error)
+{
+    const tw_selector_options defaults = {0};
+    options = options ? options : &defaults;
+    tw_string source = {len > 0 ? text : "", len};
+    tw_status status = compile(source, options, false, out, error);
+    const tw_selector *selector = *out;
+    if (!selector || !selector->list->next ||
+        !(selector->reaches_siblings || selector->reaches_scope))
+        return status;
+    /* In "+ dd, b" the search leaves the scope, and must not find a `b` out there. */
+    tw_selector_free(*out);
+    return compile(source, options, true, out, error);
+}
+
+void tw_selector_free(tw_selector *selector)
+{
+    if (!selector)
+        return;
+    const tw_allocator *allocator = selector->arena.allocator;
+    tw_release(allocator, (void *)selector->compounds.items);
+    tw_release(allocator, selector->slots.items);
+    tw_arena_free(&selector->arena);
+    tw_release(allocator, selector);
+}
+
+bool tw_selector_looks_ahead(const tw_selector *selector, tw_selector_error *reason)
+{
+    if (reason)
+        *reason = selector->looks_ahead;
+    return selector->looks_ahead.message != NULL;
+}

@@ -1,0 +1,141 @@
+/* Searching a document: which nodes are candidates, and in what order. */
+#include "select/query.h"
+
+tw_query *tw_query_new(const tw_selector *selector, const tw_allocator *allocator)
+{
+    size_t size = sizeof(tw_query) + selector->slots.count * sizeof(tw_memo);
+    tw_query *query = tw_allocate_zeroed(allocator, 1, size);
+    if (query) {
+        query->selector = selector;
+        query->allocator = allocator;
+    }
+    return query;
+}
+
+void tw_query_free(tw_query *query)
+{
+    if (!query)
+        return;
+    for (size_t i = 0; i < query->selector->slots.count; i++)
+        tw_memo_free(&query->memos[i], query->allocator);
+    tw_tally_free(&query->tally, query->allocator);
+    tw_release(query->allocator, query->text_starts.items);
+    tw_release(query->allocator, query->matches.items);
+    tw_release(query->allocator, query);
+}
+
+void tw_query_use(tw_query *query, const tw_document *document)
+{
+    query->document = document;
+    query->status = TW_OK;
+    for (size_t i = 0; i < query->selector->slots.count; i++)
+        query->memos[i].epoch++;
+}
+
+/* Makes `scope` what :scope means, a document standing for its root element. */
+static tw_status begin(tw_query *query, tw_node scope)
+{
+    if (!query->document || scope >= query->document->nodes.count)
+        return TW_INVALID_ARGUMENT;
+    const tw_selector *selector = query->selector;
+    bool uses_scope = selector->slots.items[0];
+    if (uses_scope && tw_record(query->document, scope)->type == TW_NODE_DOCUMENT)
+        scope = tw_document_element(query->document);
+    if (uses_scope && scope != query->scope)
+        for (size_t i = 0; i < selector->slots.count; i++)
+            query->memos[i].epoch += selector->slots.items[i];
+    query->scope = scope;
+    return query->status;
+}
+
+/* Returns whether to look for more. */
+TW_INLINE bool consider(tw_query *query, tw_node node, size_t wanted)
+{
+    const tw_node_record *record = tw_record(query->document, node);
+    /* One branch that is rarely taken costs less than two. */
+    if (!(query->selector->subject_tags[record->tag] & (record->type == TW_NODE_ELEMENT)))
+        return true;
+    if (tw_list_matches(query, query->selector->list, node) &&
+        !TW_ARRAY_PUSH(query->allocator, &query->matches, node))
+        query->status = TW_NO_MEMORY;
+    return query->status == TW_OK && query->matches.count < wanted;
+}
+
+/* Considers `first` and what follows it within `top`. */
+static bool walk(tw_query *query, tw_node first, tw_node top, size_t wanted)
+{
+    for (tw_node node = first; node; node = tw_following(query->document, node, top)) {
+        query->steps++;
+        if (!consider(query, node, wanted))
+            return false;
+    }
+    return true;
+}
+
+static void collect(tw_query *query, tw_node scope, size_t wanted)
+{
+    const tw_selector *selector = query->selector;
+    const tw_node_record *record = tw_record(query->document, scope);
+    query->matches.count = 0;
+    if (selector->reaches_scope && !consider(query, scope, wanted))
+        return;
+    if (walk(query, record->first_child, scope, wanted) && selector->reaches_siblings)
+        walk(query, record->next, record->parent, wanted);
+}
+
+tw_status tw_query_all(tw_query *query, tw_node scope, tw_nodes *matches)
+{
+    *matches = (tw_nodes){NULL, 0};
+    tw_status status = begin(query, scope);
+    if (status != TW_OK)
+        return status;
+    collect(query, scope, SIZE_MAX);
+    if (query->status == TW_OK)
+        *matches = (tw_nodes){query->matches.items, query->matches.count};
+    return query->status;
+}
+
+static tw_node find_first(tw_query *query, tw_node scope)
+{
+    const tw_selector *selector = query->selector;
+    /* These two ways keep what they learn when the scope changes. */
+    if (!selector->slots.items[0])
+        return tw_first_match_below(query, scope);
+    if (selector->follows_from_scope)
+        return tw_follow_chain(query, selector->list->first->next, query->scope);
+    collect(query, scope, 1);
+    return query->matches.count > 0 ? query->matches.items[0] : TW_NO_NODE;
+}
+
+tw_status tw_query_first(tw_query *query, tw_node scope, tw_node *match)
+{
+    *match = TW_NO_NODE;
+    tw_status status = begin(query, scope);
+    if (status != TW_OK)
+        return status;
+    tw_node found = find_first(query, scope);
+    if (query->status == TW_OK)
+        *match = found;
+    return query->status;
+}
+
+tw_status tw_query_matches(tw_query *query, tw_node node, bool *matches)
+{
+    *matches = false;
+    tw_status status = begin(query, node);
+    if (status != TW_OK || tw_record(query->document, node)->type != TW_NODE_ELEMENT)
+        return status;
+    *matches = tw_list_matches(query, query->selector->list, node) && query->status == TW_OK;
+    return query->status;
+}
+
+tw_status tw_query_remove(tw_query *query, tw_document *document)
+{
+    tw_nodes matches;
+    tw_query_use(query, document);
+    tw_status status = tw_query_all(query, tw_document_root(document), &matches);
+    for (size_t i = 0; i < matches.count; i++)
+        tw_node_remove(document, matches.items[i]);
+    tw_query_use(query, document);
+    return status;
+}

@@ -1,0 +1,88 @@
+/* A query's state.
+ *
+ * Selectors are matched from their end, and every search among ancestors, siblings or descendants
+ * leaves its answer in a memo at each node it passed. No node is then passed twice for one part of
+ * the selector, which keeps the whole linear. */
+#ifndef TW_SELECT_QUERY_H
+#define TW_SELECT_QUERY_H
+
+#include "select/element.h"
+#include "select/tally.h"
+
+enum { TW_MEMO_PAGE_BITS = 8, TW_MEMO_PAGE_NODES = 1 << TW_MEMO_PAGE_BITS };
+
+/* Pages are made and wiped on first use, so a small search of a large document stays small. */
+typedef struct tw_memo_page {
+    uint64_t epoch; /* the values count only while this is the memo's */
+    uint32_t values[TW_MEMO_PAGE_NODES];
+} tw_memo_page;
+
+/* A number for each node; 0 means that nothing is known. */
+typedef struct tw_memo {
+    TW_ARRAY(tw_memo_page *) pages;
+    uint64_t epoch;
+} tw_memo;
+
+struct tw_query {
+    const tw_selector *selector;
+    const tw_allocator *allocator;
+    const tw_document *document;
+    tw_node scope;
+    tw_status status;
+    uint64_t steps; /* nodes and bytes looked at, by which tests check that time is linear */
+    TW_ARRAY(tw_node) matches;
+    TW_ARRAY(uint64_t) text_starts; /* for contains.c */
+    tw_tally tally;
+    tw_memo memos[]; /* one for each of the selector's slots */
+};
+
+/* memo.c */
+
+/* The page for a node, ready for use. NULL if memory runs out, which sets the query's status. */
+tw_memo_page *tw_memo_open_page(tw_query *query, tw_memo *memo, tw_node node);
+void tw_memo_free(tw_memo *memo, const tw_allocator *allocator);
+
+TW_INLINE tw_memo_page *tw_memo_current_page(const tw_memo *memo, tw_node node)
+{
+    size_t index = node >> TW_MEMO_PAGE_BITS;
+    tw_memo_page *page = index < memo->pages.count ? memo->pages.items[index] : NULL;
+    return page && page->epoch == memo->epoch ? page : NULL;
+}
+
+TW_INLINE uint32_t tw_recall(const tw_query *query, uint32_t slot, tw_node node)
+{
+    const tw_memo_page *page = tw_memo_current_page(&query->memos[slot], node);
+    return page ? page->values[node % TW_MEMO_PAGE_NODES] : 0;
+}
+
+TW_INLINE void tw_remember(tw_query *query, uint32_t slot, tw_node node, uint32_t value)
+{
+    tw_memo_page *page = tw_memo_current_page(&query->memos[slot], node);
+    if (TW_UNLIKELY(!page))
+        page = tw_memo_open_page(query, &query->memos[slot], node);
+    if (page)
+        page->values[node % TW_MEMO_PAGE_NODES] = value;
+}
+
+/* match.c */
+
+bool tw_list_matches(tw_query *query, const tw_complex *list, tw_node element);
+
+/* The first descendant that the whole selector matches, or TW_NO_NODE. */
+tw_node tw_first_match_below(tw_query *query, tw_node node);
+
+/* Follows a chain forwards, from `from` through `step` to its end, taking the first element that
+ * works at each step. Returns the one at the end, or TW_NO_NODE. */
+tw_node tw_follow_chain(tw_query *query, const tw_compound *step, tw_node from);
+
+/* These two settle a test for all the elements under `root` in one pass, and leave a value that
+ * is not 0 in the test's memo for each. */
+
+/* contains.c: a tw_verdict. */
+void tw_settle_contains(tw_query *query, const tw_test *test, tw_node root);
+
+/* forms.c: a set of tw_form_state, with TW_FORM_SETTLED. */
+enum { TW_FORM_SETTLED = 1 << 7 };
+void tw_settle_forms(tw_query *query, uint32_t slot, tw_node root);
+
+#endif

@@ -1,0 +1,185 @@
+/* A compiled selector. query.c matches it against a tree, and stream.c against start tags. */
+#ifndef TW_SELECT_SELECTOR_H
+#define TW_SELECT_SELECTOR_H
+
+#include "base/arena.h"
+#include "base/ascii.h"
+#include "base/memory.h"
+#include "tagwise/select.h"
+#include "tokenizer/tag_ids.h"
+
+/* A compound's tests run in this order, which is roughly that of their cost. */
+typedef enum tw_test_kind {
+    /* The element alone decides these: see element.h. */
+    TW_TEST_NEVER,
+    TW_TEST_NAMESPACE,
+    TW_TEST_NAME, /* a name that has no tag number */
+    TW_TEST_ATTRIBUTE,
+    TW_TEST_DEFINED,
+    /* These need what comes before the start tag. */
+    TW_TEST_ROOT,
+    TW_TEST_SCOPE,
+    TW_TEST_POSITION, /* unless counted from the end */
+    TW_TEST_LANGUAGE,
+    TW_TEST_EDITABLE,
+    TW_TEST_IS,
+    TW_TEST_NOT,
+    /* These need what comes after it. */
+    TW_TEST_EMPTY,
+    TW_TEST_FORM_STATE,
+    TW_TEST_HAS,
+    TW_TEST_CONTAINS,
+    TW_TEST_KIND_COUNT,
+    TW_TEST_FIRST_CONTEXTUAL = TW_TEST_ROOT
+} tw_test_kind;
+
+typedef enum tw_operator {
+    TW_OPERATOR_PRESENT,  /* [a] */
+    TW_OPERATOR_EQUALS,   /* [a=b] and #b */
+    TW_OPERATOR_WORD,     /* [a~=b] and .b */
+    TW_OPERATOR_DASH,     /* [a|=b] */
+    TW_OPERATOR_PREFIX,   /* [a^=b] */
+    TW_OPERATOR_SUFFIX,   /* [a$=b] */
+    TW_OPERATOR_SUBSTRING /* [a*=b] */
+} tw_operator;
+
+/* When an attribute's value is compared without regard to ASCII case. */
+typedef enum tw_case_rule {
+    TW_IGNORE_CASE_NEVER,
+    TW_IGNORE_CASE_ALWAYS,
+    TW_IGNORE_CASE_IN_HTML,  /* `type` and the like, on HTML elements */
+    TW_IGNORE_CASE_IN_QUIRKS /* #id and .class, in quirks mode */
+} tw_case_rule;
+
+/* States of a control that other controls have a say in. They combine as bits. */
+typedef enum tw_form_state {
+    TW_FORM_CHOSEN = 1 << 0,        /* the checked radio button of its group; a selected option */
+    TW_FORM_UNDECIDED = 1 << 1,     /* a radio button whose group has none checked */
+    TW_FORM_DEFAULT_BUTTON = 1 << 2 /* the first submit button of its form */
+} tw_form_state;
+
+/* Text to search for in time linear in what is searched (Knuth, Morris and Pratt). */
+typedef struct tw_needle {
+    tw_string text;
+    /* For each prefix length, the length of its longest proper prefix that is also its suffix. */
+    const uint32_t *borders;
+} tw_needle;
+
+typedef struct tw_attribute_test {
+    tw_string name; /* lower case */
+    tw_string value;
+    tw_operator operation;
+    tw_case_rule case_rule;
+    bool any_namespace; /* [*|href] */
+    /* TW_OPERATOR_SUBSTRING only. */
+    tw_needle exact;
+    tw_needle lower_case;
+} tw_attribute_test;
+
+/* Alternatives, linked through `next`. */
+typedef struct tw_complex {
+    const struct tw_compound *first;
+    const struct tw_compound *last;
+    const struct tw_complex *next;
+} tw_complex;
+
+/* The :nth-* family: the element is number step * n + offset among its siblings, for an n >= 0. */
+typedef struct tw_position_test {
+    int32_t step;
+    int32_t offset;
+    bool from_end;
+    bool of_type;
+    const tw_complex *of; /* NULL to count every element */
+} tw_position_test;
+
+typedef struct tw_test {
+    tw_test_kind kind;
+    bool uses_scope; /* the answer depends on which element :scope is */
+    uint32_t slot;   /* where a matcher keeps what it has learned, for kinds that need a place */
+    union {
+        tw_namespace name_space;
+        tw_string name; /* lower case */
+        tw_attribute_test attribute;
+        tw_position_test position;
+        tw_string language_ranges; /* each followed by NUL */
+        const tw_complex *list;    /* IS, NOT and HAS; NULL if empty */
+        tw_form_state form_state;
+        tw_needle needle; /* CONTAINS, with each run of whitespace as one space */
+    };
+} tw_test;
+
+typedef enum tw_combinator {
+    TW_COMBINATOR_DESCENDANT,
+    TW_COMBINATOR_CHILD,
+    TW_COMBINATOR_NEXT_SIBLING,
+    TW_COMBINATOR_LATER_SIBLING
+} tw_combinator;
+
+/* Conditions on one element, such as a.external[href]. */
+typedef struct tw_compound {
+    tw_tag tag;           /* TW_TAG_UNKNOWN accepts any */
+    uint32_t test_count;  /* sorted by kind */
+    uint32_t local_count; /* the leading tests that the element alone decides */
+    const tw_test *tests;
+    tw_combinator combinator; /* from `previous`, or in :has() from the element being tested */
+    const struct tw_compound *previous;
+    const struct tw_compound *next;
+    uint32_t index; /* in the selector's `compounds` */
+    /* Two slots in a row: for searches towards this compound from `next`, and from `previous`. */
+    uint32_t slot;
+} tw_compound;
+
+struct tw_selector {
+    const tw_complex *list;
+    /* Every compound, each after its `previous` and after those nested in its tests. */
+    TW_ARRAY(const tw_compound *) compounds;
+    /* Per slot, whether what is kept there depends on :scope. Slot 0 is for the whole list. */
+    TW_ARRAY(bool) slots;
+    bool subject_tags[UINT8_MAX + 1]; /* the tags that a match can have */
+    /* A relative selector can match outside the scope's descendants. */
+    bool reaches_scope;
+    bool reaches_siblings;
+    /* It is one chain from a bare :scope, and following that chain finds the first match. */
+    bool follows_from_scope;
+    /* The first part that a start tag cannot decide; `message` is NULL if there is none. */
+    tw_selector_error looks_ahead;
+    tw_arena arena;
+};
+
+static inline bool tw_combinator_is_sibling(tw_combinator combinator)
+{
+    return combinator == TW_COMBINATOR_NEXT_SIBLING || combinator == TW_COMBINATOR_LATER_SIBLING;
+}
+
+static inline bool tw_compound_is_bare_scope(const tw_compound *compound)
+{
+    return compound->tag == TW_TAG_UNKNOWN && compound->test_count == 1 &&
+           compound->tests[0].kind == TW_TEST_SCOPE;
+}
+
+/* Whether `number`, counted from 1, is one that the test selects. */
+static inline bool tw_position_selects(const tw_position_test *test, int64_t number)
+{
+    int64_t distance = number - test->offset;
+    if (test->step == 0)
+        return distance == 0;
+    return distance % test->step == 0 && distance / test->step >= 0;
+}
+
+/* How much of the needle has been seen after `c`, given that `seen` bytes had been before. */
+static inline size_t tw_needle_advance(const tw_needle *needle, size_t seen, char c)
+{
+    while (seen > 0 && (seen == needle->text.len || needle->text.data[seen] != c))
+        seen = needle->borders[seen];
+    return seen + (needle->text.data[seen] == c);
+}
+
+/* The length of the whitespace character at `text.data[at]`, or 0. No-break space counts. */
+static inline size_t tw_blank_length(tw_string text, size_t at)
+{
+    if (text.data[at] == '\xC2')
+        return at + 1 < text.len && text.data[at + 1] == '\xA0' ? 2 : 0;
+    return tw_is_space(text.data[at]);
+}
+
+#endif
