@@ -72,6 +72,28 @@ static bool walk(tw_query *query, tw_node first, tw_node top, size_t wanted)
     return true;
 }
 
+/* As a walk of the whole document, but about twice as fast, since no load waits for another. */
+static void scan(tw_query *query, size_t wanted)
+{
+    const tw_document *document = query->document;
+    const tw_node_record *nodes = document->nodes.items;
+    const bool *subject_tags = query->selector->subject_tags;
+    size_t count = document->nodes.count;
+    query->steps += count;
+    for (size_t node = TW_ROOT + 1; node < count; node++) {
+        bool is_subject = subject_tags[nodes[node].tag] & (nodes[node].type == TW_NODE_ELEMENT);
+        if (is_subject && !consider(query, (tw_node)node, wanted))
+            return;
+        if (TW_UNLIKELY(tw_contents(&nodes[node]))) {
+            tw_node next = (tw_node)node;
+            do
+                next = tw_following(document, next, TW_ROOT);
+            while (next && nodes[next].type != TW_NODE_ELEMENT);
+            node = (next ? next : count) - 1;
+        }
+    }
+}
+
 static void collect(tw_query *query, tw_node scope, size_t wanted)
 {
     const tw_selector *selector = query->selector;
@@ -79,7 +101,9 @@ static void collect(tw_query *query, tw_node scope, size_t wanted)
     query->matches.count = 0;
     if (selector->reaches_scope && !consider(query, scope, wanted))
         return;
-    if (walk(query, record->first_child, scope, wanted) && selector->reaches_siblings)
+    if (scope == TW_ROOT && query->document->in_tree_order)
+        scan(query, wanted);
+    else if (walk(query, record->first_child, scope, wanted) && selector->reaches_siblings)
         walk(query, record->next, record->parent, wanted);
 }
 

@@ -270,7 +270,7 @@ static tw_status serialize(const tw_document *document, tw_node first, bool with
                 .end = out->data + out->capacity,
                 .out = out,
                 .document = document,
-                .readable = {document->has_source ? document->source_len : 0, document->pool.len}};
+                .readable = {document->source_len, document->pool.len}};
     if (put_nodes(&w, first, with_siblings))
         out->len = (size_t)(w.at - out->data);
     return out->status;
