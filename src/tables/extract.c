@@ -1,0 +1,437 @@
+#include "tables/extract.h"
+
+#include "text/hidden.h"
+
+enum { MAX_COLSPAN = 1000, MAX_ROWSPAN = 65534 };
+
+static bool check(tw_extractor *extractor, bool allocated)
+{
+    if (TW_UNLIKELY(!allocated) && extractor->status == TW_OK)
+        extractor->status = TW_NO_MEMORY;
+    return allocated;
+}
+
+#define PUSH(extractor, array, ...)                                                                \
+    check(extractor, TW_ARRAY_PUSH((extractor)->options.allocator, array, __VA_ARGS__))
+
+static const tw_node_record *record_of(const tw_extractor *extractor, tw_node node)
+{
+    return tw_record(extractor->reader.document, node);
+}
+
+/* ---- Cells ---- */
+
+/* The standard's "rules for parsing non-negative integers", clamped. An error gives 1. */
+static uint16_t parse_span(tw_string value, unsigned most)
+{
+    size_t at = 0;
+    while (at < value.len && tw_is_space(value.data[at]))
+        at++;
+    bool negative = at < value.len && value.data[at] == '-';
+    at += negative || (at < value.len && value.data[at] == '+');
+    size_t first_digit = at;
+    size_t span = 0;
+    for (; at < value.len && tw_is_digit(value.data[at]); at++)
+        span = tw_min(span * 10 + (size_t)(value.data[at] - '0'), most);
+    return (uint16_t)(at == first_digit || (negative && span > 0) ? 1 : span);
+}
+
+static tw_text_range close_box(tw_extractor *extractor, tw_open_table *open)
+{
+    size_t end = extractor->store->text.len;
+    size_t len = end > open->box_start ? end - open->box_start : 0;
+    open->box = TW_NO_NODE;
+    if (TW_UNLIKELY(end > UINT32_MAX || len > TW_MAX_CELL_BYTES))
+        extractor->status = TW_LIMIT;
+    return (tw_text_range){(uint32_t)open->box_start, (uint32_t)len};
+}
+
+static void open_box(tw_extractor *extractor, tw_open_table *open)
+{
+    open->box = extractor->reader.node;
+    open->box_start = tw_flow_box_start(&extractor->reader.flow);
+    open->link = (tw_text_range){0, 0};
+}
+
+static void close_cell(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
+{
+    tw_text_range text = close_box(extractor, open);
+    tw_stored_cell cell = {
+        .place = text.start, .len = text.len, .is_header = element->tag == TW_TAG_TH};
+    tw_cell_details details = {text.start, 1, 1, open->link};
+    if (element->attribute_count > 0) {
+        const tw_document *document = extractor->reader.document;
+        tw_string colspan = tw_attribute_value(document, element, TW_LITERAL("colspan"));
+        tw_string rowspan = tw_attribute_value(document, element, TW_LITERAL("rowspan"));
+        details.colspan = (uint16_t)tw_max(parse_span(colspan, MAX_COLSPAN), 1);
+        details.rowspan = parse_span(rowspan, MAX_ROWSPAN);
+    }
+    if (details.colspan != 1 || details.rowspan != 1 || details.link.len > 0) {
+        cell.has_details = true;
+        cell.place = (uint32_t)extractor->store->details.count;
+        PUSH(extractor, &extractor->store->details, details);
+    }
+    PUSH(extractor, &extractor->open_cells, cell);
+}
+
+static void note_link(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
+{
+    tw_string link = tw_attribute_value(extractor->reader.document, element, TW_LITERAL("href"));
+    while (link.len > 0 && tw_is_space(link.data[0]))
+        link = (tw_string){link.data + 1, link.len - 1};
+    while (link.len > 0 && tw_is_space(link.data[link.len - 1]))
+        link.len--;
+    tw_buffer *links = &extractor->store->links;
+    open->link = (tw_text_range){(uint32_t)links->len, (uint32_t)link.len};
+    tw_put(links, link);
+    if (links->len > UINT32_MAX)
+        extractor->status = TW_LIMIT;
+    check(extractor, links->status == TW_OK);
+}
+
+/* ---- Rows and groups ---- */
+
+static void close_row(tw_extractor *extractor, tw_open_table *open)
+{
+    tw_tables *store = extractor->store;
+    size_t count = extractor->open_cells.count - open->first_cell;
+    uint32_t index = (uint32_t)store->rows.count;
+    tw_stored_row row = {(uint32_t)store->cells.count, (uint32_t)count, TW_LIST_END};
+    if (!check(extractor, TW_ARRAY_RESERVE(store->allocator, &store->cells, count)) ||
+        !PUSH(extractor, &store->rows, row))
+        return;
+    for (size_t i = 0; i < count; i++)
+        store->cells.items[store->cells.count++] =
+            extractor->open_cells.items[open->first_cell + i];
+    extractor->open_cells.count = open->first_cell;
+    open->row = TW_NO_NODE;
+
+    tw_row_group *group = &store->groups.items[open->group];
+    if (group->row_count++ == 0)
+        group->first_row = index;
+    else
+        store->rows.items[group->last_row].next = index;
+    group->last_row = index;
+}
+
+static uint32_t new_group(tw_extractor *extractor)
+{
+    tw_row_group group = {TW_LIST_END, TW_LIST_END, 0, TW_LIST_END};
+    PUSH(extractor, &extractor->store->groups, group);
+    return (uint32_t)extractor->store->groups.count - 1;
+}
+
+/* As in CSS, the first thead and the first tfoot move, and any others stay among the bodies. */
+static void attach_group(tw_extractor *extractor, tw_open_table *open, tw_tag tag)
+{
+    if (extractor->status != TW_OK)
+        return;
+    if (tag == TW_TAG_THEAD && open->head == TW_LIST_END) {
+        open->head = open->group;
+    } else if (tag == TW_TAG_TFOOT && open->foot == TW_LIST_END) {
+        open->foot = open->group;
+    } else {
+        if (open->first_body == TW_LIST_END)
+            open->first_body = open->group;
+        else
+            extractor->store->groups.items[open->last_body].next = open->group;
+        open->last_body = open->group;
+    }
+}
+
+/* Gives an enclosing cell the text that it would have read from rows that are gone. */
+static void repeat_rows(tw_extractor *extractor, uint32_t group)
+{
+    const tw_tables *store = extractor->store;
+    tw_flow *flow = &extractor->reader.flow;
+    for (uint32_t at = store->groups.items[group].first_row; at != TW_LIST_END;) {
+        const tw_stored_row *row = &store->rows.items[at];
+        tw_flow_row_edge(flow);
+        for (uint32_t i = 0; i < row->cell_count; i++) {
+            tw_text_range text = tw_cell_range(store, store->cells.items[row->first_cell + i]);
+            tw_flow_open_cell(flow);
+            tw_flow_repeat(flow, text.start, text.len);
+            tw_flow_close_cell(flow);
+        }
+        tw_flow_block_edge(flow);
+        at = row->next;
+    }
+}
+
+static uint32_t early_group(const tw_extractor *extractor, tw_node section)
+{
+    return section < extractor->early_groups.count ? extractor->early_groups.items[section] : 0;
+}
+
+static void open_section(tw_extractor *extractor, tw_open_table *open, tw_tag tag)
+{
+    open->section = extractor->reader.node;
+    uint32_t early = early_group(extractor, open->section);
+    open->group = early ? early - 1 : new_group(extractor);
+    attach_group(extractor, open, tag);
+    if (early) {
+        extractor->early_groups.items[open->section] = 0; /* its number may be used again */
+        extractor->reader.skip_children = true;           /* a released row can linger */
+        if (extractor->open.count > 1)
+            repeat_rows(extractor, open->group);
+    }
+}
+
+static void open_row(tw_extractor *extractor, tw_open_table *open, tw_node parent)
+{
+    /* The parser never puts a row straight in a table, but a program can. */
+    if (parent == open->element && open->section != parent) {
+        open->section = parent;
+        open->group = new_group(extractor);
+        attach_group(extractor, open, TW_TAG_TBODY);
+    }
+    if (parent == open->section) {
+        open->row = extractor->reader.node;
+        open->first_cell = extractor->open_cells.count;
+    }
+}
+
+/* ---- Tables ---- */
+
+static void open_table(tw_extractor *extractor, tw_node element)
+{
+    uint32_t index = (uint32_t)extractor->store->tables.count;
+    tw_table table = {.info = {.offset = record_of(extractor, element)->start, .element = element},
+                      .serial = index};
+    tw_open_table open = {.element = element,
+                          .table = index,
+                          .head = TW_LIST_END,
+                          .first_body = TW_LIST_END,
+                          .foot = TW_LIST_END};
+    PUSH(extractor, &extractor->store->tables, table);
+    PUSH(extractor, &extractor->open, open);
+}
+
+static void close_table(tw_extractor *extractor, const tw_open_table *open)
+{
+    tw_row_group *groups = extractor->store->groups.items;
+    tw_table *table = &extractor->store->tables.items[open->table];
+    table->first_group = open->foot;
+    if (open->first_body != TW_LIST_END) {
+        groups[open->last_body].next = table->first_group;
+        table->first_group = open->first_body;
+    }
+    if (open->head != TW_LIST_END) {
+        groups[open->head].next = table->first_group;
+        table->first_group = open->head;
+        table->head_rows = groups[open->head].row_count;
+    }
+    for (uint32_t group = table->first_group; group != TW_LIST_END; group = groups[group].next)
+        table->info.rows += groups[group].row_count;
+    extractor->open.count--;
+}
+
+/* ---- The pass ---- */
+
+TW_INLINE void entered(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
+{
+    switch (extractor->reader.role) {
+    case TW_ROLE_CELL:
+        if (element->parent == open->row)
+            open_box(extractor, open);
+        break;
+    case TW_ROLE_ROW:
+        open_row(extractor, open, element->parent);
+        break;
+    case TW_ROLE_SECTION:
+        if (element->parent == open->element)
+            open_section(extractor, open, element->tag);
+        break;
+    case TW_ROLE_CAPTION:
+        if (element->parent == open->element && !open->has_caption)
+            open_box(extractor, open);
+        break;
+    case TW_ROLE_TABLE:
+        open_table(extractor, extractor->reader.node);
+        break;
+    default: /* a link */
+        if (extractor->options.links && open->row && open->box && open->link.len == 0)
+            note_link(extractor, open, element);
+        break;
+    }
+}
+
+TW_INLINE void left(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
+{
+    tw_node node = extractor->reader.node;
+    if (node == open->box && open->row) {
+        close_cell(extractor, open, element);
+    } else if (node == open->row) {
+        close_row(extractor, open);
+    } else if (node == open->box) {
+        extractor->store->tables.items[open->table].caption = close_box(extractor, open);
+        open->has_caption = true;
+    } else if (node == open->element) {
+        close_table(extractor, open);
+    } else if (extractor->reader.role == TW_ROLE_OMITTED && element->first_child) {
+        PUSH(extractor, &extractor->unsearched, node);
+    }
+}
+
+/* Reads on until the reader has left its root, which is the outermost of `open`, or a row of it. */
+static void run_pass(tw_extractor *extractor)
+{
+    tw_text_reader *reader = &extractor->reader;
+    while (extractor->status == TW_OK && tw_text_reader_next(reader) &&
+           check(extractor, reader->flow.out->status == TW_OK)) {
+        tw_open_table *open = &extractor->open.items[extractor->open.count - 1];
+        if (reader->leaving)
+            left(extractor, open, record_of(extractor, reader->node));
+        else
+            entered(extractor, open, record_of(extractor, reader->node));
+    }
+    extractor->open.count = 0;
+}
+
+/* A table gets a pass of its own if no other pass has entered it. */
+static void search_for_tables(tw_extractor *extractor)
+{
+    const tw_document *document = extractor->reader.document;
+    while (extractor->status == TW_OK && extractor->unsearched.count > 0) {
+        tw_node root = extractor->unsearched.items[--extractor->unsearched.count];
+        for (tw_node node = root; node && extractor->status == TW_OK;) {
+            if (!tw_is_html(tw_record(document, node), TW_TAG_TABLE)) {
+                node = tw_following(document, node, root);
+                continue;
+            }
+            tw_text_reader_start(&extractor->reader, node, false);
+            open_table(extractor, node);
+            run_pass(extractor);
+            node = tw_after_subtree(document, node, root);
+        }
+    }
+}
+
+/* ---- Taking rows early ---- */
+
+static bool is_left_out(const tw_extractor *extractor, tw_node element)
+{
+    return !extractor->options.keep_hidden &&
+           tw_is_hidden(extractor->reader.document, record_of(extractor, element));
+}
+
+/* The rows of a section may go early only if a pass is sure to come to it, once: so not in a
+ * template, nor in a select, whose content is copied and replaced. Their text is repeated for each
+ * table around them, so deep nests are left to the pass that shares it. */
+static bool may_take_early(const tw_extractor *extractor, tw_node section)
+{
+    enum { MAX_TABLES = 4, MAX_ANCESTORS = 256 };
+    tw_node node = record_of(extractor, section)->parent;
+    if (!tw_is_html(record_of(extractor, node), TW_TAG_TABLE))
+        return false;
+    size_t tables = 0;
+    for (size_t i = 0; i < MAX_ANCESTORS && node != TW_ROOT; i++) {
+        const tw_node_record *ancestor = record_of(extractor, node);
+        tables += tw_is_html(ancestor, TW_TAG_TABLE);
+        if (ancestor->type != TW_NODE_ELEMENT || tw_is_html(ancestor, TW_TAG_SELECT) ||
+            tables > MAX_TABLES)
+            return false;
+        node = ancestor->parent;
+    }
+    return node == TW_ROOT && !is_left_out(extractor, section);
+}
+
+static bool is_first_row(const tw_extractor *extractor, tw_node row)
+{
+    const tw_document *document = extractor->reader.document;
+    for (tw_node node = tw_previous(document, row); node; node = tw_previous(document, node))
+        if (tw_is_html(tw_record(document, node), TW_TAG_TR))
+            return false;
+    return true;
+}
+
+static uint32_t start_early_group(tw_extractor *extractor, tw_node section)
+{
+    size_t known = extractor->early_groups.count;
+    if (section >= known) {
+        size_t added = section + 1 - known;
+        if (!check(extractor,
+                   TW_ARRAY_RESERVE(extractor->options.allocator, &extractor->early_groups, added)))
+            return 0;
+        memset(extractor->early_groups.items + known, 0, added * sizeof(uint32_t));
+        extractor->early_groups.count += added;
+    }
+    return extractor->early_groups.items[section] = new_group(extractor) + 1;
+}
+
+bool tw_extractor_take_row(tw_extractor *extractor, tw_node row)
+{
+    tw_node section = record_of(extractor, row)->parent;
+    uint32_t early = early_group(extractor, section);
+    if (!early && is_first_row(extractor, row) && may_take_early(extractor, section))
+        early = start_early_group(extractor, section);
+    if (!early || extractor->status != TW_OK)
+        return false;
+
+    if (is_left_out(extractor, row)) {
+        PUSH(extractor, &extractor->unsearched, row);
+    } else {
+        tw_text_reader_start(&extractor->reader, row, false);
+        PUSH(extractor, &extractor->open, (tw_open_table){.row = row, .group = early - 1});
+        run_pass(extractor);
+    }
+    search_for_tables(extractor);
+    return true;
+}
+
+/* ---- A whole document ---- */
+
+/* The reader frees through its output's allocator, so it must let go before the store does. */
+static tw_tables *take_store(tw_extractor *extractor)
+{
+    tw_tables *store = extractor->store;
+    if (store)
+        tw_text_reader_free(&extractor->reader);
+    extractor->store = NULL;
+    return store;
+}
+
+void tw_extractor_start(tw_extractor *extractor, const tw_document *document)
+{
+    tw_tables_free(take_store(extractor));
+    extractor->store = tw_tables_new(extractor->options.allocator);
+    extractor->status = extractor->store ? TW_OK : TW_NO_MEMORY;
+    extractor->reader =
+        (tw_text_reader){.document = document,
+                         .keep_hidden = extractor->options.keep_hidden,
+                         .flow.out = extractor->store ? &extractor->store->text : NULL};
+    extractor->open.count = 0;
+    extractor->open_cells.count = 0;
+    extractor->unsearched.count = 0;
+    extractor->early_groups.count = 0;
+}
+
+tw_status tw_extractor_finish(tw_extractor *extractor, tw_tables **tables)
+{
+    PUSH(extractor, &extractor->unsearched, TW_ROOT);
+    search_for_tables(extractor);
+    if (extractor->status == TW_OK)
+        extractor->status = tw_tables_finish(extractor->store);
+    *tables = extractor->status == TW_OK ? take_store(extractor) : NULL;
+    return extractor->status;
+}
+
+void tw_extractor_free(tw_extractor *extractor)
+{
+    const tw_allocator *allocator = extractor->options.allocator;
+    tw_tables_free(take_store(extractor));
+    tw_release(allocator, extractor->open.items);
+    tw_release(allocator, extractor->open_cells.items);
+    tw_release(allocator, extractor->unsearched.items);
+    tw_release(allocator, extractor->early_groups.items);
+}
+
+tw_status tw_tables_from_document(const tw_document *document, const tw_tables_options *options,
+                                  tw_tables **tables)
+{
+    tw_extractor extractor = {.options = options ? *options : (tw_tables_options){0}};
+    tw_extractor_start(&extractor, document);
+    tw_status status = tw_extractor_finish(&extractor, tables);
+    tw_extractor_free(&extractor);
+    return status;
+}

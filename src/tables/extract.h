@@ -1,0 +1,47 @@
+/* From nodes to the store. One pass of the text reader over a table takes its cells and those of
+ * every table in it. The same pass, started on one row, takes rows while the parser runs. */
+#ifndef TW_TABLES_EXTRACT_H
+#define TW_TABLES_EXTRACT_H
+
+#include "tables/store.h"
+#include "text/reader.h"
+
+/* A table that the reader is inside, and the parts of it that are open. */
+typedef struct tw_open_table {
+    tw_node element;
+    tw_node section;
+    tw_node row;
+    tw_node box; /* a cell, or the caption */
+    uint32_t table;
+    uint32_t group;
+    uint32_t head, first_body, last_body, foot; /* groups, or TW_LIST_END */
+    bool has_caption;
+    size_t first_cell; /* of the open row, in `open_cells` */
+    size_t box_start;
+    tw_text_range link;
+} tw_open_table;
+
+/* Start from {.options = ...}. It keeps its memory from one document to the next. */
+typedef struct tw_extractor {
+    tw_tables_options options;
+    tw_status status;
+    tw_tables *store;
+    tw_text_reader reader;
+    TW_ARRAY(tw_open_table) open;
+    TW_ARRAY(tw_stored_cell) open_cells; /* of unfinished rows, the innermost last */
+    TW_ARRAY(tw_node) unsearched;        /* subtrees that the reader left out */
+    /* By node: 1 + the group of a section whose rows were taken early, or 0. */
+    TW_ARRAY(uint32_t) early_groups;
+} tw_extractor;
+
+void tw_extractor_start(tw_extractor *extractor, const tw_document *document);
+
+/* Takes a finished `tr` of an unfinished document, if it can. Then the node is no longer needed. */
+bool tw_extractor_take_row(tw_extractor *extractor, tw_node row);
+
+/* Takes the rest of the finished document, and hands over the store. */
+tw_status tw_extractor_finish(tw_extractor *extractor, tw_tables **tables);
+
+void tw_extractor_free(tw_extractor *extractor);
+
+#endif

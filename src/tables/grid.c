@@ -1,0 +1,184 @@
+#include "tables/grid.h"
+
+#include "base/ascii.h"
+
+void tw_table_reader_rewind(tw_table_reader *reader)
+{
+    reader->row.count = 0;
+    reader->spans_down = false;
+    reader->rows_read = 0;
+    reader->next_group = reader->table->first_group;
+    reader->next_row = TW_LIST_END;
+    reader->cursor = 0;
+    reader->last_column = 0;
+}
+
+static const tw_stored_row *take_row(tw_table_reader *reader)
+{
+    const tw_tables *store = reader->table->store;
+    while (reader->next_row == TW_LIST_END) {
+        if (reader->next_group == TW_LIST_END)
+            return NULL;
+        const tw_row_group *group = &store->groups.items[reader->next_group];
+        reader->next_group = group->next;
+        reader->next_row = group->first_row;
+        reader->group_end = reader->rows_read + group->row_count;
+    }
+    const tw_stored_row *row = &store->rows.items[reader->next_row];
+    reader->next_row = row->next;
+    return row;
+}
+
+/* Moves to `spare` the cells that span down into row `number`. */
+static void carry_down(tw_table_reader *reader, uint32_t number)
+{
+    reader->spare.count = 0;
+    for (size_t i = 0; reader->spans_down && i < reader->row.count; i++)
+        if (reader->row.items[i].end_row > number)
+            reader->spare.items[reader->spare.count++] = reader->row.items[i];
+}
+
+/* Merges the row's own cells with those carried down. Each takes the first free column. */
+static void place_row(tw_table_reader *reader, const tw_stored_row *row)
+{
+    const tw_tables *store = reader->table->store;
+    uint32_t number = reader->rows_read++;
+    const tw_placed_cell *above = reader->spare.items;
+    size_t above_count = reader->spare.count;
+    tw_placed_cell *placed = reader->row.items;
+    size_t count = 0;
+    size_t next_above = 0;
+    uint32_t column = 0;
+    bool spans_down = above_count > 0;
+
+    /* A row past the limit by itself stops early, before its columns can overflow. */
+    for (uint32_t i = 0; i < row->cell_count && column <= TW_TABLE_MAX_SLOTS; i++) {
+        for (; next_above < above_count && above[next_above].column <= column; next_above++) {
+            column = (uint32_t)tw_max(column, above[next_above].end_column);
+            placed[count++] = above[next_above];
+        }
+        uint32_t cell = row->first_cell + i;
+        tw_cell_details details = tw_details_of(store, store->cells.items[cell]);
+        uint32_t rows_left = reader->group_end - number;
+        uint32_t rowspan =
+            details.rowspan == 0 ? rows_left : (uint32_t)tw_min(details.rowspan, rows_left);
+        uint32_t end_column = column + details.colspan;
+        bool overlaps = next_above < above_count && above[next_above].column < end_column;
+        placed[count++] =
+            (tw_placed_cell){cell, number, number + rowspan, column, end_column, overlaps};
+        spans_down |= rowspan > 1;
+        column = end_column;
+    }
+    for (; next_above < above_count; next_above++) {
+        column = (uint32_t)tw_max(column, above[next_above].end_column);
+        placed[count++] = above[next_above];
+    }
+
+    reader->row.count = count;
+    reader->spans_down = spans_down;
+    reader->width = column;
+    reader->cursor = 0;
+    reader->last_column = 0;
+}
+
+bool tw_table_reader_next_row(tw_table_reader *reader)
+{
+    const tw_stored_row *row = take_row(reader);
+    if (!row)
+        return false;
+    carry_down(reader, reader->rows_read);
+    place_row(reader, row);
+    return true;
+}
+
+static bool make_room(tw_table_reader *reader, size_t cells)
+{
+    const tw_allocator *allocator = reader->table->store->allocator;
+    return (reader->row.capacity >= cells ||
+            TW_ARRAY_RESERVE(allocator, &reader->row, cells - reader->row.count)) &&
+           (reader->spare.capacity >= cells ||
+            TW_ARRAY_RESERVE(allocator, &reader->spare, cells - reader->spare.count));
+}
+
+tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader)
+{
+    tw_table_info *info = &table->info;
+    reader->table = table;
+    tw_table_reader_rewind(reader);
+    const tw_stored_row *row;
+    while (!info->too_large && (row = take_row(reader))) {
+        carry_down(reader, reader->rows_read);
+        size_t cells = reader->spare.count + row->cell_count;
+        if (!make_room(reader, cells))
+            return TW_NO_MEMORY;
+        place_row(reader, row);
+        table->widest_row = (uint32_t)tw_max(table->widest_row, cells);
+        info->columns = tw_max(info->columns, reader->width);
+        info->too_large = (uint64_t)info->columns * info->rows > TW_TABLE_MAX_SLOTS;
+    }
+    return TW_OK;
+}
+
+tw_status tw_table_reader_new(const tw_table *table, tw_table_reader **reader)
+{
+    *reader = NULL;
+    if (table->info.too_large)
+        return TW_LIMIT;
+    tw_table_reader *made = tw_allocate_zeroed(table->store->allocator, 1, sizeof *made);
+    if (!made)
+        return TW_NO_MEMORY;
+    made->table = table;
+    if (!make_room(made, table->widest_row)) {
+        tw_table_reader_free(made);
+        return TW_NO_MEMORY;
+    }
+    tw_table_reader_rewind(made);
+    *reader = made;
+    return TW_OK;
+}
+
+void tw_table_reader_free(tw_table_reader *reader)
+{
+    if (!reader)
+        return;
+    const tw_allocator *allocator = reader->table->store->allocator;
+    tw_release(allocator, reader->row.items);
+    tw_release(allocator, reader->spare.items);
+    tw_release(allocator, reader);
+}
+
+/* Where cells overlap, the one that starts further left has the slot. It is the later in the
+ * source, and so the one that a browser paints on top. */
+const tw_cell *tw_table_reader_cell(tw_table_reader *reader, size_t column)
+{
+    size_t at = column < reader->last_column ? 0 : reader->cursor;
+    while (at < reader->row.count && reader->row.items[at].end_column <= column)
+        at++;
+    reader->cursor = at;
+    reader->last_column = column;
+
+    if (at == reader->row.count || reader->row.items[at].column > column) {
+        reader->cell = (tw_cell){.text = TW_LITERAL(""),
+                                 .link = TW_LITERAL(""),
+                                 .row = reader->rows_read - 1,
+                                 .column = column,
+                                 .rowspan = 1,
+                                 .colspan = 1};
+        return &reader->cell;
+    }
+
+    const tw_tables *store = reader->table->store;
+    const tw_placed_cell *placed = &reader->row.items[at];
+    tw_stored_cell stored = store->cells.items[placed->cell];
+    tw_cell_details details = tw_details_of(store, stored);
+    reader->cell =
+        (tw_cell){.text = tw_range_string(&store->text, (tw_text_range){details.start, stored.len}),
+                  .link = tw_range_string(&store->links, details.link),
+                  .row = placed->row,
+                  .column = placed->column,
+                  .rowspan = placed->end_row - placed->row,
+                  .colspan = placed->end_column - placed->column,
+                  .is_header = stored.is_header,
+                  .overlaps = placed->overlaps};
+    return &reader->cell;
+}

@@ -1,0 +1,183 @@
+/* A different name for each column. */
+#include "base/ascii.h"
+#include "base/hash.h"
+#include "tables/store.h"
+#include "tree/hash_index.h"
+
+typedef struct key {
+    size_t start;
+    size_t len;
+    size_t repeats; /* how often it has been wanted again */
+} key;
+
+typedef struct key_maker {
+    const tw_allocator *allocator;
+    tw_buffer *storage;
+    key *keys;
+    size_t count;
+    tw_hash_index index; /* of 1 + the index in `keys` */
+} key_maker;
+
+/* One step of a column's name, linked to the next below it. */
+typedef struct label {
+    tw_string text;
+    size_t next; /* 1 + an index, or 0 */
+} label;
+
+typedef struct label_list {
+    size_t first;
+    size_t last;
+} label_list;
+
+typedef TW_ARRAY(label) label_array;
+
+static bool add_label(const tw_allocator *allocator, label_array *labels, label_list *list,
+                      tw_string text)
+{
+    if (list->last && tw_equal(labels->items[list->last - 1].text, text))
+        return true;
+    if (!TW_ARRAY_PUSH(allocator, labels, (label){text, 0}))
+        return false;
+    if (list->last)
+        labels->items[list->last - 1].next = labels->count;
+    else
+        list->first = labels->count;
+    list->last = labels->count;
+    return true;
+}
+
+static tw_status gather_labels(const tw_table *table, label_array *labels, label_list *lists)
+{
+    const tw_table_info *info = &table->info;
+    tw_table_reader *reader;
+    tw_status status = tw_table_reader_new(table, &reader);
+    for (size_t row = 0; status == TW_OK && row < info->header_rows; row++) {
+        tw_table_reader_next_row(reader);
+        for (size_t column = 0; row >= info->title_rows && column < info->columns; column++) {
+            const tw_cell *cell = tw_table_reader_cell(reader, column);
+            bool is_subtitle =
+                row > info->title_rows && info->columns > 1 && cell->colspan == info->columns;
+            if (cell->text.len > 0 && !is_subtitle &&
+                !add_label(table->store->allocator, labels, &lists[column], cell->text))
+                status = TW_NO_MEMORY;
+        }
+    }
+    tw_table_reader_free(reader);
+    return status;
+}
+
+static void put_on_one_line(tw_buffer *out, tw_string text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        if (!tw_is_space(text.data[i]))
+            tw_put_byte(out, text.data[i]);
+        else if (i > 0 && !tw_is_space(text.data[i - 1]))
+            tw_put_byte(out, ' ');
+    }
+}
+
+static void put_name(tw_buffer *out, const label *labels, label_list list, size_t column)
+{
+    if (!labels || !list.first) {
+        tw_put_text(out, "column ");
+        tw_put_number(out, column + 1);
+        return;
+    }
+    for (size_t at = list.first; at; at = labels[at - 1].next) {
+        if (at != list.first)
+            tw_put_text(out, " / ");
+        put_on_one_line(out, labels[at - 1].text);
+    }
+}
+
+static key *find_key(key_maker *maker, tw_string name, uint32_t *hash)
+{
+    *hash = (uint32_t)tw_hash((uintptr_t)maker, name);
+    uint32_t probes = 0;
+    uint32_t found;
+    while ((found = tw_hash_index_next(&maker->index, *hash, &probes))) {
+        key *known = &maker->keys[found - 1];
+        if (tw_equal((tw_string){maker->storage->data + known->start, known->len}, name))
+            return known;
+    }
+    return NULL;
+}
+
+/* Takes the name that the storage holds from `start`, numbering it if it is taken. */
+static bool add_key(key_maker *maker, size_t start)
+{
+    tw_buffer *storage = maker->storage;
+    size_t plain_end = storage->len;
+    key *plain = NULL;
+    while (storage->status == TW_OK) {
+        tw_string name = {storage->data + start, storage->len - start};
+        uint32_t hash;
+        key *taken = find_key(maker, name, &hash);
+        if (!taken) {
+            maker->keys[maker->count++] = (key){start, name.len, 0};
+            return tw_hash_index_add(&maker->index, maker->allocator, hash, (uint32_t)maker->count);
+        }
+        plain = plain ? plain : taken;
+        storage->len = plain_end;
+        tw_put_byte(storage, ' ');
+        tw_put_number(storage, ++plain->repeats + 1);
+    }
+    return false;
+}
+
+static bool add_keys(key_maker *maker, const label *labels, const label_list *lists, size_t columns,
+                     const bool *link_columns)
+{
+    for (size_t column = 0; column < columns; column++) {
+        size_t names = link_columns && link_columns[column] ? 2 : 1;
+        for (size_t i = 0; i < names; i++) {
+            size_t start = maker->storage->len;
+            put_name(maker->storage, labels, lists[column], column);
+            if (i > 0)
+                tw_put_text(maker->storage, " link");
+            if (!add_key(maker, start))
+                return false;
+        }
+    }
+    return true;
+}
+
+tw_status tw_table_keys_make(const tw_table *table, const bool *link_columns, tw_table_keys *keys)
+{
+    const tw_allocator *allocator = table->store->allocator;
+    *keys = (tw_table_keys){.storage.allocator = allocator};
+    if (table->info.too_large)
+        return TW_LIMIT;
+
+    size_t columns = table->info.columns;
+    size_t count = columns;
+    for (size_t column = 0; link_columns && column < columns; column++)
+        count += link_columns[column];
+
+    label_array labels = {0};
+    label_list *lists = tw_allocate_zeroed(allocator, columns, sizeof *lists);
+    key_maker maker = {.allocator = allocator,
+                       .storage = &keys->storage,
+                       .keys = tw_allocate_zeroed(allocator, count, sizeof(key))};
+    keys->names = tw_allocate_zeroed(allocator, count, sizeof *keys->names);
+    bool made = lists && maker.keys && keys->names &&
+                gather_labels(table, &labels, lists) == TW_OK &&
+                add_keys(&maker, labels.items, lists, columns, link_columns);
+    for (size_t i = 0; made && i < count; i++)
+        keys->names[keys->count++] =
+            (tw_string){keys->storage.data + maker.keys[i].start, maker.keys[i].len};
+
+    tw_release(allocator, labels.items);
+    tw_release(allocator, lists);
+    tw_release(allocator, maker.keys);
+    tw_release(allocator, maker.index.slots);
+    return made ? TW_OK : TW_NO_MEMORY;
+}
+
+void tw_table_keys_free(tw_table_keys *keys)
+{
+    tw_release(keys->storage.allocator, keys->names);
+    tw_buffer_free(&keys->storage);
+    keys->names = NULL;
+    keys->count = 0;
+}

@@ -1,0 +1,80 @@
+/* Extraction while parsing: each row is taken when it closes, and its nodes are used again. */
+#include "tables/extract.h"
+
+struct tw_table_parser {
+    tw_parser *parser;
+    tw_extractor extractor;
+};
+
+static bool element_closed(void *context, tw_node element, const tw_token *token)
+{
+    (void)token;
+    tw_table_parser *parser = context;
+    tw_extractor *extractor = &parser->extractor;
+    if (!tw_is_html(tw_record(extractor->reader.document, element), TW_TAG_TR))
+        return false;
+    bool taken = tw_extractor_take_row(extractor, element);
+    if (extractor->status != TW_OK)
+        tw_parser_stop(parser->parser);
+    return taken;
+}
+
+tw_table_parser *tw_table_parser_new(const tw_parser_options *parser_options,
+                                     const tw_tables_options *options)
+{
+    tw_tables_options own = options ? *options : (tw_tables_options){0};
+    tw_table_parser *parser = tw_allocate(own.allocator, sizeof *parser);
+    if (!parser)
+        return NULL;
+
+    tw_observer observer = {.context = parser, .closed = element_closed};
+    tw_parser_options parsing = parser_options ? *parser_options : tw_parser_defaults();
+    parsing.observer = &observer;
+    parsing.keep = TW_KEEP_ALL;
+    if (!parsing.allocator)
+        parsing.allocator = own.allocator;
+    *parser = (tw_table_parser){.parser = tw_parser_new(&parsing), .extractor.options = own};
+    if (!parser->parser) {
+        tw_release(own.allocator, parser);
+        return NULL;
+    }
+    return parser;
+}
+
+void tw_table_parser_free(tw_table_parser *parser)
+{
+    if (!parser)
+        return;
+    tw_parser_free(parser->parser);
+    tw_extractor_free(&parser->extractor);
+    tw_release(parser->extractor.options.allocator, parser);
+}
+
+tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_t len,
+                                tw_tables **tables)
+{
+    tw_extractor *extractor = &parser->extractor;
+    *tables = NULL;
+    tw_extractor_start(extractor, tw_parser_document(parser->parser));
+    tw_status status = extractor->status;
+    if (status == TW_OK)
+        status = tw_parser_parse(parser->parser, html, len);
+    if (status == TW_OK)
+        status = tw_extractor_finish(extractor, tables);
+    for (size_t i = 0; *tables && i < (*tables)->tables.count; i++)
+        (*tables)->tables.items[i].info.element = TW_NO_NODE;
+    return extractor->status != TW_OK ? extractor->status : status;
+}
+
+const char *tw_table_parser_message(tw_table_parser *parser)
+{
+    tw_status status = parser->extractor.status;
+    if (status == TW_LIMIT)
+        return "the tables hold over 4 GiB of text, or one cell over 1 GiB";
+    return status == TW_OK ? tw_parser_message(parser->parser) : tw_status_message(status);
+}
+
+const tw_document *tw_table_parser_document(tw_table_parser *parser)
+{
+    return tw_parser_document(parser->parser);
+}

@@ -1,0 +1,89 @@
+/* Lays text out in lines: collapses whitespace, and holds separators back until more text follows.
+ *
+ * A box is a table cell or caption. Nothing separates at its two ends, so the text of a box is a
+ * substring of the text of whatever contains it. Nested tables rely on that to share one copy. */
+#ifndef TW_TEXT_FLOW_H
+#define TW_TEXT_FLOW_H
+
+#include "base/buffer.h"
+
+/* Start from {.out = ...}. */
+typedef struct tw_flow {
+    tw_buffer *out;
+    size_t breaks; /* pending, like the next two */
+    size_t tabs;   /* after the breaks */
+    bool space;
+    bool has_text;
+    bool mid_line;
+    bool follows_cell;  /* in its row */
+    size_t empty_boxes; /* the innermost open boxes that have no text yet */
+} tw_flow;
+
+/* Text whose whitespace collapses, and text that keeps it. */
+void tw_flow_words(tw_flow *flow, tw_string text);
+void tw_flow_preformatted(tw_flow *flow, tw_string text);
+
+/* Repeats `len` bytes that `out` already holds. */
+void tw_flow_repeat(tw_flow *flow, size_t start, size_t len);
+
+TW_INLINE void tw_flow_break(tw_flow *flow)
+{
+    if (flow->empty_boxes > 0)
+        return;
+    flow->breaks += flow->has_text;
+    flow->tabs = 0;
+    flow->space = false;
+    flow->mid_line = false;
+}
+
+TW_INLINE void tw_flow_block_edge(tw_flow *flow)
+{
+    if (flow->mid_line)
+        tw_flow_break(flow);
+    else if (flow->empty_boxes == 0)
+        flow->tabs = 0;
+}
+
+TW_INLINE void tw_flow_row_edge(tw_flow *flow)
+{
+    tw_flow_block_edge(flow);
+    flow->follows_cell = false;
+}
+
+TW_INLINE void tw_flow_open_box(tw_flow *flow)
+{
+    flow->space = false;
+    flow->empty_boxes++;
+}
+
+/* Where in `out` the text of the box just opened will start, if it has any. */
+TW_INLINE size_t tw_flow_box_start(const tw_flow *flow)
+{
+    return flow->out->len + flow->breaks + flow->tabs;
+}
+
+TW_INLINE void tw_flow_close_box(tw_flow *flow)
+{
+    if (flow->empty_boxes > 0) {
+        flow->empty_boxes--;
+        return;
+    }
+    flow->breaks = 0;
+    flow->tabs = 0;
+    flow->space = false;
+    flow->mid_line = true;
+}
+
+TW_INLINE void tw_flow_open_cell(tw_flow *flow)
+{
+    flow->tabs += flow->follows_cell && flow->empty_boxes == 0;
+    tw_flow_open_box(flow);
+}
+
+TW_INLINE void tw_flow_close_cell(tw_flow *flow)
+{
+    tw_flow_close_box(flow);
+    flow->follows_cell = true;
+}
+
+#endif

@@ -1,0 +1,178 @@
+#include "text/hidden.h"
+
+#include "tagwise/text.h"
+
+typedef enum display {
+    DISPLAY_INVALID, /* a browser ignores the declaration */
+    DISPLAY_DEFAULT, /* whatever the element would have without a style */
+    DISPLAY_NONE,
+    DISPLAY_SHOWN
+} display;
+
+typedef struct css_cursor {
+    const char *at;
+    const char *end;
+} css_cursor;
+
+static bool take(css_cursor *css, char byte)
+{
+    bool found = css->at < css->end && *css->at == byte;
+    css->at += found;
+    return found;
+}
+
+static bool skip_comment(css_cursor *css)
+{
+    if (css->end - css->at < 2 || css->at[0] != '/' || css->at[1] != '*')
+        return false;
+    css->at += 2;
+    while (css->at < css->end && !(*css->at++ == '*' && take(css, '/')))
+        continue;
+    return true;
+}
+
+static void skip_blanks(css_cursor *css)
+{
+    do {
+        while (css->at < css->end && tw_is_space(*css->at))
+            css->at++;
+    } while (skip_comment(css));
+}
+
+/* A word and the blanks after it. */
+static tw_string take_word(css_cursor *css)
+{
+    const char *start = css->at;
+    while (css->at < css->end && (tw_is_alpha(*css->at) || *css->at == '-'))
+        css->at++;
+    tw_string word = {start, (size_t)(css->at - start)};
+    skip_blanks(css);
+    return word;
+}
+
+/* A semicolon in a string, a comment or brackets ends nothing. */
+static void skip_declaration(css_cursor *css)
+{
+    size_t depth = 0;
+    char quote = 0;
+    while (css->at < css->end) {
+        if (!quote && skip_comment(css))
+            continue;
+        char c = *css->at++;
+        if (c == '\\')
+            css->at += css->at < css->end;
+        else if (quote)
+            quote = (char)(c == quote || c == '\n' ? 0 : quote);
+        else if (c == '"' || c == '\'')
+            quote = c;
+        else if (c == '(' || c == '[' || c == '{')
+            depth++;
+        else if (c == ')' || c == ']' || c == '}')
+            depth -= depth > 0;
+        else if (c == ';' && depth == 0)
+            return;
+    }
+}
+
+static display classify(tw_string keyword)
+{
+    // clang-format off
+    static const char shown[][20] = {
+        "block", "inline", "inline-block", "flex", "inline-flex", "grid", "inline-grid", "flow",
+        "flow-root", "contents", "list-item", "math", "ruby", "ruby-text", "table", "inline-table",
+        "table-caption", "table-cell", "table-column", "table-column-group", "table-footer-group",
+        "table-header-group", "table-row", "table-row-group", "-webkit-box", "-webkit-inline-box",
+        "-webkit-flex", "-webkit-inline-flex", "inherit", "initial", "unset"};
+    // clang-format on
+    if (tw_equal_ignoring_case(keyword, TW_LITERAL("none")))
+        return DISPLAY_NONE;
+    for (size_t i = 0; i < TW_COUNT_OF(shown); i++)
+        if (tw_equal_ignoring_case(keyword, tw_string_of(shown[i])))
+            return DISPLAY_SHOWN;
+    bool reverts = tw_equal_ignoring_case(keyword, TW_LITERAL("revert")) ||
+                   tw_equal_ignoring_case(keyword, TW_LITERAL("revert-layer"));
+    return reverts ? DISPLAY_DEFAULT : DISPLAY_INVALID;
+}
+
+/* Reads what follows "display:". */
+static display read_display(css_cursor css, bool *important)
+{
+    skip_blanks(&css);
+    css_cursor rest = css;
+    tw_string keyword = take_word(&css);
+    display value = classify(keyword);
+    if (tw_equal_ignoring_case(keyword, TW_LITERAL("var")) && take(&css, '(')) {
+        /* Its value is in a style sheet. Showing too much loses no data. */
+        skip_declaration(&rest);
+        *important = memchr(css.at, '!', (size_t)(rest.at - css.at)) != NULL;
+        return DISPLAY_SHOWN;
+    }
+    while ((keyword = take_word(&css)).len > 0) /* as in "inline flow-root" */
+        if (value != DISPLAY_SHOWN || classify(keyword) != DISPLAY_SHOWN)
+            return DISPLAY_INVALID;
+
+    *important = take(&css, '!');
+    skip_blanks(&css);
+    if (*important && !tw_equal_ignoring_case(take_word(&css), TW_LITERAL("important")))
+        return DISPLAY_INVALID;
+    return css.at == css.end || *css.at == ';' ? value : DISPLAY_INVALID;
+}
+
+/* Spares most styles the parsing. */
+static bool mentions_display(tw_string style)
+{
+    const uint64_t lower_case = 0x20202020;
+    uint64_t recent = 0;
+    for (size_t i = 0; i < style.len; i++) {
+        recent = recent << 8 | (unsigned char)style.data[i];
+        if ((uint32_t)(recent | lower_case) == ('s' << 24 | 'p' << 16 | 'l' << 8 | 'a'))
+            return true;
+    }
+    return false;
+}
+
+/* The last valid declaration wins, unless an earlier one is important and it is not. */
+static display winning_display(tw_string style)
+{
+    display winner = DISPLAY_DEFAULT;
+    if (!mentions_display(style))
+        return winner;
+    bool winner_is_important = false;
+    for (css_cursor css = {style.data, style.data + style.len}; css.at < css.end;
+         skip_declaration(&css)) {
+        skip_blanks(&css);
+        if (!tw_equal_ignoring_case(take_word(&css), TW_LITERAL("display")) || !take(&css, ':'))
+            continue;
+        bool important = false;
+        display value = read_display(css, &important);
+        if (value != DISPLAY_INVALID && (important || !winner_is_important)) {
+            winner = value;
+            winner_is_important = important;
+        }
+    }
+    return winner;
+}
+
+bool tw_attributes_hide(const tw_document *document, const tw_node_record *element)
+{
+    bool hidden = tw_is_html(element, TW_TAG_DIALOG) &&
+                  !tw_find_attribute(document, element, TW_LITERAL("open"));
+    for (uint32_t i = 0; i < element->attribute_count; i++) {
+        const tw_attribute_record *attribute = &tw_attributes(document, element)[i];
+        tw_string name = tw_slice_string(document, attribute->name);
+        if (tw_equal(name, TW_LITERAL("hidden"))) {
+            hidden |= element->ns == TW_NS_HTML;
+        } else if (tw_equal(name, TW_LITERAL("style"))) {
+            display value = winning_display(tw_slice_string(document, attribute->value));
+            if (value != DISPLAY_DEFAULT)
+                return value == DISPLAY_NONE;
+        }
+    }
+    return hidden;
+}
+
+bool tw_node_is_hidden(const tw_document *document, tw_node node)
+{
+    const tw_node_record *record = tw_record(document, node);
+    return record->type == TW_NODE_ELEMENT && tw_is_hidden(document, record);
+}

@@ -1,0 +1,272 @@
+#include "text/reader.h"
+
+#include "tagwise/text.h"
+#include "text/hidden.h"
+
+/* After the default style sheet in the standard's "Rendering" section. */
+// clang-format off
+static const uint8_t html_roles[TW_TAG_COUNT] = {
+    [TW_TAG_ADDRESS] = TW_ROLE_BLOCK, [TW_TAG_ARTICLE] = TW_ROLE_BLOCK,
+    [TW_TAG_ASIDE] = TW_ROLE_BLOCK, [TW_TAG_BLOCKQUOTE] = TW_ROLE_BLOCK,
+    [TW_TAG_BODY] = TW_ROLE_BLOCK, [TW_TAG_CENTER] = TW_ROLE_BLOCK, [TW_TAG_DD] = TW_ROLE_BLOCK,
+    [TW_TAG_DETAILS] = TW_ROLE_BLOCK, [TW_TAG_DIALOG] = TW_ROLE_BLOCK, [TW_TAG_DIR] = TW_ROLE_BLOCK,
+    [TW_TAG_DIV] = TW_ROLE_BLOCK, [TW_TAG_DL] = TW_ROLE_BLOCK, [TW_TAG_DT] = TW_ROLE_BLOCK,
+    [TW_TAG_FIELDSET] = TW_ROLE_BLOCK, [TW_TAG_FIGCAPTION] = TW_ROLE_BLOCK,
+    [TW_TAG_FIGURE] = TW_ROLE_BLOCK, [TW_TAG_FOOTER] = TW_ROLE_BLOCK, [TW_TAG_FORM] = TW_ROLE_BLOCK,
+    [TW_TAG_H1] = TW_ROLE_BLOCK, [TW_TAG_H2] = TW_ROLE_BLOCK, [TW_TAG_H3] = TW_ROLE_BLOCK,
+    [TW_TAG_H4] = TW_ROLE_BLOCK, [TW_TAG_H5] = TW_ROLE_BLOCK, [TW_TAG_H6] = TW_ROLE_BLOCK,
+    [TW_TAG_HEADER] = TW_ROLE_BLOCK, [TW_TAG_HGROUP] = TW_ROLE_BLOCK, [TW_TAG_HR] = TW_ROLE_BLOCK,
+    [TW_TAG_HTML] = TW_ROLE_BLOCK, [TW_TAG_LEGEND] = TW_ROLE_BLOCK, [TW_TAG_LI] = TW_ROLE_BLOCK,
+    [TW_TAG_MAIN] = TW_ROLE_BLOCK, [TW_TAG_MENU] = TW_ROLE_BLOCK, [TW_TAG_NAV] = TW_ROLE_BLOCK,
+    [TW_TAG_OL] = TW_ROLE_BLOCK, [TW_TAG_OPTGROUP] = TW_ROLE_BLOCK, [TW_TAG_OPTION] = TW_ROLE_BLOCK,
+    [TW_TAG_P] = TW_ROLE_BLOCK, [TW_TAG_SEARCH] = TW_ROLE_BLOCK, [TW_TAG_SECTION] = TW_ROLE_BLOCK,
+    [TW_TAG_SUMMARY] = TW_ROLE_BLOCK, [TW_TAG_UL] = TW_ROLE_BLOCK,
+    [TW_TAG_LISTING] = TW_ROLE_PREFORMATTED, [TW_TAG_PLAINTEXT] = TW_ROLE_PREFORMATTED,
+    [TW_TAG_PRE] = TW_ROLE_PREFORMATTED, [TW_TAG_TEXTAREA] = TW_ROLE_PREFORMATTED,
+    [TW_TAG_XMP] = TW_ROLE_PREFORMATTED,
+    [TW_TAG_AUDIO] = TW_ROLE_OMITTED, [TW_TAG_DATALIST] = TW_ROLE_OMITTED,
+    [TW_TAG_HEAD] = TW_ROLE_OMITTED, [TW_TAG_IFRAME] = TW_ROLE_OMITTED,
+    [TW_TAG_NOEMBED] = TW_ROLE_OMITTED, [TW_TAG_NOFRAMES] = TW_ROLE_OMITTED,
+    [TW_TAG_RP] = TW_ROLE_OMITTED, [TW_TAG_SCRIPT] = TW_ROLE_OMITTED,
+    [TW_TAG_STYLE] = TW_ROLE_OMITTED, [TW_TAG_TEMPLATE] = TW_ROLE_OMITTED,
+    [TW_TAG_TITLE] = TW_ROLE_OMITTED, [TW_TAG_VIDEO] = TW_ROLE_OMITTED,
+    [TW_TAG_THEAD] = TW_ROLE_SECTION, [TW_TAG_TBODY] = TW_ROLE_SECTION,
+    [TW_TAG_TFOOT] = TW_ROLE_SECTION,
+    [TW_TAG_TD] = TW_ROLE_CELL, [TW_TAG_TH] = TW_ROLE_CELL,
+    [TW_TAG_TABLE] = TW_ROLE_TABLE, [TW_TAG_CAPTION] = TW_ROLE_CAPTION, [TW_TAG_TR] = TW_ROLE_ROW,
+    [TW_TAG_A] = TW_ROLE_LINK, [TW_TAG_BR] = TW_ROLE_BREAK,
+};
+// clang-format on
+
+static tw_role foreign_role(const tw_document *document, const tw_node_record *element)
+{
+    switch (element->tag) {
+    case TW_TAG_TEXT:
+    case TW_TAG_FOREIGNOBJECT:
+        return TW_ROLE_BLOCK;
+    case TW_TAG_ANNOTATION_XML:
+    case TW_TAG_DEFS:
+    case TW_TAG_DESC:
+    case TW_TAG_SCRIPT:
+    case TW_TAG_STYLE:
+    case TW_TAG_SYMBOL:
+    case TW_TAG_TITLE:
+        return TW_ROLE_OMITTED;
+    default:
+        break;
+    }
+    tw_string name = tw_element_name(document, element);
+    bool omitted =
+        tw_equal(name, TW_LITERAL("annotation")) || tw_equal(name, TW_LITERAL("metadata"));
+    return omitted ? TW_ROLE_OMITTED : TW_ROLE_INLINE;
+}
+
+TW_INLINE tw_role role_of(const tw_document *document, const tw_node_record *element)
+{
+    if (TW_UNLIKELY(element->ns != TW_NS_HTML))
+        return foreign_role(document, element);
+    if (TW_UNLIKELY(element->tag == TW_TAG_NOSCRIPT) && document->scripting)
+        return TW_ROLE_OMITTED;
+    return html_roles[element->tag];
+}
+
+static void suspend_pre(tw_text_reader *reader, tw_node table)
+{
+    tw_buffer *out = reader->flow.out;
+    tw_suspended_pre suspended = {table, reader->pre_depth};
+    if (TW_ARRAY_PUSH(out->allocator, &reader->suspended, suspended))
+        reader->pre_depth = 0;
+    else
+        out->status = TW_NO_MEMORY;
+}
+
+static void resume_pre(tw_text_reader *reader, tw_node table)
+{
+    size_t count = reader->suspended.count;
+    if (count > 0 && reader->suspended.items[count - 1].table == table)
+        reader->pre_depth = reader->suspended.items[--reader->suspended.count].depth;
+}
+
+TW_INLINE void enter(tw_text_reader *reader, tw_node node, tw_role role)
+{
+    tw_flow *flow = &reader->flow;
+    switch (role) {
+    case TW_ROLE_BLOCK:
+        tw_flow_block_edge(flow);
+        break;
+    case TW_ROLE_PREFORMATTED:
+        tw_flow_block_edge(flow);
+        reader->pre_depth++;
+        break;
+    case TW_ROLE_BREAK:
+        tw_flow_break(flow);
+        break;
+    case TW_ROLE_TABLE:
+        tw_flow_block_edge(flow);
+        if (reader->pre_depth > 0)
+            suspend_pre(reader, node);
+        break;
+    case TW_ROLE_CAPTION:
+        tw_flow_block_edge(flow);
+        tw_flow_open_box(flow);
+        break;
+    case TW_ROLE_ROW:
+        tw_flow_row_edge(flow);
+        break;
+    case TW_ROLE_CELL:
+        tw_flow_open_cell(flow);
+        break;
+    default:
+        break;
+    }
+}
+
+TW_INLINE void leave(tw_text_reader *reader, tw_node node, tw_role role)
+{
+    tw_flow *flow = &reader->flow;
+    switch (role) {
+    case TW_ROLE_BLOCK:
+    case TW_ROLE_ROW:
+        tw_flow_block_edge(flow);
+        break;
+    case TW_ROLE_PREFORMATTED:
+        tw_flow_block_edge(flow);
+        reader->pre_depth--;
+        break;
+    case TW_ROLE_TABLE:
+        tw_flow_block_edge(flow);
+        resume_pre(reader, node);
+        break;
+    case TW_ROLE_CAPTION:
+        tw_flow_close_box(flow);
+        tw_flow_block_edge(flow);
+        break;
+    case TW_ROLE_CELL:
+        tw_flow_close_cell(flow);
+        break;
+    default:
+        break;
+    }
+}
+
+TW_INLINE void read_text(tw_text_reader *reader, const tw_node_record *text)
+{
+    tw_string data = tw_slice_string(reader->document, text->data);
+    if (reader->pre_depth > 0)
+        tw_flow_preformatted(&reader->flow, data);
+    else
+        tw_flow_words(&reader->flow, data);
+}
+
+TW_INLINE bool pause_at(tw_text_reader *reader, tw_node node, tw_role role, bool leaving)
+{
+    reader->node = node;
+    reader->role = role;
+    reader->leaving = leaving;
+    reader->skip_children = false;
+    return true;
+}
+
+void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre)
+{
+    const tw_node_record *record = tw_record(reader->document, root);
+    bool is_element = record->type == TW_NODE_ELEMENT;
+    tw_role role = is_element ? role_of(reader->document, record) : TW_ROLE_INLINE;
+    reader->flow = (tw_flow){.out = reader->flow.out};
+    reader->root = root;
+    reader->pre_depth = in_pre;
+    reader->suspended.count = 0;
+    enter(reader, root, role);
+    pause_at(reader, root, role, false);
+}
+
+bool tw_text_reader_next(tw_text_reader *reader)
+{
+    const tw_document *document = reader->document;
+    const tw_node_record *nodes = document->nodes.items;
+    if (reader->leaving && reader->node == reader->root)
+        return false;
+
+    /* `node` is the next child of `parent` to read, if there is one. */
+    const tw_node_record *paused = &nodes[reader->node];
+    tw_node parent = reader->leaving ? paused->parent : reader->node;
+    tw_node node = reader->leaving         ? paused->next
+                   : reader->skip_children ? TW_NO_NODE
+                                           : paused->first_child;
+    for (;;) {
+        if (node == TW_NO_NODE) {
+            const tw_node_record *record = &nodes[parent];
+            tw_role role =
+                record->type == TW_NODE_ELEMENT ? role_of(document, record) : TW_ROLE_INLINE;
+            leave(reader, parent, role);
+            if (role > TW_ROLE_LINK || parent == reader->root)
+                return pause_at(reader, parent, role, true);
+            node = record->next;
+            parent = record->parent;
+            continue;
+        }
+
+        const tw_node_record *record = &nodes[node];
+        if (record->type != TW_NODE_ELEMENT) {
+            if (record->type == TW_NODE_TEXT)
+                read_text(reader, record);
+            node = record->next;
+            continue;
+        }
+
+        tw_role role = role_of(document, record);
+        if (role == TW_ROLE_OMITTED || (!reader->keep_hidden && tw_is_hidden(document, record)))
+            return pause_at(reader, node, TW_ROLE_OMITTED, true);
+        enter(reader, node, role);
+        if (role >= TW_ROLE_LINK)
+            return pause_at(reader, node, role, false);
+        parent = node;
+        node = record->first_child;
+    }
+}
+
+void tw_text_reader_free(tw_text_reader *reader)
+{
+    tw_release(reader->flow.out->allocator, reader->suspended.items);
+}
+
+/* Browsers flatten trees deeper than this, and the bound keeps a call for each node of a deep tree
+ * from being quadratic. */
+enum { MAX_ANCESTORS_SEARCHED = 512 };
+
+/* Code keeps its whitespace too, since that can lie inside its strings. */
+static bool is_in_pre(const tw_document *document, tw_node node)
+{
+    for (int i = 0; node && i < MAX_ANCESTORS_SEARCHED; i++) {
+        const tw_node_record *record = tw_record(document, node);
+        if (record->type == TW_NODE_ELEMENT && record->ns == TW_NS_HTML) {
+            if (record->tag == TW_TAG_TABLE)
+                return false;
+            if (html_roles[record->tag] == TW_ROLE_PREFORMATTED || record->tag == TW_TAG_SCRIPT ||
+                record->tag == TW_TAG_STYLE)
+                return true;
+        }
+        node = record->parent;
+    }
+    return false;
+}
+
+tw_status tw_node_text(const tw_document *document, tw_node node, const tw_text_options *options,
+                       tw_buffer *out)
+{
+    const tw_node_record *record = tw_record(document, node);
+    tw_text_reader reader = {.document = document,
+                             .keep_hidden = options && options->keep_hidden,
+                             .flow = {.out = out},
+                             .pre_depth = is_in_pre(document, node)};
+    if (record->type == TW_NODE_TEXT) {
+        read_text(&reader, record);
+        return out->status;
+    }
+    tw_node contents = tw_contents(record);
+    tw_text_reader_start(&reader, contents ? contents : node, reader.pre_depth > 0);
+    while (tw_text_reader_next(&reader))
+        continue;
+    tw_text_reader_free(&reader);
+    return out->status;
+}
