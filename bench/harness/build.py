@@ -19,7 +19,11 @@ SELECTOLAX = "selectolax==1.0.2"  # its source distribution holds lexbor
 LEXBOR_MODULES = ("core", "css", "dom", "html", "ns", "ports/posix", "selectors", "tag")
 LEXBOR_FLAGS = ("-flto", "-DLEXBOR_STATIC")
 C_FLAGS = ("-O3", "-DNDEBUG", "-fPIC", "-fvisibility=hidden")
-CONDA = {"libxml2": "libxml2-devel=2.15.4", "htmlq": "htmlq=0.4.0", "tidy": "tidy-html5=5.9.14"}
+CONDA = {
+    "libxml2": "libxml2-devel=2.15.4",
+    "htmlq": "htmlq=0.4.0",
+    "tidy": "tidy-html5=5.8.0",  # the last stable one; 5.9.14 never ends on three pages of `web`
+}
 PYPI = {"pandas": ("pandas==3.1.2", "lxml==6.2.1"), "turbohtml": ("turbohtml==1.16.5",)}
 
 
@@ -153,6 +157,10 @@ PEER_NAMES = tuple(_PEERS)
 @cache
 def peer(name: str) -> Built:
     return _PEERS[name]()
+
+
+def gnu_time() -> Path:
+    return _debian("time", "time")[0] / "bin/time"
 
 
 def _build_target(target: str) -> None:

@@ -13,11 +13,17 @@ PAGE_CORPORA = ("web", "postgres", "python", "modern")
 SNIPPETS = "snippets"
 SNIPPET_BYTES = 200
 SNIPPET_COUNT = 5000
+TABLE_COLUMNS = ("Id", "Date", "Code", "Site", "Item", "State", "Note", "Count", "Price", "Serial")
 
 
 def pages(folder: Path) -> list[Path]:
     found = (path for path in folder.rglob("*") if path.suffix.lower() in {".html", ".htm"})
     return sorted(path for path in found if path.is_file())
+
+
+def load(folder: Path) -> list[bytes]:
+    """Clean UTF-8, since the peers differ on byte order marks and ill-formed bytes."""
+    return [page.read_bytes().decode("utf-8-sig", "replace").encode() for page in pages(folder)]
 
 
 def _collect(source: Path, folder: Path, step: int = 1) -> None:
@@ -92,3 +98,24 @@ def _make(name: str, folder: Path) -> None:
 def corpus(name: str) -> Path:
     """The folder of a named corpus, fetched if need be."""
     return cached(f"corpora/{name}", partial(_make, name))
+
+
+def _write_table(rows: int, folder: Path) -> None:
+    chance = random.Random(1)
+    words = ("north", "valve", "Zürich", "R&amp;D", "open", "spare part", "blue", "São Paulo")
+    header = "".join(f"<th>{name}</th>" for name in TABLE_COLUMNS)
+    with (folder / "table.html").open("w", encoding="utf-8") as page:
+        page.write('<!DOCTYPE html><meta charset="utf-8"><title>Orders</title>\n')
+        page.write(f"<table><thead><tr>{header}</tr></thead><tbody>\n")
+        for row in range(rows):
+            number = chance.getrandbits(40)
+            date = f"2026-{(number % 12) + 1:02}-{(number % 28) + 1:02}"
+            amounts = (number % 499, f"{number % 99991 / 100:.2f}", number % 1_000_003)
+            cells = (row + 1, date, f"{number % 99989:05}", *chance.choices(words, k=4), *amounts)
+            page.write(f"<tr><td>{'</td><td>'.join(map(str, cells))}</td></tr>\n")
+        page.write("</tbody></table>\n")
+
+
+def table(rows: int) -> Path:
+    """A page with one made-up table of ten columns: numbers, dates, codes and words."""
+    return cached(f"corpora/table-{rows}", partial(_write_table, rows)) / "table.html"

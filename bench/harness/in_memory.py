@@ -39,11 +39,6 @@ class Tally(ctypes.Structure):
     _fields_ = tuple((name, ctypes.c_uint64) for name in (*COUNTS, "nanoseconds"))
 
 
-def _load(folder: Path) -> list[bytes]:
-    """Clean UTF-8, since the peers differ on byte order marks and ill-formed bytes."""
-    return [p.read_bytes().decode("utf-8-sig", "replace").encode() for p in corpora.pages(folder)]
-
-
 def _task(pages: list[bytes], chunk_bytes: int = 0) -> Task:
     array = (Page * len(pages))(*(Page(page, len(page)) for page in pages))
     selectors = (ctypes.c_char_p * len(SELECTORS))(*SELECTORS)
@@ -105,7 +100,7 @@ class Job:
         peers = {name: Side(name, library, self.function) for name, library in libraries.items()}
         speeds = Speeds(self.name, self.description)
         for corpus, folder in settings.corpora(corpora.NAMES).items():
-            pages = _load(folder)
+            pages = corpora.load(folder)
             task = _task(pages, self.chunk_bytes)
             counts = ours.counts(task)
             for name, side in peers.items():
@@ -123,7 +118,7 @@ def _status_bytes(*fields: str) -> list[int]:
 def _parse_peak(name: str, library: Path, folder: Path) -> int:
     """How far parsing raises this process's peak memory, apart from code that is paged in."""
     side = Side(name, library, "parse")
-    task = _task(_load(folder))
+    task = _task(corpora.load(folder))
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
     (data_before,) = _status_bytes("RssAnon")

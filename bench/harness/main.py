@@ -1,14 +1,17 @@
 """Times tagwise against its peers. docs/benchmarks.md describes the jobs and the method."""
 
 import argparse
+import resource
 import sys
 from collections.abc import Iterator
 from typing import Protocol
 
-from . import build, corpora, in_memory
+from . import build, commands, corpora, in_memory, scale
 from .cache import UnavailableError, say
 from .measure import FailedError, Settings
 from .report import Result, Speeds, as_json
+
+MEMORY_LIMIT_BYTES = 8 << 30
 
 
 class Job(Protocol):
@@ -22,6 +25,15 @@ class Job(Protocol):
 JOBS: dict[str, list[Job]] = {
     "tokenize": [in_memory.TOKENIZE],
     "parse": [in_memory.PARSE, in_memory.ParseMemory()],
+    "serialize": [in_memory.SERIALIZE],
+    "select": [in_memory.SELECT],
+    "rewrite": [in_memory.REWRITE, in_memory.REWRITE_STREAM],
+    "select-command": [commands.Select()],
+    "tables": [commands.Tables()],
+    "lint": [commands.Lint()],
+    "xlsx": [scale.Workbook()],
+    "tokens-pipe": [scale.TOKENS_STREAM],
+    "rewrite-pipe": [scale.REWRITE_STREAM],
 }
 
 
@@ -65,6 +77,12 @@ def _arguments() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def _limit_memory() -> None:
+    """A side that runs away on some page should fail before it exhausts the machine."""
+    if resource.getrlimit(resource.RLIMIT_DATA)[0] == resource.RLIM_INFINITY:
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, resource.RLIM_INFINITY))
+
+
 def _run(arguments: argparse.Namespace) -> None:
     settings = Settings(arguments.corpus, arguments.peer, arguments.rounds)
     jobs = [job for name in arguments.job or JOBS for job in JOBS[name]]
@@ -73,6 +91,7 @@ def _run(arguments: argparse.Namespace) -> None:
             job.prepare(settings)
     if arguments.build_only:
         return
+    _limit_memory()
     results = []
     for job in jobs:
         for result in job.run(settings):

@@ -10,7 +10,7 @@ use crate::{Content, ContentTracker, Tally, Task};
 struct Reader<'a> {
     seen: &'a mut Tally,
     tracker: ContentTracker,
-    tag_name: &'a mut Vec<u8>,
+    tag_name: Vec<u8>,
     next_state: Option<State>,
 }
 
@@ -19,11 +19,11 @@ impl Callback<Infallible, ()> for Reader<'_> {
         match event {
             CallbackEvent::OpenStartTag { name } => {
                 self.seen.read(name);
-                name.clone_into(self.tag_name);
+                name.clone_into(&mut self.tag_name);
             }
             CallbackEvent::CloseStartTag { self_closing } => {
                 self.seen.elements += 1;
-                self.next_state = match self.tracker.start_tag(self.tag_name, self_closing) {
+                self.next_state = match self.tracker.start_tag(&self.tag_name, self_closing) {
                     Content::Data => None,
                     Content::Rcdata => Some(State::RcData),
                     Content::Rawtext => Some(State::RawText),
@@ -49,13 +49,14 @@ impl Callback<Infallible, ()> for Reader<'_> {
     }
 }
 
-struct Driver<'a>(CallbackEmitter<Reader<'a>>);
+/// Borrows the emitter, so that its buffers serve every page.
+struct Driver<'e, 'a>(&'e mut CallbackEmitter<Reader<'a>>);
 
-impl ForwardingEmitter for Driver<'_> {
+impl ForwardingEmitter for Driver<'_, '_> {
     type Token = Infallible;
 
     fn inner(&mut self) -> &mut impl Emitter<Token = Infallible> {
-        &mut self.0
+        self.0
     }
 
     fn should_emit_errors(&mut self) -> bool {
@@ -70,12 +71,12 @@ impl ForwardingEmitter for Driver<'_> {
 
 #[unsafe(no_mangle)]
 extern "C" fn run_html5gum_tokenize(task: &Task, seen: &mut Tally) -> bool {
-    let tag_name = &mut Vec::new();
+    let tracker = ContentTracker::default();
+    let reader = Reader { seen, tracker, tag_name: Vec::new(), next_state: None };
+    let mut emitter = CallbackEmitter::new(reader);
     for page in task.pages() {
-        let tracker = ContentTracker::default();
-        let reader = Reader { seen, tracker, tag_name, next_state: None };
-        let Ok(()) =
-            Tokenizer::new_with_emitter(page, Driver(CallbackEmitter::new(reader))).finish();
+        emitter.callback_mut().tracker = ContentTracker::default();
+        let Ok(()) = Tokenizer::new_with_emitter(page, Driver(&mut emitter)).finish();
     }
     true
 }
