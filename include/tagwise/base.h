@@ -75,7 +75,8 @@ typedef struct tw_span {
     uint64_t end;
 } tw_span;
 
-/* Lines and columns start at 1. Columns count code points; LF, CR and CRLF are one break each. */
+/* Lines and columns start at 1. Columns count code points; LF, CR and CRLF are one break each.
+ * A byte order mark takes no column. */
 typedef struct tw_position {
     uint64_t offset;
     uint64_t line;

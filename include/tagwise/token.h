@@ -37,6 +37,7 @@ typedef struct tw_token {
     bool self_closing;     /* start tags */
     bool force_quirks : 1; /* doctypes */
     bool continues : 1;    /* character tokens: a piece of a run, with more to follow */
+    bool has_null : 1;     /* character tokens: the text contains U+0000 */
     /* Start tags only, in source order. Of a repeated name, the first alone is here. */
     uint32_t attribute_count;
     const tw_attribute *attributes;

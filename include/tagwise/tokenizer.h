@@ -114,7 +114,7 @@ TW_API const char *tw_state_name(tw_state state);
 TW_API bool tw_state_from_name(const char *name, tw_state *state);
 
 /* The state in which the input after the last token taken begins. */
-TW_API tw_state tw_tokenizer_state(const tw_tokenizer *tokenizer);
+TW_API tw_state tw_tokenizer_state(tw_tokenizer *tokenizer);
 
 TW_API void tw_tokenizer_set_state(tw_tokenizer *tokenizer, tw_state state);
 

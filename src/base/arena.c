@@ -37,12 +37,20 @@ void *tw_arena_copy(tw_arena *arena, const void *bytes, size_t size)
     return copy && size > 0 ? memcpy(copy, bytes, size) : copy;
 }
 
-void tw_arena_free(tw_arena *arena)
+void tw_arena_reset(tw_arena *arena)
 {
-    while (arena->newest) {
-        block *older = arena->newest->older;
-        tw_release(arena->allocator, arena->newest);
-        arena->newest = older;
+    block *newest = arena->newest;
+    while (newest && newest->older) {
+        block *older = newest->older;
+        newest->older = older->older;
+        tw_release(arena->allocator, older);
     }
     arena->used = 0;
+}
+
+void tw_arena_free(tw_arena *arena)
+{
+    tw_arena_reset(arena);
+    tw_release(arena->allocator, arena->newest);
+    arena->newest = NULL;
 }

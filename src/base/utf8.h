@@ -5,7 +5,8 @@
 #include "base/compiler.h"
 #include "tagwise/base.h"
 
-enum { TW_UTF8_MAX = 4, TW_REPLACEMENT_CHARACTER = 0xFFFD };
+#define TW_BOM "\xEF\xBB\xBF"
+enum { TW_BOM_BYTES = 3, TW_UTF8_MAX = 4, TW_REPLACEMENT_CHARACTER = 0xFFFD };
 
 typedef struct tw_utf8_char {
     uint32_t code_point; /* U+FFFD if ill-formed */

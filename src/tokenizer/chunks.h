@@ -1,0 +1,57 @@
+/* Joins chunks so that each token is seen in one piece.
+ *
+ * The view is the caller's chunk, except when a token crosses into it: that token's bytes are then
+ * carried over in a buffer, with only as much of the new chunk added as it takes to finish it. */
+#ifndef TW_TOKENIZER_CHUNKS_H
+#define TW_TOKENIZER_CHUNKS_H
+
+#include "tokenizer/view.h"
+
+typedef struct tw_chunks {
+    tw_view view;
+    tw_view chunk;
+    tw_buffer carry;
+    bool is_carrying;
+    bool wants_chunk;
+    bool is_finished;
+    uint64_t copied; /* bytes, for tw_tokenizer_work() */
+} tw_chunks;
+
+TW_INLINE void tw_chunks_reset(tw_chunks *in)
+{
+    in->view = in->chunk = (tw_view){"", 0, 0};
+    in->carry.status = TW_OK;
+    in->is_carrying = in->is_finished = false;
+    in->wants_chunk = true;
+    in->copied = 0;
+}
+
+TW_INLINE void tw_chunks_add(tw_chunks *in, const char *bytes, size_t len)
+{
+    in->chunk = (tw_view){bytes, in->chunk.end, in->chunk.end + len};
+    in->wants_chunk = false;
+    if (!in->is_carrying)
+        in->view = in->chunk;
+}
+
+/* Whether the view ends where the input does. */
+TW_INLINE bool tw_chunks_view_is_last(const tw_chunks *in)
+{
+    return in->is_finished && in->view.end == in->chunk.end;
+}
+
+/* Goes back to the chunk if nothing before it is needed. Returns whether the view changed. */
+TW_INLINE bool tw_chunks_drop_carry(tw_chunks *in, uint64_t needed_from)
+{
+    if (!in->is_carrying || needed_from < in->chunk.start)
+        return false;
+    in->view = in->chunk;
+    in->is_carrying = false;
+    return true;
+}
+
+/* For a reader at the end of the view: lengthens the view and returns true, or else lets go of
+ * the chunk, keeping the bytes from `needed_from`. A failure is in the carry's status. */
+bool tw_chunks_extend(tw_chunks *in, uint64_t needed_from);
+
+#endif

@@ -1,0 +1,406 @@
+/* Places are counted from the start of the window. The window's index lists its "stops", so the end
+ * of a text or a quoted value is usually just the next entry, and no search waits on the last one.
+ * Its padding is NUL, which the lane never accepts, so running out needs no check of its own.
+ *
+ * Time goes mostly to mispredicted branches. The loop therefore has none for whether there is text
+ * before a tag, or whether the tag is an end tag. Rarer shapes go to functions out of line, which
+ * return the stop at which to go on, or NULL to decline the token. */
+#include "tokenizer/lane.h"
+
+#include "base/ascii.h"
+
+typedef const uint16_t *stops;
+
+/* The end of the run of a-z, 0-9, `-` and `:` at `at`. A run of over 56 bytes is cut short, which
+ * the caller notices as it does any character that cannot end a name. */
+TW_INLINE size_t plain_name_end(const tw_window *window, size_t at)
+{
+    uint64_t ends = tw_load64(window->name_ends + at / 8) >> at % 8;
+    return at + (unsigned)__builtin_ctzll(ends | 1ULL << 56);
+}
+
+TW_INLINE bool is_pair(const char *bytes, const char *pair)
+{
+    return memcmp(bytes, pair, 2) == 0;
+}
+
+TW_INLINE stops first_stop_from(stops stop, size_t at)
+{
+    while (*stop < at)
+        stop++;
+    return stop;
+}
+
+/* ---- Strings that are not just their bytes ---- */
+
+/* The string for `from` to `to`, in which `changes` stops are CR or a reference. False if that
+ * finds a parse error. */
+TW_INLINE bool read_string(tw_lane *lane, size_t from, size_t to, size_t changes, unsigned rules,
+                           tw_string *string)
+{
+    const char *bytes = lane->window.bytes + from;
+    size_t skipped = changes > 0 && is_pair(bytes, "\r\n"); /* as in most indentation */
+    if (changes == skipped) {
+        *string = (tw_string){lane->source + from + skipped, to - from - skipped};
+        return true;
+    }
+    tw_error_log *log = lane->decoder.log;
+    size_t errors = log ? log->entries.count : 0;
+    tw_written span = {bytes, to - from, to - from + TW_BLOCK_BYTES, 0};
+    size_t len = tw_decode_valid(&lane->decoder, span, rules, lane->unused_text);
+    *string = (tw_string){lane->unused_text, len};
+    lane->unused_text += len;
+    if (!log || log->entries.count == errors)
+        return true;
+    log->entries.count = errors;
+    return false;
+}
+
+/* Reads up to the stop that is `closer`, and returns that stop. */
+TW_NOINLINE static stops read_until(tw_lane *lane, size_t from, stops stop, char closer,
+                                    unsigned rules, tw_string *string)
+{
+    size_t changes = 0;
+    for (char c; (c = lane->window.bytes[*stop]) != closer; stop++) {
+        if (c == '\0')
+            return NULL;
+        changes += (c == '&') | (c == '\r');
+    }
+    return read_string(lane, from, *stop, changes, rules, string) ? stop : NULL;
+}
+
+/* Reads a span whose end is known, and returns the first stop after it. */
+static stops read_span(tw_lane *lane, size_t from, size_t to, stops stop, unsigned rules,
+                       tw_string *string)
+{
+    char reference = rules & TW_DECODE_REFERENCES ? '&' : '\r';
+    size_t changes = 0;
+    for (stop = first_stop_from(stop, from); *stop < to; stop++) {
+        char c = lane->window.bytes[*stop];
+        if (c == '\0')
+            return NULL;
+        changes += (c == reference) | (c == '\r');
+    }
+    return read_string(lane, from, to, changes, rules, string) ? stop : NULL;
+}
+
+/* Reads a name that may also have capitals, `_`, `.` or `@`, and returns its end. */
+static size_t read_name(tw_lane *lane, size_t from, tw_string *name)
+{
+    const char *bytes = lane->window.bytes;
+    bool has_capitals = false;
+    size_t to = plain_name_end(&lane->window, from);
+    for (char c; tw_is_upper(c = bytes[to]) || c == '_' || c == '.' || c == '@';) {
+        has_capitals |= tw_is_upper(c);
+        to = plain_name_end(&lane->window, to + 1);
+    }
+    *name = (tw_string){has_capitals ? lane->unused_text : lane->source + from, to - from};
+    for (size_t at = from; has_capitals && at < to; at++)
+        *lane->unused_text++ = tw_to_lower(bytes[at]);
+    return to;
+}
+
+/* ---- Comments ---- */
+
+TW_NOINLINE static stops read_comment(tw_lane *lane, stops stop, tw_token *token)
+{
+    const char *bytes = lane->window.bytes;
+    size_t open = *stop;
+    size_t from = open + 4;
+    size_t len = (size_t)(lane->end - lane->start);
+    if (bytes[from] == '>' || is_pair(bytes + from, "->"))
+        return NULL;
+    size_t to = from + lane->decoder.scanner->find_pair(bytes + from, len - from, '-', '-', '-');
+    if (memcmp(bytes + to, "-->", 3) != 0)
+        return NULL;
+    *token = (tw_token){.type = TW_TOKEN_COMMENT,
+                        .name = {"", 0},
+                        .span = {lane->start + open, lane->start + to + 3}};
+    return read_span(lane, from, to, stop, TW_RULES_RAW, &token->data);
+}
+
+/* ---- Attributes ---- */
+
+TW_INLINE size_t skip_spaces(const char *bytes, size_t at)
+{
+    while (tw_is_space(bytes[at]))
+        at++;
+    return at;
+}
+
+static bool ends_unquoted_value(char c)
+{
+    return (unsigned char)c <= ' ' || c == '>' || c == '"' || c == '\'' || c == '<' || c == '=' ||
+           c == '`';
+}
+
+/* Reads an attribute in any correct form. */
+TW_NOINLINE static stops read_any_attribute(tw_lane *lane, size_t at, stops stop,
+                                            tw_attribute *attribute)
+{
+    const char *bytes = lane->window.bytes;
+    size_t name_end = read_name(lane, at, &attribute->name);
+    if (name_end == at)
+        return NULL;
+    attribute->name_span = (tw_span){lane->start + at, lane->start + name_end};
+
+    size_t from = name_end;
+    size_t to = name_end;
+    size_t equals = skip_spaces(bytes, name_end);
+    attribute->quote = TW_QUOTE_NO_VALUE;
+    if (bytes[equals] == '=') {
+        from = to = skip_spaces(bytes, equals + 1);
+        char quote = bytes[from];
+        if (quote == '"' || quote == '\'') {
+            attribute->quote = quote == '"' ? TW_QUOTE_DOUBLE : TW_QUOTE_SINGLE;
+            size_t left = (size_t)(lane->end - lane->start) - ++from;
+            to = from + lane->decoder.scanner->find_either(bytes + from, left, quote, quote);
+            if (bytes[to] != quote)
+                return NULL;
+        } else {
+            attribute->quote = TW_QUOTE_UNQUOTED;
+            while (!ends_unquoted_value(bytes[to]))
+                to++;
+            if (to == from)
+                return NULL;
+        }
+    }
+    attribute->value_span = (tw_span){lane->start + from, lane->start + to};
+    stop = read_span(lane, from, to, stop, TW_RULES_ATTRIBUTE, &attribute->value);
+    return stop ? stop + (attribute->quote == TW_QUOTE_DOUBLE) : NULL;
+}
+
+/* One of 64 bits for a name. Only names that share a bit need to be compared. */
+TW_INLINE uint64_t name_bit(const char *name, size_t len)
+{
+    return 1ULL << ((unsigned char)name[0] * 4U + (unsigned char)name[len - 1] + len) % 64;
+}
+
+TW_NOINLINE static bool is_repeated(const tw_attribute *first, const tw_attribute *last)
+{
+    for (; first < last; first++)
+        if (tw_equal(first->name, last->name))
+            return true;
+    return false;
+}
+
+/* ---- The loop ---- */
+
+typedef struct cursor {
+    size_t at;
+    stops stop; /* the first at or after `at` */
+    tw_attribute *attribute;
+} cursor;
+
+/* Reads ` name="value"` with a plain name, or returns false. */
+TW_INLINE bool read_usual_attribute(tw_lane *lane, cursor *in, uint64_t *bit)
+{
+    const char *bytes = lane->window.bytes;
+    size_t name = in->at + 1;
+    size_t name_end = plain_name_end(&lane->window, name);
+    if (TW_UNLIKELY(bytes[in->at] != ' ' || !is_pair(bytes + name_end, "=\"") || name_end == name))
+        return false;
+
+    tw_attribute *attribute = in->attribute;
+    size_t value = name_end + 2;
+    stops close = in->stop + 1;
+    size_t value_end = *close;
+    attribute->value = (tw_string){lane->source + value, value_end - value};
+    if (TW_UNLIKELY(bytes[value_end] != '"')) {
+        close = read_until(lane, value, close, '"', TW_RULES_ATTRIBUTE, &attribute->value);
+        if (!close) {
+            in->stop = NULL;
+            return false;
+        }
+        value_end = *close;
+    }
+    attribute->name = (tw_string){lane->source + name, name_end - name};
+    attribute->name_span = (tw_span){lane->start + name, lane->start + name_end};
+    attribute->value_span = (tw_span){lane->start + value, lane->start + value_end};
+    attribute->quote = TW_QUOTE_DOUBLE;
+    *bit = name_bit(bytes + name, name_end - name);
+    in->at = value_end + 1;
+    in->stop = close + 1;
+    return true;
+}
+
+/* Reads from the end of a start tag's name up to its `>`. */
+TW_INLINE bool read_attributes(tw_lane *lane, cursor *in, tw_token *tag)
+{
+    const char *bytes = lane->window.bytes;
+    uint64_t names = 0;
+    uint32_t count = 0;
+    do {
+        uint64_t bit;
+        if (TW_UNLIKELY(in->attribute == lane->attributes + TW_BATCH_ATTRIBUTES))
+            return false;
+        if (TW_UNLIKELY(!read_usual_attribute(lane, in, &bit))) {
+            if (!in->stop)
+                return false;
+            size_t next = skip_spaces(bytes, in->at);
+            tag->self_closing = is_pair(bytes + next, "/>");
+            if (tag->self_closing || bytes[next] == '>') {
+                in->at = next + tag->self_closing;
+                in->stop = first_stop_from(in->stop, next);
+                break;
+            }
+            in->stop =
+                next > in->at ? read_any_attribute(lane, next, in->stop, in->attribute) : NULL;
+            if (!in->stop)
+                return false;
+            in->at = (size_t)(in->attribute->value_span.end - lane->start) +
+                     (in->attribute->quote <= TW_QUOTE_SINGLE);
+            bit = name_bit(in->attribute->name.data, in->attribute->name.len);
+        }
+        if (TW_UNLIKELY(names & bit) && is_repeated(tag->attributes, in->attribute))
+            return false;
+        names |= bit;
+        in->attribute++;
+        count++;
+    } while (bytes[in->at] != '>');
+    tag->attribute_count = count;
+    return true;
+}
+
+/* For long, unknown and capitalized names. Returns the end of the name, or 0 if there is none. */
+TW_NOINLINE static size_t read_any_tag_name(tw_lane *lane, size_t at, tw_token *tag)
+{
+    if (!tw_is_alpha(lane->window.bytes[at]))
+        return 0;
+    size_t end = read_name(lane, at, &tag->name);
+    tag->tag = (uint8_t)tw_tag_lookup(tag->name);
+    return end;
+}
+
+/* Reads the tag or comment that opens at the cursor's stop. */
+TW_INLINE bool read_markup(tw_lane *lane, cursor *in, size_t open, tw_token *token, bool *is_final)
+{
+    static const uint64_t first_bytes[8] = {
+        0, 0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF};
+    const char *bytes = lane->window.bytes;
+    size_t is_end = bytes[open + 1] == '/';
+    size_t name = open + 1 + is_end;
+    in->at = plain_name_end(&lane->window, name);
+    size_t len = in->at - name;
+    uint64_t key = tw_load64(bytes + name) & first_bytes[len % 8];
+    size_t tag = tw_tag_candidate(key);
+    *token = (tw_token){.type = (uint8_t)(TW_TOKEN_START_TAG + is_end),
+                        .tag = (uint8_t)tag,
+                        .attributes = in->attribute,
+                        .name = {lane->source + name, len},
+                        .data = {"", 0},
+                        .span.start = lane->start + open};
+
+    bool is_known = len - 1 < 7 && tw_load64(tw_tag_entries[tag].name) == key;
+    if (TW_UNLIKELY(!is_known)) {
+        if (memcmp(bytes + open, "<!--", 4) == 0) {
+            in->stop = read_comment(lane, in->stop, token);
+            in->at = (size_t)(token->span.end - lane->start);
+            return in->stop != NULL;
+        }
+        in->at = read_any_tag_name(lane, name, token);
+        if (in->at == 0)
+            return false;
+        tag = token->tag;
+    }
+    in->stop++;
+    if (bytes[in->at] != '>') {
+        if (!read_attributes(lane, in, token))
+            return false;
+        if (TW_UNLIKELY(is_end) && (token->attribute_count > 0 || token->self_closing))
+            return false;
+    }
+    token->span.end = lane->start + ++in->at;
+    *is_final = (tw_tag_traits[tag] & lane->final_traits & (is_end - 1)) != 0;
+    return true;
+}
+
+/* Whether the `<` at `bytes` ends the text before it, whatever comes of the markup. */
+static bool ends_text(const char *bytes)
+{
+    return tw_is_alpha(bytes[1 + (bytes[1] == '/')]) || is_pair(bytes + 1, "!-");
+}
+
+static size_t read_batch(tw_lane *lane, size_t at, tw_token *tokens, size_t wanted)
+{
+    const char *bytes = lane->window.bytes;
+    cursor in = {at, lane->stop, lane->attributes};
+    tw_token *token = tokens;
+    for (;;) {
+        size_t from = in.at;
+        size_t open = *in.stop;
+        *token = (tw_token){.type = TW_TOKEN_CHARACTER,
+                            .name = {"", 0},
+                            .data = {lane->source + from, open - from},
+                            .span = {lane->start + from, lane->start + open}};
+        if (TW_UNLIKELY(bytes[open] != '<')) {
+            lane->stop = in.stop;
+            in.stop = read_until(lane, from, in.stop, '<', TW_RULES_DATA, &token->data);
+            if (!in.stop) {
+                lane->declined_at = lane->start + from;
+                return (size_t)(token - tokens);
+            }
+            open = *in.stop;
+            token->span.end = lane->start + open;
+        }
+        token += open != from;
+
+        bool is_final = false;
+        lane->stop = in.stop;
+        if (TW_UNLIKELY(!read_markup(lane, &in, open, token, &is_final))) {
+            bool keeps_text = ends_text(bytes + open);
+            if (in.attribute < lane->attributes + TW_BATCH_ATTRIBUTES) /* else a new batch may do */
+                lane->declined_at = lane->start + (keeps_text ? open : from);
+            return (size_t)(token - tokens) - (!keeps_text && open != from);
+        }
+        if (TW_UNLIKELY(++token >= tokens + wanted || is_final))
+            return (size_t)(token - tokens);
+    }
+}
+
+/* ---- Windows ---- */
+
+/* The window ends before any character that needs repair or, if errors are wanted, is one. */
+static void index_from(tw_lane *lane, const tw_view *view, uint64_t offset)
+{
+    const tw_scanner *scanner = lane->decoder.scanner;
+    tw_string rest = tw_view_span(view, offset, view->end);
+    size_t len = scanner->valid_prefix(rest.data, tw_min(rest.len, lane->window_bytes));
+    if (lane->decoder.log)
+        len = scanner->find_forbidden(rest.data, len);
+    scanner->index(rest.data, len, &lane->window);
+    lane->source = rest.data;
+    lane->start = offset;
+    lane->end = offset + len;
+    lane->is_full = rest.len > lane->window_bytes && len + 4 > lane->window_bytes;
+    lane->stop = lane->window.stops;
+    lane->declined_at = UINT64_MAX;
+    lane->indexed += len;
+}
+
+static size_t read_from(tw_lane *lane, uint64_t offset, tw_token *tokens, size_t wanted)
+{
+    if (offset == lane->declined_at)
+        return 0;
+    size_t at = (size_t)(offset - lane->start);
+    while (lane->stop > lane->window.stops && lane->stop[-1] >= at)
+        lane->stop--;
+    lane->stop = first_stop_from(lane->stop, at);
+    lane->unused_text = lane->text;
+    return read_batch(lane, at, tokens, wanted);
+}
+
+size_t tw_lane_read(tw_lane *lane, const tw_view *view, uint64_t offset, tw_token *tokens,
+                    size_t wanted)
+{
+    if (offset == view->end)
+        return 0;
+    if (offset >= lane->start && offset < lane->end) {
+        size_t count = read_from(lane, offset, tokens, wanted);
+        /* Near the window's end, the likely trouble with a token is that it is cut off. */
+        if (count > 0 || !lane->is_full || lane->end - offset > lane->window_bytes / 4)
+            return count;
+    }
+    index_from(lane, view, offset);
+    return read_from(lane, offset, tokens, wanted);
+}

@@ -1,0 +1,49 @@
+/* The fast lane: reads the common shapes of the data state in batches, from an index of the input.
+ *
+ * It takes text, comments and tags that have no parse error in their structure, and changes no
+ * state, so tokens that it has read ahead can be dropped. At anything else it stops, and the
+ * machine reads that token from its first byte. */
+#ifndef TW_TOKENIZER_LANE_H
+#define TW_TOKENIZER_LANE_H
+
+#include "entities/decode.h"
+#include "tokenizer/tags.h"
+#include "tokenizer/view.h"
+
+/* A batch and its window stay in the first-level cache until the caller has read them. */
+enum { TW_BATCH_TOKENS = 128, TW_BATCH_ATTRIBUTES = 128 };
+
+typedef struct tw_lane {
+    tw_window window;
+
+    /* Set by the tokenizer. */
+    tw_decoder decoder;
+    size_t window_bytes;
+    unsigned final_traits; /* a start tag with one of these ends its batch */
+
+    uint64_t start; /* the window's place in the source; it is empty if there is none */
+    uint64_t end;
+    bool is_full;         /* its size ended it, and neither the input nor a bad character */
+    const char *source;   /* its bytes in the view, which is what tokens borrow */
+    const uint16_t *stop; /* where in the index the last batch ended */
+    uint64_t declined_at; /* where a token is known to need the machine */
+    uint64_t indexed;     /* bytes, for tw_tokenizer_work() */
+    char *unused_text;
+
+    tw_attribute attributes[TW_BATCH_ATTRIBUTES];
+    char text[TW_DECODED_ROOM(TW_WINDOW_BYTES)];
+} tw_lane;
+
+/* To be called when the view changes. */
+TW_INLINE void tw_lane_forget(tw_lane *lane)
+{
+    lane->start = lane->end = 0;
+    lane->declined_at = UINT64_MAX;
+}
+
+/* Reads tokens from `offset` on, and returns how many. It stops at the first tag or comment that
+ * brings their number to `wanted`, so `tokens` needs room for one more than that. */
+size_t tw_lane_read(tw_lane *lane, const tw_view *view, uint64_t offset, tw_token *tokens,
+                    size_t wanted);
+
+#endif

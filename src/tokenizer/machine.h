@@ -1,0 +1,107 @@
+/* The standard's state machine: it reads one token at a time, of any shape, and alone knows errors
+ * and recovery.
+ *
+ * States only move a cursor and note where the parts of the token begin and end; the parts become
+ * strings when the token is whole. Where the standard uses a chain of states to match a few fixed
+ * characters, one state looks ahead, and says which of the standard's states it stands for. */
+#ifndef TW_TOKENIZER_MACHINE_H
+#define TW_TOKENIZER_MACHINE_H
+
+#include "base/arena.h"
+#include "entities/decode.h"
+#include "tokenizer/tags.h"
+#include "tokenizer/view.h"
+
+typedef enum tw_machine_state {
+    /* states_text.c; the first six are the values of tw_state */
+    IN_DATA,
+    IN_RCDATA,
+    IN_RAWTEXT,
+    IN_SCRIPT_DATA,
+    IN_PLAINTEXT,
+    IN_CDATA_SECTION,
+    IN_SCRIPT_ESCAPED,
+    IN_SCRIPT_DOUBLE_ESCAPED,
+    AT_BYTE_ORDER_MARK,
+    /* states_tag.c */
+    IN_TAG_NAME,
+    BEFORE_ATTRIBUTE_NAME,
+    IN_ATTRIBUTE_NAME,
+    AFTER_ATTRIBUTE_NAME,
+    BEFORE_ATTRIBUTE_VALUE,
+    IN_QUOTED_VALUE,
+    IN_UNQUOTED_VALUE,
+    AFTER_QUOTED_VALUE,
+    IN_SELF_CLOSING_TAG,
+    /* states_comment.c */
+    AT_MARKUP_DECLARATION,
+    IN_BOGUS_COMMENT,
+    AT_COMMENT_START,
+    IN_COMMENT,
+    AT_INSTRUCTION_OPEN,
+    IN_INSTRUCTION_TARGET,
+    AFTER_INSTRUCTION_TARGET,
+    IN_INSTRUCTION_DATA,
+    /* states_doctype.c */
+    IN_DOCTYPE,
+    BEFORE_DOCTYPE_NAME,
+    IN_DOCTYPE_NAME,
+    AFTER_DOCTYPE_NAME,
+    AFTER_DOCTYPE_KEYWORD,
+    BEFORE_DOCTYPE_IDENTIFIER,
+    IN_DOCTYPE_IDENTIFIER,
+    AFTER_PUBLIC_IDENTIFIER,
+    BETWEEN_DOCTYPE_IDENTIFIERS,
+    AFTER_SYSTEM_IDENTIFIER,
+    IN_BOGUS_DOCTYPE,
+    /* What a state may return in place of another state. */
+    TOKEN_IS_READY,
+    NEEDS_INPUT
+} tw_machine_state;
+
+/* A doctype keeps its identifiers in its attribute array, with a count of 0. */
+enum { TW_PUBLIC_ID, TW_SYSTEM_ID, TW_IDENTIFIER_COUNT };
+
+typedef struct tw_machine {
+    /* Set by the tokenizer. */
+    tw_view view;
+    bool view_is_last;
+    tw_state content; /* the state in which the next token begins */
+    tw_cdata cdata;
+    tw_string last_start_tag;
+    size_t piece_bytes;
+    size_t max_token_bytes;
+    const tw_allocator *allocator;
+    tw_decoder decoder;
+    tw_error_log *log; /* errors between the strings; the decoder logs those inside them */
+
+    /* The token in hand. */
+    bool is_busy; /* it is unfinished, or a piece with more to follow */
+    tw_machine_state state;
+    uint64_t at;
+    tw_token token;
+    tw_span name;
+    tw_span data;
+    uint64_t piece_end; /* text that passes this offset is cut */
+    char quote;
+    uint8_t identifier; /* the one being read */
+    tw_attribute identifiers[TW_IDENTIFIER_COUNT];
+    TW_ARRAY(tw_attribute) attributes;
+    TW_ARRAY(uint32_t) name_slots; /* a hash table, for repeats among many attributes */
+    tw_buffer text;                /* a run's decoded text; scratch for other tokens */
+    tw_arena strings;
+    tw_status status;
+} tw_machine;
+
+/* Starts a token at `offset`, in the content state. */
+void tw_machine_begin(tw_machine *m, uint64_t offset, bool may_have_bom);
+
+/* Reads on. True if `token` is ready; false if more input is needed, or on failure. */
+bool tw_machine_run(tw_machine *m);
+
+/* Whether an end tag that closes RCDATA, raw text or script data is in view at `offset`. */
+bool tw_machine_sees_closing_tag(const tw_machine *m, uint64_t offset);
+
+void tw_machine_free(tw_machine *m);
+
+#endif

@@ -1,0 +1,386 @@
+/* Puts the parts together, and hands out their tokens in batches.
+ *
+ * A batch is at most one token from the machine, then tokens from the lane. Only its first token
+ * can have errors or depend on what the caller has set, and only its last can change the state.
+ * So when a caller does change the state in mid-batch, the rest is simply dropped and read again.
+ */
+#include "tagwise/tokenizer.h"
+
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "base/position.h"
+#include "base/utf8.h"
+#include "tokenizer/chunks.h"
+#include "tokenizer/errors.h"
+#include "tokenizer/lane.h"
+#include "tokenizer/machine.h"
+#include "tokenizer/tracker.h"
+#include "tokenizer/work.h"
+
+struct tw_tokenizer {
+    const tw_token *next; /* tokens from here to `end` are ready and not yet taken */
+    const tw_token *end;
+    bool is_settled; /* what follows reflects every token taken */
+    bool has_ended;
+    bool reads_ahead; /* until a caller makes it drop tokens, as they may do again and again */
+    tw_status status;
+    uint64_t offset;            /* the end of the last token taken */
+    tw_state state_after_first; /* after later tokens of a batch it is data */
+    tw_position batch_position;
+    tw_position last_position;
+    uint64_t machine_work;
+    tw_buffer unknown_start_tag;
+    tw_tokenizer_options options;
+    tw_chunks chunks;
+    tw_machine machine;
+    tw_tracker tracker;
+    tw_error_logs errors;
+    void *allocation;
+
+    /* From here on nothing is cleared, which keeps a new tokenizer cheap. */
+    tw_lane lane;
+    tw_token tokens[TW_BATCH_TOKENS + 2];
+};
+
+tw_tokenizer_options tw_tokenizer_defaults(void)
+{
+    return (tw_tokenizer_options){
+        .auto_content_state = true, .fast_lane = true, .max_token_bytes = (size_t)1 << 31};
+}
+
+static void connect_parts(tw_tokenizer *t, const tw_scanner *scanner)
+{
+    const tw_tokenizer_options *options = &t->options;
+    const tw_allocator *allocator = options->allocator;
+    t->unknown_start_tag.allocator = t->chunks.carry.allocator = allocator;
+    t->tracker = (tw_tracker){.allocator = allocator, .scripting = options->scripting};
+    for (size_t i = 0; i < TW_LOG_COUNT; i++)
+        t->errors.log[i].allocator = allocator;
+
+    tw_machine *m = &t->machine;
+    m->allocator = m->text.allocator = m->strings.allocator = allocator;
+    m->piece_bytes = options->text_piece_bytes;
+    m->max_token_bytes = options->max_token_bytes;
+    m->decoder.scanner = scanner;
+    if (options->collect_errors) {
+        m->decoder.log = &t->errors.log[TW_LOG_OF_STRINGS];
+        m->log = &t->errors.log[TW_LOG_OF_STATES];
+    }
+
+    /* A token that fits the window is within both limits, so the lane checks neither. */
+    t->lane.window_bytes = tw_min(TW_WINDOW_BYTES, options->max_token_bytes);
+    if (options->text_piece_bytes > 0)
+        t->lane.window_bytes = tw_min(t->lane.window_bytes, options->text_piece_bytes);
+    t->lane.decoder = m->decoder;
+    t->lane.final_traits = options->auto_content_state ? TW_TRACKED_TRAITS : TW_TRAIT_TEXT_CONTENT;
+}
+
+tw_tokenizer *tw_tokenizer_new(const tw_tokenizer_options *options)
+{
+    tw_tokenizer_options chosen = options ? *options : tw_tokenizer_defaults();
+    chosen.track_lines |= chosen.collect_errors;
+    const tw_scanner *scanner = tw_scanner_for(chosen.kernel);
+    const size_t alignment = _Alignof(tw_tokenizer);
+    char *allocation =
+        scanner ? tw_allocate(chosen.allocator, sizeof(tw_tokenizer) + alignment) : NULL;
+    if (!allocation)
+        return NULL;
+    tw_tokenizer *t = (void *)(allocation + alignment - (uintptr_t)allocation % alignment);
+    memset(t, 0, offsetof(tw_tokenizer, lane));
+    t->allocation = allocation;
+    t->options = chosen;
+    connect_parts(t, scanner);
+    tw_tokenizer_reset(t);
+    return t;
+}
+
+void tw_tokenizer_free(tw_tokenizer *t)
+{
+    if (!t)
+        return;
+    tw_buffer_free(&t->unknown_start_tag);
+    tw_buffer_free(&t->chunks.carry);
+    tw_machine_free(&t->machine);
+    tw_free_error_logs(&t->errors);
+    tw_release(t->options.allocator, t->tracker.open.items);
+    tw_release(t->options.allocator, t->allocation);
+}
+
+void tw_tokenizer_reset(tw_tokenizer *t)
+{
+    t->next = t->end = t->tokens;
+    t->is_settled = t->reads_ahead = true;
+    t->has_ended = false;
+    t->status = t->unknown_start_tag.status = t->machine.status = t->machine.text.status = TW_OK;
+    t->offset = t->machine_work = t->lane.indexed = 0;
+    t->batch_position = t->last_position = TW_FIRST_POSITION;
+    t->machine.content = TW_STATE_DATA;
+    t->machine.cdata = TW_CDATA_NEVER;
+    t->machine.last_start_tag.len = 0;
+    t->machine.is_busy = false;
+    t->tracker.open.count = t->errors.merged.count = 0;
+    if (t->options.collect_errors)
+        tw_clear_error_logs(&t->errors);
+    tw_chunks_reset(&t->chunks);
+    tw_lane_forget(&t->lane);
+}
+
+static void fail(tw_tokenizer *t, tw_status status)
+{
+    if (t->status == TW_OK)
+        t->status = status;
+    t->end = t->next;
+}
+
+tw_status tw_tokenizer_feed(tw_tokenizer *t, const char *bytes, size_t len)
+{
+    if (t->chunks.is_finished || !t->chunks.wants_chunk)
+        fail(t, TW_INVALID_ARGUMENT);
+    if (t->status == TW_OK && len > 0)
+        tw_chunks_add(&t->chunks, bytes, len);
+    return t->status;
+}
+
+void tw_tokenizer_finish(tw_tokenizer *t)
+{
+    t->chunks.is_finished = true;
+}
+
+tw_status tw_tokenizer_status(const tw_tokenizer *t)
+{
+    return t->status;
+}
+
+uint64_t tw_tokenizer_work(const tw_tokenizer *t)
+{
+    return t->machine_work + t->lane.indexed + t->chunks.copied;
+}
+
+/* ---- The source ---- */
+
+tw_string tw_tokenizer_source(const tw_tokenizer *t, tw_span span)
+{
+    const tw_view *view = &t->chunks.view;
+    if (span.start < view->start || span.start > span.end || span.end > view->end)
+        return (tw_string){NULL, 0};
+    return tw_view_span(view, span.start, span.end);
+}
+
+tw_position tw_tokenizer_locate(tw_tokenizer *t, uint64_t offset)
+{
+    const tw_view *view = &t->chunks.view;
+    if (!t->options.track_lines || offset < t->batch_position.offset || offset > view->end)
+        return (tw_position){offset, 0, 0};
+    tw_position *position = &t->last_position;
+    if (offset < position->offset)
+        *position = t->batch_position;
+    tw_string rest = tw_view_span(view, position->offset, view->end);
+    if (position->offset == 0 && !t->options.keep_bom)
+        *position = tw_locate(rest, offset, NULL);
+    else
+        tw_position_advance(position, rest, (size_t)(offset - position->offset));
+    return *position;
+}
+
+/* ---- Errors ---- */
+
+const tw_error *tw_tokenizer_errors(const tw_tokenizer *t, size_t *count)
+{
+    *count = t->errors.merged.count;
+    return t->errors.merged.items;
+}
+
+void tw_tokenizer_clear_errors(tw_tokenizer *t)
+{
+    t->errors.merged.count = 0;
+}
+
+static void publish_errors(tw_tokenizer *t, const tw_token *token)
+{
+    tw_string source = tw_view_span(&t->chunks.view, t->offset, token->span.end);
+    tw_log_input_errors(&t->errors, t->machine.decoder.scanner, source, t->offset);
+    size_t first_new = t->errors.merged.count;
+    if (!tw_merge_errors(&t->errors, token->continues ? token->span.end : UINT64_MAX))
+        fail(t, TW_NO_MEMORY);
+    for (size_t i = first_new; i < t->errors.merged.count; i++) {
+        tw_position *position = &t->errors.merged.items[i].position;
+        *position = tw_tokenizer_locate(t, position->offset);
+    }
+}
+
+/* ---- Batches ---- */
+
+static void keep_last_start_tag(tw_tokenizer *t, tw_tag tag, tw_string name)
+{
+    t->machine.last_start_tag = tw_tag_name(tag);
+    if (tag != TW_TAG_UNKNOWN)
+        return;
+    tw_buffer *copy = &t->unknown_start_tag;
+    copy->len = 0;
+    for (size_t i = 0; i < name.len; i++)
+        tw_put_byte(copy, tw_to_lower(name.data[i]));
+    t->machine.last_start_tag = tw_buffer_string(copy);
+    if (copy->status != TW_OK)
+        fail(t, copy->status);
+}
+
+/* Drops the tokens that are not taken, and applies the effects of those that are. */
+static void settle(tw_tokenizer *t)
+{
+    if (t->is_settled)
+        return;
+    t->is_settled = true;
+    t->reads_ahead &= t->next == t->end;
+    t->end = t->next;
+    const tw_token *last = t->next - 1;
+    t->offset = last->span.end;
+    t->machine.content = last == t->tokens ? t->state_after_first : TW_STATE_DATA;
+
+    const tw_token *start_tag = last;
+    while (start_tag > t->tokens && start_tag->type != TW_TOKEN_START_TAG)
+        start_tag--;
+    if (start_tag->type == TW_TOKEN_START_TAG)
+        keep_last_start_tag(t, start_tag->tag, start_tag->name);
+
+    bool is_tag = last->type == TW_TOKEN_START_TAG || last->type == TW_TOKEN_END_TAG;
+    if (is_tag && t->options.auto_content_state &&
+        !tw_tracker_note(&t->tracker, last, &t->machine.content, &t->machine.cdata))
+        fail(t, TW_NO_MEMORY);
+}
+
+static bool may_have_bom(const tw_tokenizer *t, uint64_t offset)
+{
+    const tw_view *view = &t->chunks.view;
+    return offset == 0 && !t->options.keep_bom && (view->end == 0 || view->bytes[0] == TW_BOM[0]);
+}
+
+/* Adds tokens from the lane to the `count` that the batch has, and returns the new count. */
+static size_t read_with_lane(tw_tokenizer *t, size_t count, uint64_t offset)
+{
+    const tw_machine *m = &t->machine;
+    if (!t->options.fast_lane || m->is_busy || may_have_bom(t, offset) ||
+        (m->content != TW_STATE_DATA && !tw_machine_sees_closing_tag(m, offset)))
+        return count;
+    bool one_tag = !t->reads_ahead || tw_tracker_needs_every_tag(&t->tracker);
+    return count + tw_lane_read(&t->lane, &t->chunks.view, offset, t->tokens + count,
+                                one_tag ? 1 : TW_BATCH_TOKENS);
+}
+
+/* Returns the size of the batch, which is 0 if the view ends before the token does. */
+static size_t read_with_machine(tw_tokenizer *t)
+{
+    tw_machine *m = &t->machine;
+    if (!m->is_busy)
+        tw_machine_begin(m, t->offset, may_have_bom(t, t->offset));
+    uint64_t from = m->at;
+    bool is_ready = tw_machine_run(m);
+    t->machine_work += m->at - from;
+    if (!is_ready) {
+        t->status = m->status;
+        return 0;
+    }
+
+    const tw_token *token = memcpy(t->tokens, &m->token, sizeof *token);
+    t->state_after_first = m->content;
+    t->has_ended = token->type == TW_TOKEN_EOF;
+    if (t->options.collect_errors)
+        publish_errors(t, token);
+    if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG)
+        return 1; /* it may change the state */
+    return read_with_lane(t, 1, token->span.end);
+}
+
+static size_t read_batch(tw_tokenizer *t)
+{
+    tw_chunks *chunks = &t->chunks;
+    for (;;) {
+        if (tw_chunks_drop_carry(chunks, t->offset))
+            tw_lane_forget(&t->lane);
+        t->machine.view = chunks->view;
+        t->machine.view_is_last = tw_chunks_view_is_last(chunks);
+
+        t->state_after_first = TW_STATE_DATA;
+        size_t count = read_with_lane(t, 0, t->offset);
+        if (count == 0)
+            count = read_with_machine(t);
+        if (count > 0 || t->status != TW_OK)
+            return count;
+
+        tw_lane_forget(&t->lane);
+        if (!tw_chunks_extend(chunks, t->offset)) {
+            t->status = chunks->carry.status;
+            return 0;
+        }
+    }
+}
+
+/* Returns whether there are tokens to take. */
+TW_NOINLINE static bool refill(tw_tokenizer *t)
+{
+    if (t->has_ended || t->status != TW_OK)
+        return false;
+    settle(t);
+    if (t->options.track_lines)
+        t->batch_position = tw_tokenizer_locate(t, t->offset);
+    size_t count = t->status == TW_OK ? read_batch(t) : 0;
+    if (count == 0 || t->status != TW_OK)
+        return false;
+    t->next = t->tokens;
+    t->end = t->tokens + count;
+    t->is_settled = false;
+    return true;
+}
+
+const tw_token *tw_tokenizer_next_token(tw_tokenizer *t)
+{
+    return TW_LIKELY(t->next < t->end) || refill(t) ? t->next++ : NULL;
+}
+
+size_t tw_tokenizer_next_batch(tw_tokenizer *t, const tw_token **tokens)
+{
+    size_t count = t->next < t->end || refill(t) ? (size_t)(t->end - t->next) : 0;
+    *tokens = t->next;
+    t->next = t->end;
+    return count;
+}
+
+/* ---- Driving ---- */
+
+tw_state tw_tokenizer_state(tw_tokenizer *t)
+{
+    if (t->next < t->end)
+        return t->next == t->tokens + 1 ? t->state_after_first : TW_STATE_DATA;
+    settle(t);
+    return t->machine.content;
+}
+
+/* Forgets all that was read after the last token taken. */
+static void rewind_to_last_token(tw_tokenizer *t)
+{
+    settle(t);
+    t->machine.is_busy = false;
+    if (t->options.collect_errors)
+        tw_clear_error_logs(&t->errors);
+}
+
+void tw_tokenizer_set_state(tw_tokenizer *t, tw_state state)
+{
+    if ((unsigned)state > TW_STATE_CDATA_SECTION) {
+        fail(t, TW_INVALID_ARGUMENT);
+    } else if (state != tw_tokenizer_state(t)) {
+        rewind_to_last_token(t);
+        t->machine.content = state;
+    }
+}
+
+tw_status tw_tokenizer_set_last_start_tag(tw_tokenizer *t, const char *name)
+{
+    rewind_to_last_token(t);
+    keep_last_start_tag(t, TW_TAG_UNKNOWN, tw_string_of(name ? name : ""));
+    return t->status;
+}
+
+void tw_tokenizer_set_cdata(tw_tokenizer *t, tw_cdata cdata)
+{
+    t->machine.cdata = cdata;
+}
