@@ -19,6 +19,7 @@ typedef struct cli_job {
     tw_buffer *out;
     /* Add the matches, tables or findings. They are summed in the totals. */
     uint64_t found;
+    struct tw_parser *parser; /* this thread's, once cli_parse() has made it */
 } cli_job;
 
 typedef struct cli_batch {

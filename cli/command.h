@@ -30,12 +30,11 @@ typedef struct cli_argument {
     const char *values[CLI_MAX_VALUES];
 } cli_argument;
 
-/* The limits that the user set; 0 stands for the library's default. */
+/* The parser's limits: the user's, or the library's defaults. */
 typedef struct cli_limits {
     uint64_t input_bytes;
-    uint64_t token_bytes;
     uint64_t depth;
-    uint64_t nodes;
+    uint64_t copied_nodes;
 } cli_limits;
 
 /* One run of the program. Commands only read it. */
@@ -53,8 +52,9 @@ typedef struct cli_run {
     size_t threads;
     cli_limits limits;
 
-    const char *output_path; /* -o; NULL for standard output */
-    bool terminal;           /* results go to a terminal */
+    const char *output_path;   /* -o; NULL for standard output */
+    const char *output_folder; /* -o, if it names a folder that the command may write; else NULL */
+    bool terminal;             /* results go to a terminal */
     bool color;
     struct cli_sink *sink;
 } cli_run;
@@ -69,8 +69,10 @@ typedef struct cli_command {
     size_t option_count;
     /* What a folder is searched for besides HTML, such as ".php". NULL, or ends with NULL. */
     const char *const *extensions;
-    bool plain_text;        /* the input is not markup: it declares no encoding and has no limits */
+    bool plain_text;        /* the input is not markup: it declares no encoding */
+    bool no_tree;           /* it builds none, so the parser's limits are not offered */
     bool may_replace_input; /* -o may name an input */
+    bool may_write_folder;  /* -o may name a folder, which exists or ends in a slash */
     /* Returns the exit status, which becomes CLI_FAILURE if an input or a write failed. */
     int (*run)(cli_run *run);
 } cli_command;
@@ -98,6 +100,9 @@ bool cli_choice(const cli_run *run, const cli_argument *argument, int *index);
 /* A whole number from `least` to `most`. */
 bool cli_number(const cli_run *run, const cli_argument *argument, uint64_t least, uint64_t most,
                 uint64_t *number);
+
+/* A number of bytes from 1 to `most`, which may end in K, M or G for powers of 1,024. */
+bool cli_size(const cli_run *run, const cli_argument *argument, uint64_t most, uint64_t *size);
 
 /* ---- Output before and after the inputs ---- */
 

@@ -44,7 +44,8 @@ tw_string cli_fit(tw_string text, size_t columns);
 /* The width of the terminal that results go to, or 0 if they go elsewhere. */
 size_t cli_terminal_columns(const cli_run *run);
 
-/* For the sink and for messages: appends `text` as it may be sent to a terminal. */
-void cli_put_for_terminal(tw_buffer *out, tw_string text);
+/* For the sink and for messages: appends `text` as it may be sent to a terminal. `styled` says
+ * that it may hold styles from cli_put_style(). */
+void cli_put_for_terminal(tw_buffer *out, tw_string text, bool styled);
 
 #endif

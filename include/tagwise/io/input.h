@@ -38,6 +38,15 @@ typedef struct tw_chunk {
     bool is_last;
 } tw_chunk;
 
+/* Why the text may not be what its author meant. It is worth telling the user. */
+typedef enum tw_doubt {
+    TW_DOUBT_NONE,
+    TW_DOUBT_UNDECLARED, /* no encoding is declared and it is not UTF-8, so it is windows-1252 */
+    TW_DOUBT_MALFORMED,  /* it is read as UTF-8, and some of it is not */
+    TW_DOUBT_LOOKS_UTF8, /* it declares another encoding, but is valid UTF-8 and not all ASCII */
+    TW_DOUBT_LOOKS_WIDE  /* it begins like UTF-16 with no byte order mark, or like UTF-32 */
+} tw_doubt;
+
 typedef struct tw_input_info {
     /* Final once the whole input, or a chunk that is not all ASCII, has been read. Until then, the
      * best answer so far. */
@@ -45,10 +54,8 @@ typedef struct tw_input_info {
     tw_evidence evidence;
     tw_string bom; /* the byte order mark as saved; empty if there is none */
     bool gzipped;
-    /* No encoding is declared and the bytes are not UTF-8, first at `malformed_offset`. They are
-     * read as windows-1252, unless a stream has already been taken for UTF-8. Tell the user. */
-    bool guessed;
-    uint64_t malformed_offset;
+    tw_doubt doubt;
+    uint64_t doubt_offset; /* of the first byte that gave cause, counted as `original` is */
 } tw_input_info;
 
 /* `options` is copied; NULL means {0}. Returns NULL if memory runs out. One object reads any

@@ -1,0 +1,149 @@
+/* The program: finds the command, reads its arguments, and runs it. */
+#include "base/buffer.h"
+#include "options.h"
+#include "sink.h"
+#include "tagwise/kernel.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* The build lists the files of commands/. */
+#define COMMAND(name) extern const cli_command name##_command;
+#include "command_list.h"
+#undef COMMAND
+
+static const cli_command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "command_list.h"
+#undef COMMAND
+};
+
+static const cli_command *find_command(const char *name)
+{
+    for (size_t i = 0; i < TW_COUNT_OF(commands); i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    return NULL;
+}
+
+/* The library passes over a bad value, but someone who sets it wants to know. */
+static bool check_kernel(void)
+{
+    const char *wanted = getenv("TAGWISE_KERNEL");
+    if (!wanted || !*wanted)
+        return true;
+    bool known = false;
+    bool usable = false;
+    tw_buffer available = {0};
+    for (tw_kernel kernel = TW_KERNEL_AUTO; kernel < TW_KERNEL_COUNT; kernel++) {
+        bool is_wanted = strcmp(tw_kernel_name(kernel), wanted) == 0;
+        known |= is_wanted;
+        if (kernel != TW_KERNEL_AUTO && !tw_kernel_available(kernel))
+            continue;
+        usable |= is_wanted;
+        tw_put_text(&available, available.len > 0 ? ", " : "");
+        tw_put_text(&available, tw_kernel_name(kernel));
+    }
+    if (!usable)
+        cli_error("TAGWISE_KERNEL is '%s', which is %s; choose from %.*s", wanted,
+                  known ? "not available in this build on this processor" : "not a kernel",
+                  (int)available.len, tw_buffer_string(&available).data);
+    tw_buffer_free(&available);
+    return usable;
+}
+
+static int show(cli_run *run, cli_request request)
+{
+    run->output_path = NULL;
+    if (!cli_sink_open(run))
+        return CLI_FAILURE;
+    tw_buffer *out = &run->sink->pending;
+    if (request == CLI_SHOW_VERSION) {
+        tw_put_text(out, "tagwise " TW_VERSION " (kernel: ");
+        tw_put_text(out, tw_kernel_name(tw_kernel_default()));
+        tw_put_text(out, ")\n");
+    } else if (run->command) {
+        cli_put_command_help(out, run->command);
+    } else {
+        cli_put_overview(out, commands, TW_COUNT_OF(commands));
+    }
+    return cli_sink_close(run, CLI_SUCCESS);
+}
+
+static bool wants_color(const cli_run *run, cli_color choice)
+{
+    if (choice != CLI_COLOR_AUTO)
+        return choice == CLI_COLOR_ALWAYS;
+    const char *no_color = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return run->terminal && !(no_color && *no_color) &&
+           !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static int run_command(cli_run *run, int argc, char **argv)
+{
+    cli_command_line line = {0};
+    cli_request request = cli_read_command_line(run, argc, argv, &line);
+    int status = CLI_FAILURE;
+    if (request == CLI_SHOW_HELP || request == CLI_SHOW_VERSION) {
+        status = show(run, request);
+    } else if (request == CLI_RUN && cli_sink_open(run)) {
+        run->color = wants_color(run, line.color);
+        status = cli_sink_close(run, run->command->run(run));
+    }
+    cli_command_line_free(&line);
+    return status;
+}
+
+static int refuse_missing_command(void)
+{
+    tw_buffer overview = {0};
+    cli_put_overview(&overview, commands, TW_COUNT_OF(commands));
+    cli_error("a command is needed\n\n%.*s", (int)overview.len, tw_buffer_string(&overview).data);
+    tw_buffer_free(&overview);
+    return CLI_FAILURE;
+}
+
+static int dispatch(cli_run *run, int argc, char **argv)
+{
+    if (argc < 2)
+        return refuse_missing_command();
+    const char *first = argv[1];
+    if (strcmp(first, "--version") == 0)
+        return show(run, CLI_SHOW_VERSION);
+    bool is_help =
+        strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+    if (is_help && argc == 2)
+        return show(run, CLI_SHOW_HELP);
+
+    const char *name = argv[is_help ? 2 : 1];
+    run->command = find_command(name);
+    if (!run->command && name[0] == '-')
+        return cli_usage_error(run, "a command must come before '%s'", name);
+    if (!run->command)
+        return cli_usage_error(run, "unknown command '%s'", name);
+    return is_help ? show(run, CLI_SHOW_HELP) : run_command(run, argc - 1, argv + 1);
+}
+
+/* If one of the three is closed, the next file opened would take its number and receive its
+ * traffic. What is put there instead fails on use, as the closed one would have. */
+static void hold_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            (void)open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+int main(int argc, char **argv)
+{
+    /* Writes then fail instead, so that temporary files are removed and causes reported. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    hold_standard_descriptors();
+
+    cli_sink sink = {0};
+    cli_run run = {.sink = &sink};
+    return check_kernel() ? dispatch(&run, argc, argv) : CLI_FAILURE;
+}

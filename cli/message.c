@@ -1,0 +1,126 @@
+#include "message.h"
+
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "tagwise/io/output.h"
+#include "terminal.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { PROGRESS_DELAY_MS = 500, PROGRESS_INTERVAL_MS = 100 };
+
+#define ERASE_LINE "\r\x1B[K"
+
+static atomic_bool progress_shown;
+
+/* There is nowhere to report a failure of this. */
+static void write_error(tw_string text)
+{
+    (void)tw_write_all(STDERR_FILENO, text.data, text.len);
+}
+
+void cli_format_message(tw_buffer *out, const char *path, const char *format, va_list arguments)
+{
+    char *text;
+    int len = vasprintf(&text, format, arguments);
+    if (len < 0) {
+        out->status = TW_NO_MEMORY;
+        return;
+    }
+    tw_put_text(out, "tagwise: ");
+    if (path) {
+        cli_put_visible(out, tw_string_of(path));
+        tw_put_text(out, ": ");
+    }
+    cli_put_for_terminal(out, (tw_string){text, (size_t)len}, false);
+    if (len == 0 || text[len - 1] != '\n')
+        tw_put_byte(out, '\n');
+    free(text);
+}
+
+void cli_show_messages(tw_buffer *messages)
+{
+    cli_clear_progress();
+    write_error(messages->status == TW_OK ? tw_buffer_string(messages)
+                                          : TW_LITERAL("tagwise: out of memory\n"));
+    tw_buffer_free(messages);
+}
+
+__attribute__((format(printf, 2, 0))) static void show(const cli_run *usage_of, const char *format,
+                                                       va_list arguments)
+{
+    tw_buffer message = {0};
+    cli_format_message(&message, NULL, format, arguments);
+    if (usage_of) {
+        tw_put_text(&message, "Try 'tagwise ");
+        if (usage_of->command) {
+            tw_put_text(&message, usage_of->command->name);
+            tw_put_byte(&message, ' ');
+        }
+        tw_put_text(&message, "--help'.\n");
+    }
+    cli_show_messages(&message);
+}
+
+void cli_note(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    show(NULL, format, arguments);
+    va_end(arguments);
+}
+
+int cli_error(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    show(NULL, format, arguments);
+    va_end(arguments);
+    return CLI_FAILURE;
+}
+
+int cli_usage_error(const cli_run *run, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    show(run, format, arguments);
+    va_end(arguments);
+    return CLI_FAILURE;
+}
+
+static int64_t milliseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+void cli_show_progress(size_t done, size_t total)
+{
+    static int64_t due; /* 0 before the first call */
+    int64_t now = milliseconds();
+    if (due == 0) {
+        const char *terminal = getenv("TERM");
+        bool can_erase = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+        due = can_erase ? now + PROGRESS_DELAY_MS : INT64_MAX;
+    }
+    if (now < due)
+        return;
+    due = now + PROGRESS_INTERVAL_MS;
+
+    /* The cursor goes back, so that another program in the pipeline writes over the line. */
+    char line[80];
+    (void)snprintf(line, sizeof line, ERASE_LINE "%zu of %zu files\r", done, total);
+    write_error(tw_string_of(line));
+    progress_shown = true;
+}
+
+void cli_clear_progress(void)
+{
+    if (atomic_exchange(&progress_shown, false))
+        write_error(TW_LITERAL(ERASE_LINE));
+}

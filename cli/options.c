@@ -1,0 +1,350 @@
+#include "options.h"
+
+#include "base/ascii.h"
+#include "paths.h"
+#include "tagwise/io/convert.h"
+#include "tagwise/parser.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MOST_THREADS = 1024, FIRST_LONG_CODE = 256 };
+
+/* Each kind of command takes a longer stretch of this list than the one before. */
+enum common_option {
+    OUTPUT,
+    JOBS,
+    ENCODING,
+    COLOR,
+    HELP,
+    VERSION,
+    SCRIPTING,
+    MAX_INPUT,
+    MAX_DEPTH,
+    MAX_COPIES,
+    COMMON_COUNT
+};
+
+static const cli_option common_options[COMMON_COUNT] = {
+    [OUTPUT] = {"output", "FILE", "write the results to FILE, replacing it atomically", 'o'},
+    [JOBS] = {"jobs", "N", "read N files at a time (default: one per core); results stay in order",
+              'j'},
+    [ENCODING] = {"encoding", "LABEL", "read the input in this encoding, whatever it declares"},
+    [COLOR] = {"color", "auto|always|never", "auto means on a terminal, unless NO_COLOR is set"},
+    [HELP] = {"help", NULL, "show this help", 'h'},
+    [VERSION] = {"version", NULL, "show the version and the kernel in use"},
+    [SCRIPTING] = {"scripting", NULL, "read noscript as text, as a browser that runs scripts does"},
+    [MAX_INPUT] = {"max-input", "SIZE", "the longest input to hold in memory (default 2G)"},
+    [MAX_DEPTH] = {"max-depth", "N", "the deepest nesting of elements (default 100000)"},
+    [MAX_COPIES] = {"max-copies", "N",
+                    "the most nodes that the parser may copy to mend misnested tags, beyond one "
+                    "for each byte read (default 1000000)"},
+};
+
+const cli_option *cli_common_options(const cli_command *command, size_t *count)
+{
+    *count = command->plain_text ? SCRIPTING : command->no_tree ? MAX_INPUT : COMMON_COUNT;
+    return common_options;
+}
+
+/* ---- Values ---- */
+
+bool cli_choice(const cli_run *run, const cli_argument *argument, int *index)
+{
+    const char *word = argument->option->values;
+    for (int i = 0; *word; i++) {
+        size_t len = strcspn(word, "|");
+        if (tw_equal_ignoring_case((tw_string){word, len}, tw_string_of(argument->values[0]))) {
+            *index = i;
+            return true;
+        }
+        word += len + (word[len] == '|');
+    }
+    cli_usage_error(run, "--%s takes %s, not '%s'", argument->option->name,
+                    argument->option->values, argument->values[0]);
+    return false;
+}
+
+/* Returns what follows the digits, or NULL if there are none or too many. */
+static const char *read_digits(const char *text, uint64_t *number)
+{
+    const char *at = text;
+    for (*number = 0; tw_is_digit(*at); at++)
+        if (__builtin_mul_overflow(*number, 10, number) ||
+            __builtin_add_overflow(*number, *at - '0', number))
+            return NULL;
+    return at > text ? at : NULL;
+}
+
+bool cli_number(const cli_run *run, const cli_argument *argument, uint64_t least, uint64_t most,
+                uint64_t *number)
+{
+    const char *rest = read_digits(argument->values[0], number);
+    if (rest && !*rest && *number >= least && *number <= most)
+        return true;
+    if (most >= INT64_MAX)
+        cli_usage_error(run, "--%s takes a whole number from %" PRIu64 " up, not '%s'",
+                        argument->option->name, least, argument->values[0]);
+    else
+        cli_usage_error(run, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+                        argument->option->name, least, most, argument->values[0]);
+    return false;
+}
+
+bool cli_size(const cli_run *run, const cli_argument *argument, uint64_t most, uint64_t *size)
+{
+    static const char units[] = "kmg";
+    const char *rest = read_digits(argument->values[0], size);
+    const char *unit = rest && *rest ? strchr(units, tw_to_lower(*rest)) : NULL;
+    size_t shift = unit ? 10 * (size_t)(unit - units + 1) : 0;
+    if (rest && !rest[unit != NULL] && *size > 0 && *size <= most >> shift) {
+        *size <<= shift;
+        return true;
+    }
+    cli_usage_error(run,
+                    "--%s takes a size such as 500K, 64M or 1G, up to %" PRIu64 " bytes, not '%s'",
+                    argument->option->name, most, argument->values[0]);
+    return false;
+}
+
+static bool read_encoding(cli_run *run, const char *label)
+{
+    run->encoding = tw_encoding_from_label(label, strlen(label));
+    if (run->encoding == TW_ENCODING_NONE)
+        cli_usage_error(run,
+                        "unknown encoding '%s'; use a label of the Encoding standard, such as "
+                        "utf-8, utf-16le, windows-1252 or shift_jis",
+                        label);
+    else if (!tw_encoding_is_supported(run->encoding) || run->encoding == TW_ENCODING_REPLACEMENT)
+        cli_error("the encoding %s is not supported; convert the file with iconv", label);
+    else
+        return true;
+    return false;
+}
+
+static bool read_common_value(cli_run *run, cli_command_line *line, const cli_argument *argument)
+{
+    const char *value = argument->values[0];
+    uint64_t threads;
+    int color;
+    switch (argument->id) {
+    case OUTPUT:
+        run->output_path = strcmp(value, "-") == 0 ? NULL : value;
+        return true;
+    case JOBS:
+        if (!cli_number(run, argument, 1, MOST_THREADS, &threads))
+            return false;
+        run->threads = (size_t)threads;
+        return true;
+    case ENCODING:
+        return read_encoding(run, value);
+    case COLOR:
+        if (!cli_choice(run, argument, &color))
+            return false;
+        line->color = (cli_color)color;
+        return true;
+    case MAX_INPUT:
+        return cli_size(run, argument, UINT32_MAX, &run->limits.input_bytes);
+    case MAX_DEPTH:
+        return cli_number(run, argument, 1, UINT32_MAX, &run->limits.depth);
+    default:
+        return cli_number(run, argument, 0, UINT32_MAX, &run->limits.copied_nodes);
+    }
+}
+
+static cli_request apply_common(cli_run *run, cli_command_line *line, const cli_argument *argument)
+{
+    if (argument->values[0])
+        return read_common_value(run, line, argument) ? CLI_RUN : CLI_REFUSED;
+    if (argument->id != SCRIPTING)
+        return argument->id == HELP ? CLI_SHOW_HELP : CLI_SHOW_VERSION;
+    run->scripting = true;
+    return CLI_RUN;
+}
+
+/* ---- The command line ---- */
+
+/* What getopt_long() is given. The command's own options are numbered first. */
+typedef struct syntax {
+    const cli_command *command;
+    size_t count;
+    struct option *names;
+    char *letters;
+} syntax;
+
+static cli_argument argument_at(const cli_command *command, size_t index)
+{
+    if (index < command->option_count)
+        return (cli_argument){(int)index, &command->options[index]};
+    index -= command->option_count;
+    return (cli_argument){(int)index, &common_options[index]};
+}
+
+static bool describe_syntax(syntax *s)
+{
+    cli_common_options(s->command, &s->count);
+    s->count += s->command->option_count;
+    s->names = calloc(s->count + 1, sizeof *s->names);
+    s->letters = calloc(s->count + 2, 2);
+    if (!s->names || !s->letters)
+        return false;
+
+    /* Give words in their order whatever POSIXLY_CORRECT says, and leave the messages to us. */
+    char *letter = stpcpy(s->letters, "-:");
+    for (size_t i = 0; i < s->count; i++) {
+        const cli_option *option = argument_at(s->command, i).option;
+        s->names[i] =
+            (struct option){option->name, option->values ? required_argument : no_argument, NULL,
+                            (int)(FIRST_LONG_CODE + i)};
+        if (option->letter)
+            *letter++ = option->letter;
+        if (option->letter && option->values)
+            *letter++ = ':';
+    }
+    return true;
+}
+
+/* The number of the option that getopt_long() means by `code`, or the count if there is none. */
+static size_t index_of(const syntax *s, int code)
+{
+    if (code >= FIRST_LONG_CODE)
+        return (size_t)(code - FIRST_LONG_CODE);
+    size_t i = 0;
+    while (i < s->count && (code == 0 || argument_at(s->command, i).option->letter != code))
+        i++;
+    return i;
+}
+
+static cli_request refuse_option(const cli_run *run, const cli_option *option)
+{
+    if (option->values)
+        cli_usage_error(run, "--%s needs %s", option->name, option->values);
+    else
+        cli_usage_error(run, "--%s takes no value", option->name);
+    return CLI_REFUSED;
+}
+
+static cli_request refuse(const cli_run *run, const syntax *s, const char *word)
+{
+    size_t index = index_of(s, optopt);
+    if (index < s->count)
+        return refuse_option(run, argument_at(s->command, index).option);
+    if (optopt)
+        cli_usage_error(run, "unknown option '-%c'", optopt);
+    else
+        cli_usage_error(run, "unknown option '%s'", word);
+    return CLI_REFUSED;
+}
+
+/* getopt_long() has taken the first value. An option has one more for each space in `values`. */
+static bool take_values(cli_argument *argument, int argc, char **argv)
+{
+    const char *words = argument->option->values;
+    argument->values[0] = words ? optarg : NULL;
+    for (size_t i = 1; i < CLI_MAX_VALUES && words && (words = strchr(words + 1, ' ')); i++) {
+        if (optind >= argc)
+            return false;
+        argument->values[i] = argv[optind++];
+    }
+    return true;
+}
+
+static cli_request read_options(cli_run *run, const syntax *s, int argc, char **argv,
+                                cli_command_line *line)
+{
+    for (int code; (code = getopt_long(argc, argv, s->letters, s->names, NULL)) != -1;) {
+        if (code == '?' || code == ':')
+            return refuse(run, s, argv[optind - 1]);
+        if (code == 1) {
+            line->words[line->word_count++] = optarg;
+            continue;
+        }
+        size_t index = index_of(s, code);
+        cli_argument argument = argument_at(s->command, index);
+        if (!take_values(&argument, argc, argv))
+            return refuse_option(run, argument.option);
+        if (index < s->command->option_count) {
+            line->arguments[run->argument_count++] = argument;
+            continue;
+        }
+        cli_request request = apply_common(run, line, &argument);
+        if (request != CLI_RUN)
+            return request;
+    }
+    while (optind < argc) /* those after "--" */
+        line->words[line->word_count++] = argv[optind++];
+    return CLI_RUN;
+}
+
+static cli_request assign_words(cli_run *run, const cli_command_line *line)
+{
+    run->inputs = line->words;
+    run->input_count = line->word_count;
+    if (run->command->operand) {
+        if (run->input_count == 0) {
+            cli_usage_error(run, "%s needs a %s", run->command->name, run->command->operand);
+            return CLI_REFUSED;
+        }
+        run->operand = *run->inputs++;
+        run->input_count--;
+    }
+    run->many_inputs =
+        run->input_count > 1 || (run->input_count == 1 && cli_is_folder(run->inputs[0]));
+    return CLI_RUN;
+}
+
+static void assign_output(cli_run *run)
+{
+    const char *path = run->output_path;
+    if (run->command->may_write_folder && path && *path &&
+        (path[strlen(path) - 1] == '/' || cli_is_folder(path))) {
+        run->output_folder = path;
+        run->output_path = NULL;
+    }
+}
+
+static size_t available_cores(void)
+{
+#ifdef CPU_COUNT /* a container may be allowed fewer than the machine has */
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (size_t)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+}
+
+cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_command_line *line)
+{
+    tw_parser_options defaults = tw_parser_defaults();
+    run->limits =
+        (cli_limits){defaults.max_input_bytes, defaults.max_depth, defaults.max_copied_nodes};
+    run->threads = available_cores();
+
+    /* Each option takes at least one byte of the command line, as in "-abc". */
+    size_t most_arguments = 1;
+    for (int i = 1; i < argc; i++)
+        most_arguments += argv[i][0] != '-' ? 0 : argv[i][1] == '-' ? 1 : strlen(argv[i]);
+    run->arguments = line->arguments = calloc(most_arguments, sizeof *line->arguments);
+    line->words = calloc((size_t)argc, sizeof *line->words);
+
+    syntax s = {run->command};
+    cli_request request = CLI_REFUSED;
+    if (describe_syntax(&s) && line->arguments && line->words)
+        request = read_options(run, &s, argc, argv, line);
+    else
+        cli_error("%s", tw_status_message(TW_NO_MEMORY));
+    free(s.names);
+    free(s.letters);
+    assign_output(run);
+    return request == CLI_RUN ? assign_words(run, line) : request;
+}
+
+void cli_command_line_free(cli_command_line *line)
+{
+    free(line->arguments);
+    free((void *)line->words);
+}

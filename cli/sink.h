@@ -1,0 +1,28 @@
+/* Where results go: standard output, or the file named by -o. One thread at a time may write. */
+#ifndef TW_CLI_SINK_H
+#define TW_CLI_SINK_H
+
+#include "command.h"
+#include "tagwise/io/output.h"
+
+#include <stdatomic.h>
+
+typedef struct cli_sink {
+    tw_output *file; /* NULL for standard output */
+    int descriptor;
+    tw_buffer pending;
+    atomic_bool ended; /* the reader has gone or a write has failed, so nothing more is written */
+    bool failed;       /* a write or an input has, and it has been reported */
+    bool discard;
+} cli_sink;
+
+/* Opens the run's sink and sets its `terminal`. Reports a failure and returns false. */
+bool cli_sink_open(cli_run *run);
+
+/* Writes what cli_write() has held back. */
+void cli_sink_flush(cli_run *run);
+
+/* Completes the output of a command that returned `status`, and gives the exit status. */
+int cli_sink_close(cli_run *run, int status);
+
+#endif

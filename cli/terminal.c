@@ -1,0 +1,174 @@
+#include "terminal.h"
+
+#include "base/buffer.h"
+#include "base/utf8.h"
+#include "sink.h"
+
+#include <locale.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/ioctl.h>
+#include <wchar.h>
+
+/* On the way to a terminal a style is this byte, which UTF-8 never uses, and then a digit. Real
+ * escape sequences are made only after the page's own have been disarmed. */
+#define STYLE_MARK '\xFF'
+
+enum { CONTROL_PICTURES = 0x2400, DELETE_PICTURE = 0x2421, USUAL_COLUMNS = 80 };
+
+static const char *const sequences[CLI_STYLE_COUNT] = {
+    [CLI_PLAIN] = "\x1B[0m", [CLI_BOLD] = "\x1B[1m",     [CLI_DIM] = "\x1B[2m",
+    [CLI_RED] = "\x1B[31m",  [CLI_GREEN] = "\x1B[32m",   [CLI_YELLOW] = "\x1B[33m",
+    [CLI_BLUE] = "\x1B[34m", [CLI_MAGENTA] = "\x1B[35m", [CLI_CYAN] = "\x1B[36m",
+};
+
+/* Until a command has used a style, a mark can only have come from the page. */
+static atomic_bool styles_used;
+
+void cli_put_style(const cli_run *run, tw_buffer *out, cli_style style)
+{
+    if (!run->color)
+        return;
+    if (!run->terminal) {
+        tw_put_text(out, sequences[style]);
+        return;
+    }
+    if (!styles_used)
+        styles_used = true;
+    tw_put_byte(out, STYLE_MARK);
+    tw_put_byte(out, (char)('0' + style));
+}
+
+void cli_put_styled(const cli_run *run, tw_buffer *out, cli_style style, tw_string text)
+{
+    cli_put_style(run, out, style);
+    tw_put(out, text);
+    cli_put_style(run, out, CLI_PLAIN);
+}
+
+void cli_put_repeated(tw_buffer *out, char byte, size_t count)
+{
+    if (count > 0 && tw_buffer_room(out, count)) {
+        memset(out->data + out->len, byte, count);
+        out->len += count;
+    }
+}
+
+TW_INLINE bool is_printable_ascii(char byte)
+{
+    return (unsigned char)(byte - ' ') < 0x7F - ' ';
+}
+
+/* Copies up to the first control character or ill-formed sequence, and returns the length. */
+static size_t put_printable(tw_buffer *out, const char *text, size_t len)
+{
+    size_t at = 0;
+    while (at < len) {
+        if (is_printable_ascii(text[at])) {
+            at++;
+            continue;
+        }
+        tw_utf8_char c = tw_utf8_decode(text + at, len - at);
+        if (!c.valid || tw_is_control(c.code_point))
+            break;
+        at += c.len;
+    }
+    tw_put(out, (tw_string){text, at});
+    return at;
+}
+
+/* Stands in for the character that put_printable() stopped at, and returns its length. */
+static size_t put_symbol(tw_buffer *out, const char *text, size_t len)
+{
+    tw_utf8_char c = tw_utf8_decode(text, len);
+    tw_put_code_point(out, c.code_point < ' '     ? CONTROL_PICTURES + c.code_point
+                           : c.code_point == 0x7F ? DELETE_PICTURE
+                                                  : TW_REPLACEMENT_CHARACTER);
+    return c.len;
+}
+
+void cli_put_visible(tw_buffer *out, tw_string text)
+{
+    for (size_t at = 0; at < text.len;) {
+        at += put_printable(out, text.data + at, text.len - at);
+        if (at < text.len)
+            at += put_symbol(out, text.data + at, text.len - at);
+    }
+}
+
+void cli_put_for_terminal(tw_buffer *out, tw_string text, bool styled)
+{
+    styled = styled && styles_used;
+    for (size_t at = 0; at < text.len;) {
+        at += put_printable(out, text.data + at, text.len - at);
+        if (at == text.len)
+            break;
+        char byte = text.data[at];
+        unsigned next = at + 1 < text.len ? (unsigned char)text.data[at + 1] : 0;
+        if (byte == '\n' || byte == '\t' || (byte == '\r' && next == '\n')) {
+            tw_put_byte(out, text.data[at++]);
+        } else if (styled && byte == STYLE_MARK && next - '0' < CLI_STYLE_COUNT) {
+            tw_put_text(out, sequences[next - '0']);
+            at += 2;
+        } else {
+            at += put_symbol(out, text.data + at, text.len - at);
+        }
+    }
+}
+
+/* wcwidth() knows only ASCII in the "C" locale, and the user's may not be installed. */
+static locale_t utf8_locale;
+
+static void load_utf8_locale(void)
+{
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+static size_t width_of(uint32_t code_point)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (code_point < 0xA0)
+        return 1;
+    pthread_once(&once, load_utf8_locale);
+    locale_t before = uselocale(utf8_locale);
+    int width = wcwidth((wchar_t)code_point);
+    uselocale(before);
+    return width < 0 ? 1 : (size_t)width; /* newer than the C library */
+}
+
+/* Shortens `text` to fit in `columns`, and returns its width. */
+static size_t measure(tw_string *text, size_t columns)
+{
+    size_t used = 0;
+    size_t at = 0;
+    while (at < text->len) {
+        tw_utf8_char c = tw_utf8_decode(text->data + at, text->len - at);
+        size_t width = c.len == 1 ? 1 : width_of(c.code_point);
+        if (width > columns - used)
+            break;
+        used += width;
+        at += c.len;
+    }
+    text->len = at;
+    return used;
+}
+
+size_t cli_display_width(tw_string text)
+{
+    return measure(&text, SIZE_MAX);
+}
+
+tw_string cli_fit(tw_string text, size_t columns)
+{
+    measure(&text, columns);
+    return text;
+}
+
+size_t cli_terminal_columns(const cli_run *run)
+{
+    if (!run->terminal)
+        return 0;
+    struct winsize size;
+    bool known = ioctl(run->sink->descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return known ? size.ws_col : USUAL_COLUMNS;
+}

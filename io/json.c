@@ -1,0 +1,95 @@
+#include "tagwise/io/json.h"
+
+#include "base/buffer.h"
+#include "base/utf8.h"
+
+enum {
+    LONGEST_ESCAPE = 6, /* \u001b */
+    BLOCK_BYTES = 4096  /* room is made for the worst case, so a block at a time */
+};
+
+/* Sets the top bit of the first byte that cannot be copied as it is, and of none before it. */
+TW_INLINE uint64_t special_bytes(uint64_t word)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t controls = word - ones * 0x20;
+    uint64_t quotes = (word ^ ones * '"') - ones;
+    uint64_t backslashes = (word ^ ones * '\\') - ones;
+    uint64_t deletes = word + ones;
+    return (word | controls | quotes | backslashes | deletes) & ones * 0x80;
+}
+
+TW_INLINE char *write_escape(char *to, uint32_t code_point)
+{
+    static const char short_forms[0xA0] = {
+        ['"'] = '"',  ['\\'] = '\\', ['\b'] = 'b', ['\f'] = 'f',
+        ['\n'] = 'n', ['\r'] = 'r',  ['\t'] = 't',
+    };
+    static const char digits[] = "0123456789abcdef";
+    *to++ = '\\';
+    if (short_forms[code_point]) {
+        *to++ = short_forms[code_point];
+        return to;
+    }
+    *to++ = 'u';
+    *to++ = '0';
+    *to++ = '0';
+    *to++ = digits[code_point >> 4];
+    *to++ = digits[code_point & 0xF];
+    return to;
+}
+
+/* Writes the characters that begin before `stop`, and returns where the next begins. */
+TW_INLINE const char *escape_block(tw_buffer *out, const char *at, const char *stop,
+                                   const char *end)
+{
+    char *to = out->data + out->len;
+    while (at < stop) {
+        if (stop - at >= 8) {
+            uint64_t special = special_bytes(tw_load64(at));
+            memcpy(to, at, 8);
+            if (!special) {
+                at += 8;
+                to += 8;
+                continue;
+            }
+            size_t plain = (size_t)__builtin_ctzll(special) / 8;
+            at += plain;
+            to += plain;
+        }
+        unsigned char byte = (unsigned char)*at;
+        if (byte >= 0x20 && byte < 0x7F && byte != '"' && byte != '\\') {
+            *to++ = *at++;
+            continue;
+        }
+        tw_utf8_char c = tw_utf8_decode(at, (size_t)(end - at));
+        at += c.len;
+        if (c.code_point < 0xA0)
+            to = write_escape(to, c.code_point);
+        else
+            to += tw_utf8_encode(c.code_point, to);
+    }
+    out->len = (size_t)(to - out->data);
+    return at;
+}
+
+tw_status tw_json_escape(tw_buffer *out, tw_string text)
+{
+    while (text.len > 0) {
+        size_t block = tw_min(text.len, BLOCK_BYTES);
+        if (!tw_buffer_room(out, block * LONGEST_ESCAPE))
+            break;
+        const char *end = text.data + text.len;
+        text.data = escape_block(out, text.data, text.data + block, end);
+        text.len = (size_t)(end - text.data);
+    }
+    return out->status;
+}
+
+tw_status tw_json_string(tw_buffer *out, tw_string text)
+{
+    tw_put_byte(out, '"');
+    tw_json_escape(out, text);
+    tw_put_byte(out, '"');
+    return out->status;
+}

@@ -1,0 +1,29 @@
+/* The bytes of a file or pipe, inflated if they are gzip data. */
+#ifndef TW_IO_SOURCE_H
+#define TW_IO_SOURCE_H
+
+#include "tagwise/base.h"
+
+/* Start from {0}. Its memory is kept from one file to the next. */
+typedef struct tw_source {
+    int descriptor;
+    uint64_t size;     /* of a regular file; otherwise 0 */
+    uint64_t received; /* bytes read from the descriptor */
+    bool drained;      /* the descriptor has no more */
+    bool ended;        /* and all that it had has been given out */
+    bool gzipped;
+    struct tw_inflater *inflater;
+    /* Why a read gave TW_IO_ERROR: static words, or else an errno value. */
+    const char *fault;
+    int error_number;
+} tw_source;
+
+void tw_source_start(tw_source *source, int descriptor);
+
+/* Appends at most `most` bytes, which is 2 or more, waiting only until there are some. */
+tw_status tw_source_read(tw_source *source, size_t most, tw_buffer *out);
+
+/* It does not close the descriptor. */
+void tw_source_free(tw_source *source);
+
+#endif
