@@ -1,0 +1,130 @@
+/* Choosing a kernel, and UTF-8 validation on each. The tokenizer's tests cover their scanning. */
+#include <stdlib.h>
+
+#include "base/buffer.h"
+#include "base/utf8.h"
+#include "support/support.h"
+#include "tagwise/kernel.h"
+
+static void kernels_have_names(void **state)
+{
+    (void)state;
+    tw_buffer names = {0};
+    for (tw_kernel kernel = 0; kernel < TW_KERNEL_COUNT; kernel++)
+        append_format(&names, "%s ", tw_kernel_name(kernel));
+    assert_text(names, "auto portable sse2 avx2 avx512 neon ");
+    tw_buffer_free(&names);
+}
+
+static void the_default_is_a_vector_kernel_that_the_processor_has(void **state)
+{
+    (void)state;
+    unsetenv("TAGWISE_KERNEL");
+    tw_kernel chosen = tw_kernel_default();
+    print_message("The default kernel is %s\n", tw_kernel_name(chosen));
+    assert_true(tw_kernel_available(chosen) && chosen != TW_KERNEL_AUTO);
+    assert_true(tw_kernel_available(TW_KERNEL_PORTABLE));
+    assert_false(tw_kernel_available(TW_KERNEL_COUNT));
+#if defined(__x86_64__)
+    assert_false(tw_kernel_available(TW_KERNEL_NEON));
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        assert_true(chosen == TW_KERNEL_AVX2 || chosen == TW_KERNEL_AVX512);
+    else
+        assert_int_equal(chosen, TW_KERNEL_SSE2);
+#elif defined(__aarch64__)
+    assert_int_equal(chosen, TW_KERNEL_NEON);
+#endif
+}
+
+static void the_environment_forces_any_kernel_that_is_available(void **state)
+{
+    (void)state;
+    unsetenv("TAGWISE_KERNEL");
+    tw_kernel fastest = tw_kernel_default();
+    for (tw_kernel kernel = TW_KERNEL_PORTABLE; kernel < TW_KERNEL_COUNT; kernel++) {
+        setenv("TAGWISE_KERNEL", tw_kernel_name(kernel), true);
+        assert_int_equal(tw_kernel_default(), tw_kernel_available(kernel) ? kernel : fastest);
+    }
+    static const char *const others[] = {"", "auto", "mmx"};
+    for (size_t i = 0; i < TW_COUNT_OF(others); i++) {
+        setenv("TAGWISE_KERNEL", others[i], true);
+        assert_int_equal(tw_kernel_default(), fastest);
+    }
+}
+
+static guarded_memory memory;
+
+static void check_valid_prefix(tw_string bytes)
+{
+    size_t expected = 0;
+    while (expected < bytes.len) {
+        tw_utf8_char c = tw_utf8_decode(bytes.data + expected, bytes.len - expected);
+        if (!c.valid)
+            break;
+        expected += c.len;
+    }
+    if (tw_utf8_valid_prefix(place_at_end(memory, bytes), bytes.len) != expected ||
+        tw_utf8_valid_prefix(place_at_start(memory, bytes), bytes.len) != expected) {
+        print_bytes(tw_kernel_name(tw_kernel_default()), bytes);
+        fail_msg("the valid prefix should be %zu bytes", expected);
+    }
+}
+
+/* Every sequence of four bytes from the edges of UTF-8's ranges, across the edge of a block. */
+static void check_edge_sequences(void)
+{
+    static const unsigned char edges[] = {0x7F, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC1, 0xC2,
+                                          0xDF, 0xE0, 0xE1, 0xED, 0xEF, 0xF0, 0xF3, 0xF4, 0xF5};
+    const size_t n = sizeof edges;
+    char bytes[140];
+    for (size_t combination = 0; combination < n * n * n * n; combination++) {
+        memset(bytes, 'a', sizeof bytes);
+        size_t place = 60 + combination % 5;
+        for (size_t i = 0, rest = combination; i < 4; i++, rest /= n)
+            bytes[place + i] = (char)edges[rest % n];
+        check_valid_prefix((tw_string){bytes, sizeof bytes});
+    }
+}
+
+/* Valid text of each length, then with one byte changed. */
+static void check_random_texts(void)
+{
+    static const char *const characters[] = {"a", "plain ASCII, for some length", "é", "€", "😀"};
+    tw_buffer text = {0};
+    for (uint64_t seed = 0; seed < 6000; seed++) {
+        random_source random = {seed};
+        size_t len = seed % 600;
+        for (text.len = 0; text.len <= len;)
+            tw_put_text(&text, RANDOM_ITEM(&random, characters));
+        check_valid_prefix((tw_string){text.data, len});
+        text.data[random_below(&random, text.len)] = (char)random_next(&random);
+        check_valid_prefix(tw_buffer_string(&text));
+    }
+    tw_buffer_free(&text);
+}
+
+static void every_kernel_validates_utf8(void **state)
+{
+    (void)state;
+    memory = guarded_memory_new(1000);
+    for (tw_kernel kernel = TW_KERNEL_PORTABLE; kernel < TW_KERNEL_COUNT; kernel++) {
+        if (tw_kernel_available(kernel)) {
+            setenv("TAGWISE_KERNEL", tw_kernel_name(kernel), true);
+            check_edge_sequences();
+            check_random_texts();
+            assert_int_equal(tw_utf8_valid_prefix(NULL, 0), 0);
+        }
+    }
+    guarded_memory_free(memory);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kernels_have_names),
+        cmocka_unit_test(the_default_is_a_vector_kernel_that_the_processor_has),
+        cmocka_unit_test(the_environment_forces_any_kernel_that_is_available),
+        cmocka_unit_test(every_kernel_validates_utf8),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
