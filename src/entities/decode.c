@@ -1,41 +1,24 @@
 #include "entities/decode.h"
 
 #include "base/buffer.h"
-#include "base/utf8.h"
-#include "entities/reference.h"
 
-size_t tw_decode_valid(const tw_decoder *decoder, tw_written span, unsigned rules, char *out)
+/* Decodes well-formed UTF-8 into `out` and returns the length. */
+static size_t decode_valid(const tw_decoder *decoder, tw_written span, unsigned rules, char *out)
 {
-    const char *in = span.bytes;
     char also = rules & TW_DECODE_REFERENCES ? '&' : '\0';
-    tw_context context = rules & TW_DECODE_AS_ATTRIBUTE ? TW_IN_ATTRIBUTE : TW_IN_TEXT;
     size_t at = 0;
     size_t len = 0;
     for (;;) {
-        size_t plain = decoder->scanner->copy_undecoded(out + len, in + at, span.len - at,
+        size_t plain = decoder->scanner->copy_undecoded(out + len, span.bytes + at, span.len - at,
                                                         span.readable - at, also);
         at += plain;
         len += plain;
         if (at == span.len)
             return len;
-
-        if (in[at] == '&') {
-            tw_reference reference =
-                tw_consume_reference((tw_string){in + at, span.len - at}, context, out + len,
-                                     decoder->log, span.offset + at);
-            at += reference.consumed;
-            len += reference.written;
-        } else if (in[at] == '\r') {
-            bool normalize = rules & TW_DECODE_NEWLINES;
-            out[len++] = normalize ? '\n' : '\r';
-            at += 1 + (normalize && at + 1 < span.len && in[at + 1] == '\n');
-        } else {
-            if (rules & TW_DECODE_REPORT_NUL)
-                tw_log_error(decoder->log, TW_ERR_UNEXPECTED_NULL_CHARACTER, span.offset + at);
-            len += tw_utf8_encode(rules & TW_DECODE_REPLACE_NUL ? TW_REPLACEMENT_CHARACTER : 0,
-                                  out + len);
-            at++;
-        }
+        tw_reference stop = tw_decode_stop((tw_string){span.bytes + at, span.len - at}, rules,
+                                           out + len, decoder->log, span.offset + at);
+        at += stop.consumed;
+        len += stop.written;
     }
 }
 
@@ -62,7 +45,7 @@ void tw_decode_append(const tw_decoder *decoder, tw_written span, unsigned rules
         bool may_triple = rules & TW_DECODE_REPLACE_NUL && memchr(valid.bytes, 0, valid.len);
         if (!tw_buffer_room(out, TW_DECODED_ROOM(valid.len) + (may_triple ? 2 * valid.len : 0)))
             return;
-        out->len += tw_decode_valid(decoder, valid, rules, out->data + out->len);
+        out->len += decode_valid(decoder, valid, rules, out->data + out->len);
         skip(&span, valid.len);
         if (span.len > 0) {
             tw_put_code_point(out, TW_REPLACEMENT_CHARACTER);

@@ -3,7 +3,8 @@
 #ifndef TW_ENTITIES_DECODE_H
 #define TW_ENTITIES_DECODE_H
 
-#include "base/error_log.h"
+#include "base/utf8.h"
+#include "entities/reference.h"
 #include "scan/scan.h"
 
 /* What to do in a span. */
@@ -33,12 +34,27 @@ typedef struct tw_written {
     uint64_t offset; /* in the source, for errors */
 } tw_written;
 
-/* The room that tw_decode_valid() needs for `len` bytes with no NUL. References grow by a fifth
+/* The room needed to decode `len` bytes with no NUL, copying in blocks. References grow by a fifth
  * at most: &nGt; is six bytes of UTF-8. */
 #define TW_DECODED_ROOM(len) ((len) + (len) / 5 + TW_BLOCK_BYTES)
 
-/* Decodes well-formed UTF-8 into `out` and returns the length. */
-size_t tw_decode_valid(const tw_decoder *decoder, tw_written span, unsigned rules, char *out);
+/* Decodes the `&`, CR or NUL that `text` starts with, which lies at `offset`. */
+TW_INLINE tw_reference tw_decode_stop(tw_string text, unsigned rules, char *out, tw_error_log *log,
+                                      uint64_t offset)
+{
+    if (text.data[0] == '&')
+        return tw_consume_reference(
+            text, rules & TW_DECODE_AS_ATTRIBUTE ? TW_IN_ATTRIBUTE : TW_IN_TEXT, out, log, offset);
+    if (text.data[0] == '\r') {
+        bool normalize = rules & TW_DECODE_NEWLINES;
+        *out = normalize ? '\n' : '\r';
+        return (tw_reference){1 + (normalize && text.len > 1 && text.data[1] == '\n'), 1};
+    }
+    if (rules & TW_DECODE_REPORT_NUL)
+        tw_log_error(log, TW_ERR_UNEXPECTED_NULL_CHARACTER, offset);
+    uint32_t stands_for = rules & TW_DECODE_REPLACE_NUL ? TW_REPLACEMENT_CHARACTER : 0;
+    return (tw_reference){1, tw_utf8_encode(stands_for, out)};
+}
 
 /* Whether any bytes stand for themselves, so that they can be borrowed. */
 bool tw_decodes_to_itself(const tw_decoder *decoder, tw_written span, unsigned rules);

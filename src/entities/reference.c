@@ -45,8 +45,8 @@ static tw_reference write_entity(const tw_entity *entity, size_t consumed, char 
 }
 
 /* "Named character reference state" and "ambiguous ampersand state". */
-static tw_reference consume_named(tw_string text, tw_context context, char *out, tw_error_log *log,
-                                  uint64_t offset)
+TW_NOINLINE static tw_reference consume_named(tw_string text, tw_context context, char *out,
+                                              tw_error_log *log, uint64_t offset)
 {
     const char *name = text.data + 1;
     size_t available = text.len - 1;
@@ -99,7 +99,8 @@ static uint32_t character_for(uint32_t number, tw_error_log *log, uint64_t offse
 }
 
 /* "Numeric character reference state", and the hexadecimal and decimal states. */
-static tw_reference consume_numeric(tw_string text, char *out, tw_error_log *log, uint64_t offset)
+TW_NOINLINE static tw_reference consume_numeric(tw_string text, char *out, tw_error_log *log,
+                                                uint64_t offset)
 {
     bool is_hex = text.len > 2 && tw_to_lower(text.data[2]) == 'x';
     uint32_t radix = is_hex ? 16 : 10;
@@ -127,6 +128,11 @@ static tw_reference consume_numeric(tw_string text, char *out, tw_error_log *log
 tw_reference tw_consume_reference(tw_string text, tw_context context, char *out, tw_error_log *log,
                                   uint64_t offset)
 {
+    /* Most references on real pages are this one, and it needs no search. */
+    if (text.len >= 5 && memcmp(text.data + 1, "amp;", 4) == 0) {
+        *out = '&';
+        return (tw_reference){5, 1};
+    }
     if (text.len > 1 && text.data[1] == '#')
         return consume_numeric(text, out, log, offset);
     return consume_named(text, context, out, log, offset);

@@ -4,31 +4,6 @@
 
 #define MEMBER(byte) [(byte)&15] = (byte)
 
-TW_INLINE uint64_t index_block(block b, size_t at, tw_window *window)
-{
-    static const char stops[16] = {MEMBER('<'), MEMBER('"'), MEMBER('&'), MEMBER('\r')};
-    block_store(window->bytes + at, b);
-    marks name = either(either(between(b, 'a', 'z'), between(b, '0', ':')), equal(b, '-'));
-    tw_store64(window->name_ends + at / 8, ~bits_of(name));
-    return bits_of(in_set(b, stops));
-}
-
-static void index_window(const char *bytes, size_t len, tw_window *window)
-{
-    uint16_t *stop = window->stops;
-    size_t at = 0;
-    for (; len - at >= BLOCK; at += BLOCK) {
-        /* The next window arrives from memory while the lane works on this one. */
-        __builtin_prefetch((const void *)((uintptr_t)bytes + at + TW_WINDOW_BYTES)); // NOLINT
-        stop = list_bits(stop, index_block(block_load(bytes + at), at, window), at);
-    }
-    uint64_t last = index_block(block_load_up_to(bytes + at, len - at), at, window);
-    stop = list_bits(stop, last & first_bits(len - at), at);
-    stop[0] = stop[1] = (uint16_t)len;
-    memset(window->bytes + at + BLOCK, 0, BLOCK);
-    tw_store64(window->name_ends + (at + BLOCK) / 8, UINT64_MAX);
-}
-
 static unsigned survey(const char *bytes, size_t len)
 {
     /* The tail goes first, since the NUL that pads it must not count. */
@@ -75,24 +50,68 @@ static size_t locate_fault(const char *bytes, size_t len, size_t at)
     return at;
 }
 
+/* Whether `b`, the block at `bytes`, holds no fault. `owed` carries the continuation bytes that
+ * one block needs from the next. */
+TW_INLINE bool is_valid_block(block b, const char *bytes, size_t len, uint64_t *owed)
+{
+    if (TW_LIKELY((*owed | bits_of(between(b, 0x80, 0xFF))) == 0))
+        return true;
+    /* Leads of at least two, three and four bytes say where continuation bytes must be. */
+    uint64_t two = bits_of(between(b, 0xC0, 0xFF));
+    uint64_t three = bits_of(between(b, 0xE0, 0xFF));
+    uint64_t four = bits_of(between(b, 0xF0, 0xFF));
+    if (bits_of(between(b, 0x80, 0xBF)) != (*owed | two << 1 | three << 2 | four << 3))
+        return false;
+    *owed = two >> 63 | three >> 62 | four >> 61;
+    marks rare = either(between(b, 0xC0, 0xC1), either(equal(b, '\xE0'), equal(b, '\xED')));
+    return (four | bits_of(rare)) == 0 || !has_bad_lead(bytes, len);
+}
+
 static size_t valid_prefix(const char *bytes, size_t len)
 {
-    uint64_t owed = 0; /* continuation bytes that must begin the next block */
-    for (size_t at = 0; at <= len; at += BLOCK) {
-        block b = block_load_up_to(bytes + at, len - at);
-        if (owed == 0 && is_ascii(b))
-            continue;
-        /* Leads of at least two, three and four bytes say where continuation bytes must be. */
-        uint64_t two = bits_of(between(b, 0xC0, 0xFF));
-        uint64_t three = bits_of(between(b, 0xE0, 0xFF));
-        uint64_t four = bits_of(between(b, 0xF0, 0xFF));
-        if (bits_of(between(b, 0x80, 0xBF)) != (owed | two << 1 | three << 2 | four << 3))
+    uint64_t owed = 0;
+    for (size_t at = 0; at <= len; at += BLOCK)
+        if (!is_valid_block(block_load_up_to(bytes + at, len - at), bytes + at, len - at, &owed))
             return locate_fault(bytes, len, at);
-        owed = two >> 63 | three >> 62 | four >> 61;
-        marks rare = either(between(b, 0xC0, 0xC1), either(equal(b, '\xE0'), equal(b, '\xED')));
-        if ((four | bits_of(rare)) != 0 && has_bad_lead(bytes + at, len - at))
-            return locate_fault(bytes, len, at);
+    return len;
+}
+
+TW_INLINE uint64_t index_block(block b, size_t at, tw_window *window)
+{
+    static const char stops[16] = {MEMBER('<'), MEMBER('"'), MEMBER('&'), MEMBER('\r')};
+    block_store(window->bytes + at, b);
+    marks name = either(either(between(b, 'a', 'z'), between(b, '0', ':')), equal(b, '-'));
+    tw_store64(window->name_ends + at / 8, ~bits_of(name));
+    return bits_of(in_set(b, stops));
+}
+
+static size_t index_window(const char *bytes, size_t len, tw_window *window)
+{
+    uint16_t *stop = window->stops;
+    uint64_t owed = 0;
+    size_t at = 0;
+    for (; len - at >= BLOCK; at += BLOCK) {
+        /* The next window arrives from memory while the lane works on this one. */
+        __builtin_prefetch((const void *)((uintptr_t)bytes + at + TW_WINDOW_BYTES)); // NOLINT
+        block b = block_load(bytes + at);
+        if (!is_valid_block(b, bytes + at, len - at, &owed))
+            break;
+        stop = list_bits(stop, index_block(b, at, window), at);
     }
+
+    block last = block_load_up_to(bytes + at, len - at);
+    if (len - at >= BLOCK || !is_valid_block(last, bytes + at, len - at, &owed)) {
+        len = locate_fault(bytes, len, at);
+        at = len - len % BLOCK;
+        last = block_load_up_to(bytes + at, len - at);
+        while (stop > window->stops && stop[-1] >= at)
+            stop--;
+    }
+    stop = list_bits(stop, index_block(last, at, window) & first_bits(len - at), at);
+    stop[0] = (uint16_t)len;
+    stop[1] = stop[2] = (uint16_t)(len + 1);
+    block_store(window->bytes + at + BLOCK, (block){0});
+    tw_store64(window->name_ends + (at + BLOCK) / 8, UINT64_MAX);
     return len;
 }
 

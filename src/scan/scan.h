@@ -14,7 +14,7 @@ typedef struct tw_window {
     _Alignas(TW_BLOCK_BYTES) char bytes[TW_WINDOW_BYTES + 2 * TW_BLOCK_BYTES];
     /* A bit for each byte that is not one of a-z, 0-9, `-` and `:`. */
     uint8_t name_ends[TW_WINDOW_BYTES / 8 + 16];
-    /* Where each `<`, `"`, `&`, CR and NUL is, in order; then twice where the padding starts. */
+    /* Where each `<`, `"`, `&`, CR and NUL is, in order; then three places in the padding. */
     uint16_t stops[TW_WINDOW_BYTES + TW_BLOCK_BYTES];
 } tw_window;
 
@@ -23,8 +23,8 @@ enum { TW_HAS_AMPERSAND = 1, TW_HAS_CR = 2, TW_HAS_NUL = 4, TW_HAS_NON_ASCII = 8
 
 /* Each search returns `len` if it finds nothing. */
 typedef struct tw_scanner {
-    /* `len` is at most TW_WINDOW_BYTES. */
-    void (*index)(const char *bytes, size_t len, tw_window *window);
+    /* Indexes the well-formed prefix of at most TW_WINDOW_BYTES, and returns its length. */
+    size_t (*index)(const char *bytes, size_t len, tw_window *window);
     unsigned (*survey)(const char *bytes, size_t len);
     size_t (*valid_prefix)(const char *bytes, size_t len);
     size_t (*find_either)(const char *bytes, size_t len, char a, char b);

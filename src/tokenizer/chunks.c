@@ -6,8 +6,9 @@ static void carry_more(tw_chunks *in, tw_string bytes, uint64_t carry_start)
 {
     tw_put(&in->carry, bytes);
     in->copied += bytes.len;
-    in->view =
-        (tw_view){tw_buffer_string(&in->carry).data, carry_start, carry_start + in->carry.len};
+    uint64_t end = carry_start + in->carry.len;
+    in->view = (tw_view){tw_buffer_string(&in->carry).data, carry_start, end,
+                         in->chunk.is_last && end == in->chunk.end};
 }
 
 bool tw_chunks_extend(tw_chunks *in, uint64_t needed_from)
@@ -31,7 +32,7 @@ bool tw_chunks_extend(tw_chunks *in, uint64_t needed_from)
         in->copied += needed.len;
         in->view.start = needed_from;
     }
-    in->chunk = (tw_view){"", in->chunk.end, in->chunk.end};
+    in->chunk = (tw_view){"", in->chunk.end, in->chunk.end, false};
     in->is_carrying = in->wants_chunk = true;
     return false;
 }

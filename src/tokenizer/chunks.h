@@ -13,31 +13,31 @@ typedef struct tw_chunks {
     tw_buffer carry;
     bool is_carrying;
     bool wants_chunk;
-    bool is_finished;
     uint64_t copied; /* bytes, for tw_tokenizer_work() */
 } tw_chunks;
 
 TW_INLINE void tw_chunks_reset(tw_chunks *in)
 {
-    in->view = in->chunk = (tw_view){"", 0, 0};
+    in->view = in->chunk = (tw_view){.bytes = ""};
     in->carry.status = TW_OK;
-    in->is_carrying = in->is_finished = false;
+    in->is_carrying = false;
     in->wants_chunk = true;
     in->copied = 0;
 }
 
 TW_INLINE void tw_chunks_add(tw_chunks *in, const char *bytes, size_t len)
 {
-    in->chunk = (tw_view){bytes, in->chunk.end, in->chunk.end + len};
+    tw_view chunk = {bytes, in->chunk.end, in->chunk.end + len, false};
+    in->chunk = chunk;
     in->wants_chunk = false;
     if (!in->is_carrying)
-        in->view = in->chunk;
+        in->view = chunk;
 }
 
-/* Whether the view ends where the input does. */
-TW_INLINE bool tw_chunks_view_is_last(const tw_chunks *in)
+TW_INLINE void tw_chunks_finish(tw_chunks *in)
 {
-    return in->is_finished && in->view.end == in->chunk.end;
+    in->chunk.is_last = true;
+    in->view.is_last = in->view.end == in->chunk.end;
 }
 
 /* Goes back to the chunk if nothing before it is needed. Returns whether the view changed. */

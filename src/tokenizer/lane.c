@@ -33,55 +33,70 @@ TW_INLINE stops first_stop_from(stops stop, size_t at)
 
 /* ---- Strings that are not just their bytes ---- */
 
-/* The string for `from` to `to`, in which `changes` stops are CR or a reference. False if that
- * finds a parse error. */
-TW_INLINE bool read_string(tw_lane *lane, size_t from, size_t to, size_t changes, unsigned rules,
-                           tw_string *string)
+/* Copies in whole blocks, for which the window and the lane's text both leave room. */
+TW_INLINE char *copy(char *out, const char *bytes, size_t len)
 {
-    const char *bytes = lane->window.bytes + from;
-    size_t skipped = changes > 0 && is_pair(bytes, "\r\n"); /* as in most indentation */
-    if (changes == skipped) {
-        *string = (tw_string){lane->source + from + skipped, to - from - skipped};
-        return true;
-    }
+    size_t at = 0;
+    do
+        memcpy(out + at, bytes + at, TW_BLOCK_BYTES);
+    while ((at += TW_BLOCK_BYTES) < len);
+    return out + len;
+}
+
+/* Reads a string that ends at the stop `closer`, or if that is NUL, at `to`. Returns the first
+ * stop at or after its end. A parse error in it declines the token, if errors are wanted. */
+TW_INLINE stops read_string(tw_lane *lane, size_t from, size_t to, stops stop, char closer,
+                            unsigned rules, tw_string *string)
+{
+    const char *bytes = lane->window.bytes;
     tw_error_log *log = lane->decoder.log;
-    size_t errors = log ? log->entries.count : 0;
-    tw_written span = {bytes, to - from, to - from + TW_BLOCK_BYTES, 0};
-    size_t len = tw_decode_valid(&lane->decoder, span, rules, lane->unused_text);
-    *string = (tw_string){lane->unused_text, len};
-    lane->unused_text += len;
-    if (!log || log->entries.count == errors)
-        return true;
-    log->entries.count = errors;
-    return false;
-}
-
-/* Reads up to the stop that is `closer`, and returns that stop. */
-TW_NOINLINE static stops read_until(tw_lane *lane, size_t from, stops stop, char closer,
-                                    unsigned rules, tw_string *string)
-{
-    size_t changes = 0;
-    for (char c; (c = lane->window.bytes[*stop]) != closer; stop++) {
-        if (c == '\0')
-            return NULL;
-        changes += (c == '&') | (c == '\r');
+    char *out = lane->unused_text;
+    if (*stop == from && from + 1 < to && is_pair(bytes + from, "\r\n")) {
+        from++; /* so that most indentation needs no copy */
+        stop++;
     }
-    return read_string(lane, from, *stop, changes, rules, string) ? stop : NULL;
+    for (; closer ? bytes[*stop] != closer : *stop < to; stop++) {
+        size_t at = *stop;
+        if (bytes[at] == '\0')
+            return NULL;
+        if (bytes[at] == '\r' || (bytes[at] == '&' && rules & TW_DECODE_REFERENCES)) {
+            out = copy(out, bytes + from, at - from);
+            tw_reference decoded =
+                tw_decode_stop((tw_string){bytes + at, to - at}, rules, out, log, 0);
+            if (TW_UNLIKELY(log) && (log->entries.count > 0 || log->out_of_memory)) {
+                log->entries.count = 0;
+                return NULL;
+            }
+            from = at + decoded.consumed;
+            out += decoded.written;
+        }
+    }
+    to = closer ? *stop : to;
+    if (out == lane->unused_text) {
+        *string = (tw_string){lane->source + from, to - from};
+    } else {
+        out = copy(out, bytes + from, to - from);
+        *string = (tw_string){lane->unused_text, (size_t)(out - lane->unused_text)};
+        lane->unused_text = out;
+    }
+    return stop;
 }
 
-/* Reads a span whose end is known, and returns the first stop after it. */
+TW_NOINLINE static stops read_text(tw_lane *lane, size_t from, stops stop, tw_string *text)
+{
+    return read_string(lane, from, sizeof lane->window.bytes, stop, '<', TW_RULES_DATA, text);
+}
+
+TW_NOINLINE static stops read_double_quoted(tw_lane *lane, size_t from, stops stop,
+                                            tw_string *value)
+{
+    return read_string(lane, from, sizeof lane->window.bytes, stop, '"', TW_RULES_ATTRIBUTE, value);
+}
+
 static stops read_span(tw_lane *lane, size_t from, size_t to, stops stop, unsigned rules,
                        tw_string *string)
 {
-    char reference = rules & TW_DECODE_REFERENCES ? '&' : '\r';
-    size_t changes = 0;
-    for (stop = first_stop_from(stop, from); *stop < to; stop++) {
-        char c = lane->window.bytes[*stop];
-        if (c == '\0')
-            return NULL;
-        changes += (c == reference) | (c == '\r');
-    }
-    return read_string(lane, from, to, changes, rules, string) ? stop : NULL;
+    return read_string(lane, from, to, first_stop_from(stop, from), '\0', rules, string);
 }
 
 /* Reads a name that may also have capitals, `_`, `.` or `@`, and returns its end. */
@@ -207,7 +222,7 @@ TW_INLINE bool read_usual_attribute(tw_lane *lane, cursor *in, uint64_t *bit)
     size_t value_end = *close;
     attribute->value = (tw_string){lane->source + value, value_end - value};
     if (TW_UNLIKELY(bytes[value_end] != '"')) {
-        close = read_until(lane, value, close, '"', TW_RULES_ATTRIBUTE, &attribute->value);
+        close = read_double_quoted(lane, value, close, &attribute->value);
         if (!close) {
             in->stop = NULL;
             return false;
@@ -280,7 +295,8 @@ TW_INLINE bool read_markup(tw_lane *lane, cursor *in, size_t open, tw_token *tok
     const char *bytes = lane->window.bytes;
     size_t is_end = bytes[open + 1] == '/';
     size_t name = open + 1 + is_end;
-    in->at = plain_name_end(&lane->window, name);
+    /* Starting at a fixed place spares the search a wait; the key checks the byte skipped. */
+    in->at = plain_name_end(&lane->window, open + 2);
     size_t len = in->at - name;
     uint64_t key = tw_load64(bytes + name) & first_bytes[len % 8];
     size_t tag = tw_tag_candidate(key);
@@ -291,7 +307,7 @@ TW_INLINE bool read_markup(tw_lane *lane, cursor *in, size_t open, tw_token *tok
                         .data = {"", 0},
                         .span.start = lane->start + open};
 
-    bool is_known = len - 1 < 7 && tw_load64(tw_tag_entries[tag].name) == key;
+    bool is_known = len < 8 && tw_load64(tw_tag_entries[tag].name) == key && key != 0;
     if (TW_UNLIKELY(!is_known)) {
         if (memcmp(bytes + open, "<!--", 4) == 0) {
             in->stop = read_comment(lane, in->stop, token);
@@ -335,7 +351,7 @@ static size_t read_batch(tw_lane *lane, size_t at, tw_token *tokens, size_t want
                             .span = {lane->start + from, lane->start + open}};
         if (TW_UNLIKELY(bytes[open] != '<')) {
             lane->stop = in.stop;
-            in.stop = read_until(lane, from, in.stop, '<', TW_RULES_DATA, &token->data);
+            in.stop = read_text(lane, from, in.stop, &token->data);
             if (!in.stop) {
                 lane->declined_at = lane->start + from;
                 return (size_t)(token - tokens);
@@ -348,6 +364,13 @@ static size_t read_batch(tw_lane *lane, size_t at, tw_token *tokens, size_t want
         bool is_final = false;
         lane->stop = in.stop;
         if (TW_UNLIKELY(!read_markup(lane, &in, open, token, &is_final))) {
+            if (lane->start + open == lane->end) { /* the `<` that marks the end of the input */
+                *token++ = (tw_token){.type = TW_TOKEN_EOF,
+                                      .name = {"", 0},
+                                      .data = {"", 0},
+                                      .span = {lane->end, lane->end}};
+                return (size_t)(token - tokens);
+            }
             bool keeps_text = ends_text(bytes + open);
             if (in.attribute < lane->attributes + TW_BATCH_ATTRIBUTES) /* else a new batch may do */
                 lane->declined_at = lane->start + (keeps_text ? open : from);
@@ -365,10 +388,12 @@ static void index_from(tw_lane *lane, const tw_view *view, uint64_t offset)
 {
     const tw_scanner *scanner = lane->decoder.scanner;
     tw_string rest = tw_view_span(view, offset, view->end);
-    size_t len = scanner->valid_prefix(rest.data, tw_min(rest.len, lane->window_bytes));
+    size_t len = tw_min(rest.len, lane->window_bytes);
     if (lane->decoder.log)
         len = scanner->find_forbidden(rest.data, len);
-    scanner->index(rest.data, len, &lane->window);
+    len = scanner->index(rest.data, len, &lane->window);
+    if (view->is_last && len == rest.len)
+        lane->window.bytes[len] = '<'; /* ends the last text as a tag would */
     lane->source = rest.data;
     lane->start = offset;
     lane->end = offset + len;

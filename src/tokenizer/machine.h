@@ -65,7 +65,6 @@ enum { TW_PUBLIC_ID, TW_SYSTEM_ID, TW_IDENTIFIER_COUNT };
 typedef struct tw_machine {
     /* Set by the tokenizer. */
     tw_view view;
-    bool view_is_last;
     tw_state content; /* the state in which the next token begins */
     tw_cdata cdata;
     tw_string last_start_tag;

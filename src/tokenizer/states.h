@@ -38,7 +38,7 @@ TW_INLINE int byte_at(const tw_machine *m, uint64_t offset)
 {
     if (TW_LIKELY(offset < m->view.end))
         return (unsigned char)*tw_view_at(&m->view, offset);
-    return m->view_is_last ? END_OF_INPUT : NOT_YET_KNOWN;
+    return m->view.is_last ? END_OF_INPUT : NOT_YET_KNOWN;
 }
 
 TW_INLINE int peek(const tw_machine *m, size_t ahead)

@@ -134,7 +134,7 @@ static void fail(tw_tokenizer *t, tw_status status)
 
 tw_status tw_tokenizer_feed(tw_tokenizer *t, const char *bytes, size_t len)
 {
-    if (t->chunks.is_finished || !t->chunks.wants_chunk)
+    if (t->chunks.chunk.is_last || !t->chunks.wants_chunk)
         fail(t, TW_INVALID_ARGUMENT);
     if (t->status == TW_OK && len > 0)
         tw_chunks_add(&t->chunks, bytes, len);
@@ -143,7 +143,7 @@ tw_status tw_tokenizer_feed(tw_tokenizer *t, const char *bytes, size_t len)
 
 void tw_tokenizer_finish(tw_tokenizer *t)
 {
-    t->chunks.is_finished = true;
+    tw_chunks_finish(&t->chunks);
 }
 
 tw_status tw_tokenizer_status(const tw_tokenizer *t)
@@ -233,6 +233,7 @@ static void settle(tw_tokenizer *t)
     t->reads_ahead &= t->next == t->end;
     t->end = t->next;
     const tw_token *last = t->next - 1;
+    t->has_ended = last->type == TW_TOKEN_EOF;
     t->offset = last->span.end;
     t->machine.content = last == t->tokens ? t->state_after_first : TW_STATE_DATA;
 
@@ -257,10 +258,14 @@ static bool may_have_bom(const tw_tokenizer *t, uint64_t offset)
 /* Adds tokens from the lane to the `count` that the batch has, and returns the new count. */
 static size_t read_with_lane(tw_tokenizer *t, size_t count, uint64_t offset)
 {
-    const tw_machine *m = &t->machine;
-    if (!t->options.fast_lane || m->is_busy || may_have_bom(t, offset) ||
-        (m->content != TW_STATE_DATA && !tw_machine_sees_closing_tag(m, offset)))
+    tw_machine *m = &t->machine;
+    if (!t->options.fast_lane || m->is_busy || may_have_bom(t, offset))
         return count;
+    if (m->content != TW_STATE_DATA) {
+        m->view = t->chunks.view;
+        if (!tw_machine_sees_closing_tag(m, offset))
+            return count;
+    }
     bool one_tag = !t->reads_ahead || tw_tracker_needs_every_tag(&t->tracker);
     return count + tw_lane_read(&t->lane, &t->chunks.view, offset, t->tokens + count,
                                 one_tag ? 1 : TW_BATCH_TOKENS);
@@ -270,6 +275,7 @@ static size_t read_with_lane(tw_tokenizer *t, size_t count, uint64_t offset)
 static size_t read_with_machine(tw_tokenizer *t)
 {
     tw_machine *m = &t->machine;
+    m->view = t->chunks.view;
     if (!m->is_busy)
         tw_machine_begin(m, t->offset, may_have_bom(t, t->offset));
     uint64_t from = m->at;
@@ -282,7 +288,6 @@ static size_t read_with_machine(tw_tokenizer *t)
 
     const tw_token *token = memcpy(t->tokens, &m->token, sizeof *token);
     t->state_after_first = m->content;
-    t->has_ended = token->type == TW_TOKEN_EOF;
     if (t->options.collect_errors)
         publish_errors(t, token);
     if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG)
@@ -296,8 +301,6 @@ static size_t read_batch(tw_tokenizer *t)
     for (;;) {
         if (tw_chunks_drop_carry(chunks, t->offset))
             tw_lane_forget(&t->lane);
-        t->machine.view = chunks->view;
-        t->machine.view_is_last = tw_chunks_view_is_last(chunks);
 
         t->state_after_first = TW_STATE_DATA;
         size_t count = read_with_lane(t, 0, t->offset);
@@ -328,6 +331,7 @@ TW_NOINLINE static bool refill(tw_tokenizer *t)
     t->next = t->tokens;
     t->end = t->tokens + count;
     t->is_settled = false;
+    t->has_ended = t->end[-1].type == TW_TOKEN_EOF;
     return true;
 }
 

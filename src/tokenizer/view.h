@@ -9,6 +9,7 @@ typedef struct tw_view {
     const char *bytes; /* never NULL */
     uint64_t start;    /* offsets in the source */
     uint64_t end;
+    bool is_last; /* it ends where the input does */
 } tw_view;
 
 TW_INLINE const char *tw_view_at(const tw_view *view, uint64_t offset)
