@@ -142,6 +142,11 @@ TW_API tw_string tw_element_get(const tw_document *document, tw_node element, co
  * the children of a document or fragment, and any other node with its descendants. */
 TW_API tw_status tw_node_dump(const tw_document *document, tw_node node, tw_buffer *out);
 
+/* One step of that, to write a dump as it is made: a node with its attributes, or the line
+ * "content" for a template's contents, indented to `depth`. */
+TW_API tw_status tw_node_dump_one(const tw_document *document, tw_node node, size_t depth,
+                                  tw_buffer *out);
+
 /* ---- Where a node was written ----
  *
  * tw_locate() turns an offset into a line and a column. What was added through this API has
@@ -191,7 +196,8 @@ TW_API tw_status tw_node_copy(tw_document *document, const tw_document *from, tw
                               tw_node *copy);
 
 /* Puts `node` under `parent`, ahead of its child `before`, or last if that is TW_NO_NODE. A node
- * that has a parent is moved, and a fragment gives up its children. Refuses to make a cycle. */
+ * that has a parent is moved, a fragment gives up its children, and what is put under a template
+ * goes into its contents. Refuses to make a cycle. */
 TW_API tw_status tw_node_insert(tw_document *document, tw_node parent, tw_node node,
                                 tw_node before);
 

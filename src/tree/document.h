@@ -59,6 +59,8 @@ typedef struct tw_node_record {
     };
 } tw_node_record;
 
+enum { TW_DOCTYPE_NAME, TW_DOCTYPE_PUBLIC_ID, TW_DOCTYPE_SYSTEM_ID, TW_DOCTYPE_STRINGS };
+
 typedef struct tw_attribute_record {
     tw_slice name; /* lower case, except for the likes of `viewBox` in SVG and MathML */
     tw_slice value;
@@ -92,6 +94,7 @@ struct tw_document {
     tw_status status; /* why the last call in tree/storage.h failed */
     tw_quirks quirks;
     bool scripting;
+    bool keeps_source; /* otherwise the source is only a window on a stream */
     /* The numbers of elements ascend in tree order, and none is detached, so a scan of `nodes` may
      * stand in for a walk. Those of template contents lie in between. */
     bool in_tree_order;
@@ -116,6 +119,11 @@ TW_INLINE tw_string tw_slice_string(const tw_document *document, tw_slice slice)
 TW_INLINE bool tw_is_html(const tw_node_record *node, tw_tag tag)
 {
     return node->tag == tag && node->ns == TW_NS_HTML;
+}
+
+TW_INLINE bool tw_has_data(const tw_node_record *node)
+{
+    return node->type >= TW_NODE_TEXT && node->type <= TW_NODE_PROCESSING_INSTRUCTION;
 }
 
 /* The contents of an HTML template, and TW_NO_NODE for any other node. */
@@ -204,5 +212,9 @@ TW_INLINE tw_string tw_attribute_value(const tw_document *document, const tw_nod
     const tw_attribute_record *attribute = tw_find_attribute(document, element, name);
     return attribute ? tw_slice_string(document, attribute->value) : (tw_string){NULL, 0};
 }
+
+/* The attribute of that name, ignoring ASCII case, or NULL. Accepts any node. */
+tw_attribute_record *tw_lookup_attribute(const tw_document *document, tw_node element,
+                                         const char *name);
 
 #endif

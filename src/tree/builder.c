@@ -1,0 +1,275 @@
+/* Taking tokens from the tokenizer and dispatching them. */
+#include "tree/builder.h"
+
+/* The most nodes that one token adds, copies that reserve their own room aside: the adoption
+ * agency makes up to four in each of eight rounds. */
+enum { ROOM_FOR_A_TOKEN = 48 };
+
+void tw_fail(tw_builder *b, tw_status status)
+{
+    if (!tw_failed(b))
+        b->document->status = status;
+}
+
+void tw_fail_at_limit(tw_builder *b, tw_limit limit)
+{
+    if (!tw_failed(b))
+        b->limit = limit;
+    tw_fail(b, TW_LIMIT);
+}
+
+bool tw_reserve(tw_builder *b, size_t nodes)
+{
+    if (!TW_ARRAY_RESERVE(b->options.allocator, &b->stack, b->top + b->room))
+        tw_fail(b, TW_NO_MEMORY);
+    return tw_reserve_nodes(b->document, b->room + nodes) && !tw_failed(b);
+}
+
+/* A copy shares its strings, but they count all the same, since each use of the tree pays. */
+bool tw_charge_copy(tw_builder *b, tw_node node)
+{
+    enum { BYTES_PER_NODE = 64 };
+    const tw_node_record *record = tw_record(b->document, node);
+    uint64_t cost = 1;
+    uint64_t bytes = 0;
+    if (record->type == TW_NODE_ELEMENT) {
+        const tw_attribute_record *attributes = tw_attributes(b->document, record);
+        cost += record->attribute_count;
+        bytes = tw_element_name(b->document, record).len;
+        for (uint32_t i = 0; i < record->attribute_count; i++)
+            bytes += tw_slice_len(attributes[i].name) + tw_slice_len(attributes[i].value);
+    } else if (tw_has_data(record)) {
+        bytes = tw_slice_len(record->data) + tw_slice_len(record->target);
+    }
+    b->work += cost;
+    b->copies += cost + bytes / BYTES_PER_NODE;
+
+    uint64_t allowed;
+    if (__builtin_mul_overflow(b->token->span.end, b->options.copied_nodes_per_byte, &allowed) ||
+        __builtin_add_overflow(allowed, b->options.max_copied_nodes, &allowed))
+        allowed = UINT64_MAX;
+    if (b->copies > allowed)
+        tw_fail_at_limit(b, TW_LIMIT_COPIES);
+    return !tw_failed(b);
+}
+
+static bool cover_keys(tw_builder *b, size_t count)
+{
+    if (count <= b->topmost.count)
+        return true;
+    size_t more = count - b->topmost.count;
+    if (!TW_ARRAY_RESERVE(b->options.allocator, &b->topmost, more)) {
+        tw_fail(b, TW_NO_MEMORY);
+        return false;
+    }
+    memset(b->topmost.items + b->topmost.count, 0, more * sizeof(tw_slot));
+    b->topmost.count = count;
+    return true;
+}
+
+uint32_t tw_intern_tag(tw_builder *b, const tw_token *tag)
+{
+    uint32_t name = tw_intern_name(b->document, tag->name);
+    return name && cover_keys(b, (size_t)tw_key(TW_NS_HTML, name) + TW_NAMESPACES) ? name : 0;
+}
+
+/* ---- Starting and ending ---- */
+
+static void start_fragment(tw_builder *b)
+{
+    tw_tag tag = b->context.html_tag;
+    b->document->quirks = b->context.quirks;
+    b->form_is_set = b->context.in_form;
+    tw_tokenizer_set_state(b->tokenizer, tw_tag_content_state(tag, b->options.scripting));
+    /* What would go into the standard's html element goes straight into the fragment. */
+    uint32_t not_flow = b->context.classes & TW_CLASS_FOREIGN ? TW_CLASS_NOT_FLOW : 0;
+    tw_push(b, TW_ROOT, TW_TAG_HTML, tw_html_facts[TW_TAG_HTML].classes | not_flow);
+    tw_current(b)->template_mode = TW_MODE_IN_TEMPLATE;
+    tw_reset_insertion_mode(b);
+    b->settled = b->top;
+}
+
+/* A finished parse leaves the tables by key and by tag empty, which spares small inputs a wipe. */
+static void forget_last_input(tw_builder *b)
+{
+    const tw_allocator *allocator = b->options.allocator;
+    tw_formatting_list *list = &b->formatting;
+    if (b->top)
+        memset(b->topmost.items, 0, b->topmost.count * sizeof(tw_slot));
+    if (list->last)
+        memset(list->last_with_tag, 0, sizeof list->last_with_tag);
+    list->last = list->unused = list->markers = 0;
+    list->entries.count = 0;
+    tw_hash_index_clear(&list->index, allocator);
+    for (size_t i = 0; i < TW_COUNT_OF(b->merged_attributes); i++)
+        tw_hash_index_clear(&b->merged_attributes[i], allocator);
+
+    b->mode = TW_MODE_INITIAL;
+    b->frameset_ok = true;
+    b->foster_parenting = b->skip_newline = b->form_is_set = false;
+    b->head = b->form = TW_NO_NODE;
+    b->top = b->settled = 0;
+    b->depth = b->selects.count = b->contents.count = 0;
+    b->table_text.status = b->filtered_text.status = TW_OK;
+    b->copies = b->work = 0;
+    b->limit = TW_LIMIT_NONE;
+}
+
+static void set_cdata(tw_builder *b)
+{
+    uint32_t classes = tw_adjusted_classes(b);
+    tw_cdata cdata = classes & TW_CLASS_FOREIGN ? TW_CDATA_ALWAYS : TW_CDATA_NEVER;
+    if (classes & (TW_CLASS_HTML_POINT | TW_CLASS_TEXT_POINT) && tw_needs_reconstruction(b))
+        cdata = TW_CDATA_AFTER_TEXT;
+    tw_tokenizer_set_cdata(b->tokenizer, cdata);
+}
+
+void tw_builder_start(tw_builder *b)
+{
+    forget_last_input(b);
+    tw_tokenizer_reset(b->tokenizer);
+    tw_document_clear(b->document, b->context.is_set ? TW_NODE_FRAGMENT : TW_NODE_DOCUMENT);
+    b->document->scripting = b->options.scripting;
+    b->document->keeps_source = b->options.keep == TW_KEEP_ALL;
+
+    /* Slot 0 and entry 0 stand for none, and are safe to read. */
+    b->room = ROOM_FOR_A_TOKEN;
+    if (!TW_ARRAY_PUSH(b->options.allocator, &b->formatting.entries, (tw_formatting_entry){0}))
+        tw_fail(b, TW_NO_MEMORY);
+    if (!tw_reserve(b, 0) || !cover_keys(b, TW_FIRST_INTERNED_KEY))
+        return;
+    *tw_at(b, 0) = (tw_open_element){0};
+    if (b->context.is_set) {
+        start_fragment(b);
+        set_cdata(b);
+    }
+}
+
+void tw_builder_release(tw_builder *b)
+{
+    const tw_allocator *allocator = b->options.allocator;
+    tw_document_free(b->document);
+    tw_tokenizer_free(b->tokenizer);
+    tw_buffer_free(&b->filtered_text);
+    tw_buffer_free(&b->table_text);
+    tw_release(allocator, b->stack.items);
+    tw_release(allocator, b->topmost.items);
+    tw_release(allocator, b->formatting.entries.items);
+    tw_release(allocator, b->formatting.index.slots);
+    tw_release(allocator, b->selects.items);
+    tw_release(allocator, b->contents.items);
+    for (size_t i = 0; i < TW_COUNT_OF(b->merged_attributes); i++)
+        tw_release(allocator, b->merged_attributes[i].slots);
+    tw_release(allocator, b->compared_attributes.slots);
+}
+
+/* ---- Dispatch ---- */
+
+static tw_step (*const modes[TW_MODE_COUNT])(tw_builder *b) = {
+    [TW_MODE_INITIAL] = tw_initial,
+    [TW_MODE_BEFORE_HTML] = tw_before_html,
+    [TW_MODE_BEFORE_HEAD] = tw_before_head,
+    [TW_MODE_IN_HEAD] = tw_in_head,
+    [TW_MODE_IN_HEAD_NOSCRIPT] = tw_in_head_noscript,
+    [TW_MODE_AFTER_HEAD] = tw_after_head,
+    [TW_MODE_IN_BODY] = tw_in_body,
+    [TW_MODE_TEXT] = tw_in_text,
+    [TW_MODE_IN_TABLE] = tw_in_table,
+    [TW_MODE_IN_TABLE_TEXT] = tw_in_table_text,
+    [TW_MODE_IN_CAPTION] = tw_in_caption,
+    [TW_MODE_IN_COLUMN_GROUP] = tw_in_column_group,
+    [TW_MODE_IN_TABLE_BODY] = tw_in_table_body,
+    [TW_MODE_IN_ROW] = tw_in_row,
+    [TW_MODE_IN_CELL] = tw_in_cell,
+    [TW_MODE_IN_TEMPLATE] = tw_in_template,
+    [TW_MODE_AFTER_BODY] = tw_after_body,
+    [TW_MODE_IN_FRAMESET] = tw_in_frameset,
+    [TW_MODE_AFTER_FRAMESET] = tw_after_frameset,
+    [TW_MODE_AFTER_AFTER_BODY] = tw_after_body,
+    [TW_MODE_AFTER_AFTER_FRAMESET] = tw_after_frameset,
+};
+
+/* Says whether the newline was all of the token. */
+static bool drop_first_newline(tw_builder *b)
+{
+    b->skip_newline = false;
+    const tw_token *token = b->token;
+    if (token->type != TW_TOKEN_CHARACTER || token->data.len == 0 || token->data.data[0] != '\n')
+        return false;
+    tw_recover(b, TW_RECOVERY_NEWLINE_DROPPED, tw_current(b)->node, TW_NO_NODE);
+    tw_take_spaces(b, 1);
+    return b->token->data.len == 0;
+}
+
+static void report_ignored_slash(tw_builder *b)
+{
+    const tw_node_record *current = tw_record_at(b, b->top);
+    bool opened =
+        current->flags & TW_SELF_CLOSING && current->start == (uint32_t)b->token->span.start;
+    tw_node element = opened ? tw_current(b)->node : TW_NO_NODE;
+    tw_report(b, TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS, TW_NO_NODE);
+    if (element)
+        tw_recover(b, TW_RECOVERY_SLASH_IGNORED, element, TW_NO_NODE);
+}
+
+static void dispatch(tw_builder *b)
+{
+    if (TW_UNLIKELY(b->skip_newline) && drop_first_newline(b))
+        return;
+    if (tw_adjusted_classes(b) & TW_CLASS_FOREIGN && tw_in_foreign_content(b) == TW_DONE)
+        return;
+    while (modes[b->mode](b) == TW_REPROCESS)
+        b->work++;
+}
+
+void tw_process_token(tw_builder *b, const tw_token *token)
+{
+    b->token = token;
+    b->name = token->tag;
+    b->slash_acknowledged = false;
+    b->settled = UINT32_MAX; /* the modes settle each element as they push it */
+    if (token->type == TW_TOKEN_START_TAG && !token->tag) {
+        b->name = tw_intern_tag(b, token);
+        if (!b->name)
+            return;
+    } else if (token->type == TW_TOKEN_END_TAG && !token->tag) {
+        b->name = tw_find_name(b->document, token->name);
+    }
+
+    dispatch(b);
+    if (TW_UNLIKELY(token->self_closing) && token->type == TW_TOKEN_START_TAG &&
+        !b->slash_acknowledged)
+        report_ignored_slash(b);
+    b->settled = b->top;
+    tw_announce_token(b, token);
+}
+
+static void process_batch(tw_builder *b, const tw_token *token, const tw_token *end)
+{
+    /* The lane neither words its recoveries nor knows that a select context ignores `input`. */
+    bool use_lane =
+        b->options.fast_lane && !b->observer.recovery && b->context.html_tag != TW_TAG_SELECT;
+    while (token < end && tw_reserve(b, 0)) {
+        if (use_lane && (token = tw_run_lane(b, token, end)) == end)
+            break;
+        if (b->settled != b->top)
+            tw_settle(b);
+        if (!tw_failed(b))
+            tw_process_token(b, token++);
+    }
+}
+
+uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
+{
+    const tw_token *tokens;
+    for (size_t count; !tw_failed(b) && (count = tw_tokenizer_next_batch(b->tokenizer, &tokens));) {
+        b->room = count + ROOM_FOR_A_TOKEN;
+        process_batch(b, tokens, tokens + count);
+        b->work += count;
+        set_cdata(b);
+        if (!tw_failed(b))
+            offset = tokens[count - 1].span.end;
+    }
+    tw_fail(b, tw_tokenizer_status(b->tokenizer));
+    return offset;
+}

@@ -1,0 +1,109 @@
+/* The standard takes characters one at a time, and the tokenizer gives whole runs. These divide a
+ * run where the rules for its characters differ. */
+#include "base/buffer.h"
+#include "tree/builder.h"
+
+static bool has_at(tw_string text, size_t at, tw_string part)
+{
+    return text.len - at >= part.len && memcmp(text.data + at, part.data, part.len) == 0;
+}
+
+/* Passes over markup for which the tokenizer emits nothing. */
+static size_t skip_silent_markup(tw_string source, size_t at)
+{
+    for (;;) {
+        if (has_at(source, at, TW_LITERAL("</>")) || has_at(source, at, TW_LITERAL("]]>")))
+            at += 3;
+        else if (has_at(source, at, TW_LITERAL("<![CDATA[")))
+            at += 9;
+        else
+            return at;
+    }
+}
+
+/* Passes over the source of one whitespace character: itself, CRLF or a reference. */
+static size_t skip_space(tw_string source, size_t at)
+{
+    at = skip_silent_markup(source, at);
+    if (!has_at(source, at, TW_LITERAL("&")))
+        return tw_min(source.len, at + 1 + has_at(source, at, TW_LITERAL("\r\n")));
+    at++;
+    if (has_at(source, at, TW_LITERAL("#x")) || has_at(source, at, TW_LITERAL("#X"))) {
+        for (at += 2; at < source.len && tw_hex_value(source.data[at]) >= 0;)
+            at++;
+    } else if (has_at(source, at, TW_LITERAL("#"))) {
+        for (at++; at < source.len && tw_is_digit(source.data[at]);)
+            at++;
+    } else {
+        while (at < source.len && tw_is_alpha(source.data[at]))
+            at++;
+    }
+    return at + has_at(source, at, TW_LITERAL(";"));
+}
+
+uint64_t tw_offset_after_spaces(const tw_builder *b, const tw_token *text, size_t count)
+{
+    if (count == text->data.len)
+        return text->span.end;
+    tw_string source = tw_tokenizer_source(b->tokenizer, text->span);
+    size_t at = 0;
+    for (; count > 0 && source.data; count--)
+        at = skip_space(source, at);
+    return text->span.start + at;
+}
+
+tw_token tw_take_spaces(tw_builder *b, size_t count)
+{
+    tw_token spaces = *b->token;
+    b->rest = spaces;
+    b->token = &b->rest;
+    spaces.span.end = b->rest.span.start = tw_offset_after_spaces(b, &spaces, count);
+    spaces.data.len = count;
+    b->rest.data.data += count;
+    b->rest.data.len -= count;
+    return spaces;
+}
+
+bool tw_ignore_leading_spaces(tw_builder *b)
+{
+    size_t count = tw_leading_spaces(b->token->data);
+    if (count == b->token->data.len)
+        return true;
+    if (count > 0)
+        tw_take_spaces(b, count);
+    return false;
+}
+
+bool tw_insert_leading_spaces(tw_builder *b)
+{
+    size_t count = tw_leading_spaces(b->token->data);
+    if (count == b->token->data.len) {
+        tw_insert_text(b, b->token);
+        return true;
+    }
+    if (count > 0) {
+        tw_token spaces = tw_take_spaces(b, count);
+        tw_insert_text(b, &spaces);
+    }
+    return false;
+}
+
+tw_token tw_filter_text(tw_builder *b, tw_text_filter filter)
+{
+    tw_token text = *b->token;
+    tw_buffer *kept = &b->filtered_text;
+    kept->len = 0;
+    for (size_t i = 0; i < text.data.len; i++) {
+        char c = text.data.data[i];
+        if (filter == TW_KEEP_SPACES ? tw_is_space(c) : c != '\0')
+            tw_put_byte(kept, c);
+        else if (filter == TW_REPLACE_NULLS)
+            tw_put(kept, TW_LITERAL("\xEF\xBF\xBD"));
+    }
+    tw_fail(b, kept->status);
+    if (kept->len < text.data.len)
+        tw_recover(b, TW_RECOVERY_IGNORED, TW_NO_NODE, TW_NO_NODE);
+    text.data = tw_buffer_string(kept);
+    text.has_null = false;
+    return text;
+}

@@ -1,0 +1,24 @@
+/* Keeping a document small while it is built from a stream. */
+#ifndef TW_TREE_COMPACT_H
+#define TW_TREE_COMPACT_H
+
+#include "tree/storage.h"
+
+/* Memory that one compaction leaves for the next. Start from {0}. */
+typedef struct tw_compactor {
+    tw_buffer pool;
+    tw_attribute_array attributes;
+    TW_ARRAY(bool) name_is_used;
+    size_t live_bytes; /* after the last compaction */
+} tw_compactor;
+
+/* Whether there is enough garbage to pay for a compaction. */
+bool tw_compaction_is_due(const tw_compactor *compactor, const tw_document *document);
+
+/* Moves the strings of live nodes into a new pool, and drops the source and whatever belonged to
+ * recycled nodes. Node numbers do not change. A failure sets the document's status. */
+void tw_compact(tw_compactor *compactor, tw_document *document);
+
+void tw_compactor_release(tw_compactor *compactor, const tw_allocator *allocator);
+
+#endif

@@ -1,0 +1,251 @@
+/* Changing a document. */
+#include "tree/storage.h"
+
+/* The outcome of the storage calls since the last edit. A document outlives a failed edit. */
+static tw_status outcome(tw_document *document)
+{
+    tw_status status = document->status;
+    document->status = TW_OK;
+    return status;
+}
+
+static bool contains_any(tw_string string, const char *bytes)
+{
+    for (size_t i = 0; i < string.len; i++)
+        if (string.data[i] && strchr(bytes, string.data[i]))
+            return true;
+    return false;
+}
+
+static bool contains(tw_string string, tw_string part)
+{
+    for (size_t i = 0; i + part.len <= string.len; i++)
+        if (memcmp(string.data + i, part.data, part.len) == 0)
+            return true;
+    return false;
+}
+
+static bool is_element_name(tw_string name)
+{
+    return name.len > 0 && tw_is_alpha(name.data[0]) && !contains_any(name, "\t\n\f\r />");
+}
+
+static bool is_attribute_name(tw_string name)
+{
+    return name.len > 0 && !contains_any(name, "\t\n\f\r />=");
+}
+
+static bool is_instruction_target(tw_string target)
+{
+    for (size_t i = 0; i < target.len; i++) {
+        char c = target.data[i];
+        if (!tw_is_alpha(c) && c != '_' && !(i > 0 && (tw_is_digit(c) || c == '-')))
+            return false;
+    }
+    return target.len > 0 && !tw_equal_ignoring_case(target, TW_LITERAL("xml")) &&
+           !tw_equal_ignoring_case(target, TW_LITERAL("xml-stylesheet"));
+}
+
+/* Whether, once serialized, the data could not end its node early. */
+static bool is_data_for(tw_node_kind type, tw_string data)
+{
+    if (type == TW_NODE_PROCESSING_INSTRUCTION)
+        return !contains_any(data, ">");
+    if (type != TW_NODE_COMMENT)
+        return type == TW_NODE_TEXT;
+    size_t dashes = data.len > 0 && data.data[0] == '-';
+    bool closes_at_once = data.len > dashes && data.data[dashes] == '>';
+    return !closes_at_once && !contains(data, TW_LITERAL("-->")) &&
+           !contains(data, TW_LITERAL("--!>"));
+}
+
+/* Copies two strings to the pool. Either may lie in it, and so move when the other is added. */
+static void pool_both(tw_document *document, tw_string first, tw_slice *first_slice,
+                      tw_string second, tw_slice *second_slice)
+{
+    uintptr_t offset = (uintptr_t)second.data - (uintptr_t)document->pool.data;
+    bool second_is_pooled = offset < document->pool.len;
+    *first_slice = tw_pool_string(document, first);
+    if (second_is_pooled)
+        second.data = document->pool.data + offset;
+    *second_slice = tw_pool_string(document, second);
+}
+
+/* Only for a slice that was just added to the pool. */
+static tw_string make_lower_case(tw_document *document, tw_slice slice)
+{
+    for (size_t i = slice.offset; i < slice.offset + tw_slice_len(slice); i++)
+        document->pool.data[i] = tw_to_lower(document->pool.data[i]);
+    return tw_slice_string(document, slice);
+}
+
+static tw_status add_detached(tw_document *document, const tw_node_record *record, tw_node *node)
+{
+    if (document->status == TW_OK && tw_reserve_nodes(document, 2)) {
+        *node = tw_add_node(document, record);
+        document->in_tree_order = false;
+    }
+    return outcome(document);
+}
+
+tw_status tw_element_new(tw_document *document, tw_namespace ns, const char *name, tw_node *element)
+{
+    *element = TW_NO_NODE;
+    if ((unsigned)ns > TW_NS_MATHML || !is_element_name(tw_string_of(name)))
+        return TW_INVALID_ARGUMENT;
+    tw_string lower = make_lower_case(document, tw_pool_string(document, tw_string_of(name)));
+    if (document->status != TW_OK)
+        return outcome(document);
+
+    tw_node_record record = {.type = TW_NODE_ELEMENT, .ns = ns};
+    uint32_t id = tw_find_name(document, lower);
+    if (id)
+        document->pool.len -= lower.len;
+    else
+        id = tw_intern_name(document, lower);
+    if (id < TW_TAG_COUNT)
+        record.tag = (uint8_t)id;
+    else
+        record.name = id;
+    return add_detached(document, &record, element);
+}
+
+static tw_status new_with_data(tw_document *document, tw_node_kind type, tw_string target,
+                               tw_string data, tw_node *node)
+{
+    *node = TW_NO_NODE;
+    if (!is_data_for(type, data) ||
+        (type == TW_NODE_PROCESSING_INSTRUCTION && !is_instruction_target(target)))
+        return TW_INVALID_ARGUMENT;
+    tw_node_record record = {.type = type};
+    pool_both(document, target, &record.target, data, &record.data);
+    return add_detached(document, &record, node);
+}
+
+tw_status tw_text_new(tw_document *document, tw_string data, tw_node *text)
+{
+    return new_with_data(document, TW_NODE_TEXT, TW_LITERAL(""), data, text);
+}
+
+tw_status tw_comment_new(tw_document *document, tw_string data, tw_node *comment)
+{
+    return new_with_data(document, TW_NODE_COMMENT, TW_LITERAL(""), data, comment);
+}
+
+tw_status tw_processing_instruction_new(tw_document *document, const char *target, tw_string data,
+                                        tw_node *instruction)
+{
+    return new_with_data(document, TW_NODE_PROCESSING_INSTRUCTION, tw_string_of(target), data,
+                         instruction);
+}
+
+static bool exists(const tw_document *document, tw_node node)
+{
+    return node < document->nodes.count && tw_record(document, node)->type != TW_NODE_NONE;
+}
+
+tw_status tw_node_copy(tw_document *document, const tw_document *from, tw_node node, tw_node *copy)
+{
+    *copy = TW_NO_NODE;
+    if (!exists(from, node))
+        return TW_INVALID_ARGUMENT;
+    *copy = tw_copy_tree(document, from, node, false);
+    return outcome(document);
+}
+
+static bool encloses(const tw_document *document, tw_node outer, tw_node node)
+{
+    /* Sparing the climb for a new node keeps building a deep tree linear. */
+    const tw_node_record *record = tw_record(document, outer);
+    if (!record->first_child && !tw_contents(record))
+        return outer == node;
+    while (node && node != outer)
+        node = tw_parent_or_host(tw_record(document, node));
+    return node == outer;
+}
+
+static bool can_insert(const tw_document *document, tw_node parent, tw_node node, tw_node before)
+{
+    if (!exists(document, parent) || !exists(document, node) || node == TW_ROOT)
+        return false;
+    if (before && (!exists(document, before) || tw_record(document, before)->parent != parent))
+        return false;
+    tw_node_kind type = tw_record(document, parent)->type;
+    return (type == TW_NODE_ELEMENT || type == TW_NODE_DOCUMENT || type == TW_NODE_FRAGMENT) &&
+           !encloses(document, node, parent);
+}
+
+tw_status tw_node_insert(tw_document *document, tw_node parent, tw_node node, tw_node before)
+{
+    /* A child of the template itself would be missing from its serialization. */
+    if (exists(document, parent) && tw_contents(tw_record(document, parent)))
+        parent = tw_record(document, parent)->contents;
+    if (!can_insert(document, parent, node, before))
+        return TW_INVALID_ARGUMENT;
+    document->in_tree_order = false;
+    if (tw_record(document, node)->type == TW_NODE_FRAGMENT) {
+        for (tw_node child; (child = tw_record(document, node)->first_child);) {
+            tw_unlink(document, child);
+            tw_link(document, parent, child, before);
+        }
+    } else if (node != before) {
+        tw_unlink(document, node);
+        tw_link(document, parent, node, before);
+    }
+    return TW_OK;
+}
+
+void tw_node_remove(tw_document *document, tw_node node)
+{
+    if (exists(document, node))
+        tw_unlink(document, node);
+}
+
+tw_status tw_node_set_data(tw_document *document, tw_node node, tw_string data)
+{
+    if (!exists(document, node) || !is_data_for(tw_record(document, node)->type, data))
+        return TW_INVALID_ARGUMENT;
+    tw_slice slice = tw_pool_string(document, data);
+    if (document->status == TW_OK) {
+        tw_record(document, node)->data = slice;
+        tw_record(document, node)->capacity = 0;
+    }
+    return outcome(document);
+}
+
+tw_status tw_element_set(tw_document *document, tw_node element, const char *name, tw_string value)
+{
+    if (!exists(document, element) || tw_record(document, element)->type != TW_NODE_ELEMENT)
+        return TW_INVALID_ARGUMENT;
+    tw_attribute_record *existing = tw_lookup_attribute(document, element, name);
+    if (existing) {
+        tw_slice slice = tw_pool_string(document, value);
+        if (document->status == TW_OK)
+            existing->value = slice;
+        return outcome(document);
+    }
+    if (!is_attribute_name(tw_string_of(name)))
+        return TW_INVALID_ARGUMENT;
+
+    tw_node_record *record = tw_record(document, element);
+    tw_attribute_record added = {.quote = TW_QUOTE_DOUBLE, .ns = TW_NS_NONE};
+    pool_both(document, tw_string_of(name), &added.name, value, &added.value);
+    make_lower_case(document, added.name);
+    if (record->ns != TW_NS_HTML)
+        tw_adjust_attribute(document, record->ns, &added);
+    if (document->status == TW_OK)
+        tw_append_attribute(document, record, &added);
+    return outcome(document);
+}
+
+bool tw_element_unset(tw_document *document, tw_node element, const char *name)
+{
+    tw_attribute_record *attribute =
+        exists(document, element) ? tw_lookup_attribute(document, element, name) : NULL;
+    if (!attribute)
+        return false;
+    tw_node_record *record = tw_record(document, element);
+    const tw_attribute_record *last = tw_attributes(document, record) + --record->attribute_count;
+    memmove(attribute, attribute + 1, (size_t)(last - attribute) * sizeof *attribute);
+    return true;
+}

@@ -1,0 +1,174 @@
+#include "tree/elements.h"
+
+#define C(name) TW_CLASS_##name
+#define WITHIN(name) .parent = (C(NOT_FLOW) | C(name))
+#define NO_LANE .parent = C(NOTHING)
+
+enum {
+    SPECIAL = C(SPECIAL) | C(ITEM_BOUNDARY),
+    BLOCK = SPECIAL | C(CLOSES_P) | C(BLOCK_END),
+    CONTAINER = SPECIAL | C(SCOPE) | C(MARKER) | C(BUSY_END),
+    FORMATTING = C(FORMATTING) | C(BUSY_END),
+    IMPLIED_END = C(IMPLIED_END) | C(OPTIONAL_END),
+    TABLE_PART = C(NOT_FLOW) | C(BUSY_END),
+    VOID = SPECIAL | C(VOID)
+};
+
+/* An element that is not listed is an ordinary one, as `span` is. */
+const tw_element_facts tw_html_facts[TW_TAG_COUNT] = {
+    [TW_TAG_A] = {.classes = FORMATTING, .rival = TW_TAG_A},
+    [TW_TAG_ADDRESS] = {.classes = BLOCK & ~C(ITEM_BOUNDARY), .rival = TW_TAG_P},
+    [TW_TAG_APPLET] = {.classes = CONTAINER | C(ENDS_FRAMESET), NO_LANE},
+    [TW_TAG_AREA] = {.classes = VOID | C(ENDS_FRAMESET)},
+    [TW_TAG_ARTICLE] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_ASIDE] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_B] = {.classes = FORMATTING, .rival = TW_TAG_B},
+    [TW_TAG_BASE] = {.classes = VOID},
+    [TW_TAG_BASEFONT] = {.classes = VOID},
+    [TW_TAG_BGSOUND] = {.classes = VOID},
+    [TW_TAG_BIG] = {.classes = FORMATTING, .rival = TW_TAG_BIG},
+    [TW_TAG_BLOCKQUOTE] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_BODY] = {.classes = SPECIAL | C(OPTIONAL_END) | C(BUSY_END), NO_LANE},
+    [TW_TAG_BR] = {.classes = VOID | C(ENDS_FRAMESET)},
+    [TW_TAG_BUTTON] = {.classes = SPECIAL | C(BUTTON_SCOPE) | C(BLOCK_END) | C(ENDS_FRAMESET),
+                       .rival = TW_TAG_BUTTON},
+    [TW_TAG_CAPTION] = {.classes = CONTAINER | C(OPTIONAL_END), NO_LANE},
+    [TW_TAG_CENTER] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_CODE] = {.classes = FORMATTING, .rival = TW_TAG_CODE},
+    [TW_TAG_COL] = {.classes = VOID, NO_LANE},
+    [TW_TAG_COLGROUP] = {.classes = SPECIAL | C(OPTIONAL_END) | TABLE_PART, NO_LANE},
+    [TW_TAG_DD] = {.classes = SPECIAL | C(CLOSES_P) | IMPLIED_END | C(ENDS_FRAMESET),
+                   .parent = C(LIST),
+                   .rival = TW_TAG_P},
+    [TW_TAG_DETAILS] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_DIALOG] = {.classes = C(CLOSES_P) | C(BLOCK_END), .rival = TW_TAG_P},
+    [TW_TAG_DIR] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_DIV] = {.classes = BLOCK & ~C(ITEM_BOUNDARY), .rival = TW_TAG_P},
+    [TW_TAG_DL] = {.classes = BLOCK | C(LIST), .rival = TW_TAG_P},
+    [TW_TAG_DT] = {.classes = SPECIAL | C(CLOSES_P) | IMPLIED_END | C(ENDS_FRAMESET),
+                   .parent = C(LIST),
+                   .rival = TW_TAG_P},
+    [TW_TAG_EM] = {.classes = FORMATTING, .rival = TW_TAG_EM},
+    [TW_TAG_EMBED] = {.classes = VOID | C(ENDS_FRAMESET)},
+    [TW_TAG_FIELDSET] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_FIGCAPTION] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_FIGURE] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_FONT] = {.classes = FORMATTING, .rival = TW_TAG_FONT},
+    [TW_TAG_FOOTER] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_FORM] = {.classes = SPECIAL | C(CLOSES_P) | C(BUSY_END), NO_LANE},
+    [TW_TAG_FRAME] = {.classes = VOID, NO_LANE},
+    [TW_TAG_FRAMESET] = {.classes = SPECIAL | C(BUSY_END) | C(NOT_FLOW), NO_LANE},
+    [TW_TAG_H1] = {.classes = SPECIAL | C(CLOSES_P) | C(HEADING),
+                   .avoid = C(HEADING),
+                   .rival = TW_TAG_P},
+    [TW_TAG_H2] = {.classes = SPECIAL | C(CLOSES_P) | C(HEADING),
+                   .avoid = C(HEADING),
+                   .rival = TW_TAG_P},
+    [TW_TAG_H3] = {.classes = SPECIAL | C(CLOSES_P) | C(HEADING),
+                   .avoid = C(HEADING),
+                   .rival = TW_TAG_P},
+    [TW_TAG_H4] = {.classes = SPECIAL | C(CLOSES_P) | C(HEADING),
+                   .avoid = C(HEADING),
+                   .rival = TW_TAG_P},
+    [TW_TAG_H5] = {.classes = SPECIAL | C(CLOSES_P) | C(HEADING),
+                   .avoid = C(HEADING),
+                   .rival = TW_TAG_P},
+    [TW_TAG_H6] = {.classes = SPECIAL | C(CLOSES_P) | C(HEADING),
+                   .avoid = C(HEADING),
+                   .rival = TW_TAG_P},
+    [TW_TAG_HEAD] = {.classes = SPECIAL | C(OPTIONAL_END) | C(BUSY_END) | C(NOT_FLOW) | C(HEAD),
+                     NO_LANE},
+    [TW_TAG_HEADER] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_HGROUP] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_HR] = {.classes = VOID | C(CLOSES_P) | C(ENDS_FRAMESET), NO_LANE},
+    [TW_TAG_HTML] = {.classes = SPECIAL | C(SCOPE) | C(TABLE_SCOPE) | C(OPTIONAL_END) | C(BUSY_END),
+                     NO_LANE},
+    [TW_TAG_I] = {.classes = FORMATTING, .rival = TW_TAG_I},
+    [TW_TAG_IFRAME] = {.classes = SPECIAL | C(ENDS_FRAMESET), NO_LANE},
+    [TW_TAG_IMAGE] = {NO_LANE},
+    [TW_TAG_IMG] = {.classes = VOID | C(ENDS_FRAMESET)},
+    [TW_TAG_INPUT] = {.classes = VOID | C(ENDS_FRAMESET), .rival = TW_TAG_SELECT},
+    [TW_TAG_KEYGEN] = {.classes = VOID | C(ENDS_FRAMESET)},
+    [TW_TAG_LI] = {.classes = SPECIAL | C(CLOSES_P) | IMPLIED_END | C(ENDS_FRAMESET),
+                   .parent = C(LIST),
+                   .rival = TW_TAG_P},
+    [TW_TAG_LINK] = {.classes = VOID},
+    [TW_TAG_LISTING] = {.classes = BLOCK | C(ENDS_FRAMESET), NO_LANE},
+    [TW_TAG_MAIN] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_MARQUEE] = {.classes = CONTAINER | C(ENDS_FRAMESET), NO_LANE},
+    [TW_TAG_MATH] = {NO_LANE},
+    [TW_TAG_MENU] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_META] = {.classes = VOID},
+    [TW_TAG_NAV] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_NOBR] = {.classes = FORMATTING, .rival = TW_TAG_NOBR},
+    [TW_TAG_NOEMBED] = {.classes = SPECIAL, NO_LANE},
+    [TW_TAG_NOFRAMES] = {.classes = SPECIAL, NO_LANE},
+    [TW_TAG_NOSCRIPT] = {.classes = SPECIAL, NO_LANE},
+    [TW_TAG_OBJECT] = {.classes = CONTAINER | C(ENDS_FRAMESET), NO_LANE},
+    [TW_TAG_OL] = {.classes = BLOCK | C(LIST) | C(LIST_SCOPE), .rival = TW_TAG_P},
+    [TW_TAG_OPTGROUP] = {.classes = IMPLIED_END, NO_LANE},
+    [TW_TAG_OPTION] = {.classes = IMPLIED_END | C(BUSY_END), NO_LANE},
+    [TW_TAG_P] = {.classes = C(SPECIAL) | C(CLOSES_P) | IMPLIED_END, .rival = TW_TAG_P},
+    [TW_TAG_PARAM] = {.classes = VOID},
+    [TW_TAG_PLAINTEXT] = {.classes = SPECIAL | C(CLOSES_P), NO_LANE},
+    [TW_TAG_PRE] = {.classes = BLOCK | C(ENDS_FRAMESET), NO_LANE},
+    [TW_TAG_RB] = {.classes = IMPLIED_END, NO_LANE},
+    [TW_TAG_RP] = {.classes = IMPLIED_END, NO_LANE},
+    [TW_TAG_RT] = {.classes = IMPLIED_END, NO_LANE},
+    [TW_TAG_RTC] = {.classes = IMPLIED_END, NO_LANE},
+    [TW_TAG_S] = {.classes = FORMATTING, .rival = TW_TAG_S},
+    [TW_TAG_SCRIPT] = {.classes = SPECIAL, NO_LANE},
+    [TW_TAG_SEARCH] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_SECTION] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_SELECT] = {.classes =
+                           SPECIAL | C(SCOPE) | C(BLOCK_END) | C(ENDS_FRAMESET) | C(BUSY_END),
+                       NO_LANE},
+    [TW_TAG_SELECTEDCONTENT] = {.classes = C(BUSY_END), NO_LANE},
+    [TW_TAG_SMALL] = {.classes = FORMATTING, .rival = TW_TAG_SMALL},
+    [TW_TAG_SOURCE] = {.classes = VOID},
+    [TW_TAG_STRIKE] = {.classes = FORMATTING, .rival = TW_TAG_STRIKE},
+    [TW_TAG_STRONG] = {.classes = FORMATTING, .rival = TW_TAG_STRONG},
+    [TW_TAG_STYLE] = {.classes = SPECIAL, NO_LANE},
+    [TW_TAG_SUMMARY] = {.classes = BLOCK, .rival = TW_TAG_P},
+    [TW_TAG_SVG] = {NO_LANE},
+    [TW_TAG_TABLE] = {.classes = SPECIAL | C(SCOPE) | C(TABLE_SCOPE) | TABLE_PART | C(TABLE) |
+                                 C(ENDS_FRAMESET),
+                      .rival = TW_TAG_P},
+    [TW_TAG_TBODY] = {.classes = SPECIAL | C(OPTIONAL_END) | TABLE_PART | C(SECTION),
+                      WITHIN(TABLE)},
+    [TW_TAG_TD] = {.classes = CONTAINER | C(OPTIONAL_END), WITHIN(ROW)},
+    [TW_TAG_TEMPLATE] = {.classes = CONTAINER | C(TABLE_SCOPE) | C(NOT_FLOW), NO_LANE},
+    [TW_TAG_TEXTAREA] = {.classes = SPECIAL | C(ENDS_FRAMESET), NO_LANE},
+    [TW_TAG_TFOOT] = {.classes = SPECIAL | C(OPTIONAL_END) | TABLE_PART | C(SECTION),
+                      WITHIN(TABLE)},
+    [TW_TAG_TH] = {.classes = CONTAINER | C(OPTIONAL_END), WITHIN(ROW)},
+    [TW_TAG_THEAD] = {.classes = SPECIAL | C(OPTIONAL_END) | TABLE_PART | C(SECTION),
+                      WITHIN(TABLE)},
+    [TW_TAG_TITLE] = {.classes = SPECIAL, NO_LANE},
+    [TW_TAG_TR] = {.classes = SPECIAL | C(OPTIONAL_END) | TABLE_PART | C(ROW), WITHIN(SECTION)},
+    [TW_TAG_TRACK] = {.classes = VOID},
+    [TW_TAG_TT] = {.classes = FORMATTING, .rival = TW_TAG_TT},
+    [TW_TAG_U] = {.classes = FORMATTING, .rival = TW_TAG_U},
+    [TW_TAG_UL] = {.classes = BLOCK | C(LIST) | C(LIST_SCOPE), .rival = TW_TAG_P},
+    [TW_TAG_WBR] = {.classes = VOID | C(ENDS_FRAMESET)},
+    [TW_TAG_XMP] = {.classes = SPECIAL | C(CLOSES_P) | C(ENDS_FRAMESET), NO_LANE},
+};
+
+uint32_t tw_element_classes(const tw_document *document, const tw_node_record *element)
+{
+    const uint32_t svg = C(FOREIGN) | C(NOT_FLOW);
+    const uint32_t mathml = svg | C(MATHML);
+    const uint32_t boundary = SPECIAL | C(SCOPE);
+    unsigned traits = tw_tag_traits[element->tag];
+    if (element->ns == TW_NS_HTML)
+        return tw_html_facts[element->tag].classes;
+    if (element->ns == TW_NS_SVG)
+        return traits & TW_TRAIT_SVG_INTEGRATION ? svg | boundary | C(HTML_POINT) : svg;
+    if (traits & TW_TRAIT_MATHML_INTEGRATION)
+        return mathml | boundary | C(TEXT_POINT);
+    if (element->tag != TW_TAG_ANNOTATION_XML)
+        return mathml;
+    tw_string encoding = tw_attribute_value(document, element, TW_LITERAL("encoding"));
+    return mathml | boundary | C(ANNOTATION) |
+           (tw_is_html_annotation(encoding) ? C(HTML_POINT) : 0);
+}

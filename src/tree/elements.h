@@ -1,0 +1,57 @@
+/* What tree construction needs to know about each element. */
+#ifndef TW_TREE_ELEMENTS_H
+#define TW_TREE_ELEMENTS_H
+
+#include "tree/document.h"
+
+/* Classes of elements. Those in the low byte are what the lane asks about a parent. */
+enum {
+    TW_CLASS_NOT_FLOW = 1 << 0, /* its children are not simply inserted by the "in body" rules */
+    TW_CLASS_HEADING = 1 << 1,
+    TW_CLASS_LIST = 1 << 2,
+    TW_CLASS_TABLE = 1 << 3,
+    TW_CLASS_SECTION = 1 << 4, /* tbody, tfoot and thead */
+    TW_CLASS_ROW = 1 << 5,
+    TW_CLASS_HEAD = 1 << 6,
+    TW_CLASS_NOTHING = 1 << 7, /* no element has it */
+
+    TW_CLASS_SPECIAL = 1 << 8,
+    TW_CLASS_ITEM_BOUNDARY = 1 << 9, /* ends the search for an open li, dd or dt */
+    TW_CLASS_SCOPE = 1 << 10,        /* bounds "in scope" */
+    TW_CLASS_LIST_SCOPE = 1 << 11,   /* also bounds list item scope */
+    TW_CLASS_BUTTON_SCOPE = 1 << 12, /* also bounds button scope */
+    TW_CLASS_TABLE_SCOPE = 1 << 13,
+    TW_CLASS_IMPLIED_END = 1 << 14,  /* closed by "generate implied end tags" */
+    TW_CLASS_OPTIONAL_END = 1 << 15, /* leaving out its end tag is no error */
+    TW_CLASS_FORMATTING = 1 << 16,
+    TW_CLASS_MARKER = 1 << 17,        /* puts a marker in the list of formatting elements */
+    TW_CLASS_CLOSES_P = 1 << 18,      /* its start tag does */
+    TW_CLASS_BLOCK_END = 1 << 19,     /* its end tag is in the group of `</div>` */
+    TW_CLASS_ENDS_FRAMESET = 1 << 20, /* its start tag sets frameset-ok to "not ok" */
+    TW_CLASS_VOID = 1 << 21,
+    TW_CLASS_BUSY_END = 1 << 22, /* closing it takes more than a pop */
+
+    TW_CLASS_FOREIGN = 1 << 23,
+    TW_CLASS_MATHML = 1 << 24,
+    TW_CLASS_HTML_POINT = 1 << 25, /* an HTML integration point */
+    TW_CLASS_TEXT_POINT = 1 << 26, /* a MathML text integration point */
+    TW_CLASS_ANNOTATION = 1 << 27, /* MathML's annotation-xml */
+
+    TW_CLASS_TABLE_PARTS = TW_CLASS_TABLE | TW_CLASS_SECTION | TW_CLASS_ROW
+};
+
+/* The last three fields say when the rule for a start tag comes down to inserting the element. */
+typedef struct tw_element_facts {
+    uint32_t classes;
+    uint8_t parent; /* the current node has these classes; without them, not TW_CLASS_NOT_FLOW */
+    uint8_t avoid;  /* and none of these */
+    uint8_t rival;  /* and no HTML element with this tag is open */
+} tw_element_facts;
+
+#pragma GCC visibility push(hidden)
+extern const tw_element_facts tw_html_facts[TW_TAG_COUNT];
+#pragma GCC visibility pop
+
+uint32_t tw_element_classes(const tw_document *document, const tw_node_record *element);
+
+#endif

@@ -1,0 +1,14 @@
+/* The names that SVG and MathML do not spell in lower case, or that have a namespace. */
+#ifndef TW_TREE_FOREIGN_NAMES_H
+#define TW_TREE_FOREIGN_NAMES_H
+
+#include "tagwise/document.h"
+
+/* Each takes a lower-case name and gives a static string of the same length, or NULL. */
+const char *tw_svg_element_case(tw_string name);
+const char *tw_foreign_attribute_case(tw_namespace element_ns, tw_string name);
+
+/* The namespace of an attribute of an SVG or MathML element. */
+tw_namespace tw_foreign_attribute_namespace(tw_string name);
+
+#endif

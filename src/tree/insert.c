@@ -1,0 +1,212 @@
+/* Creating and inserting nodes. */
+#include "tree/builder.h"
+
+/* Where the children of an open element go. */
+static tw_node inside(const tw_builder *b, tw_slot slot)
+{
+    const tw_open_element *open = tw_at(b, slot);
+    if (open->key == TW_TAG_TEMPLATE)
+        return tw_record(b->document, open->node)->contents;
+    return slot ? open->node : TW_ROOT;
+}
+
+static tw_place foster_place(tw_builder *b, tw_slot target)
+{
+    tw_slot table = tw_topmost(b, TW_TAG_TABLE);
+    tw_slot template = tw_topmost(b, TW_TAG_TEMPLATE);
+    if (template > table || !table) {
+        tw_node parent = inside(b, template ? template : TW_HTML_SLOT);
+        return (tw_place){.parent = parent, .table = tw_at(b, target)->node};
+    }
+    const tw_open_element *open = tw_at(b, table);
+    tw_node parent = tw_record(b->document, open->node)->parent;
+    if (!parent)
+        return (tw_place){.parent = inside(b, open->below), .table = open->node};
+    return (tw_place){.parent = parent, .before = open->node, .table = open->node};
+}
+
+tw_place tw_appropriate_place(tw_builder *b, tw_slot target)
+{
+    if (TW_UNLIKELY(b->foster_parenting) && tw_at(b, target)->classes & TW_CLASS_TABLE_PARTS)
+        return foster_place(b, target);
+    return (tw_place){.parent = inside(b, target)};
+}
+
+void tw_put_element(tw_builder *b, tw_node element, tw_place place)
+{
+    if (TW_LIKELY(!place.table)) {
+        tw_link_last(b->document->nodes.items, place.parent, element);
+        return;
+    }
+    tw_link(b->document, place.parent, element, place.before);
+    b->document->in_tree_order = false;
+    tw_record(b->document, element)->flags |= TW_FOSTER_PARENTED;
+    tw_recover(b, TW_RECOVERY_FOSTERED, element, place.table);
+}
+
+static void open_element(tw_builder *b, tw_node element, uint32_t key, uint32_t classes)
+{
+    tw_put_element(b, element, tw_appropriate_place(b, b->top));
+    tw_push(b, element, key, classes);
+    tw_announce_opened(b, element);
+}
+
+/* An element that has the token's name and attributes, and no place yet. */
+static tw_node create_element(tw_builder *b)
+{
+    tw_node element = tw_take_node(b->document);
+    tw_node_record *record = tw_record(b->document, element);
+    tw_describe_element(b->document, record, b->token);
+    record->name = b->name;
+    return element;
+}
+
+tw_node tw_insert_element(tw_builder *b)
+{
+    tw_tag tag = b->token->tag;
+    uint32_t classes = tw_html_facts[tag].classes;
+    tw_node element = create_element(b);
+    if (tag == TW_TAG_TEMPLATE)
+        tw_add_contents(b->document, element);
+    open_element(b, element, tw_key(TW_NS_HTML, b->name), classes);
+    b->formatting.markers += (classes & TW_CLASS_MARKER) != 0;
+    return element;
+}
+
+void tw_insert_foreign_element(tw_builder *b, tw_namespace ns)
+{
+    tw_document *document = b->document;
+    tw_node element = create_element(b);
+    tw_node_record *record = tw_record(document, element);
+    record->ns = ns;
+    for (uint32_t i = 0; i < record->attribute_count; i++)
+        tw_adjust_attribute(document, ns, &tw_attributes(document, record)[i]);
+    open_element(b, element, tw_key(ns, b->name), tw_element_classes(document, record));
+    if (b->token->self_closing) {
+        b->slash_acknowledged = true;
+        tw_pop(b, TW_END_SELF);
+    }
+}
+
+void tw_insert_void_element(tw_builder *b)
+{
+    tw_insert_element(b);
+    b->slash_acknowledged = true;
+    tw_pop(b, TW_END_SELF);
+}
+
+void tw_insert_raw_text_element(tw_builder *b)
+{
+    tw_insert_element(b);
+    tw_tokenizer_set_state(b->tokenizer, tw_tag_content_state(b->token->tag, true));
+    b->original_mode = b->mode;
+    b->mode = TW_MODE_TEXT;
+}
+
+void tw_insert_form(tw_builder *b)
+{
+    tw_node form = tw_insert_element(b);
+    if (!tw_in_template_contents(b)) {
+        b->form_is_set = true;
+        b->form = form;
+    }
+}
+
+tw_node tw_insert_implied(tw_builder *b, tw_tag tag)
+{
+    uint32_t offset = (uint32_t)b->token->span.start;
+    tw_node element = tw_take_node(b->document);
+    *tw_record(b->document, element) = (tw_node_record){.type = TW_NODE_ELEMENT,
+                                                        .tag = tag,
+                                                        .flags = TW_FLAG_OPEN,
+                                                        .start = offset,
+                                                        .end = offset,
+                                                        .content_start = offset,
+                                                        .content_end = offset};
+    open_element(b, element, tag, tw_html_facts[tag].classes);
+    tw_recover(b, TW_RECOVERY_IMPLIED, element, TW_NO_NODE);
+    return element;
+}
+
+tw_node tw_clone_element(tw_builder *b, tw_node original)
+{
+    tw_node_record record = *tw_record(b->document, original);
+    record.flags = TW_FLAG_OPEN | TW_CLONED;
+    record.content_end = record.end = record.content_start;
+    if (!tw_charge_copy(b, original))
+        record.attribute_count = 0;
+    tw_copy_attributes(b->document, &record, b->document);
+    return tw_add_node(b->document, &record);
+}
+
+static void foster_text(tw_builder *b, const tw_token *text, tw_place place)
+{
+    tw_document *document = b->document;
+    tw_node previous =
+        place.before ? tw_previous(document, place.before) : tw_last_child(document, place.parent);
+    if (tw_record(document, previous)->type == TW_NODE_TEXT) {
+        tw_join_text(document, tw_record(document, previous), text);
+        return;
+    }
+    tw_node node = tw_create_text(document, text);
+    tw_record(document, node)->flags = TW_FOSTER_PARENTED;
+    tw_link(document, place.parent, node, place.before);
+}
+
+void tw_insert_text(tw_builder *b, const tw_token *text)
+{
+    if (text->data.len == 0)
+        return;
+    tw_place place = tw_appropriate_place(b, b->top);
+    if (b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
+        if (place.table)
+            foster_text(b, text, place);
+        else
+            tw_append_text(b->document, place.parent, text);
+    }
+    if (place.table)
+        tw_recover(b, TW_RECOVERY_FOSTERED, TW_NO_NODE, place.table);
+    tw_announce_leaf(b, place.parent, text);
+}
+
+static void describe_doctype(tw_document *document, tw_node_record *record, const tw_token *token)
+{
+    const tw_string strings[TW_DOCTYPE_STRINGS] = {
+        [TW_DOCTYPE_NAME] = token->name,
+        [TW_DOCTYPE_PUBLIC_ID] = tw_token_public_id(token),
+        [TW_DOCTYPE_SYSTEM_ID] = tw_token_system_id(token)};
+    record->type = TW_NODE_DOCTYPE;
+    if (!tw_reserve_attributes(document, TW_DOCTYPE_STRINGS))
+        return;
+    record->first_attribute = (uint32_t)document->attributes.count;
+    record->attribute_count = TW_DOCTYPE_STRINGS;
+    for (size_t i = 0; i < TW_DOCTYPE_STRINGS; i++)
+        document->attributes.items[document->attributes.count++] =
+            (tw_attribute_record){.value = tw_keep_string(document, strings[i])};
+}
+
+void tw_append_leaf(tw_builder *b, tw_node parent)
+{
+    tw_document *document = b->document;
+    const tw_token *token = b->token;
+    if (b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
+        tw_node_record record = {.start = (uint32_t)token->span.start,
+                                 .end = (uint32_t)token->span.end};
+        if (token->type == TW_TOKEN_DOCTYPE) {
+            describe_doctype(document, &record, token);
+        } else {
+            bool is_comment = token->type == TW_TOKEN_COMMENT;
+            record.type = is_comment ? TW_NODE_COMMENT : TW_NODE_PROCESSING_INSTRUCTION;
+            record.data = tw_keep_string(document, token->data);
+            record.target = tw_keep_string(document, token->name);
+        }
+        tw_link_last(document->nodes.items, parent, tw_add_node(document, &record));
+    }
+    tw_announce_leaf(b, parent, token);
+}
+
+tw_step tw_insert_comment(tw_builder *b)
+{
+    tw_append_leaf(b, inside(b, b->top));
+    return TW_DONE;
+}

@@ -1,0 +1,346 @@
+/* The public face of the tree builder: input, options and limits. */
+#include "tree/parser.h"
+
+#include <stdio.h>
+
+tw_parser_options tw_parser_defaults(void)
+{
+    return (tw_parser_options){.fast_lane = true,
+                               .max_input_bytes = (size_t)2 << 30,
+                               .max_depth = 100000,
+                               .max_copied_nodes = 1000000,
+                               .copied_nodes_per_byte = 1};
+}
+
+static tw_tokenizer *new_tokenizer(const tw_parser_options *options)
+{
+    tw_tokenizer_options driven = tw_tokenizer_defaults();
+    driven.auto_content_state = false;
+    driven.collect_errors = options->collect_errors;
+    driven.keep_bom = options->keep_bom;
+    driven.fast_lane = options->fast_lane;
+    driven.text_piece_bytes = options->text_piece_bytes;
+    driven.max_token_bytes = TW_SLICE_POOLED - 1;
+    driven.kernel = options->kernel;
+    driven.allocator = options->allocator;
+    return tw_tokenizer_new(&driven);
+}
+
+tw_parser *tw_parser_new(const tw_parser_options *options)
+{
+    tw_parser_options chosen = options ? *options : tw_parser_defaults();
+    if (chosen.collect_errors && chosen.keep != TW_KEEP_ALL)
+        return NULL;
+    chosen.max_input_bytes = tw_min(chosen.max_input_bytes, UINT32_MAX);
+    tw_parser *parser = tw_allocate_zeroed(chosen.allocator, 1, sizeof *parser);
+    if (!parser)
+        return NULL;
+
+    tw_builder *b = &parser->builder;
+    b->options = chosen;
+    if (chosen.observer)
+        b->observer = *chosen.observer;
+    b->watched = b->observer.token || b->observer.opened || b->observer.closed ||
+                 b->observer.leaf || chosen.keep == TW_KEEP_OPEN_ELEMENTS;
+    b->filtered_text.allocator = b->table_text.allocator = chosen.allocator;
+    b->tokenizer = new_tokenizer(&chosen);
+    b->document = tw_document_new(chosen.allocator);
+    if (b->tokenizer && b->document) {
+        tw_parser_reset(parser);
+        if (parser->status != TW_NO_MEMORY)
+            return parser;
+    }
+    tw_parser_free(parser);
+    return NULL;
+}
+
+void tw_parser_free(tw_parser *parser)
+{
+    if (!parser)
+        return;
+    const tw_allocator *allocator = parser->builder.options.allocator;
+    tw_builder_release(&parser->builder);
+    tw_compactor_release(&parser->compactor, allocator);
+    tw_release(allocator, parser);
+}
+
+/* Takes over a failure, so that the document's own status is free to serve edits. */
+static tw_status conclude(tw_parser *parser)
+{
+    tw_document *document = parser->builder.document;
+    parser->status = document->status;
+    document->status = TW_OK;
+    if (parser->status != TW_OK)
+        document->errors.count = 0; /* they have no lines yet */
+    return parser->status;
+}
+
+void tw_parser_reset(tw_parser *parser)
+{
+    parser->offset = parser->compactor.live_bytes = 0;
+    parser->finished = false;
+    tw_builder_start(&parser->builder);
+    conclude(parser);
+}
+
+/* ---- Input ---- */
+
+/* Gives the tokenizer the end of the document's source, so that tokens borrow from there. */
+static void parse_source_from(tw_parser *parser, size_t offset, bool is_last)
+{
+    tw_builder *b = &parser->builder;
+    tw_document *document = b->document;
+    if (document->source_len > offset)
+        tw_tokenizer_feed(b->tokenizer, document->bases[0] + offset, document->source_len - offset);
+    if (is_last) {
+        tw_tokenizer_finish(b->tokenizer);
+        parser->finished = true;
+    }
+    parser->offset = tw_builder_run(b, parser->offset);
+    if (is_last && b->options.collect_errors)
+        tw_finish_errors(b);
+}
+
+static void parse_copy(tw_parser *parser, const char *bytes, size_t len)
+{
+    tw_document *document = parser->builder.document;
+    size_t offset = document->source_len;
+    document->status = tw_buffer_append(&document->source_copy, bytes, len);
+    if (document->status != TW_OK)
+        return;
+    document->bases[0] = document->source_copy.data;
+    document->source_len = document->source_copy.len;
+    parse_source_from(parser, offset, false);
+}
+
+/* The source copy is a window on the stream, which each compaction empties. */
+static void parse_stream(tw_parser *parser, const char *bytes, size_t len)
+{
+    enum { PIECE = 64 * 1024 };
+    tw_builder *b = &parser->builder;
+    for (size_t done = 0; done < len && !tw_failed(b); done += PIECE) {
+        tw_document *document = b->document;
+        if (tw_compaction_is_due(&parser->compactor, document) || document->source_len > INT32_MAX)
+            tw_compact(&parser->compactor, document);
+        if (!tw_failed(b))
+            parse_copy(parser, bytes + done, tw_min(PIECE, len - done));
+    }
+}
+
+static bool admits(tw_builder *b, size_t len)
+{
+    if (len > b->options.max_input_bytes - b->document->source_len)
+        tw_fail_at_limit(b, TW_LIMIT_INPUT);
+    return !tw_failed(b);
+}
+
+tw_status tw_parser_feed(tw_parser *parser, const char *bytes, size_t len)
+{
+    if (parser->status != TW_OK)
+        return parser->status;
+    if (parser->finished)
+        return TW_INVALID_ARGUMENT;
+    if (parser->builder.options.keep != TW_KEEP_ALL)
+        parse_stream(parser, bytes, len);
+    else if (len > 0 && admits(&parser->builder, len))
+        parse_copy(parser, bytes, len);
+    return conclude(parser);
+}
+
+tw_status tw_parser_finish(tw_parser *parser)
+{
+    if (parser->status != TW_OK || parser->finished)
+        return parser->status;
+    parse_source_from(parser, parser->builder.document->source_len, true);
+    return conclude(parser);
+}
+
+tw_status tw_parser_parse(tw_parser *parser, const char *html, size_t len)
+{
+    tw_builder *b = &parser->builder;
+    tw_parser_reset(parser);
+    if (parser->status != TW_OK || len == 0 || b->options.keep != TW_KEEP_ALL) {
+        tw_parser_feed(parser, html, len);
+        return tw_parser_finish(parser);
+    }
+    if (admits(b, len)) {
+        b->document->bases[0] = html;
+        b->document->source_len = len;
+        parse_source_from(parser, 0, true);
+    }
+    return conclude(parser);
+}
+
+tw_status tw_parse_fragment(const char *html, size_t len, const char *context,
+                            const tw_parser_options *options, tw_document **document)
+{
+    *document = NULL;
+    if (options && ((options->collect_errors && options->keep != TW_KEEP_ALL) ||
+                    !tw_kernel_available(options->kernel)))
+        return TW_INVALID_ARGUMENT;
+    tw_parser *parser = tw_parser_new(options);
+    if (!parser)
+        return TW_NO_MEMORY;
+    tw_status status = context ? tw_parser_set_context(parser, context) : TW_OK;
+    if (status == TW_OK)
+        status = tw_parser_parse(parser, html, len);
+    if (status == TW_OK) {
+        *document = parser->builder.document;
+        parser->builder.document = NULL;
+    }
+    tw_parser_free(parser);
+    return status;
+}
+
+tw_status tw_parse(const char *html, size_t len, const tw_parser_options *options,
+                   tw_document **document)
+{
+    return tw_parse_fragment(html, len, NULL, options, document);
+}
+
+/* ---- Fragments ---- */
+
+tw_status tw_parser_set_context_node(tw_parser *parser, const tw_document *document,
+                                     tw_node element)
+{
+    if (element >= document->nodes.count || tw_node_type(document, element) != TW_NODE_ELEMENT)
+        return TW_INVALID_ARGUMENT;
+    const tw_node_record *record = tw_record(document, element);
+    tw_context context = {.is_set = true,
+                          .html_tag = record->ns == TW_NS_HTML ? record->tag : TW_TAG_UNKNOWN,
+                          .classes = tw_element_classes(document, record),
+                          .quirks = document->quirks};
+    for (; element && !context.in_form; element = tw_node_parent(document, element))
+        context.in_form = tw_is_html(tw_record(document, element), TW_TAG_FORM);
+    parser->builder.context = context;
+    tw_parser_reset(parser);
+    return parser->status;
+}
+
+static bool skip_prefix(const char **text, const char *prefix)
+{
+    size_t len = strlen(prefix);
+    bool found = strncmp(*text, prefix, len) == 0;
+    *text += found ? len : 0;
+    return found;
+}
+
+tw_status tw_parser_set_context(tw_parser *parser, const char *context)
+{
+    parser->builder.context = (tw_context){0};
+    tw_parser_reset(parser);
+    if (!context)
+        return parser->status;
+    tw_namespace ns = TW_NS_HTML;
+    if (skip_prefix(&context, "svg "))
+        ns = TW_NS_SVG;
+    else if (skip_prefix(&context, "math "))
+        ns = TW_NS_MATHML;
+    tw_document *document = parser->builder.document;
+    tw_node element;
+    tw_status status = tw_element_new(document, ns, context, &element);
+    return status == TW_OK ? tw_parser_set_context_node(parser, document, element) : status;
+}
+
+/* ---- Results ---- */
+
+tw_document *tw_parser_document(tw_parser *parser)
+{
+    return parser->builder.document;
+}
+
+tw_document *tw_parser_take_document(tw_parser *parser)
+{
+    tw_builder *b = &parser->builder;
+    tw_document *fresh = tw_document_new(b->options.allocator);
+    if (!fresh || !tw_reserve_nodes(fresh, b->room)) {
+        tw_document_free(fresh);
+        return NULL;
+    }
+    tw_document *taken = b->document;
+    b->document = fresh;
+    tw_parser_reset(parser);
+    return taken;
+}
+
+uint64_t tw_parser_offset(const tw_parser *parser)
+{
+    return parser->offset;
+}
+
+tw_limit tw_parser_limit(const tw_parser *parser)
+{
+    if (parser->status != TW_LIMIT)
+        return TW_LIMIT_NONE;
+    return parser->builder.limit ? parser->builder.limit : TW_LIMIT_STORAGE;
+}
+
+const char *tw_parser_message(tw_parser *parser)
+{
+    const tw_parser_options *options = &parser->builder.options;
+    char *message = parser->message;
+    switch (tw_parser_limit(parser)) {
+    case TW_LIMIT_NONE:
+        return tw_status_message(parser->status);
+    case TW_LIMIT_INPUT:
+        (void)snprintf(message, sizeof parser->message,
+                       "the input is longer than %zu bytes (the input limit)",
+                       options->max_input_bytes);
+        return message;
+    case TW_LIMIT_DEPTH:
+        (void)snprintf(message, sizeof parser->message,
+                       "elements are nested more than %zu deep (the depth limit)",
+                       options->max_depth);
+        return message;
+    case TW_LIMIT_COPIES:
+        (void)snprintf(message, sizeof parser->message,
+                       "unclosed formatting or selectedcontent would copy more than %zu nodes "
+                       "plus %zu for each byte of input (the node limit)",
+                       options->max_copied_nodes, options->copied_nodes_per_byte);
+        return message;
+    default:
+        return "one token or text holds 2 GiB, or all decoded text 4 GiB (the storage limit)";
+    }
+}
+
+/* ---- For observers ---- */
+
+void tw_parser_stop(tw_parser *parser)
+{
+    tw_fail(&parser->builder, TW_STOPPED);
+}
+
+const char *tw_parser_mode(const tw_parser *parser)
+{
+    static const char *const names[TW_MODE_COUNT] = {"initial",
+                                                     "before html",
+                                                     "before head",
+                                                     "in head",
+                                                     "in head noscript",
+                                                     "after head",
+                                                     "in body",
+                                                     "text",
+                                                     "in table",
+                                                     "in table text",
+                                                     "in caption",
+                                                     "in column group",
+                                                     "in table body",
+                                                     "in row",
+                                                     "in cell",
+                                                     "in template",
+                                                     "after body",
+                                                     "in frameset",
+                                                     "after frameset",
+                                                     "after after body",
+                                                     "after after frameset"};
+    return names[tw_true_mode(&parser->builder)];
+}
+
+size_t tw_parser_open_elements(const tw_parser *parser, tw_node *elements, size_t capacity)
+{
+    const tw_builder *b = &parser->builder;
+    tw_slot slot = b->top;
+    for (size_t i = tw_min(capacity, b->depth); i-- > 0; slot = tw_at(b, slot)->below)
+        elements[i] = tw_at(b, slot)->node;
+    return b->depth;
+}

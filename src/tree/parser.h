@@ -1,0 +1,16 @@
+#ifndef TW_TREE_PARSER_H
+#define TW_TREE_PARSER_H
+
+#include "tree/builder.h"
+#include "tree/compact.h"
+
+struct tw_parser {
+    tw_builder builder;
+    tw_compactor compactor;
+    tw_status status;
+    bool finished;
+    uint64_t offset;
+    char message[192];
+};
+
+#endif

@@ -1,0 +1,162 @@
+/* Which option of a select is selected, and filling `selectedcontent` with a copy of it.
+ *
+ * The standard asks about the ancestors of an element that has just been inserted. Those that
+ * matter are the open elements above the innermost template, so the stack answers at once. */
+#include "tree/builder.h"
+
+static bool has_attribute(const tw_builder *b, tw_slot slot, tw_string name)
+{
+    return tw_find_attribute(b->document, tw_record_at(b, slot), name) != NULL;
+}
+
+/* Whether `size`, read as a non-negative integer, is 1 or cannot be read. */
+static bool shows_one_option(tw_string size)
+{
+    size_t i = tw_leading_spaces(size);
+    bool negative = i < size.len && size.data[i] == '-';
+    i += negative || (i < size.len && size.data[i] == '+');
+    if (i == size.len || !tw_is_digit(size.data[i]))
+        return true;
+    size_t value = 0;
+    for (; i < size.len && tw_is_digit(size.data[i]) && value <= 1; i++)
+        value = value * 10 + (size_t)(size.data[i] - '0');
+    return value == 1 || (negative && value > 0);
+}
+
+static tw_open_select *innermost_select(const tw_builder *b)
+{
+    return &b->selects.items[b->selects.count - 1];
+}
+
+static void fill(tw_builder *b, tw_node content, tw_node option)
+{
+    tw_document *document = b->document;
+    size_t nodes = 0;
+    tw_walk walk = {.root = option, .node = option, .into_templates = true};
+    for (; walk.node; tw_walk_next(document, &walk)) {
+        if (!walk.leaving && !tw_charge_copy(b, walk.node))
+            return;
+        nodes += !walk.leaving;
+    }
+    if (!tw_reserve(b, nodes))
+        return;
+
+    for (tw_node child; (child = tw_record(document, content)->first_child); b->work++) {
+        tw_unlink(document, child);
+        if (b->options.keep != TW_KEEP_ALL && !innermost_select(b)->selected_is_in_content)
+            tw_release_subtree(b, child);
+    }
+    tw_node child = tw_record(document, option)->first_child;
+    for (; child && !tw_failed(b); child = tw_record(document, child)->next) {
+        tw_node copy = tw_copy_tree(document, document, child, true);
+        if (copy)
+            tw_link(document, content, copy, TW_NO_NODE);
+    }
+    if (option)
+        tw_recover(b, TW_RECOVERY_FILLED, content, option);
+}
+
+static void fill_all(tw_builder *b, tw_open_select *select)
+{
+    tw_node option = select->selected;
+    for (size_t i = select->first_content; i < b->contents.count && !tw_failed(b); i++)
+        fill(b, b->contents.items[i], option);
+    if (select->selected_is_in_content) { /* it has just been replaced by its own children */
+        select->selected = select->fallback;
+        select->selected_is_in_content = false;
+    }
+}
+
+/* Whether a fill has cut the open elements off from the select. */
+static bool is_cut_off(const tw_builder *b, const tw_open_select *select)
+{
+    tw_slot content = select->open_content;
+    return content && !tw_record_at(b, tw_at(b, content)->above)->parent;
+}
+
+static void open_select(tw_builder *b)
+{
+    tw_string size = tw_attribute_value(b->document, tw_record_at(b, b->top), TW_LITERAL("size"));
+    tw_open_select select = {.first_content = b->contents.count,
+                             .multiple = has_attribute(b, b->top, TW_LITERAL("multiple")),
+                             .picks_first = shows_one_option(size)};
+    if (!TW_ARRAY_PUSH(b->options.allocator, &b->selects, select))
+        tw_fail(b, TW_NO_MEMORY);
+}
+
+static void open_optgroup(tw_builder *b)
+{
+    tw_current(b)->is_disabled = has_attribute(b, b->top, TW_LITERAL("disabled"));
+}
+
+static void open_option(tw_builder *b, tw_open_select *select, tw_slot select_slot)
+{
+    tw_slot group = tw_topmost(b, TW_TAG_OPTGROUP);
+    if (tw_current(b)->same_below > select_slot || tw_topmost(b, TW_TAG_DATALIST) > select_slot ||
+        tw_at(b, group)->same_below > select_slot || is_cut_off(b, select))
+        return;
+
+    tw_node option = tw_current(b)->node;
+    bool is_default = select->picks_first && !select->fallback &&
+                      !has_attribute(b, b->top, TW_LITERAL("disabled")) &&
+                      !(group > select_slot && tw_at(b, group)->is_disabled);
+    if (is_default && !select->open_content)
+        select->fallback = option;
+    if (has_attribute(b, b->top, TW_LITERAL("selected")) || (is_default && !select->selected)) {
+        select->selected = option;
+        select->selected_is_in_content = select->open_content != 0;
+    }
+}
+
+static void open_content(tw_builder *b, tw_open_select *select, tw_slot select_slot)
+{
+    tw_slot template = tw_topmost(b, TW_TAG_TEMPLATE);
+    if (tw_current(b)->same_below > template || tw_topmost(b, TW_TAG_OPTION) > template ||
+        tw_at(b, select_slot)->same_below > template)
+        return;
+    if (!TW_ARRAY_PUSH(b->options.allocator, &b->contents, tw_current(b)->node)) {
+        tw_fail(b, TW_NO_MEMORY);
+        return;
+    }
+    select->open_content = b->top;
+    if (!template && !b->context.is_set) /* connected to the document */
+        fill(b, tw_current(b)->node, select->selected);
+}
+
+static bool is_tracking(const tw_builder *b)
+{
+    return b->options.keep != TW_KEEP_OPEN_ELEMENTS && !tw_failed(b);
+}
+
+void tw_select_part_opened(tw_builder *b)
+{
+    if (!is_tracking(b))
+        return;
+    uint32_t key = tw_current(b)->key;
+    tw_slot select_slot = tw_topmost(b, TW_TAG_SELECT);
+    if (key == TW_TAG_SELECT)
+        open_select(b);
+    else if (key == TW_TAG_OPTGROUP)
+        open_optgroup(b);
+    else if (select_slot <= tw_topmost(b, TW_TAG_TEMPLATE) || innermost_select(b)->multiple)
+        return;
+    else if (key == TW_TAG_OPTION)
+        open_option(b, innermost_select(b), select_slot);
+    else
+        open_content(b, innermost_select(b), select_slot);
+}
+
+void tw_select_part_closing(tw_builder *b, tw_slot slot)
+{
+    if (!is_tracking(b) || b->selects.count == 0)
+        return;
+    tw_open_select *select = innermost_select(b);
+    if (tw_at(b, slot)->key == TW_TAG_SELECT) {
+        b->contents.count = select->first_content;
+        b->selects.count--;
+    } else if (slot == select->open_content) {
+        select->open_content = 0;
+    } else if (tw_at(b, slot)->node == select->selected) {
+        fill_all(b, select);
+    }
+}

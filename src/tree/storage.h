@@ -1,0 +1,107 @@
+/* Making and linking the records of a document. A call that fails sets the document's `status`,
+ * answers with nothing (no node, an empty slice), and leaves the document well formed. */
+#ifndef TW_TREE_STORAGE_H
+#define TW_TREE_STORAGE_H
+
+#include "tree/document.h"
+
+/* Leaves only a root of that type, and keeps the memory. */
+void tw_document_clear(tw_document *document, tw_node_kind root_type);
+
+/* ---- Nodes ---- */
+
+bool tw_grow_nodes(tw_document *document, size_t extra);
+
+TW_INLINE bool tw_reserve_nodes(tw_document *document, size_t extra)
+{
+    return TW_LIKELY(document->nodes.capacity - document->nodes.count >= extra) ||
+           tw_grow_nodes(document, extra);
+}
+
+/* A node from the reserved room, whose record the caller fills. */
+TW_INLINE tw_node tw_take_node(tw_document *document)
+{
+    tw_node node = document->recycled;
+    if (!node)
+        return (tw_node)document->nodes.count++;
+    document->recycled = tw_record(document, node)->next;
+    return node;
+}
+
+/* Gives an HTML template its contents, from the reserved room. */
+void tw_add_contents(tw_document *document, tw_node template);
+
+/* A node with no links. An HTML template gets new contents, and so needs room for two. */
+tw_node tw_add_node(tw_document *document, const tw_node_record *record);
+
+/* `child` must have no links. Whether it is the first child cannot be predicted, so this is
+ * written to need no branch. */
+TW_INLINE void tw_link_last(tw_node_record *nodes, tw_node parent, tw_node child)
+{
+    tw_node old_first = nodes[parent].first_child;
+    tw_node last = nodes[old_first].previous;
+    tw_node first = old_first ? old_first : child;
+    last = old_first ? last : child;
+    nodes[last].next = child;
+    nodes[child].parent = parent;
+    nodes[child].next = TW_NO_NODE;
+    nodes[child].previous = last;
+    nodes[first].previous = child;
+    nodes[parent].first_child = first;
+}
+
+/* `before` is a child of `parent`, or TW_NO_NODE for the end. */
+void tw_link(tw_document *document, tw_node parent, tw_node child, tw_node before);
+
+/* Does nothing to a node that has no parent. */
+void tw_unlink(tw_document *document, tw_node node);
+
+/* Copies a node of `from` with its descendants. The copy has no parent. Elements are marked as
+ * clones and keep their spans if `as_clone`; otherwise nodes lose their place in the source. */
+tw_node tw_copy_tree(tw_document *document, const tw_document *from, tw_node root, bool as_clone);
+
+/* ---- Strings ---- */
+
+/* Copies a string, which may lie in the pool, to the pool. */
+tw_slice tw_pool_string(tw_document *document, tw_string string);
+
+/* Borrows the string if it lies in the source, and copies it otherwise. */
+TW_INLINE tw_slice tw_keep_string(tw_document *document, tw_string string)
+{
+    uintptr_t offset = (uintptr_t)string.data - (uintptr_t)document->bases[0];
+    if (TW_LIKELY(offset < document->source_len))
+        return (tw_slice){(uint32_t)offset, (uint32_t)string.len};
+    return tw_pool_string(document, string);
+}
+
+/* Appends to a text node, in amortized linear time. `more` must not lie in the pool. */
+void tw_extend_text(tw_document *document, tw_node_record *text, tw_string more);
+
+/* The id of a lower-case name that has no tag number, or 0 on failure. */
+uint32_t tw_intern_name(tw_document *document, tw_string name);
+
+/* Frees the id of a name that no element has. */
+void tw_forget_name(tw_document *document, uint32_t id);
+
+/* ---- Attributes ---- */
+
+bool tw_grow_attributes(tw_document *document, size_t extra);
+
+TW_INLINE bool tw_reserve_attributes(tw_document *document, size_t extra)
+{
+    return TW_LIKELY(document->attributes.capacity - document->attributes.count >= extra) ||
+           tw_grow_attributes(document, extra);
+}
+
+/* Gives an element a copy of the attributes that its record refers to in `from`. */
+void tw_copy_attributes(tw_document *document, tw_node_record *element, const tw_document *from);
+
+/* Adds a last attribute, in amortized constant time. */
+bool tw_append_attribute(tw_document *document, tw_node_record *element,
+                         const tw_attribute_record *attribute);
+
+/* Gives an attribute of an SVG or MathML element the standard's case and namespace. */
+void tw_adjust_attribute(tw_document *document, tw_namespace element_ns,
+                         tw_attribute_record *attribute);
+
+#endif
