@@ -25,6 +25,11 @@ bool cli_url_option(const cli_run *run, const cli_argument *argument, tw_url **u
  * `*query` is in the thread's state: it starts as NULL, and `free_state` frees it. On failure these
  * fail the job. */
 
+/* As cli_parse(), except that without a context, input that begins with a row, a cell or another
+ * part of a table is read as a fragment. That is what `select tr` writes, and a document would
+ * drop those tags. */
+tw_document *cli_parse_piped(cli_job *job, const char *context);
+
 /* Readies `*query` for a document that is new or has changed. */
 bool cli_use_query(cli_job *job, const tw_selector *selector, tw_query **query,
                    const tw_document *document);

@@ -7,9 +7,19 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 
+/* A link, cut where its query and its fragment begin. Only the first part needs resolving, and
+ * uriparser would refuse the brackets and bars that the other two often have. */
+typedef struct link_parts {
+    tw_string location;
+    tw_string query;    /* from its ?, or empty */
+    tw_string fragment; /* from its #, or empty */
+} link_parts;
+
 struct tw_url {
     tw_buffer text;
-    UriUriA parsed; /* points into `text` */
+    link_parts parts; /* they point into `text` */
+    tw_buffer repaired;
+    UriUriA parsed; /* points into `repaired` */
 };
 
 /* uriparser counts in `int`, and percent-encoding can triple a link. */
@@ -31,13 +41,25 @@ static tw_string range_text(UriTextRangeA range)
     return (tw_string){range.first, range.first ? (size_t)(range.afterLast - range.first) : 0};
 }
 
-static tw_string trim(tw_string text)
+/* Copies the link to `storage` without the blanks around it, or any tab or line break. */
+static link_parts clean_and_cut(tw_string link, tw_buffer *storage)
 {
-    while (text.len > 0 && (unsigned char)text.data[0] <= ' ')
-        text = (tw_string){text.data + 1, text.len - 1};
-    while (text.len > 0 && (unsigned char)text.data[text.len - 1] <= ' ')
-        text.len--;
-    return text;
+    while (link.len > 0 && (unsigned char)link.data[link.len - 1] <= ' ')
+        link.len--;
+    for (size_t i = 0; i < link.len; i++) {
+        char c = link.data[i];
+        if (c != '\t' && c != '\n' && c != '\r' && (storage->len > 0 || (unsigned char)c > ' '))
+            tw_put_byte(storage, c);
+    }
+    tw_string text = tw_buffer_string(storage);
+    const char *end = text.data + text.len;
+    const char *fragment = memchr(text.data, '#', text.len);
+    fragment = fragment ? fragment : end;
+    const char *query = memchr(text.data, '?', (size_t)(fragment - text.data));
+    query = query ? query : fragment;
+    return (link_parts){{text.data, (size_t)(query - text.data)},
+                        {query, (size_t)(fragment - query)},
+                        {fragment, (size_t)(end - fragment)}};
 }
 
 /* Without its colon; empty if there is none. */
@@ -61,55 +83,61 @@ static bool is_one_of(char c, const char *set)
     return c != '\0' && strchr(set, c);
 }
 
-/* Appends a trimmed link in the strict form that uriparser accepts. */
-static void put_repaired(tw_buffer *out, tw_string link)
+static void put_percent_encoded(tw_buffer *out, unsigned char byte)
 {
-    size_t scheme_len = scheme_of(link).len;
-    size_t at = scheme_len > 0 ? scheme_len + 1 : 0;
-    tw_put(out, (tw_string){link.data, at});
-    enum { HOST, PATH, QUERY, FRAGMENT } part = PATH;
-    if (is_slash(link, at) && is_slash(link, at + 1)) {
-        tw_put_text(out, "//");
-        at += 2;
-        part = HOST;
-    } else if (at == 0 && link.len > 0 && !is_one_of(link.data[0], "/\\?#")) {
-        tw_put_text(out, "./"); /* so that a colon in the first segment is allowed */
-    }
+    const char *digits = "0123456789ABCDEF";
+    const char encoded[] = {'%', digits[byte >> 4], digits[byte & 15]};
+    tw_put(out, (tw_string){encoded, sizeof encoded});
+}
 
-    for (; at < link.len; at++) {
-        char c = link.data[at];
-        bool allowed = tw_is_alnum(c) || is_one_of(c, "-._~!$&'()*+,;=:@/?");
-        if (c == '\t' || c == '\n' || c == '\r')
-            continue;
-        if (part < QUERY && is_slash(link, at)) {
-            c = '/';
-            allowed = true;
-            part = PATH;
-        } else if (part < FRAGMENT && (c == '?' || c == '#')) {
-            allowed = true;
-            part = c == '?' ? QUERY : FRAGMENT;
-        } else if (c == '%') {
-            allowed = at + 2 < link.len && tw_hex_value(link.data[at + 1]) >= 0 &&
-                      tw_hex_value(link.data[at + 2]) >= 0;
-        } else if (part == HOST && (c == '[' || c == ']')) {
-            allowed = true;
-        }
-        if (allowed) {
-            tw_put_byte(out, c);
-        } else {
-            const char *digits = "0123456789ABCDEF";
-            const char escaped[] = {'%', digits[(unsigned char)c >> 4], digits[c & 15]};
-            tw_put(out, (tw_string){escaped, sizeof escaped});
-        }
+/* Encodes what is not printable ASCII, and what is in `also`. */
+static void put_encoded(tw_buffer *out, tw_string text, const char *also)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        unsigned char c = text.data[i];
+        if (c <= ' ' || c > '~' || is_one_of(text.data[i], also))
+            put_percent_encoded(out, c);
+        else
+            tw_put_byte(out, text.data[i]);
     }
 }
 
-/* On success `*uri` points into `repaired`, and has members to free. */
-static tw_status parse(tw_string link, tw_buffer *repaired, UriUriA *uri)
+/* Appends a location in the strict form that uriparser accepts. */
+static void put_repaired(tw_buffer *out, tw_string location, bool is_file)
 {
-    if (link.len > MAX_LINK_BYTES)
+    size_t scheme_len = scheme_of(location).len;
+    size_t at = scheme_len > 0 ? scheme_len + 1 : 0;
+    tw_put(out, (tw_string){location.data, at});
+    bool in_host = is_slash(location, at) && is_slash(location, at + 1);
+    if (in_host) {
+        tw_put_text(out, "//");
+        for (at += 2; !is_file && is_slash(location, at);)
+            at++;
+    } else if (at == 0 && location.len > 0 && !is_slash(location, 0)) {
+        tw_put_text(out, "./"); /* so that a colon in the first segment is allowed */
+    }
+
+    for (; at < location.len; at++) {
+        char c = is_slash(location, at) ? '/' : location.data[at];
+        in_host &= c != '/';
+        bool is_escape = c == '%' && at + 2 < location.len &&
+                         tw_hex_value(location.data[at + 1]) >= 0 &&
+                         tw_hex_value(location.data[at + 2]) >= 0;
+        if (tw_is_alnum(c) || is_one_of(c, "/-._~!$&'()*+,;=:@") || is_escape ||
+            (in_host && is_one_of(c, "[]")))
+            tw_put_byte(out, c);
+        else
+            put_percent_encoded(out, c);
+    }
+}
+
+/* On success `*uri` points into `repaired`, and has members to free. `scheme` is the one that the
+ * location has or will inherit. */
+static tw_status parse(tw_string location, tw_string scheme, tw_buffer *repaired, UriUriA *uri)
+{
+    if (location.len > MAX_LINK_BYTES)
         return TW_INVALID_ARGUMENT;
-    put_repaired(repaired, link);
+    put_repaired(repaired, location, tw_equal_ignoring_case(scheme, TW_LITERAL("file")));
     if (repaired->status != TW_OK)
         return repaired->status;
     tw_string text = tw_buffer_string(repaired);
@@ -119,33 +147,40 @@ static tw_status parse(tw_string link, tw_buffer *repaired, UriUriA *uri)
     return result == URI_ERROR_MALLOC ? TW_NO_MEMORY : TW_INVALID_ARGUMENT;
 }
 
+static void free_storage(tw_url *url)
+{
+    tw_buffer_free(&url->text);
+    tw_buffer_free(&url->repaired);
+    free(url);
+}
+
 tw_status tw_url_new(tw_string text, tw_url **url)
 {
     *url = NULL;
-    text = trim(text);
-    size_t scheme_len = scheme_of(text).len;
-    if (scheme_len == 0 || !is_slash(text, scheme_len + 1))
-        return TW_INVALID_ARGUMENT;
     tw_url *made = calloc(1, sizeof *made);
     if (!made)
         return TW_NO_MEMORY;
-    tw_status status = parse(text, &made->text, &made->parsed);
-    if (status == TW_OK) {
+    made->parts = clean_and_cut(text, &made->text);
+    tw_string location = made->parts.location;
+    tw_string scheme = scheme_of(location);
+    tw_status status = made->text.status;
+    if (status == TW_OK && (scheme.len == 0 || !is_slash(location, scheme.len + 1)))
+        status = TW_INVALID_ARGUMENT;
+    if (status == TW_OK)
+        status = parse(location, scheme, &made->repaired, &made->parsed);
+    if (status == TW_OK)
         *url = made;
-    } else {
-        tw_buffer_free(&made->text);
-        free(made);
-    }
+    else
+        free_storage(made);
     return status;
 }
 
 void tw_url_free(tw_url *url)
 {
-    if (!url)
-        return;
-    uriFreeUriMembersA(&url->parsed);
-    tw_buffer_free(&url->text);
-    free(url);
+    if (url) {
+        uriFreeUriMembersA(&url->parsed);
+        free_storage(url);
+    }
 }
 
 static void put_lower_case(tw_buffer *out, tw_string text)
@@ -190,30 +225,34 @@ static void put_uri(tw_buffer *out, const UriUriA *uri)
         tw_put_byte(out, '/');
     for (const UriPathSegmentA *segment = uri->pathHead; segment; segment = segment->next)
         put_part(out, "/", segment->text, "");
-    put_part(out, "?", uri->query, "");
-    put_part(out, "#", uri->fragment, "");
 }
 
 /* Appends nothing unless it succeeds. */
-static tw_status put_resolved(const tw_url *base, tw_string link, tw_buffer *out)
+static tw_status put_resolved(const tw_url *base, link_parts link, tw_buffer *out)
 {
-    tw_string scheme = scheme_of(link);
+    tw_string location = link.location;
+    tw_string base_scheme = range_text(base->parsed.scheme);
+    tw_string scheme = scheme_of(location);
     if (scheme.len > 0 && !default_port(scheme))
         return TW_INVALID_ARGUMENT;
-    if (scheme.len > 0 && !(is_slash(link, scheme.len + 1) && is_slash(link, scheme.len + 2))) {
+    if (scheme.len > 0 &&
+        !(is_slash(location, scheme.len + 1) && is_slash(location, scheme.len + 2))) {
         /* On an http page, "http:a" is relative. */
-        if (!tw_equal_ignoring_case(scheme, range_text(base->parsed.scheme)))
+        if (!tw_equal_ignoring_case(scheme, base_scheme))
             return TW_INVALID_ARGUMENT;
-        link = (tw_string){link.data + scheme.len + 1, link.len - scheme.len - 1};
+        location = (tw_string){location.data + scheme.len + 1, location.len - scheme.len - 1};
     }
 
     tw_buffer repaired = {0};
     UriUriA relative;
-    tw_status status = parse(link, &repaired, &relative);
+    tw_status status = parse(location, scheme.len > 0 ? scheme : base_scheme, &repaired, &relative);
     if (status == TW_OK) {
         UriUriA absolute;
         if (uriAddBaseUriA(&absolute, &relative, &base->parsed) == URI_SUCCESS) {
             put_uri(out, &absolute);
+            put_encoded(out, location.len + link.query.len > 0 ? link.query : base->parts.query,
+                        "\"'<>");
+            put_encoded(out, link.fragment, "\"<>`");
             uriFreeUriMembersA(&absolute);
         } else {
             status = TW_NO_MEMORY; /* the only failure, since the base is absolute */
@@ -226,7 +265,13 @@ static tw_status put_resolved(const tw_url *base, tw_string link, tw_buffer *out
 
 tw_status tw_url_resolve(const tw_url *base, tw_string link, tw_buffer *out)
 {
-    tw_status status = base ? put_resolved(base, trim(link), out) : TW_INVALID_ARGUMENT;
+    tw_status status = TW_INVALID_ARGUMENT;
+    if (base) {
+        tw_buffer cleaned = {0};
+        link_parts parts = clean_and_cut(link, &cleaned);
+        status = cleaned.status == TW_OK ? put_resolved(base, parts, out) : cleaned.status;
+        tw_buffer_free(&cleaned);
+    }
     if (status == TW_INVALID_ARGUMENT)
         tw_put(out, link);
     else if (status != TW_OK)
@@ -292,19 +337,27 @@ static bool is_named(tw_string name, const char *const *names)
     return false;
 }
 
+/* The data- names are no standard, but are where pages that load images late keep them. */
+static const char *const single_links[] = {"href",     "src",        "action",     "formaction",
+                                           "poster",   "cite",       "data",       "longdesc",
+                                           "manifest", "background", "xlink:href", "data-href",
+                                           "data-src", "data-url",   NULL};
+static const char *const image_sets[] = {"srcset", "imagesrcset", "data-srcset", NULL};
+static const char *const link_lists[] = {"ping", NULL};
+
+bool tw_url_is_attribute(tw_string name)
+{
+    return is_named(name, single_links) || is_named(name, image_sets) || is_named(name, link_lists);
+}
+
 tw_status tw_url_resolve_attribute(const tw_url *base, tw_string name, tw_string value,
                                    tw_buffer *out)
 {
-    /* The data- names are no standard, but are where pages that load images late keep them. */
-    static const char *const links[] = {"href",     "src",        "action",     "formaction",
-                                        "poster",   "cite",       "data",       "longdesc",
-                                        "manifest", "background", "xlink:href", "data-href",
-                                        "data-src", "data-url",   NULL};
-    static const char *const image_sets[] = {"srcset", "imagesrcset", "data-srcset", NULL};
-    bool is_srcset = is_named(name, image_sets);
-    if (is_srcset || tw_equal_ignoring_case(name, TW_LITERAL("ping"))) {
-        put_resolved_list(base, value, is_srcset, out);
-        return out->status;
-    }
-    return tw_url_resolve(is_named(name, links) ? base : NULL, value, out);
+    if (is_named(name, single_links))
+        tw_url_resolve(base, value, out);
+    else if (tw_url_is_attribute(name))
+        put_resolved_list(base, value, is_named(name, image_sets), out);
+    else
+        tw_put(out, value);
+    return out->status;
 }

@@ -26,9 +26,12 @@ TW_API void tw_url_free(tw_url *url);
  * with no paths, such as mailto:, or if it is no URL. Returns the buffer's status. */
 TW_API tw_status tw_url_resolve(const tw_url *base, tw_string link, tw_buffer *out);
 
-/* Appends the value of an attribute with each URL in it made absolute: `href`, `src`, `action`,
- * `data-src` and the like hold one, and `srcset` and `ping` several. Any other attribute's value
- * is appended as it is. Returns the buffer's status. */
+/* Whether an attribute holds links: `href`, `src`, `action`, `data-src` and the like hold one, and
+ * `srcset` and `ping` several. */
+TW_API bool tw_url_is_attribute(tw_string name);
+
+/* Appends the value of an attribute with each link in it made absolute. Any other attribute's
+ * value is appended as it is. Returns the buffer's status. */
 TW_API tw_status tw_url_resolve_attribute(const tw_url *base, tw_string name, tw_string value,
                                           tw_buffer *out);
 

@@ -1,0 +1,510 @@
+/* tagwise select: what a CSS selector matches, as markup, text, attributes or records. */
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "parse.h"
+#include "selection.h"
+#include "tagwise/io/csv.h"
+#include "tagwise/io/json.h"
+#include "tagwise/serialize.h"
+#include "tagwise/text.h"
+#include "terminal.h"
+
+enum {
+    TEXT,
+    TEXT_CONTENT,
+    INNER_HTML,
+    ATTR,
+    COUNT,
+    FIELD,
+    LIMIT,
+    DROP,
+    KEEP_HIDDEN,
+    BASE,
+    FRAGMENT,
+    FORMAT,
+    POSITIONS,
+    VERBATIM,
+    OUTER_HTML /* no option: what is shown by default */
+};
+
+static const cli_option options[] = {
+    [TEXT] = {"text", NULL, "show the text that a reader sees"},
+    [TEXT_CONTENT] = {"text-content", NULL, "show all the text, with its whitespace as written"},
+    [INNER_HTML] = {"inner-html", NULL, "show the markup inside each match"},
+    [ATTR] = {"attr", "NAME", "show an attribute's value"},
+    [COUNT] = {"count", NULL, "show the number of matches in each input"},
+    [FIELD] = {"field", "NAME=SELECTOR[@ATTR]",
+               "make a record of each match, with the text or an attribute of the first element "
+               "that SELECTOR finds in it; SELECTOR may be empty for the match itself, or begin "
+               "with >, + or ~; repeatable"},
+    [LIMIT] = {"limit", "N", "take only the first N matches of each input"},
+    [DROP] = {"drop", "SELECTOR", "first remove these elements; repeatable"},
+    [KEEP_HIDDEN] = {"keep-hidden", NULL, "include hidden elements in text"},
+    [BASE] = {"base", "URL", "the page's address, to make links absolute"},
+    [FRAGMENT] = {"fragment", "CONTEXT", "read the input as the content of this element"},
+    [FORMAT] = {"format", "text|jsonl|csv",
+                "by default csv with --field and otherwise text, or by the extension of -o"},
+    [POSITIONS] = {"positions", NULL, "add file, line and column where the format lacks them"},
+    [VERBATIM] = {"verbatim", NULL, "in CSV, put no apostrophe before what looks like a formula"},
+};
+
+enum { AS_TEXT, AS_JSONL, AS_CSV };
+
+/* Something to show for each match. Without --field there is one, which has no selector. */
+typedef struct field {
+    tw_string name;
+    tw_selector *selector; /* NULL for the match itself */
+    const char *attribute; /* NULL for the content */
+} field;
+
+typedef struct settings {
+    tw_selector *selector;
+    tw_selector *drop;
+    tw_url *address;
+    const char *fragment;
+    int shown; /* OUTER_HTML, or the option that replaces it */
+    int format;
+    bool records; /* --field was given */
+    bool positions;
+    uint64_t limit;
+    field *fields;
+    size_t field_count;
+    tw_text_options text;
+    tw_csv_options csv;
+} settings;
+
+typedef struct place {
+    tw_position position;
+    size_t match;
+} place;
+
+typedef struct worker {
+    tw_query *query;
+    tw_query *drop_query;
+    TW_ARRAY(tw_query *) field_queries;
+    TW_ARRAY(place) places;
+    tw_buffer value;
+    /* For the input at hand. */
+    cli_job *job;
+    const settings *settings;
+    tw_document *document;
+    tw_url *base;
+} worker;
+
+/* ---- Values ---- */
+
+static tw_status resolve_links(worker *w, tw_node top)
+{
+    tw_status status = TW_OK;
+    for (tw_node node = top; node; node = tw_node_following(w->document, node, top)) {
+        for (size_t i = 0; i < tw_element_attribute_count(w->document, node); i++) {
+            tw_attribute attribute = tw_element_attribute(w->document, node, i);
+            if (!tw_url_is_attribute(attribute.name))
+                continue;
+            /* The name, terminated, and then the value. */
+            w->value.len = 0;
+            tw_put(&w->value, attribute.name);
+            tw_put_byte(&w->value, '\0');
+            size_t start = w->value.len;
+            status = tw_url_resolve_attribute(w->base, attribute.name, attribute.value, &w->value);
+            if (status == TW_OK)
+                status = tw_element_set(w->document, node, w->value.data,
+                                        (tw_string){w->value.data + start, w->value.len - start});
+            if (status != TW_OK)
+                return status;
+        }
+    }
+    return status;
+}
+
+/* Valid until the next call. `data` is NULL if the element, or its attribute, is missing. */
+static tw_status find_value(worker *w, size_t index, tw_node element, tw_string *value)
+{
+    const settings *s = w->settings;
+    const field *f = &s->fields[index];
+    *value = (tw_string){NULL, 0};
+    tw_status status = TW_OK;
+    if (f->selector)
+        status = tw_query_first(w->field_queries.items[index], element, &element);
+    if (element && w->base && !f->attribute && (s->shown == OUTER_HTML || s->shown == INNER_HTML))
+        status = resolve_links(w, element);
+    if (!element || status != TW_OK)
+        return status;
+
+    w->value.len = 0;
+    if (f->attribute) {
+        *value = tw_element_get(w->document, element, f->attribute);
+        if (!value->data || !w->base)
+            return TW_OK;
+        tw_url_resolve_attribute(w->base, tw_string_of(f->attribute), *value, &w->value);
+    } else if (s->shown == TEXT) {
+        tw_node_text(w->document, element, &s->text, &w->value);
+    } else if (s->shown == TEXT_CONTENT) {
+        tw_node_text_content(w->document, element, &w->value);
+    } else if (s->shown == INNER_HTML) {
+        tw_node_inner_html(w->document, element, &w->value);
+    } else {
+        tw_node_outer_html(w->document, element, &w->value);
+    }
+    *value = tw_buffer_string(&w->value);
+    return w->value.status;
+}
+
+/* ---- Positions ---- */
+
+static int by_offset(const void *a, const void *b)
+{
+    uint64_t first = ((const place *)a)->position.offset;
+    uint64_t second = ((const place *)b)->position.offset;
+    return (first > second) - (first < second);
+}
+
+static int by_match(const void *a, const void *b)
+{
+    size_t first = ((const place *)a)->match;
+    size_t second = ((const place *)b)->match;
+    return (first > second) - (first < second);
+}
+
+/* Lines are counted in source order, which misnested markup makes differ from the tree's. */
+static bool locate_matches(worker *w, tw_nodes matches)
+{
+    if (!TW_ARRAY_RESERVE(NULL, &w->places, matches.count))
+        return cli_check(w->job, TW_NO_MEMORY);
+    place *places = w->places.items;
+    bool in_order = true;
+    for (size_t i = 0; i < matches.count; i++) {
+        uint64_t offset = tw_element_start_tag(w->document, matches.items[i]).start;
+        places[i] = (place){{.offset = offset}, i};
+        in_order &= i == 0 || places[i - 1].position.offset <= offset;
+    }
+    if (!in_order)
+        qsort(places, matches.count, sizeof *places, by_offset);
+    tw_string source = tw_document_source(w->document);
+    for (size_t i = 0; i < matches.count; i++)
+        places[i].position =
+            tw_locate(source, places[i].position.offset, i > 0 ? &places[i - 1].position : NULL);
+    if (!in_order)
+        qsort(places, matches.count, sizeof *places, by_match);
+    return true;
+}
+
+/* ---- Output ---- */
+
+/* The input's path and then each number, as the format starts a result with them. */
+static void put_source(const worker *w, const char *const *names, const uint64_t *numbers,
+                       size_t count)
+{
+    const settings *s = w->settings;
+    tw_buffer *out = w->job->out;
+    tw_string path = tw_string_of(w->job->path);
+    if (s->format == AS_JSONL) {
+        tw_put_text(out, "{\"file\":");
+        tw_json_string(out, path);
+    } else if (s->format == AS_CSV) {
+        tw_csv_write_field(path, 0, count + 1, &s->csv, out);
+    } else {
+        cli_put_styled(w->job->run, out, CLI_MAGENTA, path);
+        tw_put_byte(out, ':');
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (s->format == AS_JSONL) {
+            tw_put_text(out, ",\"");
+            tw_put_text(out, names[i]);
+            tw_put_text(out, "\":");
+        } else if (i > 0) {
+            tw_put_byte(out, s->format == AS_CSV ? ',' : ':');
+        }
+        tw_put_number(out, numbers[i]);
+    }
+}
+
+static void put_count(const worker *w, uint64_t count)
+{
+    const settings *s = w->settings;
+    if (s->positions || w->job->run->many_inputs)
+        put_source(w, (const char *[]){"count"}, &count, 1);
+    else
+        tw_put_number(w->job->out, count);
+    tw_put_text(w->job->out, s->format == AS_JSONL ? "}\n" : "\n");
+}
+
+static void put_position(const worker *w, tw_position position)
+{
+    const settings *s = w->settings;
+    put_source(w, (const char *[]){"line", "column"}, (uint64_t[]){position.line, position.column},
+               2);
+    if (s->format == AS_TEXT)
+        tw_put_text(w->job->out, s->records ? ":\n" : ":");
+    else
+        tw_put_text(w->job->out, s->format == AS_JSONL && s->records ? ",\"fields\":{" : ",");
+}
+
+static void put_value(const worker *w, size_t index, tw_string value)
+{
+    const settings *s = w->settings;
+    tw_buffer *out = w->job->out;
+    bool is_last = index + 1 == s->field_count;
+    if (s->format == AS_CSV) {
+        tw_csv_write_field(value.data ? value : TW_LITERAL(""), index, s->field_count, &s->csv,
+                           out);
+    } else if (s->format == AS_JSONL) {
+        tw_json_string(out, s->fields[index].name);
+        tw_put_byte(out, ':');
+        if (value.data)
+            tw_json_string(out, value);
+        else
+            tw_put_text(out, "null");
+        tw_put_text(out, !is_last ? "," : s->records ? "}}\n" : "}\n");
+    } else {
+        if (s->records) {
+            cli_put_styled(w->job->run, out, CLI_CYAN, s->fields[index].name);
+            tw_put_text(out, ": ");
+        }
+        tw_put(out, value);
+        tw_put_text(out, s->records && is_last ? "\n\n" : "\n");
+    }
+}
+
+static void put_matches(worker *w, tw_nodes matches)
+{
+    const settings *s = w->settings;
+    if (s->positions && !locate_matches(w, matches))
+        return;
+    for (size_t i = 0; i < s->field_count; i++) {
+        if (i == w->field_queries.count && !TW_ARRAY_PUSH(NULL, &w->field_queries, NULL)) {
+            cli_check(w->job, TW_NO_MEMORY);
+            return;
+        }
+        if (s->fields[i].selector &&
+            !cli_use_query(w->job, s->fields[i].selector, &w->field_queries.items[i], w->document))
+            return;
+    }
+    for (size_t match = 0; match < matches.count && cli_flush(w->job); match++) {
+        if (s->positions)
+            put_position(w, w->places.items[match].position);
+        for (size_t i = 0; i < s->field_count; i++) {
+            tw_string value;
+            if (!cli_check(w->job, find_value(w, i, matches.items[match], &value)))
+                return;
+            put_value(w, i, value);
+        }
+    }
+}
+
+static void put_header(cli_run *run, const settings *s)
+{
+    tw_buffer header = {0};
+    if (run->output_path)
+        tw_put_text(&header, TW_CSV_BYTE_ORDER_MARK);
+    if (s->shown == COUNT) {
+        tw_put_text(&header, "file,count\n");
+    } else {
+        tw_put_text(&header, s->positions ? "file,line,column," : "");
+        for (size_t i = 0; i < s->field_count; i++)
+            tw_csv_write_field(s->fields[i].name, i, s->field_count, &s->csv, &header);
+    }
+    cli_write(run, tw_buffer_string(&header));
+    tw_buffer_free(&header);
+}
+
+static void process(cli_job *job)
+{
+    const settings *s = job->context;
+    worker *w = job->state;
+    w->job = job;
+    w->settings = s;
+    w->document = cli_parse_piped(job, s->fragment);
+    if (!w->document)
+        return;
+    tw_url_free(w->base);
+    w->base = NULL;
+    tw_nodes matches;
+    if ((s->address && !cli_check(job, tw_url_of_document(s->address, w->document, &w->base))) ||
+        !cli_drop(job, s->drop, &w->drop_query, w->document) ||
+        !cli_select(job, s->selector, &w->query, w->document, &matches))
+        return;
+    matches.count = matches.count < s->limit ? matches.count : (size_t)s->limit;
+    job->found += matches.count;
+    if (s->shown == COUNT)
+        put_count(w, matches.count);
+    else
+        put_matches(w, matches);
+}
+
+static void free_worker(void *state)
+{
+    worker *w = state;
+    tw_query_free(w->query);
+    tw_query_free(w->drop_query);
+    for (size_t i = 0; i < w->field_queries.count; i++)
+        tw_query_free(w->field_queries.items[i]);
+    free((void *)w->field_queries.items);
+    free(w->places.items);
+    tw_buffer_free(&w->value);
+    tw_url_free(w->base);
+}
+
+/* ---- Options ---- */
+
+/* The first @ that is not quoted or escaped, or else the end. No selector has one otherwise. */
+static const char *find_at_sign(const char *text)
+{
+    for (char quote = 0; *text && (quote || *text != '@'); text++) {
+        if (*text == '\\' && text[1])
+            text++;
+        else if (*text == quote)
+            quote = 0;
+        else if (!quote && (*text == '"' || *text == '\''))
+            quote = *text;
+    }
+    return text;
+}
+
+static bool read_field(const cli_run *run, const char *text, settings *s)
+{
+    size_t name_len = strcspn(text, "=[");
+    if (name_len == 0 || text[name_len] != '=') {
+        cli_usage_error(run, "--field needs a name, as in price=.price or link=a@href, not '%s'",
+                        text);
+        return false;
+    }
+    field *f = &s->fields[s->field_count++];
+    f->name = (tw_string){text, name_len};
+    for (const field *earlier = s->fields; earlier < f; earlier++) {
+        if (tw_equal(earlier->name, f->name)) {
+            cli_usage_error(run, "two fields are named '%.*s'", (int)name_len, text);
+            return false;
+        }
+    }
+    const char *selector = text + name_len + 1;
+    const char *at_sign = find_at_sign(selector);
+    f->attribute = *at_sign ? at_sign + 1 : NULL;
+    if (f->attribute && (!*f->attribute || strpbrk(f->attribute, " ]="))) {
+        cli_usage_error(run, "--field needs an attribute's name after the @ in '%s'", text);
+        return false;
+    }
+    tw_string source = {selector, (size_t)(at_sign - selector)};
+    return strspn(selector, " ") == source.len || cli_compile_selector(source, true, &f->selector);
+}
+
+static bool refuse_together(const cli_run *run, int first, int second)
+{
+    cli_usage_error(run, "--%s and --%s cannot be used together", options[first].name,
+                    options[second].name);
+    return false;
+}
+
+static bool read_argument(const cli_run *run, const cli_argument *argument, settings *s,
+                          const char **attribute)
+{
+    int id = argument->id;
+    if (id <= COUNT && s->shown != OUTER_HTML && s->shown != id)
+        return refuse_together(run, s->shown, id);
+    if (id == ATTR && *attribute) {
+        cli_usage_error(run, "for several attributes use --field, as in --field link=@href");
+        return false;
+    }
+    s->shown = id <= COUNT ? id : s->shown;
+    s->text.keep_hidden |= id == KEEP_HIDDEN;
+    s->positions |= id == POSITIONS;
+    s->csv.verbatim |= id == VERBATIM;
+    switch (id) {
+    case ATTR:
+        *attribute = argument->values[0];
+        return true;
+    case FIELD:
+        return read_field(run, argument->values[0], s);
+    case LIMIT:
+        return cli_number(run, argument, 1, UINT64_MAX, &s->limit);
+    case BASE:
+        return cli_url_option(run, argument, &s->address);
+    case FRAGMENT:
+        s->fragment = argument->values[0];
+        return cli_check_context(run, s->fragment);
+    case FORMAT:
+        return cli_choice(run, argument, &s->format);
+    default:
+        return true;
+    }
+}
+
+static int default_format(const cli_run *run, const settings *s)
+{
+    const char *extension = run->output_path ? strrchr(run->output_path, '.') : NULL;
+    if (extension && strcasecmp(extension, ".csv") == 0)
+        return AS_CSV;
+    if (extension && strcasecmp(extension, ".jsonl") == 0)
+        return AS_JSONL;
+    return s->records ? AS_CSV : AS_TEXT;
+}
+
+static bool read_settings(const cli_run *run, settings *s)
+{
+    const char *attribute = NULL;
+    for (size_t i = 0; i < run->argument_count; i++)
+        if (!read_argument(run, &run->arguments[i], s, &attribute))
+            return false;
+    s->records = s->field_count > 0;
+    if (s->records && s->shown == OUTER_HTML)
+        s->shown = TEXT;
+    if (s->records && s->shown != TEXT && s->shown != TEXT_CONTENT)
+        return refuse_together(run, s->shown, FIELD);
+    if (!s->records)
+        s->fields[s->field_count++] = (field){TW_LITERAL("value"), NULL, attribute};
+    if (s->format < 0)
+        s->format = default_format(run, s);
+    s->positions |= s->format == AS_JSONL || (s->format == AS_CSV && !s->records);
+    if (s->address && attribute && !tw_url_is_attribute(tw_string_of(attribute)))
+        cli_note("--base leaves '%s' as it is, since that is not an attribute for links",
+                 attribute);
+    return cli_compile_selector(tw_string_of(run->operand), false, &s->selector) &&
+           cli_selector_option(run, DROP, &s->drop);
+}
+
+static int run_select(cli_run *run)
+{
+    settings s = {.shown = OUTER_HTML, .format = -1, .limit = UINT64_MAX};
+    s.fields = calloc(run->argument_count + 1, sizeof *s.fields);
+    if (!s.fields)
+        return cli_error("%s", tw_status_message(TW_NO_MEMORY));
+    int status = CLI_FAILURE;
+    if (read_settings(run, &s)) {
+        if (s.format == AS_CSV)
+            put_header(run, &s);
+        const cli_batch batch = {.process = process,
+                                 .context = &s,
+                                 .state_size = sizeof(worker),
+                                 .free_state = free_worker};
+        status = cli_process(run, &batch).found > 0 ? CLI_SUCCESS : CLI_NEGATIVE;
+    }
+    for (size_t i = 0; i < s.field_count; i++)
+        tw_selector_free(s.fields[i].selector);
+    free(s.fields);
+    tw_selector_free(s.selector);
+    tw_selector_free(s.drop);
+    tw_url_free(s.address);
+    return status;
+}
+
+const cli_command select_command = {
+    .name = "select",
+    .summary = "find elements with a CSS selector",
+    .operand = "SELECTOR",
+    .description = "Shows each element that SELECTOR matches, in document order: its markup, "
+                   "unless an option\n"
+                   "says otherwise. Selectors are those of a browser, plus :contains(\"text\").\n"
+                   "Exits with 1 if nothing matched.\n",
+    .examples = "tagwise select 'h1, h2' --text page.html\n"
+                "tagwise select 'a[href]' --attr href --base https://example.org/ page.html\n"
+                "tagwise select .card --field name=h2 --field link=a@href shop/ -o products.csv\n"
+                "tagwise select dt --field term= --field 'meaning=+ dd' glossary.html\n"
+                "tagwise select 'tr:contains(\"Total\")' page.html | tagwise select td --text\n",
+    .options = options,
+    .option_count = TW_COUNT_OF(options),
+    .run = run_select,
+};
