@@ -15,13 +15,24 @@
 /* ---- Assertions ---- */
 
 /* Fails unless a tw_string, or a tw_buffer, holds the bytes of the terminated `expected`. */
-#define assert_text(actual, expected)                                                              \
-    check_text((tw_string){(actual).data, (actual).len}, expected, __FILE__, __LINE__)
+#define assert_text(actual, expected) check_text(BYTES_OF(actual), expected, __FILE__, __LINE__)
 
 /* Fails unless two tw_strings or tw_buffers hold the same bytes. */
 #define assert_same_bytes(actual, expected)                                                        \
-    check_bytes((tw_string){(actual).data, (actual).len},                                          \
-                (tw_string){(expected).data, (expected).len}, __FILE__, __LINE__)
+    check_bytes(BYTES_OF(actual), BYTES_OF(expected), __FILE__, __LINE__)
+
+#define BYTES_OF(value)                                                                            \
+    _Generic(value, tw_buffer : bytes_of_buffer, tw_string : bytes_of_string)(value)
+
+static inline tw_string bytes_of_buffer(tw_buffer buffer)
+{
+    return (tw_string){buffer.data, buffer.len};
+}
+
+static inline tw_string bytes_of_string(tw_string string)
+{
+    return string;
+}
 
 void check_text(tw_string actual, const char *expected, const char *file, int line);
 void check_bytes(tw_string actual, tw_string expected, const char *file, int line);
