@@ -250,8 +250,9 @@ static void put_value(const worker *w, size_t index, tw_string value)
     tw_buffer *out = w->job->out;
     bool is_last = index + 1 == s->field_count;
     if (s->format == AS_CSV) {
-        tw_csv_write_field(value.data ? value : TW_LITERAL(""), index, s->field_count, &s->csv,
-                           out);
+        size_t before = s->positions ? 1 : 0; /* a lone empty field would be quoted */
+        tw_csv_write_field(value.data ? value : TW_LITERAL(""), before + index,
+                           before + s->field_count, &s->csv, out);
     } else if (s->format == AS_JSONL) {
         tw_json_string(out, s->fields[index].name);
         tw_put_byte(out, ':');

@@ -125,7 +125,8 @@ static tw_node find_first(tw_query *query, tw_node scope)
     /* These two ways keep what they learn when the scope changes. */
     if (!selector->slots.items[0])
         return tw_first_match_below(query, scope);
-    if (selector->follows_from_scope)
+    tw_node_kind kind = tw_record(query->document, query->scope)->type;
+    if (selector->follows_from_scope && (kind == TW_NODE_ELEMENT || kind == TW_NODE_FRAGMENT))
         return tw_follow_chain(query, selector->list->first->next, query->scope);
     collect(query, scope, 1);
     return query->matches.count > 0 ? query->matches.items[0] : TW_NO_NODE;

@@ -9,8 +9,8 @@
  * where the parser later changes what was before or around an element:
  * - Foster parenting puts an element ahead of a table that has been matched. The new element is
  *   matched rightly, in its place.
- * - The adoption agency moves a block that has been matched. On TW_RECOVERY_ADOPTED, open the
- *   block again and ignore its matches, so that what comes after sees it in its new place.
+ * - The adoption agency moves a block that has been matched. What comes after sees it in its new
+ *   place, given tw_stream_matcher_adopt().
  * - A repeated <html> or <body> adds attributes, and a <meta> sets the default language. */
 #ifndef TW_SELECT_STREAM_H
 #define TW_SELECT_STREAM_H
@@ -41,5 +41,8 @@ typedef struct tw_stream_matches {
  * TW_NO_MEMORY; after a failure, reset the matcher. */
 tw_status tw_stream_matcher_open(tw_stream_matcher *matcher, const tw_document *document,
                                  tw_node element, tw_stream_matches *matches);
+
+/* Call it from the `recovery` callback, with the node of each TW_RECOVERY_ADOPTED. */
+void tw_stream_matcher_adopt(tw_stream_matcher *matcher, tw_node block);
 
 #endif
