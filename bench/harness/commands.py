@@ -17,6 +17,7 @@ from .report import Result, Speeds
 ROUNDS = 7
 TABLE_ROWS = 20_000
 ENVIRONMENT = os.environ | {"GOMAXPROCS": "1", "OMP_NUM_THREADS": "1"}
+USUAL_STATUSES = (0, 1, 123)  # 1 says that nothing was found, which xargs passes on as 123
 
 Command = Sequence[str | Path]
 
@@ -25,7 +26,9 @@ def tagwise(name: str, *arguments: str | Path) -> Command:
     return [build.OUR_COMMAND, name, "-j1", *arguments]
 
 
-def _execute(command: Command, statuses: Container[int] = (0, 1), *, keep: bool = False) -> bytes:
+def _execute(
+    command: Command, statuses: Container[int] = USUAL_STATUSES, *, keep: bool = False
+) -> bytes:
     """Runs a command, and returns what it printed if asked to keep that."""
     output = subprocess.PIPE if keep else subprocess.DEVNULL
     done = subprocess.run(command, stdout=output, stderr=output, env=ENVIRONMENT, check=False)
@@ -36,11 +39,14 @@ def _execute(command: Command, statuses: Container[int] = (0, 1), *, keep: bool 
     return done.stdout or b""
 
 
-def _seconds(commands: Iterable[Command], statuses: Container[int] = (0, 1)) -> float:
+def _seconds(command: Command, statuses: Container[int] = USUAL_STATUSES) -> float:
     start = time.perf_counter()
-    for command in commands:
-        _execute(command, statuses)
+    _execute(command, statuses)
     return time.perf_counter() - start
+
+
+def _count_lines(command: Command) -> Counts:
+    return {"lines": _execute(command, keep=True).count(b"\n")}
 
 
 def _size(files: Iterable[Path]) -> int:
@@ -74,35 +80,39 @@ class Select(CommandJob):
     peers = ("pup", "htmlq")
     page_step = 2
     PER_PAGE = "tagwise, per page"
+    # Each ends where the file's name goes. The peers parse with scripting on.
+    LINKS = tagwise("select", "a[href]", "--attr", "href", "--scripting")
+    ARGUMENTS = {
+        "pup": ("--plain", "a[href] attr{href}", "--file"),
+        "htmlq": ("a[href]", "--attribute", "href", "--filename"),
+    }
+    SLACK = {PER_PAGE: 0, "pup": 0.03, "htmlq": 0}
+
+    def _race(self, settings: Settings, corpus: str, pages: list[Path]) -> dict[str, float]:
+        singles = {self.PER_PAGE: self.LINKS}
+        for name, built in settings.peers(self.peers).items():
+            singles[name] = [built.path, *self.ARGUMENTS[name]]
+        together: Command = [*self.LINKS, *pages]
+        ours = _count_lines(together)
+        sides = {OURS: partial(_seconds, together)}
+        with tempfile.NamedTemporaryFile() as names:
+            Path(names.name).write_bytes(b"\0".join(map(bytes, pages)))
+            for name, single in singles.items():
+                each: Command = ["xargs", "-0", "-n1", "-a", names.name, *single]
+                cross_check(name, corpus, ours, _count_lines(each), {"lines": self.SLACK[name]})
+                sides[name] = partial(_seconds, each)
+            return settings.race(sides, ROUNDS)
 
     def run(self, settings: Settings) -> Iterator[Result]:
-        links = tagwise("select", "a[href]", "--attr", "href")
-        options = {
-            "pup": ["--plain", "a[href] attr{href}", "--file"],
-            "htmlq": ["a[href]", "--attribute", "href", "--filename"],
-        }
-        peers = settings.peers(self.peers)
         together = Speeds("select-command", "print each link; tagwise takes all pages in one call")
         apart = Speeds("select-command-per-page", "the same, with every side started for each page")
         for corpus, pages in self.inputs(settings).items():
-            sides: dict[str, list[Command]] = {
-                OURS: [[*links, *pages]],
-                self.PER_PAGE: [[*links, page] for page in pages],
-            }
-            ours = self._links(sides[OURS])
-            for name, built in peers.items():
-                sides[name] = [[built.path, *options[name], page] for page in pages]
-                cross_check(name, corpus, ours, self._links(sides[name]), {"links": 0.01})
-            best = settings.race({n: partial(_seconds, c) for n, c in sides.items()}, ROUNDS)
+            best = self._race(settings, corpus, pages)
             per_page = best.pop(self.PER_PAGE)
             together.add(corpus, _size(pages), best)
             apart.add(corpus, _size(pages), best | {OURS: per_page})
         yield together
         yield apart
-
-    @staticmethod
-    def _links(commands: list[Command]) -> Counts:
-        return {"links": sum(len(_execute(command, keep=True).split()) for command in commands)}
 
 
 class Lint(CommandJob):
@@ -113,16 +123,16 @@ class Lint(CommandJob):
     def run(self, settings: Settings) -> Iterator[Result]:
         speeds = Speeds("lint", "report the faults of all pages in one call")
         for corpus, pages in self.inputs(settings).items():
-            sides = {OURS: partial(_seconds, [tagwise("lint", *pages)])}
+            sides = {OURS: partial(_seconds, tagwise("lint", *pages))}
             for name, built in settings.peers(self.peers).items():
                 tidy: Command = [built.path, "-quiet", "-errors", "-utf8", *pages]
-                sides[name] = partial(_seconds, [tidy], statuses=(0, 1, 2))  # 2: it found errors
+                sides[name] = partial(_seconds, tidy, statuses=(0, 1, 2))  # 2: it found errors
             speeds.add(corpus, _size(pages), settings.race(sides, ROUNDS))
         yield speeds
 
 
 def _our_tables(pages: list[Path], folder: str) -> float:
-    return _seconds([tagwise("tables", "--format", "csv", "-o", f"{folder}/", *pages)])
+    return _seconds(tagwise("tables", "--format", "csv", "-o", f"{folder}/", *pages))
 
 
 def _peer_tables(name: str, pages: list[Path], folder: str) -> float:
