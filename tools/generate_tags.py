@@ -61,17 +61,26 @@ typedef enum tw_tag {{
 """
 
 
+def words(values: list[int]) -> str:
+    rows = (values[start : start + 4] for start in range(0, len(values), 4))
+    return "".join("    " + " ".join(f"0x{value:016X}," for value in row) + "\n" for row in rows)
+
+
 def table_source(names: list[str], multiplier: int) -> str:
     entries = "".join(f'    {{"{name}", {len(name)}}},\n' for name in ["", *names])
     slots = "".join(f"    [{slot(name, multiplier)}] = {enumerator(name)},\n" for name in names)
+    masks = words([256 ** min(length, 8) - 1 for length in range(64)])
+    keys = words([key(name) if 0 < len(name) < 8 else 2**64 - 1 for name in ["", *names]])
     return f"""{NOTICE}#include "tokenizer/tags.h"
 
 /* clang-format off */
 const tw_tag_entry tw_tag_entries[TW_TAG_COUNT] = {{
 {entries}}};
 
-const uint8_t tw_tag_slots[1 << TW_TAG_SLOT_BITS] = {{
-{slots}}};
+const tw_tag_hash_table tw_tag_hash = {{.key_mask = {{
+{masks}}}, .short_key = {{
+{keys}}}, .slots = {{
+{slots}}}}};
 /* clang-format on */
 """
 

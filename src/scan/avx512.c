@@ -39,6 +39,8 @@ TW_INLINE vec_marks vec_equal(vec v, char byte)
 
 TW_INLINE vec_marks vec_between(vec v, uint8_t low, uint8_t high)
 {
+    if (low == 0x80 && high == 0xFF)
+        return _mm512_movepi8_mask(v);
     return _mm512_cmple_epu8_mask(_mm512_sub_epi8(v, _mm512_set1_epi8((char)low)),
                                   _mm512_set1_epi8((char)(high - low)));
 }
@@ -70,11 +72,13 @@ TW_INLINE uint16_t *list_bits(uint16_t *out, uint64_t bits, size_t base)
     vec packed = _mm512_mask_compress_epi8(places, bits, places);
     vec bases = _mm512_set1_epi16((short)base);
     int count = __builtin_popcountll(bits);
-    vec first = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(packed));
-    _mm512_storeu_si512(out, _mm512_add_epi16(first, bases));
-    if (TW_UNLIKELY(count > 32)) {
-        vec second = _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(packed, 1));
-        _mm512_storeu_si512(out + 32, _mm512_add_epi16(second, bases));
+    __m256i first = _mm256_cvtepu8_epi16(_mm512_castsi512_si128(packed));
+    _mm256_storeu_si256((void *)out, _mm256_add_epi16(first, _mm512_castsi512_si256(bases)));
+    if (TW_UNLIKELY(count > 16)) {
+        vec low = _mm512_cvtepu8_epi16(_mm512_castsi512_si256(packed));
+        vec high = _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(packed, 1));
+        _mm512_storeu_si512(out, _mm512_add_epi16(low, bases));
+        _mm512_storeu_si512(out + 32, _mm512_add_epi16(high, bases));
     }
     return out + count;
 }

@@ -24,7 +24,7 @@ static unsigned survey(const char *bytes, size_t len)
 }
 
 /* Whether a lead byte is one that never occurs, or has a second byte outside its own range. */
-static bool has_bad_lead(const char *bytes, size_t len)
+TW_INLINE bool has_bad_lead(const char *bytes, size_t len)
 {
     block b = block_load_up_to(bytes, len);
     block next = block_load_up_to(bytes + 1, len - 1);

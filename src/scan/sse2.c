@@ -32,6 +32,8 @@ TW_INLINE vec_marks vec_equal(vec v, char byte)
 /* Comparisons are signed, so the range is moved to start at -128. */
 TW_INLINE vec_marks vec_between(vec v, uint8_t low, uint8_t high)
 {
+    if (low == 0x80 && high == 0xFF)
+        return v; /* only the high bit of a mark is read */
     vec moved = _mm_add_epi8(v, _mm_set1_epi8((char)(0x80 - low)));
     return _mm_cmpgt_epi8(_mm_set1_epi8((char)(high - low - 0x7F)), moved);
 }

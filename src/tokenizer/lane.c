@@ -57,8 +57,10 @@ TW_INLINE stops read_string(tw_lane *lane, size_t from, size_t to, stops stop, c
     }
     for (; closer ? bytes[*stop] != closer : *stop < to; stop++) {
         size_t at = *stop;
-        if (bytes[at] == '\0')
+        if (bytes[at] == '\0') {
+            lane->stop = stop;
             return NULL;
+        }
         if (bytes[at] == '\r' || (bytes[at] == '&' && rules & TW_DECODE_REFERENCES)) {
             out = copy(out, bytes + from, at - from);
             tw_reference decoded =
@@ -188,7 +190,7 @@ TW_NOINLINE static stops read_any_attribute(tw_lane *lane, size_t at, stops stop
 /* One of 64 bits for a name. Only names that share a bit need to be compared. */
 TW_INLINE uint64_t name_bit(const char *name, size_t len)
 {
-    return 1ULL << ((unsigned char)name[0] * 4U + (unsigned char)name[len - 1] + len) % 64;
+    return 1ULL << ((unsigned char)name[0] + 4 * len) % 64;
 }
 
 TW_NOINLINE static bool is_repeated(const tw_attribute *first, const tw_attribute *last)
@@ -200,6 +202,14 @@ TW_NOINLINE static bool is_repeated(const tw_attribute *first, const tw_attribut
 }
 
 /* ---- The loop ---- */
+
+/* The loop writes each field once: a compound literal would first clear them all. */
+TW_INLINE void begin_token(tw_token *token, tw_token_type type)
+{
+    tw_store64(token, type);
+}
+_Static_assert(offsetof(tw_token, type) == 0 && offsetof(tw_token, attributes) == 8,
+               "one store sets the type and clears the flags and the count");
 
 typedef struct cursor {
     size_t at;
@@ -244,7 +254,6 @@ TW_INLINE bool read_attributes(tw_lane *lane, cursor *in, tw_token *tag)
 {
     const char *bytes = lane->window.bytes;
     uint64_t names = 0;
-    uint32_t count = 0;
     do {
         uint64_t bit;
         if (TW_UNLIKELY(in->attribute == lane->attributes + TW_BATCH_ATTRIBUTES))
@@ -271,114 +280,120 @@ TW_INLINE bool read_attributes(tw_lane *lane, cursor *in, tw_token *tag)
             return false;
         names |= bit;
         in->attribute++;
-        count++;
+        tag->attribute_count++;
     } while (bytes[in->at] != '>');
-    tag->attribute_count = count;
     return true;
 }
 
-/* For long, unknown and capitalized names. Returns the end of the name, or 0 if there is none. */
-TW_NOINLINE static size_t read_any_tag_name(tw_lane *lane, size_t at, tw_token *tag)
+/* For long, unknown and capitalized names, and those that may end the batch. Returns the end of
+ * the name, or 0 if there is none. */
+TW_NOINLINE static size_t read_any_tag_name(tw_lane *lane, size_t at, tw_token *tag, bool is_known)
 {
-    if (!tw_is_alpha(lane->window.bytes[at]))
-        return 0;
-    size_t end = read_name(lane, at, &tag->name);
-    tag->tag = (uint8_t)tw_tag_lookup(tag->name);
+    size_t end = at + tag->name.len;
+    if (!is_known) {
+        if (!tw_is_alpha(lane->window.bytes[at]))
+            return 0;
+        end = read_name(lane, at, &tag->name);
+        tag->tag = (uint8_t)tw_tag_lookup(tag->name);
+    }
+    if (tag->type == TW_TOKEN_START_TAG && tw_tag_traits[tag->tag] & lane->final_traits)
+        lane->enough = tag;
     return end;
 }
 
 /* Reads the tag or comment that opens at the cursor's stop. */
-TW_INLINE bool read_markup(tw_lane *lane, cursor *in, size_t open, tw_token *token, bool *is_final)
+TW_INLINE bool read_markup(tw_lane *lane, cursor *in, size_t open, tw_token *token)
 {
-    static const uint64_t first_bytes[8] = {
-        0, 0xFF, 0xFFFF, 0xFFFFFF, 0xFFFFFFFF, 0xFFFFFFFFFF, 0xFFFFFFFFFFFF, 0xFFFFFFFFFFFFFF};
     const char *bytes = lane->window.bytes;
     size_t is_end = bytes[open + 1] == '/';
     size_t name = open + 1 + is_end;
     /* Starting at a fixed place spares the search a wait; the key checks the byte skipped. */
     in->at = plain_name_end(&lane->window, open + 2);
     size_t len = in->at - name;
-    uint64_t key = tw_load64(bytes + name) & first_bytes[len % 8];
+    uint64_t key = tw_load64(bytes + name) & tw_tag_hash.key_mask[len];
     size_t tag = tw_tag_candidate(key);
-    *token = (tw_token){.type = (uint8_t)(TW_TOKEN_START_TAG + is_end),
-                        .tag = (uint8_t)tag,
-                        .attributes = in->attribute,
-                        .name = {lane->source + name, len},
-                        .data = {"", 0},
-                        .span.start = lane->start + open};
+    begin_token(token, (tw_token_type)(TW_TOKEN_START_TAG + is_end));
+    token->tag = (uint8_t)tag;
+    token->attributes = in->attribute;
+    token->name = (tw_string){lane->source + name, len};
+    token->data = (tw_string){lane->source, 0};
+    token->span.start = lane->start + open;
 
-    bool is_known = len < 8 && tw_load64(tw_tag_entries[tag].name) == key && key != 0;
-    if (TW_UNLIKELY(!is_known)) {
+    bool is_known = tw_tag_hash.short_key[tag] == key;
+    if (TW_UNLIKELY(!is_known || tw_tag_traits[tag] & TW_TRAITS_OF_CONTENT)) {
         if (memcmp(bytes + open, "<!--", 4) == 0) {
             in->stop = read_comment(lane, in->stop, token);
             in->at = (size_t)(token->span.end - lane->start);
             return in->stop != NULL;
         }
-        in->at = read_any_tag_name(lane, name, token);
+        in->at = read_any_tag_name(lane, name, token, is_known);
         if (in->at == 0)
             return false;
-        tag = token->tag;
     }
     in->stop++;
     if (bytes[in->at] != '>') {
         if (!read_attributes(lane, in, token))
             return false;
-        if (TW_UNLIKELY(is_end) && (token->attribute_count > 0 || token->self_closing))
+        if (TW_UNLIKELY(token->type == TW_TOKEN_END_TAG) &&
+            (token->attribute_count > 0 || token->self_closing))
             return false;
     }
     token->span.end = lane->start + ++in->at;
-    *is_final = (tw_tag_traits[tag] & lane->final_traits & (is_end - 1)) != 0;
     return true;
 }
 
-/* Whether the `<` at `bytes` ends the text before it, whatever comes of the markup. */
-static bool ends_text(const char *bytes)
+/* Ends a batch at markup that the lane has declined, and returns the end of its tokens. */
+TW_NOINLINE static tw_token *stop_at(tw_lane *lane, tw_token *markup, const tw_token *first)
 {
-    return tw_is_alpha(bytes[1 + (bytes[1] == '/')]) || is_pair(bytes + 1, "!-");
+    uint64_t open = markup->span.start;
+    if (open == lane->end) { /* the `<` that marks the end of the input */
+        *markup = (tw_token){
+            .type = TW_TOKEN_EOF, .name = {"", 0}, .data = {"", 0}, .span = {open, open}};
+        return markup + 1;
+    }
+    const char *after = lane->window.bytes + (open - lane->start) + 1;
+    bool ends_text = tw_is_alpha(after[*after == '/']) || is_pair(after, "!-");
+    if (!ends_text && markup > first && markup[-1].type == TW_TOKEN_CHARACTER)
+        markup--;
+    lane->declined_at = markup->span.start;
+    return markup;
 }
 
-static size_t read_batch(tw_lane *lane, size_t at, tw_token *tokens, size_t wanted)
+/* Returns the end of the tokens. */
+static tw_token *read_batch(tw_lane *lane, size_t at, tw_token *first)
 {
     const char *bytes = lane->window.bytes;
     cursor in = {at, lane->stop, lane->attributes};
-    tw_token *token = tokens;
-    for (;;) {
+    tw_token *token = first;
+    do {
         size_t from = in.at;
         size_t open = *in.stop;
-        *token = (tw_token){.type = TW_TOKEN_CHARACTER,
-                            .name = {"", 0},
-                            .data = {lane->source + from, open - from},
-                            .span = {lane->start + from, lane->start + open}};
+        begin_token(token, TW_TOKEN_CHARACTER);
+        token->attributes = NULL;
+        token->name = (tw_string){lane->source, 0};
+        token->data = (tw_string){lane->source + from, open - from};
+        token->span.start = lane->start + from;
         if (TW_UNLIKELY(bytes[open] != '<')) {
-            lane->stop = in.stop;
             in.stop = read_text(lane, from, in.stop, &token->data);
             if (!in.stop) {
-                lane->declined_at = lane->start + from;
-                return (size_t)(token - tokens);
+                lane->declined_at = token->span.start;
+                return token;
             }
             open = *in.stop;
-            token->span.end = lane->start + open;
         }
+        token->span.end = lane->start + open;
         token += open != from;
 
-        bool is_final = false;
-        lane->stop = in.stop;
-        if (TW_UNLIKELY(!read_markup(lane, &in, open, token, &is_final))) {
-            if (lane->start + open == lane->end) { /* the `<` that marks the end of the input */
-                *token++ = (tw_token){.type = TW_TOKEN_EOF,
-                                      .name = {"", 0},
-                                      .data = {"", 0},
-                                      .span = {lane->end, lane->end}};
-                return (size_t)(token - tokens);
-            }
-            bool keeps_text = ends_text(bytes + open);
-            if (in.attribute < lane->attributes + TW_BATCH_ATTRIBUTES) /* else a new batch may do */
-                lane->declined_at = lane->start + (keeps_text ? open : from);
-            return (size_t)(token - tokens) - (!keeps_text && open != from);
+        if (TW_UNLIKELY(!read_markup(lane, &in, open, token))) {
+            token = stop_at(lane, token, first);
+            if (in.attribute == lane->attributes + TW_BATCH_ATTRIBUTES)
+                lane->declined_at = UINT64_MAX; /* a new batch may have room */
+            break;
         }
-        if (TW_UNLIKELY(++token >= tokens + wanted || is_final))
-            return (size_t)(token - tokens);
-    }
+    } while (++token < lane->enough);
+    if (in.stop)
+        lane->stop = in.stop;
+    return token;
 }
 
 /* ---- Windows ---- */
@@ -412,7 +427,8 @@ static size_t read_from(tw_lane *lane, uint64_t offset, tw_token *tokens, size_t
         lane->stop--;
     lane->stop = first_stop_from(lane->stop, at);
     lane->unused_text = lane->text;
-    return read_batch(lane, at, tokens, wanted);
+    lane->enough = tokens + wanted;
+    return (size_t)(read_batch(lane, at, tokens) - tokens);
 }
 
 size_t tw_lane_read(tw_lane *lane, const tw_view *view, uint64_t offset, tw_token *tokens,

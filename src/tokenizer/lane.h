@@ -29,6 +29,7 @@ typedef struct tw_lane {
     uint64_t declined_at; /* where a token is known to need the machine */
     uint64_t indexed;     /* bytes, for tw_tokenizer_work() */
     char *unused_text;
+    const tw_token *enough; /* the batch ends at the first tag or comment to reach here */
 
     tw_attribute attributes[TW_BATCH_ATTRIBUTES];
     char text[TW_DECODED_ROOM(TW_WINDOW_BYTES)];

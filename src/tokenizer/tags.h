@@ -12,18 +12,27 @@ typedef struct tw_tag_entry {
     uint8_t len;
 } tw_tag_entry;
 
+/* A perfect hash. A name's key is its first eight bytes, padded with NUL. */
+typedef struct tw_tag_hash_table {
+    uint64_t key_mask[64];            /* by the name's length */
+    uint64_t short_key[TW_TAG_COUNT]; /* if the key is the whole name; else one that no text has */
+    uint8_t slots[1 << TW_TAG_SLOT_BITS];
+} tw_tag_hash_table;
+
 enum {
     TW_TRAIT_TEXT_CONTENT = 1 << 0, /* its content may be read in a state other than data */
     TW_TRAIT_FOREIGN_ROOT = 1 << 1, /* svg and math */
     TW_TRAIT_VOID = 1 << 2,         /* no content and no end tag, obsolete elements included */
     TW_TRAIT_LEAVES_FOREIGN = 1 << 3,
-    TW_TRAIT_SVG_INTEGRATION = 1 << 4,   /* in SVG, an HTML integration point */
-    TW_TRAIT_MATHML_INTEGRATION = 1 << 5 /* in MathML, a text integration point */
+    TW_TRAIT_SVG_INTEGRATION = 1 << 4,    /* in SVG, an HTML integration point */
+    TW_TRAIT_MATHML_INTEGRATION = 1 << 5, /* in MathML, a text integration point */
+    /* Those that change how the tokens after a start tag are read. */
+    TW_TRAITS_OF_CONTENT = TW_TRAIT_TEXT_CONTENT | TW_TRAIT_FOREIGN_ROOT
 };
 
 #pragma GCC visibility push(hidden)
 extern const tw_tag_entry tw_tag_entries[TW_TAG_COUNT];
-extern const uint8_t tw_tag_slots[1 << TW_TAG_SLOT_BITS];
+extern const tw_tag_hash_table tw_tag_hash;
 extern const uint8_t tw_tag_traits[TW_TAG_COUNT];
 #pragma GCC visibility pop
 
@@ -36,7 +45,7 @@ TW_INLINE tw_string tw_tag_name(tw_tag tag)
 /* The only tag whose first eight bytes can be `key`. */
 TW_INLINE tw_tag tw_tag_candidate(uint64_t key)
 {
-    return tw_tag_slots[key * TW_TAG_MULTIPLIER >> (64 - TW_TAG_SLOT_BITS)];
+    return tw_tag_hash.slots[key * TW_TAG_MULTIPLIER >> (64 - TW_TAG_SLOT_BITS)];
 }
 
 /* The number of a lower-case name, or TW_TAG_UNKNOWN. */

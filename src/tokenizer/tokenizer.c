@@ -72,7 +72,8 @@ static void connect_parts(tw_tokenizer *t, const tw_scanner *scanner)
     if (options->text_piece_bytes > 0)
         t->lane.window_bytes = tw_min(t->lane.window_bytes, options->text_piece_bytes);
     t->lane.decoder = m->decoder;
-    t->lane.final_traits = options->auto_content_state ? TW_TRACKED_TRAITS : TW_TRAIT_TEXT_CONTENT;
+    t->lane.final_traits =
+        options->auto_content_state ? TW_TRAITS_OF_CONTENT : TW_TRAIT_TEXT_CONTENT;
 }
 
 tw_tokenizer *tw_tokenizer_new(const tw_tokenizer_options *options)

@@ -23,12 +23,10 @@ typedef struct tw_tracker {
 /* Notes a start or end tag, and sets how to read what follows. False if memory runs out. */
 bool tw_tracker_note(tw_tracker *tracker, const tw_token *tag, tw_state *state, tw_cdata *cdata);
 
-/* While this is false, only start tags with these traits need to be noted. */
+/* While this is false, only start tags with TW_TRAITS_OF_CONTENT need to be noted. */
 TW_INLINE bool tw_tracker_needs_every_tag(const tw_tracker *tracker)
 {
     return tracker->open.count > 0;
 }
-
-enum { TW_TRACKED_TRAITS = TW_TRAIT_TEXT_CONTENT | TW_TRAIT_FOREIGN_ROOT };
 
 #endif
