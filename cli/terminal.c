@@ -25,10 +25,8 @@ static const char *const sequences[CLI_STYLE_COUNT] = {
 /* Until a command has used a style, a mark can only have come from the page. */
 static atomic_bool styles_used;
 
-void cli_put_style(const cli_run *run, tw_buffer *out, cli_style style)
+void cli_put_color(const cli_run *run, tw_buffer *out, cli_style style)
 {
-    if (!run->color)
-        return;
     if (!run->terminal) {
         tw_put_text(out, sequences[style]);
         return;

@@ -21,8 +21,15 @@ typedef enum cli_style {
     CLI_STYLE_COUNT
 } cli_style;
 
+/* For cli_put_style(), which is inline because most output has no colour. */
+void cli_put_color(const cli_run *run, tw_buffer *out, cli_style style);
+
 /* Starts a style, adding to those in force; CLI_PLAIN ends them all. Without colour, nothing. */
-void cli_put_style(const cli_run *run, tw_buffer *out, cli_style style);
+static inline void cli_put_style(const cli_run *run, tw_buffer *out, cli_style style)
+{
+    if (run->color)
+        cli_put_color(run, out, style);
+}
 
 /* The style, the text as it is, and CLI_PLAIN. */
 void cli_put_styled(const cli_run *run, tw_buffer *out, cli_style style, tw_string text);

@@ -1,0 +1,420 @@
+/* tagwise tokens: the tokenizer's view of a stream. */
+#include "base/ascii.h"
+#include "records.h"
+#include "tagwise/tokenizer.h"
+#include "terminal.h"
+
+enum { FORMAT, RAW, SKIP_BLANK, ERRORS, STATE, LAST_START_TAG, NO_AUTO_STATE, MAX_TOKEN };
+enum format { TEXT, JSONL, COUNT };
+enum { TEXT_PIECE_BYTES = 1 << 16 };
+
+static const cli_option options[] = {
+    [FORMAT] = {"format", "text|jsonl|count",
+                "a line for each token (default), a JSON object for each, or how many there are"},
+    [RAW] = {"raw", NULL,
+             "show each token as it is written, and nothing else; in jsonl, add \"raw\""},
+    [SKIP_BLANK] = {"skip-blank", NULL, "leave out text that is only whitespace"},
+    [ERRORS] = {"errors", NULL, "show the tokenizer's parse errors too"},
+    [STATE] =
+        {"state", "NAME",
+         "start in this state: data, rcdata, rawtext, script-data, plaintext or cdata-section"},
+    [LAST_START_TAG] = {"last-start-tag", "NAME", "the element whose end tag leaves that state"},
+    [NO_AUTO_STATE] = {"no-auto-state", NULL,
+                       "do not switch state after script, style, title and the like"},
+    [MAX_TOKEN] = {"max-token", "SIZE", "the longest token to hold in memory (default 2G)"},
+};
+
+typedef struct settings {
+    int format;
+    bool raw;
+    bool skip_blank;
+    tw_state state;
+    const char *last_start_tag;
+    tw_tokenizer_options tokenizing;
+    _Atomic uint64_t error_count;
+} settings;
+
+/* One input's listing. */
+typedef struct listing {
+    cli_job *job;
+    settings *settings;
+    tw_tokenizer *tokenizer;
+    size_t errors_shown;
+    bool in_run; /* a record is open, for text that goes on in another piece */
+} listing;
+
+/* ---- For people ---- */
+
+static void put_label(cli_job *job, tw_position position, cli_style style, tw_string label)
+{
+    cli_put_place(job, position);
+    cli_put_styled(job->run, job->out, style, label);
+}
+
+static void put_name(cli_job *job, tw_string name)
+{
+    cli_put_style(job->run, job->out, CLI_BOLD);
+    cli_put_visible(job->out, name);
+    cli_put_style(job->run, job->out, CLI_PLAIN);
+}
+
+/* Text may come in pieces, which share one pair of quotes. */
+TW_INLINE void put_data(listing *l, const tw_token *token)
+{
+    tw_buffer *out = l->job->out;
+    if (!l->in_run)
+        tw_put_byte(out, '"');
+    tw_json_escape(out, token->data);
+    if (!token->continues)
+        tw_put_byte(out, '"');
+}
+
+static void put_details(listing *l, const tw_token *token)
+{
+    cli_job *job = l->job;
+    if (token->name.len > 0)
+        put_name(job, token->name);
+    switch (token->type) {
+    case TW_TOKEN_START_TAG:
+        for (size_t i = 0; i < token->attribute_count; i++)
+            cli_put_attribute(job, &token->attributes[i]);
+        if (token->self_closing)
+            tw_put_text(job->out, " /");
+        break;
+    case TW_TOKEN_DOCTYPE:
+        cli_put_identifiers(job, tw_token_public_id(token), tw_token_system_id(token));
+        if (token->force_quirks)
+            tw_put_text(job->out, " (force quirks)");
+        break;
+    case TW_TOKEN_PROCESSING_INSTRUCTION:
+        tw_put_byte(job->out, ' ');
+        put_data(l, token);
+        break;
+    case TW_TOKEN_CHARACTER:
+    case TW_TOKEN_COMMENT:
+        put_data(l, token);
+        break;
+    default:
+        break;
+    }
+}
+
+static const struct look {
+    tw_string label; /* with the spaces that align what follows */
+    cli_style style;
+} looks[] = {
+#define LABEL(text)                                                                                \
+    {                                                                                              \
+        text, sizeof(text) - 1                                                                     \
+    }
+    [TW_TOKEN_CHARACTER] = {LABEL("character  "), CLI_DIM},
+    [TW_TOKEN_START_TAG] = {LABEL("start-tag  "), CLI_BLUE},
+    [TW_TOKEN_END_TAG] = {LABEL("end-tag    "), CLI_MAGENTA},
+    [TW_TOKEN_COMMENT] = {LABEL("comment    "), CLI_GREEN},
+    [TW_TOKEN_PROCESSING_INSTRUCTION] = {LABEL("processing-instruction  "), CLI_YELLOW},
+    [TW_TOKEN_DOCTYPE] = {LABEL("doctype    "), CLI_YELLOW},
+    [TW_TOKEN_EOF] = {LABEL("eof"), CLI_DIM},
+#undef LABEL
+};
+
+static void put_text_token(listing *l, const tw_token *token)
+{
+    const struct look *look = &looks[token->type];
+    if (!l->in_run)
+        put_label(l->job, tw_tokenizer_locate(l->tokenizer, token->span.start), look->style,
+                  look->label);
+    put_details(l, token);
+    if (!token->continues)
+        tw_put_byte(l->job->out, '\n');
+}
+
+static void put_raw_token(listing *l, const tw_token *token)
+{
+    if (token->type == TW_TOKEN_EOF)
+        return;
+    cli_job *job = l->job;
+    cli_put_style(job->run, job->out,
+                  token->type == TW_TOKEN_CHARACTER ? CLI_PLAIN : looks[token->type].style);
+    cli_put_visible(job->out, tw_tokenizer_source(l->tokenizer, token->span));
+    cli_put_style(job->run, job->out, CLI_PLAIN);
+    if (!token->continues)
+        tw_put_byte(job->out, '\n');
+}
+
+/* ---- JSON ---- */
+
+static void put_json_details(listing *l, const tw_token *token)
+{
+    tw_buffer *out = l->job->out;
+    switch (token->type) {
+    case TW_TOKEN_START_TAG:
+        cli_put_string_member(out, CLI_KEY("name"), token->name);
+        tw_put_text(out, CLI_KEY("attributes") "{");
+        for (size_t i = 0; i < token->attribute_count; i++)
+            cli_put_attribute_member(out, &token->attributes[i], i);
+        cli_put_flag_member(out, "}" CLI_KEY("self_closing"), token->self_closing);
+        break;
+    case TW_TOKEN_END_TAG:
+        cli_put_string_member(out, CLI_KEY("name"), token->name);
+        break;
+    case TW_TOKEN_DOCTYPE:
+        cli_put_string_member(out, CLI_KEY("name"), token->name.len ? token->name : (tw_string){0});
+        cli_put_string_member(out, CLI_KEY("public_id"), tw_token_public_id(token));
+        cli_put_string_member(out, CLI_KEY("system_id"), tw_token_system_id(token));
+        cli_put_flag_member(out, CLI_KEY("force_quirks"), token->force_quirks);
+        break;
+    case TW_TOKEN_PROCESSING_INSTRUCTION:
+        cli_put_string_member(out, CLI_KEY("name"), token->name);
+        cli_put_string_member(out, CLI_KEY("data"), token->data);
+        break;
+    case TW_TOKEN_CHARACTER:
+    case TW_TOKEN_COMMENT:
+        if (!l->in_run)
+            tw_put_text(out, CLI_KEY("data"));
+        put_data(l, token);
+        break;
+    default:
+        break;
+    }
+}
+
+/* "end" comes last, since for text in pieces it is not known before. */
+static void put_json_token(listing *l, const tw_token *token)
+{
+    tw_buffer *out = l->job->out;
+    if (!l->in_run) {
+        cli_open_record(l->job);
+        tw_put_text(out, "\"type\":\"");
+        tw_put_text(out, tw_token_type_name(token->type));
+        tw_put_byte(out, '"');
+        cli_put_position_members(out, tw_tokenizer_locate(l->tokenizer, token->span.start));
+        cli_put_number_member(out, CLI_KEY("start"), token->span.start);
+    }
+    put_json_details(l, token);
+    if (token->continues)
+        return;
+    if (l->settings->raw)
+        cli_put_string_member(out, CLI_KEY("raw"), tw_tokenizer_source(l->tokenizer, token->span));
+    cli_put_number_member(out, CLI_KEY("end"), token->span.end);
+    tw_put_text(out, "}\n");
+}
+
+/* ---- Errors ---- */
+
+static void put_error(listing *l, const tw_error *error)
+{
+    cli_job *job = l->job;
+    tw_string code = tw_string_of(tw_error_name(error->code));
+    if (l->settings->format == TEXT) {
+        put_label(job, error->position, CLI_RED, TW_LITERAL("error      "));
+        tw_put(job->out, code);
+        tw_put_byte(job->out, '\n');
+    } else if (l->settings->format == JSONL) {
+        cli_open_record(job);
+        cli_put_string_member(job->out, "\"type\":\"error\"" CLI_KEY("code"), code);
+        cli_put_position_members(job->out, error->position);
+        tw_put_text(job->out, "}\n");
+    } else {
+        l->settings->error_count++;
+    }
+}
+
+/* Shows the errors that lie before `offset`, so that each follows the token it is in. */
+static void put_errors_before(listing *l, uint64_t offset)
+{
+    size_t count;
+    const tw_error *errors = tw_tokenizer_errors(l->tokenizer, &count);
+    while (l->errors_shown < count && errors[l->errors_shown].position.offset < offset)
+        put_error(l, &errors[l->errors_shown++]);
+    if (l->errors_shown == count && count > 0) {
+        tw_tokenizer_clear_errors(l->tokenizer);
+        l->errors_shown = 0;
+    }
+}
+
+/* ---- Listing an input ---- */
+
+static bool is_blank(const tw_token *token)
+{
+    if (token->type != TW_TOKEN_CHARACTER)
+        return false;
+    for (size_t i = 0; i < token->data.len; i++)
+        if (!tw_is_space(token->data.data[i]))
+            return false;
+    return true;
+}
+
+static void put_token(listing *l, const tw_token *token)
+{
+    const settings *s = l->settings;
+    if (s->format == COUNT)
+        l->job->found += !token->continues;
+    else if (s->format == JSONL)
+        put_json_token(l, token);
+    else if (s->raw)
+        put_raw_token(l, token);
+    else
+        put_text_token(l, token);
+    l->in_run = token->continues;
+}
+
+static void put_batch(listing *l, const tw_token *tokens, size_t count)
+{
+    bool with_errors = l->settings->tokenizing.collect_errors;
+    bool skip_blank = l->settings->skip_blank;
+    for (const tw_token *token = tokens; token < tokens + count; token++) {
+        if (with_errors)
+            put_errors_before(l, token->type == TW_TOKEN_EOF ? UINT64_MAX : token->span.start);
+        if (!skip_blank || !is_blank(token))
+            put_token(l, token);
+    }
+    if (with_errors)
+        put_errors_before(l, tokens[count - 1].span.end);
+}
+
+static bool check_tokenizer(const listing *l)
+{
+    tw_status status = tw_tokenizer_status(l->tokenizer);
+    if (status != TW_LIMIT)
+        return cli_check(l->job, status);
+    cli_fail(l->job, "a token is past the limit of %zu bytes, which --max-token sets",
+             l->settings->tokenizing.max_token_bytes);
+    return false;
+}
+
+/* Keeps the output well formed when the input fails in the middle of a run of text. */
+static void end_open_record(listing *l, uint64_t offset)
+{
+    tw_token nothing = {.type = TW_TOKEN_CHARACTER, .span = {offset, offset}};
+    if (l->in_run && l->settings->format != COUNT)
+        put_token(l, &nothing);
+}
+
+static void list_tokens(cli_job *job)
+{
+    settings *s = job->context;
+    tw_tokenizer **kept = job->state;
+    if (*kept)
+        tw_tokenizer_reset(*kept);
+    else
+        *kept = tw_tokenizer_new(&s->tokenizing);
+    if (!cli_check(job, *kept ? TW_OK : TW_NO_MEMORY))
+        return;
+
+    listing l = {job, s, *kept};
+    tw_tokenizer_set_state(l.tokenizer, s->state);
+    tw_tokenizer_set_last_start_tag(l.tokenizer, s->last_start_tag);
+    if (s->format == TEXT)
+        cli_put_heading(job);
+
+    uint64_t reached = 0;
+    for (tw_chunk chunk = {0}; !chunk.is_last && cli_read(job, &chunk);) {
+        tw_tokenizer_feed(l.tokenizer, chunk.text.data, chunk.text.len);
+        if (chunk.is_last)
+            tw_tokenizer_finish(l.tokenizer);
+        const tw_token *tokens;
+        for (size_t count; (count = tw_tokenizer_next_batch(l.tokenizer, &tokens)) > 0;) {
+            put_batch(&l, tokens, count);
+            reached = tokens[count - 1].span.end;
+            if (!cli_flush(job))
+                return;
+        }
+        if (!check_tokenizer(&l))
+            break;
+    }
+    end_open_record(&l, reached);
+}
+
+static void free_tokenizer(void *state)
+{
+    tw_tokenizer_free(*(tw_tokenizer **)state);
+}
+
+/* ---- Options ---- */
+
+static bool read_option(const cli_run *run, const cli_argument *argument, settings *s)
+{
+    uint64_t size;
+    switch (argument->id) {
+    case FORMAT:
+        return cli_choice(run, argument, &s->format);
+    case RAW:
+        s->raw = true;
+        return true;
+    case SKIP_BLANK:
+        s->skip_blank = true;
+        return true;
+    case ERRORS:
+        s->tokenizing.collect_errors = true;
+        return true;
+    case STATE:
+        if (tw_state_from_name(argument->values[0], &s->state))
+            return true;
+        cli_usage_error(run,
+                        "--state takes data, rcdata, rawtext, script-data, plaintext or "
+                        "cdata-section, not '%s'",
+                        argument->values[0]);
+        return false;
+    case LAST_START_TAG:
+        s->last_start_tag = argument->values[0];
+        return true;
+    case NO_AUTO_STATE:
+        s->tokenizing.auto_content_state = false;
+        return true;
+    default:
+        if (!cli_size(run, argument, tw_tokenizer_defaults().max_token_bytes, &size))
+            return false;
+        s->tokenizing.max_token_bytes = (size_t)size;
+        return true;
+    }
+}
+
+static void write_count(cli_run *run, const settings *s, uint64_t token_count)
+{
+    tw_buffer line = {0};
+    tw_put_number(&line, token_count);
+    if (s->tokenizing.collect_errors) {
+        tw_put_byte(&line, '\t');
+        tw_put_number(&line, s->error_count);
+    }
+    tw_put_byte(&line, '\n');
+    cli_write(run, tw_buffer_string(&line));
+    tw_buffer_free(&line);
+}
+
+static int run_tokens(cli_run *run)
+{
+    settings s = {.tokenizing = tw_tokenizer_defaults()};
+    for (size_t i = 0; i < run->argument_count; i++)
+        if (!read_option(run, &run->arguments[i], &s))
+            return CLI_FAILURE;
+    s.tokenizing.scripting = run->scripting;
+    s.tokenizing.keep_bom = true;
+    s.tokenizing.track_lines = s.format == JSONL || (s.format == TEXT && !s.raw);
+    /* These need a run of text whole: to judge it, to put errors after it, or to write it twice. */
+    if (!s.skip_blank && !s.tokenizing.collect_errors && !(s.raw && s.format == JSONL))
+        s.tokenizing.text_piece_bytes = TEXT_PIECE_BYTES;
+
+    cli_totals totals = cli_process(run, &(cli_batch){.process = list_tokens,
+                                                      .context = &s,
+                                                      .state_size = sizeof(tw_tokenizer *),
+                                                      .free_state = free_tokenizer});
+    if (s.format == COUNT && totals.failed < totals.inputs)
+        write_count(run, &s, totals.found);
+    return CLI_SUCCESS;
+}
+
+const cli_command tokens_command = {
+    .name = "tokens",
+    .summary = "List the tags, text and comments, with their positions",
+    .description = "Splits HTML into tokens as the standard's tokenizer does, and lists each with\n"
+                   "its line and column. It streams, so the input may be of any length.\n",
+    .examples = "tagwise tokens page.html\n"
+                "echo '<p class=note>21 &deg;C</p>' | tagwise tokens --format jsonl\n"
+                "tagwise tokens --raw --skip-blank page.html    # just the tags and the text\n"
+                "tagwise tokens --format count site/\n",
+    .options = options,
+    .option_count = TW_COUNT_OF(options),
+    .no_tree = true,
+    .run = run_tokens,
+};
