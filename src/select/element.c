@@ -193,7 +193,7 @@ static bool language_is_in_range(tw_string language, tw_string range)
 
 static tw_verdict language_verdict(const tw_test *test, tw_string language)
 {
-    for (tw_string ranges = test->language_ranges; ranges.len > 0;)
+    for (tw_string ranges = test->inherited.language_ranges; ranges.len > 0;)
         if (language_is_in_range(language, take_until(&ranges, '\0')))
             return TW_VERDICT_YES;
     return TW_VERDICT_NO;
@@ -210,11 +210,27 @@ static tw_verdict editable_verdict(const tw_document *document, const tw_node_re
     return tw_equal_ignoring_case(value, TW_LITERAL("false")) ? TW_VERDICT_NO : TW_ASK_PARENT;
 }
 
+/* An option's search for its group, or its select, stops at any of these. */
+static tw_verdict option_verdict(const tw_document *document, const tw_node_record *element,
+                                 tw_inheritance property)
+{
+    if (tw_is_html(element, TW_TAG_SELECT))
+        return TW_VERDICT_NO;
+    if (tw_is_html(element, TW_TAG_DATALIST) || tw_is_html(element, TW_TAG_OPTION))
+        return property == TW_INHERIT_OUTSIDE_SELECT ? TW_VERDICT_YES : TW_VERDICT_NO;
+    if (property != TW_INHERIT_DISABLED_GROUP || !tw_is_html(element, TW_TAG_OPTGROUP))
+        return TW_ASK_PARENT;
+    return tw_find_attribute(document, element, TW_LITERAL("disabled")) ? TW_VERDICT_YES
+                                                                        : TW_VERDICT_NO;
+}
+
 tw_verdict tw_element_verdict(const tw_document *document, const tw_node_record *element,
                               const tw_test *test)
 {
-    if (test->kind == TW_TEST_EDITABLE)
+    if (test->inherited.property == TW_INHERIT_EDITABLE)
         return editable_verdict(document, element);
+    if (test->inherited.property != TW_INHERIT_LANGUAGE)
+        return option_verdict(document, element, test->inherited.property);
     tw_string language = {NULL, 0};
     if (element->ns != TW_NS_HTML)
         language = tw_attribute_value(document, element, TW_LITERAL("xml:lang"));
@@ -225,7 +241,9 @@ tw_verdict tw_element_verdict(const tw_document *document, const tw_node_record 
 
 tw_verdict tw_default_verdict(const tw_test *test, tw_string language)
 {
-    return test->kind == TW_TEST_LANGUAGE ? language_verdict(test, language) : TW_VERDICT_NO;
+    if (test->inherited.property != TW_INHERIT_LANGUAGE)
+        return TW_VERDICT_NO;
+    return language_verdict(test, language);
 }
 
 tw_string tw_element_default_language(const tw_document *document, const tw_node_record *element)

@@ -21,7 +21,7 @@ TW_INLINE bool tw_element_fits(const tw_document *document, const tw_node_record
            (compound->local_count == 0 || tw_element_passes_tests(document, element, compound));
 }
 
-/* The answer to a test of something inherited: TW_TEST_LANGUAGE or TW_TEST_EDITABLE. */
+/* The answer to a TW_TEST_INHERITED. */
 typedef enum tw_verdict { TW_ASK_PARENT, TW_VERDICT_NO, TW_VERDICT_YES } tw_verdict;
 
 tw_verdict tw_element_verdict(const tw_document *document, const tw_node_record *element,

@@ -274,7 +274,8 @@ static uint32_t ask_inherited(tw_query *query, const void *part, tw_node node)
         verdict = tw_element_verdict(query->document, record, test);
     if (verdict != TW_ASK_PARENT || record->parent)
         return verdict;
-    return tw_default_verdict(test, default_language(query, node));
+    bool is_language = test->inherited.property == TW_INHERIT_LANGUAGE;
+    return tw_default_verdict(test, is_language ? default_language(query, node) : TW_LITERAL(""));
 }
 
 static bool is_empty(tw_query *query, tw_node element)
@@ -318,8 +319,7 @@ static bool passes(tw_query *query, const tw_test *test, tw_node element)
         return element == query->scope;
     case TW_TEST_POSITION:
         return position_matches(query, test, element);
-    case TW_TEST_LANGUAGE:
-    case TW_TEST_EDITABLE:
+    case TW_TEST_INHERITED:
         return search_along(query, test->slot, element, UP, ask_inherited, test) == TW_VERDICT_YES;
     case TW_TEST_IS:
         return tw_list_matches(query, test->list, element);

@@ -35,9 +35,8 @@ static bool add_slot(tw_selector_parser *p, bool uses_scope)
 bool tw_css_add_test(tw_selector_parser *p, tw_test test)
 {
     test.slot = (uint32_t)p->selector->slots.count;
-    bool needs_slot = test.kind == TW_TEST_POSITION || test.kind == TW_TEST_LANGUAGE ||
-                      test.kind == TW_TEST_EDITABLE || test.kind == TW_TEST_FORM_STATE ||
-                      test.kind == TW_TEST_CONTAINS;
+    bool needs_slot = test.kind == TW_TEST_POSITION || test.kind == TW_TEST_INHERITED ||
+                      test.kind == TW_TEST_FORM_STATE || test.kind == TW_TEST_CONTAINS;
     p->scope_count += test.kind == TW_TEST_SCOPE;
     test.uses_scope |= test.kind == TW_TEST_SCOPE;
     return (!needs_slot || add_slot(p, test.uses_scope)) &&

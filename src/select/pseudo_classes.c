@@ -31,7 +31,7 @@ static const pseudo_class pseudo_classes[] = {
     {"not", FUNCTION, .kind = TW_TEST_NOT},
     {"has", FUNCTION, TW_TEST_HAS, LATER("has()")},
     {"contains", FUNCTION, TW_TEST_CONTAINS, LATER("contains()")},
-    {"lang", FUNCTION, .kind = TW_TEST_LANGUAGE},
+    {"lang", FUNCTION, TW_TEST_INHERITED, .detail = TW_INHERIT_LANGUAGE},
     {"root", PRIMITIVE, .kind = TW_TEST_ROOT},
     {"scope", PRIMITIVE, .kind = TW_TEST_SCOPE},
     {"defined", PRIMITIVE, .kind = TW_TEST_DEFINED},
@@ -58,9 +58,11 @@ static const pseudo_class pseudo_classes[] = {
      .text = "fieldset[disabled] > :not(legend:first-of-type),"
              "fieldset[disabled] > :not(legend:first-of-type) *"},
     {"-disabled-control", DEFINITION, .text = ":-control:is([disabled], :-in-disabled-fieldset)"},
+    {"-disabled-group", PRIMITIVE, TW_TEST_INHERITED, .detail = TW_INHERIT_DISABLED_GROUP},
+    {"-outside-select", PRIMITIVE, TW_TEST_INHERITED, .detail = TW_INHERIT_OUTSIDE_SELECT},
     {"disabled", DEFINITION,
-     .text = ":-disabled-control, optgroup[disabled], option[disabled], optgroup[disabled] option,"
-             "select:-disabled-control :is(optgroup, option)"},
+     .text = ":-disabled-control, optgroup[disabled], option[disabled], :-disabled-group > option,"
+             "select:-disabled-control :is(optgroup, option):not(:-outside-select > *)"},
     {"enabled", DEFINITION, .text = ":is(:-control, optgroup, option):not(:disabled)"},
 
     {"-chosen", PRIMITIVE, TW_TEST_FORM_STATE, .detail = TW_FORM_CHOSEN},
@@ -85,7 +87,7 @@ static const pseudo_class pseudo_classes[] = {
     {"-text-input", DEFINITION,
      .text = ":-typed-input:not([type=date], [type=month], [type=week], [type=time],"
              "[type=datetime-local])"},
-    {"-editable", PRIMITIVE, .kind = TW_TEST_EDITABLE},
+    {"-editable", PRIMITIVE, TW_TEST_INHERITED, .detail = TW_INHERIT_EDITABLE},
     {"required", DEFINITION, .text = "[required]:is(:-fillable-input, select, textarea)"},
     {"optional", DEFINITION, .text = ":is(button, input, select, textarea):not(:required)"},
     {"read-write", DEFINITION,
@@ -212,8 +214,8 @@ static bool read_argument(tw_selector_parser *p, size_t colon, tw_test *test)
     }
     case TW_TEST_POSITION:
         return read_position(p, &test->position);
-    case TW_TEST_LANGUAGE:
-        return read_language_ranges(p, &test->language_ranges);
+    case TW_TEST_INHERITED:
+        return read_language_ranges(p, &test->inherited.language_ranges);
     default: {
         tw_string text;
         return tw_css_identifier_or_string(p, &text, "expected the text to look for, in quotes") &&
@@ -264,6 +266,8 @@ bool tw_css_pseudo_class(tw_selector_parser *p)
     tw_test test = {.kind = pseudo->kind};
     if (test.kind == TW_TEST_FORM_STATE)
         test.form_state = pseudo->detail;
+    if (test.kind == TW_TEST_INHERITED)
+        test.inherited = (tw_inherited_test){.property = pseudo->detail};
     if (test.kind == TW_TEST_POSITION)
         test.position = (tw_position_test){.offset = 1,
                                            .from_end = pseudo->detail & FROM_END,

@@ -20,8 +20,7 @@ typedef enum tw_test_kind {
     TW_TEST_ROOT,
     TW_TEST_SCOPE,
     TW_TEST_POSITION, /* unless counted from the end */
-    TW_TEST_LANGUAGE,
-    TW_TEST_EDITABLE,
+    TW_TEST_INHERITED,
     TW_TEST_IS,
     TW_TEST_NOT,
     /* These need what comes after it. */
@@ -92,6 +91,19 @@ typedef struct tw_position_test {
     const tw_complex *of; /* NULL to count every element */
 } tw_position_test;
 
+/* What an element takes from the nearest ancestor that speaks of it, itself included. */
+typedef enum tw_inheritance {
+    TW_INHERIT_LANGUAGE,
+    TW_INHERIT_EDITABLE,
+    TW_INHERIT_DISABLED_GROUP, /* options here are in a disabled `optgroup` */
+    TW_INHERIT_OUTSIDE_SELECT  /* options here belong to no `select` */
+} tw_inheritance;
+
+typedef struct tw_inherited_test {
+    tw_inheritance property;
+    tw_string language_ranges; /* each followed by NUL */
+} tw_inherited_test;
+
 typedef struct tw_test {
     tw_test_kind kind;
     bool uses_scope; /* the answer depends on which element :scope is */
@@ -101,8 +113,8 @@ typedef struct tw_test {
         tw_string name; /* lower case */
         tw_attribute_test attribute;
         tw_position_test position;
-        tw_string language_ranges; /* each followed by NUL */
-        const tw_complex *list;    /* IS, NOT and HAS; NULL if empty */
+        tw_inherited_test inherited;
+        const tw_complex *list; /* IS, NOT and HAS; NULL if empty */
         tw_form_state form_state;
         tw_needle needle; /* CONTAINS, with each run of whitespace as one space */
     };

@@ -47,7 +47,7 @@ typedef struct visit {
 static bool needs_cell(const tw_test *test)
 {
     return (test->kind == TW_TEST_POSITION && !test->position.of_type) ||
-           test->kind == TW_TEST_LANGUAGE || test->kind == TW_TEST_EDITABLE;
+           test->kind == TW_TEST_INHERITED;
 }
 
 static void set_default_language(track *t, tw_string language)
@@ -55,7 +55,7 @@ static void set_default_language(track *t, tw_string language)
     for (size_t i = 0; i < t->selector->compounds.count; i++) {
         const tw_compound *compound = t->selector->compounds.items[i];
         for (uint32_t j = compound->local_count; j < compound->test_count; j++)
-            if (needs_cell(&compound->tests[j]))
+            if (compound->tests[j].kind == TW_TEST_INHERITED)
                 t->defaults[compound->tests[j].slot] =
                     tw_default_verdict(&compound->tests[j], language);
     }
@@ -209,8 +209,7 @@ static bool passes(const visit *v, const tw_test *test)
     switch (test->kind) {
     case TW_TEST_POSITION:
         return position_matches(v, test);
-    case TW_TEST_LANGUAGE:
-    case TW_TEST_EDITABLE:
+    case TW_TEST_INHERITED:
         return inherited_matches(v, test);
     case TW_TEST_IS:
         return list_matches(v->track, v->frame, test->list);

@@ -169,6 +169,9 @@ static void disabled_controls(void **state)
           "<select id=h><optgroup id=i disabled><option id=j></optgroup><option id=k>"
           "<option id=l disabled></select><p id=m disabled>",
           {":disabled", "acefgijl"}, {":enabled", "dhk"});
+    CHECK("<optgroup disabled><p><option id=a></option><select><option id=b></select></optgroup>"
+          "<select disabled><datalist><option id=c></datalist><p><option id=d>",
+          {":disabled", "ad"});
 }
 
 static void checked_controls(void **state)
