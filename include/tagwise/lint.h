@@ -1,0 +1,137 @@
+/* The linter: what a browser silently forgave, told once for each mistake.
+ *
+ *     tw_linter *linter = tw_linter_new(NULL);
+ *     if (linter && tw_linter_check(linter, html, len, TW_TEMPLATE_NONE) == TW_OK)
+ *         for (const tw_finding *finding; (finding = tw_linter_next(linter));)
+ *             ... finding->position, finding->message ...
+ *     tw_linter_free(linter);
+ *
+ * It takes whole pages, partials and templates. docs/lint.md lists the rules. */
+#ifndef TAGWISE_LINT_H
+#define TAGWISE_LINT_H
+
+#include "parser.h"
+
+/* ---- Rules ---- */
+
+/* A rule's number: any tw_error_code, or one of those below. */
+typedef unsigned tw_rule;
+
+enum {
+    /* Markup that parses, but not as its author meant. */
+    TW_RULE_FALSE_BOOLEAN_ATTRIBUTE = TW_ERROR_CODE_COUNT,
+    TW_RULE_UNQUOTED_VALUE_WITH_SPACE,
+    TW_RULE_REFERENCE_IN_URL,
+    TW_RULE_DUPLICATE_ID,
+    TW_RULE_UNFINISHED_TAG,
+    TW_RULE_UNKNOWN_RULE,
+    /* Style. */
+    TW_RULE_UPPER_CASE_NAME,
+    TW_RULE_UNQUOTED_VALUE,
+    TW_RULE_OMITTED_END_TAG,
+    TW_RULE_DOUBLE_HYPHEN_IN_COMMENT,
+    TW_RULE_SHIPPED_COMMENT,
+    TW_RULE_COUNT
+};
+
+typedef enum tw_severity {
+    TW_SEVERITY_ERROR,   /* the page is likely to differ from what was meant */
+    TW_SEVERITY_WARNING, /* browsers are likely to recover as was meant */
+    TW_SEVERITY_STYLE    /* valid HTML; these rules are off by default */
+} tw_severity;
+
+/* "error", "warning" or "style". */
+TW_API const char *tw_severity_name(tw_severity severity);
+
+/* Every string is static. */
+typedef struct tw_rule_info {
+    const char *code; /* such as "duplicate-attribute" */
+    tw_severity severity;
+    const char *summary;
+    const char *effect; /* what a browser does */
+    const char *fix;
+    tw_string example; /* markup that draws this finding and no other */
+} tw_rule_info;
+
+/* `rule` must be below TW_RULE_COUNT. */
+TW_API tw_rule_info tw_rule_describe(tw_rule rule);
+
+/* Looks a rule up by its code, ignoring ASCII case. Returns false if there is none. */
+TW_API bool tw_rule_from_code(tw_string code, tw_rule *rule);
+
+/* ---- Templates ---- */
+
+typedef enum tw_template_language {
+    TW_TEMPLATE_NONE,
+    TW_TEMPLATE_JINJA, /* also Django, Twig, Nunjucks and Liquid */
+    TW_TEMPLATE_PHP,
+    TW_TEMPLATE_ERB,        /* also EJS */
+    TW_TEMPLATE_HANDLEBARS, /* also Mustache */
+    TW_TEMPLATE_VUE         /* single-file components */
+} tw_template_language;
+
+/* The language that the extension of `path` names, or failing that the one whose delimiters the
+ * text uses outside scripts and style sheets. `path` may be NULL. */
+TW_API tw_template_language tw_template_detect(const char *path, const char *text, size_t len);
+
+/* The extensions that name a language, such as ".php". The list ends with NULL. */
+TW_API const char *const *tw_template_extensions(void);
+
+/* ---- Checking ---- */
+
+typedef struct tw_linter tw_linter;
+
+/* Start from tw_lint_defaults(). */
+typedef struct tw_lint_options {
+    bool enabled[TW_RULE_COUNT]; /* default: all but the style rules */
+    /* Scripting, the limits, the kernel and the allocator. The linter sets `collect_errors`,
+     * `keep` and `observer` itself. */
+    tw_parser_options parser;
+} tw_lint_options;
+
+TW_API tw_lint_options tw_lint_defaults(void);
+
+/* `options` is copied; NULL means the defaults. Returns NULL if memory runs out or the kernel is
+ * not available. */
+TW_API tw_linter *tw_linter_new(const tw_lint_options *options);
+
+/* Accepts NULL. */
+TW_API void tw_linter_free(tw_linter *linter);
+
+/* Checks an input in place of the last one. `text` is borrowed until the next check. Returns
+ * TW_OK, whatever was found; or TW_NO_MEMORY or TW_LIMIT, and then there are no findings. */
+TW_API tw_status tw_linter_check(tw_linter *linter, const char *text, size_t len,
+                                 tw_template_language language);
+
+/* After TW_LIMIT, these answer as tw_parser_limit() and tw_parser_message() do. */
+TW_API tw_limit tw_linter_limit(const tw_linter *linter);
+TW_API const char *tw_linter_message(tw_linter *linter);
+
+/* Its strings are terminated UTF-8 on one line. */
+typedef struct tw_finding {
+    tw_rule rule;
+    const char *code;
+    tw_severity severity;
+    /* For an error that the standard names, this is where the standard reports it. */
+    tw_position position;
+    tw_span span; /* the markup concerned; `position` is in it or at its end */
+    const char *message;
+    const char *effect; /* what a browser does */
+    const char *fix;
+    /* Another place that is involved, such as the opening tag. Its line is 0 if there is none. */
+    tw_position related;
+    tw_span related_span;
+    const char *related_message;
+    bool conditional; /* it arises for only some outcomes of a template's conditions */
+} tw_finding;
+
+TW_API size_t tw_linter_count(const tw_linter *linter);
+
+/* The next finding in source order, or NULL after the last. It is valid until the next of these
+ * calls or the next check. This allocates nothing, and so cannot fail. */
+TW_API const tw_finding *tw_linter_next(tw_linter *linter);
+
+/* As tw_locate() in the text last checked, but quick in any order. */
+TW_API tw_position tw_linter_locate(tw_linter *linter, uint64_t offset);
+
+#endif

@@ -1,0 +1,113 @@
+/* Which template language a file is in. */
+#include "lint/text.h"
+#include "scan/scan.h"
+#include "tagwise/lint.h"
+
+/* clang-format off */
+#define EXTENSIONS(X)                                                                              \
+    X(".jinja", JINJA) X(".jinja2", JINJA) X(".j2", JINJA) X(".djhtml", JINJA) X(".njk", JINJA)    \
+    X(".twig", JINJA) X(".liquid", JINJA) X(".php", PHP) X(".phtml", PHP) X(".erb", ERB)           \
+    X(".rhtml", ERB) X(".ejs", ERB) X(".hbs", HANDLEBARS) X(".handlebars", HANDLEBARS)             \
+    X(".mustache", HANDLEBARS) X(".vue", VUE)
+/* clang-format on */
+
+#define EXTENSION(name, language) name,
+#define LANGUAGE(name, language) TW_TEMPLATE_##language,
+static const char *const extensions[] = {EXTENSIONS(EXTENSION) NULL};
+static const tw_template_language languages[] = {EXTENSIONS(LANGUAGE)};
+
+/* A delimiter counts only if its closer follows within this many bytes. */
+enum { REACH = 512 };
+
+const char *const *tw_template_extensions(void)
+{
+    return extensions;
+}
+
+static tw_template_language by_extension(tw_string path)
+{
+    if (tw_stands_at(path, path.len - strlen(".gz"), ".gz"))
+        path.len -= strlen(".gz");
+    for (size_t i = 0; extensions[i]; i++)
+        if (tw_stands_at(path, path.len - strlen(extensions[i]), extensions[i]))
+            return languages[i];
+    return TW_TEMPLATE_NONE;
+}
+
+static bool closes_soon(tw_string text, size_t at, const char *closer)
+{
+    text.len = tw_min(text.len, at + REACH);
+    return tw_find_text(text, at + 2, closer) < text.len;
+}
+
+static bool is_vue_component(tw_string text)
+{
+    size_t first = tw_skip_spaces(text, 0);
+    if (!tw_stands_at(text, first, "<template>") && !tw_stands_at(text, first, "<script"))
+        return false;
+    static const char *const signs[] = {"<script setup", "\nexport default", " v-if=", " v-for="};
+    for (size_t i = 0; i < TW_COUNT_OF(signs); i++)
+        if (tw_find_text(text, first, signs[i]) < text.len)
+            return tw_stands_at(text, first, "<template>") ||
+                   tw_find_text(text, first, "\n<template>") < text.len;
+    return false;
+}
+
+/* The language that the two bytes at `at` open a tag of. `{{ name }}` is in several, and sets
+ * `*prints` instead. */
+static tw_template_language by_delimiter(tw_string text, size_t at, bool *prints)
+{
+    char third = tw_byte_at(text, at + 2);
+    if (tw_stands_at(text, at, "<?php") || tw_stands_at(text, at, "<?="))
+        return TW_TEMPLATE_PHP;
+    if (tw_stands_at(text, at, "<%") && closes_soon(text, at, "%>"))
+        return TW_TEMPLATE_ERB;
+    if ((tw_stands_at(text, at, "{%") && closes_soon(text, at, "%}")) ||
+        (tw_stands_at(text, at, "{#") && closes_soon(text, at, "#}")))
+        return TW_TEMPLATE_JINJA;
+    if (tw_stands_at(text, at, "{{") && closes_soon(text, at, "}}")) {
+        if (tw_is_one_of(third, "#/>!^~"))
+            return TW_TEMPLATE_HANDLEBARS;
+        *prints = true;
+    }
+    return TW_TEMPLATE_NONE;
+}
+
+/* Pages carry templates for scripts to fill, and code that looks like delimiters. Returns `at`,
+ * or the end of the script or style sheet that it is in. `*searched` is how far is known. */
+static size_t leave_script(const tw_scanner *scanner, tw_string text, size_t at, size_t *searched)
+{
+    while (*searched < at) {
+        size_t tag =
+            *searched + scanner->find_pair(text.data + *searched, at - *searched, '<', 's', 'S');
+        *searched = tw_stands_at(text, tag, "<script")  ? tw_find_text(text, tag, "</script")
+                    : tw_stands_at(text, tag, "<style") ? tw_find_text(text, tag, "</style")
+                                                        : tw_min(tag + 1, at);
+    }
+    return *searched;
+}
+
+tw_template_language tw_template_detect(const char *path, const char *text, size_t len)
+{
+    tw_string all = {text, len};
+    tw_template_language language = by_extension(tw_string_of(path ? path : ""));
+    if (language != TW_TEMPLATE_NONE || len == 0)
+        return language;
+    if (is_vue_component(all))
+        return TW_TEMPLATE_VUE;
+
+    const tw_scanner *scanner = tw_scanner_for(tw_parser_defaults().kernel);
+    bool prints = false;
+    size_t searched = 0;
+    size_t angle = scanner->find_pair(text, len, '<', '%', '?');
+    for (size_t at = 0; at < len && language == TW_TEMPLATE_NONE; at++) {
+        if (angle < at)
+            angle = at + scanner->find_pair(text + at, len - at, '<', '%', '?');
+        at += scanner->find_either(text + at, angle - at, '{', '{');
+        size_t outside = at < len ? leave_script(scanner, all, at, &searched) : len;
+        if (outside == at)
+            language = by_delimiter(all, at, &prints);
+        at = outside;
+    }
+    return language == TW_TEMPLATE_NONE && prints ? TW_TEMPLATE_JINJA : language;
+}

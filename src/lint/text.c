@@ -1,0 +1,69 @@
+#include "lint/text.h"
+
+size_t tw_find_text(tw_string text, size_t from, const char *needle)
+{
+    for (; from < text.len; from++) {
+        const char *found = memchr(text.data + from, needle[0], text.len - from);
+        if (!found)
+            break;
+        from = (size_t)(found - text.data);
+        if (tw_stands_at(text, from, needle))
+            return from;
+    }
+    return text.len;
+}
+
+size_t tw_skip_spaces(tw_string text, size_t at)
+{
+    while (tw_is_space(tw_byte_at(text, at)))
+        at++;
+    return at;
+}
+
+tw_string tw_word_at(tw_string text, size_t at)
+{
+    size_t end = at = tw_min(at, text.len);
+    while (end < text.len && (tw_is_alnum(text.data[end]) || text.data[end] == '_'))
+        end++;
+    return tw_between(text, at, end);
+}
+
+bool tw_is_listed(tw_string word, const char *list)
+{
+    while (*list) {
+        size_t len = 0;
+        while (list[len] > ' ')
+            len++;
+        if (tw_equal_ignoring_case(word, (tw_string){list, len}))
+            return true;
+        list += len + (list[len] == ' ');
+    }
+    return false;
+}
+
+tw_string tw_written_name(tw_string text, size_t at)
+{
+    size_t start = at + 1 + (tw_byte_at(text, at + 1) == '/');
+    if (tw_byte_at(text, at) != '<' || !tw_is_alpha(tw_byte_at(text, start)))
+        return TW_LITERAL("");
+    size_t end = start;
+    for (; end - start < TW_LONGEST_NAME; end++) {
+        char c = tw_byte_at(text, end);
+        if (!tw_is_alnum(c) && (unsigned char)c < 0x80 && !tw_is_one_of(c, "-_:."))
+            break;
+    }
+    return tw_between(text, start, end);
+}
+
+tw_string tw_lower_name(tw_string name, char lower[TW_LONGEST_NAME])
+{
+    for (size_t i = 0; i < name.len; i++)
+        lower[i] = tw_to_lower(name.data[i]);
+    return (tw_string){lower, name.len};
+}
+
+tw_tag tw_written_tag(tw_string name)
+{
+    char lower[TW_LONGEST_NAME] = {0};
+    return name.len > 0 ? tw_tag_lookup(tw_lower_name(name, lower)) : TW_TAG_UNKNOWN;
+}
