@@ -306,7 +306,7 @@ tw_status tw_url_of_document(const tw_url *address, const tw_document *document,
         tw_buffer_free(&resolved);
     }
     if (status == TW_INVALID_ARGUMENT)
-        status = tw_url_new(tw_buffer_string(&address->text), url);
+        status = address ? tw_url_new(tw_buffer_string(&address->text), url) : TW_OK;
     return status;
 }
 

@@ -157,7 +157,9 @@ def generated_page(seed: int) -> str:
                 inside = content(["option", "option", "optgroup"], 3)
             else:
                 inside = content([other for other in names if other != "form"], depth + 1)
-            parts.append(f"<{name} {some_attributes()}>{inside}</{name}>")
+            # A browser closes all but one of the `details` that share a name, changing the tree.
+            own = some_attributes().replace("name=", "title=" if name == "details" else "name=")
+            parts.append(f"<{name} {own}>{inside}</{name}>")
         return "".join(parts)
 
     return "<!doctype html>" * (seed % 2) + content(containers.split(), 0)

@@ -1,5 +1,7 @@
 #include "select/element.h"
 
+#include "tree/slice_blocks.h"
+
 /* Names and class names are short, so a loop beats a call. */
 TW_INLINE bool same_bytes(const char *a, const char *b, size_t len, bool ignore_case)
 {
@@ -9,19 +11,36 @@ TW_INLINE bool same_bytes(const char *a, const char *b, size_t len, bool ignore_
     return true;
 }
 
-/* `word` has no whitespace, so a comparison never runs far past the word it began in. */
-TW_INLINE bool has_word(tw_string list, tw_string word, bool ignore_case)
+/* The first place from `at` on where the word's first and last bytes both fit, give or take case.
+ * A place too near the end for the word means that there is none. */
+TW_INLINE size_t find_word_ends(tw_string list, size_t readable, size_t at, tw_string word)
 {
-    char first = (char)(word.data[0] | 0x20);
-    for (size_t at = 0; at + word.len <= list.len; at++) {
-        if ((list.data[at] | 0x20) != first || (at > 0 && !tw_is_space(list.data[at - 1])))
-            continue;
+    unsigned char first = word.data[0] | 0x20;
+    unsigned char last = word.data[word.len - 1] | 0x20;
+    for (; at + word.len <= list.len && at + word.len + TW_SLICE_BLOCK <= readable;
+         at += TW_SLICE_BLOCK) {
+        tw_slice_block starts = tw_slice_block_at(list.data + at) | 0x20;
+        tw_slice_block ends = tw_slice_block_at(list.data + at + word.len - 1) | 0x20;
+        size_t found = tw_slice_block_first((tw_slice_block)((starts == first) & (ends == last)));
+        if (found < TW_SLICE_BLOCK)
+            return at + found;
+    }
+    return at;
+}
+
+/* `word` has no whitespace, so a comparison never runs far past the word it began in. */
+TW_INLINE bool has_word(tw_string list, size_t readable, tw_string word, bool ignore_case)
+{
+    for (size_t at = 0;; at++) {
+        at = find_word_ends(list, readable, at, word);
         size_t end = at + word.len;
-        if ((end == list.len || tw_is_space(list.data[end])) &&
+        if (end > list.len)
+            return false;
+        if ((at == 0 || tw_is_space(list.data[at - 1])) &&
+            (end == list.len || tw_is_space(list.data[end])) &&
             same_bytes(list.data + at, word.data, word.len, ignore_case))
             return true;
     }
-    return false;
 }
 
 static bool has_substring(tw_string value, const tw_attribute_test *test, bool ignore_case)
@@ -43,20 +62,20 @@ static bool has_substring(tw_string value, const tw_attribute_test *test, bool i
     return false;
 }
 
-TW_INLINE bool value_matches(tw_string value, const tw_attribute_test *test, bool ignore_case)
+/* The value's length has passed lengths_fit(). */
+TW_INLINE bool value_matches(const tw_document *document, tw_slice slice,
+                             const tw_attribute_test *test, bool ignore_case)
 {
+    tw_string value = tw_slice_string(document, slice);
     tw_string wanted = test->value;
-    if (value.len < wanted.len)
-        return false;
     size_t spare = value.len - wanted.len;
     switch (test->operation) {
-    case TW_OPERATOR_EQUALS:
-        return spare == 0 && same_bytes(value.data, wanted.data, wanted.len, ignore_case);
     case TW_OPERATOR_WORD:
-        return has_word(value, wanted, ignore_case);
+        return has_word(value, tw_slice_readable(document, slice), wanted, ignore_case);
     case TW_OPERATOR_DASH:
         return (spare == 0 || value.data[wanted.len] == '-') &&
                same_bytes(value.data, wanted.data, wanted.len, ignore_case);
+    case TW_OPERATOR_EQUALS:
     case TW_OPERATOR_PREFIX:
         return same_bytes(value.data, wanted.data, wanted.len, ignore_case);
     case TW_OPERATOR_SUFFIX:
@@ -88,7 +107,21 @@ TW_INLINE bool name_matches(const tw_document *document, const tw_attribute_reco
         size_t prefix_len = colon ? (size_t)(colon + 1 - name.data) : 0;
         name = (tw_string){name.data + prefix_len, name.len - prefix_len};
     }
-    return name.len == test->name.len && same_bytes(name.data, test->name.data, name.len, true);
+    if (name.len != test->name.len)
+        return false;
+    /* Most names fit in a word, and are lower case already. */
+    if (TW_LIKELY(name.len <= sizeof(uint64_t) && attribute->ns == TW_NS_NONE &&
+                  tw_slice_readable(document, attribute->name) >= sizeof(uint64_t)) &&
+        tw_load64(name.data) << (64 - 8 * name.len) == test->name_word)
+        return true;
+    return same_bytes(name.data, test->name.data, name.len, true);
+}
+
+/* Rules out most attributes by their lengths, with no branch to mispredict. */
+TW_INLINE bool lengths_fit(const tw_attribute_record *attribute, const tw_attribute_test *test)
+{
+    return ((tw_slice_len(attribute->name) == test->name.len) | test->any_namespace) &
+           (tw_slice_len(attribute->value) - test->value.len <= test->most_spare_bytes);
 }
 
 TW_INLINE bool attribute_matches(const tw_document *document, const tw_node_record *element,
@@ -96,10 +129,10 @@ TW_INLINE bool attribute_matches(const tw_document *document, const tw_node_reco
 {
     for (uint32_t i = 0; i < element->attribute_count; i++) {
         const tw_attribute_record *attribute = tw_attributes(document, element) + i;
-        if (!name_matches(document, attribute, test))
+        if (!lengths_fit(attribute, test) || !name_matches(document, attribute, test))
             continue;
         if (test->operation == TW_OPERATOR_PRESENT ||
-            value_matches(tw_slice_string(document, attribute->value), test,
+            value_matches(document, attribute->value, test,
                           ignores_case(document, element, test->case_rule)))
             return true;
         if (!test->any_namespace)

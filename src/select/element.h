@@ -13,6 +13,13 @@ TW_INLINE bool tw_element_has_tag(const tw_node_record *element, const tw_compou
     return !compound->tag || compound->tag == element->tag;
 }
 
+/* Whether any node is an element that the whole selector might match. It has no branch. */
+TW_INLINE bool tw_is_candidate(const tw_selector *selector, const tw_node_record *node)
+{
+    return (node->type == TW_NODE_ELEMENT) &
+           (selector->prospects[node->tag] + (node->attribute_count > 0) >= TW_MAY_MATCH);
+}
+
 /* Whether the element has the compound's tag and passes its first `local_count` tests. */
 TW_INLINE bool tw_element_fits(const tw_document *document, const tw_node_record *element,
                                const tw_compound *compound)

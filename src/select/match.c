@@ -9,7 +9,7 @@ typedef enum direction { UP, BACK, AHEAD } direction;
 /* What a search asks at each node, about a part of the selector. 0 means to go on. */
 typedef uint32_t question(tw_query *query, const void *part, tw_node node);
 
-static bool compound_matches(tw_query *query, const tw_compound *compound, tw_node node);
+static bool passes_in_context(tw_query *query, const tw_compound *compound, tw_node element);
 
 TW_INLINE const tw_node_record *record_of(const tw_query *query, tw_node node)
 {
@@ -19,6 +19,20 @@ TW_INLINE const tw_node_record *record_of(const tw_query *query, tw_node node)
 TW_INLINE bool is_element(const tw_query *query, tw_node node)
 {
     return record_of(query, node)->type == TW_NODE_ELEMENT;
+}
+
+TW_INLINE bool compound_matches(tw_query *query, const tw_compound *compound, tw_node node)
+{
+    const tw_node_record *element = record_of(query, node);
+    if (!tw_element_has_tag(element, compound))
+        return false;
+    if (compound->local_count > 0) {
+        query->steps += element->attribute_count;
+        if (!tw_element_passes_tests(query->document, element, compound))
+            return false;
+    }
+    return compound->test_count == compound->local_count ||
+           passes_in_context(query, compound, node);
 }
 
 /* The parent, whatever it is, or the nearest element among the siblings. */
@@ -92,15 +106,20 @@ TW_INLINE uint32_t search_below(tw_query *query, uint32_t slot, tw_node top, que
 
 /* ---- Chains, backwards ---- */
 
-static bool chain_matches(tw_query *query, const tw_compound *last, tw_node node);
+static bool follows_previous(tw_query *query, const tw_compound *last, tw_node node);
+
+TW_INLINE bool chain_matches(tw_query *query, const tw_compound *last, tw_node node)
+{
+    return compound_matches(query, last, node) &&
+           (!last->previous || follows_previous(query, last, node));
+}
 
 static uint32_t ask_chain(tw_query *query, const void *part, tw_node node)
 {
     const tw_compound *compound = part;
     if (TW_UNLIKELY(!is_element(query, node))) /* a fragment can be the scope */
         return node == query->scope && tw_compound_is_bare_scope(compound) && !compound->previous;
-    return tw_element_has_tag(record_of(query, node), compound) &&
-           chain_matches(query, compound, node);
+    return chain_matches(query, compound, node);
 }
 
 /* A parent is asked once for each child, and may have many attributes or many children. */
@@ -118,13 +137,9 @@ static bool parent_matches(tw_query *query, const tw_compound *compound, tw_node
     return verdict == TW_VERDICT_YES;
 }
 
-static bool chain_matches(tw_query *query, const tw_compound *last, tw_node node)
+static bool follows_previous(tw_query *query, const tw_compound *last, tw_node node)
 {
-    if (!compound_matches(query, last, node))
-        return false;
     const tw_compound *before = last->previous;
-    if (!before)
-        return true;
     switch (last->combinator) {
     case TW_COMBINATOR_DESCENDANT:
         return search_along(query, before->slot, neighbour(query, node, UP), UP, ask_chain, before);
@@ -139,13 +154,28 @@ static bool chain_matches(tw_query *query, const tw_compound *last, tw_node node
     }
 }
 
-bool tw_list_matches(tw_query *query, const tw_complex *list, tw_node element)
+TW_INLINE bool list_matches(tw_query *query, const tw_complex *list, tw_node element)
 {
     for (; list; list = list->next)
-        if (tw_element_has_tag(record_of(query, element), list->last) &&
-            chain_matches(query, list->last, element))
+        if (chain_matches(query, list->last, element))
             return true;
     return false;
+}
+
+bool tw_list_matches(tw_query *query, const tw_complex *list, tw_node element)
+{
+    query->steps++;
+    return list_matches(query, list, element);
+}
+
+size_t tw_filter_matches(tw_query *query, const tw_node *elements, size_t count, tw_node *out)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        out[kept] = elements[i];
+        kept += list_matches(query, query->selector->list, elements[i]);
+    }
+    return kept;
 }
 
 static uint32_t ask_list(tw_query *query, const void *list, tw_node element)
@@ -163,8 +193,7 @@ tw_node tw_first_match_below(tw_query *query, tw_node node)
 static uint32_t ask_step(tw_query *query, const void *part, tw_node element)
 {
     const tw_compound *step = part;
-    if (!tw_element_has_tag(record_of(query, element), step) ||
-        !compound_matches(query, step, element))
+    if (!compound_matches(query, step, element))
         return TW_NO_NODE;
     return step->next ? tw_follow_chain(query, step->next, element) : element;
 }
@@ -336,14 +365,10 @@ static bool passes(tw_query *query, const tw_test *test, tw_node element)
     }
 }
 
-static bool compound_matches(tw_query *query, const tw_compound *compound, tw_node node)
+static bool passes_in_context(tw_query *query, const tw_compound *compound, tw_node element)
 {
-    const tw_node_record *element = record_of(query, node);
-    query->steps += 1 + (compound->local_count > 0 ? element->attribute_count : 0);
-    if (!tw_element_fits(query->document, element, compound))
-        return false;
     for (uint32_t i = compound->local_count; i < compound->test_count; i++)
-        if (!passes(query, &compound->tests[i], node))
+        if (!passes(query, &compound->tests[i], element))
             return false;
     return true;
 }

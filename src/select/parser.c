@@ -106,6 +106,9 @@ static bool add_attribute_test(tw_selector_parser *p, tw_attribute_test test)
     if ((test.value.len == 0 && !allows_empty) || (has_space && test.operation == TW_OPERATOR_WORD))
         return tw_css_add_test(p, (tw_test){.kind = TW_TEST_NEVER});
 
+    for (size_t i = 0; i < test.name.len; i++)
+        test.name_word = test.name_word >> 8 | (uint64_t)(unsigned char)test.name.data[i] << 56;
+    test.most_spare_bytes = test.operation == TW_OPERATOR_EQUALS ? 0 : SIZE_MAX / 2;
     if (test.operation == TW_OPERATOR_SUBSTRING &&
         !(tw_css_needle(p, test.value, TW_NEEDLE_EXACT, &test.exact) &&
           tw_css_needle(p, test.value, TW_NEEDLE_LOWER_CASE, &test.lower_case)))
@@ -411,10 +414,10 @@ static bool can_follow_from_scope(const tw_selector_parser *p)
     return true;
 }
 
-static bool has_scope_test(const tw_compound *compound)
+static bool has_test(const tw_compound *compound, tw_test_kind kind)
 {
     for (size_t i = 0; i < compound->test_count; i++)
-        if (compound->tests[i].kind == TW_TEST_SCOPE)
+        if (compound->tests[i].kind == kind)
             return true;
     return false;
 }
@@ -423,18 +426,23 @@ static bool has_scope_test(const tw_compound *compound)
 static void summarize(const tw_selector_parser *p, bool relative)
 {
     tw_selector *selector = p->selector;
-    bool any_tag = false;
+    size_t for_any_tag = TW_CANNOT_MATCH;
     for (const tw_complex *complex = selector->list; complex; complex = complex->next) {
-        any_tag |= complex->last->tag == TW_TAG_UNKNOWN;
-        selector->subject_tags[complex->last->tag] = true;
+        tw_tag tag = complex->last->tag;
+        tw_prospect prospect = has_test(complex->last, TW_TEST_ATTRIBUTE)
+                                   ? TW_MAY_MATCH_WITH_ATTRIBUTES
+                                   : TW_MAY_MATCH;
+        selector->prospects[tag] = (uint8_t)tw_max(selector->prospects[tag], prospect);
+        if (tag == TW_TAG_UNKNOWN && !has_test(complex->last, TW_TEST_NAME))
+            for_any_tag = tw_max(for_any_tag, prospect);
         const tw_compound *second = complex->first->next;
-        if (relative && has_scope_test(complex->first)) {
+        if (relative && has_test(complex->first, TW_TEST_SCOPE)) {
             selector->reaches_scope |= !second;
             selector->reaches_siblings |= second && tw_combinator_is_sibling(second->combinator);
         }
     }
-    if (any_tag)
-        memset(selector->subject_tags, true, sizeof selector->subject_tags);
+    for (size_t tag = 0; tag < TW_TAG_COUNT; tag++)
+        selector->prospects[tag] = (uint8_t)tw_max(selector->prospects[tag], for_any_tag);
     selector->slots.items[0] = p->scope_count > 0;
     selector->follows_from_scope =
         can_follow_from_scope(p) &&

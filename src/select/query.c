@@ -48,49 +48,67 @@ static tw_status begin(tw_query *query, tw_node scope)
     return query->status;
 }
 
+/* Candidates are gathered in batches, with no branch on each node, and then matched. */
+enum { BATCH = 256 };
+
 /* Returns whether to look for more. */
-TW_INLINE bool consider(tw_query *query, tw_node node, size_t wanted)
+static bool keep_matches(tw_query *query, const tw_node *candidates, size_t count, size_t wanted)
 {
-    const tw_node_record *record = tw_record(query->document, node);
-    /* One branch that is rarely taken costs less than two. */
-    if (!(query->selector->subject_tags[record->tag] & (record->type == TW_NODE_ELEMENT)))
-        return true;
-    if (tw_list_matches(query, query->selector->list, node) &&
-        !TW_ARRAY_PUSH(query->allocator, &query->matches, node))
+    if (count > 0 && !TW_ARRAY_RESERVE(query->allocator, &query->matches, count))
         query->status = TW_NO_MEMORY;
+    else if (count > 0)
+        query->matches.count += tw_filter_matches(query, candidates, count,
+                                                  query->matches.items + query->matches.count);
     return query->status == TW_OK && query->matches.count < wanted;
 }
 
-/* Considers `first` and what follows it within `top`. */
-static bool walk(tw_query *query, tw_node first, tw_node top, size_t wanted)
+/* Looks at `node` and what follows it within `top`. Returns whether to look for more. */
+static bool walk(tw_query *query, tw_node node, tw_node top, size_t wanted)
 {
-    for (tw_node node = first; node; node = tw_following(query->document, node, top)) {
-        query->steps++;
-        if (!consider(query, node, wanted))
+    const tw_document *document = query->document;
+    tw_node candidates[BATCH];
+    while (node) {
+        size_t count = 0;
+        size_t seen = 0;
+        for (; node && count < tw_min(wanted, BATCH);
+             node = tw_following(document, node, top), seen++) {
+            candidates[count] = node;
+            count += tw_is_candidate(query->selector, tw_record(document, node));
+        }
+        query->steps += seen;
+        if (!keep_matches(query, candidates, count, wanted))
             return false;
     }
     return true;
 }
 
-/* As a walk of the whole document, but about twice as fast, since no load waits for another. */
+/* The number of the first element after a template's contents, or `end`. */
+static size_t after_template(const tw_document *document, tw_node node, size_t end)
+{
+    do
+        node = tw_following(document, node, TW_ROOT);
+    while (node && tw_record(document, node)->type != TW_NODE_ELEMENT);
+    return node ? node : end;
+}
+
+/* As a walk of the whole document, but several times faster, since no load waits for another. */
 static void scan(tw_query *query, size_t wanted)
 {
-    const tw_document *document = query->document;
-    const tw_node_record *nodes = document->nodes.items;
-    const bool *subject_tags = query->selector->subject_tags;
-    size_t count = document->nodes.count;
-    query->steps += count;
-    for (size_t node = TW_ROOT + 1; node < count; node++) {
-        bool is_subject = subject_tags[nodes[node].tag] & (nodes[node].type == TW_NODE_ELEMENT);
-        if (is_subject && !consider(query, (tw_node)node, wanted))
-            return;
-        if (TW_UNLIKELY(tw_contents(&nodes[node]))) {
-            tw_node next = (tw_node)node;
-            do
-                next = tw_following(document, next, TW_ROOT);
-            while (next && nodes[next].type != TW_NODE_ELEMENT);
-            node = (next ? next : count) - 1;
+    const tw_node_record *nodes = query->document->nodes.items;
+    const tw_selector *selector = query->selector;
+    size_t end = query->document->nodes.count;
+    query->steps += end;
+    tw_node candidates[BATCH];
+    for (size_t node = TW_ROOT + 1; node < end;) {
+        size_t count = 0;
+        for (size_t batch_end = tw_min(node + BATCH, end); node < batch_end; node++) {
+            candidates[count] = (tw_node)node;
+            count += tw_is_candidate(selector, &nodes[node]);
+            if (TW_UNLIKELY(tw_contents(&nodes[node])))
+                node = after_template(query->document, (tw_node)node, end) - 1;
         }
+        if (!keep_matches(query, candidates, count, wanted))
+            return;
     }
 }
 
@@ -99,7 +117,8 @@ static void collect(tw_query *query, tw_node scope, size_t wanted)
     const tw_selector *selector = query->selector;
     const tw_node_record *record = tw_record(query->document, scope);
     query->matches.count = 0;
-    if (selector->reaches_scope && !consider(query, scope, wanted))
+    if (selector->reaches_scope &&
+        !keep_matches(query, &scope, tw_is_candidate(selector, record), wanted))
         return;
     if (scope == TW_ROOT && query->document->in_tree_order)
         scan(query, wanted);

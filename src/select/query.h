@@ -68,6 +68,9 @@ TW_INLINE void tw_remember(tw_query *query, uint32_t slot, tw_node node, uint32_
 
 bool tw_list_matches(tw_query *query, const tw_complex *list, tw_node element);
 
+/* Copies the elements that the whole selector matches to `out`, and returns their number. */
+size_t tw_filter_matches(tw_query *query, const tw_node *elements, size_t count, tw_node *out);
+
 /* The first descendant that the whole selector matches, or TW_NO_NODE. */
 tw_node tw_first_match_below(tw_query *query, tw_node node);
 

@@ -69,7 +69,9 @@ typedef struct tw_attribute_test {
     tw_string value;
     tw_operator operation;
     tw_case_rule case_rule;
-    bool any_namespace; /* [*|href] */
+    bool any_namespace;      /* [*|href] */
+    uint64_t name_word;      /* a name of up to 8 bytes, as the high bytes of tw_load64() */
+    size_t most_spare_bytes; /* by which an attribute's value may be longer than `value` */
     /* TW_OPERATOR_SUBSTRING only. */
     tw_needle exact;
     tw_needle lower_case;
@@ -141,13 +143,20 @@ typedef struct tw_compound {
     uint32_t slot;
 } tw_compound;
 
+/* Whether an element with a certain tag can match. */
+typedef enum tw_prospect {
+    TW_CANNOT_MATCH,
+    TW_MAY_MATCH_WITH_ATTRIBUTES,
+    TW_MAY_MATCH
+} tw_prospect;
+
 struct tw_selector {
     const tw_complex *list;
     /* Every compound, each after its `previous` and after those nested in its tests. */
     TW_ARRAY(const tw_compound *) compounds;
     /* Per slot, whether what is kept there depends on :scope. Slot 0 is for the whole list. */
     TW_ARRAY(bool) slots;
-    bool subject_tags[UINT8_MAX + 1]; /* the tags that a match can have */
+    uint8_t prospects[UINT8_MAX + 1]; /* for each tag, a tw_prospect */
     /* A relative selector can match outside the scope's descendants. */
     bool reaches_scope;
     bool reaches_siblings;

@@ -296,7 +296,7 @@ static TW_NOINLINE bool match_in_context(track *t, const tw_document *document, 
 TW_INLINE bool match_alone(const track *t, const tw_document *document,
                            const tw_node_record *element)
 {
-    if (!t->selector->subject_tags[element->tag])
+    if (!tw_is_candidate(t->selector, element))
         return false;
     for (const tw_complex *list = t->selector->list; list; list = list->next)
         if (tw_element_fits(document, element, list->last))

@@ -1,18 +1,16 @@
-/* "Serializing HTML fragments". Most strings are short, so each is copied a whole block at a time,
- * past its end where the memory allows, and looked through for what to escape in the same step. */
+/* "Serializing HTML fragments". Most strings are short and need no escaping, so each is copied a
+ * whole block at a time, past its end where the memory allows, and checked in the same step. */
 #include "tagwise/serialize.h"
 
-#include "tree/document.h"
-
-/* The compiler's own vectors: every processor that we support has 16 bytes, with no dispatch. */
-typedef unsigned char block __attribute__((vector_size(16)));
+#include "entities/escape.h"
+#include "tree/slice_blocks.h"
 
 enum {
-    BLOCK = sizeof(block),
     /* Room beyond a string: for the block that runs past it, a tag's name, and punctuation. */
     SLACK = 128,
-    NO_BREAK_SPACE_LEAD = 0xC2,
-    NO_BREAK_SPACE_TRAIL = 0xA0
+    /* From this length on, a kernel's wider blocks are worth the call. */
+    LONG_STRING = 128,
+    NO_BREAK_SPACE_LEAD = 0xC2
 };
 
 typedef enum escaping { IN_TEXT, IN_ATTRIBUTE } escaping;
@@ -23,20 +21,30 @@ typedef struct writer {
     char *end;
     tw_buffer *out;
     const tw_document *document;
-    size_t readable[2]; /* the lengths of the document's `bases` */
+    const tw_scanner *scanner; /* NULL until needed */
 } writer;
 
-/* Makes room for `len` bytes and the slack. */
-TW_INLINE bool make_room(writer *w, size_t len)
+TW_INLINE void store_length(const writer *w)
 {
-    if (TW_LIKELY((size_t)(w->end - w->at) >= len + SLACK))
-        return true;
     w->out->len = (size_t)(w->at - w->out->data);
+}
+
+/* Takes up the buffer again, with room for `len` bytes and the slack. */
+TW_INLINE bool resume(writer *w, size_t len)
+{
     if (tw_buffer_reserve(w->out, len + SLACK) != TW_OK)
         return false;
     w->at = w->out->data + w->out->len;
     w->end = w->out->data + w->out->capacity;
     return true;
+}
+
+TW_INLINE bool make_room(writer *w, size_t len)
+{
+    if (TW_LIKELY((size_t)(w->end - w->at) >= len + SLACK))
+        return true;
+    store_length(w);
+    return resume(w, len);
 }
 
 /* Without making room. */
@@ -54,93 +62,59 @@ TW_INLINE bool put_string(writer *w, tw_string bytes)
     return true;
 }
 
-TW_INLINE bool may_read_past(const writer *w, tw_slice slice)
-{
-    return (size_t)slice.offset + tw_slice_len(slice) + BLOCK <= w->readable[slice.size >> 31];
-}
-
 TW_INLINE bool put_slice(writer *w, tw_slice slice)
 {
     tw_string text = tw_slice_string(w->document, slice);
     if (!make_room(w, text.len))
         return false;
-    if (TW_LIKELY(text.len <= BLOCK && may_read_past(w, slice)))
-        memcpy(w->at, text.data, BLOCK);
+    if (TW_LIKELY(text.len <= TW_SLICE_BLOCK &&
+                  tw_slice_readable(w->document, slice) >= TW_SLICE_BLOCK))
+        memcpy(w->at, text.data, TW_SLICE_BLOCK);
     else
         memcpy(w->at, text.data, text.len);
     w->at += text.len;
     return true;
 }
 
-/* The index of the first byte that may need escaping, or BLOCK. */
-TW_INLINE size_t find_special(block bytes, escaping context)
+/* Copies whole blocks up to a byte that may need escaping, and returns how far the text is plain.
+ */
+TW_INLINE size_t copy_plain(char *out, tw_string text, escaping context)
 {
-    /* `<` and `>` differ in one bit, and so do `"` and `&`. */
-    block special = (block)((bytes | 2) == '>') | (block)(bytes == NO_BREAK_SPACE_LEAD) |
-                    (context == IN_ATTRIBUTE ? (block)((bytes | 4) == '&') : (block)(bytes == '&'));
-    uint64_t low = tw_load64(&special);
-    uint64_t high = tw_load64((const char *)&special + 8);
-    if (TW_LIKELY(!(low | high)))
-        return BLOCK;
-    return low ? (size_t)__builtin_ctzll(low) / 8 : 8 + (size_t)__builtin_ctzll(high) / 8;
-}
-
-/* Writes the character at the start of `rest`, and returns its length. */
-TW_INLINE size_t put_special(writer *w, tw_string rest)
-{
-    switch (rest.data[0]) {
-    case '&':
-        put(w, TW_LITERAL("&amp;"));
-        return 1;
-    case '<':
-        put(w, TW_LITERAL("&lt;"));
-        return 1;
-    case '>':
-        put(w, TW_LITERAL("&gt;"));
-        return 1;
-    case '"':
-        put(w, TW_LITERAL("&quot;"));
-        return 1;
-    default:
-        if (rest.len > 1 && (unsigned char)rest.data[1] == NO_BREAK_SPACE_TRAIL) {
-            put(w, TW_LITERAL("&nbsp;"));
-            return 2;
-        }
-        *w->at++ = rest.data[0];
-        return 1;
+    for (size_t at = 0; at < text.len; at += TW_SLICE_BLOCK) {
+        tw_slice_block bytes = tw_slice_block_at(text.data + at);
+        memcpy(out + at, &bytes, sizeof bytes);
+        /* `<` and `>` differ in one bit, and so do `"` and `&`. */
+        unsigned char quote_bit = context == IN_ATTRIBUTE ? 4 : 0;
+        size_t plain = tw_slice_block_first((tw_slice_block)(((bytes | 2) == '>') |
+                                                             ((bytes | quote_bit) == '&') |
+                                                             (bytes == NO_BREAK_SPACE_LEAD)));
+        if (at + plain >= text.len)
+            break;
+        if (plain < TW_SLICE_BLOCK)
+            return at + plain;
     }
+    return text.len;
 }
 
 TW_INLINE bool put_escaped(writer *w, tw_slice slice, escaping context)
 {
-    tw_string rest = tw_slice_string(w->document, slice);
-    bool padded = may_read_past(w, slice);
-    if (!make_room(w, rest.len))
-        return false;
-    for (;;) {
-        block bytes;
-        if (TW_LIKELY(padded || rest.len >= BLOCK)) {
-            memcpy(&bytes, rest.data, BLOCK);
-        } else {
-            char tail[BLOCK] = {0};
-            memcpy(tail, rest.data, rest.len);
-            memcpy(&bytes, tail, BLOCK);
-        }
-        memcpy(w->at, &bytes, BLOCK);
-        size_t plain = find_special(bytes, context);
-        if (plain >= rest.len) {
-            w->at += rest.len;
-            return true;
-        }
+    tw_string text = tw_slice_string(w->document, slice);
+    size_t readable = tw_slice_readable(w->document, slice);
+    size_t plain = 0;
+    if (TW_LIKELY(text.len < LONG_STRING && readable >= text.len + TW_SLICE_BLOCK)) {
+        if (!make_room(w, text.len))
+            return false;
+        plain = copy_plain(w->at, text, context);
         w->at += plain;
-        rest = (tw_string){rest.data + plain, rest.len - plain};
-        if (plain < BLOCK) {
-            size_t taken = put_special(w, rest);
-            rest = (tw_string){rest.data + taken, rest.len - taken};
-            if (!make_room(w, rest.len))
-                return false;
-        }
+        if (TW_LIKELY(plain == text.len))
+            return true;
     }
+    if (!w->scanner)
+        w->scanner = tw_scanner_for(TW_KERNEL_AUTO);
+    store_length(w);
+    tw_escape_valid(w->scanner, (tw_string){text.data + plain, text.len - plain}, readable - plain,
+                    context == IN_ATTRIBUTE ? TW_ESCAPE_DOUBLE_QUOTE : 0, w->out);
+    return resume(w, 0);
 }
 
 /* Writes `opening` and the name. */
@@ -264,15 +238,9 @@ TW_INLINE bool put_nodes(writer *w, tw_node node, bool with_siblings)
 static tw_status serialize(const tw_document *document, tw_node first, bool with_siblings,
                            tw_buffer *out)
 {
-    if (tw_buffer_reserve(out, SLACK) != TW_OK)
-        return out->status;
-    writer w = {.at = out->data + out->len,
-                .end = out->data + out->capacity,
-                .out = out,
-                .document = document,
-                .readable = {document->source_len, document->pool.len}};
-    if (put_nodes(&w, first, with_siblings))
-        out->len = (size_t)(w.at - out->data);
+    writer w = {.out = out, .document = document};
+    if (resume(&w, 0) && put_nodes(&w, first, with_siblings))
+        store_length(&w);
     return out->status;
 }
 

@@ -98,6 +98,22 @@ static void the_first_base_element_counts(void **state)
     tw_url_free(address);
 }
 
+static void without_an_address_only_an_absolute_base_counts(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {{"<base href=/b/>", "x"},
+                                           {"<base href=http://o/>", "http://o/x"}};
+    for (size_t i = 0; i < TW_COUNT_OF(cases); i++) {
+        tw_document *document;
+        tw_url *base;
+        assert_int_equal(tw_parse(cases[i][0], strlen(cases[i][0]), NULL, &document), TW_OK);
+        assert_int_equal(tw_url_of_document(NULL, document, &base), TW_OK);
+        check_link(base, "x", cases[i][1]);
+        tw_url_free(base);
+        tw_document_free(document);
+    }
+}
+
 static void only_attributes_for_links_change(void **state)
 {
     (void)state;
@@ -124,6 +140,7 @@ int main(void)
         cmocka_unit_test(links_resolve_as_in_a_browser),
         cmocka_unit_test(a_base_must_be_absolute),
         cmocka_unit_test(the_first_base_element_counts),
+        cmocka_unit_test(without_an_address_only_an_absolute_base_counts),
         cmocka_unit_test(only_attributes_for_links_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

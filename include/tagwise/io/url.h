@@ -15,7 +15,8 @@ typedef struct tw_url tw_url;
 TW_API tw_status tw_url_new(tw_string text, tw_url **url);
 
 /* The base of a document whose own address is `address`: its first `<base href>`, resolved
- * against the address, or else the address itself. Returns TW_OK or TW_NO_MEMORY. */
+ * against the address, or else the address itself. `address` may be NULL; then so is `*url`, unless
+ * the document has an absolute base. Returns TW_OK or TW_NO_MEMORY. */
 TW_API tw_status tw_url_of_document(const tw_url *address, const tw_document *document,
                                     tw_url **url);
 
