@@ -56,7 +56,8 @@ TW_API void tw_table_parser_free(tw_table_parser *parser);
 TW_API tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_t len,
                                        tw_tables **tables);
 
-/* Words for the last failure, valid until the parser is next used. */
+/* The cause of the last failure, as from tw_parser_limit() and tw_parser_message(). */
+TW_API tw_limit tw_table_parser_limit(const tw_table_parser *parser);
 TW_API const char *tw_table_parser_message(tw_table_parser *parser);
 
 /* The rest of the last document, such as its `base` element, valid until the parser is next used.

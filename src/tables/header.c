@@ -16,7 +16,7 @@ typedef struct row_shape {
 static row_shape read_shape(const tw_table_reader *reader)
 {
     const tw_tables *store = reader->table->store;
-    row_shape shape = {.cells = reader->row.count};
+    row_shape shape = {.cells = reader->row.count, .first_text = {"", 0}};
     size_t headers = 0;
     size_t filled_data = 0;
     for (size_t i = 0; i < shape.cells; i++) {
@@ -39,33 +39,41 @@ static row_shape read_shape(const tw_table_reader *reader)
     return shape;
 }
 
+typedef enum verdict { NO_TITLE, TITLE, TITLE_IF_SET_APART } verdict;
+
 /* Spreadsheets save a title as a first cell with blanks beside it. A header can look like that
  * too, when it is marked as one or has just one blank. */
-static bool is_title(const row_shape *shape, size_t columns, bool in_head)
+static verdict judge_row(const tw_table *table, const row_shape *shape, size_t row)
 {
+    bool is_marked = shape->only_headers || (row < table->head_rows && shape->cells > 0);
     if (shape->full_width)
-        return true;
-    if (columns < 2 || !shape->only_first_filled || shape->spans_down)
-        return false;
-    return shape->cells == 1 || (!in_head && !shape->only_headers && columns > 2);
+        return TITLE;
+    if (shape->filled == 0) /* it counts with the titles, unless it is a blank header */
+        return is_marked && row + 1 >= table->head_rows ? NO_TITLE : TITLE;
+    if (table->info.columns < 2 || !shape->only_first_filled || shape->spans_down)
+        return NO_TITLE;
+    if (shape->cells == 1)
+        return TITLE;
+    return is_marked ? NO_TITLE : table->info.columns > 2 ? TITLE : TITLE_IF_SET_APART;
 }
 
-/* Blank rows count as titles, unless they are a header that is marked as one. */
 static size_t count_title_rows(tw_table *table, tw_table_reader *reader)
 {
     tw_string title = table->info.title;
+    size_t certain = 0; /* the rows after these wait for a blank row or a row of `th` */
     for (size_t row = 0; tw_table_reader_next_row(reader); row++) {
         row_shape shape = read_shape(reader);
-        bool in_head = row < table->head_rows;
-        bool is_marked = shape.only_headers || (in_head && shape.cells > 0);
-        bool is_last_marked = is_marked && !shape.full_width && row + 1 >= table->head_rows;
-        if (shape.filled == 0 ? is_last_marked : !is_title(&shape, table->info.columns, in_head)) {
-            table->info.title = title;
-            return row;
-        }
-        if (title.len == 0 && shape.filled > 0)
+        verdict kind = judge_row(table, &shape, row);
+        if (kind != NO_TITLE && title.len == 0)
             title = shape.first_text;
+        if (kind == TITLE || shape.only_headers) {
+            certain = row + (kind == TITLE);
+            table->info.title = title;
+        }
+        if (kind == NO_TITLE)
+            return certain;
     }
+    table->info.title.len = 0;
     return 0; /* titles above nothing are ordinary rows */
 }
 

@@ -66,6 +66,12 @@ tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_
     return extractor->status != TW_OK ? extractor->status : status;
 }
 
+tw_limit tw_table_parser_limit(const tw_table_parser *parser)
+{
+    return parser->extractor.status == TW_LIMIT ? TW_LIMIT_STORAGE
+                                                : tw_parser_limit(parser->parser);
+}
+
 const char *tw_table_parser_message(tw_table_parser *parser)
 {
     tw_status status = parser->extractor.status;

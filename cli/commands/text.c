@@ -1,0 +1,102 @@
+/* tagwise text: what a reader of the page sees. */
+#include "tagwise/text.h"
+#include "base/buffer.h"
+#include "parse.h"
+#include "selection.h"
+
+enum { OPTION_SELECT, OPTION_DROP, OPTION_KEEP_HIDDEN };
+
+static const cli_option options[] = {
+    [OPTION_SELECT] = {"select", "SELECTOR", "read only these elements; may be repeated"},
+    [OPTION_DROP] = {"drop", "SELECTOR", "leave these elements out; may be repeated"},
+    [OPTION_KEEP_HIDDEN] = {"keep-hidden", NULL, "read hidden elements too"},
+};
+
+typedef struct settings {
+    tw_selector *select;
+    tw_selector *drop;
+    tw_text_options text;
+} settings;
+
+typedef struct thread_state {
+    tw_query *select;
+    tw_query *drop;
+} thread_state;
+
+static void free_state(void *state)
+{
+    thread_state *queries = state;
+    tw_query_free(queries->select);
+    tw_query_free(queries->drop);
+}
+
+static void put_text(cli_job *job, const tw_document *document, tw_node node)
+{
+    const settings *wanted = job->context;
+    size_t start = job->out->len;
+    tw_node_text(document, node, &wanted->text, job->out);
+    if (job->out->len > start)
+        tw_put_byte(job->out, '\n');
+    job->found++;
+}
+
+/* A match inside another has been read with it. */
+static void put_outermost(cli_job *job, const tw_document *document, tw_nodes matches)
+{
+    for (size_t i = 0; i < matches.count && cli_flush(job);) {
+        tw_node match = matches.items[i];
+        put_text(job, document, match);
+        for (tw_node node = match; node && i < matches.count;
+             node = tw_node_following(document, node, match))
+            i += node == matches.items[i];
+    }
+}
+
+static void read_input(cli_job *job)
+{
+    const settings *wanted = job->context;
+    thread_state *queries = job->state;
+    tw_document *document = cli_parse(job, NULL);
+    if (!document || !cli_drop(job, wanted->drop, &queries->drop, document))
+        return;
+    tw_nodes matches;
+    if (!wanted->select)
+        put_text(job, document, tw_document_root(document));
+    else if (cli_select(job, wanted->select, &queries->select, document, &matches))
+        put_outermost(job, document, matches);
+}
+
+static int run_text(cli_run *run)
+{
+    settings wanted = {0};
+    for (size_t i = 0; i < run->argument_count; i++)
+        wanted.text.keep_hidden |= run->arguments[i].id == OPTION_KEEP_HIDDEN;
+
+    int status = CLI_FAILURE;
+    if (cli_selector_option(run, OPTION_SELECT, &wanted.select) &&
+        cli_selector_option(run, OPTION_DROP, &wanted.drop)) {
+        cli_totals totals = cli_process(run, &(cli_batch){.process = read_input,
+                                                          .context = &wanted,
+                                                          .state_size = sizeof(thread_state),
+                                                          .free_state = free_state,
+                                                          .separator = "\n"});
+        status = totals.found > 0 ? CLI_SUCCESS : CLI_NEGATIVE;
+    }
+    tw_selector_free(wanted.select);
+    tw_selector_free(wanted.drop);
+    return status;
+}
+
+const cli_command text_command = {
+    .name = "text",
+    .summary = "Print the text that a reader of the page sees",
+    .description = "Whitespace collapses, except in pre. Blocks and br end a line, and table\n"
+                   "cells are set apart by tabs. Scripts, styles, templates and hidden elements\n"
+                   "are left out. A blank line stands between two inputs.\n",
+    .examples = "tagwise text page.html\n"
+                "tagwise text --select article --drop 'nav, .advert' page.html\n"
+                "tagwise text site/ | wc -w\n",
+    .options = options,
+    .option_count = sizeof options / sizeof *options,
+    .run = run_text,
+};

@@ -1,0 +1,183 @@
+#include "tables/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "base/utf8.h"
+#include "replace.h"
+#include "sink.h"
+
+bool tables_make_folder(const char *path)
+{
+    char *copy = strdup(path);
+    int error = copy ? 0 : ENOMEM;
+    for (size_t end = 1, len = strlen(path); !error && end <= len; end++) {
+        if (end < len && path[end] != '/')
+            continue;
+        copy[end] = '\0';
+        if (mkdir(copy, 0777) != 0 && errno != EEXIST)
+            error = errno;
+        copy[end] = path[end];
+    }
+    free(copy);
+    if (error)
+        cli_error("cannot make the folder %s: %s", path, strerror(error));
+    return !error;
+}
+
+static tw_string stem_of(const cli_job *job)
+{
+    enum { MAX_STEM = 200 }; /* room for the rest in a name of 255 bytes */
+    if (job->is_stdin)
+        return TW_LITERAL("table");
+    const char *slash = strrchr(job->path, '/');
+    tw_string stem = tw_string_of(slash ? slash + 1 : job->path);
+    if (stem.len > 3 && strcasecmp(stem.data + stem.len - 3, ".gz") == 0)
+        stem.len -= 3;
+    const char *dot = memrchr(stem.data, '.', stem.len);
+    if (dot && dot > stem.data)
+        stem.len = (size_t)(dot - stem.data);
+    stem.len = tw_min(stem.len, MAX_STEM);
+    while (stem.len > 0 && tw_utf8_is_continuation(stem.data[stem.len]))
+        stem.len--;
+    return stem;
+}
+
+/* Inputs in different folders can have one name, so each of several gets its number too. */
+static char *path_for(const cli_job *job, size_t index, const char *extension)
+{
+    const char *folder = job->run->output_folder;
+    tw_buffer path = {0};
+    tw_put_text(&path, folder);
+    tw_put_text(&path, folder[strlen(folder) - 1] == '/' ? "" : "/");
+    if (job->run->many_inputs) {
+        tw_put_number(&path, job->index + 1);
+        tw_put_byte(&path, '-');
+    }
+    tw_put(&path, stem_of(job));
+    if (index > 0) {
+        tw_put_byte(&path, '-');
+        tw_put_number(&path, index);
+    }
+    if (tw_buffer_append(&path, extension, strlen(extension) + 1) != TW_OK)
+        tw_buffer_free(&path);
+    return path.data;
+}
+
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat a;
+    struct stat b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* A new file has nothing to lose, and is spared the temporary file and the wait for the disk. */
+void tables_file_open(tables_file *file, const cli_job *job, size_t index, const char *extension)
+{
+    *file = (tables_file){.path = path_for(job, index, extension), .descriptor = -1};
+    if (!file->path) {
+        file->error = ENOMEM;
+        return;
+    }
+    file->descriptor = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    file->error = file->descriptor < 0 ? errno : 0;
+    if (file->error == EEXIST && !is_same_file(file->path, job->path))
+        file->error = cli_replacement_open(file->path, &file->replacement);
+}
+
+bool tables_file_flush(void *file)
+{
+    tables_file *self = file;
+    tw_string bytes = tw_buffer_string(&self->out);
+    self->out.len = 0;
+    if (self->out.status != TW_OK)
+        self->error = ENOMEM;
+    if (self->error)
+        return false;
+    if (self->run) {
+        cli_write(self->run, bytes);
+        return !self->run->sink->ended;
+    }
+    int descriptor = self->replacement ? tw_output_descriptor(self->replacement) : self->descriptor;
+    if (tw_write_all(descriptor, bytes.data, bytes.len) != TW_OK)
+        self->error = errno;
+    return !self->error;
+}
+
+void tables_file_close(tables_file *file, cli_job *job, bool complete)
+{
+    complete = complete && tables_file_flush(file);
+    if (file->replacement) {
+        int error = cli_replacement_close(file->replacement, complete);
+        file->error = file->error ? file->error : error;
+    } else if (file->descriptor >= 0) {
+        if (close(file->descriptor) != 0 && !file->error)
+            file->error = errno;
+        if (!complete || file->error)
+            unlink(file->path);
+    }
+    if (file->error) {
+        cli_fail(job, "cannot write %s: %s", file->path ? file->path : "a file",
+                 file->error == EEXIST ? "it is the input" : strerror(file->error));
+    } else if (complete) {
+        tw_put_text(job->out, file->path);
+        tw_put_byte(job->out, '\n');
+    }
+    tw_buffer_free(&file->out);
+    free(file->path);
+}
+
+/* A big workbook is written in constant memory only if it may keep a file open for each sheet. */
+static void allow_more_open_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        (void)setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+static const char *copy_from(tables_file *file, int descriptor)
+{
+    enum { BLOCK = 1 << 16 };
+    if (tw_buffer_reserve(&file->out, BLOCK) != TW_OK)
+        return strerror(ENOMEM);
+    off_t offset = 0;
+    ssize_t got;
+    while ((got = pread(descriptor, file->out.data, BLOCK, offset)) > 0) {
+        offset += got;
+        file->out.len = (size_t)got;
+        if (!tables_file_flush(file))
+            break;
+    }
+    return got < 0 ? strerror(errno) : NULL;
+}
+
+/* libxlsxwriter wants a path, and seeks. A file with no name of its own gives it both, and cannot
+ * be left behind. */
+const char *tables_file_write_workbook(tables_file *file, tw_workbook *workbook)
+{
+    allow_more_open_files();
+    const char *folder = getenv("TMPDIR");
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/tagwise-XXXXXX", folder && *folder ? folder : "/tmp");
+    int temporary = mkstemp(path);
+    if (temporary < 0)
+        return strerror(errno);
+    unlink(path);
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", temporary);
+    const char *failure = tw_workbook_save(workbook, path) == TW_OK ? copy_from(file, temporary)
+                                                                    : tw_workbook_message(workbook);
+    close(temporary);
+    return failure;
+}

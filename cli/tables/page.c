@@ -1,0 +1,173 @@
+#include "tables/page.h"
+
+#include <stdlib.h>
+
+#include "parse.h"
+#include "tree/document.h"
+
+void tables_free_state(void *state)
+{
+    tables_state *own = state;
+    tw_table_parser_free(own->parser);
+    tw_query_free(own->select);
+    tw_query_free(own->drop);
+}
+
+void tables_free_page(tables_page *page)
+{
+    tw_tables_free(page->tables);
+    free(page->chosen);
+}
+
+static tw_status resolve(void *base, tw_string link, tw_buffer *out)
+{
+    return tw_url_resolve(base, link, out);
+}
+
+static bool find_base(cli_job *job, const tables_settings *settings, const tw_document *document,
+                      tw_url **base)
+{
+    return !settings->extraction.links ||
+           cli_check(job, tw_url_of_document(settings->base, document, base));
+}
+
+/* Selectors need the whole tree. */
+static const tw_document *extract_from_tree(cli_job *job, const tables_settings *settings,
+                                            tw_string text, tables_page *page, tw_url **base)
+{
+    tables_state *state = job->state;
+    tw_document *document = cli_parse_text(job, text, NULL);
+    bool ok =
+        document && find_base(job, settings, document, base) &&
+        cli_drop(job, settings->drop, &state->drop, document) &&
+        cli_check(job, tw_tables_from_document(document, &settings->extraction, &page->tables));
+    return ok ? document : NULL;
+}
+
+static const tw_document *extract_by_rows(cli_job *job, const tables_settings *settings,
+                                          tw_string text, tables_page *page, tw_url **base)
+{
+    tables_state *state = job->state;
+    if (!state->parser) {
+        tw_parser_options options = cli_parser_options(job->run);
+        state->parser = tw_table_parser_new(&options, &settings->extraction);
+    }
+    tw_table_parser *parser = state->parser;
+    tw_status status =
+        parser ? tw_table_parser_parse(parser, text.data, text.len, &page->tables) : TW_NO_MEMORY;
+    if (status == TW_LIMIT) {
+        cli_fail_at_limit(job, tw_table_parser_limit(parser), tw_table_parser_message(parser));
+        return NULL;
+    }
+    const tw_document *document = cli_check(job, status) ? tw_table_parser_document(parser) : NULL;
+    return document && find_base(job, settings, document, base) ? document : NULL;
+}
+
+/* A table that matches stands for itself. Any other match stands for the tables inside it. */
+static bool keep_selected(cli_job *job, const tw_selector *selector, const tw_document *document,
+                          const tw_tables *tables, bool *kept)
+{
+    enum { MATCHES = 1, INSIDE = 2 };
+    tables_state *state = job->state;
+    tw_nodes matches;
+    if (!cli_select(job, selector, &state->select, document, &matches))
+        return false;
+    uint8_t *marks = calloc(document->nodes.count, 1);
+    if (!marks)
+        return cli_check(job, TW_NO_MEMORY);
+    for (size_t i = 0; i < matches.count; i++) {
+        tw_node match = matches.items[i];
+        if (!marks[match] && !tw_node_is(document, match, "table"))
+            for (tw_node node = match; node; node = tw_following(document, node, match))
+                marks[node] = INSIDE;
+        marks[match] |= MATCHES;
+    }
+    for (size_t i = 0; i < tw_tables_count(tables); i++)
+        kept[i] &= marks[tw_table_describe(tw_tables_get(tables, i))->element] != 0;
+    free(marks);
+    return true;
+}
+
+static bool has_index(const tables_settings *settings, size_t index)
+{
+    for (size_t i = 0; i < settings->index_count; i++)
+        if (settings->indexes[i] == index)
+            return true;
+    return settings->index_count == 0;
+}
+
+/* CSV and the like do not say where a table was, so the lines need not be counted. */
+static bool shows_lines(const tables_settings *settings)
+{
+    return settings->list || settings->format == FORMAT_TEXT || settings->format == FORMAT_JSON;
+}
+
+static bool choose(cli_job *job, const tables_settings *settings, const tw_document *document,
+                   tables_page *page)
+{
+    size_t count = tw_tables_count(page->tables);
+    bool *kept = calloc(count + 1, sizeof *kept);
+    page->chosen = calloc(count + 1, sizeof *page->chosen);
+    if (!kept || !page->chosen) {
+        free(kept);
+        return cli_check(job, TW_NO_MEMORY);
+    }
+    tw_string match = tw_string_of(settings->match ? settings->match : "");
+    bool ok =
+        cli_check(job, tw_tables_search(page->tables, match, kept)) &&
+        (!settings->select || keep_selected(job, settings->select, document, page->tables, kept));
+
+    tw_position position = {0};
+    for (size_t i = 0; ok && i < count; i++) {
+        if (!kept[i] || !has_index(settings, i + 1))
+            continue;
+        const tw_table *table = tw_tables_get(page->tables, i);
+        const tw_table_info *info = tw_table_describe(table);
+        job->found++;
+        if (info->too_large && !settings->list) {
+            cli_fail(job,
+                     "table %zu: its grid of %zu rows and at least %zu columns is over the "
+                     "limit of 100 million slots",
+                     i + 1, info->rows, info->columns);
+            continue;
+        }
+        if (shows_lines(settings))
+            position = tw_locate(tw_document_source(document), info->offset, &position);
+        page->chosen[page->chosen_count++] =
+            (tables_choice){table, {tw_string_of(job->path), i + 1, position.line}};
+    }
+    free(kept);
+    return ok;
+}
+
+/* An ".xls" download may be HTML, a real workbook or something else, and only the first will do. */
+static bool is_real_workbook(const tw_chunk *input)
+{
+    static const char *const signatures[] = {"PK\3\4", "\xD0\xCF\x11\xE0"};
+    for (size_t i = 0; input->original.len >= 4 && i < TW_COUNT_OF(signatures); i++)
+        if (memcmp(input->original.data, signatures[i], 4) == 0)
+            return true;
+    return false;
+}
+
+bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page *page)
+{
+    *page = (tables_page){0};
+    tw_chunk input;
+    if (!cli_read_all(job, &input))
+        return false;
+    if (is_real_workbook(&input)) {
+        cli_fail(job, "this is not HTML, but a real workbook or another binary document");
+        return false;
+    }
+
+    tw_url *base = NULL;
+    const tw_document *document = settings->select || settings->drop
+                                      ? extract_from_tree(job, settings, input.text, page, &base)
+                                      : extract_by_rows(job, settings, input.text, page, &base);
+    bool ok = document &&
+              (!base || cli_check(job, tw_tables_change_links(page->tables, resolve, base))) &&
+              choose(job, settings, document, page);
+    tw_url_free(base);
+    return ok;
+}

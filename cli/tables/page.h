@@ -1,0 +1,31 @@
+/* From one input to the tables that the user chose. */
+#ifndef TW_CLI_TABLES_PAGE_H
+#define TW_CLI_TABLES_PAGE_H
+
+#include "tables/settings.h"
+
+/* Each thread's, starting as zeros. */
+typedef struct tables_state {
+    tw_table_parser *parser;
+    tw_query *select;
+    tw_query *drop;
+} tables_state;
+
+void tables_free_state(void *state);
+
+typedef struct tables_choice {
+    const tw_table *table;
+    tw_table_origin origin;
+} tables_choice;
+
+typedef struct tables_page {
+    tw_tables *tables;
+    tables_choice *chosen;
+    size_t chosen_count;
+} tables_page;
+
+/* On failure it fails the job and returns false. Free the page either way. */
+bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page *page);
+void tables_free_page(tables_page *page);
+
+#endif

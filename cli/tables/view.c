@@ -1,0 +1,278 @@
+#include "tables/view.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "io/tables/decimal.h"
+#include "io/tables/fields.h"
+#include "terminal.h"
+
+enum { GAP = 2, WIDEST_COLUMN = 100, NARROWEST_WRAPPED = 12 };
+
+typedef struct column {
+    tw_string rest; /* what the current row has still to show */
+    size_t width;
+    bool has_text; /* a column of numbers alone is set to the right */
+} column;
+
+typedef struct view {
+    const cli_run *run;
+    tw_fields fields;
+    column *columns;
+    tw_buffer *out;
+    size_t spaces; /* held back, so that no line ends with any */
+} view;
+
+/* Takes from `*text` the next line that fits in `width`, breaking between words if it can. */
+static tw_string take_line(tw_string *text, size_t width)
+{
+    tw_string line = cli_fit(*text, width);
+    const char *line_break = memchr(text->data, '\n', tw_min(line.len + 1, text->len));
+    size_t skipped = 0;
+    if (line_break) {
+        line.len = (size_t)(line_break - text->data);
+        skipped = 1;
+    } else if (line.len < text->len) {
+        size_t space = line.len;
+        while (space > 0 && text->data[space] != ' ')
+            space--;
+        skipped = space > 0;
+        line.len = space > 0 ? space : tw_max(line.len, tw_utf8_decode(text->data, text->len).len);
+    }
+    *text = (tw_string){text->data + line.len + skipped, text->len - line.len - skipped};
+    return line;
+}
+
+/* A nested table's cells are set apart by tabs, which would break the alignment. */
+static void put_on_one_line(tw_buffer *out, tw_string text)
+{
+    size_t start = 0;
+    for (size_t i = 0; i <= text.len; i++) {
+        if (i < text.len && text.data[i] != '\t' && text.data[i] != '\n')
+            continue;
+        cli_put_visible(out, (tw_string){text.data + start, i - start});
+        if (i < text.len)
+            tw_put_byte(out, ' ');
+        start = i + 1;
+    }
+}
+
+static void measure(view *v)
+{
+    tw_fields *fields = &v->fields;
+    while (tw_fields_next_row(fields)) {
+        for (size_t i = 0; fields->row >= fields->info->title_rows && i < fields->count; i++) {
+            column *c = &v->columns[i];
+            tw_string text = tw_fields_next(fields);
+            tw_decimal number;
+            if (!c->has_text && text.len > 0 && fields->row >= fields->info->header_rows)
+                c->has_text = !tw_parse_decimal(text, '.', &number);
+            while (text.len > 0 && c->width < WIDEST_COLUMN)
+                c->width = tw_max(c->width, cli_display_width(take_line(&text, WIDEST_COLUMN)));
+        }
+    }
+    for (size_t i = 0; i < fields->count; i++) {
+        v->columns[i].width = tw_max(v->columns[i].width, 1);
+        v->columns[i].has_text |= fields->info->rows == fields->info->header_rows;
+    }
+    tw_fields_rewind(fields);
+}
+
+static size_t total_width(const view *v, size_t limit)
+{
+    size_t total = 0;
+    for (size_t i = 0; i < v->fields.count; i++) {
+        const column *c = &v->columns[i];
+        total += (c->has_text ? tw_min(c->width, limit) : c->width) + (i > 0 ? GAP : 0);
+    }
+    return total;
+}
+
+/* Narrows the widest columns of text, if that lets the table fit. */
+static void fit_to(view *v, size_t available)
+{
+    if (total_width(v, NARROWEST_WRAPPED) > available)
+        return;
+    size_t limit = WIDEST_COLUMN;
+    while (total_width(v, limit) > available)
+        limit--;
+    for (size_t i = 0; i < v->fields.count; i++)
+        if (v->columns[i].has_text)
+            v->columns[i].width = tw_min(v->columns[i].width, limit);
+}
+
+/* Returns whether the row has more lines. */
+static bool put_line(view *v, bool is_header)
+{
+    bool more = false;
+    v->spaces = 0;
+    cli_put_style(v->run, v->out, is_header ? CLI_BOLD : CLI_PLAIN);
+    for (size_t i = 0; i < v->fields.count && tw_fields_flush(&v->fields); i++) {
+        column *c = &v->columns[i];
+        v->spaces += i > 0 ? GAP : 0;
+        tw_string line = c->rest.len > 0 ? take_line(&c->rest, c->width) : c->rest;
+        size_t padding = c->width - tw_min(c->width, cli_display_width(line));
+        more |= c->rest.len > 0;
+        if (line.len > 0) {
+            cli_put_repeated(v->out, ' ', v->spaces + (c->has_text ? 0 : padding));
+            put_on_one_line(v->out, line);
+            v->spaces = 0;
+        }
+        v->spaces += c->has_text || line.len == 0 ? padding : 0;
+    }
+    if (is_header)
+        cli_put_style(v->run, v->out, CLI_PLAIN);
+    tw_put_byte(v->out, '\n');
+    return more && v->fields.status == TW_OK;
+}
+
+static void put_rule(view *v)
+{
+    cli_put_style(v->run, v->out, CLI_DIM);
+    for (size_t i = 0; i < v->fields.count && tw_fields_flush(&v->fields); i++) {
+        cli_put_repeated(v->out, ' ', i > 0 ? GAP : 0);
+        cli_put_repeated(v->out, '-', v->columns[i].width);
+    }
+    cli_put_style(v->run, v->out, CLI_PLAIN);
+    tw_put_byte(v->out, '\n');
+}
+
+static void put_row(view *v)
+{
+    tw_fields *fields = &v->fields;
+    if (fields->row < fields->info->title_rows) {
+        const tw_cell *title = tw_fields_cell(fields, 0);
+        if (title->row == fields->row && title->text.len > 0) {
+            put_on_one_line(v->out, title->text);
+            tw_put_byte(v->out, '\n');
+        }
+        return;
+    }
+    for (size_t i = 0; i < fields->count; i++)
+        v->columns[i].rest = tw_fields_next(fields);
+    while (put_line(v, fields->row < fields->info->header_rows))
+        continue;
+    if (fields->row + 1 == fields->info->header_rows && fields->row + 1 < fields->info->rows)
+        put_rule(v);
+}
+
+static void put_heading(view *v, const tw_table_origin *origin, bool with_origin)
+{
+    tw_string caption = v->fields.info->caption;
+    if (!with_origin && caption.len == 0)
+        return;
+    cli_put_style(v->run, v->out, CLI_CYAN);
+    if (with_origin) {
+        tw_put_text(v->out, "Table ");
+        tw_put_number(v->out, origin->index);
+        if (v->run->many_inputs) {
+            tw_put_text(v->out, " of ");
+            cli_put_visible(v->out, origin->file);
+        }
+        tw_put_text(v->out, ", line ");
+        tw_put_number(v->out, origin->line);
+        tw_put_text(v->out, caption.len > 0 ? ": " : "");
+    }
+    put_on_one_line(v->out, caption);
+    cli_put_style(v->run, v->out, CLI_PLAIN);
+    tw_put_byte(v->out, '\n');
+}
+
+tw_status cli_view_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
+                         bool with_origin, const tw_table_output *output)
+{
+    view v = {.run = run, .out = output->out};
+    tw_fields_open(&v.fields, table, output, output->links);
+    if (v.fields.status == TW_OK) {
+        v.columns = calloc(v.fields.count + 1, sizeof *v.columns);
+        v.fields.status = v.columns ? TW_OK : TW_NO_MEMORY;
+    }
+    if (v.columns) {
+        measure(&v);
+        fit_to(&v, cli_terminal_columns(run));
+        put_heading(&v, origin, with_origin);
+        while (v.fields.count > 0 && tw_fields_next_row(&v.fields))
+            put_row(&v);
+    }
+    free(v.columns);
+    return tw_fields_close(&v.fields);
+}
+
+/* ---- The list ---- */
+
+enum { NUMBERS_WIDTH = 29, CAPTION_WIDTH = 32, LIST_WIDTH = 120, LEAST_PREVIEW = 20 };
+
+void cli_list_heading(const cli_run *run, tw_string file, tw_buffer *out)
+{
+    if (run->many_inputs) {
+        cli_put_style(run, out, CLI_CYAN);
+        cli_put_visible(out, file);
+        cli_put_style(run, out, CLI_PLAIN);
+        tw_put_byte(out, '\n');
+    }
+    char heading[LIST_WIDTH];
+    (void)snprintf(heading, sizeof heading, "%5s  %6s  %-12s  %-*s  first row", "index", "line",
+                   "size", CAPTION_WIDTH, "caption");
+    cli_put_styled(run, out, CLI_BOLD, tw_string_of(heading));
+    tw_put_byte(out, '\n');
+}
+
+/* Appends as much as fits in `*room`, and takes that from it. Returns whether all did. */
+static bool put_clipped(tw_buffer *out, tw_string text, size_t *room)
+{
+    tw_string shown = cli_fit(text, *room);
+    put_on_one_line(out, shown);
+    *room -= cli_display_width(shown);
+    return shown.len == text.len;
+}
+
+static tw_status put_first_row(const tw_table *table, size_t room, tw_buffer *out)
+{
+    const tw_table_info *info = tw_table_describe(table);
+    tw_table_reader *reader;
+    tw_status status = tw_table_reader_new(table, &reader);
+    if (status != TW_OK)
+        return status;
+    for (size_t row = 0; row <= info->title_rows; row++)
+        tw_table_reader_next_row(reader);
+    bool fits = true;
+    for (size_t at = 0; fits && at < info->columns;) {
+        const tw_cell *cell = tw_table_reader_cell(reader, at);
+        fits = put_clipped(out, tw_string_of(at > 0 ? " | " : ""), &room) &&
+               put_clipped(out, cell->text, &room);
+        at = cell->column + cell->colspan;
+    }
+    tw_put_text(out, fits ? "" : "…");
+    tw_table_reader_free(reader);
+    return TW_OK;
+}
+
+tw_status cli_list_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
+                         tw_buffer *out)
+{
+    const tw_table_info *info = tw_table_describe(table);
+    char size[48];
+    char numbers[LIST_WIDTH];
+    (void)snprintf(size, sizeof size, "%zu x %zu%s", info->rows, info->columns,
+                   info->too_large ? "+" : "");
+    (void)snprintf(numbers, sizeof numbers, "%5zu  %6" PRIu64 "  %-12s  ", origin->index,
+                   origin->line, size);
+    tw_put_text(out, numbers);
+
+    size_t room = CAPTION_WIDTH - 1;
+    bool fits = put_clipped(out, info->caption.len > 0 ? info->caption : info->title, &room);
+    tw_put_text(out, fits ? " " : "…");
+    cli_put_repeated(out, ' ', room + GAP);
+
+    size_t used = NUMBERS_WIDTH + CAPTION_WIDTH + GAP + 1;
+    size_t width = run->terminal ? cli_terminal_columns(run) : LIST_WIDTH;
+    tw_status status = put_first_row(table, tw_max(width, used + LEAST_PREVIEW) - used, out);
+    if (status == TW_LIMIT)
+        tw_put_text(out, "(too large to read)");
+    while (out->len > 0 && out->data[out->len - 1] == ' ')
+        out->len--;
+    tw_put_byte(out, '\n');
+    return status == TW_NO_MEMORY ? status : out->status;
+}

@@ -1,0 +1,18 @@
+/* Tables for people to read. */
+#ifndef TW_CLI_TABLES_VIEW_H
+#define TW_CLI_TABLES_VIEW_H
+
+#include "command.h"
+#include "tagwise/io/table_writers.h"
+
+/* An aligned grid, under its caption and titles. Long cells are wrapped, never cut. With
+ * `with_origin` the heading also says which table it is. Returns what the writers do. */
+tw_status cli_view_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
+                         bool with_origin, const tw_table_output *output);
+
+/* The heading of --list, and its line for one table. */
+void cli_list_heading(const cli_run *run, tw_string file, tw_buffer *out);
+tw_status cli_list_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
+                         tw_buffer *out);
+
+#endif

@@ -1,0 +1,329 @@
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <xlsxwriter.h>
+
+#include "io/tables/decimal.h"
+#include "io/xlsx/workbook.h"
+
+enum {
+    LINE_POINTS = 15,
+    MAX_ROW_POINTS = 409,
+    MAX_FROZEN_LINES = 20, /* more would leave no room to scroll in */
+    GENERAL_DIGITS = 10    /* the default format shows longer numbers with an exponent */
+};
+
+/* A cell's format: these flags, plus STYLE_PLACE for each decimal place. */
+enum {
+    STYLE_BOLD = 1 << 0,
+    STYLE_CENTERED = 1 << 1,
+    STYLE_RIGHT = 1 << 2,
+    STYLE_WRAPPED = 1 << 3,
+    STYLE_LINK = 1 << 4,
+    STYLE_FIXED = 1 << 5,
+    STYLE_GROUPED = 1 << 6,
+    STYLE_PLACE = 1 << 7,
+    STYLE_COUNT = STYLE_PLACE * (TW_DECIMAL_MAX_DIGITS + 1)
+};
+
+typedef struct writer {
+    tw_workbook *workbook;
+    lxw_workbook *book;
+    lxw_format *formats[STYLE_COUNT]; /* made when first used */
+    lxw_error error;                  /* the first */
+    int disk_error;                   /* an errno value */
+
+    const tw_table_plan *plan;
+    const tw_table_info *info;
+    lxw_worksheet *sheet;
+    lxw_row_t sheet_row;
+    size_t header_lines; /* the height of the sheet's header */
+} writer;
+
+/* A run of the table's rows that stand together on one sheet. */
+typedef struct block {
+    tw_table_reader *reader;
+    size_t first_row;
+    size_t end_row;
+    bool with_links;
+} block;
+
+static bool note(writer *w, lxw_error error)
+{
+    if (w->error == LXW_NO_ERROR)
+        w->error = error;
+    return w->error == LXW_NO_ERROR;
+}
+
+static bool allocated(writer *w, const void *block_or_null)
+{
+    note(w, block_or_null ? LXW_NO_ERROR : LXW_ERROR_MEMORY_MALLOC_FAILED);
+    return block_or_null != NULL;
+}
+
+/* libxlsxwriter does not check its writes to temporary files, and would pack a sheet that a full
+ * disk has cut short. errno is the only trace of that. */
+static bool is_going_well(writer *w)
+{
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO) {
+        w->disk_error = errno;
+        note(w, LXW_ERROR_CREATING_TMPFILE);
+    }
+    return w->error == LXW_NO_ERROR;
+}
+
+/* ---- Formats ---- */
+
+static void set_number_format(lxw_format *format, unsigned style)
+{
+    int places = (int)(style / STYLE_PLACE);
+    char pattern[32];
+    (void)snprintf(pattern, sizeof pattern, "%s%.*s", style & STYLE_GROUPED ? "#,##0" : "0",
+                   places > 0 ? places + 1 : 0, ".000000000000000");
+    format_set_num_format(format, pattern);
+}
+
+static lxw_format *format_for(writer *w, unsigned style)
+{
+    if (w->formats[style])
+        return w->formats[style];
+    lxw_format *format = workbook_add_format(w->book);
+    if (!allocated(w, format))
+        return NULL;
+    format_set_align(format, LXW_ALIGN_VERTICAL_TOP);
+    if (style & STYLE_BOLD)
+        format_set_bold(format);
+    if (style & (STYLE_CENTERED | STYLE_RIGHT))
+        format_set_align(format, style & STYLE_CENTERED ? LXW_ALIGN_CENTER : LXW_ALIGN_RIGHT);
+    if (style & STYLE_WRAPPED)
+        format_set_text_wrap(format);
+    if (style & STYLE_LINK) {
+        format_set_underline(format, LXW_UNDERLINE_SINGLE);
+        format_set_font_color(format, LXW_COLOR_BLUE);
+    }
+    if (style & STYLE_FIXED)
+        set_number_format(format, style);
+    return w->formats[style] = format;
+}
+
+static unsigned number_style(const tw_decimal *number)
+{
+    if (number->places == 0 && !number->grouped && number->digits <= GENERAL_DIGITS)
+        return 0;
+    return STYLE_FIXED | (number->grouped ? STYLE_GROUPED : 0) | number->places * STYLE_PLACE;
+}
+
+/* ---- Cells ---- */
+
+/* The slots that a value takes on the sheet. */
+typedef struct area {
+    size_t column;
+    size_t columns;
+    size_t rows;
+    size_t width;
+} area;
+
+static area area_of(const writer *w, const block *rows, const tw_cell *cell, size_t row,
+                    size_t column)
+{
+    area place = {column, 1, 1, w->plan->columns[column].width};
+    /* Excel calls a workbook damaged if merged ranges overlap. */
+    if (w->workbook->options.repeat_spans || cell->overlaps)
+        return place;
+    place.columns = cell->colspan;
+    place.rows = tw_min(cell->row + cell->rowspan, rows->end_row) - row;
+    for (size_t i = 1; i < place.columns; i++)
+        place.width += w->plan->columns[column + i].width + TW_XLSX_MARGIN;
+    return place;
+}
+
+static size_t lines_of(tw_string text, size_t width)
+{
+    bool is_short = text.len * 2 <= width && !memchr(text.data, '\n', text.len);
+    return is_short ? 1 : tw_xlsx_lines(text, width);
+}
+
+static unsigned header_style(const writer *w, size_t row, area place)
+{
+    if (row >= w->info->header_rows)
+        return 0;
+    if (row < w->info->title_rows)
+        return STYLE_BOLD;
+    if (place.columns > 1)
+        return STYLE_BOLD | STYLE_CENTERED;
+    bool over_numbers =
+        !w->plan->columns[place.column].has_text && w->info->rows > w->info->header_rows;
+    return STYLE_BOLD | (over_numbers ? STYLE_RIGHT : 0);
+}
+
+/* Returns how many lines it needs. */
+static size_t write_cell(writer *w, const block *rows, const tw_cell *cell, size_t row, area place)
+{
+    tw_workbook *workbook = w->workbook;
+    lxw_col_t column = (lxw_col_t)place.column;
+    /* With a format, merging writes to the rows below, which ends this one in constant memory. */
+    if (place.rows > 1 || place.columns > 1)
+        note(w, worksheet_merge_range(w->sheet, w->sheet_row, column,
+                                      (lxw_row_t)(w->sheet_row + place.rows - 1),
+                                      (lxw_col_t)(column + place.columns - 1), "", NULL));
+
+    unsigned style = header_style(w, row, place);
+    const char *address = rows->with_links ? tw_hyperlink_of(workbook, cell, NULL) : NULL;
+    if (address) { /* the value then replaces the link's own text */
+        style |= STYLE_LINK;
+        note(w, worksheet_write_url_opt(w->sheet, w->sheet_row, column, address, NULL, " ", NULL));
+    }
+    if (cell->text.len == 0) {
+        if (address)
+            note(w, worksheet_write_blank(w->sheet, w->sheet_row, column, format_for(w, style)));
+        return 1;
+    }
+
+    tw_decimal number;
+    if (row >= w->info->header_rows && !w->plan->columns[column].has_text &&
+        tw_parse_decimal(cell->text, workbook->options.decimal_mark, &number)) {
+        note(w, worksheet_write_number(w->sheet, w->sheet_row, column, number.value,
+                                       format_for(w, style | number_style(&number))));
+        return 1;
+    }
+
+    bool runs_over = row < w->info->title_rows && place.columns == 1;
+    size_t lines = lines_of(cell->text, runs_over ? TW_XLSX_MAX_TEXT : place.width);
+    const char *text = tw_xlsx_text(&workbook->text, cell->text);
+    if (allocated(w, text))
+        note(w, worksheet_write_string(w->sheet, w->sheet_row, column, text,
+                                       format_for(w, style | (lines > 1 ? STYLE_WRAPPED : 0))));
+    return lines;
+}
+
+/* ---- Rows and sheets ---- */
+
+/* Excel fits a row to its plain cells by itself, but not to merged ones. */
+static void write_row(writer *w, const block *rows, size_t row)
+{
+    size_t plain_lines = 1;
+    size_t merged_lines = 1;
+    for (size_t column = 0; column < w->info->columns; column++) {
+        const tw_cell *cell = tw_table_reader_cell(rows->reader, column);
+        if (!tw_slot_has_value(w->workbook, cell, row, column, rows->first_row))
+            continue;
+        area place = area_of(w, rows, cell, row, column);
+        size_t lines = write_cell(w, rows, cell, row, place);
+        if (place.rows == 1 && place.columns == 1)
+            plain_lines = tw_max(plain_lines, lines);
+        else if (lines >= place.rows) /* each row below gives it one line at least */
+            merged_lines = tw_max(merged_lines, lines - place.rows + 1);
+    }
+    if (merged_lines > plain_lines)
+        note(w,
+             worksheet_set_row(w->sheet, w->sheet_row,
+                               (double)tw_min(merged_lines * LINE_POINTS, MAX_ROW_POINTS), NULL));
+    if (row < w->info->header_rows)
+        w->header_lines += tw_max(plain_lines, merged_lines);
+    w->sheet_row++;
+}
+
+static void write_block(writer *w, const block *rows)
+{
+    for (size_t row = rows->first_row; row < rows->end_row && is_going_well(w); row++) {
+        tw_table_reader_next_row(rows->reader);
+        write_row(w, rows, row);
+    }
+}
+
+static void set_widths(writer *w)
+{
+    const tw_column_plan *columns = w->plan->columns;
+    for (size_t i = 0; i < w->info->columns; i++)
+        note(w, worksheet_set_column(w->sheet, (lxw_col_t)i, (lxw_col_t)i,
+                                     columns[i].width + TW_XLSX_MARGIN, NULL));
+}
+
+static void write_sheet(writer *w, const tw_sheet_name *name, const block *header,
+                        const block *body)
+{
+    w->sheet = workbook_add_worksheet(w->book, name->text);
+    if (!w->sheet) {
+        w->disk_error = errno;
+        note(w, LXW_ERROR_CREATING_TMPFILE);
+        return;
+    }
+    w->sheet_row = 0;
+    w->header_lines = 0;
+    set_widths(w);
+
+    size_t header_rows = w->info->header_rows;
+    if (body->first_row > 0) {
+        header_rows = header->end_row;
+        tw_table_reader_rewind(header->reader);
+        write_block(w, header);
+    }
+    write_block(w, body);
+    if (header_rows > 0 && w->header_lines <= MAX_FROZEN_LINES)
+        worksheet_freeze_panes(w->sheet, (lxw_row_t)header_rows, 0);
+}
+
+static void write_table(writer *w, const tw_table_plan *plan)
+{
+    w->plan = plan;
+    w->info = tw_table_describe(plan->table);
+    block header = {.end_row = plan->repeated_rows};
+    block body = {.with_links = true};
+    tw_table_reader_new(plan->table, &header.reader);
+    tw_table_reader_new(plan->table, &body.reader);
+    if (allocated(w, header.reader) && allocated(w, body.reader)) {
+        for (size_t i = 0; i < plan->sheets.count && is_going_well(w); i++) {
+            body.first_row = body.end_row;
+            body.end_row = plan->sheets.items[i].end_row;
+            write_sheet(w, &plan->sheets.items[i].name, &header, &body);
+        }
+    }
+    tw_table_reader_free(header.reader);
+    tw_table_reader_free(body.reader);
+}
+
+/* ---- The file ---- */
+
+/* Constant memory keeps a file open for each sheet. Otherwise a cell takes about 200 bytes. */
+static lxw_workbook_options library_options(const tw_workbook *workbook)
+{
+    enum { CELLS_IN_MEMORY = 50000, SPARE_FILES = 64, XML_PER_CELL = 64, XML_PER_BYTE = 7 };
+    long open_files = sysconf(_SC_OPEN_MAX);
+    uint64_t most_xml = workbook->cell_count * XML_PER_CELL + workbook->text_bytes * XML_PER_BYTE;
+    return (lxw_workbook_options){.constant_memory =
+                                      workbook->cell_count > CELLS_IN_MEMORY &&
+                                      (long)workbook->sheet_count + SPARE_FILES <= open_files,
+                                  .use_zip64 = most_xml > UINT32_MAX};
+}
+
+static tw_status report(writer *w)
+{
+    if (w->error == LXW_NO_ERROR)
+        return TW_OK;
+    if (w->error == LXW_ERROR_MEMORY_MALLOC_FAILED || w->workbook->link.status != TW_OK)
+        return tw_workbook_fail(w->workbook, TW_NO_MEMORY, "%s", tw_status_message(TW_NO_MEMORY));
+    return tw_workbook_fail(w->workbook, TW_IO_ERROR, "%s",
+                            w->disk_error ? strerror(w->disk_error) : lxw_strerror(w->error));
+}
+
+tw_status tw_workbook_save(tw_workbook *workbook, const char *path)
+{
+    if (workbook->plans.count == 0)
+        return tw_workbook_fail(workbook, TW_INVALID_ARGUMENT, "a workbook needs a table");
+    lxw_workbook_options options = library_options(workbook);
+    writer w = {.workbook = workbook, .book = workbook_new_opt(path, &options)};
+    if (!allocated(&w, w.book))
+        return report(&w);
+
+    errno = 0;
+    for (size_t i = 0; i < workbook->plans.count && is_going_well(&w); i++)
+        write_table(&w, &workbook->plans.items[i]);
+    if (workbook->link.status != TW_OK)
+        note(&w, LXW_ERROR_MEMORY_MALLOC_FAILED);
+
+    /* Only closing releases the temporary files, so it is done after a failure too. */
+    note(&w, workbook_close(w.book));
+    is_going_well(&w);
+    return report(&w);
+}

@@ -1,0 +1,404 @@
+#include "support/support.h"
+
+#include <string.h>
+
+#include "tagwise/tables.h"
+#include "tagwise/text.h"
+
+/* Rows end in ';'. With `details`, everything else that is known is added. */
+static tw_status describe_table(const tw_table *table, bool details, tw_buffer *out)
+{
+    const tw_table_info *info = tw_table_describe(table);
+    tw_table_reader *reader;
+    tw_status status = tw_table_reader_new(table, &reader);
+    if (details)
+        append_format(out, "%d %zu %zu '%.*s' ", (int)info->offset, info->title_rows,
+                      info->header_rows, (int)info->caption.len, info->caption.data);
+    while (status == TW_OK && tw_table_reader_next_row(reader)) {
+        for (size_t column = 0; column < info->columns; column++) {
+            const tw_cell *cell = tw_table_reader_cell(reader, column);
+            append_format(out, "%s%.*s", column ? "," : "", (int)cell->text.len, cell->text.data);
+            if (details)
+                append_format(out, "(%zu %zu %.*s)", cell->rowspan, cell->colspan,
+                              (int)cell->link.len, cell->link.data);
+        }
+        append_format(out, ";");
+    }
+    tw_table_reader_free(reader);
+    return status;
+}
+
+static tw_buffer describe(const tw_tables *tables, bool details)
+{
+    tw_buffer out = {0};
+    for (size_t i = 0; i < tw_tables_count(tables); i++) {
+        append_format(&out, "%s", i ? " / " : "");
+        assert_int_equal(describe_table(tw_tables_get(tables, i), details, &out), TW_OK);
+    }
+    return out;
+}
+
+static tw_tables *parse_by_rows(tw_string html, const tw_tables_options *options)
+{
+    tw_table_parser *parser = tw_table_parser_new(NULL, options);
+    tw_tables *tables;
+    assert_int_equal(tw_table_parser_parse(parser, html.data, html.len, &tables), TW_OK);
+    tw_table_parser_free(parser);
+    return tables;
+}
+
+/* Also checks that a finished tree gives the same. */
+static tw_tables *extract(tw_string html, const tw_tables_options *options)
+{
+    tw_tables *by_rows = parse_by_rows(html, options);
+    tw_document *document;
+    tw_tables *from_tree;
+    assert_int_equal(tw_parse(html.data, html.len, NULL, &document), TW_OK);
+    assert_int_equal(tw_tables_from_document(document, options, &from_tree), TW_OK);
+    tw_document_free(document);
+
+    tw_buffer one = describe(by_rows, true);
+    tw_buffer other = describe(from_tree, true);
+    if (one.len != other.len || (one.len > 0 && memcmp(one.data, other.data, one.len) != 0))
+        print_bytes("input", html);
+    assert_same_bytes(one, other);
+    tw_buffer_free(&one);
+    tw_buffer_free(&other);
+    tw_tables_free(from_tree);
+    return by_rows;
+}
+
+static tw_string string_of(const char *text)
+{
+    return (tw_string){text, strlen(text)};
+}
+
+static void check_grids(const char *html, const char *expected)
+{
+    tw_tables *tables = extract(string_of(html), NULL);
+    tw_buffer grids = describe(tables, false);
+    assert_text(grids, expected);
+    tw_buffer_free(&grids);
+    tw_tables_free(tables);
+}
+
+static void spans_fill_the_grid(void **state)
+{
+    (void)state;
+    check_grids("<table><tr><td>a<td rowspan=2 colspan=2>X<td>b<tr><td>c<td>d<tr><td>e",
+                "a,X,X,b;c,X,X,d;e,,,;");
+    check_grids("<table><tr><td>a<td>b<td rowspan=2>c<tr><td>d", "a,b,c;d,,c;");
+    check_grids("<table><tr><td rowspan=0>a<td>b<tr><td>c<tbody><tr><td>d", "a,b;a,c;d,;");
+    check_grids("<table><thead><tr><td rowspan=9>a<tbody><tr><td>b", "a;b;");
+    check_grids("<table><tr><td rowspan=2>a<tr><tr><td>b", "a;a;b;");
+    check_grids("<table><tr><td>a<td rowspan=3 colspan=2>B<tr><td colspan=2>C<td>d<tr><td>e<td>f",
+                "a,B,B,;C,C,B,d;e,B,B,f;");
+}
+
+static void span_values_are_read_as_browsers_do(void **state)
+{
+    (void)state;
+    check_grids("<table><tr><td colspan=' +2px'>a<td colspan=0>b<td colspan=-2>c<td colspan=x>d",
+                "a,a,b,c,d;");
+    check_grids("<table><tr><td rowspan=-1>a<td rowspan=-0>b<td rowspan>c<tr><tr>",
+                "a,b,c;,b,;,b,;");
+
+    tw_buffer html = {0};
+    append_format(&html, "<table><tr><td colspan=99999999999999999999999 rowspan=70000>");
+    append_repeated(&html, "<tr>", 70000);
+    tw_tables *tables = parse_by_rows((tw_string){html.data, html.len}, NULL);
+    tw_table_reader *reader;
+    assert_int_equal(tw_table_reader_new(tw_tables_get(tables, 0), &reader), TW_OK);
+    assert_true(tw_table_reader_next_row(reader));
+    assert_int_equal(tw_table_reader_cell(reader, 999)->colspan, 1000);
+    assert_int_equal(tw_table_reader_cell(reader, 0)->rowspan, 65534);
+    tw_table_reader_free(reader);
+    tw_tables_free(tables);
+    tw_buffer_free(&html);
+}
+
+static void the_first_head_and_foot_move(void **state)
+{
+    (void)state;
+    check_grids("<table><tfoot><td>f<tbody><td>1<thead><td>h<tfoot><td>2<thead><td>3",
+                "h;1;2;3;f;");
+}
+
+static void hidden_parts_leave_the_grid(void **state)
+{
+    (void)state;
+    const char *html = "<table><tr><td rowspan=2>a<td hidden>x<td>b<tr hidden><td>y<tr><td>c"
+                       "<tbody style=display:none><tr><td>z";
+    check_grids(html, "a,b;a,c;");
+    tw_tables *tables = extract(string_of(html), &(tw_tables_options){.keep_hidden = true});
+    tw_buffer grids = describe(tables, false);
+    assert_text(grids, "a,x,b;a,y,;c,,;z,,;");
+    tw_buffer_free(&grids);
+    tw_tables_free(tables);
+
+    check_grids("<div hidden><table hidden><td>a</table></div>", "a;");
+    check_grids("<table><td>a<table hidden><td>b</table><tr hidden><td><table><td>c",
+                "a; / b; / c;");
+    check_grids("<template><table><td>a</table></template>", "");
+}
+
+static void nested_tables_stand_alone_too(void **state)
+{
+    (void)state;
+    check_grids("<table><td>a<td>b<table><td>c<td>d<tr><td>e</table>f<tr><td>g</table><table><td>h",
+                "a,b\nc\td\ne\nf;g,; / c,d;e,; / h;");
+}
+
+static void check_header(const char *rows, size_t title_rows, size_t header_rows, const char *names)
+{
+    tw_buffer html = {0};
+    append_format(&html, "<table>%s", rows);
+    tw_tables *tables = extract((tw_string){html.data, html.len}, NULL);
+    const tw_table *table = tw_tables_get(tables, 0);
+    tw_table_keys keys;
+    assert_int_equal(tw_table_keys_make(table, NULL, &keys), TW_OK);
+    tw_buffer joined = {0};
+    for (size_t i = 0; i < keys.count; i++)
+        append_format(&joined, "%s%.*s", i ? "," : "", (int)keys.names[i].len, keys.names[i].data);
+    assert_text(joined, names);
+    assert_int_equal(tw_table_describe(table)->title_rows, title_rows);
+    assert_int_equal(tw_table_describe(table)->header_rows, header_rows);
+    tw_buffer_free(&joined);
+    tw_table_keys_free(&keys);
+    tw_tables_free(tables);
+    tw_buffer_free(&html);
+}
+
+static void headers_are_recognised(void **state)
+{
+    (void)state;
+    check_header("", 0, 0, "");
+    check_header("<tr><td>a<td>b<tr><td>1<td>2", 0, 1, "a,b");
+    check_header("<tr><td>a<tr><td>1", 0, 1, "a");
+    check_header("<thead><tr><td>a<td>b<tr><td>c<td>d<tbody><tr><th>1<th>2", 0, 2, "a / c,b / d");
+    check_header("<tr><th rowspan=2>a<th colspan=2>b<tr><th>c<th>d<tr><th>1<td>2", 0, 2,
+                 "a,b / c,b / d");
+    check_header("<tr><td><th>a<tr><td><th>b<tr><th>1<td>2", 0, 2, "column 1,a / b");
+    check_header("<tr><th>a<th>b<tr><th>1<td><tr><th>2<td>3", 0, 1, "a,b");
+    check_header("<tr><th>a<th>b<tr><th colspan=2>part<tr><td>1<td>2", 0, 1, "a,b");
+    check_header("<tr><th>a<th>b<tr><th>1<th>2", 0, 1, "a,b");
+    check_header("<thead><tr><th>a<th>b<tr><td>1<td>2", 0, 1, "a,b");
+    check_header("<tr><th>a<th><th><tr><td>1<td>2<td>3", 0, 1, "a,column 2,column 3");
+    check_header("<thead><tr><th><th><tbody><tr><td>1<td>2", 0, 1, "column 1,column 2");
+}
+
+static void titles_are_not_the_header(void **state)
+{
+    (void)state;
+    check_header("<tr><th colspan=2>T<tr><th>a<th>b<tr><td>1<td>2", 1, 2, "a,b");
+    check_header("<thead><tr><th colspan=2>T<tbody><tr><td>a<td>b<tr><td>1<td>2", 1, 2, "a,b");
+    check_header("<tr><td>T<tr><tr><td>a<td>b<tr><td>1<td>2", 2, 3, "a,b");
+    check_header("<tr><td>T<td><td><tr><td><td><td><tr><td>a<td>b<td>c", 2, 3, "a,b,c");
+    check_header("<tr><td>T<td><tr><th>a<th>b<tr><td>1<td>2", 1, 2, "a,b");
+    check_header("<tr><td>T<td><tr><td><td><tr><td>a<td>b<tr><td>1<td>2", 2, 3, "a,b");
+    check_header("<tr><td>a<td><tr><td>1<td>2", 0, 1, "a,column 2");
+    check_header("<tr><td colspan=2>a<tr><td colspan=2>b", 0, 1, "a,a 2");
+}
+
+static void keys_are_unique(void **state)
+{
+    (void)state;
+    check_header("<th>a<th>a 2<th>a<th>a<th>a 3<th><th>column 6<th>b<br>c", 0, 1,
+                 "a,a 2,a 3,a 4,a 3 2,column 6,column 6 2,b c");
+}
+
+static void search_stays_within_cells(void **state)
+{
+    (void)state;
+    tw_tables *tables = extract(
+        string_of("<table><caption>Tides</caption><td>a<td>b</table><table><td>ab<td>TIDE"), NULL);
+    bool found[2];
+    assert_int_equal(tw_tables_search(tables, string_of("tide"), found), TW_OK);
+    assert_true(found[0] && found[1]);
+    assert_int_equal(tw_tables_search(tables, string_of("ab"), found), TW_OK);
+    assert_true(!found[0] && found[1]);
+    assert_int_equal(tw_tables_search(tables, string_of("a\tb"), found), TW_OK);
+    assert_true(!found[0] && !found[1]);
+    tw_tables_free(tables);
+}
+
+/* Each visible cell of a tree, read alone, must be among the cells of its table. */
+static void check_cells_read_alike(tw_string html)
+{
+    tw_document *document;
+    tw_tables *tables;
+    assert_int_equal(tw_parse(html.data, html.len, NULL, &document), TW_OK);
+    assert_int_equal(tw_tables_from_document(document, NULL, &tables), TW_OK);
+    for (size_t i = 0; i < tw_tables_count(tables); i++) {
+        tw_buffer grid = {0};
+        const tw_table *table = tw_tables_get(tables, i);
+        append_format(&grid, ";");
+        describe_table(table, false, &grid);
+        for (size_t at = 0; at < grid.len; at++)
+            grid.data[at] = (char)(grid.data[at] == ';' ? ',' : grid.data[at]);
+
+        tw_node element = tw_table_describe(table)->element;
+        for (tw_node node = tw_node_first_child(document, element); node;) {
+            bool is_cell = tw_node_is(document, node, "td");
+            bool is_shown = !tw_node_is_hidden(document, node);
+            if (is_cell && is_shown) {
+                tw_buffer text = {0};
+                append_format(&text, ",");
+                tw_node_text(document, node, NULL, &text);
+                append_format(&text, ",");
+                assert_non_null(memmem(grid.data, grid.len, text.data, text.len));
+                tw_buffer_free(&text);
+            }
+            bool descend = is_shown && (tw_node_is(document, node, "tr") ||
+                                        tw_node_is(document, node, "tbody"));
+            node = (descend ? tw_node_following : tw_node_after_subtree)(document, node, element);
+        }
+        tw_buffer_free(&grid);
+    }
+    tw_tables_free(tables);
+    tw_document_free(document);
+}
+
+static void any_markup_gives_one_answer(void **state)
+{
+    (void)state;
+    // clang-format off
+    static const char *const pieces[] = {
+        "<table>", "<table>", "<td><table>", "</table>", "<tr>", "<tr>", "</tr>", "<td>", "<td>",
+        "<td>", "</td>", "<th>", "<td rowspan=2>", "<td rowspan=0 colspan=2>", "<thead>", "<tbody>",
+        "<tfoot>", "</tbody>", "<caption>", "<tr hidden>", "<td hidden>", "<tbody hidden>",
+        "<table hidden>", "<div hidden>", "<b>", "</b>", "<a href=u>", "<a href=v>", "</a>", "<p>",
+        "</div>", "<br>", "<pre>", "<form>", "</form>", "<template>", "</template>", "<select>",
+        "<option>", "<selectedcontent>", "<svg><desc>", "<!--c-->", "x", "y z", "1", " ", "\n"};
+    // clang-format on
+    random_source random = {7};
+    for (int round = 0; round < 4000; round++) {
+        tw_buffer html = {0};
+        append_format(&html, "<table>");
+        for (size_t i = random_below(&random, 70); i > 0; i--)
+            append_format(&html, "%s", RANDOM_ITEM(&random, pieces));
+        tw_tables_options options = {.keep_hidden = round % 4 == 0, .links = true};
+        tw_tables_free(extract((tw_string){html.data, html.len}, &options));
+        check_cells_read_alike((tw_string){html.data, html.len});
+        tw_buffer_free(&html);
+    }
+}
+
+static size_t peak_memory(const tw_buffer *html, tw_table_info *first)
+{
+    counting_allocator counter;
+    tw_tables_options options = {.allocator = counting_allocator_init(&counter)};
+    tw_tables *tables = parse_by_rows((tw_string){html->data, html->len}, &options);
+    *first = *tw_table_describe(tw_tables_get(tables, 0));
+    tw_tables_free(tables);
+    assert_int_equal(counter.live_blocks, 0);
+    return counter.peak_bytes;
+}
+
+static void a_long_table_never_becomes_a_tree(void **state)
+{
+    (void)state;
+    tw_buffer html = {0};
+    append_format(&html, "<table>\n");
+    append_repeated(&html, "<tr><td>1</td><td>2</td><td>3</td><td>4</td></tr>\n", 30000);
+    tw_table_info info;
+    assert_in_range(peak_memory(&html, &info), 0, 2 * html.len);
+    assert_int_equal(info.rows, 30000);
+    tw_buffer_free(&html);
+}
+
+static void nested_tables_share_their_text(void **state)
+{
+    (void)state;
+    tw_buffer html = {0};
+    append_repeated(&html, "<table><tr><td>", 5000);
+    append_repeated(&html, "a million bytes, that are in 5000 cells. ", 25000);
+    tw_table_info info;
+    assert_in_range(peak_memory(&html, &info), 0, 20 * html.len);
+    tw_buffer_free(&html);
+}
+
+static void a_huge_grid_is_refused_cheaply(void **state)
+{
+    (void)state;
+    for (size_t rows = 10000; rows <= 10001; rows++) {
+        tw_buffer html = {0};
+        append_format(&html, "<table><tr>");
+        append_repeated(&html, "<td colspan=1000 rowspan=0>", 10);
+        append_repeated(&html, "<tr>", rows - 1);
+        tw_table_info info;
+        assert_in_range(peak_memory(&html, &info), 0, 2 << 20);
+        assert_int_equal(info.too_large, rows > 10000);
+        tw_buffer_free(&html);
+    }
+}
+
+static tw_status double_link(void *context, tw_string link, tw_buffer *out)
+{
+    (void)context;
+    tw_buffer_append(out, link.data, link.len);
+    return tw_buffer_append(out, link.data, link.len);
+}
+
+static tw_status use_everything(const tw_allocator *allocator, void *context)
+{
+    const tw_buffer *html = context;
+    tw_tables_options options = {.links = true, .allocator = allocator};
+    tw_table_parser *parser = tw_table_parser_new(NULL, &options);
+    tw_tables *tables = NULL;
+    tw_status status =
+        parser ? tw_table_parser_parse(parser, html->data, html->len, &tables) : TW_NO_MEMORY;
+    tw_table_parser_free(parser);
+
+    bool found[16];
+    tw_table_keys keys = {0};
+    tw_buffer grid = {0};
+    if (status == TW_OK)
+        status = tw_tables_change_links(tables, double_link, NULL);
+    if (status == TW_OK)
+        status = tw_tables_search(tables, string_of("b"), found);
+    if (status == TW_OK)
+        status = tw_table_keys_make(tw_tables_get(tables, 0), NULL, &keys);
+    if (status == TW_OK)
+        status = describe_table(tw_tables_get(tables, 0), true, &grid);
+    if (status == TW_OK)
+        assert_non_null(memmem(grid.data, grid.len, "a(2 1 uu)", 9));
+    tw_buffer_free(&grid);
+    tw_table_keys_free(&keys);
+    tw_tables_free(tables);
+    return status;
+}
+
+static void running_out_of_memory_is_reported(void **state)
+{
+    (void)state;
+    tw_buffer html = {0};
+    append_format(&html, "<table><caption>c</caption>");
+    append_repeated(&html,
+                    "<tbody><tr><th rowspan=2><a href=u>a</a><td><pre><table><td>b</table>"
+                    "<tr hidden><td><table></table><tr><td>some more words to make the text grow",
+                    7);
+    check_each_allocation_failing(use_everything, &html);
+    tw_buffer_free(&html);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(spans_fill_the_grid),
+        cmocka_unit_test(span_values_are_read_as_browsers_do),
+        cmocka_unit_test(the_first_head_and_foot_move),
+        cmocka_unit_test(hidden_parts_leave_the_grid),
+        cmocka_unit_test(nested_tables_stand_alone_too),
+        cmocka_unit_test(headers_are_recognised),
+        cmocka_unit_test(titles_are_not_the_header),
+        cmocka_unit_test(keys_are_unique),
+        cmocka_unit_test(search_stays_within_cells),
+        cmocka_unit_test(any_markup_gives_one_answer),
+        cmocka_unit_test(a_long_table_never_becomes_a_tree),
+        cmocka_unit_test(nested_tables_share_their_text),
+        cmocka_unit_test(a_huge_grid_is_refused_cheaply),
+        cmocka_unit_test(running_out_of_memory_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,37 @@
+import base64
+import json
+
+PAGE = "<nav>menu</nav><div>a<sup>1</sup><div>b</div></div><p hidden>c</p><div>d</div>"
+
+
+def test_whole_page(tagwise):
+    assert tagwise("text", input=PAGE).out == "menu\na1\nb\nd\n"
+    assert tagwise("text", "--keep-hidden", input=PAGE).out == "menu\na1\nb\nc\nd\n"
+    assert tagwise("text", input="").out == ""
+
+
+def test_nested_matches_are_read_once(tagwise):
+    assert tagwise("text", "--select", "div", input=PAGE).out == "a1\nb\nd\n"
+
+
+def test_drop(tagwise):
+    assert tagwise("text", "--drop", "nav", "--drop", "sup", input=PAGE).out == "a\nb\nd\n"
+
+
+def test_no_match_and_bad_selector(tagwise):
+    assert tagwise("text", "--select", "main", input=PAGE, status=1).out == ""
+    assert "^" in tagwise("text", "--select", "p >", input=PAGE, status=2).err
+
+
+def test_several_inputs(tagwise, tmp_path):
+    (tmp_path / "a.html").write_text("<p>one")
+    (tmp_path / "b.html").write_text("<p>two")
+    assert tagwise("text", tmp_path).out == "one\n\ntwo\n"
+
+
+def test_shared_cases(tagwise, shared):
+    cases = [c for c in json.loads((shared / "cases.json").read_text()) if "text" in c]
+    assert cases
+    for case in cases:
+        page = case["html"] if "html" in case else base64.b64decode(case["html_base64"])
+        assert tagwise("text", input=page).out == case["text"] + "\n", case["id"]
