@@ -31,7 +31,6 @@ static bool find_base(cli_job *job, const tables_settings *settings, const tw_do
            cli_check(job, tw_url_of_document(settings->base, document, base));
 }
 
-/* Selectors need the whole tree. */
 static const tw_document *extract_from_tree(cli_job *job, const tables_settings *settings,
                                             tw_string text, tables_page *page, tw_url **base)
 {
@@ -103,7 +102,7 @@ static bool shows_lines(const tables_settings *settings)
 }
 
 static bool choose(cli_job *job, const tables_settings *settings, const tw_document *document,
-                   tables_page *page)
+                   tw_string text, tables_page *page)
 {
     size_t count = tw_tables_count(page->tables);
     bool *kept = calloc(count + 1, sizeof *kept);
@@ -132,7 +131,7 @@ static bool choose(cli_job *job, const tables_settings *settings, const tw_docum
             continue;
         }
         if (shows_lines(settings))
-            position = tw_locate(tw_document_source(document), info->offset, &position);
+            position = tw_locate(text, info->offset, &position);
         page->chosen[page->chosen_count++] =
             (tables_choice){table, {tw_string_of(job->path), i + 1, position.line}};
     }
@@ -161,13 +160,15 @@ bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page
         return false;
     }
 
+    /* Selectors need the whole tree, and for a small page it is the faster way. */
+    enum { SMALL_PAGE = 1 << 20 };
+    bool whole = settings->select || settings->drop || input.text.len <= SMALL_PAGE;
     tw_url *base = NULL;
-    const tw_document *document = settings->select || settings->drop
-                                      ? extract_from_tree(job, settings, input.text, page, &base)
-                                      : extract_by_rows(job, settings, input.text, page, &base);
+    const tw_document *document = whole ? extract_from_tree(job, settings, input.text, page, &base)
+                                        : extract_by_rows(job, settings, input.text, page, &base);
     bool ok = document &&
               (!base || cli_check(job, tw_tables_change_links(page->tables, resolve, base))) &&
-              choose(job, settings, document, page);
+              choose(job, settings, document, input.text, page);
     tw_url_free(base);
     return ok;
 }

@@ -44,8 +44,8 @@ TW_API tw_status tw_tables_from_document(const tw_document *document,
 /* A parser that keeps each row only until it ends, so that a big table never becomes a tree. */
 typedef struct tw_table_parser tw_table_parser;
 
-/* Either options may be NULL; the parser's `observer` and `keep` are ignored. Returns NULL when
- * tw_parser_new() does. */
+/* Either options may be NULL. The parser's `observer`, `keep` and `collect_errors` are ignored, and
+ * its input may be up to 4 GiB. Returns NULL when tw_parser_new() does. */
 TW_API tw_table_parser *tw_table_parser_new(const tw_parser_options *parser_options,
                                             const tw_tables_options *options);
 
@@ -61,7 +61,7 @@ TW_API tw_limit tw_table_parser_limit(const tw_table_parser *parser);
 TW_API const char *tw_table_parser_message(tw_table_parser *parser);
 
 /* The rest of the last document, such as its `base` element, valid until the parser is next used.
- * Rows are missing from it. */
+ * Rows and the source are missing from it. */
 TW_API const tw_document *tw_table_parser_document(tw_table_parser *parser);
 
 /* Accepts NULL. */

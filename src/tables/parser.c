@@ -30,7 +30,8 @@ tw_table_parser *tw_table_parser_new(const tw_parser_options *parser_options,
     tw_observer observer = {.context = parser, .closed = element_closed};
     tw_parser_options parsing = parser_options ? *parser_options : tw_parser_defaults();
     parsing.observer = &observer;
-    parsing.keep = TW_KEEP_ALL;
+    parsing.keep = TW_KEEP_TREE; /* so that attributes and decoded text are used again too */
+    parsing.collect_errors = false;
     if (!parsing.allocator)
         parsing.allocator = own.allocator;
     *parser = (tw_table_parser){.parser = tw_parser_new(&parsing), .extractor.options = own};
@@ -56,6 +57,8 @@ tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_
     tw_extractor *extractor = &parser->extractor;
     *tables = NULL;
     tw_extractor_start(extractor, tw_parser_document(parser->parser));
+    if (len > UINT32_MAX)
+        extractor->status = TW_LIMIT;
     tw_status status = extractor->status;
     if (status == TW_OK)
         status = tw_parser_parse(parser->parser, html, len);
@@ -76,7 +79,7 @@ const char *tw_table_parser_message(tw_table_parser *parser)
 {
     tw_status status = parser->extractor.status;
     if (status == TW_LIMIT)
-        return "the tables hold over 4 GiB of text, or one cell over 1 GiB";
+        return "the input or its tables' text is over 4 GiB, or one cell's over 1 GiB";
     return status == TW_OK ? tw_parser_message(parser->parser) : tw_status_message(status);
 }
 
