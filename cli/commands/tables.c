@@ -194,7 +194,7 @@ static void process_input(cli_job *job)
     batch_state *batch = job->context;
     tables_format format = batch->settings.format;
     tables_page page;
-    if (tables_read_page(job, &batch->settings, &page))
+    if (tables_read_page(job, &batch->settings, &page) && page.tables)
         batch->tables_seen += tw_tables_count(page.tables);
     if (page.chosen_count > 0) {
         if (job->run->output_folder)

@@ -160,6 +160,9 @@ bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page
         return false;
     }
 
+    if (!tw_may_have_tables(input.text.data, input.text.len))
+        return true;
+
     /* Selectors need the whole tree, and for a small page it is the faster way. */
     enum { SMALL_PAGE = 1 << 20 };
     bool whole = settings->select || settings->drop || input.text.len <= SMALL_PAGE;

@@ -19,7 +19,7 @@ typedef struct tables_choice {
 } tables_choice;
 
 typedef struct tables_page {
-    tw_tables *tables;
+    tw_tables *tables; /* may be NULL if there are none */
     tables_choice *chosen;
     size_t chosen_count;
 } tables_page;

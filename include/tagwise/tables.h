@@ -41,6 +41,9 @@ typedef struct tw_tables_options {
 TW_API tw_status tw_tables_from_document(const tw_document *document,
                                          const tw_tables_options *options, tw_tables **tables);
 
+/* False if the markup has no `<table` in it, which is far quicker to learn than by parsing. */
+TW_API bool tw_may_have_tables(const char *html, size_t len);
+
 /* A parser that keeps each row only until it ends, so that a big table never becomes a tree. */
 typedef struct tw_table_parser tw_table_parser;
 

@@ -222,6 +222,23 @@ static void search_stays_within_cells(void **state)
     tw_tables_free(tables);
 }
 
+static void a_table_tag_is_seen_anywhere(void **state)
+{
+    (void)state;
+    enum { LEN = 400 };
+    guarded_memory memory = guarded_memory_new(LEN);
+    for (size_t at = 0; at + 6 <= LEN; at++) {
+        tw_buffer html = {0};
+        append_format(&html, "%*s<TaBle%*s", (int)at, "", (int)(LEN - at - 6), "");
+        tw_string text = {html.data, LEN};
+        assert_true(tw_may_have_tables(place_at_end(memory, text), LEN));
+        html.data[at + 5] = 'x';
+        assert_false(tw_may_have_tables(place_at_end(memory, text), LEN));
+        tw_buffer_free(&html);
+    }
+    guarded_memory_free(memory);
+}
+
 /* Each visible cell of a tree, read alone, must be among the cells of its table. */
 static void check_cells_read_alike(tw_string html)
 {
@@ -394,6 +411,7 @@ int main(void)
         cmocka_unit_test(titles_are_not_the_header),
         cmocka_unit_test(keys_are_unique),
         cmocka_unit_test(search_stays_within_cells),
+        cmocka_unit_test(a_table_tag_is_seen_anywhere),
         cmocka_unit_test(any_markup_gives_one_answer),
         cmocka_unit_test(a_long_table_never_becomes_a_tree),
         cmocka_unit_test(nested_tables_share_their_text),
