@@ -56,10 +56,26 @@ TW_INLINE tw_reference tw_decode_stop(tw_string text, unsigned rules, char *out,
     return (tw_reference){1, tw_utf8_encode(stands_for, out)};
 }
 
-/* Whether any bytes stand for themselves, so that they can be borrowed. */
-bool tw_decodes_to_itself(const tw_decoder *decoder, tw_written span, unsigned rules);
+enum { TW_HAS_BAD_UTF8 = TW_HAS_NON_ASCII << 1 };
 
-/* Decodes any bytes onto the end of `out`. */
-void tw_decode_append(const tw_decoder *decoder, tw_written span, unsigned rules, tw_buffer *out);
+/* What a span holds that may need decoding, as TW_HAS_ flags. */
+TW_INLINE unsigned tw_survey(const tw_decoder *decoder, const tw_written *span)
+{
+    unsigned found = decoder->scanner->survey(span->bytes, span->len);
+    if (found & TW_HAS_NON_ASCII &&
+        decoder->scanner->valid_prefix(span->bytes, span->len) < span->len)
+        found |= TW_HAS_BAD_UTF8;
+    return found & ~(unsigned)TW_HAS_NON_ASCII;
+}
+
+/* Whether the span that was surveyed stands for itself, so that it can be borrowed. */
+TW_INLINE bool tw_decodes_to_itself(unsigned found, unsigned rules)
+{
+    return found == 0 || (found == TW_HAS_AMPERSAND && !(rules & TW_DECODE_REFERENCES));
+}
+
+/* Decodes a span, in which a survey has `found` these things, onto the end of `out`. */
+void tw_decode_append(const tw_decoder *decoder, const tw_written *span, unsigned found,
+                      unsigned rules, tw_buffer *out);
 
 #endif

@@ -62,14 +62,20 @@ TW_INLINE uint64_t vec_marks_bits(const vec_marks *marks)
     return marks[0];
 }
 
+/* Zen 4 makes the zeroing form of this instruction wait for the old value of its destination. */
+#define HAS_VEC_WITHOUT
+TW_INLINE vec vec_without(vec v, uint64_t bits)
+{
+    return _mm512_mask_compress_epi8(v, ~bits, v);
+}
+
 #define HAS_LIST_BITS
 TW_INLINE uint16_t *list_bits(uint16_t *out, uint64_t bits, size_t base)
 {
     const vec places = _mm512_set_epi64(0x3F3E3D3C3B3A3938, 0x3736353433323130, 0x2F2E2D2C2B2A2928,
                                         0x2726252423222120, 0x1F1E1D1C1B1A1918, 0x1716151413121110,
                                         0x0F0E0D0C0B0A0908, 0x0706050403020100);
-    /* Zen 4 makes the zeroing form wait for the old value of its destination. */
-    vec packed = _mm512_mask_compress_epi8(places, bits, places);
+    vec packed = vec_without(places, ~bits);
     vec bases = _mm512_set1_epi16((short)base);
     int count = __builtin_popcountll(bits);
     __m256i first = _mm256_cvtepu8_epi16(_mm512_castsi512_si128(packed));

@@ -85,6 +85,20 @@ TW_INLINE void block_store(char *bytes, block b)
         vec_store(bytes + i * VEC_BYTES, b.part[i]);
 }
 
+/* Stores the bytes whose bits are not set. It may write a block past the last of those. */
+TW_INLINE void block_store_without(char *bytes, block b, uint64_t bits)
+{
+#ifdef HAS_VEC_WITHOUT
+    vec_store(bytes, vec_without(b.part[0], bits));
+#else
+    block_store(bytes, b);
+    const block padded[2] = {b};
+    for (; bits != 0; bits &= bits - 1, bytes--)
+        block_store(bytes + lowest_bit(bits),
+                    block_load((const char *)padded + lowest_bit(bits) + 1));
+#endif
+}
+
 TW_INLINE block block_or(block a, block b)
 {
     TW_UNROLL

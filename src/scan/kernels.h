@@ -156,30 +156,41 @@ static size_t find_forbidden(const char *bytes, size_t len)
     return len;
 }
 
-TW_INLINE size_t copy_until(char *out, const char *bytes, size_t len, size_t readable,
-                            const char *set, char also)
-{
-    for (size_t at = 0; at < len; at += BLOCK) {
-        block b = block_load_up_to(bytes + at, readable - at);
-        block_store(out + at, b);
-        uint64_t found = bits_of(either(in_set(b, set), equal(b, also)));
-        if (found != 0)
-            return tw_min(at + lowest_bit(found), len);
-    }
-    return len;
-}
-
-static size_t copy_undecoded(char *out, const char *bytes, size_t len, size_t readable, char also)
+static tw_copied copy_undecoded(char *out, const char *bytes, size_t len, size_t readable,
+                                char also, bool joins_crlf)
 {
     static const char set[16] = {MEMBER('\r')};
-    return copy_until(out, bytes, len, readable, set, also);
+    size_t written = 0;
+    for (size_t at = 0; at < len; at += BLOCK) {
+        block b = block_load_up_to(bytes + at, readable - at);
+        uint64_t inside = first_bits(len - at);
+        uint64_t stops = bits_of(either(in_set(b, set), equal(b, also))) | ~inside;
+        uint64_t left_out = 0;
+        if (joins_crlf)
+            left_out = bits_of(equal(b, '\r')) & (bits_of(equal(b, '\n')) & inside) >> 1;
+        stops &= ~left_out;
+        left_out &= (stops & (0 - stops)) - 1; /* those before the first stop */
+        block_store_without(out + written, b, left_out);
+        written -= (size_t)__builtin_popcountll(left_out);
+        if (stops != 0)
+            return (tw_copied){at + lowest_bit(stops), written + lowest_bit(stops)};
+        written += BLOCK;
+    }
+    return (tw_copied){len, written};
 }
 
 static size_t copy_unescaped(char *out, const char *bytes, size_t len, size_t readable)
 {
     static const char set[16] = {MEMBER('&'), MEMBER('<'),  MEMBER('>'),
                                  MEMBER('"'), MEMBER('\''), MEMBER('\r')};
-    return copy_until(out, bytes, len, readable, set, '\xC2');
+    for (size_t at = 0; at < len; at += BLOCK) {
+        block b = block_load_up_to(bytes + at, readable - at);
+        block_store(out + at, b);
+        uint64_t found = bits_of(either(in_set(b, set), equal(b, '\xC2')));
+        if (found != 0)
+            return tw_min(at + lowest_bit(found), len);
+    }
+    return len;
 }
 
 const tw_scanner SCANNER = {

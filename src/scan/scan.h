@@ -21,6 +21,11 @@ typedef struct tw_window {
 /* What a survey found. */
 enum { TW_HAS_AMPERSAND = 1, TW_HAS_CR = 2, TW_HAS_NUL = 4, TW_HAS_NON_ASCII = 8 };
 
+typedef struct tw_copied {
+    size_t consumed;
+    size_t written;
+} tw_copied;
+
 /* Each search returns `len` if it finds nothing. */
 typedef struct tw_scanner {
     /* Indexes the well-formed prefix of at most TW_WINDOW_BYTES, and returns its length. */
@@ -36,8 +41,9 @@ typedef struct tw_scanner {
     /* The copies stop at a byte that needs attention and return how far they got. They work in
      * whole blocks: `out` needs a block to spare, and they read up to `readable` >= `len`. */
 
-    /* Stops at CR, NUL and `also`. */
-    size_t (*copy_undecoded)(char *out, const char *bytes, size_t len, size_t readable, char also);
+    /* Stops at CR, NUL and `also`; but with `joins_crlf`, a CR before an LF is just left out. */
+    tw_copied (*copy_undecoded)(char *out, const char *bytes, size_t len, size_t readable,
+                                char also, bool joins_crlf);
     /* Stops at & < > " ' CR NUL and 0xC2, which leads a no-break space. */
     size_t (*copy_unescaped)(char *out, const char *bytes, size_t len, size_t readable);
 } tw_scanner;

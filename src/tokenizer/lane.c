@@ -101,20 +101,30 @@ static stops read_span(tw_lane *lane, size_t from, size_t to, stops stop, unsign
     return read_string(lane, from, to, first_stop_from(stop, from), '\0', rules, string);
 }
 
-/* Reads a name that may also have capitals, `_`, `.` or `@`, and returns its end. */
+/* Whether a byte ends a name, is an error in one, or is a stop. */
+TW_INLINE bool interrupts_name(unsigned char c)
+{
+    const uint64_t controls_and_space = (1ULL << (' ' + 1)) - 1;
+    const uint64_t marks = 1ULL << '"' | 1ULL << '&' | 1ULL << '\'' | 1ULL << '/' | 1ULL << '<' |
+                           1ULL << '=' | 1ULL << '>';
+    return (c < 64) & (controls_and_space | marks) >> c % 64;
+}
+
+/* Reads a name that is not plain, and returns its end. */
 static size_t read_name(tw_lane *lane, size_t from, tw_string *name)
 {
-    const char *bytes = lane->window.bytes;
-    bool has_capitals = false;
-    size_t to = plain_name_end(&lane->window, from);
-    for (char c; tw_is_upper(c = bytes[to]) || c == '_' || c == '.' || c == '@';) {
-        has_capitals |= tw_is_upper(c);
-        to = plain_name_end(&lane->window, to + 1);
+    const char *bytes = lane->window.bytes + from;
+    char *lower = lane->unused_text;
+    size_t len = 0;
+    char changed = 0;
+    for (char c; !interrupts_name(c = bytes[len]); len++) {
+        char case_bit = (char)(tw_is_upper(c) << 5);
+        lower[len] = (char)(c | case_bit);
+        changed |= case_bit;
     }
-    *name = (tw_string){has_capitals ? lane->unused_text : lane->source + from, to - from};
-    for (size_t at = from; has_capitals && at < to; at++)
-        *lane->unused_text++ = tw_to_lower(bytes[at]);
-    return to;
+    *name = (tw_string){changed ? lower : lane->source + from, len};
+    lane->unused_text += changed ? len : 0;
+    return from + len;
 }
 
 /* ---- Comments ---- */

@@ -70,10 +70,11 @@ static char *keep(tw_machine *m, tw_string string)
 tw_string tw_machine_string(tw_machine *m, tw_span span, unsigned rules)
 {
     tw_written source = written(m, span);
-    if (tw_decodes_to_itself(&m->decoder, source, rules))
+    unsigned found = tw_survey(&m->decoder, &source);
+    if (tw_decodes_to_itself(found, rules))
         return (tw_string){source.bytes, source.len};
     m->text.len = 0;
-    tw_decode_append(&m->decoder, source, rules, &m->text);
+    tw_decode_append(&m->decoder, &source, found, rules, &m->text);
     const char *copy = keep(m, tw_buffer_string(&m->text));
     return copy ? (tw_string){copy, m->text.len} : TW_LITERAL("");
 }

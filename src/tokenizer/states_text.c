@@ -25,11 +25,19 @@ static bool has_text(const tw_machine *m)
     return m->at > m->data.start || m->text.len > 0;
 }
 
+static void append_segment(tw_machine *m, const tw_written *segment, unsigned found)
+{
+    unsigned rules = rules_for(m->state);
+    tw_decode_append(&m->decoder, segment, found, rules, &m->text);
+    if (found & TW_HAS_NUL && !(rules & TW_DECODE_REPLACE_NUL))
+        m->token.has_null = true;
+}
+
 /* Passes over markup that emits nothing. */
 static state skip_in_run(tw_machine *m, size_t len, state next)
 {
     tw_written segment = written(m, (tw_span){m->data.start, m->at});
-    tw_decode_append(&m->decoder, segment, rules_for(m->state), &m->text);
+    append_segment(m, &segment, tw_survey(&m->decoder, &segment));
     m->data.start = m->at += len;
     m->content = (tw_state)next;
     return next;
@@ -38,13 +46,12 @@ static state skip_in_run(tw_machine *m, size_t len, state next)
 static state emit_text_until(tw_machine *m, uint64_t end)
 {
     tw_written segment = written(m, (tw_span){m->data.start, end});
-    unsigned rules = rules_for(m->state);
-    if (m->text.len == 0 && tw_decodes_to_itself(&m->decoder, segment, rules)) {
+    unsigned found = tw_survey(&m->decoder, &segment);
+    if (m->text.len == 0 && tw_decodes_to_itself(found, rules_for(m->state))) {
         m->token.data = (tw_string){segment.bytes, segment.len};
     } else {
-        tw_decode_append(&m->decoder, segment, rules, &m->text);
+        append_segment(m, &segment, found);
         m->token.data = tw_buffer_string(&m->text);
-        m->token.has_null = memchr(m->token.data.data, 0, m->token.data.len) != NULL;
     }
     m->token.type = TW_TOKEN_CHARACTER;
     m->token.span.end = end;
