@@ -49,8 +49,9 @@ bool tw_merge_errors(tw_error_logs *logs, uint64_t end)
     for (size_t i = 0; i < TW_LOG_COUNT; i++) {
         tw_error_log *log = &logs->log[i];
         log->entries.count -= taken[i];
-        for (size_t k = 0; k < log->entries.count; k++)
-            log->entries.items[k] = log->entries.items[taken[i] + k];
+        if (taken[i] > 0)
+            memmove(log->entries.items, log->entries.items + taken[i],
+                    log->entries.count * sizeof *log->entries.items);
     }
     return true;
 }
