@@ -73,12 +73,13 @@ bool tw_csv_is_formula(tw_string text)
     }
 }
 
+static const bool is_special[256] = {
+    ['"'] = true, ['\n'] = true, ['\r'] = true, ['\t'] = true, [';'] = true};
+
 /* A semicolon or tab is the delimiter of some spreadsheets whatever ours is, and what follows one
  * would start a cell there. */
 static bool needs_quotes(tw_string field, char delimiter)
 {
-    static const bool is_special[256] = {
-        ['"'] = true, ['\n'] = true, ['\r'] = true, ['\t'] = true, [';'] = true};
     for (size_t i = 0; i < field.len; i++) {
         char c = field.data[i];
         if (TW_LIKELY(!is_special[(unsigned char)c] && c != delimiter))
@@ -105,16 +106,13 @@ static void put_doubling_quotes(tw_buffer *out, tw_string text)
     tw_put(out, text);
 }
 
-tw_status tw_csv_write_field(tw_string field, size_t index, size_t count,
-                             const tw_csv_options *options, tw_buffer *out)
+static TW_NOINLINE void put_any_field(tw_buffer *out, tw_string field, bool is_alone,
+                                      char delimiter, bool verbatim)
 {
-    char delimiter = (char)(options && options->delimiter ? options->delimiter : ',');
-    bool guarded = field.len > 0 && !tw_is_alnum(field.data[0]) &&
-                   !(options && options->verbatim) && tw_csv_is_formula(field);
+    bool guarded = !verbatim && tw_csv_is_formula(field);
     /* Readers skip a blank line, so a record of one empty field is written as "". */
-    bool quoted = needs_quotes(field, delimiter) || (count == 1 && field.len == 0) ||
+    bool quoted = needs_quotes(field, delimiter) || (is_alone && field.len == 0) ||
                   (guarded && delimiter == '\'');
-
     if (quoted)
         tw_put_byte(out, '"');
     if (guarded)
@@ -125,6 +123,30 @@ tw_status tw_csv_write_field(tw_string field, size_t index, size_t count,
     } else {
         tw_put(out, field);
     }
+}
+
+/* Most fields are a few ordinary bytes, which one loop can check and copy. */
+static bool put_plain_field(tw_buffer *out, tw_string field, char delimiter)
+{
+    if (field.len == 0 || !tw_is_alnum(field.data[0]) || !tw_buffer_room(out, field.len))
+        return false;
+    char *to = out->data + out->len;
+    for (size_t i = 0; i < field.len; i++) {
+        char c = field.data[i];
+        if (is_special[(unsigned char)c] || c == delimiter)
+            return false;
+        to[i] = c;
+    }
+    out->len += field.len;
+    return true;
+}
+
+tw_status tw_csv_write_field(tw_string field, size_t index, size_t count,
+                             const tw_csv_options *options, tw_buffer *out)
+{
+    char delimiter = (char)(options && options->delimiter ? options->delimiter : ',');
+    if (!put_plain_field(out, field, delimiter))
+        put_any_field(out, field, count == 1, delimiter, options && options->verbatim);
     tw_put_byte(out, (char)(index + 1 < count ? delimiter : '\n'));
     return out->status;
 }

@@ -31,11 +31,22 @@ static bool find_base(cli_job *job, const tables_settings *settings, const tw_do
            cli_check(job, tw_url_of_document(settings->base, document, base));
 }
 
+/* A selector can depend on what follows the last table, and a `base` can stand there. */
+static tw_document *parse_enough(cli_job *job, const tables_settings *settings, tw_string text,
+                                 size_t extent)
+{
+    if (extent < text.len && !settings->select && !settings->drop && !settings->extraction.links) {
+        tw_document *document = cli_parse_text(job, (tw_string){text.data, extent}, NULL);
+        if (!document || tw_tables_are_complete(document))
+            return document;
+    }
+    return cli_parse_text(job, text, NULL);
+}
+
 static const tw_document *extract_from_tree(cli_job *job, const tables_settings *settings,
-                                            tw_string text, tables_page *page, tw_url **base)
+                                            tw_document *document, tables_page *page, tw_url **base)
 {
     tables_state *state = job->state;
-    tw_document *document = cli_parse_text(job, text, NULL);
     bool ok =
         document && find_base(job, settings, document, base) &&
         cli_drop(job, settings->drop, &state->drop, document) &&
@@ -160,15 +171,18 @@ bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page
         return false;
     }
 
-    if (!tw_may_have_tables(input.text.data, input.text.len))
+    size_t extent = tw_tables_extent(input.text.data, input.text.len);
+    if (extent == 0)
         return true;
 
     /* Selectors need the whole tree, and for a small page it is the faster way. */
     enum { SMALL_PAGE = 1 << 20 };
-    bool whole = settings->select || settings->drop || input.text.len <= SMALL_PAGE;
+    bool whole = settings->select || settings->drop || extent <= SMALL_PAGE;
     tw_url *base = NULL;
-    const tw_document *document = whole ? extract_from_tree(job, settings, input.text, page, &base)
-                                        : extract_by_rows(job, settings, input.text, page, &base);
+    const tw_document *document =
+        whole ? extract_from_tree(job, settings, parse_enough(job, settings, input.text, extent),
+                                  page, &base)
+              : extract_by_rows(job, settings, input.text, page, &base);
     bool ok = document &&
               (!base || cli_check(job, tw_tables_change_links(page->tables, resolve, base))) &&
               choose(job, settings, document, input.text, page);

@@ -41,8 +41,12 @@ typedef struct tw_tables_options {
 TW_API tw_status tw_tables_from_document(const tw_document *document,
                                          const tw_tables_options *options, tw_tables **tables);
 
-/* False if the markup has no `<table` in it, which is far quicker to learn than by parsing. */
-TW_API bool tw_may_have_tables(const char *html, size_t len);
+/* Most of a page has no bearing on its tables. This guesses, far quicker than parsing, how many of
+ * its first bytes do. 0 is certain: there is no table. Any other guess short of `len` is right if
+ * tw_tables_are_complete() holds for the document parsed from those bytes; if not, parse them all.
+ */
+TW_API size_t tw_tables_extent(const char *html, size_t len);
+TW_API bool tw_tables_are_complete(const tw_document *document);
 
 /* A parser that keeps each row only until it ends, so that a big table never becomes a tree. */
 typedef struct tw_table_parser tw_table_parser;

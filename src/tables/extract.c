@@ -56,8 +56,8 @@ static void open_box(tw_extractor *extractor, tw_open_table *open)
 static void close_cell(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
 {
     tw_text_range text = close_box(extractor, open);
-    tw_stored_cell cell = {
-        .place = text.start, .len = text.len, .is_header = element->tag == TW_TAG_TH};
+    tw_stored_cell cell = {text.start,
+                           text.len | (element->tag == TW_TAG_TH ? TW_CELL_IS_HEADER : 0)};
     tw_cell_details details = {text.start, 1, 1, open->link};
     if (element->attribute_count > 0) {
         const tw_document *document = extractor->reader.document;
@@ -67,7 +67,7 @@ static void close_cell(tw_extractor *extractor, tw_open_table *open, const tw_no
         details.rowspan = parse_span(rowspan, MAX_ROWSPAN);
     }
     if (details.colspan != 1 || details.rowspan != 1 || details.link.len > 0) {
-        cell.has_details = true;
+        cell.size |= TW_CELL_HAS_DETAILS;
         cell.place = (uint32_t)extractor->store->details.count;
         PUSH(extractor, &extractor->store->details, details);
     }

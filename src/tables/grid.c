@@ -171,14 +171,14 @@ const tw_cell *tw_table_reader_cell(tw_table_reader *reader, size_t column)
     const tw_placed_cell *placed = &reader->row.items[at];
     tw_stored_cell stored = store->cells.items[placed->cell];
     tw_cell_details details = tw_details_of(store, stored);
-    reader->cell =
-        (tw_cell){.text = tw_range_string(&store->text, (tw_text_range){details.start, stored.len}),
-                  .link = tw_range_string(&store->links, details.link),
-                  .row = placed->row,
-                  .column = placed->column,
-                  .rowspan = placed->end_row - placed->row,
-                  .colspan = placed->end_column - placed->column,
-                  .is_header = stored.is_header,
-                  .overlaps = placed->overlaps};
+    reader->cell = (tw_cell){
+        .text = tw_range_string(&store->text, (tw_text_range){details.start, tw_cell_len(stored)}),
+        .link = tw_range_string(&store->links, details.link),
+        .row = placed->row,
+        .column = placed->column,
+        .rowspan = placed->end_row - placed->row,
+        .colspan = placed->end_column - placed->column,
+        .is_header = stored.size & TW_CELL_IS_HEADER,
+        .overlaps = placed->overlaps};
     return &reader->cell;
 }

@@ -21,10 +21,11 @@ static row_shape read_shape(const tw_table_reader *reader)
     size_t filled_data = 0;
     for (size_t i = 0; i < shape.cells; i++) {
         tw_stored_cell cell = store->cells.items[reader->row.items[i].cell];
-        headers += cell.is_header;
-        filled_data += !cell.is_header && cell.len > 0;
-        shape.blank_after_th |= !cell.is_header && shape.filled > 0;
-        shape.filled += cell.len > 0;
+        bool is_header = cell.size & TW_CELL_IS_HEADER;
+        headers += is_header;
+        filled_data += !is_header && tw_cell_len(cell) > 0;
+        shape.blank_after_th |= !is_header && shape.filled > 0;
+        shape.filled += tw_cell_len(cell) > 0;
     }
     shape.only_headers = headers > 0 && filled_data == 0;
     if (shape.cells > 0) {

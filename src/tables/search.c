@@ -1,4 +1,4 @@
-/* Finding tables by their text, and telling quickly that a page has none. */
+/* Finding tables by their text. */
 #include "base/ascii.h"
 #include "tables/store.h"
 
@@ -58,28 +58,4 @@ tw_status tw_tables_search(const tw_tables *tables, tw_string text, bool *found)
         found[i] = text.len == 0 || table_has_match(&all, &tables->tables.items[i]);
     tw_release(tables->allocator, all.starts.items);
     return searched ? TW_OK : TW_NO_MEMORY;
-}
-
-static bool starts_table_tag(const char *at)
-{
-    return tw_equal_ignoring_case((tw_string){at, sizeof "<table" - 1}, TW_LITERAL("<table"));
-}
-
-bool tw_may_have_tables(const char *html, size_t len)
-{
-    enum { TAG = sizeof "<table" - 1, STRIDE = 128 }; /* fixed, so that compilers vectorize it */
-    size_t at = 0;
-    for (; len - at >= STRIDE + TAG; at += STRIDE) {
-        const char *part = html + at;
-        uint8_t likely = 0;
-        for (size_t k = 0; k < STRIDE; k++)
-            likely |= (part[k] == '<') & ((part[k + 3] | 0x20) == 'b');
-        for (size_t k = 0; likely && k < STRIDE; k++)
-            if (starts_table_tag(part + k))
-                return true;
-    }
-    for (; len - at >= TAG; at++)
-        if (starts_table_tag(html + at))
-            return true;
-    return false;
 }

@@ -18,11 +18,12 @@ typedef struct tw_text_range {
 } tw_text_range;
 
 typedef struct tw_stored_cell {
-    uint32_t place; /* where its text starts or, with `has_details`, the index of those */
-    unsigned len : 30;
-    unsigned is_header : 1;
-    unsigned has_details : 1;
+    uint32_t place; /* where its text starts or, if it has details, the index of those */
+    uint32_t size;  /* the length of its text, plus the flags below */
 } tw_stored_cell;
+
+#define TW_CELL_IS_HEADER 0x40000000U
+#define TW_CELL_HAS_DETAILS 0x80000000U
 
 /* For a cell with a span or a link. */
 typedef struct tw_cell_details {
@@ -72,15 +73,21 @@ TW_INLINE tw_string tw_range_string(const tw_buffer *buffer, tw_text_range range
     return (tw_string){range.len > 0 ? buffer->data + range.start : "", range.len};
 }
 
+TW_INLINE uint32_t tw_cell_len(tw_stored_cell cell)
+{
+    return cell.size & TW_MAX_CELL_BYTES;
+}
+
 TW_INLINE tw_cell_details tw_details_of(const tw_tables *store, tw_stored_cell cell)
 {
-    return cell.has_details ? store->details.items[cell.place]
-                            : (tw_cell_details){.start = cell.place, .colspan = 1, .rowspan = 1};
+    return cell.size & TW_CELL_HAS_DETAILS
+               ? store->details.items[cell.place]
+               : (tw_cell_details){.start = cell.place, .colspan = 1, .rowspan = 1};
 }
 
 TW_INLINE tw_text_range tw_cell_range(const tw_tables *store, tw_stored_cell cell)
 {
-    return (tw_text_range){tw_details_of(store, cell).start, cell.len};
+    return (tw_text_range){tw_details_of(store, cell).start, tw_cell_len(cell)};
 }
 
 /* An empty store, or NULL if memory runs out. */

@@ -231,9 +231,9 @@ static void a_table_tag_is_seen_anywhere(void **state)
         tw_buffer html = {0};
         append_format(&html, "%*s<TaBle%*s", (int)at, "", (int)(LEN - at - 6), "");
         tw_string text = {html.data, LEN};
-        assert_true(tw_may_have_tables(place_at_end(memory, text), LEN));
+        assert_int_equal(tw_tables_extent(place_at_end(memory, text), LEN), LEN);
         html.data[at + 5] = 'x';
-        assert_false(tw_may_have_tables(place_at_end(memory, text), LEN));
+        assert_int_equal(tw_tables_extent(place_at_start(memory, text), LEN), 0);
         tw_buffer_free(&html);
     }
     guarded_memory_free(memory);
@@ -276,6 +276,38 @@ static void check_cells_read_alike(tw_string html)
     tw_document_free(document);
 }
 
+/* Returns whether a part of the page was enough. */
+static bool check_extent(tw_string html)
+{
+    size_t extent = tw_tables_extent(html.data, html.len);
+    tw_document *document;
+    assert_int_equal(tw_parse(html.data, extent, NULL, &document), TW_OK);
+    bool complete = extent < html.len && tw_tables_are_complete(document);
+    tw_document_free(document);
+    if (!complete)
+        return false;
+    tw_buffer seen[2];
+    for (size_t i = 0; i < 2; i++) {
+        tw_tables *tables = parse_by_rows((tw_string){html.data, i ? html.len : extent}, NULL);
+        seen[i] = describe(tables, true);
+        tw_tables_free(tables);
+    }
+    assert_same_bytes(seen[0], seen[1]);
+    tw_buffer_free(&seen[0]);
+    tw_buffer_free(&seen[1]);
+    return true;
+}
+
+static void parsing_can_end_with_the_last_table(void **state)
+{
+    (void)state;
+    assert_true(check_extent(string_of("<table><td><table></table></TABLE><p>a")));
+    assert_false(check_extent(string_of("<table><td><table></table><td>a")));
+    assert_false(check_extent(string_of("<table><td><!--</table>--><td>a")));
+    assert_false(check_extent(string_of("<table></table><table title='</table>'><td>a")));
+    assert_false(check_extent(string_of("<table><td><template><table></table></template><td>a")));
+}
+
 static void any_markup_gives_one_answer(void **state)
 {
     (void)state;
@@ -297,6 +329,9 @@ static void any_markup_gives_one_answer(void **state)
         tw_tables_options options = {.keep_hidden = round % 4 == 0, .links = true};
         tw_tables_free(extract((tw_string){html.data, html.len}, &options));
         check_cells_read_alike((tw_string){html.data, html.len});
+        append_repeated(&html, "</table>", round % 3);
+        append_format(&html, "%s</b></a>x", RANDOM_ITEM(&random, pieces));
+        check_extent((tw_string){html.data, html.len});
         tw_buffer_free(&html);
     }
 }
@@ -412,6 +447,7 @@ int main(void)
         cmocka_unit_test(keys_are_unique),
         cmocka_unit_test(search_stays_within_cells),
         cmocka_unit_test(a_table_tag_is_seen_anywhere),
+        cmocka_unit_test(parsing_can_end_with_the_last_table),
         cmocka_unit_test(any_markup_gives_one_answer),
         cmocka_unit_test(a_long_table_never_becomes_a_tree),
         cmocka_unit_test(nested_tables_share_their_text),

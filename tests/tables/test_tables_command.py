@@ -227,3 +227,16 @@ def test_bad_usage(tagwise, tmp_path, options, words):
 
 def test_a_real_workbook_is_named_as_such(tagwise):
     assert "not HTML" in tagwise("tables", input=b"\xd0\xcf\x11\xe0\xa1\xb1", status=2).err
+
+
+def test_a_large_page_gives_the_same_as_a_small_one(tagwise):
+    small = "<base href='https://example.org/'>" + PAGE
+    options = ["tables", "--format", "json", "--links"]
+    large = tagwise(*options, input=f"<!--{'.' * 2_000_000}-->{small}").json()
+    assert large == tagwise(*options, input=small).json()
+    assert large[1]["line"] == 2
+
+
+def test_an_unclosed_table_is_read_to_the_end(tagwise):
+    tables = tagwise("tables", "--format", "json", input="<table><td><table></table><td>a").json()
+    assert tables[0]["rows"] == [["", "a"]]

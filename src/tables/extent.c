@@ -1,0 +1,57 @@
+/* How much of a page has to be parsed for its tables. */
+#include "tagwise/tables.h"
+#include "tree/document.h"
+
+/* Fixed, so that compilers vectorize the loop over it. */
+enum { STRIDE = 128 };
+
+/* `mark` is lower case, and its fourth byte is a letter. `html` goes on that far past the part. */
+static bool may_start_in(const char *part, tw_string mark)
+{
+    uint8_t likely = 0;
+    for (size_t k = 0; k < STRIDE; k++)
+        likely |= (part[k] == '<') & ((part[k + 3] | 0x20) == mark.data[3]);
+    return likely;
+}
+
+/* Where the last `mark` ends, or 0 if there is none. */
+static size_t end_of_last(tw_string html, tw_string mark)
+{
+    size_t starts = html.len < mark.len ? 0 : html.len - mark.len + 1; /* those left to try */
+    while (starts > 0) {
+        size_t first = starts - tw_min(starts, STRIDE);
+        if (starts < STRIDE || may_start_in(html.data + first, mark))
+            for (size_t at = starts; at-- > first;)
+                if (tw_equal_ignoring_case((tw_string){html.data + at, mark.len}, mark))
+                    return at + mark.len;
+        starts = first;
+    }
+    return 0;
+}
+
+size_t tw_tables_extent(const char *html, size_t len)
+{
+    size_t last_start = end_of_last((tw_string){html, len}, TW_LITERAL("<table"));
+    if (last_start == 0)
+        return 0;
+    size_t end =
+        end_of_last((tw_string){html + last_start, len - last_start}, TW_LITERAL("</table>"));
+    return end > 0 ? last_start + end : len;
+}
+
+bool tw_tables_are_complete(const tw_document *document)
+{
+    bool ends_with_table = false;
+    for (size_t i = 0; i < document->nodes.count; i++) {
+        const tw_node_record *node = &document->nodes.items[i];
+        /* An open select can yet copy a table into a `selectedcontent`, or replace one there. */
+        if (tw_is_html(node, TW_TAG_SELECT) && node->end == document->source_len)
+            return false;
+        if (tw_is_html(node, TW_TAG_TABLE) && node->end == document->source_len) {
+            if (!(node->flags & TW_END_TAG_WRITTEN))
+                return false;
+            ends_with_table = true;
+        }
+    }
+    return ends_with_table;
+}
