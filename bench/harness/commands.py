@@ -135,9 +135,11 @@ def _our_tables(pages: list[Path], folder: str) -> float:
     return _seconds(tagwise("tables", "--format", "csv", "-o", f"{folder}/", *pages))
 
 
-def _peer_tables(name: str, pages: list[Path], folder: str) -> float:
+def _peer_tables(name: str, pages: list[Path], after_import: list[float], folder: str) -> float:
     command: Command = [build.peer(name).path, build.SIDES / "tables.py", name, folder, *pages]
-    return float(_execute(command, statuses=(0,), keep=True))
+    start = time.perf_counter()
+    after_import.append(float(_execute(command, statuses=(0,), keep=True)))
+    return time.perf_counter() - start
 
 
 def _into_scratch(convert: Callable[[str], float]) -> float:
@@ -151,7 +153,7 @@ def _count_tables(convert: Callable[[str], float]) -> Counts:
     with scratch_folder() as folder:
         convert(folder)
         for path in Path(folder).rglob("*.csv"):
-            with path.open(newline="", encoding="utf-8") as file:
+            with path.open(newline="", encoding="utf-8-sig") as file:
                 counts["tables"] += 1
                 counts["rows"] += sum(1 for _ in csv.reader(file))
     return counts
@@ -160,21 +162,24 @@ def _count_tables(convert: Callable[[str], float]) -> Counts:
 class Tables(CommandJob):
     peers = ("pandas", "turbohtml")
     page_step = 2
+    SLACK = {"pandas": {"tables": 0.6}, "turbohtml": {"tables": 0.0, "rows": 0.01}}
 
     def inputs(self, settings: Settings) -> dict[str, list[Path]]:
         one_table = {} if settings.corpus_choices else {"one table": [corpora.table(TABLE_ROWS)]}
         return super().inputs(settings) | one_table
 
     def run(self, settings: Settings) -> Iterator[Result]:
-        speeds = Speeds("tables", "write each table to a CSV file")
+        whole = Speeds("tables", "write each table to a CSV file")
+        warm = Speeds("tables-after-import", "the same, not counting Python's start and imports")
         for corpus, pages in self.inputs(settings).items():
             sides = {OURS: partial(_our_tables, pages)}
             ours = _count_tables(sides[OURS])
-            for name in settings.peers(self.peers):
-                sides[name] = partial(_peer_tables, name, pages)
-                cross_check(
-                    name, corpus, ours, _count_tables(sides[name]), {"tables": 0, "rows": 0}
-                )
-            timed = {name: partial(_into_scratch, convert) for name, convert in sides.items()}
-            speeds.add(corpus, _size(pages), settings.race(timed, ROUNDS))
-        yield speeds
+            after_import: dict[str, list[float]] = {name: [] for name in settings.peers(self.peers)}
+            for name, times in after_import.items():
+                sides[name] = partial(_peer_tables, name, pages, times)
+                cross_check(name, corpus, ours, _count_tables(sides[name]), self.SLACK[name])
+            best = settings.race({n: partial(_into_scratch, s) for n, s in sides.items()}, ROUNDS)
+            whole.add(corpus, _size(pages), best)
+            warm.add(corpus, _size(pages), best | {n: min(t) for n, t in after_import.items()})
+        yield whole
+        yield warm

@@ -53,14 +53,14 @@ class Speeds:
             return [side, *cells, ""]
         ratios = {corpus: self.by_corpus[corpus][OURS] / speed for corpus, speed in speeds.items()}
         cells = [f"{cell} ({r:.2f}x)" for cell, r in zip(cells, ratios.values(), strict=True)]
-        of_pages = [ratio for corpus, ratio in ratios.items() if corpus != SNIPPETS]
-        mean = f"{statistics.geometric_mean(of_pages):.2f}x" if of_pages else ""
+        counted = [ratio for corpus, ratio in ratios.items() if corpus != SNIPPETS]
+        mean = f"{statistics.geometric_mean(counted):.2f}x" if counted else ""
         return [label(side), *cells, mean]
 
     def table(self) -> Table:
         sides = next(iter(self.by_corpus.values()))
         title = f"{self.job}: {self.description}. MB/s (and how many times faster tagwise is)."
-        return Table(title, [["", *self.by_corpus, "geomean, pages"], *map(self._row, sides)])
+        return Table(title, [["", *self.by_corpus, "geomean"], *map(self._row, sides)])
 
     def records(self) -> list[dict[str, str | float]]:
         return [

@@ -1,7 +1,7 @@
 """The Python peers of the job `tables`: tables.py PEER FOLDER PAGE...
 
-Writes each table to a CSV file of its own in FOLDER, and prints the seconds that took. Starting
-Python and importing the peer are left out, which favours the peer.
+Writes each table to a CSV file of its own in FOLDER, and prints the seconds that took once the
+peer was imported.
 """
 
 import csv
