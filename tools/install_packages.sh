@@ -33,7 +33,8 @@ for group in "$@"; do
         need pkg-config command -v pkg-config
         need libicu-dev pkg-config --exists icu-uc
         need zlib1g-dev pkg-config --exists zlib
-        need libxlsxwriter-dev pkg-config --exists xlsxwriter
+        # Debian 13's xlsxwriter.pc requires minizip, though the package does not depend on it.
+        need "libxlsxwriter-dev libminizip-dev" pkg-config --exists xlsxwriter
         need liburiparser-dev pkg-config --exists liburiparser
         ;;
     test)
