@@ -2,9 +2,19 @@
 #ifndef TAGWISE_TAGWISE_H
 #define TAGWISE_TAGWISE_H
 
+#include "base.h"
 #include "document.h"
 #include "entities.h"
+#include "errors.h"
+#include "kernel.h"
+#include "lint.h"
 #include "parser.h"
+#include "select.h"
+#include "serialize.h"
+#include "sniff.h"
+#include "tables.h"
+#include "text.h"
+#include "token.h"
 #include "tokenizer.h"
 
 #endif
