@@ -199,6 +199,9 @@ static void report_doubt(cli_job *job)
                  "it is read as %s, which it declares, but looks like UTF-8; if so, use "
                  "--encoding utf-8",
                  tw_encoding_name(info->encoding));
+    else if (info->doubt == TW_DOUBT_REPLACED)
+        cli_warn(job, "it declares an encoding such as ISO-2022-KR, which browsers refuse to read; "
+                      "convert it with iconv and use --encoding utf-8");
     else
         cli_warn(job, "it looks like UTF-16 with no byte order mark (use --encoding utf-16le or "
                       "utf-16be), or like UTF-32, which HTML does not allow");

@@ -17,12 +17,14 @@ void cli_put_heading(cli_job *job)
     tw_put_byte(job->out, '\n');
 }
 
-/* The spaces that bring `number` up to `columns`. */
-static void pad_number(tw_buffer *out, uint64_t number, size_t columns)
+/* The spaces that bring `number` up to `columns`, which is LINE_COLUMNS at most. */
+TW_INLINE void pad_number(tw_buffer *out, uint64_t number, size_t columns)
 {
-    for (; number > 0 && columns > 0; number /= 10)
-        columns--;
-    cli_put_repeated(out, ' ', columns);
+    size_t digits = 1U + (number >= 10) + (number >= 100) + (number >= 1000) + (number >= 10000);
+    if (tw_buffer_room(out, LINE_COLUMNS)) {
+        memset(out->data + out->len, ' ', LINE_COLUMNS); /* a fixed length needs no call */
+        out->len += columns - tw_min(digits, columns);
+    }
 }
 
 void cli_put_place(cli_job *job, tw_position position)

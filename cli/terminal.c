@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "io/bytes.h"
 #include "sink.h"
 
 #include <locale.h>
@@ -62,7 +63,12 @@ static size_t put_printable(tw_buffer *out, const char *text, size_t len)
 {
     size_t at = 0;
     while (at < len) {
-        if (is_printable_ascii(text[at])) {
+        if (len - at >= 8) {
+            uint64_t others = tw_unprintable_bytes(tw_load64(text + at));
+            at += others ? (size_t)__builtin_ctzll(others) / 8 : 8;
+            if (!others)
+                continue;
+        } else if (is_printable_ascii(text[at])) {
             at++;
             continue;
         }

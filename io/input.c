@@ -258,6 +258,8 @@ static bool settle(tw_input *input)
     if (now->sniffed.encoding == TW_ENCODING_NONE) {
         valid = check_utf8(input, whole_characters(input, bytes), TW_DOUBT_UNDECLARED);
         now->info.encoding = valid ? TW_ENCODING_UTF_8 : TW_ENCODING_WINDOWS_1252;
+    } else if (now->info.encoding == TW_ENCODING_REPLACEMENT) {
+        doubt(input, TW_DOUBT_REPLACED, 0);
     } else if (now->info.encoding != TW_ENCODING_UTF_8 && now->info.evidence < TW_EVIDENCE_CALLER) {
         check_for_stale_declaration(input, bytes);
     }
@@ -336,7 +338,8 @@ static bool look_ahead(tw_input *input)
     const tw_source *source = &input->source;
     if (is_declared(input) || source->ended)
         return true;
-    if (is_neutral(undelivered(input)))
+    /* A first byte alone may be half of a character of UTF-16. */
+    if (is_neutral(undelivered(input)) && input->now.sniffed_len > 1)
         return false;
     /* Someone typing should not have to wait for an answer. */
     size_t wanted = isatty(source->descriptor) ? 0 : undelivered(input).len + TW_INPUT_LOOKAHEAD;

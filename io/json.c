@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "bytes.h"
 
 enum {
     LONGEST_ESCAPE = 6, /* \u001b */
@@ -11,12 +12,9 @@ enum {
 /* Sets the top bit of the first byte that cannot be copied as it is, and of none before it. */
 TW_INLINE uint64_t special_bytes(uint64_t word)
 {
-    const uint64_t ones = 0x0101010101010101;
-    uint64_t controls = word - ones * 0x20;
-    uint64_t quotes = (word ^ ones * '"') - ones;
-    uint64_t backslashes = (word ^ ones * '\\') - ones;
-    uint64_t deletes = word + ones;
-    return (word | controls | quotes | backslashes | deletes) & ones * 0x80;
+    uint64_t quotes = (word ^ TW_EACH_BYTE('"')) - TW_EACH_BYTE(1);
+    uint64_t backslashes = (word ^ TW_EACH_BYTE('\\')) - TW_EACH_BYTE(1);
+    return tw_unprintable_bytes(word) | ((quotes | backslashes) & TW_EACH_BYTE(0x80));
 }
 
 TW_INLINE char *write_escape(char *to, uint32_t code_point)
