@@ -73,7 +73,7 @@ static void adopt(tw_builder *b, uint32_t entry, tw_slot block_slot)
         at = below;
     }
     detach(b, last);
-    tw_put_element(b, last, tw_appropriate_place(b, tw_at(b, slot)->below));
+    tw_put_element(b, last, tw_at(b, slot)->below);
 
     tw_node original = replace_with_clone(b, slot);
     tw_node clone = tw_at(b, slot)->node;

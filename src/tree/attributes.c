@@ -1,6 +1,12 @@
-/* Comparing and merging the attributes of elements, in time linear in their number. */
+/* Keeping, comparing and merging the attributes of elements, in time linear in their number. */
 #include "base/hash.h"
 #include "tree/builder.h"
+
+void tw_keep_attribute(tw_document *document, tw_attribute_record *record, const tw_attribute *from)
+{
+    tw_slice name = tw_keep_string(document, from->name);
+    *record = tw_describe_attribute(from, name, tw_keep_string(document, from->value));
+}
 
 static uint32_t hash_name(const tw_builder *b, tw_string name)
 {
@@ -42,7 +48,8 @@ void tw_merge_attributes(tw_builder *b, tw_slot slot)
         const tw_attribute *attribute = &b->token->attributes[i];
         if (find(b, index, element, attribute->name))
             continue;
-        tw_attribute_record record = tw_keep_attribute(b->document, attribute);
+        tw_attribute_record record;
+        tw_keep_attribute(b->document, &record, attribute);
         tw_append_attribute(b->document, element, &record);
     }
     tw_recover(b, TW_RECOVERY_MERGED, tw_at(b, slot)->node, TW_NO_NODE);

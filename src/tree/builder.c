@@ -228,9 +228,9 @@ void tw_process_token(tw_builder *b, const tw_token *token)
     b->name = token->tag;
     b->slash_acknowledged = false;
     b->settled = UINT32_MAX; /* the modes settle each element as they push it */
-    if (token->type == TW_TOKEN_START_TAG && !token->tag) {
-        b->name = tw_intern_tag(b, token);
-        if (!b->name)
+    if (token->type == TW_TOKEN_START_TAG) {
+        b->name = token->tag ? token->tag : tw_intern_tag(b, token);
+        if (!b->name || !tw_reserve_attributes(b->document, token->attribute_count))
             return;
     } else if (token->type == TW_TOKEN_END_TAG && !token->tag) {
         b->name = tw_find_name(b->document, token->name);

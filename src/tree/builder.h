@@ -43,12 +43,16 @@ typedef struct tw_open_element {
     tw_node node; /* TW_NO_NODE in a hole */
     uint32_t key; /* see tw_key() */
     uint32_t classes;
+    uint32_t inside; /* TW_INSIDE_ bits for its children; some may be set needlessly */
+
+    /* The rest waits until the element is settled. */
     uint32_t formatting; /* its entry in the list of active formatting elements, or 0 */
     tw_slot below;
     tw_slot same_below; /* the next with the same key */
     tw_slot above;      /* stale in the current node */
     tw_slot same_above; /* stale in the topmost with its key */
     union {
+        tw_node first_sibling; /* before it is settled */
         tw_slot toward_html;   /* foreign elements and holes: no HTML element lies in between */
         bool is_disabled;      /* optgroup */
         tw_mode template_mode; /* templates, and the root when the context is one */
@@ -188,7 +192,8 @@ TW_INLINE tw_step tw_reprocess_in(tw_builder *b, tw_mode mode)
 /* Takes tokens while their rules are simple. Returns the first that it leaves. */
 const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token *end);
 
-/* Brings the mode and the list of formatting elements up to date with the lane's work. */
+/* Brings the stack, the list of formatting elements and the mode up to date with the lane's work.
+ */
 void tw_settle(tw_builder *b);
 
 /* The mode, whether or not the builder is settled. */
@@ -240,21 +245,15 @@ TW_INLINE tw_slot tw_topmost_of(const tw_builder *b, const uint8_t *tags, size_t
     return best;
 }
 
-/* Puts an element in the slot above `below`, the top. The caller moves the top. */
-TW_INLINE void tw_link_open(tw_open_element *stack, tw_slot *topmost, tw_slot below, tw_node node,
-                            uint32_t key, uint32_t classes)
+/* Chains the element in a slot to those below it, which must be settled. */
+TW_INLINE void tw_chain_open(tw_builder *b, tw_slot slot)
 {
-    tw_slot slot = below + 1;
-    tw_slot same = topmost[key];
-    stack[slot].node = node;
-    stack[slot].key = key;
-    stack[slot].classes = classes;
-    stack[slot].formatting = 0;
-    stack[slot].below = below;
-    stack[slot].same_below = same;
-    stack[below].above = slot;
-    stack[same].same_above = slot;
-    topmost[key] = slot;
+    tw_open_element *open = tw_at(b, slot);
+    tw_slot same = tw_topmost(b, open->key);
+    open->formatting = 0;
+    open->below = open->toward_html = slot - 1;
+    open->same_below = same;
+    b->topmost.items[open->key] = open[-1].above = tw_at(b, same)->same_above = slot;
 }
 
 void tw_push(tw_builder *b, tw_node node, uint32_t key, uint32_t classes);
@@ -320,22 +319,15 @@ tw_step tw_stop_parsing(tw_builder *b);
 
 /* ---- insert.c ---- */
 
-typedef struct tw_place {
-    tw_node parent;
-    tw_node before;
-    tw_node table; /* the one that foster parenting steers around */
-} tw_place;
+/* Links an element in at "the appropriate place for inserting a node" for the target. */
+void tw_put_element(tw_builder *b, tw_node element, tw_slot target);
 
-/* "The appropriate place for inserting a node", with the element in `target` as the target. */
-tw_place tw_appropriate_place(tw_builder *b, tw_slot target);
-
-/* Links an element in, and reports foster parenting. */
-void tw_put_element(tw_builder *b, tw_node element, tw_place place);
-
-TW_INLINE tw_attribute_record tw_keep_attribute(tw_document *document, const tw_attribute *from)
+/* The record of an attribute whose strings are kept elsewhere. */
+TW_INLINE tw_attribute_record tw_describe_attribute(const tw_attribute *from, tw_slice name,
+                                                    tw_slice value)
 {
-    return (tw_attribute_record){.name = tw_keep_string(document, from->name),
-                                 .value = tw_keep_string(document, from->value),
+    return (tw_attribute_record){.name = name,
+                                 .value = value,
                                  .name_start = (uint32_t)from->name_span.start,
                                  .name_end = (uint32_t)from->name_span.end,
                                  .value_start = (uint32_t)from->value_span.start,
@@ -344,28 +336,35 @@ TW_INLINE tw_attribute_record tw_keep_attribute(tw_document *document, const tw_
                                  .ns = TW_NS_NONE};
 }
 
-/* Fills the record of an HTML element for a start tag, apart from its name id and most links. */
+void tw_keep_attribute(tw_document *document, tw_attribute_record *record,
+                       const tw_attribute *from);
+
+/* Fills the record of an HTML element for a start tag, with no links, and the records of its
+ * attributes from `first_attribute` on, for which there must be room. */
 TW_INLINE void tw_describe_element(tw_document *document, tw_node_record *element,
-                                   const tw_token *tag)
+                                   const tw_token *tag, uint32_t name, size_t first_attribute)
 {
-    uint32_t count = tag->attribute_count;
-    if (TW_UNLIKELY(!tw_reserve_attributes(document, count)))
-        count = 0;
-    size_t first = document->attributes.count;
     *element = (tw_node_record){.type = TW_NODE_ELEMENT,
                                 .tag = tag->tag,
                                 .flags = TW_FLAG_OPEN | TW_START_TAG_WRITTEN |
-                                         (tag->self_closing ? TW_SELF_CLOSING : 0),
+                                         tag->self_closing * TW_SELF_CLOSING,
                                 .start = (uint32_t)tag->span.start,
                                 .end = (uint32_t)tag->span.end,
                                 .content_start = (uint32_t)tag->span.end,
                                 .content_end = (uint32_t)tag->span.end,
-                                .first_attribute = (uint32_t)first,
-                                .attribute_count = count};
-    document->attributes.count = first + count;
-    tw_attribute_record *records = document->attributes.items + first;
-    for (uint32_t i = 0; i < count; i++)
-        records[i] = tw_keep_attribute(document, &tag->attributes[i]);
+                                .first_attribute = (uint32_t)first_attribute,
+                                .attribute_count = tag->attribute_count,
+                                .name = name};
+
+    tw_attribute_record *record = document->attributes.items + first_attribute;
+    const tw_attribute *from = tag->attributes;
+    for (uint32_t left = tag->attribute_count; left > 0; left--, from++, record++) {
+        if (TW_LIKELY(tw_in_source(document, from->name) && tw_in_source(document, from->value)))
+            *record = tw_describe_attribute(from, tw_borrow(document, from->name),
+                                            tw_borrow(document, from->value));
+        else
+            tw_keep_attribute(document, record, from);
+    }
 }
 
 /* These insert an element for the token and push it, with a marker if its class has one. */
@@ -381,31 +380,20 @@ tw_node tw_insert_implied(tw_builder *b, tw_tag tag);
 /* A copy of an element alone, with no parent. Room for it must be reserved. */
 tw_node tw_clone_element(tw_builder *b, tw_node original);
 
-/* A text node that the caller must link in. */
-TW_INLINE tw_node tw_create_text(tw_document *document, const tw_token *text)
+/* Fills the record of a text node, with no links. */
+TW_INLINE void tw_describe_text(tw_document *document, tw_node_record *node, const tw_token *text)
 {
     tw_slice data = tw_keep_string(document, text->data);
-    tw_node node = tw_take_node(document);
-    *tw_record(document, node) = (tw_node_record){.type = TW_NODE_TEXT,
-                                                  .start = (uint32_t)text->span.start,
-                                                  .end = (uint32_t)text->span.end,
-                                                  .data = data};
-    return node;
+    *node = (tw_node_record){.type = TW_NODE_TEXT,
+                             .start = (uint32_t)text->span.start,
+                             .end = (uint32_t)text->span.end,
+                             .data = data};
 }
 
 TW_INLINE void tw_join_text(tw_document *document, tw_node_record *node, const tw_token *text)
 {
     tw_extend_text(document, node, text->data);
     node->end = (uint32_t)text->span.end;
-}
-
-TW_INLINE void tw_append_text(tw_document *document, tw_node parent, const tw_token *text)
-{
-    tw_node_record *last = tw_record(document, tw_last_child(document, parent));
-    if (TW_UNLIKELY(last->type == TW_NODE_TEXT))
-        tw_join_text(document, last, text);
-    else
-        tw_link_last(document->nodes.items, parent, tw_create_text(document, text));
 }
 
 /* Inserts a character token, or a part of one, at the appropriate place. */

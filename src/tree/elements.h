@@ -40,13 +40,40 @@ enum {
     TW_CLASS_TABLE_PARTS = TW_CLASS_TABLE | TW_CLASS_SECTION | TW_CLASS_ROW
 };
 
+/* The open elements that can complicate a start tag, as far as the last marker. Rare formatting
+ * elements share a bit, which only makes the lane more careful. */
+enum {
+    TW_INSIDE_P = 1 << 0,
+    TW_INSIDE_BUTTON = 1 << 1,
+    TW_INSIDE_SELECT = 1 << 2,
+    TW_INSIDE_CELL = 1 << 3,
+    TW_INSIDE_A = 1 << 4,
+    TW_INSIDE_B = 1 << 5,
+    TW_INSIDE_CODE = 1 << 6,
+    TW_INSIDE_EM = 1 << 7,
+    TW_INSIDE_FONT = 1 << 8,
+    TW_INSIDE_I = 1 << 9,
+    TW_INSIDE_SMALL = 1 << 10,
+    TW_INSIDE_STRONG = 1 << 11,
+    TW_INSIDE_TT = 1 << 12,
+    TW_INSIDE_U = 1 << 13,
+    TW_INSIDE_RARE_FORMATTING = 1 << 14
+};
+
 /* The last three fields say when the rule for a start tag comes down to inserting the element. */
 typedef struct tw_element_facts {
-    uint32_t classes;
-    uint8_t parent; /* the current node has these classes; without them, not TW_CLASS_NOT_FLOW */
-    uint8_t avoid;  /* and none of these */
-    uint8_t rival;  /* and no HTML element with this tag is open */
+    _Alignas(16) uint32_t classes;
+    uint16_t inside; /* what its descendants are inside because of it */
+    uint16_t rivals; /* the current node is inside none of these, */
+    uint8_t parent;  /* has these classes, or without them is not TW_CLASS_NOT_FLOW, */
+    uint8_t avoid;   /* and has none of these */
 } tw_element_facts;
+
+/* What the children of an element are inside, given what it is inside. */
+TW_INLINE uint32_t tw_inside(uint32_t outer, const tw_element_facts *facts)
+{
+    return (outer & ((facts->classes & TW_CLASS_MARKER ? 1U : 0U) - 1)) | facts->inside;
+}
 
 #pragma GCC visibility push(hidden)
 extern const tw_element_facts tw_html_facts[TW_TAG_COUNT];

@@ -151,7 +151,7 @@ void tw_reopen_formatting(tw_builder *b)
         tw_node original = tw_entry(b, entry)->node;
         tw_node clone = tw_clone_element(b, original);
         tw_tag tag = tw_record(b->document, clone)->tag;
-        tw_put_element(b, clone, tw_appropriate_place(b, b->top));
+        tw_put_element(b, clone, b->top);
         tw_push(b, clone, tag, tw_html_facts[tag].classes);
         tw_current(b)->formatting = entry;
         tw_entry(b, entry)->node = clone;

@@ -1,6 +1,12 @@
 /* Creating and inserting nodes. */
 #include "tree/builder.h"
 
+typedef struct place {
+    tw_node parent;
+    tw_node before;
+    tw_node table; /* the one that foster parenting steers around */
+} place;
+
 /* Where the children of an open element go. */
 static tw_node inside(const tw_builder *b, tw_slot slot)
 {
@@ -10,43 +16,46 @@ static tw_node inside(const tw_builder *b, tw_slot slot)
     return slot ? open->node : TW_ROOT;
 }
 
-static tw_place foster_place(tw_builder *b, tw_slot target)
+static place foster_place(tw_builder *b, tw_slot target)
 {
     tw_slot table = tw_topmost(b, TW_TAG_TABLE);
     tw_slot template = tw_topmost(b, TW_TAG_TEMPLATE);
     if (template > table || !table) {
         tw_node parent = inside(b, template ? template : TW_HTML_SLOT);
-        return (tw_place){.parent = parent, .table = tw_at(b, target)->node};
+        return (place){.parent = parent, .table = tw_at(b, target)->node};
     }
     const tw_open_element *open = tw_at(b, table);
     tw_node parent = tw_record(b->document, open->node)->parent;
     if (!parent)
-        return (tw_place){.parent = inside(b, open->below), .table = open->node};
-    return (tw_place){.parent = parent, .before = open->node, .table = open->node};
+        return (place){.parent = inside(b, open->below), .table = open->node};
+    return (place){.parent = parent, .before = open->node, .table = open->node};
 }
 
-tw_place tw_appropriate_place(tw_builder *b, tw_slot target)
+static bool is_fostering(const tw_builder *b, tw_slot target)
 {
-    if (TW_UNLIKELY(b->foster_parenting) && tw_at(b, target)->classes & TW_CLASS_TABLE_PARTS)
-        return foster_place(b, target);
-    return (tw_place){.parent = inside(b, target)};
+    return TW_UNLIKELY(b->foster_parenting) && tw_at(b, target)->classes & TW_CLASS_TABLE_PARTS;
 }
 
-void tw_put_element(tw_builder *b, tw_node element, tw_place place)
+static void foster_element(tw_builder *b, tw_node element, tw_slot target)
 {
-    if (TW_LIKELY(!place.table)) {
-        tw_link_last(b->document->nodes.items, place.parent, element);
-        return;
-    }
-    tw_link(b->document, place.parent, element, place.before);
+    place where = foster_place(b, target);
+    tw_link(b->document, where.parent, element, where.before);
     b->document->in_tree_order = false;
     tw_record(b->document, element)->flags |= TW_FOSTER_PARENTED;
-    tw_recover(b, TW_RECOVERY_FOSTERED, element, place.table);
+    tw_recover(b, TW_RECOVERY_FOSTERED, element, where.table);
+}
+
+void tw_put_element(tw_builder *b, tw_node element, tw_slot target)
+{
+    if (is_fostering(b, target))
+        foster_element(b, element, target);
+    else
+        tw_link_last(b->document->nodes.items, inside(b, target), element);
 }
 
 static void open_element(tw_builder *b, tw_node element, uint32_t key, uint32_t classes)
 {
-    tw_put_element(b, element, tw_appropriate_place(b, b->top));
+    tw_put_element(b, element, b->top);
     tw_push(b, element, key, classes);
     tw_announce_opened(b, element);
 }
@@ -54,10 +63,11 @@ static void open_element(tw_builder *b, tw_node element, uint32_t key, uint32_t 
 /* An element that has the token's name and attributes, and no place yet. */
 static tw_node create_element(tw_builder *b)
 {
-    tw_node element = tw_take_node(b->document);
-    tw_node_record *record = tw_record(b->document, element);
-    tw_describe_element(b->document, record, b->token);
-    record->name = b->name;
+    tw_document *document = b->document;
+    tw_node element = tw_take_node(document);
+    size_t first_attribute = document->attributes.count;
+    document->attributes.count += b->token->attribute_count;
+    tw_describe_element(document, tw_record(document, element), b->token, b->name, first_attribute);
     return element;
 }
 
@@ -133,40 +143,41 @@ tw_node tw_clone_element(tw_builder *b, tw_node original)
     tw_node_record record = *tw_record(b->document, original);
     record.flags = TW_FLAG_OPEN | TW_CLONED;
     record.content_end = record.end = record.content_start;
-    if (!tw_charge_copy(b, original))
+    if (!tw_charge_copy(b, original) ||
+        !tw_reserve_attributes(b->document,
+                               (size_t)record.attribute_count + b->token->attribute_count))
         record.attribute_count = 0;
     tw_copy_attributes(b->document, &record, b->document);
     return tw_add_node(b->document, &record);
 }
 
-static void foster_text(tw_builder *b, const tw_token *text, tw_place place)
+static void put_text(tw_builder *b, const tw_token *text, tw_node parent, tw_node before,
+                     unsigned flags)
 {
     tw_document *document = b->document;
-    tw_node previous =
-        place.before ? tw_previous(document, place.before) : tw_last_child(document, place.parent);
+    tw_node previous = before ? tw_previous(document, before) : tw_last_child(document, parent);
     if (tw_record(document, previous)->type == TW_NODE_TEXT) {
         tw_join_text(document, tw_record(document, previous), text);
-        return;
+    } else if (b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
+        tw_node node = tw_take_node(document);
+        tw_describe_text(document, tw_record(document, node), text);
+        tw_record(document, node)->flags = (uint16_t)flags;
+        tw_link(document, parent, node, before);
     }
-    tw_node node = tw_create_text(document, text);
-    tw_record(document, node)->flags = TW_FOSTER_PARENTED;
-    tw_link(document, place.parent, node, place.before);
+    tw_announce_leaf(b, parent, text);
 }
 
 void tw_insert_text(tw_builder *b, const tw_token *text)
 {
     if (text->data.len == 0)
         return;
-    tw_place place = tw_appropriate_place(b, b->top);
-    if (b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
-        if (place.table)
-            foster_text(b, text, place);
-        else
-            tw_append_text(b->document, place.parent, text);
+    if (is_fostering(b, b->top)) {
+        place where = foster_place(b, b->top);
+        put_text(b, text, where.parent, where.before, TW_FOSTER_PARENTED);
+        tw_recover(b, TW_RECOVERY_FOSTERED, TW_NO_NODE, where.table);
+    } else {
+        put_text(b, text, inside(b, b->top), TW_NO_NODE, 0);
     }
-    if (place.table)
-        tw_recover(b, TW_RECOVERY_FOSTERED, TW_NO_NODE, place.table);
-    tw_announce_leaf(b, place.parent, text);
 }
 
 static void describe_doctype(tw_document *document, tw_node_record *record, const tw_token *token)

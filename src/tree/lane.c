@@ -1,9 +1,9 @@
 /* The lane: a short way through the tokens whose rules come down to one insertion or one pop.
  * It decides from the table in elements.c, and leaves any token that is in doubt to the modes.
  *
- * What the modes do on opening a formatting element or a part of a table, they undo on closing it.
- * The lane does neither. Only if it stops while such an element is open does tw_settle() catch
- * up, on the slots above `settled`. */
+ * What the modes record on opening an element, in the chains of the stack, the list of formatting
+ * elements and the mode, they undo on closing it. The lane does neither. Only if it stops at a
+ * token while elements of its own are open does tw_settle() catch up. */
 #include "tree/builder.h"
 
 /* Whether the mode is the one that the current node implies, with nothing waiting. */
@@ -15,6 +15,8 @@ static bool can_enter(const tw_builder *b)
     if (b->skip_newline || tw_needs_reconstruction(b))
         return false;
     switch (b->mode) {
+    case TW_MODE_IN_HEAD:
+        return classes & TW_CLASS_HEAD;
     case TW_MODE_IN_BODY:
     case TW_MODE_IN_CAPTION:
     case TW_MODE_IN_CELL:
@@ -30,11 +32,71 @@ static bool can_enter(const tw_builder *b)
     }
 }
 
-TW_INLINE bool take_text(tw_builder *b, tw_document *document, const tw_token *text, bool watched)
+/* What the lane keeps in registers. Finding it through the builder again for each token took a
+ * third of its time. */
+typedef struct cursor {
+    tw_node_record *nodes;
+    tw_open_element *current;
+    const tw_open_element *settled;
+    const tw_open_element *deepest; /* that the depth limit allows */
+    tw_node *link;                  /* where the number of the current node's next child goes */
+    tw_node first, last;            /* its children */
+    size_t node_count, attribute_count;
+} cursor;
+
+TW_INLINE void find_children(cursor *at)
 {
-    const tw_open_element *current = tw_current(b);
-    if (TW_UNLIKELY(current->classes & TW_CLASS_NOT_FLOW)) {
-        if (!(current->classes & TW_CLASS_TABLE_PARTS) || text->continues ||
+    tw_node_record *parent = &at->nodes[at->current->node];
+    at->first = parent->first_child;
+    at->last = at->nodes[at->first].previous;
+    at->link = at->last ? &at->nodes[at->last].next : &parent->first_child;
+}
+
+TW_INLINE void set_depth_limit(const tw_builder *b, cursor *at)
+{
+    at->deepest = at->current + tw_min(b->options.max_depth - b->depth, b->stack.capacity - b->top);
+}
+
+/* Writes the cursor back, for an observer or for the modes. */
+TW_INLINE void publish(tw_builder *b, const cursor *at)
+{
+    tw_slot top = (tw_slot)(at->current - b->stack.items);
+    b->depth = b->depth + top - b->top;
+    b->top = top;
+    b->document->nodes.count = at->node_count;
+    b->document->attributes.count = at->attribute_count;
+}
+
+TW_INLINE tw_node new_node(tw_document *document, cursor *at, bool watched)
+{
+    /* Only an observer can have released any. */
+    return watched && document->recycled ? tw_take_node(document) : (tw_node)at->node_count++;
+}
+
+TW_INLINE void append(cursor *at, tw_node node, tw_node_record *record)
+{
+    record->parent = at->current->node;
+    record->previous = at->last;
+    *at->link = node;
+    at->first |= node & -(tw_node)!at->first; /* no branch: a first child cannot be predicted */
+    at->nodes[at->first].previous = at->last = node;
+    at->link = &record->next;
+}
+
+TW_INLINE void announce_closed(tw_builder *b, cursor *at, tw_node element)
+{
+    publish(b, at);
+    tw_announce_closed(b, element);
+    at->attribute_count = b->document->attributes.count;
+    find_children(at);
+}
+
+TW_INLINE bool take_text(tw_builder *b, tw_document *document, cursor *at, const tw_token *text,
+                         bool watched)
+{
+    uint32_t classes = at->current->classes;
+    if (TW_UNLIKELY(classes & TW_CLASS_NOT_FLOW)) {
+        if (!(classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD)) || text->continues ||
             !tw_is_blank(text->data))
             return false;
     } else if (TW_UNLIKELY(text->has_null)) {
@@ -42,30 +104,47 @@ TW_INLINE bool take_text(tw_builder *b, tw_document *document, const tw_token *t
     } else if (TW_UNLIKELY(b->frameset_ok)) {
         b->frameset_ok = tw_is_blank(text->data);
     }
-    if (!watched || b->options.keep != TW_KEEP_OPEN_ELEMENTS)
-        tw_append_text(document, current->node, text);
-    if (watched)
-        tw_announce_leaf(b, current->node, text);
+    if (!watched || b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
+        if (TW_UNLIKELY(at->nodes[at->last].type == TW_NODE_TEXT))
+            return false;
+        tw_node node = new_node(document, at, watched);
+        tw_describe_text(document, &at->nodes[node], text);
+        append(at, node, &at->nodes[node]);
+    }
+    if (watched && b->observer.leaf) {
+        publish(b, at);
+        tw_announce_leaf(b, at->current->node, text);
+    }
     return true;
 }
 
-TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, const tw_token *tag,
+TW_INLINE bool is_plain_start_tag(const tw_open_element *current, const tw_token *tag)
+{
+    const tw_element_facts *facts = &tw_html_facts[tag->tag];
+    uint32_t asked = TW_CLASS_NOT_FLOW | facts->parent | facts->avoid;
+    if (TW_UNLIKELY((current->classes & asked) != facts->parent)) {
+        bool in_head = current->classes & TW_CLASS_HEAD;
+        return in_head && (tag->tag == TW_TAG_META || tag->tag == TW_TAG_LINK);
+    }
+    if (TW_UNLIKELY(tag->self_closing > ((facts->classes & TW_CLASS_VOID) != 0)))
+        return false;
+    return TW_LIKELY(!(current->inside & facts->rivals));
+}
+
+TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, const tw_token *tag,
                               bool watched)
 {
-    tw_element_facts facts = tw_html_facts[tag->tag];
-    const tw_open_element *current = tw_current(b);
-    uint32_t asked = TW_CLASS_NOT_FLOW | facts.parent | facts.avoid;
-    bool is_void = facts.classes & TW_CLASS_VOID;
-    if (TW_UNLIKELY(((current->classes & asked) ^ facts.parent) | tw_topmost(b, facts.rival) |
-                    (tag->self_closing > is_void) | (b->depth >= b->options.max_depth)))
+    if (TW_UNLIKELY(!is_plain_start_tag(at->current, tag) || at->current == at->deepest ||
+                    at->attribute_count + tag->attribute_count > document->attributes.capacity))
         return false;
-    if (TW_UNLIKELY(b->frameset_ok) && facts.classes & TW_CLASS_ENDS_FRAMESET) {
-        if (tag->tag == TW_TAG_INPUT)
+    uint32_t name = tag->tag;
+    uint32_t key = name;
+    const tw_element_facts *facts = &tw_html_facts[name];
+    if (TW_UNLIKELY(b->frameset_ok) && facts->classes & TW_CLASS_ENDS_FRAMESET) {
+        if (name == TW_TAG_INPUT)
             return false;
         b->frameset_ok = false;
     }
-    uint32_t name = tag->tag;
-    uint32_t key = name;
     if (TW_UNLIKELY(!name)) {
         name = tw_intern_tag(b, tag);
         if (!name)
@@ -73,49 +152,66 @@ TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, const tw_tok
         key = tw_key(TW_NS_HTML, name);
     }
 
-    tw_node element = tw_take_node(document);
-    tw_node_record *record = tw_record(document, element);
-    tw_describe_element(document, record, tag);
-    record->name = name;
-    tw_link_last(document->nodes.items, current->node, element);
-    if (!is_void || watched) {
-        tw_link_open(b->stack.items, b->topmost.items, b->top, element, key, facts.classes);
-        b->top++;
-        b->depth++;
-    }
-    if (watched)
+    tw_node element = new_node(document, at, watched);
+    tw_node_record *record = &at->nodes[element];
+    size_t first_attribute = at->attribute_count;
+    at->attribute_count += tag->attribute_count;
+    tw_open_element *open = at->current + 1;
+    open->node = element;
+    open->key = key;
+    open->classes = facts->classes;
+    open->inside = tw_inside(at->current->inside, facts);
+    tw_describe_element(document, record, tag, name, first_attribute);
+    append(at, element, record);
+    open->first_sibling = at->first;
+
+    if (watched) {
+        at->current++;
+        publish(b, at);
         tw_announce_opened(b, element);
-    if (is_void) {
+        at->current--;
+    }
+    if (TW_UNLIKELY(open->classes & TW_CLASS_VOID)) {
         record->flags &= ~TW_FLAG_OPEN;
-        if (watched) {
-            tw_unlink_open(b, b->top);
-            tw_announce_closed(b, element);
-        }
+        if (watched)
+            announce_closed(b, at, element);
+    } else {
+        at->current = open;
+        at->link = &record->first_child;
+        at->first = at->last = TW_NO_NODE;
     }
     return true;
 }
 
-TW_INLINE bool take_end_tag(tw_builder *b, tw_document *document, const tw_token *tag, bool watched)
+TW_INLINE bool take_end_tag(tw_builder *b, tw_document *document, cursor *at, const tw_token *tag,
+                            bool watched)
 {
-    const tw_open_element *current = tw_current(b);
-    tw_node_record *record = tw_record(document, current->node);
-    if (TW_UNLIKELY(current->key != tag->tag) &&
-        (record->tag || current->classes ||
-         !tw_equal(tw_element_name(document, record), tag->name)))
+    const tw_open_element *open = at->current;
+    tw_node element = open->node;
+    tw_node_record *record = &at->nodes[element];
+    if (TW_UNLIKELY(open->key != tag->tag) &&
+        (record->tag || open->classes || !tw_equal(tw_element_name(document, record), tag->name)))
         return false;
-    if (TW_UNLIKELY(b->top == b->settled)) {
-        if (current->classes & TW_CLASS_BUSY_END)
-            return false;
-        b->settled = current->below;
+    if (TW_LIKELY(open != at->settled)) {
+        at->current--;
+        at->first = open->first_sibling;
+        at->last = element;
+        at->link = &record->next;
+    } else if (open->classes & TW_CLASS_BUSY_END) {
+        return false;
+    } else {
+        publish(b, at);
+        tw_unlink_open(b, b->top);
+        b->settled = b->top;
+        at->settled = at->current = tw_current(b);
+        set_depth_limit(b, at);
+        find_children(at);
     }
-    b->topmost.items[current->key] = current->same_below;
-    b->top = current->below;
-    b->depth--;
     record->flags ^= TW_FLAG_OPEN | TW_END_TAG_WRITTEN;
     record->content_end = (uint32_t)tag->span.start;
     record->end = (uint32_t)tag->span.end;
     if (watched)
-        tw_announce_closed(b, current->node);
+        announce_closed(b, at, element);
     return true;
 }
 
@@ -124,6 +220,13 @@ TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_tok
                               bool watched)
 {
     tw_document *document = b->document;
+    cursor at = {.nodes = document->nodes.items,
+                 .current = tw_current(b),
+                 .settled = tw_at(b, b->settled),
+                 .node_count = document->nodes.count,
+                 .attribute_count = document->attributes.count};
+    set_depth_limit(b, &at);
+    find_children(&at);
     for (; token < end; token++) {
         if (watched) {
             if (TW_UNLIKELY(document->status != TW_OK))
@@ -132,24 +235,40 @@ TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_tok
         }
         bool taken;
         if (token->type == TW_TOKEN_CHARACTER)
-            taken = take_text(b, document, token, watched);
+            taken = take_text(b, document, &at, token, watched);
         else if (token->type == TW_TOKEN_START_TAG)
-            taken = take_start_tag(b, document, token, watched);
+            taken = take_start_tag(b, document, &at, token, watched);
         else
-            taken = token->type == TW_TOKEN_END_TAG && take_end_tag(b, document, token, watched);
+            taken =
+                token->type == TW_TOKEN_END_TAG && take_end_tag(b, document, &at, token, watched);
         if (TW_UNLIKELY(!taken))
             break;
-        if (watched)
+        if (watched && b->observer.token) {
+            publish(b, &at);
             tw_announce_token(b, token);
+        }
     }
+    publish(b, &at);
     return token;
+}
+
+TW_NOINLINE static const tw_token *run_watched(tw_builder *b, const tw_token *token,
+                                               const tw_token *end)
+{
+    return run(b, token, end, true);
+}
+
+TW_NOINLINE static const tw_token *run_unwatched(tw_builder *b, const tw_token *token,
+                                                 const tw_token *end)
+{
+    return run(b, token, end, false);
 }
 
 const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token *end)
 {
     if (!can_enter(b))
         return token;
-    return b->watched ? run(b, token, end, true) : run(b, token, end, false);
+    return b->watched ? run_watched(b, token, end) : run_unwatched(b, token, end);
 }
 
 static tw_mode mode_inside(uint32_t classes, tw_mode otherwise)
@@ -167,6 +286,7 @@ void tw_settle(tw_builder *b)
 {
     while (b->settled < b->top) {
         uint32_t classes = tw_at(b, ++b->settled)->classes;
+        tw_chain_open(b, b->settled);
         b->work++;
         if (!(classes & TW_CLASS_BUSY_END))
             continue;
@@ -181,7 +301,7 @@ tw_mode tw_true_mode(const tw_builder *b)
 {
     if (b->settled >= b->top)
         return b->mode;
-    tw_slot part = TW_TOPMOST_OF(b, TW_TAG_TABLE, TW_TAG_TBODY, TW_TAG_TFOOT, TW_TAG_THEAD,
-                                 TW_TAG_TR, TW_TAG_TD, TW_TAG_TH);
-    return part > b->settled ? mode_inside(tw_at(b, part)->classes, b->mode) : b->mode;
+    const tw_open_element *current = tw_current(b);
+    return mode_inside(current->classes,
+                       current->inside & TW_INSIDE_CELL ? TW_MODE_IN_CELL : b->mode);
 }

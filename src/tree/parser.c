@@ -340,7 +340,9 @@ size_t tw_parser_open_elements(const tw_parser *parser, tw_node *elements, size_
 {
     const tw_builder *b = &parser->builder;
     tw_slot slot = b->top;
-    for (size_t i = tw_min(capacity, b->depth); i-- > 0; slot = tw_at(b, slot)->below)
+    for (size_t i = tw_min(capacity, b->depth); i-- > 0;) {
         elements[i] = tw_at(b, slot)->node;
+        slot = slot > b->settled ? slot - 1 : tw_at(b, slot)->below;
+    }
     return b->depth;
 }

@@ -32,13 +32,17 @@ static void fill(tw_builder *b, tw_node content, tw_node option)
 {
     tw_document *document = b->document;
     size_t nodes = 0;
+    size_t attributes = b->token->attribute_count; /* the token's own must keep their room */
     tw_walk walk = {.root = option, .node = option, .into_templates = true};
     for (; walk.node; tw_walk_next(document, &walk)) {
-        if (!walk.leaving && !tw_charge_copy(b, walk.node))
+        if (walk.leaving)
+            continue;
+        if (!tw_charge_copy(b, walk.node))
             return;
-        nodes += !walk.leaving;
+        nodes++;
+        attributes += tw_element_attribute_count(document, walk.node);
     }
-    if (!tw_reserve(b, nodes))
+    if (!tw_reserve(b, nodes) || !tw_reserve_attributes(document, attributes))
         return;
 
     for (tw_node child; (child = tw_record(document, content)->first_child); b->work++) {

@@ -4,9 +4,14 @@
 
 void tw_push(tw_builder *b, tw_node node, uint32_t key, uint32_t classes)
 {
-    tw_link_open(b->stack.items, b->topmost.items, b->top, node, key, classes);
-    tw_at(b, b->top + 1)->toward_html = b->top;
-    b->top++;
+    const tw_element_facts *facts = &tw_html_facts[key < TW_TAG_COUNT ? key : TW_TAG_UNKNOWN];
+    tw_slot slot = ++b->top;
+    tw_open_element *open = tw_at(b, slot);
+    open->node = node;
+    open->key = key;
+    open->classes = classes;
+    open->inside = tw_inside(open[-1].inside, facts);
+    tw_chain_open(b, slot);
     if (++b->depth > b->options.max_depth)
         tw_fail_at_limit(b, TW_LIMIT_DEPTH);
 }
@@ -158,6 +163,7 @@ void tw_swap_upward(tw_builder *b, tw_slot slot)
         note_move(b, upper_slot, slot);
         note_move(b, slot, upper_slot);
     }
+    lower->inside = upper->inside = sinking.inside;
     lower->node = sinking.node;
     lower->formatting = sinking.formatting;
     upper->node = rising.node;

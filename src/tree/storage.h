@@ -34,20 +34,18 @@ void tw_add_contents(tw_document *document, tw_node template);
 /* A node with no links. An HTML template gets new contents, and so needs room for two. */
 tw_node tw_add_node(tw_document *document, const tw_node_record *record);
 
-/* `child` must have no links. Whether it is the first child cannot be predicted, so this is
- * written to need no branch. */
+/* `child` must have no links. */
 TW_INLINE void tw_link_last(tw_node_record *nodes, tw_node parent, tw_node child)
 {
-    tw_node old_first = nodes[parent].first_child;
-    tw_node last = nodes[old_first].previous;
-    tw_node first = old_first ? old_first : child;
-    last = old_first ? last : child;
-    nodes[last].next = child;
+    tw_node first = nodes[parent].first_child;
     nodes[child].parent = parent;
-    nodes[child].next = TW_NO_NODE;
-    nodes[child].previous = last;
-    nodes[first].previous = child;
-    nodes[parent].first_child = first;
+    if (first) {
+        tw_node last = nodes[first].previous;
+        nodes[child].previous = last;
+        nodes[last].next = nodes[first].previous = child;
+    } else {
+        nodes[parent].first_child = nodes[child].previous = child;
+    }
 }
 
 /* `before` is a child of `parent`, or TW_NO_NODE for the end. */
@@ -65,13 +63,22 @@ tw_node tw_copy_tree(tw_document *document, const tw_document *from, tw_node roo
 /* Copies a string, which may lie in the pool, to the pool. */
 tw_slice tw_pool_string(tw_document *document, tw_string string);
 
-/* Borrows the string if it lies in the source, and copies it otherwise. */
+TW_INLINE bool tw_in_source(const tw_document *document, tw_string string)
+{
+    return (uintptr_t)string.data - (uintptr_t)document->bases[0] < document->source_len;
+}
+
+/* For a string that lies in the source. */
+TW_INLINE tw_slice tw_borrow(const tw_document *document, tw_string string)
+{
+    return (tw_slice){(uint32_t)(string.data - document->bases[0]), (uint32_t)string.len};
+}
+
+/* Borrows the string if it can, and copies it otherwise. */
 TW_INLINE tw_slice tw_keep_string(tw_document *document, tw_string string)
 {
-    uintptr_t offset = (uintptr_t)string.data - (uintptr_t)document->bases[0];
-    if (TW_LIKELY(offset < document->source_len))
-        return (tw_slice){(uint32_t)offset, (uint32_t)string.len};
-    return tw_pool_string(document, string);
+    return TW_LIKELY(tw_in_source(document, string)) ? tw_borrow(document, string)
+                                                     : tw_pool_string(document, string);
 }
 
 /* Appends to a text node, in amortized linear time. `more` must not lie in the pool. */
