@@ -93,6 +93,7 @@ static void adopt(tw_builder *b, uint32_t entry, tw_slot block_slot)
     for (size_t i = count; i-- > 0;)
         tw_announce_opened(b, replaced[i].clone);
     tw_announce_opened(b, clone);
+    tw_select_block_moved(b, block);
 }
 
 /* The elements passed over are about to leave the stack, which pays for the search. */

@@ -130,6 +130,7 @@ void tw_builder_start(tw_builder *b)
     tw_tokenizer_reset(b->tokenizer);
     tw_document_clear(b->document, b->context.is_set ? TW_NODE_FRAGMENT : TW_NODE_DOCUMENT);
     b->document->scripting = b->options.scripting;
+    b->document->in_tree_order = b->options.keep != TW_KEEP_OPEN_ELEMENTS;
     b->document->keeps_source = b->options.keep == TW_KEEP_ALL;
 
     /* Slot 0 and entry 0 stand for none, and are safe to read. */
@@ -246,9 +247,8 @@ void tw_process_token(tw_builder *b, const tw_token *token)
 
 static void process_batch(tw_builder *b, const tw_token *token, const tw_token *end)
 {
-    /* The lane neither words its recoveries nor knows that a select context ignores `input`. */
-    bool use_lane =
-        b->options.fast_lane && !b->observer.recovery && b->context.html_tag != TW_TAG_SELECT;
+    /* The lane does not know that a select context ignores `input`. */
+    bool use_lane = b->options.fast_lane && b->context.html_tag != TW_TAG_SELECT;
     while (token < end && tw_reserve(b, 0)) {
         if (use_lane && (token = tw_run_lane(b, token, end)) == end)
             break;

@@ -82,30 +82,32 @@ typedef struct tw_formatting_list {
 
 typedef struct tw_open_select {
     tw_node selected;
-    tw_node fallback;     /* what is selected once `selected` is removed */
-    tw_slot open_content; /* the enabled selectedcontent that is open */
-    size_t first_content; /* in the builder's `contents` */
+    tw_node fallback;           /* what is selected once `selected` is removed */
+    tw_slot open_content;       /* the enabled selectedcontent that is open */
+    size_t first_content;       /* in the builder's `contents` */
+    size_t content_of_selected; /* the same, with selected_is_in_content */
     bool multiple;
     bool picks_first; /* its display size is 1 */
     bool selected_is_in_content;
 } tw_open_select;
 
 /* What the fragment parsing algorithm takes from its context element. */
-typedef struct tw_context {
+typedef struct tw_fragment_context {
     bool is_set;
     bool in_form;
     tw_tag html_tag; /* TW_TAG_UNKNOWN for a foreign element */
     uint32_t classes;
     tw_quirks quirks;
-} tw_context;
+} tw_fragment_context;
 
 typedef struct tw_builder {
     tw_document *document;
     tw_tokenizer *tokenizer;
     tw_parser_options options;
     tw_observer observer;
+    const bool *observed_tags;
     bool watched; /* there is a callback, or nodes are not all kept */
-    tw_context context;
+    tw_fragment_context context;
 
     const tw_token *token; /* the one being processed */
     uint32_t name;         /* the name id of a tag */
@@ -119,9 +121,10 @@ typedef struct tw_builder {
     bool foster_parenting;
     bool skip_newline;
     tw_node head;
-    uint32_t body_end; /* where the last `</body>`, or the `</html>` that implied it, starts */
-    bool form_is_set;  /* the standard's form element pointer is not null */
-    tw_node form;      /* and, while it is open, the element */
+    uint32_t
+        body_end;     /* where the last `</body>`, or the `</html>` that implied it, starts; or 0 */
+    bool form_is_set; /* the standard's form element pointer is not null */
+    tw_node form;     /* and, while it is open, the element */
 
     TW_ARRAY(tw_open_element) stack; /* its `count` is not used */
     tw_slot top;
@@ -342,7 +345,8 @@ void tw_keep_attribute(tw_document *document, tw_attribute_record *record,
 /* Fills the record of an HTML element for a start tag, with no links, and the records of its
  * attributes from `first_attribute` on, for which there must be room. */
 TW_INLINE void tw_describe_element(tw_document *document, tw_node_record *element,
-                                   const tw_token *tag, uint32_t name, size_t first_attribute)
+                                   const tw_token *tag, uint32_t name, size_t first_attribute,
+                                   uint32_t attribute_count)
 {
     *element = (tw_node_record){.type = TW_NODE_ELEMENT,
                                 .tag = tag->tag,
@@ -353,12 +357,12 @@ TW_INLINE void tw_describe_element(tw_document *document, tw_node_record *elemen
                                 .content_start = (uint32_t)tag->span.end,
                                 .content_end = (uint32_t)tag->span.end,
                                 .first_attribute = (uint32_t)first_attribute,
-                                .attribute_count = tag->attribute_count,
+                                .attribute_count = attribute_count,
                                 .name = name};
 
     tw_attribute_record *record = document->attributes.items + first_attribute;
     const tw_attribute *from = tag->attributes;
-    for (uint32_t left = tag->attribute_count; left > 0; left--, from++, record++) {
+    for (uint32_t left = attribute_count; left > 0; left--, from++, record++) {
         if (TW_LIKELY(tw_in_source(document, from->name) && tw_in_source(document, from->value)))
             *record = tw_describe_attribute(from, tw_borrow(document, from->name),
                                             tw_borrow(document, from->value));
@@ -489,6 +493,9 @@ TW_INLINE bool tw_is_select_part(uint32_t key)
 /* For one of those or an optgroup, once it is pushed; and for those, before it leaves the stack. */
 void tw_select_part_opened(tw_builder *b);
 void tw_select_part_closing(tw_builder *b, tw_slot slot);
+
+/* Moving a block inserts again each selectedcontent inside it. */
+void tw_select_block_moved(tw_builder *b, tw_node block);
 
 /* ---- report.c ---- */
 

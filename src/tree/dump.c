@@ -26,7 +26,14 @@ static void put_between(dumper *d, const char *before, tw_string string, const c
     tw_put_text(d->out, after);
 }
 
-/* The byte at `i` of an attribute's name as dumped, where a space follows a prefix. */
+/* An attribute's name as dumped has a space after its prefix, and `xmlns` is its own prefix. */
+static tw_string dumped_name(const dumper *d, const tw_attribute_record *attribute)
+{
+    tw_string name = tw_slice_string(d->document, attribute->name);
+    bool is_bare = attribute->ns == TW_NS_XMLNS && tw_equal(name, TW_LITERAL("xmlns"));
+    return is_bare ? TW_LITERAL("xmlns:xmlns") : name;
+}
+
 static unsigned char name_byte(const tw_attribute_record *attribute, tw_string name, size_t i)
 {
     return attribute->ns != TW_NS_NONE && name.data[i] == ':' ? ' ' : (unsigned char)name.data[i];
@@ -41,8 +48,8 @@ static unsigned utf16_rank(unsigned char byte)
 static bool name_precedes(const void *context, uint32_t a, uint32_t b)
 {
     const dumper *d = context;
-    tw_string first = tw_slice_string(d->document, d->attributes[a].name);
-    tw_string second = tw_slice_string(d->document, d->attributes[b].name);
+    tw_string first = dumped_name(d, &d->attributes[a]);
+    tw_string second = dumped_name(d, &d->attributes[b]);
     for (size_t i = 0; i < first.len && i < second.len; i++) {
         unsigned x = utf16_rank(name_byte(&d->attributes[a], first, i));
         unsigned y = utf16_rank(name_byte(&d->attributes[b], second, i));
@@ -66,10 +73,8 @@ static void dump_element(dumper *d, const tw_node_record *element, size_t depth)
     tw_sort_indices(d->order.items, element->attribute_count, name_precedes, d);
     for (uint32_t i = 0; i < element->attribute_count; i++) {
         const tw_attribute_record *attribute = &d->attributes[d->order.items[i]];
-        tw_string name = tw_slice_string(d->document, attribute->name);
+        tw_string name = dumped_name(d, attribute);
         begin_line(d, depth + 1);
-        if (attribute->ns == TW_NS_XMLNS && tw_equal(name, TW_LITERAL("xmlns")))
-            tw_put_text(d->out, "xmlns ");
         for (size_t k = 0; k < name.len; k++)
             tw_put_byte(d->out, (char)name_byte(attribute, name, k));
         put_between(d, "=\"", tw_slice_string(d->document, attribute->value), "\"\n");

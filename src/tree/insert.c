@@ -67,7 +67,8 @@ static tw_node create_element(tw_builder *b)
     tw_node element = tw_take_node(document);
     size_t first_attribute = document->attributes.count;
     document->attributes.count += b->token->attribute_count;
-    tw_describe_element(document, tw_record(document, element), b->token, b->name, first_attribute);
+    tw_describe_element(document, tw_record(document, element), b->token, b->name, first_attribute,
+                        b->token->attribute_count);
     return element;
 }
 

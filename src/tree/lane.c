@@ -32,6 +32,13 @@ static bool can_enter(const tw_builder *b)
     }
 }
 
+/* The lane is compiled once for each of these, so that none pays for the needs of another. */
+typedef enum variant {
+    UNWATCHED,
+    WATCHED,
+    STREAMING /* TW_KEEP_OPEN_ELEMENTS */
+} variant;
+
 /* What the lane keeps in registers. Finding it through the builder again for each token took a
  * third of its time. */
 typedef struct cursor {
@@ -67,10 +74,11 @@ TW_INLINE void publish(tw_builder *b, const cursor *at)
     b->document->attributes.count = at->attribute_count;
 }
 
-TW_INLINE tw_node new_node(tw_document *document, cursor *at, bool watched)
+TW_INLINE tw_node new_node(tw_document *document, cursor *at, variant kind)
 {
     /* Only an observer can have released any. */
-    return watched && document->recycled ? tw_take_node(document) : (tw_node)at->node_count++;
+    return kind != UNWATCHED && document->recycled ? tw_take_node(document)
+                                                   : (tw_node)at->node_count++;
 }
 
 TW_INLINE void append(cursor *at, tw_node node, tw_node_record *record)
@@ -83,16 +91,25 @@ TW_INLINE void append(cursor *at, tw_node node, tw_node_record *record)
     at->link = &record->next;
 }
 
-TW_INLINE void announce_closed(tw_builder *b, cursor *at, tw_node element)
+TW_INLINE void announce_closed(tw_builder *b, cursor *at, tw_node element, variant kind)
 {
-    publish(b, at);
-    tw_announce_closed(b, element);
-    at->attribute_count = b->document->attributes.count;
-    find_children(at);
+    tw_node_record *record = &at->nodes[element];
+    if (kind == STREAMING && !b->observer.closed &&
+        TW_LIKELY(at->first == element && !record->next && !record->first_child)) {
+        /* An only child with no children, as nearly every element of a stream is. */
+        tw_free_node(b->document, element, &at->attribute_count);
+        at->link = &at->nodes[at->current->node].first_child;
+        *at->link = at->first = at->last = TW_NO_NODE;
+    } else if (kind == STREAMING || b->observer.closed) {
+        publish(b, at);
+        tw_announce_closed(b, element);
+        at->attribute_count = b->document->attributes.count;
+        find_children(at);
+    }
 }
 
 TW_INLINE bool take_text(tw_builder *b, tw_document *document, cursor *at, const tw_token *text,
-                         bool watched)
+                         variant kind)
 {
     uint32_t classes = at->current->classes;
     if (TW_UNLIKELY(classes & TW_CLASS_NOT_FLOW)) {
@@ -104,14 +121,14 @@ TW_INLINE bool take_text(tw_builder *b, tw_document *document, cursor *at, const
     } else if (TW_UNLIKELY(b->frameset_ok)) {
         b->frameset_ok = tw_is_blank(text->data);
     }
-    if (!watched || b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
+    if (kind != STREAMING) {
         if (TW_UNLIKELY(at->nodes[at->last].type == TW_NODE_TEXT))
             return false;
-        tw_node node = new_node(document, at, watched);
+        tw_node node = new_node(document, at, kind);
         tw_describe_text(document, &at->nodes[node], text);
         append(at, node, &at->nodes[node]);
     }
-    if (watched && b->observer.leaf) {
+    if (kind != UNWATCHED && b->observer.leaf) {
         publish(b, at);
         tw_announce_leaf(b, at->current->node, text);
     }
@@ -132,7 +149,7 @@ TW_INLINE bool is_plain_start_tag(const tw_open_element *current, const tw_token
 }
 
 TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, const tw_token *tag,
-                              bool watched)
+                              variant kind)
 {
     if (TW_UNLIKELY(!is_plain_start_tag(at->current, tag) || at->current == at->deepest ||
                     at->attribute_count + tag->attribute_count > document->attributes.capacity))
@@ -152,20 +169,23 @@ TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, 
         key = tw_key(TW_NS_HTML, name);
     }
 
-    tw_node element = new_node(document, at, watched);
+    tw_node element = new_node(document, at, kind);
     tw_node_record *record = &at->nodes[element];
+    bool is_observed = kind != STREAMING || !b->observed_tags || b->observed_tags[tag->tag];
+    uint32_t attributes =
+        is_observed || facts->classes & TW_CLASS_FORMATTING ? tag->attribute_count : 0;
     size_t first_attribute = at->attribute_count;
-    at->attribute_count += tag->attribute_count;
+    at->attribute_count += attributes;
     tw_open_element *open = at->current + 1;
     open->node = element;
     open->key = key;
     open->classes = facts->classes;
     open->inside = tw_inside(at->current->inside, facts);
-    tw_describe_element(document, record, tag, name, first_attribute);
+    tw_describe_element(document, record, tag, name, first_attribute, attributes);
     append(at, element, record);
     open->first_sibling = at->first;
 
-    if (watched) {
+    if (kind != UNWATCHED && is_observed && b->observer.opened) {
         at->current++;
         publish(b, at);
         tw_announce_opened(b, element);
@@ -173,8 +193,12 @@ TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, 
     }
     if (TW_UNLIKELY(open->classes & TW_CLASS_VOID)) {
         record->flags &= ~TW_FLAG_OPEN;
-        if (watched)
-            announce_closed(b, at, element);
+        if (kind != UNWATCHED && b->observer.recovery) {
+            publish(b, at);
+            tw_recover(b, TW_RECOVERY_VOID, element, TW_NO_NODE);
+        }
+        if (kind != UNWATCHED)
+            announce_closed(b, at, element, kind);
     } else {
         at->current = open;
         at->link = &record->first_child;
@@ -184,7 +208,7 @@ TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, 
 }
 
 TW_INLINE bool take_end_tag(tw_builder *b, tw_document *document, cursor *at, const tw_token *tag,
-                            bool watched)
+                            variant kind)
 {
     const tw_open_element *open = at->current;
     tw_node element = open->node;
@@ -210,14 +234,13 @@ TW_INLINE bool take_end_tag(tw_builder *b, tw_document *document, cursor *at, co
     record->flags ^= TW_FLAG_OPEN | TW_END_TAG_WRITTEN;
     record->content_end = (uint32_t)tag->span.start;
     record->end = (uint32_t)tag->span.end;
-    if (watched)
-        announce_closed(b, at, element);
+    if (kind != UNWATCHED)
+        announce_closed(b, at, element, kind);
     return true;
 }
 
-/* Compiled twice, so that observers cost nothing when there are none. */
 TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_token *end,
-                              bool watched)
+                              variant kind)
 {
     tw_document *document = b->document;
     cursor at = {.nodes = document->nodes.items,
@@ -228,22 +251,21 @@ TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_tok
     set_depth_limit(b, &at);
     find_children(&at);
     for (; token < end; token++) {
-        if (watched) {
+        if (kind != UNWATCHED) {
             if (TW_UNLIKELY(document->status != TW_OK))
                 break;
             b->token = token;
         }
         bool taken;
         if (token->type == TW_TOKEN_CHARACTER)
-            taken = take_text(b, document, &at, token, watched);
+            taken = take_text(b, document, &at, token, kind);
         else if (token->type == TW_TOKEN_START_TAG)
-            taken = take_start_tag(b, document, &at, token, watched);
+            taken = take_start_tag(b, document, &at, token, kind);
         else
-            taken =
-                token->type == TW_TOKEN_END_TAG && take_end_tag(b, document, &at, token, watched);
+            taken = token->type == TW_TOKEN_END_TAG && take_end_tag(b, document, &at, token, kind);
         if (TW_UNLIKELY(!taken))
             break;
-        if (watched && b->observer.token) {
+        if (kind != UNWATCHED && b->observer.token) {
             publish(b, &at);
             tw_announce_token(b, token);
         }
@@ -255,20 +277,29 @@ TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_tok
 TW_NOINLINE static const tw_token *run_watched(tw_builder *b, const tw_token *token,
                                                const tw_token *end)
 {
-    return run(b, token, end, true);
+    return run(b, token, end, WATCHED);
 }
 
 TW_NOINLINE static const tw_token *run_unwatched(tw_builder *b, const tw_token *token,
                                                  const tw_token *end)
 {
-    return run(b, token, end, false);
+    return run(b, token, end, UNWATCHED);
+}
+
+TW_NOINLINE static const tw_token *run_streaming(tw_builder *b, const tw_token *token,
+                                                 const tw_token *end)
+{
+    return run(b, token, end, STREAMING);
 }
 
 const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token *end)
 {
     if (!can_enter(b))
         return token;
-    return b->watched ? run_watched(b, token, end) : run_unwatched(b, token, end);
+    if (!b->watched)
+        return run_unwatched(b, token, end);
+    return b->options.keep == TW_KEEP_OPEN_ELEMENTS ? run_streaming(b, token, end)
+                                                    : run_watched(b, token, end);
 }
 
 static tw_mode mode_inside(uint32_t classes, tw_mode otherwise)

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "tree/observe.h"
+
 tw_parser_options tw_parser_defaults(void)
 {
     return (tw_parser_options){.fast_lane = true,
@@ -38,10 +40,7 @@ tw_parser *tw_parser_new(const tw_parser_options *options)
 
     tw_builder *b = &parser->builder;
     b->options = chosen;
-    if (chosen.observer)
-        b->observer = *chosen.observer;
-    b->watched = b->observer.token || b->observer.opened || b->observer.closed ||
-                 b->observer.leaf || chosen.keep == TW_KEEP_OPEN_ELEMENTS;
+    tw_parser_observe(parser, chosen.observer);
     b->filtered_text.allocator = b->table_text.allocator = chosen.allocator;
     b->tokenizer = new_tokenizer(&chosen);
     b->document = tw_document_new(chosen.allocator);
@@ -206,10 +205,11 @@ tw_status tw_parser_set_context_node(tw_parser *parser, const tw_document *docum
     if (element >= document->nodes.count || tw_node_type(document, element) != TW_NODE_ELEMENT)
         return TW_INVALID_ARGUMENT;
     const tw_node_record *record = tw_record(document, element);
-    tw_context context = {.is_set = true,
-                          .html_tag = record->ns == TW_NS_HTML ? record->tag : TW_TAG_UNKNOWN,
-                          .classes = tw_element_classes(document, record),
-                          .quirks = document->quirks};
+    tw_fragment_context context = {.is_set = true,
+                                   .html_tag =
+                                       record->ns == TW_NS_HTML ? record->tag : TW_TAG_UNKNOWN,
+                                   .classes = tw_element_classes(document, record),
+                                   .quirks = document->quirks};
     for (; element && !context.in_form; element = tw_node_parent(document, element))
         context.in_form = tw_is_html(tw_record(document, element), TW_TAG_FORM);
     parser->builder.context = context;
@@ -227,7 +227,7 @@ static bool skip_prefix(const char **text, const char *prefix)
 
 tw_status tw_parser_set_context(tw_parser *parser, const char *context)
 {
-    parser->builder.context = (tw_context){0};
+    parser->builder.context = (tw_fragment_context){0};
     tw_parser_reset(parser);
     if (!context)
         return parser->status;
@@ -304,6 +304,20 @@ const char *tw_parser_message(tw_parser *parser)
 }
 
 /* ---- For observers ---- */
+
+void tw_parser_observe(tw_parser *parser, const tw_observer *observer)
+{
+    tw_builder *b = &parser->builder;
+    b->observer = observer ? *observer : (tw_observer){0};
+    b->watched = b->observer.token || b->observer.opened || b->observer.closed ||
+                 b->observer.leaf || b->observer.recovery ||
+                 b->options.keep == TW_KEEP_OPEN_ELEMENTS;
+}
+
+void tw_parser_observe_tags(tw_parser *parser, const bool *tags)
+{
+    parser->builder.observed_tags = tags;
+}
 
 void tw_parser_stop(tw_parser *parser)
 {

@@ -17,14 +17,8 @@ static tw_node recycle(tw_builder *b, tw_node node)
     if (record->type == TW_NODE_FRAGMENT)
         tw_record(document, parent)->contents = TW_NO_NODE;
     tw_unlink(document, node);
-    if (!(record->flags & TW_FLAG_LISTED)) {
-        /* The newest attributes are given back at once, which keeps a stream's in the cache. */
-        if (record->type == TW_NODE_ELEMENT &&
-            record->first_attribute + record->attribute_count == document->attributes.count)
-            document->attributes.count = record->first_attribute;
-        *record = (tw_node_record){.next = document->recycled};
-        document->recycled = node;
-    }
+    if (!(record->flags & TW_FLAG_LISTED))
+        tw_free_node(document, node, &document->attributes.count);
     return parent;
 }
 
@@ -53,6 +47,33 @@ void tw_release_subtree(tw_builder *b, tw_node root)
     tw_recycle_if_spare(b, root);
 }
 
+/* For an element with no open descendant and no head among them. Each node's children take its
+ * place in one list, so nothing needs unlinking. */
+static void free_descendants(tw_builder *b, tw_node_record *root)
+{
+    tw_node_record *nodes = b->document->nodes.items;
+    tw_node node = root->first_child;
+    root->first_child = TW_NO_NODE;
+    for (tw_node next; node; node = next, b->work++) {
+        tw_node_record *record = &nodes[node];
+        next = record->next;
+        if (record->first_child) {
+            nodes[nodes[record->first_child].previous].next = next;
+            next = record->first_child;
+        } else if (TW_UNLIKELY(tw_contents(record))) {
+            nodes[record->contents].next = next;
+            next = record->contents;
+        }
+        if (TW_UNLIKELY(record->flags & TW_FLAG_LISTED)) {
+            record->parent = record->first_child = record->next = record->previous = TW_NO_NODE;
+            record->flags |= TW_FLAG_RELEASED;
+        } else {
+            *record = (tw_node_record){.next = b->document->recycled};
+            b->document->recycled = node;
+        }
+    }
+}
+
 void tw_announce_closed(tw_builder *b, tw_node element)
 {
     if (tw_failed(b))
@@ -65,9 +86,12 @@ void tw_announce_closed(tw_builder *b, tw_node element)
         if (!wanted || b->selects.count > 0)
             return;
     }
-    if (record->first_child || tw_contents(record)) {
+    /* Only misnesting closes an element while a descendant stays open. */
+    if (record->flags & TW_MISNESTED || record->tag == TW_TAG_HTML || tw_contents(record)) {
         tw_release_subtree(b, element);
     } else {
+        b->document->in_tree_order = false;
+        free_descendants(b, record);
         record->flags |= TW_FLAG_RELEASED;
         tw_recycle_if_spare(b, element);
     }

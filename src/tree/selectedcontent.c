@@ -42,6 +42,8 @@ static void fill(tw_builder *b, tw_node content, tw_node option)
         nodes++;
         attributes += tw_element_attribute_count(document, walk.node);
     }
+    if (!option && !tw_charge_copy(b, content)) /* emptying must not be free either */
+        return;
     if (!tw_reserve(b, nodes) || !tw_reserve_attributes(document, attributes))
         return;
 
@@ -60,15 +62,22 @@ static void fill(tw_builder *b, tw_node content, tw_node option)
         tw_recover(b, TW_RECOVERY_FILLED, content, option);
 }
 
-static void fill_all(tw_builder *b, tw_open_select *select)
+/* Fills the select's contents from the one at `first`. */
+static void fill_from(tw_builder *b, tw_open_select *select, size_t first)
 {
     tw_node option = select->selected;
-    for (size_t i = select->first_content; i < b->contents.count && !tw_failed(b); i++)
+    for (size_t i = first; i < b->contents.count && !tw_failed(b); i++)
         fill(b, b->contents.items[i], option);
-    if (select->selected_is_in_content) { /* it has just been replaced by its own children */
+    if (select->selected_is_in_content && first <= select->content_of_selected) {
+        /* It has just been replaced by its own children. */
         select->selected = select->fallback;
         select->selected_is_in_content = false;
     }
+}
+
+static bool is_connected(const tw_builder *b)
+{
+    return !tw_topmost(b, TW_TAG_TEMPLATE) && !b->context.is_set;
 }
 
 /* Whether a fill has cut the open elements off from the select. */
@@ -109,6 +118,10 @@ static void open_option(tw_builder *b, tw_open_select *select, tw_slot select_sl
     if (has_attribute(b, b->top, TW_LITERAL("selected")) || (is_default && !select->selected)) {
         select->selected = option;
         select->selected_is_in_content = select->open_content != 0;
+        select->content_of_selected = b->contents.count - 1;
+        /* Elsewhere this fill would be overwritten when the option closes. */
+        if (select->open_content && is_connected(b))
+            fill_from(b, select, select->first_content);
     }
 }
 
@@ -123,7 +136,7 @@ static void open_content(tw_builder *b, tw_open_select *select, tw_slot select_s
         return;
     }
     select->open_content = b->top;
-    if (!template && !b->context.is_set) /* connected to the document */
+    if (is_connected(b))
         fill(b, tw_current(b)->node, select->selected);
 }
 
@@ -150,6 +163,21 @@ void tw_select_part_opened(tw_builder *b)
         open_content(b, innermost_select(b), select_slot);
 }
 
+void tw_select_block_moved(tw_builder *b, tw_node block)
+{
+    if (!is_tracking(b) || b->selects.count == 0 || !is_connected(b))
+        return;
+    /* Whatever was opened since the block, which is still open, lies inside it. */
+    tw_open_select *select = innermost_select(b);
+    uint32_t start = tw_record(b->document, block)->start;
+    size_t first = b->contents.count;
+    while (first > select->first_content &&
+           tw_record(b->document, b->contents.items[first - 1])->start > start)
+        first--;
+    if (first < b->contents.count)
+        fill_from(b, select, first);
+}
+
 void tw_select_part_closing(tw_builder *b, tw_slot slot)
 {
     if (!is_tracking(b) || b->selects.count == 0)
@@ -161,6 +189,6 @@ void tw_select_part_closing(tw_builder *b, tw_slot slot)
     } else if (slot == select->open_content) {
         select->open_content = 0;
     } else if (tw_at(b, slot)->node == select->selected) {
-        fill_all(b, select);
+        fill_from(b, select, select->first_content);
     }
 }

@@ -80,7 +80,8 @@ void tw_unlink_open(tw_builder *b, tw_slot slot)
 static uint32_t implied_end(const tw_builder *b, const tw_node_record *element)
 {
     bool after_body = b->mode == TW_MODE_AFTER_BODY || b->mode == TW_MODE_AFTER_AFTER_BODY;
-    if (after_body && !tw_is_html(element, TW_TAG_HTML) && !(element->flags & TW_CLONED))
+    if (after_body && b->body_end && !tw_is_html(element, TW_TAG_HTML) &&
+        !(element->flags & TW_CLONED))
         return b->body_end;
     return (uint32_t)b->token->span.start;
 }

@@ -28,6 +28,18 @@ TW_INLINE tw_node tw_take_node(tw_document *document)
     return node;
 }
 
+/* Recycles a node that nothing links to. If its attributes are the last of the `*attribute_count`
+ * in use they are given back too, which keeps those of a stream in the cache. */
+TW_INLINE void tw_free_node(tw_document *document, tw_node node, size_t *attribute_count)
+{
+    tw_node_record *record = tw_record(document, node);
+    if (record->type == TW_NODE_ELEMENT &&
+        record->first_attribute + record->attribute_count == *attribute_count)
+        *attribute_count = record->first_attribute;
+    *record = (tw_node_record){.next = document->recycled};
+    document->recycled = node;
+}
+
 /* Gives an HTML template its contents, from the reserved room. */
 void tw_add_contents(tw_document *document, tw_node template);
 

@@ -49,7 +49,8 @@ static tw_step end_body_or_html(tw_builder *b)
     tw_slot body = tw_in_scope(b, TW_TAG_BODY);
     if (!body)
         return tw_ignore(b);
-    b->body_end = (uint32_t)b->token->span.start;
+    /* In foreign content, markup can go on without leaving the modes after the body. */
+    b->body_end = tw_current(b)->classes & TW_CLASS_FOREIGN ? 0 : (uint32_t)b->token->span.start;
     b->mode = TW_MODE_AFTER_BODY;
     if (b->token->tag == TW_TAG_HTML)
         return TW_REPROCESS;
