@@ -1,7 +1,6 @@
 /* tagwise text: what a reader of the page sees. */
 #include "tagwise/text.h"
 #include "base/buffer.h"
-#include "parse.h"
 #include "selection.h"
 
 enum { OPTION_SELECT, OPTION_DROP, OPTION_KEEP_HIDDEN };
@@ -56,7 +55,7 @@ static void read_input(cli_job *job)
 {
     const settings *wanted = job->context;
     thread_state *queries = job->state;
-    tw_document *document = cli_parse(job, NULL);
+    tw_document *document = cli_parse_piped(job, NULL);
     if (!document || !cli_drop(job, wanted->drop, &queries->drop, document))
         return;
     tw_nodes matches;

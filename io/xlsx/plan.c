@@ -12,8 +12,7 @@ enum {
     MAX_LINKS = 65530,
     MAX_SHEETS = 65000, /* libxlsxwriter counts them in 16 bits */
     MAX_REPEATED_ROWS = 100,
-    MIN_WIDTH = 4,
-    MAX_SPANNED_WIDTH = 30 /* what a spanning cell may ask of each of its columns */
+    MIN_WIDTH = 3
 };
 
 tw_workbook *tw_workbook_new(const tw_workbook_options *options)
@@ -107,7 +106,7 @@ static void widen_columns(survey *s, const tw_cell *cell, size_t column)
     if (s->row < s->info->title_rows)
         return;
     size_t span = s->workbook->options.repeat_spans ? 1 : cell->colspan;
-    size_t most = span > 1 ? MAX_SPANNED_WIDTH : TW_XLSX_MAX_WIDTH;
+    size_t most = tw_max(TW_XLSX_MAX_WIDTH / span, 1);
     size_t width = (tw_xlsx_width(cell->text, most * span) + span - 1) / span;
     if (s->row < s->info->header_rows) /* bold is wider */
         width = tw_min(width + width / 8, most);
@@ -124,8 +123,10 @@ static tw_status survey_value(survey *s, const tw_cell *cell, size_t column)
                                 s->row + 1, column + 1);
     tw_column_plan *plan = &s->plan.columns[column];
     tw_decimal number;
-    if (!plan->has_text && s->row >= s->info->header_rows)
-        plan->has_text = !tw_parse_decimal(cell->text, s->workbook->options.decimal_mark, &number);
+    if (!plan->has_text && s->row >= s->info->header_rows) {
+        plan->has_number = tw_parse_decimal(cell->text, s->workbook->options.decimal_mark, &number);
+        plan->has_text = !plan->has_number;
+    }
     widen_columns(s, cell, column);
     s->cell_count++;
     s->text_bytes += cell->text.len;

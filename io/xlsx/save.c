@@ -23,7 +23,8 @@ enum {
     STYLE_LINK = 1 << 4,
     STYLE_FIXED = 1 << 5,
     STYLE_GROUPED = 1 << 6,
-    STYLE_PLACE = 1 << 7,
+    STYLE_INDENTED = 1 << 7,
+    STYLE_PLACE = 1 << 8,
     STYLE_COUNT = STYLE_PLACE * (TW_DECIMAL_MAX_DIGITS + 1)
 };
 
@@ -96,6 +97,10 @@ static lxw_format *format_for(writer *w, unsigned style)
         format_set_bold(format);
     if (style & (STYLE_CENTERED | STYLE_RIGHT))
         format_set_align(format, style & STYLE_CENTERED ? LXW_ALIGN_CENTER : LXW_ALIGN_RIGHT);
+    if (style & STYLE_INDENTED) {
+        format_set_align(format, LXW_ALIGN_LEFT);
+        format_set_indent(format, 1);
+    }
     if (style & STYLE_WRAPPED)
         format_set_text_wrap(format);
     if (style & STYLE_LINK) {
@@ -144,17 +149,23 @@ static size_t lines_of(tw_string text, size_t width)
     return is_short ? 1 : tw_xlsx_lines(text, width);
 }
 
-static unsigned header_style(const writer *w, size_t row, area place)
+static bool holds_numbers(const writer *w, size_t column)
 {
-    if (row >= w->info->header_rows)
-        return 0;
+    return w->plan->columns[column].has_number && !w->plan->columns[column].has_text;
+}
+
+/* Text right after a number is indented, or 1 and .254 would read as 1.254. */
+static unsigned style_of_place(const writer *w, size_t row, area place)
+{
+    bool is_header = row < w->info->header_rows;
+    unsigned weight = is_header ? STYLE_BOLD : 0;
     if (row < w->info->title_rows)
-        return STYLE_BOLD;
-    if (place.columns > 1)
-        return STYLE_BOLD | STYLE_CENTERED;
-    bool over_numbers =
-        !w->plan->columns[place.column].has_text && w->info->rows > w->info->header_rows;
-    return STYLE_BOLD | (over_numbers ? STYLE_RIGHT : 0);
+        return weight;
+    if (is_header && place.columns > 1)
+        return weight | STYLE_CENTERED;
+    if (holds_numbers(w, place.column))
+        return is_header ? weight | STYLE_RIGHT : 0;
+    return weight | (place.column > 0 && holds_numbers(w, place.column - 1) ? STYLE_INDENTED : 0);
 }
 
 /* Returns how many lines it needs. */
@@ -168,7 +179,7 @@ static size_t write_cell(writer *w, const block *rows, const tw_cell *cell, size
                                       (lxw_row_t)(w->sheet_row + place.rows - 1),
                                       (lxw_col_t)(column + place.columns - 1), "", NULL));
 
-    unsigned style = header_style(w, row, place);
+    unsigned style = style_of_place(w, row, place);
     const char *address = rows->with_links ? tw_hyperlink_of(workbook, cell, NULL) : NULL;
     if (address) { /* the value then replaces the link's own text */
         style |= STYLE_LINK;
@@ -199,28 +210,24 @@ static size_t write_cell(writer *w, const block *rows, const tw_cell *cell, size
 
 /* ---- Rows and sheets ---- */
 
-/* Excel fits a row to its plain cells by itself, but not to merged ones. */
+/* Excel does not fit a row to merged cells, nor LibreOffice to any, so the height is given. */
 static void write_row(writer *w, const block *rows, size_t row)
 {
-    size_t plain_lines = 1;
-    size_t merged_lines = 1;
+    size_t height = 1;
     for (size_t column = 0; column < w->info->columns; column++) {
         const tw_cell *cell = tw_table_reader_cell(rows->reader, column);
         if (!tw_slot_has_value(w->workbook, cell, row, column, rows->first_row))
             continue;
         area place = area_of(w, rows, cell, row, column);
         size_t lines = write_cell(w, rows, cell, row, place);
-        if (place.rows == 1 && place.columns == 1)
-            plain_lines = tw_max(plain_lines, lines);
-        else if (lines >= place.rows) /* each row below gives it one line at least */
-            merged_lines = tw_max(merged_lines, lines - place.rows + 1);
+        if (lines >= place.rows) /* each row below gives it one line at least */
+            height = tw_max(height, lines - place.rows + 1);
     }
-    if (merged_lines > plain_lines)
-        note(w,
-             worksheet_set_row(w->sheet, w->sheet_row,
-                               (double)tw_min(merged_lines * LINE_POINTS, MAX_ROW_POINTS), NULL));
+    if (height > 1)
+        note(w, worksheet_set_row(w->sheet, w->sheet_row,
+                                  (double)tw_min(height * LINE_POINTS, MAX_ROW_POINTS), NULL));
     if (row < w->info->header_rows)
-        w->header_lines += tw_max(plain_lines, merged_lines);
+        w->header_lines += height;
     w->sheet_row++;
 }
 

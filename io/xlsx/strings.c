@@ -97,10 +97,11 @@ enum { DIGIT_WIDTH = 8 };
 /* In Excel's proportional default font. */
 static size_t character_width(uint32_t c)
 {
+    static const uint8_t unusual[0x80] = {
+        [' '] = 4, ['.'] = 4,  [','] = 4,  ['i'] = 4,  ['j'] = 4,  ['l'] = 4,  ['f'] = 5, ['r'] = 6,
+        ['t'] = 6, ['m'] = 13, ['w'] = 12, ['M'] = 13, ['W'] = 14, ['@'] = 14, ['%'] = 12};
     if (c < 0x80)
-        return c == 'W' || c == 'M' || c == 'm' || c == 'w' || c == '@' || c == '%' ? 13
-               : tw_is_upper((unsigned char)c)                                      ? 10
-                                                                                    : DIGIT_WIDTH;
+        return unusual[c] ? unusual[c] : DIGIT_WIDTH + (tw_is_upper((unsigned char)c) ? 2 : 0);
     int kind = u_getIntPropertyValue((UChar32)c, UCHAR_EAST_ASIAN_WIDTH);
     if (kind == U_EA_WIDE || kind == U_EA_FULLWIDTH)
         return 2 * (size_t)DIGIT_WIDTH;
@@ -131,9 +132,12 @@ size_t tw_xlsx_width(tw_string text, size_t most)
 
 size_t tw_xlsx_lines(tw_string text, size_t width)
 {
+    size_t filled = width - width / 8; /* a break between words leaves some of a line unused */
     size_t lines = 0;
-    for (size_t at = 0; at < text.len;)
-        lines += tw_max((line_width(text, &at) + width - 1) / width, 1);
+    for (size_t at = 0; at < text.len;) {
+        size_t needed = line_width(text, &at);
+        lines += needed <= width ? 1 : (needed + filled - 1) / filled;
+    }
     return lines;
 }
 

@@ -7,11 +7,12 @@
 #include "tagwise/io/workbook.h"
 
 /* Widths are in digits. */
-enum { TW_XLSX_MAX_WIDTH = 60, TW_XLSX_MARGIN = 2 };
+enum { TW_XLSX_MAX_WIDTH = 60, TW_XLSX_MARGIN = 3 };
 
 typedef struct tw_column_plan {
     uint8_t width;
     bool has_text; /* in the body, so that its numbers stay text too */
+    bool has_number;
 } tw_column_plan;
 
 typedef struct tw_sheet_plan {

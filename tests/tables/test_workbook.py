@@ -71,6 +71,12 @@ def test_columns_are_fitted(convert):
     widths = [sheet.column_dimensions[letter].width for letter in "ABC"]
     assert widths[0] < 10 < 30 < widths[1] < widths[2] < 70
     assert sheet["C2"].alignment.wrap_text
+    assert sheet.row_dimensions[2].height >= 8 * 15
+
+
+def test_text_keeps_its_distance_from_a_number(convert):
+    sheet = convert(table_of(["a", "b", "c"], ["1", ".254", "x"])).active
+    assert [cell.alignment.indent for cell in sheet[2]] == [0, 1, 0]
 
 
 def test_numbers_show_as_written(convert):
@@ -89,7 +95,19 @@ def test_numbers_show_as_written(convert):
 
 
 def test_one_other_cell_keeps_its_column_as_text(convert):
-    others = ["00501", "7,25", "1,234", "1234567890123456", "+1", "-0", ".5", "5.", "1e3", "5%", "-"]
+    others = [
+        "00501",
+        "7,25",
+        "1,234",
+        "1234567890123456",
+        "+1",
+        "-0",
+        ".5",
+        "5.",
+        "1e3",
+        "5%",
+        "-",
+    ]
     sheet = convert(table_of(others, ["1"] * len(others), others)).active
     assert values(sheet)[1:] == [["1"] * len(others), others]
     assert values(convert(table_of(["n"], ["1"]), "--all-text").active) == [["n"], ["1"]]

@@ -35,3 +35,7 @@ def test_shared_cases(tagwise, shared):
     for case in cases:
         page = case["html"] if "html" in case else base64.b64decode(case["html_base64"])
         assert tagwise("text", input=page).out == case["text"] + "\n", case["id"]
+
+
+def test_rows_piped_from_select_keep_their_cells_apart(tagwise):
+    assert tagwise("text", input="<tr><td>1</td><td>2</td></tr>\n<tr><td>3").out == "1\t2\n3\n"
