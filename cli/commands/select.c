@@ -1,6 +1,7 @@
 /* tagwise select: what a CSS selector matches, as markup, text, attributes or records. */
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "base/ascii.h"
 #include "base/buffer.h"
@@ -434,14 +435,31 @@ static bool read_argument(const cli_run *run, const cli_argument *argument, sett
     }
 }
 
-static int default_format(const cli_run *run, const settings *s)
+/* Without --format. A file's name must not promise what its content is not. */
+static bool choose_format(const cli_run *run, settings *s)
 {
-    const char *extension = run->output_path ? strrchr(run->output_path, '.') : NULL;
-    if (extension && strcasecmp(extension, ".csv") == 0)
-        return AS_CSV;
-    if (extension && strcasecmp(extension, ".jsonl") == 0)
-        return AS_JSONL;
-    return s->records ? AS_CSV : AS_TEXT;
+    static const char *const unwritten[] = {".json", ".tsv", ".xls", ".xlsx"};
+    const char *dot = run->output_path ? strrchr(run->output_path, '.') : NULL;
+    const char *extension = dot ? dot : "";
+    for (size_t i = 0; i < TW_COUNT_OF(unwritten); i++) {
+        if (strcasecmp(extension, unwritten[i]) == 0) {
+            cli_usage_error(
+                run, "select cannot write %s; name the file .csv or .jsonl, or give --format",
+                extension);
+            return false;
+        }
+    }
+    if (strcasecmp(extension, ".jsonl") == 0 || strcasecmp(extension, ".ndjson") == 0)
+        s->format = AS_JSONL;
+    else
+        s->format = s->records || strcasecmp(extension, ".csv") == 0 ? AS_CSV : AS_TEXT;
+    return true;
+}
+
+/* page.html is a valid selector, and the command would sit waiting for input. */
+static bool selector_is_forgotten(const cli_run *run)
+{
+    return run->input_count == 0 && isatty(STDIN_FILENO) && access(run->operand, F_OK) == 0;
 }
 
 static bool read_settings(const cli_run *run, settings *s)
@@ -457,8 +475,8 @@ static bool read_settings(const cli_run *run, settings *s)
         return refuse_together(run, s->shown, FIELD);
     if (!s->records)
         s->fields[s->field_count++] = (field){TW_LITERAL("value"), NULL, attribute};
-    if (s->format < 0)
-        s->format = default_format(run, s);
+    if (s->format < 0 && !choose_format(run, s))
+        return false;
     s->positions |= s->format == AS_JSONL || (s->format == AS_CSV && !s->records);
     if (s->address && attribute && !tw_url_is_attribute(tw_string_of(attribute)))
         cli_note("--base leaves '%s' as it is, since that is not an attribute for links",
@@ -469,6 +487,8 @@ static bool read_settings(const cli_run *run, settings *s)
 
 static int run_select(cli_run *run)
 {
+    if (selector_is_forgotten(run))
+        return cli_usage_error(run, "'%s' is a file; put a selector before it", run->operand);
     settings s = {.shown = OUTER_HTML, .format = -1, .limit = UINT64_MAX};
     s.fields = calloc(run->argument_count + 1, sizeof *s.fields);
     if (!s.fields)

@@ -120,8 +120,9 @@ TW_INLINE bool name_matches(const tw_document *document, const tw_attribute_reco
 /* Rules out most attributes by their lengths, with no branch to mispredict. */
 TW_INLINE bool lengths_fit(const tw_attribute_record *attribute, const tw_attribute_test *test)
 {
-    return ((tw_slice_len(attribute->name) == test->name.len) | test->any_namespace) &
-           (tw_slice_len(attribute->value) - test->value.len <= test->most_spare_bytes);
+    bool name_fits = tw_slice_len(attribute->name) == test->name.len;
+    bool value_fits = tw_slice_len(attribute->value) - test->value.len <= test->most_spare_bytes;
+    return (name_fits | test->any_namespace) & value_fits;
 }
 
 TW_INLINE bool attribute_matches(const tw_document *document, const tw_node_record *element,

@@ -41,7 +41,7 @@ typedef struct visit {
     uint32_t number_of_type;
     uint64_t *frame;
     uint64_t *parent;
-    uint64_t *later; /* the frame of the table that it was put before, or NULL */
+    uint64_t *later; /* the frame of the table that it was put before, if it has a next sibling */
 } visit;
 
 static bool needs_cell(const tw_test *test)
@@ -192,7 +192,7 @@ static bool position_matches(const visit *v, const tw_test *test)
     if (position->of && !list_matches(v->track, v->frame, position->of))
         return false;
     bool later_counted =
-        v->later && (!position->of || list_matches(v->track, v->later, position->of));
+        v->element->next && (!position->of || list_matches(v->track, v->later, position->of));
     return tw_position_selects(position, (int64_t)++v->parent[cell] - later_counted);
 }
 
@@ -251,7 +251,7 @@ static bool fill_frame(const visit *v)
     size_t words = v->track->set_words;
     /* Where the sets about the elements before this one are, and must be brought up to date. */
     uint64_t *before =
-        v->later ? v->later + SIBLING_BEFORE * words : v->parent + LAST_CHILD * words;
+        v->element->next ? v->later + SIBLING_BEFORE * words : v->parent + LAST_CHILD * words;
     uint64_t *any_before = before + words;
     for (size_t i = 0; i < words; i++) {
         v->frame[SELF * words + i] = 0;
@@ -289,7 +289,7 @@ static TW_NOINLINE bool match_in_context(track *t, const tw_document *document, 
                      .number_of_type = number_of_type,
                      .frame = frames + node * t->frame_words,
                      .parent = frames + element->parent * t->frame_words,
-                     .later = element->next ? frames + element->next * t->frame_words : NULL};
+                     .later = frames + element->next * t->frame_words};
     return fill_frame(&v);
 }
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import os
 
 import pytest
 
@@ -168,6 +169,15 @@ def test_a_bad_selector_gets_a_caret(tagwise):
         assert len(line) <= 80
 
 
+def test_a_forgotten_selector_does_not_wait_for_the_keyboard(tagwise, tmp_path):
+    (tmp_path / "page.html").touch()
+    keyboard, terminal = os.openpty()
+    result = tagwise("select", "page.html", stdin=terminal, cwd=tmp_path, status=2)
+    os.close(keyboard)
+    os.close(terminal)
+    assert "put a selector before it" in result.err
+
+
 def test_a_dropped_alternative_is_reported(tagwise):
     result = tagwise("select", ":is(p:frist-child, b)", "--text", input="<p>a<b>b")
     assert result.out == "b\n"
@@ -185,9 +195,10 @@ def test_a_dropped_alternative_is_reported(tagwise):
         (["--field=a=b@"], "attribute's name"),
         (["--field=a=b", "--field=a=i"], "two fields"),
         (["--base=example.org"], "whole address"),
+        (["-o", "out.xlsx"], "cannot write .xlsx"),
         (["--limit=0"], "--limit"),
     ],
 )
-def test_usage_errors_name_the_cause(tagwise, arguments, cause):
-    result = tagwise("select", "p", *arguments, status=2)
+def test_usage_errors_name_the_cause(tagwise, tmp_path, arguments, cause):
+    result = tagwise("select", "p", *arguments, cwd=tmp_path, status=2)
     assert (result.out, cause in result.err) == ("", True)
