@@ -34,7 +34,7 @@ typedef TW_ARRAY(label) label_array;
 static bool add_label(const tw_allocator *allocator, label_array *labels, label_list *list,
                       tw_string text)
 {
-    if (labels->items && list->last && tw_equal(labels->items[list->last - 1].text, text))
+    if (labels->count > 0 && list->last && tw_equal(labels->items[list->last - 1].text, text))
         return true;
     if (!TW_ARRAY_PUSH(allocator, labels, (label){text, 0}))
         return false;
