@@ -324,7 +324,7 @@ static void free_worker(worker *w, const cli_batch *batch)
 /* The calling thread is the first worker. If the system refuses more, fewer do the work. */
 static bool run_workers(pool *p)
 {
-    size_t count = tw_min(p->run->threads, p->paths.list.count);
+    size_t count = tw_max(tw_min(p->run->threads, p->paths.list.count), 1);
     p->ring_len = count * RESULTS_PER_THREAD;
     p->ring = calloc(p->ring_len, sizeof *p->ring);
     worker *workers = calloc(count, sizeof *workers);

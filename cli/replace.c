@@ -30,13 +30,18 @@ static void on_signal(int number)
     errno = error;
 }
 
+void cli_abandon_replacements(void)
+{
+    pthread_mutex_lock(&lock); /* for good, so that no more are made */
+    for (size_t i = 0; i < temporaries.count; i++)
+        unlink(temporaries.items[i]);
+}
+
 static void *clean_up_when_interrupted(void *unused)
 {
     while (sem_wait(&interrupted) != 0) {
     }
-    pthread_mutex_lock(&lock); /* for good, so that no more are made */
-    for (size_t i = 0; i < temporaries.count; i++)
-        unlink(temporaries.items[i]);
+    cli_abandon_replacements();
     cli_clear_progress();
     (void)signal(caught, SIG_DFL);
     (void)raise(caught);

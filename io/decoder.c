@@ -10,7 +10,7 @@
 #include <unicode/ucnv_cb.h>
 #include <unicode/ustring.h>
 
-enum { PIVOT_UNITS = 2048, MOST_BYTES_PER_UNIT = 3, MOST_AT_ONCE = 1 << 30 };
+enum { MOST_BYTES_PER_UNIT = 3, MOST_AT_ONCE = 1 << 30 };
 
 bool tw_encoding_is_supported(tw_encoding encoding)
 {
@@ -122,7 +122,7 @@ static void decode_by_table(const tw_decoder *decoder, tw_string bytes, tw_buffe
     while (bytes.len > 0) {
         size_t len = tw_ascii_prefix(bytes);
         tw_put(out, (tw_string){bytes.data, len});
-        size_t stop = tw_min(bytes.len, len + PIVOT_UNITS);
+        size_t stop = tw_min(bytes.len, len + TW_PIVOT_UNITS);
         if (!tw_buffer_room(out, (stop - len) * MOST_BYTES_PER_UNIT))
             return;
         char *to = out->data + out->len;
@@ -182,13 +182,13 @@ static void decode_by_icu(tw_decoder *decoder, tw_string bytes, bool is_last, tw
 {
     const char *at = bytes.data;
     const char *end = at + bytes.len;
-    UChar pivot[PIVOT_UNITS];
+    UChar *pivot = decoder->pivot;
     size_t carried = 0;
     for (bool more = true; more && out->status == TW_OK;) {
         const char *stop = at + tw_min((size_t)(end - at), MOST_AT_ONCE);
         UChar *filled = pivot + carried;
         UErrorCode error = U_ZERO_ERROR;
-        ucnv_toUnicode(decoder->converter, &filled, pivot + PIVOT_UNITS, &at, stop, NULL,
+        ucnv_toUnicode(decoder->converter, &filled, pivot + TW_PIVOT_UNITS, &at, stop, NULL,
                        (UBool)(is_last && stop == end), &error);
         /* The callback clears every error that the bytes can cause. */
         if (U_FAILURE(error) && error != U_BUFFER_OVERFLOW_ERROR)

@@ -6,12 +6,13 @@
 
 #include <unicode/ucnv.h>
 
-enum { TW_HIGH_BYTES = 128 };
+enum { TW_HIGH_BYTES = 128, TW_PIVOT_UNITS = 2048 };
 
 struct tw_decoder {
     tw_encoding encoding;
     /* Multi-byte encodings only. */
     UConverter *converter;
+    UChar pivot[TW_PIVOT_UNITS]; /* UTF-16, on its way to UTF-8 */
     /* Single-byte encodings only: the characters from 0x80 up. */
     bool has_table;
     UChar table[TW_HIGH_BYTES];

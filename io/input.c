@@ -273,7 +273,12 @@ static bool settle(tw_input *input)
  * taken for UTF-16. */
 static void check_for_wide_text(tw_input *input, tw_string text)
 {
-    if (text.len >= 4 && ((!text.data[0] && !text.data[2]) || (!text.data[1] && !text.data[3]))) {
+    const tw_input_info *info = &input->now.info;
+    bool is_open_to_doubt =
+        info->evidence == TW_EVIDENCE_NONE ||
+        (info->evidence == TW_EVIDENCE_BOM && info->encoding == TW_ENCODING_UTF_16LE);
+    if (is_open_to_doubt && text.len >= 4 &&
+        ((!text.data[0] && !text.data[2]) || (!text.data[1] && !text.data[3]))) {
         input->now.info.doubt = TW_DOUBT_NONE; /* this explains any other */
         doubt(input, TW_DOUBT_LOOKS_WIDE, 0);
     }

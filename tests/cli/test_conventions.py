@@ -11,6 +11,7 @@ import stat
 import subprocess
 import time
 import tty
+from pathlib import Path
 
 import pytest
 
@@ -292,6 +293,18 @@ def test_a_stream_answers_before_it_ends(tagwise_path):
         assert process.stdout.readline() == b"<first>\n"
 
 
+def test_heavy_libraries_are_not_loaded_at_the_start(tagwise_path):
+    """If this fails, add the newly used function to cli/on_demand.c."""
+    if b"cannot be loaded" not in tagwise_path.read_bytes():
+        pytest.skip("built without TAGWISE_LOAD_ON_DEMAND")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen([tagwise_path, "tokens", "--raw"], **pipes) as process:
+        process.stdin.write(b"<first>")
+        process.stdout.readline()
+        loaded = Path(f"/proc/{process.pid}/maps").read_text()
+    assert re.findall(r"libicu\w+|libxlsxwriter", loaded) == []
+
+
 # ---- Terminals ----
 
 HOSTILE = "<a\x1b b\x9b='\x1b]0;\x07'>\x1b[2J\x9b\x08\x7f&#27;&#13;x<!--\x1b--><?p \x1b>".encode()
@@ -351,3 +364,18 @@ def test_a_long_batch_shows_progress_and_erases_it(tagwise_path, tmp_path):
             assert process.stdout.read() == b"second\n"
     assert b"2 of 2 files" in received
     assert received.endswith(b"\r\x1b[K")
+
+
+# ---- The manual ----
+
+
+def test_the_manual_shows_real_output(tagwise_path, project_root):
+    manual = (project_root / "docs" / "commands.md").read_text(encoding="utf-8")
+    sessions = "".join(re.findall(r"```console\n(.*?)```", manual, re.DOTALL))
+    examples = re.split(r"^\$ ", sessions, flags=re.MULTILINE)[1:]
+    assert len(examples) >= 7
+    for example in examples:
+        command, expected = example.split("\n", 1)
+        command = command.replace("| tagwise ", '| "$0" ')
+        shown = subprocess.run(["sh", "-c", command, tagwise_path], capture_output=True, check=True)
+        assert shown.stdout.decode() == expected

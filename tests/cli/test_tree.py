@@ -77,7 +77,10 @@ def test_json(tagwise):
             "namespace": "html",
             "attributes": {"a": "1"},
             "implied": False,
-            **{"line": 2, "column": 1, "start": 16, "end": 30},
+            "line": 2,
+            "column": 1,
+            "start": 16,
+            "end": 30,
             "children": [
                 {**text, "line": 2, "column": 8, "start": 23, "end": 24},
                 {**instruction, "line": 2, "column": 9, "start": 24, "end": 30},

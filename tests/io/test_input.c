@@ -119,6 +119,12 @@ static void strips_one_bom(void **state)
     CHECK(NULL, "\xEF\xBB\xBF\xEF\xBB\xBF", "\xEF\xBB\xBF", UTF_8, NONE);
     CHECK(NULL, "\xFF\xFE<\0\xE9\0", "<é", UTF_16LE, NONE);
     CHECK(NULL, "\xFE\xFF", "", UTF_16BE, NONE);
+
+    tw_input *input = tw_input_new(NULL);
+    reading r = read_file_of(input, TW_LITERAL("\xEF\xBB\xBF\0x\0y"), true);
+    assert_int_equal(r.info.doubt, TW_DOUBT_NONE);
+    free_reading(&r);
+    tw_input_free(input);
 }
 
 static void undeclared_is_utf8_or_else_windows_1252(void **state)
