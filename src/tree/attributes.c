@@ -2,10 +2,19 @@
 #include "base/hash.h"
 #include "tree/builder.h"
 
-void tw_keep_attribute(tw_document *document, tw_attribute_record *record, const tw_attribute *from)
+void tw_keep_attributes(tw_document *document, tw_attribute_record *records,
+                        const tw_attribute *from, size_t count)
 {
-    tw_slice name = tw_keep_string(document, from->name);
-    *record = tw_describe_attribute(from, name, tw_keep_string(document, from->value));
+    for (; count > 0; count--, from++, records++) {
+        records->name = tw_keep_string(document, from->name);
+        records->value = tw_keep_string(document, from->value);
+        records->name_start = (uint32_t)from->name_span.start;
+        records->name_end = (uint32_t)from->name_span.end;
+        records->value_start = (uint32_t)from->value_span.start;
+        records->value_end = (uint32_t)from->value_span.end;
+        records->quote = (uint8_t)from->quote;
+        records->ns = TW_NS_NONE;
+    }
 }
 
 static uint32_t hash_name(const tw_builder *b, tw_string name)
@@ -49,7 +58,7 @@ void tw_merge_attributes(tw_builder *b, tw_slot slot)
         if (find(b, index, element, attribute->name))
             continue;
         tw_attribute_record record;
-        tw_keep_attribute(b->document, &record, attribute);
+        tw_keep_attributes(b->document, &record, attribute, 1);
         tw_append_attribute(b->document, element, &record);
     }
     tw_recover(b, TW_RECOVERY_MERGED, tw_at(b, slot)->node, TW_NO_NODE);

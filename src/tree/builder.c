@@ -245,12 +245,22 @@ void tw_process_token(tw_builder *b, const tw_token *token)
     tw_announce_token(b, token);
 }
 
+static bool has_room(tw_builder *b)
+{
+    const tw_document *document = b->document;
+    if (TW_LIKELY(b->stack.capacity >= b->top + b->room &&
+                  document->nodes.capacity >= document->nodes.count + b->room))
+        return !tw_failed(b);
+    return tw_reserve(b, 0);
+}
+
 static void process_batch(tw_builder *b, const tw_token *token, const tw_token *end)
 {
     /* The lane does not know that a select context ignores `input`. */
     bool use_lane = b->options.fast_lane && b->context.html_tag != TW_TAG_SELECT;
-    while (token < end && tw_reserve(b, 0)) {
-        if (use_lane && (token = tw_run_lane(b, token, end)) == end)
+    while (token < end && has_room(b)) {
+        /* Raw text and its end tag are never the lane's. */
+        if (use_lane && b->mode != TW_MODE_TEXT && (token = tw_run_lane(b, token, end)) == end)
             break;
         if (b->settled != b->top)
             tw_settle(b);

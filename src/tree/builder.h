@@ -52,7 +52,6 @@ typedef struct tw_open_element {
     tw_slot above;      /* stale in the current node */
     tw_slot same_above; /* stale in the topmost with its key */
     union {
-        tw_node first_sibling; /* before it is settled */
         tw_slot toward_html;   /* foreign elements and holes: no HTML element lies in between */
         bool is_disabled;      /* optgroup */
         tw_mode template_mode; /* templates, and the root when the context is one */
@@ -325,28 +324,9 @@ tw_step tw_stop_parsing(tw_builder *b);
 /* Links an element in at "the appropriate place for inserting a node" for the target. */
 void tw_put_element(tw_builder *b, tw_node element, tw_slot target);
 
-/* The record of an attribute whose strings are kept elsewhere. */
-TW_INLINE tw_attribute_record tw_describe_attribute(const tw_attribute *from, tw_slice name,
-                                                    tw_slice value)
-{
-    return (tw_attribute_record){.name = name,
-                                 .value = value,
-                                 .name_start = (uint32_t)from->name_span.start,
-                                 .name_end = (uint32_t)from->name_span.end,
-                                 .value_start = (uint32_t)from->value_span.start,
-                                 .value_end = (uint32_t)from->value_span.end,
-                                 .quote = (uint8_t)from->quote,
-                                 .ns = TW_NS_NONE};
-}
-
-void tw_keep_attribute(tw_document *document, tw_attribute_record *record,
-                       const tw_attribute *from);
-
-/* Fills the record of an HTML element for a start tag, with no links, and the records of its
- * attributes from `first_attribute` on, for which there must be room. */
-TW_INLINE void tw_describe_element(tw_document *document, tw_node_record *element,
-                                   const tw_token *tag, uint32_t name, size_t first_attribute,
-                                   uint32_t attribute_count)
+/* Fills the record of an HTML element for a start tag, with no links. */
+TW_INLINE void tw_describe_element(tw_node_record *element, const tw_token *tag, uint32_t name,
+                                   size_t first_attribute, uint32_t attribute_count)
 {
     *element = (tw_node_record){.type = TW_NODE_ELEMENT,
                                 .tag = tag->tag,
@@ -359,16 +339,6 @@ TW_INLINE void tw_describe_element(tw_document *document, tw_node_record *elemen
                                 .first_attribute = (uint32_t)first_attribute,
                                 .attribute_count = attribute_count,
                                 .name = name};
-
-    tw_attribute_record *record = document->attributes.items + first_attribute;
-    const tw_attribute *from = tag->attributes;
-    for (uint32_t left = attribute_count; left > 0; left--, from++, record++) {
-        if (TW_LIKELY(tw_in_source(document, from->name) && tw_in_source(document, from->value)))
-            *record = tw_describe_attribute(from, tw_borrow(document, from->name),
-                                            tw_borrow(document, from->value));
-        else
-            tw_keep_attribute(document, record, from);
-    }
 }
 
 /* These insert an element for the token and push it, with a marker if its class has one. */
@@ -384,14 +354,26 @@ tw_node tw_insert_implied(tw_builder *b, tw_tag tag);
 /* A copy of an element alone, with no parent. Room for it must be reserved. */
 tw_node tw_clone_element(tw_builder *b, tw_node original);
 
-/* Fills the record of a text node, with no links. */
-TW_INLINE void tw_describe_text(tw_document *document, tw_node_record *node, const tw_token *text)
+/* Fills the record of a node that holds the token's data, with no links. */
+TW_INLINE void tw_describe_data(tw_document *document, tw_node_record *node, tw_node_kind type,
+                                const tw_token *token)
 {
-    tw_slice data = tw_keep_string(document, text->data);
-    *node = (tw_node_record){.type = TW_NODE_TEXT,
-                             .start = (uint32_t)text->span.start,
-                             .end = (uint32_t)text->span.end,
+    tw_slice data = tw_keep_string(document, token->data);
+    *node = (tw_node_record){.type = type,
+                             .start = (uint32_t)token->span.start,
+                             .end = (uint32_t)token->span.end,
                              .data = data};
+}
+
+TW_INLINE tw_node_record tw_implied_element(tw_tag tag, unsigned flags, uint32_t offset)
+{
+    return (tw_node_record){.type = TW_NODE_ELEMENT,
+                            .tag = tag,
+                            .flags = (uint16_t)flags,
+                            .start = offset,
+                            .end = offset,
+                            .content_start = offset,
+                            .content_end = offset};
 }
 
 TW_INLINE void tw_join_text(tw_document *document, tw_node_record *node, const tw_token *text)
@@ -409,6 +391,9 @@ tw_step tw_insert_comment(tw_builder *b);
 void tw_append_leaf(tw_builder *b, tw_node parent);
 
 /* ---- attributes.c ---- */
+
+void tw_keep_attributes(tw_document *document, tw_attribute_record *records,
+                        const tw_attribute *from, size_t count);
 
 /* Gives the html or body element in `slot` those attributes of the token that it lacks. */
 void tw_merge_attributes(tw_builder *b, tw_slot slot);
@@ -585,7 +570,10 @@ TW_INLINE uint32_t tw_adjusted_classes(const tw_builder *b)
 tw_step tw_in_foreign_content(tw_builder *b);
 
 /* Whether a start tag is one that other modes hand to "in head". */
-bool tw_is_head_content(tw_tag tag);
+TW_INLINE bool tw_is_head_content(tw_tag tag)
+{
+    return tw_html_facts[tag].classes & TW_CLASS_HEAD_CONTENT;
+}
 
 /* The rule of "in head" for such a tag. */
 tw_step tw_insert_head_content(tw_builder *b);
@@ -599,8 +587,7 @@ tw_step tw_keep_only_spaces(tw_builder *b);
 /* Whether a tag names a part of a table other than `table` itself. */
 TW_INLINE bool tw_is_table_structure(tw_tag tag)
 {
-    return tw_html_facts[tag].classes & (TW_CLASS_SECTION | TW_CLASS_ROW) || tag == TW_TAG_TD ||
-           tag == TW_TAG_TH || tag == TW_TAG_CAPTION || tag == TW_TAG_COL || tag == TW_TAG_COLGROUP;
+    return tw_html_facts[tag].classes & TW_CLASS_TABLE_STRUCTURE;
 }
 
 /* Notes the end tag of body or html, which stay open. */

@@ -30,12 +30,14 @@ enum {
     TW_CLASS_ENDS_FRAMESET = 1 << 20, /* its start tag sets frameset-ok to "not ok" */
     TW_CLASS_VOID = 1 << 21,
     TW_CLASS_BUSY_END = 1 << 22, /* closing it takes more than a pop */
+    TW_CLASS_HEAD_CONTENT = 1 << 23,
+    TW_CLASS_TABLE_STRUCTURE = 1 << 24,
 
-    TW_CLASS_FOREIGN = 1 << 23,
-    TW_CLASS_MATHML = 1 << 24,
-    TW_CLASS_HTML_POINT = 1 << 25, /* an HTML integration point */
-    TW_CLASS_TEXT_POINT = 1 << 26, /* a MathML text integration point */
-    TW_CLASS_ANNOTATION = 1 << 27, /* MathML's annotation-xml */
+    TW_CLASS_FOREIGN = 1 << 25,
+    TW_CLASS_MATHML = 1 << 26,
+    TW_CLASS_HTML_POINT = 1 << 27, /* an HTML integration point */
+    TW_CLASS_TEXT_POINT = 1 << 28, /* a MathML text integration point */
+    TW_CLASS_ANNOTATION = 1 << 29, /* MathML's annotation-xml */
 
     TW_CLASS_TABLE_PARTS = TW_CLASS_TABLE | TW_CLASS_SECTION | TW_CLASS_ROW
 };

@@ -65,10 +65,11 @@ static tw_node create_element(tw_builder *b)
 {
     tw_document *document = b->document;
     tw_node element = tw_take_node(document);
-    size_t first_attribute = document->attributes.count;
-    document->attributes.count += b->token->attribute_count;
-    tw_describe_element(document, tw_record(document, element), b->token, b->name, first_attribute,
-                        b->token->attribute_count);
+    tw_node_record *record = tw_record(document, element);
+    uint32_t count = b->token->attribute_count;
+    tw_describe_element(record, b->token, b->name, document->attributes.count, count);
+    document->attributes.count += count;
+    tw_keep_attributes(document, tw_attributes(document, record), b->token->attributes, count);
     return element;
 }
 
@@ -125,15 +126,9 @@ void tw_insert_form(tw_builder *b)
 
 tw_node tw_insert_implied(tw_builder *b, tw_tag tag)
 {
-    uint32_t offset = (uint32_t)b->token->span.start;
     tw_node element = tw_take_node(b->document);
-    *tw_record(b->document, element) = (tw_node_record){.type = TW_NODE_ELEMENT,
-                                                        .tag = tag,
-                                                        .flags = TW_FLAG_OPEN,
-                                                        .start = offset,
-                                                        .end = offset,
-                                                        .content_start = offset,
-                                                        .content_end = offset};
+    *tw_record(b->document, element) =
+        tw_implied_element(tag, TW_FLAG_OPEN, (uint32_t)b->token->span.start);
     open_element(b, element, tag, tw_html_facts[tag].classes);
     tw_recover(b, TW_RECOVERY_IMPLIED, element, TW_NO_NODE);
     return element;
@@ -161,7 +156,7 @@ static void put_text(tw_builder *b, const tw_token *text, tw_node parent, tw_nod
         tw_join_text(document, tw_record(document, previous), text);
     } else if (b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
         tw_node node = tw_take_node(document);
-        tw_describe_text(document, tw_record(document, node), text);
+        tw_describe_data(document, tw_record(document, node), TW_NODE_TEXT, text);
         tw_record(document, node)->flags = (uint16_t)flags;
         tw_link(document, parent, node, before);
     }
@@ -208,8 +203,8 @@ void tw_append_leaf(tw_builder *b, tw_node parent)
             describe_doctype(document, &record, token);
         } else {
             bool is_comment = token->type == TW_TOKEN_COMMENT;
-            record.type = is_comment ? TW_NODE_COMMENT : TW_NODE_PROCESSING_INSTRUCTION;
-            record.data = tw_keep_string(document, token->data);
+            tw_describe_data(document, &record,
+                             is_comment ? TW_NODE_COMMENT : TW_NODE_PROCESSING_INSTRUCTION, token);
             record.target = tw_keep_string(document, token->name);
         }
         tw_link_last(document->nodes.items, parent, tw_add_node(document, &record));

@@ -6,6 +6,14 @@
  * token while elements of its own are open does tw_settle() catch up. */
 #include "tree/builder.h"
 
+enum { BODY_SLOT = TW_HTML_SLOT + 1 };
+
+/* Whether nobody would learn of an element that is implied or left open. */
+static bool is_unseen(const tw_builder *b)
+{
+    return !b->watched && !b->observer.error && !b->options.collect_errors;
+}
+
 /* Whether the mode is the one that the current node implies, with nothing waiting. */
 static bool can_enter(const tw_builder *b)
 {
@@ -44,34 +52,61 @@ typedef enum variant {
 typedef struct cursor {
     tw_node_record *nodes;
     tw_open_element *current;
-    const tw_open_element *settled;
-    const tw_open_element *deepest; /* that the depth limit allows */
-    tw_node *link;                  /* where the number of the current node's next child goes */
-    tw_node first, last;            /* its children */
+    const tw_open_element *floor; /* the innermost that is settled, or else the body */
+    tw_node *link;                /* where the number of the current node's next child goes */
+    tw_node last;                 /* its last child */
     size_t node_count, attribute_count;
+    uintptr_t attributes_end; /* see keep_waiting_attributes() */
 } cursor;
 
 TW_INLINE void find_children(cursor *at)
 {
     tw_node_record *parent = &at->nodes[at->current->node];
-    at->first = parent->first_child;
-    at->last = at->nodes[at->first].previous;
+    at->last = at->nodes[parent->first_child].previous;
     at->link = at->last ? &at->nodes[at->last].next : &parent->first_child;
 }
 
-TW_INLINE void set_depth_limit(const tw_builder *b, cursor *at)
+/* A batch's attributes mostly lie in one array. Unless an observer needs them sooner they wait,
+ * and are taken in one loop: a loop for each tag is mispredicted about once in two. */
+TW_INLINE void keep_waiting_attributes(tw_document *document, const cursor *at)
 {
-    at->deepest = at->current + tw_min(b->options.max_depth - b->depth, b->stack.capacity - b->top);
+    size_t count = at->attribute_count - document->attributes.count;
+    if (count > 0)
+        tw_keep_attributes(document, document->attributes.items + document->attributes.count,
+                           (const tw_attribute *)at->attributes_end - count, count);
+    document->attributes.count = at->attribute_count;
 }
 
-/* Writes the cursor back, for an observer or for the modes. */
-TW_INLINE void publish(tw_builder *b, const cursor *at)
+/* Appending leaves the first child's link to the last out of date. This mends it, and says whether
+ * that was needed. */
+TW_INLINE bool note_last_child(tw_node_record *nodes, tw_node parent, tw_node last)
+{
+    tw_node *link = &nodes[nodes[parent].first_child].previous;
+    bool was_stale = *link != last;
+    *link = last;
+    return was_stale;
+}
+
+TW_INLINE void publish_stack(tw_builder *b, const cursor *at)
 {
     tw_slot top = (tw_slot)(at->current - b->stack.items);
     b->depth = b->depth + top - b->top;
     b->top = top;
+}
+
+/* Writes the cursor back, for an observer or for the modes. */
+TW_INLINE void publish(tw_builder *b, const cursor *at, variant kind)
+{
+    publish_stack(b, at);
+    note_last_child(at->nodes, at->current->node, at->last);
+    for (const tw_open_element *open = at->current; open > at->floor; open--)
+        if (!note_last_child(at->nodes, open[-1].node, open->node))
+            break; /* it was published before, and so were those below it */
     b->document->nodes.count = at->node_count;
-    b->document->attributes.count = at->attribute_count;
+    if (kind == UNWATCHED)
+        keep_waiting_attributes(b->document, at);
+    else
+        b->document->attributes.count = at->attribute_count;
 }
 
 TW_INLINE tw_node new_node(tw_document *document, cursor *at, variant kind)
@@ -86,8 +121,15 @@ TW_INLINE void append(cursor *at, tw_node node, tw_node_record *record)
     record->parent = at->current->node;
     record->previous = at->last;
     *at->link = node;
-    at->first |= node & -(tw_node)!at->first; /* no branch: a first child cannot be predicted */
-    at->nodes[at->first].previous = at->last = node;
+    at->last = node;
+    at->link = &record->next;
+}
+
+/* Pops an element that the lane pushed, and so put last in the one below it. */
+TW_INLINE void step_out(cursor *at, tw_node element, tw_node_record *record)
+{
+    at->current--;
+    at->last = element;
     at->link = &record->next;
 }
 
@@ -95,17 +137,31 @@ TW_INLINE void announce_closed(tw_builder *b, cursor *at, tw_node element, varia
 {
     tw_node_record *record = &at->nodes[element];
     if (kind == STREAMING && !b->observer.closed &&
-        TW_LIKELY(at->first == element && !record->next && !record->first_child)) {
+        TW_LIKELY(at->nodes[at->current->node].first_child == element && !record->next &&
+                  !record->first_child)) {
         /* An only child with no children, as nearly every element of a stream is. */
         tw_free_node(b->document, element, &at->attribute_count);
         at->link = &at->nodes[at->current->node].first_child;
-        *at->link = at->first = at->last = TW_NO_NODE;
+        *at->link = at->last = TW_NO_NODE;
     } else if (kind == STREAMING || b->observer.closed) {
-        publish(b, at);
+        publish(b, at, kind);
         tw_announce_closed(b, element);
         at->attribute_count = b->document->attributes.count;
         find_children(at);
     }
+}
+
+TW_INLINE void announce_leaf(tw_builder *b, cursor *at, const tw_token *token, variant kind)
+{
+    if (kind != UNWATCHED && b->observer.leaf) {
+        publish(b, at, kind);
+        tw_announce_leaf(b, at->current->node, token);
+    }
+}
+
+TW_INLINE bool follows_text(const cursor *at)
+{
+    return at->nodes[at->last].type == TW_NODE_TEXT;
 }
 
 TW_INLINE bool take_text(tw_builder *b, tw_document *document, cursor *at, const tw_token *text,
@@ -116,22 +172,33 @@ TW_INLINE bool take_text(tw_builder *b, tw_document *document, cursor *at, const
         if (!(classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD)) || text->continues ||
             !tw_is_blank(text->data))
             return false;
-    } else if (TW_UNLIKELY(text->has_null)) {
+    } else if (TW_UNLIKELY(text->has_null || (kind == UNWATCHED && text->continues))) {
         return false;
     } else if (TW_UNLIKELY(b->frameset_ok)) {
         b->frameset_ok = tw_is_blank(text->data);
     }
     if (kind != STREAMING) {
-        if (TW_UNLIKELY(at->nodes[at->last].type == TW_NODE_TEXT))
+        if (kind == WATCHED && follows_text(at)) /* what lay between has been released */
             return false;
         tw_node node = new_node(document, at, kind);
-        tw_describe_text(document, &at->nodes[node], text);
+        tw_describe_data(document, &at->nodes[node], TW_NODE_TEXT, text);
         append(at, node, &at->nodes[node]);
     }
-    if (kind != UNWATCHED && b->observer.leaf) {
-        publish(b, at);
-        tw_announce_leaf(b, at->current->node, text);
+    announce_leaf(b, at, text, kind);
+    return true;
+}
+
+TW_INLINE bool take_comment(tw_builder *b, tw_document *document, cursor *at,
+                            const tw_token *comment, variant kind)
+{
+    if (at->current->key == TW_TAG_TEMPLATE)
+        return false;
+    if (kind != STREAMING) {
+        tw_node node = new_node(document, at, kind);
+        tw_describe_data(document, &at->nodes[node], TW_NODE_COMMENT, comment);
+        append(at, node, &at->nodes[node]);
     }
+    announce_leaf(b, at, comment, kind);
     return true;
 }
 
@@ -141,7 +208,7 @@ TW_INLINE bool is_plain_start_tag(const tw_open_element *current, const tw_token
     uint32_t asked = TW_CLASS_NOT_FLOW | facts->parent | facts->avoid;
     if (TW_UNLIKELY((current->classes & asked) != facts->parent)) {
         bool in_head = current->classes & TW_CLASS_HEAD;
-        return in_head && (tag->tag == TW_TAG_META || tag->tag == TW_TAG_LINK);
+        return in_head && facts->classes & TW_CLASS_HEAD_CONTENT && facts->classes & TW_CLASS_VOID;
     }
     if (TW_UNLIKELY(tag->self_closing > ((facts->classes & TW_CLASS_VOID) != 0)))
         return false;
@@ -151,7 +218,7 @@ TW_INLINE bool is_plain_start_tag(const tw_open_element *current, const tw_token
 TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, const tw_token *tag,
                               variant kind)
 {
-    if (TW_UNLIKELY(!is_plain_start_tag(at->current, tag) || at->current == at->deepest ||
+    if (TW_UNLIKELY(!is_plain_start_tag(at->current, tag) ||
                     at->attribute_count + tag->attribute_count > document->attributes.capacity))
         return false;
     uint32_t name = tag->tag;
@@ -174,35 +241,42 @@ TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, 
     bool is_observed = kind != STREAMING || !b->observed_tags || b->observed_tags[tag->tag];
     uint32_t attributes =
         is_observed || facts->classes & TW_CLASS_FORMATTING ? tag->attribute_count : 0;
-    size_t first_attribute = at->attribute_count;
+    tw_describe_element(record, tag, name, at->attribute_count, attributes);
+    if (kind == UNWATCHED) {
+        if (TW_UNLIKELY((uintptr_t)tag->attributes != at->attributes_end))
+            keep_waiting_attributes(document, at);
+        at->attributes_end = (uintptr_t)tag->attributes + attributes * sizeof(tw_attribute);
+    } else if (attributes > 0) {
+        tw_keep_attributes(document, tw_attributes(document, record), tag->attributes, attributes);
+    }
     at->attribute_count += attributes;
+    bool is_void = facts->classes & TW_CLASS_VOID;
     tw_open_element *open = at->current + 1;
     open->node = element;
     open->key = key;
     open->classes = facts->classes;
     open->inside = tw_inside(at->current->inside, facts);
-    tw_describe_element(document, record, tag, name, first_attribute, attributes);
     append(at, element, record);
-    open->first_sibling = at->first;
 
-    if (kind != UNWATCHED && is_observed && b->observer.opened) {
-        at->current++;
-        publish(b, at);
-        tw_announce_opened(b, element);
-        at->current--;
-    }
-    if (TW_UNLIKELY(open->classes & TW_CLASS_VOID)) {
-        record->flags &= ~TW_FLAG_OPEN;
-        if (kind != UNWATCHED && b->observer.recovery) {
-            publish(b, at);
-            tw_recover(b, TW_RECOVERY_VOID, element, TW_NO_NODE);
-        }
-        if (kind != UNWATCHED)
-            announce_closed(b, at, element, kind);
-    } else {
+    if (kind != UNWATCHED || TW_LIKELY(!is_void)) {
         at->current = open;
         at->link = &record->first_child;
-        at->first = at->last = TW_NO_NODE;
+        at->last = TW_NO_NODE;
+    }
+    if (kind != UNWATCHED && is_observed && b->observer.opened) {
+        publish(b, at, kind);
+        tw_announce_opened(b, element);
+    }
+    if (TW_UNLIKELY(is_void)) {
+        record->flags &= ~TW_FLAG_OPEN;
+        if (kind != UNWATCHED) {
+            step_out(at, element, record);
+            if (b->observer.recovery) {
+                publish(b, at, kind);
+                tw_recover(b, TW_RECOVERY_VOID, element, TW_NO_NODE);
+            }
+            announce_closed(b, at, element, kind);
+        }
     }
     return true;
 }
@@ -216,22 +290,21 @@ TW_INLINE bool take_end_tag(tw_builder *b, tw_document *document, cursor *at, co
     if (TW_UNLIKELY(open->key != tag->tag) &&
         (record->tag || open->classes || !tw_equal(tw_element_name(document, record), tag->name)))
         return false;
-    if (TW_LIKELY(open != at->settled)) {
-        at->current--;
-        at->first = open->first_sibling;
-        at->last = element;
-        at->link = &record->next;
+    uint16_t flags = TW_START_TAG_WRITTEN | TW_END_TAG_WRITTEN;
+    note_last_child(at->nodes, element, at->last);
+    if (TW_LIKELY(open != at->floor)) {
+        step_out(at, element, record);
     } else if (open->classes & TW_CLASS_BUSY_END) {
         return false;
     } else {
-        publish(b, at);
+        flags = record->flags ^ (TW_FLAG_OPEN | TW_END_TAG_WRITTEN);
+        publish_stack(b, at);
         tw_unlink_open(b, b->top);
         b->settled = b->top;
-        at->settled = at->current = tw_current(b);
-        set_depth_limit(b, at);
+        at->floor = at->current = tw_current(b);
         find_children(at);
     }
-    record->flags ^= TW_FLAG_OPEN | TW_END_TAG_WRITTEN;
+    record->flags = flags;
     record->content_end = (uint32_t)tag->span.start;
     record->end = (uint32_t)tag->span.end;
     if (kind != UNWATCHED)
@@ -245,11 +318,13 @@ TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_tok
     tw_document *document = b->document;
     cursor at = {.nodes = document->nodes.items,
                  .current = tw_current(b),
-                 .settled = tw_at(b, b->settled),
+                 .floor = tw_at(b, b->settled ? b->settled : BODY_SLOT),
                  .node_count = document->nodes.count,
                  .attribute_count = document->attributes.count};
-    set_depth_limit(b, &at);
     find_children(&at);
+    /* A run of text is one token, so only the first can have to be joined to a node. */
+    if (token->type == TW_TOKEN_CHARACTER && follows_text(&at))
+        return token;
     for (; token < end; token++) {
         if (kind != UNWATCHED) {
             if (TW_UNLIKELY(document->status != TW_OK))
@@ -261,16 +336,18 @@ TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_tok
             taken = take_text(b, document, &at, token, kind);
         else if (token->type == TW_TOKEN_START_TAG)
             taken = take_start_tag(b, document, &at, token, kind);
+        else if (TW_LIKELY(token->type == TW_TOKEN_END_TAG))
+            taken = take_end_tag(b, document, &at, token, kind);
         else
-            taken = token->type == TW_TOKEN_END_TAG && take_end_tag(b, document, &at, token, kind);
+            taken = token->type == TW_TOKEN_COMMENT && take_comment(b, document, &at, token, kind);
         if (TW_UNLIKELY(!taken))
             break;
         if (kind != UNWATCHED && b->observer.token) {
-            publish(b, &at);
+            publish(b, &at, kind);
             tw_announce_token(b, token);
         }
     }
-    publish(b, &at);
+    publish(b, &at, kind);
     return token;
 }
 
@@ -292,15 +369,71 @@ TW_NOINLINE static const tw_token *run_streaming(tw_builder *b, const tw_token *
     return run(b, token, end, STREAMING);
 }
 
+/* ---- The two ends of a snippet, which would otherwise take longer than the rest of it ---- */
+
+static bool implies_body(const tw_token *token)
+{
+    if (token->type == TW_TOKEN_CHARACTER)
+        return token->data.len > 0 && !tw_is_space(token->data.data[0]);
+    tw_tag tag = token->tag;
+    return token->type == TW_TOKEN_START_TAG && !tw_is_head_content(tag) && tag != TW_TAG_HTML &&
+           tag != TW_TAG_HEAD && tag != TW_TAG_BODY && tag != TW_TAG_FRAMESET &&
+           tag != TW_TAG_NOSCRIPT;
+}
+
+/* What the modes from "initial" to "after head" come to for such a token. */
+static void imply_body(tw_builder *b, uint32_t offset)
+{
+    tw_node_record *nodes = b->document->nodes.items;
+    tw_node html = (tw_node)b->document->nodes.count;
+    tw_node head = html + 1;
+    tw_node body = html + 2;
+    b->document->nodes.count += 3;
+    nodes[html] = tw_implied_element(TW_TAG_HTML, TW_FLAG_OPEN, offset);
+    nodes[head] = tw_implied_element(TW_TAG_HEAD, 0, offset);
+    nodes[body] = tw_implied_element(TW_TAG_BODY, TW_FLAG_OPEN, offset);
+    tw_link_last(nodes, TW_ROOT, html);
+    tw_link_last(nodes, html, head);
+    tw_link_last(nodes, html, body);
+    *tw_at(b, TW_HTML_SLOT) = (tw_open_element){
+        .node = html, .key = TW_TAG_HTML, .classes = tw_html_facts[TW_TAG_HTML].classes};
+    *tw_at(b, BODY_SLOT) = (tw_open_element){
+        .node = body, .key = TW_TAG_BODY, .classes = tw_html_facts[TW_TAG_BODY].classes};
+    b->depth = b->top = BODY_SLOT;
+    b->head = head;
+    b->document->quirks = TW_QUIRKS;
+    b->mode = TW_MODE_IN_BODY;
+}
+
+/* The lane's own elements need no settling only to be closed by the end of the input. */
+static void close_unsettled(tw_builder *b, uint32_t offset)
+{
+    for (; b->top > b->settled; b->top--, b->depth--) {
+        tw_node_record *record = tw_record_at(b, b->top);
+        record->flags &= ~TW_FLAG_OPEN;
+        record->content_end = record->end = offset;
+    }
+}
+
 const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token *end)
 {
+    if (TW_UNLIKELY(b->mode == TW_MODE_INITIAL) && is_unseen(b) &&
+        b->options.max_depth >= BODY_SLOT && implies_body(token))
+        imply_body(b, (uint32_t)token->span.start);
     if (!can_enter(b))
         return token;
-    if (!b->watched)
-        return run_unwatched(b, token, end);
-    return b->options.keep == TW_KEEP_OPEN_ELEMENTS ? run_streaming(b, token, end)
-                                                    : run_watched(b, token, end);
+    /* A token opens one element at most, so this keeps the lane within the depth limit. */
+    const tw_token *last = token + tw_min((size_t)(end - token), b->options.max_depth - b->depth);
+    if (b->watched)
+        return b->options.keep == TW_KEEP_OPEN_ELEMENTS ? run_streaming(b, token, last)
+                                                        : run_watched(b, token, last);
+    token = run_unwatched(b, token, last);
+    if (token < end && token->type == TW_TOKEN_EOF && is_unseen(b))
+        close_unsettled(b, (uint32_t)token->span.start);
+    return token;
 }
+
+/* ---- Catching up ---- */
 
 static tw_mode mode_inside(uint32_t classes, tw_mode otherwise)
 {

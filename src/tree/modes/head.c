@@ -49,25 +49,6 @@ tw_step tw_before_head(tw_builder *b)
     return await_element(b, TW_TAG_HEAD, TW_MODE_IN_HEAD);
 }
 
-bool tw_is_head_content(tw_tag tag)
-{
-    switch (tag) {
-    case TW_TAG_BASE:
-    case TW_TAG_BASEFONT:
-    case TW_TAG_BGSOUND:
-    case TW_TAG_LINK:
-    case TW_TAG_META:
-    case TW_TAG_NOFRAMES:
-    case TW_TAG_SCRIPT:
-    case TW_TAG_STYLE:
-    case TW_TAG_TEMPLATE:
-    case TW_TAG_TITLE:
-        return true;
-    default:
-        return false;
-    }
-}
-
 tw_step tw_insert_head_content(tw_builder *b)
 {
     tw_tag tag = b->token->tag;
