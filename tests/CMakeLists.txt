@@ -34,6 +34,9 @@ function(glob_buildable result pattern)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
+# How cmocka's summary reads when nothing passed and nothing failed; failures would come last.
+set(all_skipped "PASSED  . 0 test.*SKIPPED TEST.S.\n$")
+
 function(add_area area)
   set(libraries test_support)
   glob_buildable(helpers ${area}/*.c)
@@ -51,6 +54,7 @@ function(add_area area)
     target_link_libraries(test_${area}_${name} PRIVATE ${libraries})
     add_test(NAME ${area}/${name} COMMAND test_${area}_${name}
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${area}/${name} PROPERTIES SKIP_REGULAR_EXPRESSION "${all_skipped}")
   endforeach()
 
   glob_buildable(fuzzers ${area}/fuzz_*.c)

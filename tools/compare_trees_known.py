@@ -34,10 +34,16 @@ KNOWN_DIFFERENCES = [
         r"<template><(base|basefont|bgsound|noframes|title)>",
         r"<(base|basefont|bgsound|noframes|title)\b[^>]*>",
     ),
-    KnownDifference("end of a form in a template", r"<template>.*<form>.*</form>", r"</form>"),
+    KnownDifference("end of a form", r"<(template|form)>.*<form>.*</form>", r"</form>"),
     KnownDifference(
         "end tags with capitals in SVG",
         r"<(svg|math)>.*</(foreignObject|linearGradient)>",
         r"</(foreignObject|linearGradient)>",
+    ),
+    KnownDifference(
+        "an option in misnested formatting",
+        r"<(a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u)>"
+        r"(?=.*<selectedcontent>).*<option>.*</?\1>",
+        r"<selectedcontent[^>]*>",
     ),
 ]

@@ -2,6 +2,7 @@
 #include <jansson.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/buffer.h"
 #include "base/utf8.h"
@@ -15,7 +16,7 @@ typedef struct totals {
 } totals;
 
 typedef struct runner {
-    tw_buffer outdated; /* outdated.tsv */
+    tw_buffer outdated; /* outdated.tsv, which a current copy of the cases does not need */
     setup variations[MAX_VARIATIONS];
     tw_tokenizer *tokenizers[MAX_VARIATIONS];
     size_t variation_count;
@@ -180,7 +181,7 @@ static bool is_outdated(const runner *r, const char *file, size_t number)
 {
     char row[PATH_SIZE];
     snprintf(row, sizeof row, "\ntokenizer/%s\t%zu\t", file, number);
-    return strstr(r->outdated.data, row) != NULL;
+    return r->outdated.data && strstr(r->outdated.data, row);
 }
 
 static void run_file(const char *path, void *context)
@@ -224,9 +225,12 @@ static void every_case_passes_in_every_variation(void **state)
 {
     (void)state;
     char folder[PATH_SIZE];
-    char outdated[PATH_SIZE];
-    conformance_path("tokenizer", folder);
-    runner r = {.outdated = read_file(conformance_path("outdated.tsv", outdated))};
+    char outdated[2 * PATH_SIZE];
+    snprintf(outdated, sizeof outdated, "%s/../outdated.tsv",
+             conformance_path("tokenizer", folder));
+    runner r = {0};
+    if (access(outdated, R_OK) == 0)
+        r.outdated = read_file(outdated);
 
     setup base = default_setup();
     base.options.auto_content_state = false;
