@@ -74,8 +74,14 @@ typedef enum tw_template_language {
  * text uses outside scripts and style sheets. `path` may be NULL. */
 TW_API tw_template_language tw_template_detect(const char *path, const char *text, size_t len);
 
-/* The extensions that name a language, such as ".php". The list ends with NULL. */
-TW_API const char *const *tw_template_extensions(void);
+/* The extensions that name a language. */
+/* clang-format off */
+#define TW_TEMPLATE_EXTENSIONS(X)                                                                  \
+    X(".jinja", JINJA) X(".jinja2", JINJA) X(".j2", JINJA) X(".djhtml", JINJA) X(".njk", JINJA)    \
+    X(".twig", JINJA) X(".liquid", JINJA) X(".php", PHP) X(".phtml", PHP) X(".erb", ERB)           \
+    X(".rhtml", ERB) X(".ejs", ERB) X(".hbs", HANDLEBARS) X(".handlebars", HANDLEBARS)             \
+    X(".mustache", HANDLEBARS) X(".vue", VUE)
+/* clang-format on */
 
 /* ---- Checking ---- */
 

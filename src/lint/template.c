@@ -123,6 +123,13 @@ bool tw_template_prints_in(const tw_template *outline, tw_span span)
     return false;
 }
 
+uint64_t tw_template_end_of(const tw_template *outline, uint64_t offset)
+{
+    size_t i = tags_before(outline, offset);
+    bool is_in_tag = i < outline->tags.count && outline->tags.items[i].start <= offset;
+    return is_in_tag ? outline->tags.items[i].end : offset + 1;
+}
+
 const tw_branch *tw_template_branch_at(const tw_template *outline, uint64_t offset)
 {
     size_t before = tags_before(outline, offset);

@@ -44,6 +44,7 @@ typedef struct tw_branch {
     uint32_t scope;            /* the nearest branch, itself included, that is not a group */
     uint32_t guard;            /* the nearest that may not be rendered, or 0 */
     /* For view.c. */
+    uint32_t part; /* the nearest branch, itself included, that stands alone */
     uint32_t passes_needed, first_pass, pass_count;
 } tw_branch;
 
@@ -69,6 +70,9 @@ bool tw_template_overlaps(const tw_template *outline, tw_span span);
 
 /* The same for tags that print. */
 bool tw_template_prints_in(const tw_template *outline, tw_span span);
+
+/* Where the template tag that holds `offset` ends; with none, the next offset. */
+uint64_t tw_template_end_of(const tw_template *outline, uint64_t offset);
 
 /* The innermost branch at an offset outside the tags. */
 const tw_branch *tw_template_branch_at(const tw_template *outline, uint64_t offset);

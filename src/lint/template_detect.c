@@ -3,32 +3,19 @@
 #include "scan/scan.h"
 #include "tagwise/lint.h"
 
-/* clang-format off */
-#define EXTENSIONS(X)                                                                              \
-    X(".jinja", JINJA) X(".jinja2", JINJA) X(".j2", JINJA) X(".djhtml", JINJA) X(".njk", JINJA)    \
-    X(".twig", JINJA) X(".liquid", JINJA) X(".php", PHP) X(".phtml", PHP) X(".erb", ERB)           \
-    X(".rhtml", ERB) X(".ejs", ERB) X(".hbs", HANDLEBARS) X(".handlebars", HANDLEBARS)             \
-    X(".mustache", HANDLEBARS) X(".vue", VUE)
-/* clang-format on */
-
 #define EXTENSION(name, language) name,
 #define LANGUAGE(name, language) TW_TEMPLATE_##language,
-static const char *const extensions[] = {EXTENSIONS(EXTENSION) NULL};
-static const tw_template_language languages[] = {EXTENSIONS(LANGUAGE)};
+static const char *const extensions[] = {TW_TEMPLATE_EXTENSIONS(EXTENSION)};
+static const tw_template_language languages[] = {TW_TEMPLATE_EXTENSIONS(LANGUAGE)};
 
 /* A delimiter counts only if its closer follows within this many bytes. */
 enum { REACH = 512 };
-
-const char *const *tw_template_extensions(void)
-{
-    return extensions;
-}
 
 static tw_template_language by_extension(tw_string path)
 {
     if (tw_stands_at(path, path.len - strlen(".gz"), ".gz"))
         path.len -= strlen(".gz");
-    for (size_t i = 0; extensions[i]; i++)
+    for (size_t i = 0; i < TW_COUNT_OF(extensions); i++)
         if (tw_stands_at(path, path.len - strlen(extensions[i]), extensions[i]))
             return languages[i];
     return TW_TEMPLATE_NONE;

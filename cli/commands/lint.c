@@ -1,0 +1,225 @@
+/* tagwise lint: what a browser silently forgave. */
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "lint/formats.h"
+#include "lint/text.h"
+#include "parse.h"
+#include "terminal.h"
+
+#include <inttypes.h>
+
+enum { FORMAT, TEMPLATE, IGNORE, ENABLE, EXPLAIN };
+
+static const cli_option options[] = {
+    [FORMAT] = {"format", "text|gnu|jsonl|sarif",
+                "text shows each finding in its source line; gnu gives it one line, for editors"},
+    [TEMPLATE] = {"template", "jinja|php|erb|handlebars|vue|none",
+                  "the template language; by default each file's extension or delimiters tell"},
+    [IGNORE] = {"ignore", "CODE",
+                "turn rules off: codes with commas between them, or error, warning, style or all"},
+    [ENABLE] = {"enable", "CODE",
+                "turn rules on, likewise; a later option overrides an earlier one"},
+    [EXPLAIN] = {"explain", "CODE", "describe rules, likewise, and read no input"},
+};
+
+enum { TEXT, GNU, JSONL, SARIF };
+enum { DETECT = -1, COLUMNS_IN_A_FILE = 120 };
+
+static lint_writer *const writers[] = {lint_put_text, lint_put_gnu, lint_put_jsonl, lint_put_sarif};
+
+static const tw_template_language languages[] = {TW_TEMPLATE_JINJA, TW_TEMPLATE_PHP,
+                                                 TW_TEMPLATE_ERB,   TW_TEMPLATE_HANDLEBARS,
+                                                 TW_TEMPLATE_VUE,   TW_TEMPLATE_NONE};
+
+#define EXTENSION(name, language) name,
+static const char *const extensions[] = {TW_TEMPLATE_EXTENSIONS(EXTENSION) NULL};
+
+typedef struct settings {
+    tw_lint_options lint;
+    int format;
+    int language;
+    size_t columns;
+    bool explains;
+    bool explained[TW_RULE_COUNT];
+} settings;
+
+/* ---- Options ---- */
+
+static bool set_rules(const cli_run *run, const cli_argument *argument, bool *rules, bool value)
+{
+    tw_string list = tw_string_of(argument->values[0]);
+    for (size_t start = 0, end; start <= list.len; start = end + 1) {
+        end = tw_find_text(list, start, ",");
+        tw_string word = tw_between(list, tw_skip_spaces(list, start), end);
+        bool known = false;
+        for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
+            tw_rule_info info = tw_rule_describe(rule);
+            if (tw_is_listed(word, info.code) ||
+                tw_is_listed(word, tw_severity_name(info.severity)) || tw_is_listed(word, "all")) {
+                rules[rule] = value;
+                known = true;
+            }
+        }
+        if (!known) {
+            cli_usage_error(run, "there is no rule '%.*s'; --explain all lists them", (int)word.len,
+                            word.data);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_option(const cli_run *run, const cli_argument *argument, settings *chosen)
+{
+    switch (argument->id) {
+    case FORMAT:
+        return cli_choice(run, argument, &chosen->format);
+    case TEMPLATE:
+        return cli_choice(run, argument, &chosen->language);
+    case EXPLAIN:
+        chosen->explains = true;
+        return set_rules(run, argument, chosen->explained, true);
+    default:
+        return set_rules(run, argument, chosen->lint.enabled, argument->id == ENABLE);
+    }
+}
+
+/* ---- Inputs ---- */
+
+/* A folder of templates also holds some that make other things, such as `app.js.erb`. */
+static bool is_not_for_html(const cli_job *job)
+{
+    const char *last = strrchr(job->path, '.');
+    const char *inner = last ? memrchr(job->path, '.', (size_t)(last - job->path)) : NULL;
+    if (!inner || tw_template_detect(job->path, "", 0) == TW_TEMPLATE_NONE ||
+        !tw_is_listed(
+            (tw_string){inner + 1, (size_t)(last - inner - 1)},
+            "atom blade c cfg conf cpp css csv h ics ini js json md py rb rss rst service sh sql "
+            "tex text toml ts txt xml yaml yml"))
+        return false;
+    for (size_t i = 0; i < job->run->input_count; i++)
+        if (strcmp(job->run->inputs[i], job->path) == 0)
+            return false;
+    return true;
+}
+
+static void lint_one(cli_job *job)
+{
+    const settings *chosen = job->context;
+    tw_linter **linter = job->state;
+    tw_chunk page;
+    if (is_not_for_html(job) || !cli_read_all(job, &page))
+        return;
+    tw_string text = page.text;
+    tw_template_language language = chosen->language == DETECT
+                                        ? tw_template_detect(job->path, text.data, text.len)
+                                        : languages[chosen->language];
+    if (!*linter)
+        *linter = tw_linter_new(&chosen->lint);
+    tw_status status =
+        *linter ? tw_linter_check(*linter, text.data, text.len, language) : TW_NO_MEMORY;
+    if (status == TW_LIMIT)
+        cli_fail_at_limit(job, tw_linter_limit(*linter), tw_linter_message(*linter));
+    if (status == TW_LIMIT || !cli_check(job, status))
+        return;
+
+    lint_input input = {job->run, job->path, text, *linter, chosen->columns};
+    for (const tw_finding *finding; cli_flush(job) && (finding = tw_linter_next(*linter));) {
+        if (job->found++ > 0 && chosen->format == SARIF)
+            tw_put_text(job->out, ",\n");
+        writers[chosen->format](job->out, &input, finding);
+    }
+}
+
+static void free_linter(void *state)
+{
+    tw_linter_free(*(tw_linter **)state);
+}
+
+/* ---- Running ---- */
+
+static bool write_and_free(cli_run *run, tw_buffer *out, tw_status status)
+{
+    if (status == TW_OK)
+        status = out->status;
+    if (status == TW_OK)
+        cli_write(run, tw_buffer_string(out));
+    else
+        cli_error("%s", tw_status_message(status));
+    tw_buffer_free(out);
+    return status == TW_OK;
+}
+
+static int explain(cli_run *run, settings *chosen)
+{
+    if (run->input_count > 0 || (chosen->format != TEXT && chosen->format != JSONL))
+        return cli_usage_error(run, "--explain reads no input, and writes text or jsonl");
+    tw_lint_options lint = tw_lint_defaults();
+    memcpy(lint.enabled, chosen->explained, sizeof lint.enabled);
+    lint_input example = {run, "example", .linter = tw_linter_new(&lint),
+                          .columns = chosen->columns};
+    tw_status status = example.linter ? TW_OK : TW_NO_MEMORY;
+    tw_buffer out = {0};
+    for (tw_rule rule = 0; rule < TW_RULE_COUNT && status == TW_OK; rule++) {
+        if (chosen->explained[rule] && chosen->format == JSONL)
+            lint_put_rule_jsonl(&out, rule);
+        else if (chosen->explained[rule])
+            status = lint_put_explanation(&out, &example, rule);
+    }
+    tw_linter_free(example.linter);
+    return write_and_free(run, &out, status) ? CLI_SUCCESS : CLI_FAILURE;
+}
+
+static int run_lint(cli_run *run)
+{
+    size_t columns = cli_terminal_columns(run);
+    settings chosen = {tw_lint_defaults(), TEXT, DETECT, columns > 0 ? columns : COLUMNS_IN_A_FILE};
+    chosen.lint.parser = cli_parser_options(run);
+    for (size_t i = 0; i < run->argument_count; i++)
+        if (!read_option(run, &run->arguments[i], &chosen))
+            return CLI_FAILURE;
+    if (chosen.explains)
+        return explain(run, &chosen);
+
+    tw_buffer frame = {0};
+    if (chosen.format == SARIF)
+        lint_put_sarif_start(&frame);
+    if (!write_and_free(run, &frame, TW_OK))
+        return CLI_FAILURE;
+    cli_totals totals =
+        cli_process(run, &(cli_batch){.process = lint_one,
+                                      .context = &chosen,
+                                      .state_size = sizeof(tw_linter *),
+                                      .free_state = free_linter,
+                                      .separator = chosen.format == SARIF ? ",\n" : NULL});
+    if (chosen.format == SARIF)
+        lint_put_sarif_end(&frame, totals.failed == 0);
+    if (!write_and_free(run, &frame, TW_OK))
+        return CLI_FAILURE;
+    if (chosen.format == TEXT && run->terminal && totals.failed < totals.inputs)
+        cli_note("%" PRIu64 " finding%s", totals.found, totals.found == 1 ? "" : "s");
+    return totals.found > 0 ? CLI_NEGATIVE : CLI_SUCCESS;
+}
+
+const cli_command lint_command = {
+    .name = "lint",
+    .summary = "Show the mistakes in pages and templates that a browser silently forgives",
+    .description =
+        "Reports each mistake once, with its place, what a browser does instead and how\n"
+        "to fix it. Valid HTML gives nothing, and a partial needs no doctype. Templates\n"
+        "are checked in each of their branches, and a folder is searched for them too.\n"
+        "Exits with 1 if there is a finding.\n"
+        "\n"
+        "A comment in the file can silence findings, of all rules or of those it names:\n"
+        "  <!-- tagwise-disable-next-line duplicate-id -->\n"
+        "There are also tagwise-disable-line, tagwise-disable-file, and tagwise-disable\n"
+        "with tagwise-enable.\n",
+    .examples = "tagwise lint templates/\n"
+                "tagwise lint --enable style --ignore shipped-comment index.html\n"
+                "tagwise lint --format sarif -o lint.sarif site/\n"
+                "tagwise lint --explain stray-end-tag\n",
+    .options = options,
+    .option_count = sizeof options / sizeof *options,
+    .extensions = extensions,
+    .run = run_lint,
+};

@@ -1,0 +1,160 @@
+/* Findings for programs: a line of JSON each, or a SARIF 2.1.0 log. */
+#include "tagwise/io/json.h"
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "lint/formats.h"
+
+/* `lead` is the JSON that comes before the value. */
+static void put_string(tw_buffer *out, const char *lead, const char *value)
+{
+    tw_put_text(out, lead);
+    tw_json_string(out, tw_string_of(value));
+}
+
+static void put_number(tw_buffer *out, const char *lead, uint64_t value)
+{
+    tw_put_text(out, lead);
+    tw_put_number(out, value);
+}
+
+static void put_place(tw_buffer *out, tw_position position, tw_span span)
+{
+    put_number(out, "\"line\":", position.line);
+    put_number(out, ",\"column\":", position.column);
+    put_number(out, ",\"start\":", span.start);
+    put_number(out, ",\"end\":", span.end);
+}
+
+void lint_put_jsonl(tw_buffer *out, const lint_input *input, const tw_finding *finding)
+{
+    put_string(out, "{\"file\":", input->path);
+    tw_put_byte(out, ',');
+    put_place(out, finding->position, finding->span);
+    put_string(out, ",\"code\":", finding->code);
+    put_string(out, ",\"severity\":", tw_severity_name(finding->severity));
+    put_string(out, ",\"message\":", finding->message);
+    put_string(out, ",\"effect\":", finding->effect);
+    put_string(out, ",\"fix\":", finding->fix);
+    if (finding->related.line) {
+        tw_put_text(out, ",\"related\":{");
+        put_place(out, finding->related, finding->related_span);
+        put_string(out, ",\"message\":", finding->related_message);
+        tw_put_byte(out, '}');
+    }
+    tw_put_text(out, finding->conditional ? ",\"conditional\":true}\n" : "}\n");
+}
+
+void lint_put_rule_jsonl(tw_buffer *out, tw_rule rule)
+{
+    tw_rule_info info = tw_rule_describe(rule);
+    put_string(out, "{\"code\":", info.code);
+    put_string(out, ",\"severity\":", tw_severity_name(info.severity));
+    put_string(out, ",\"summary\":", info.summary);
+    put_string(out, ",\"effect\":", info.effect);
+    put_string(out, ",\"fix\":", info.fix);
+    tw_put_text(out, ",\"example\":");
+    tw_json_string(out, info.example);
+    tw_put_text(out, "}\n");
+}
+
+/* ---- SARIF ---- */
+
+static const char *level_of(tw_severity severity)
+{
+    return severity == TW_SEVERITY_STYLE ? "note" : tw_severity_name(severity);
+}
+
+/* In a message, braces would mark an argument and square brackets a link. */
+static void put_message_text(tw_buffer *out, const char *text)
+{
+    while (*text) {
+        size_t plain = strcspn(text, "{}[]");
+        tw_json_escape(out, (tw_string){text, plain});
+        text += plain;
+        if (*text) {
+            tw_put(out, *text == '[' || *text == ']' ? TW_LITERAL("\\\\") : (tw_string){text, 1});
+            tw_put_byte(out, *text++);
+        }
+    }
+}
+
+static void put_advice(tw_buffer *out, const char *effect, const char *fix)
+{
+    tw_put_text(out, "A browser ");
+    put_message_text(out, effect);
+    tw_put_text(out, ". Fix: ");
+    put_message_text(out, fix);
+    tw_put_text(out, ".\"}");
+}
+
+static void put_uri(tw_buffer *out, const char *path)
+{
+    while (strncmp(path, "./", 2) == 0 && path[2] != '/')
+        path += 2;
+    tw_put_text(out, path[0] == '/' ? "file://" : "");
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        const char *digits = "0123456789ABCDEF";
+        if (tw_is_alnum(*at) || strchr("/-._~", *at))
+            tw_put_byte(out, (char)*at);
+        else
+            tw_put(out, (tw_string){(char[]){'%', digits[*at >> 4], digits[*at & 15]}, 3});
+    }
+}
+
+static void put_location(tw_buffer *out, const lint_input *input, tw_span span)
+{
+    tw_position start = tw_linter_locate(input->linter, span.start);
+    tw_position end = tw_linter_locate(input->linter, span.end);
+    tw_put_text(out, "\"physicalLocation\":{\"artifactLocation\":{\"uri\":\"");
+    put_uri(out, input->path);
+    put_number(out, "\"},\"region\":{\"startLine\":", start.line);
+    put_number(out, ",\"startColumn\":", start.column);
+    put_number(out, ",\"endLine\":", end.line);
+    put_number(out, ",\"endColumn\":", end.column);
+    tw_put_text(out, "}}");
+}
+
+void lint_put_sarif(tw_buffer *out, const lint_input *input, const tw_finding *finding)
+{
+    put_string(out, "{\"ruleId\":", finding->code);
+    put_number(out, ",\"ruleIndex\":", finding->rule);
+    put_string(out, ",\"level\":", level_of(finding->severity));
+    tw_put_text(out, ",\"message\":{\"text\":\"");
+    put_message_text(out, finding->message);
+    tw_put_text(out, ". ");
+    put_advice(out, finding->effect, finding->fix);
+    tw_put_text(out, ",\"locations\":[{");
+    put_location(out, input, finding->span);
+    if (finding->related.line) {
+        tw_put_text(out, "}],\"relatedLocations\":[{\"message\":{\"text\":\"");
+        put_message_text(out, finding->related_message);
+        tw_put_text(out, "\"},");
+        put_location(out, input, finding->related_span);
+    }
+    tw_put_text(out, "}]}");
+}
+
+void lint_put_sarif_start(tw_buffer *out)
+{
+    tw_put_text(out, "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
+                     "\"version\":\"2.1.0\",\"runs\":[{\"columnKind\":\"unicodeCodePoints\","
+                     "\"tool\":{\"driver\":{\"name\":\"tagwise\",\"version\":\"" TW_VERSION
+                     "\",\"rules\":[");
+    for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
+        tw_rule_info info = tw_rule_describe(rule);
+        put_string(out, rule > 0 ? ",\n{\"id\":" : "\n{\"id\":", info.code);
+        tw_put_text(out, ",\"shortDescription\":{\"text\":\"");
+        put_message_text(out, info.summary);
+        tw_put_text(out, "\"},\"help\":{\"text\":\"");
+        put_advice(out, info.effect, info.fix);
+        put_string(out, ",\"defaultConfiguration\":{\"level\":", level_of(info.severity));
+        tw_put_text(out, info.severity == TW_SEVERITY_STYLE ? ",\"enabled\":false}}" : "}}");
+    }
+    tw_put_text(out, "\n]}},\"results\":[\n");
+}
+
+void lint_put_sarif_end(tw_buffer *out, bool succeeded)
+{
+    tw_put_text(out, "\n],\"invocations\":[{\"executionSuccessful\":");
+    tw_put_text(out, succeeded ? "true}]}]}\n" : "false}]}]}\n");
+}

@@ -1,0 +1,151 @@
+/* Vue and Ember compile their templates, by rules that differ from a browser's: any element may
+ * close itself, case matters, and a component may stand anywhere and hold anything. The last is
+ * also true of `template`, so the view renames components to that. */
+#include "lint/text.h"
+#include "lint/view.h"
+
+enum { PAIRING_REACH = 16 };
+
+typedef struct written_tag {
+    uint32_t start, end;
+    uint32_t name_end;
+    uint32_t content_end; /* of a block that holds no HTML; otherwise 0 */
+    bool is_end;
+    bool closes_itself;
+    bool is_component;
+    bool is_paired;
+} written_tag;
+
+typedef struct component_scan {
+    tw_string text;
+    tw_template_language language;
+    const tw_allocator *allocator;
+    TW_ARRAY(written_tag) tags;
+    TW_ARRAY(uint32_t) open; /* components */
+    size_t template_depth;
+} component_scan;
+
+static tw_string name_of(const component_scan *scan, const written_tag *tag)
+{
+    return tw_between(scan->text, tag->start + 1 + tag->is_end, tag->name_end);
+}
+
+static bool is_component(const component_scan *scan, tw_string name)
+{
+    bool has_lower_case = false;
+    for (size_t i = 0; i < name.len; i++) {
+        if (name.data[i] == '.' || (name.data[i] == '-' && scan->language == TW_TEMPLATE_VUE))
+            return true;
+        has_lower_case |= tw_is_alpha(name.data[i]) && !tw_is_upper(name.data[i]);
+    }
+    if (scan->language != TW_TEMPLATE_VUE)
+        return tw_is_upper(name.data[0]) && has_lower_case;
+    return tw_is_upper(name.data[0]) || tw_is_listed(name, "component slot transition teleport");
+}
+
+/* A component left without a partner keeps a name of its own, for the parser to report. */
+static bool pair_component(component_scan *scan, written_tag *tag)
+{
+    if (!tag->is_end)
+        return TW_ARRAY_PUSH(scan->allocator, &scan->open, (uint32_t)scan->tags.count);
+    for (size_t i = scan->open.count; i-- > 0 && scan->open.count - i <= PAIRING_REACH;) {
+        written_tag *opener = &scan->tags.items[scan->open.items[i]];
+        if (tw_equal_ignoring_case(name_of(scan, opener), name_of(scan, tag))) {
+            opener->is_paired = tag->is_paired = true;
+            scan->open.count = i;
+            break;
+        }
+    }
+    return true;
+}
+
+/* Beside its template a Vue file has blocks in other languages, such as `i18n` and `docs`. */
+static bool opens_foreign_block(const component_scan *scan, const tw_token *token)
+{
+    if (scan->language != TW_TEMPLATE_VUE || scan->template_depth > 0)
+        return false;
+    const tw_attribute *lang = tw_token_attribute(token, "lang");
+    if (token->tag == TW_TAG_TEMPLATE)
+        return lang && !tw_string_is(lang->value, "html");
+    return tw_is_listed(token->name, "script style i18n docs route config page-query static-query");
+}
+
+static bool read_tag(component_scan *scan, tw_tokenizer *tokenizer, const tw_token *token)
+{
+    written_tag tag = {.start = (uint32_t)token->span.start,
+                       .end = (uint32_t)token->span.end,
+                       .is_end = token->type == TW_TOKEN_END_TAG};
+    tw_string name = tw_written_name(scan->text, tag.start);
+    tag.name_end = tag.start + 1 + tag.is_end + (uint32_t)name.len;
+    tag.is_component = is_component(scan, name);
+    tag.closes_itself =
+        token->self_closing && (tag.is_component || !(tw_tag_traits[token->tag] & TW_TRAIT_VOID));
+
+    bool opens = !tag.is_end && !token->self_closing;
+    if (opens && opens_foreign_block(scan, token)) {
+        tw_tokenizer_set_state(tokenizer, TW_STATE_RAWTEXT);
+        tag.content_end = tag.end;
+    } else if (opens && !tag.is_component && tw_tag_traits[token->tag] & TW_TRAIT_TEXT_CONTENT) {
+        tw_tokenizer_set_state(tokenizer, tw_tag_content_state(token->tag, false));
+    } else if (token->tag == TW_TAG_TEMPLATE && !token->self_closing) {
+        scan->template_depth += opens ? 1 : -(scan->template_depth > 0);
+    }
+    tag.is_paired = tag.closes_itself;
+    return (!tag.is_component || tag.closes_itself || pair_component(scan, &tag)) &&
+           TW_ARRAY_PUSH(scan->allocator, &scan->tags, tag);
+}
+
+static tw_status read_tags(component_scan *scan, tw_tokenizer *tokenizer)
+{
+    tw_tokenizer_reset(tokenizer);
+    tw_tokenizer_feed(tokenizer, scan->text.data, scan->text.len);
+    tw_tokenizer_finish(tokenizer);
+    for (const tw_token *token; (token = tw_tokenizer_next_token(tokenizer));) {
+        written_tag *last = scan->tags.count ? &scan->tags.items[scan->tags.count - 1] : NULL;
+        if (token->type == TW_TOKEN_CHARACTER && last && last->content_end)
+            last->content_end = (uint32_t)token->span.end;
+        if ((token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG) &&
+            !read_tag(scan, tokenizer, token))
+            return TW_NO_MEMORY;
+    }
+    return tw_tokenizer_status(tokenizer);
+}
+
+/* Copies from `at` through the tag, and returns where to go on. */
+static size_t write_tag(tw_lint_view *view, const component_scan *scan, const written_tag *tag,
+                        size_t at)
+{
+    tw_string name = name_of(scan, tag);
+    if (tag->is_component) {
+        size_t name_start = tag->name_end - name.len;
+        tw_view_copy(view, scan->text, at, name_start);
+        name = tag->is_paired ? TW_LITERAL("template") : TW_LITERAL("component-");
+        tw_view_insert(view, name, name_start);
+        at = tag->is_paired ? tag->name_end : name_start;
+    }
+    if (tag->closes_itself && (tag->is_component || scan->language == TW_TEMPLATE_VUE)) {
+        tw_view_copy(view, scan->text, at, tag->end - strlen("/>"));
+        tw_view_insert(view, TW_LITERAL("></"), tag->end - 1);
+        tw_view_insert(view, name, tag->end - 1);
+        at = tag->end - 1;
+    }
+    if (tag->content_end) {
+        tw_view_copy(view, scan->text, at, tag->end);
+        at = tag->content_end;
+    }
+    return at;
+}
+
+void tw_view_components(tw_lint_view *view, tw_string text, tw_template_language language,
+                        tw_tokenizer *tokenizer)
+{
+    component_scan scan = {.text = text, .language = language, .allocator = view->text.allocator};
+    tw_view_clear(view);
+    view->text.status = read_tags(&scan, tokenizer);
+    size_t at = 0;
+    for (size_t i = 0; i < scan.tags.count; i++)
+        at = write_tag(view, &scan, &scan.tags.items[i], at);
+    tw_view_copy(view, text, at, text.len);
+    tw_release(scan.allocator, scan.tags.items);
+    tw_release(scan.allocator, scan.open.items);
+}

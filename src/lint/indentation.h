@@ -1,0 +1,28 @@
+/* Among nested elements of one name, the parser can only blame the outermost for a missing end
+ * tag and the last end tag for an extra one. Indentation often shows what the author meant. */
+#ifndef TW_LINT_INDENTATION_H
+#define TW_LINT_INDENTATION_H
+
+#include "lint/linter.h"
+
+/* All the searches of a pass share a budget, which keeps them linear together. */
+typedef struct tw_indentation_search {
+    const tw_linter *linter;
+    size_t budget;
+} tw_indentation_search;
+
+tw_indentation_search tw_start_indentation_search(const tw_linter *linter);
+
+/* The element that lacks the end tag which `element` never got: itself, or one inside it that was
+ * closed by the end tag of the element around it. */
+tw_node tw_find_unclosed(tw_indentation_search *search, tw_node element);
+
+/* The end tag that is one too many: that of the event, or an earlier one that closed an element
+ * too soon. */
+tw_range tw_find_extra_end_tag(tw_indentation_search *search, const tw_lint_event *stray,
+                               uint32_t name);
+
+/* Whether two offsets of the view are on one line, or on lines that are indented alike. */
+bool tw_are_aligned(const tw_linter *linter, uint32_t a, uint32_t b);
+
+#endif

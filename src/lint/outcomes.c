@@ -1,0 +1,213 @@
+/* Findings about nesting that come of not knowing what a template does. A pass takes each
+ * condition by itself, while real ones depend on each other; code can print tags; and one part
+ * can close what another opened. Where any of that is in play, such findings are dropped. */
+#include "base/hash.h"
+#include "lint/linter.h"
+
+/* What the file does with the tags of one name. Unknown names count as one. */
+typedef struct name_usage {
+    uint32_t choice;      /* the first whose outcomes open or close different numbers of them */
+    bool in_many_choices; /* and there is another */
+    bool opened, closed;  /* by such choices */
+    bool left_open, left_over; /* by some pass */
+    bool printed;              /* code prints one tag of a pair */
+    int printed_surplus;
+    uint32_t last_left_open; /* a record, plus 1 */
+} name_usage;
+
+static bool depends_on_outcome(const tw_branch *scope)
+{
+    return scope->kind == TW_BRANCH_CONDITION || scope->kind == TW_BRANCH_LOOP;
+}
+
+static const tw_branch *scope_at(const tw_linter *linter, uint32_t offset)
+{
+    return &linter->outline.branches.items[tw_template_branch_at(&linter->outline, offset)->scope];
+}
+
+/* ---- The balance of each branch ---- */
+
+static uint32_t balance_hash(const tw_linter *linter, uint32_t branch, tw_tag tag)
+{
+    return (uint32_t)tw_hash((uintptr_t)linter + branch, tw_tag_name(tag));
+}
+
+static tw_lint_balance *find_balance(const tw_linter *linter, uint32_t branch, tw_tag tag)
+{
+    uint32_t hash = balance_hash(linter, branch, tag);
+    uint32_t probes = 0;
+    for (uint32_t found; (found = tw_hash_index_next(&linter->balance_index, hash, &probes));) {
+        tw_lint_balance *balance = &linter->balances.items[found - 1];
+        if (balance->branch == branch && balance->tag == tag)
+            return balance;
+    }
+    return NULL;
+}
+
+void tw_lint_count_balances(tw_linter *linter)
+{
+    for (size_t i = 0; i < linter->markup.count && linter->outline.branches.count > 1; i++) {
+        tw_markup tag = linter->markup.items[i];
+        if (tag.type > TW_TOKEN_END_TAG || tw_tag_traits[tag.tag] & TW_TRAIT_VOID ||
+            linter->pass.text.data[tag.span.end - 2] == '/')
+            continue;
+        /* The `<` may be shared by the names in several branches. */
+        uint32_t name = tag.span.start + (tag.type == TW_TOKEN_END_TAG ? 2 : 1);
+        const tw_branch *scope = scope_at(linter, tw_lint_origin(linter, name));
+        if (!depends_on_outcome(scope) || scope->first_pass != linter->pass.number)
+            continue;
+        int32_t change = tag.type == TW_TOKEN_START_TAG ? 1 : -1;
+        tw_lint_balance *balance = find_balance(linter, scope->scope, tag.tag);
+        if (balance)
+            balance->surplus += change;
+        else if (TW_LINT_PUSH(linter, &linter->balances,
+                              (tw_lint_balance){scope->scope, change, tag.tag}))
+            tw_lint_allocated(linter, tw_hash_index_add(&linter->balance_index, linter->allocator,
+                                                        balance_hash(linter, scope->scope, tag.tag),
+                                                        (uint32_t)linter->balances.count));
+    }
+}
+
+/* Whether the next outcome of its choice, taking them in a ring, has the same surplus. */
+static bool next_outcome_agrees(const tw_linter *linter, const tw_lint_balance *balance)
+{
+    const tw_branch *branches = linter->outline.branches.items;
+    const tw_branch *branch = &branches[balance->branch];
+    uint32_t next = branch->next_alternative ? branch->next_alternative : branch->choice;
+    if (branches[next].pass_count == 0)
+        next = branches[next].next_alternative;
+    const tw_lint_balance *other = find_balance(linter, next, balance->tag);
+    return next != balance->branch && other && other->surplus == balance->surplus;
+}
+
+static void survey_choices(const tw_linter *linter, name_usage *usages)
+{
+    for (size_t i = 0; i < linter->balances.count; i++) {
+        const tw_lint_balance *balance = &linter->balances.items[i];
+        if (balance->surplus == 0 || next_outcome_agrees(linter, balance))
+            continue;
+        name_usage *usage = &usages[balance->tag];
+        uint32_t choice = linter->outline.branches.items[balance->branch].choice;
+        usage->in_many_choices |= usage->choice != 0 && usage->choice != choice;
+        usage->choice = choice;
+        usage->opened |= balance->surplus > 0;
+        usage->closed |= balance->surplus < 0;
+    }
+}
+
+/* Two uneven choices are two mistakes, unless one can make up for the other. */
+static bool is_entangled(const name_usage *usage)
+{
+    return usage->in_many_choices &&
+           ((usage->opened && usage->closed) || (usage->left_open && usage->left_over));
+}
+
+/* ---- Tags that code prints ---- */
+
+static void survey_code(tw_string code, name_usage *usages)
+{
+    for (int round = 0; round < 2; round++) {
+        for (size_t at = 1; (at = tw_find_text(code, at, "<")) < code.len; at++) {
+            tw_tag tag = tw_written_tag(tw_written_name(code, at));
+            name_usage *usage = &usages[tag];
+            if (round == 0) {
+                usage->printed_surplus += tw_byte_at(code, at + 1) == '/' ? -1 : 1;
+            } else {
+                usage->printed |= usage->printed_surplus != 0 && tag != TW_TAG_UNKNOWN &&
+                                  !(tw_tag_traits[tag] & TW_TRAIT_VOID);
+                usage->printed_surplus = 0;
+            }
+        }
+    }
+}
+
+/* ---- Dropping findings ---- */
+
+static tw_tag tag_at(const tw_linter *linter, tw_range range)
+{
+    return tw_written_tag(tw_written_name(tw_between(linter->source, range.start, range.end), 0));
+}
+
+static bool is_left_open(const tw_lint_record *record)
+{
+    return record->rule == TW_ERR_UNCLOSED_ELEMENT ||
+           record->rule == TW_ERR_UNCLOSED_ELEMENT_AT_EOF;
+}
+
+static bool is_left_over(const tw_lint_record *record)
+{
+    return record->rule == TW_ERR_STRAY_END_TAG || record->rule == TW_ERR_STRAY_P_END_TAG;
+}
+
+static bool is_about_tables(const tw_linter *linter, const tw_lint_record *record)
+{
+    return tw_is_outside_cell(record->rule) || tw_is_table_tag(tag_at(linter, record->span));
+}
+
+static bool is_doubtful(const tw_linter *linter, const name_usage *usages, tw_range range)
+{
+    const name_usage *usage = &usages[tag_at(linter, range)];
+    return !tw_is_empty(range) &&
+           (usage->printed ||
+            (is_entangled(usage) && depends_on_outcome(scope_at(linter, range.start + 2))));
+}
+
+static uint32_t part_of(const tw_linter *linter, const tw_lint_record *record)
+{
+    return tw_template_branch_at(&linter->outline, record->offset)->part;
+}
+
+/* An element that one part leaves open and a later part closes is in order. */
+static void pair_across_parts(tw_linter *linter, name_usage *usages, uint32_t *earlier)
+{
+    for (uint32_t i = 0; i < linter->records.count; i++) {
+        tw_lint_record *record = &linter->records.items[i];
+        uint32_t *last = &usages[tag_at(linter, record->span)].last_left_open;
+        if (is_left_open(record)) {
+            earlier[i] = *last;
+            *last = i + 1;
+        } else if (is_left_over(record) && *last &&
+                   part_of(linter, &linter->records.items[*last - 1]) != part_of(linter, record)) {
+            record->dropped = linter->records.items[*last - 1].dropped = true;
+            *last = earlier[*last - 1];
+        }
+    }
+}
+
+void tw_lint_weigh_outcomes(tw_linter *linter)
+{
+    const tw_template *outline = &linter->outline;
+    if (outline->tags.count == 0 || linter->records.count == 0)
+        return;
+    name_usage usages[TW_TAG_COUNT] = {0};
+    survey_choices(linter, usages);
+    for (const tw_template_tag *tag = outline->tags.items;
+         tag < outline->tags.items + outline->tags.count; tag++)
+        if (tag->kind != TW_REMARK)
+            survey_code(tw_between(linter->source, tag->start, tag->end), usages);
+    for (size_t i = 0; i < linter->records.count; i++) {
+        const tw_lint_record *record = &linter->records.items[i];
+        usages[tag_at(linter, record->span)].left_open |= is_left_open(record);
+        usages[tag_at(linter, record->span)].left_over |= is_left_over(record);
+    }
+    bool any_entangled = false;
+    bool tables_are_printed = false;
+    for (tw_tag tag = 0; tag < TW_TAG_COUNT; tag++) {
+        any_entangled |= is_entangled(&usages[tag]);
+        tables_are_printed |= usages[tag].printed && tw_is_table_tag(tag);
+    }
+
+    uint32_t *earlier =
+        tw_allocate_zeroed(linter->allocator, linter->records.count, sizeof *earlier);
+    if (tw_lint_allocated(linter, earlier))
+        pair_across_parts(linter, usages, earlier);
+    tw_release(linter->allocator, earlier);
+    for (size_t i = 0; i < linter->records.count; i++) {
+        tw_lint_record *record = &linter->records.items[i];
+        if (tw_is_tree_rule(record->rule) && record->rule >= TW_ERR_MISSING_DOCTYPE)
+            record->dropped |= (record->conditional && any_entangled) ||
+                               is_doubtful(linter, usages, record->span) ||
+                               is_doubtful(linter, usages, record->related) ||
+                               (tables_are_printed && is_about_tables(linter, record));
+    }
+}

@@ -1,0 +1,52 @@
+/* The words of findings.
+ *
+ * In a message, a related message or a variant's effect and fix, `$` and a letter stand for some
+ * of the markup at the finding's span. The capital letter means the same at the related span.
+ *
+ *   $t  the tag, as `<name>` or `</name>`      $s  the source, shortened
+ *   $e  the end tag of that name               $d  the character reference, decoded
+ *   $o  the start tag of that name             $u  the number of the first character */
+#ifndef TW_LINT_RULES_H
+#define TW_LINT_RULES_H
+
+#include "tagwise/lint.h"
+
+/* Narrower words for a finding whose cause is known. */
+typedef enum tw_variant {
+    TW_USUAL_WORDS,
+    TW_RUNAWAY_QUOTE,
+    TW_INNER_QUOTE,
+    TW_UNOPENED_QUOTE,
+    TW_TAG_RUNS_ON,
+    TW_BAD_END_TAG_NAME,
+    TW_CONDITIONAL_COMMENT,
+    TW_TEXT_RUNS_ON,
+    TW_END_TAG_TAKEN,
+    TW_SLASH_FORGOTTEN,
+    TW_CLOSED_EARLY,
+    TW_ALREADY_ENDED,
+    TW_WRONG_END_TAG,
+    TW_VOID_END_TAG,
+    TW_OUT_OF_REACH,
+    TW_EXTRA_END_TAG,
+    TW_BODY_BEGAN_EARLY,
+    TW_OUTSIDE_TABLE,
+    TW_VARIANT_COUNT
+} tw_variant;
+
+typedef struct tw_words {
+    const char *message;
+    const char *related;
+    const char *effect;
+    const char *fix;
+} tw_words;
+
+tw_words tw_words_for(tw_rule rule, tw_variant variant);
+
+enum { TW_SENTENCE_BYTES = 512 };
+
+/* Writes a sentence with its `$` letters filled in from `source`, and returns `out`. */
+const char *tw_fill_words(const char *words, tw_string source, const tw_finding *finding,
+                          char out[TW_SENTENCE_BYTES]);
+
+#endif

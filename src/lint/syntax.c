@@ -1,0 +1,374 @@
+/* From the tokenizer's errors to findings. One slip in a tag can raise dozens of errors, so only
+ * the first is told, with its likely cause. */
+#include "base/utf8.h"
+#include "lint/linter.h"
+
+enum { URL_REACH = 512, ATTRIBUTE_REACH = 2048 };
+
+static tw_range character_at(tw_string text, uint32_t at)
+{
+    return (tw_range){at,
+                      at < text.len ? at + tw_utf8_decode(text.data + at, text.len - at).len : at};
+}
+
+static bool ends_attribute_name(char c)
+{
+    return c == '\0' || tw_is_space(c) || tw_is_one_of(c, "=/>\"'");
+}
+
+static void note_damage(tw_linter *linter, tw_markup *markup)
+{
+    markup->explained = true;
+    TW_LINT_PUSH(linter, &linter->damage, markup->span);
+}
+
+/* ---- Character references ---- */
+
+static bool is_reference_error(tw_rule rule)
+{
+    return rule == TW_ERR_ABSENCE_OF_DIGITS_IN_NUMERIC_CHARACTER_REFERENCE ||
+           rule == TW_ERR_CHARACTER_REFERENCE_OUTSIDE_UNICODE_RANGE ||
+           rule == TW_ERR_CONTROL_CHARACTER_REFERENCE ||
+           rule == TW_ERR_MISSING_SEMICOLON_AFTER_CHARACTER_REFERENCE ||
+           rule == TW_ERR_NONCHARACTER_CHARACTER_REFERENCE ||
+           rule == TW_ERR_NULL_CHARACTER_REFERENCE ||
+           rule == TW_ERR_SURROGATE_CHARACTER_REFERENCE ||
+           rule == TW_ERR_UNKNOWN_NAMED_CHARACTER_REFERENCE;
+}
+
+static bool is_url_parameter(tw_string text, tw_range reference)
+{
+    if (text.data[reference.start + 1] == '#' || tw_stands_at(text, reference.start, "&amp") ||
+        !(tw_byte_at(text, reference.end) == '=' || tw_word_at(text, reference.end).len > 0))
+        return false;
+    for (size_t at = reference.start; at-- > 0 && reference.start - at < URL_REACH;) {
+        char c = text.data[at];
+        if (tw_is_space(c) || c == '>')
+            break;
+        if ((c == '?' && at + 1 < reference.start) || tw_stands_at(text, at, "://"))
+            return true;
+    }
+    return false;
+}
+
+static bool describe_reference(const tw_linter *linter, tw_lint_record *record, bool in_text)
+{
+    tw_string text = linter->pass.text;
+    record->span.start = record->offset - 1;
+    while (record->span.start > 0 && text.data[record->span.start] != '&')
+        record->span.start--;
+    record->span.end = record->offset + (record->rule == TW_ERR_UNKNOWN_NAMED_CHARACTER_REFERENCE);
+    if (tw_lint_is_printed(linter, (tw_range){record->span.start, record->offset + 1}))
+        return false;
+    if (record->rule == TW_ERR_MISSING_SEMICOLON_AFTER_CHARACTER_REFERENCE && in_text &&
+        linter->options.enabled[TW_RULE_REFERENCE_IN_URL] && is_url_parameter(text, record->span)) {
+        record->rule = TW_RULE_REFERENCE_IN_URL;
+        record->offset = record->span.start;
+    }
+    return true;
+}
+
+/* ---- Tags ---- */
+
+/* The attribute of the same name before `name`; empty if it is out of reach. */
+static tw_range find_first_attribute(tw_string text, uint32_t tag_start, tw_range name)
+{
+    tw_string wanted = tw_between(text, name.start, name.end);
+    uint32_t from = name.start - (uint32_t)tw_min(name.start - tag_start - 1, ATTRIBUTE_REACH);
+    char quote = '\0';
+    for (uint32_t at = from; at + wanted.len < name.start; at++) {
+        char c = text.data[at];
+        uint32_t end = at + (uint32_t)wanted.len;
+        if (quote || tw_is_quote(c))
+            quote = c == quote ? '\0' : quote ? quote : c;
+        else if (ends_attribute_name(text.data[at - 1]) && text.data[at - 1] != '=' &&
+                 ends_attribute_name(text.data[end]) &&
+                 tw_equal_ignoring_case(tw_between(text, at, end), wanted))
+            return (tw_range){at, end};
+    }
+    return (tw_range){0, 0};
+}
+
+static bool describe_duplicate(const tw_linter *linter, tw_lint_record *record, tw_range tag)
+{
+    tw_string text = linter->pass.text;
+    record->span = (tw_range){record->offset - 1, record->offset};
+    while (!ends_attribute_name(tw_byte_at(text, record->span.start - 1)))
+        record->span.start--;
+    record->related = find_first_attribute(text, tag.start, record->span);
+    if (tw_lint_is_printed(linter, record->span) || tw_lint_is_printed(linter, record->related))
+        return false;
+    /* Two conditions may never hold together. */
+    return tw_is_empty(record->related) ||
+           tw_template_renders_both(&linter->outline, tw_lint_origin(linter, record->span.start),
+                                    tw_lint_origin(linter, record->related.start));
+}
+
+/* The last `quote`, or quote of either kind if that is 0, in the range. Its start if none. */
+static uint32_t find_last_quote(tw_string text, tw_range range, char quote)
+{
+    uint32_t at = range.end;
+    while (at > range.start && (--at, quote ? text.data[at] != quote : !tw_is_quote(text.data[at])))
+        continue;
+    return at;
+}
+
+/* The opening quote of the last value before `offset`, if that value has run on into the next
+ * attribute or past the end of its tag. Otherwise 0. */
+static uint32_t find_runaway_quote(tw_string text, tw_range tag, uint32_t offset)
+{
+    uint32_t closing = find_last_quote(text, (tw_range){tag.start, offset}, '\0');
+    uint32_t opening = find_last_quote(text, (tw_range){tag.start, closing}, text.data[closing]);
+    if (opening == tag.start || text.data[opening - 1] != '=')
+        return 0;
+    tw_string value = tw_between(text, opening + 1, closing);
+    if (text.data[closing - 1] == '=') {
+        size_t at = value.len - 1;
+        while (tw_is_alnum(tw_byte_at(value, at - 1)) ||
+               tw_is_one_of(tw_byte_at(value, at - 1), "-:@."))
+            at--;
+        if (tw_is_space(tw_byte_at(value, at - 1)))
+            return opening;
+    }
+    size_t bracket = tw_find_text(value, 0, ">");
+    return bracket < tw_find_text(value, 0, "<") && tw_find_text(value, bracket, "<") < value.len
+               ? opening
+               : 0;
+}
+
+static bool starts_attribute(tw_string text, size_t at)
+{
+    size_t end = at;
+    while (!ends_attribute_name(tw_byte_at(text, end)))
+        end++;
+    return tw_is_alpha(text.data[at]) && !tw_is_quote(tw_byte_at(text, end));
+}
+
+static tw_range name_of_tag(tw_string text, uint32_t start)
+{
+    size_t len =
+        strlen("<") + (tw_byte_at(text, start + 1) == '/') + tw_written_name(text, start).len;
+    return (tw_range){start, start + (uint32_t)len};
+}
+
+/* An error in the shape of a tag. */
+static void describe_fault_in_tag(tw_linter *linter, tw_lint_record *record, tw_markup *tag)
+{
+    tw_string text = linter->pass.text;
+    char c = tw_byte_at(text, record->offset);
+    uint32_t runaway = find_runaway_quote(text, tag->span, record->offset);
+    if (runaway) {
+        record->variant = TW_RUNAWAY_QUOTE;
+        record->related = (tw_range){runaway, runaway + 1};
+    } else if (c == '<') {
+        record->variant = TW_TAG_RUNS_ON;
+        record->related = name_of_tag(text, tag->span.start);
+    } else if (record->rule == TW_ERR_MISSING_WHITESPACE_BETWEEN_ATTRIBUTES) {
+        if (starts_attribute(text, record->offset))
+            return; /* the rest of the tag is read as meant */
+        record->variant = TW_INNER_QUOTE;
+        record->span.start--;
+    } else if (record->rule == TW_ERR_UNEXPECTED_CHARACTER_IN_UNQUOTED_ATTRIBUTE_VALUE) {
+        if (c == '"' && ends_attribute_name(tw_byte_at(text, record->offset + 1)))
+            record->variant = TW_UNOPENED_QUOTE;
+    } else if (record->rule == TW_ERR_UNEXPECTED_SOLIDUS_IN_TAG) {
+        record->span.start--;
+    } else if (record->rule == TW_ERR_END_TAG_WITH_ATTRIBUTES ||
+               record->rule == TW_ERR_END_TAG_WITH_TRAILING_SOLIDUS) {
+        record->span = tag->span;
+    }
+    tag->explained = true;
+    if (record->variant == TW_RUNAWAY_QUOTE || record->variant == TW_TAG_RUNS_ON)
+        note_damage(linter, tag);
+}
+
+/* A `<` in a name is no parse error. */
+static void check_unfinished_tags(tw_linter *linter, tw_markup *from, const tw_markup *end)
+{
+    tw_string text = linter->pass.text;
+    for (tw_markup *tag = from; tag < end; tag++) {
+        if (tag->tag != TW_TAG_UNKNOWN || tag->type > TW_TOKEN_END_TAG)
+            continue;
+        tw_range name = name_of_tag(text, tag->span.start);
+        if (tw_byte_at(text, name.end) == '<') {
+            tw_lint_report_at(linter, TW_RULE_UNFINISHED_TAG, name);
+            note_damage(linter, tag);
+        }
+    }
+}
+
+/* ---- The end of the input ---- */
+
+/* The tag or processing instruction that was cut off gives no token. */
+static tw_markup find_cut_markup(const tw_linter *linter, tw_rule rule)
+{
+    tw_string text = linter->pass.text;
+    size_t count = linter->markup.count;
+    size_t at = count > 0 ? linter->markup.items[count - 1].span.end : 0;
+    bool is_tag = rule == TW_ERR_EOF_IN_TAG;
+    while ((at = tw_find_text(text, at, is_tag ? "<" : "<?")) < text.len && is_tag &&
+           tw_written_name(text, at).len == 0)
+        at++;
+    return (tw_markup){{(uint32_t)at, (uint32_t)text.len}, TW_TOKEN_START_TAG};
+}
+
+static void describe_cut_tag(const tw_linter *linter, tw_lint_record *record, tw_range tag)
+{
+    tw_string text = linter->pass.text;
+    uint32_t quote = find_last_quote(text, tag, '"');
+    record->related = name_of_tag(text, tag.start);
+    if (quote > tag.start && text.data[quote - 1] == '=') {
+        record->variant = TW_RUNAWAY_QUOTE;
+        record->related = (tw_range){quote, quote + 1};
+    }
+}
+
+/* ---- Each error ---- */
+
+static bool describe_in_comment(tw_linter *linter, tw_lint_record *record, tw_markup *comment)
+{
+    tw_range opener = {comment->span.start, comment->span.start + (uint32_t)strlen("<!--")};
+    switch (record->rule) {
+    case TW_ERR_NESTED_COMMENT:
+        record->span = (tw_range){record->offset - (uint32_t)strlen("<!--"), record->offset};
+        record->related = opener;
+        note_damage(linter, comment);
+        break;
+    case TW_ERR_INCORRECTLY_CLOSED_COMMENT:
+        record->span.start -= (uint32_t)strlen("--!");
+        break;
+    case TW_ERR_INVALID_PROCESSING_INSTRUCTION_TARGET:
+        break;
+    default:
+        record->span = comment->span;
+        if (record->rule == TW_ERR_INVALID_FIRST_CHARACTER_OF_TAG_NAME)
+            record->variant = TW_BAD_END_TAG_NAME;
+        else if (tw_stands_at(linter->pass.text, opener.start, "<![if"))
+            record->variant = TW_CONDITIONAL_COMMENT;
+        if (record->rule != TW_ERR_ABRUPT_CLOSING_OF_EMPTY_COMMENT)
+            note_damage(linter, comment);
+        return !tw_stands_at(linter->pass.text, opener.start, "<![endif");
+    }
+    return true;
+}
+
+/* Returns whether the error is worth telling. `around` is NULL in text. */
+static bool describe(tw_linter *linter, tw_lint_record *record, tw_markup *around)
+{
+    tw_rule rule = record->rule;
+    if (rule == TW_ERR_CONTROL_CHARACTER_IN_INPUT_STREAM ||
+        rule == TW_ERR_NONCHARACTER_IN_INPUT_STREAM || rule == TW_ERR_UNEXPECTED_NULL_CHARACTER)
+        return true;
+    if (is_reference_error(rule))
+        return describe_reference(linter, record, !around);
+    if (!around) {
+        if (rule == TW_ERR_INVALID_FIRST_CHARACTER_OF_TAG_NAME)
+            record->span = (tw_range){record->offset - 1, record->offset};
+        else if (rule == TW_ERR_MISSING_END_TAG_NAME)
+            record->span.start -= (uint32_t)strlen("</");
+        else if (rule == TW_ERR_EOF_BEFORE_TAG_NAME)
+            record->span.start -= linter->pass.text.data[record->offset - 1] == '/' ? 2 : 1;
+        return true;
+    }
+    if (rule == TW_ERR_EOF_IN_COMMENT || rule == TW_ERR_EOF_IN_PROCESSING_INSTRUCTION) {
+        record->related = (tw_range){around->span.start, around->span.start + 2};
+        return true;
+    }
+    if (around->explained)
+        return false;
+    if (around->type == TW_TOKEN_COMMENT)
+        return describe_in_comment(linter, record, around);
+    if (around->type == TW_TOKEN_DOCTYPE) {
+        note_damage(linter, around);
+        return !tw_lint_is_printed(linter, around->span);
+    }
+    if (rule == TW_ERR_DUPLICATE_ATTRIBUTE)
+        return describe_duplicate(linter, record, around->span);
+    if (rule == TW_ERR_EOF_IN_TAG)
+        describe_cut_tag(linter, record, around->span);
+    else
+        describe_fault_in_tag(linter, record, around);
+    return true;
+}
+
+static bool is_end_of_input_error(tw_rule rule)
+{
+    return rule >= TW_ERR_EOF_IN_CDATA && rule <= TW_ERR_EOF_IN_TAG;
+}
+
+/* A run of the same bad character, or the halves of a pair, make one finding. */
+static bool continues(const tw_lint_record *previous, const tw_lint_record *record)
+{
+    bool comes_in_runs = record->rule == TW_ERR_CONTROL_CHARACTER_IN_INPUT_STREAM ||
+                         record->rule == TW_ERR_UNEXPECTED_NULL_CHARACTER ||
+                         record->rule == TW_ERR_INVALID_FIRST_CHARACTER_OF_TAG_NAME ||
+                         record->rule == TW_ERR_SURROGATE_CHARACTER_REFERENCE;
+    return comes_in_runs && record->rule == previous->rule &&
+           record->span.start == previous->span.end;
+}
+
+void tw_lint_syntax(tw_linter *linter)
+{
+    size_t count;
+    const tw_error *errors = tw_document_errors(linter->document, &count);
+    tw_string text = linter->pass.text;
+    tw_markup none = {0};
+    tw_markup *markup = linter->markup.count > 0 ? linter->markup.items : &none;
+    tw_markup *end = markup + linter->markup.count;
+    tw_markup *unchecked = markup;
+
+    tw_rule last_rule = TW_RULE_COUNT;
+    for (size_t i = count; i-- > 0 && errors[i].position.offset == text.len;)
+        if (is_end_of_input_error(errors[i].code))
+            last_rule = errors[i].code;
+    linter->pass.runs_to_end = last_rule != TW_RULE_COUNT;
+    tw_markup cut = {{UINT32_MAX}};
+    if (last_rule == TW_ERR_EOF_IN_TAG || last_rule == TW_ERR_EOF_IN_PROCESSING_INSTRUCTION)
+        cut = find_cut_markup(linter, last_rule);
+
+    tw_lint_record previous = {.rule = TW_RULE_COUNT};
+    for (const tw_error *error = errors; count-- > 0; error++) {
+        if (tw_is_tree_rule(error->code))
+            continue;
+        uint32_t offset = (uint32_t)error->position.offset;
+        tw_lint_record record = {
+            .rule = (uint8_t)error->code, .offset = offset, .span = character_at(text, offset)};
+        /* A comment or doctype that is cut off holds the end of the input. */
+        bool holds_end = offset == text.len && end > markup && end[-1].span.end == offset &&
+                         end[-1].type >= TW_TOKEN_COMMENT;
+        while (markup < end - holds_end && markup->span.end <= offset)
+            markup++;
+        tw_markup *around = markup < end && markup->span.start <= offset ? markup : NULL;
+        check_unfinished_tags(linter, unchecked, markup + (around != NULL));
+        unchecked = markup + (around != NULL);
+        if (offset > cut.span.start)
+            around = &cut;
+        if (record.rule == TW_ERR_EOF_IN_SCRIPT_HTML_COMMENT_LIKE_TEXT && linter->markup.count > 0)
+            record.related = end[-1].span;
+        if (describe(linter, &record, around) && !continues(&previous, &record))
+            tw_lint_report(linter, record);
+        previous = record;
+    }
+    check_unfinished_tags(linter, unchecked, end);
+}
+
+/* The tokenizer never sees a surrogate, since UTF-8 has none: it reads the bytes as ill-formed. */
+void tw_lint_surrogates(tw_linter *linter)
+{
+    enum { SURROGATE_BYTES = 3 };
+    tw_string text = linter->source;
+    for (size_t at = 0; (at = tw_find_text(text, at, "\xED")) < text.len; at++) {
+        tw_range run = {(uint32_t)at, (uint32_t)at};
+        while (tw_byte_at(text, run.end) == '\xED' &&
+               (tw_byte_at(text, run.end + 1) & 0xE0) == 0xA0 &&
+               tw_utf8_is_continuation(tw_byte_at(text, run.end + 2)))
+            run.end += SURROGATE_BYTES;
+        if (tw_is_empty(run))
+            continue;
+        TW_LINT_PUSH(linter, &linter->records,
+                     (tw_lint_record){.rule = TW_ERR_SURROGATE_IN_INPUT_STREAM,
+                                      .offset = run.start,
+                                      .span = run});
+        at = run.end - 1;
+    }
+}
