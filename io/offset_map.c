@@ -19,6 +19,7 @@ struct tw_offset_map {
      * ahead of the place: by this text, and by this many bytes. */
     tw_buffer text_ahead;
     size_t bytes_ahead;
+    bool follows_malformed;
 };
 
 tw_offset_map *tw_offset_map_new(tw_encoding encoding)
@@ -66,7 +67,7 @@ tw_status tw_offset_map_advance(tw_offset_map *map, tw_string original, size_t t
                                 size_t *original_len)
 {
     *original_len = tw_min(text_len, original.len);
-    if (map->decoder->encoding == TW_ENCODING_UTF_8 || *original_len == 0)
+    if (map->decoder->encoding == TW_ENCODING_UTF_8 || text_len == 0)
         return TW_OK;
 
     tw_buffer *text = &map->text_ahead;
@@ -83,9 +84,10 @@ tw_status tw_offset_map_advance(tw_offset_map *map, tw_string original, size_t t
 
     size_t passed = tw_min(text_len, text->len);
     text->len -= passed;
+    map->follows_malformed = text->len > 0 || passed < text_len;
     if (text->len > 0) {
         memmove(text->data, text->data + passed, text->len);
-    } else {
+    } else if (fed < original.len) {
         size_t escape_len = return_to_ascii_len(map, tw_after(original, fed));
         tw_decoder_feed(map->decoder, original.data + fed, escape_len, false, text);
         fed += escape_len;
@@ -93,4 +95,9 @@ tw_status tw_offset_map_advance(tw_offset_map *map, tw_string original, size_t t
     map->bytes_ahead = tw_min(bytes_behind(map), fed);
     *original_len = fed - map->bytes_ahead;
     return text->status;
+}
+
+bool tw_offset_map_follows_malformed(const tw_offset_map *map)
+{
+    return map->follows_malformed;
 }

@@ -214,6 +214,26 @@ static void finds_markup_in_the_original_bytes(void **state)
         check_offsets(encodings[i], &random);
 }
 
+static void knows_when_a_place_follows_half_a_character(void **state)
+{
+    (void)state;
+    /* A whole character, a lead byte before `<`, and a lead byte at the end. */
+    tw_string rest = TW_LITERAL("\x95\x5C\x95<\x95");
+    static const struct {
+        size_t text_len, original_len;
+        bool follows_malformed;
+    } steps[] = {{3, 2, false}, {3, 1, true}, {0, 0, true}, {1, 1, false}, {3, 1, true}};
+    tw_offset_map *map = tw_offset_map_new(TW_ENCODING_SHIFT_JIS);
+    for (size_t i = 0; i < TW_COUNT_OF(steps); i++) {
+        size_t len;
+        assert_int_equal(tw_offset_map_advance(map, rest, steps[i].text_len, &len), TW_OK);
+        assert_int_equal(len, steps[i].original_len);
+        assert_int_equal(tw_offset_map_follows_malformed(map), steps[i].follows_malformed);
+        rest = (tw_string){rest.data + len, rest.len - len};
+    }
+    tw_offset_map_free(map);
+}
+
 /* ---- The standard's indexes ---- */
 
 /* Appends the bytes that reach a pointer of an index, or nothing if there are none. */
@@ -320,6 +340,7 @@ int main(void)
         cmocka_unit_test(keeps_surrogate_pairs_whole_in_long_text),
         cmocka_unit_test(encodes_and_never_drops_a_character),
         cmocka_unit_test(finds_markup_in_the_original_bytes),
+        cmocka_unit_test(knows_when_a_place_follows_half_a_character),
         cmocka_unit_test(agrees_with_the_indexes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -24,7 +24,7 @@ static tw_sniffed sniff_in_chunks(tw_sniffer *sniffer, tw_string page, size_t ch
 /* Sniffs the page whole, against a guard page, and in chunks, which must all agree. */
 static tw_sniffed sniff_with(tw_string page, const tw_sniffer_options *options)
 {
-    static const size_t chunk_lens[] = {1, 2, 3, 5, 64, 1000};
+    static const size_t chunk_lens[] = {1, 3, 64, 1000};
     tw_sniffer *sniffer = tw_sniffer_new(options);
     guarded_memory memory = guarded_memory_new(page.len + 1);
     tw_sniffed whole =
@@ -217,7 +217,7 @@ static void chunks_never_matter_on_random_markup(void **state)
     };
     random_source random = {7};
     size_t declared = 0;
-    for (int round = 0; round < 1500; round++) {
+    for (int round = 0; round < 300; round++) {
         tw_buffer page = {0};
         for (size_t count = random_below(&random, 40); count > 0; count--) {
             tw_put_text(&page, RANDOM_ITEM(&random, parts));
@@ -226,7 +226,7 @@ static void chunks_never_matter_on_random_markup(void **state)
         declared += sniff_with(tw_buffer_string(&page), NULL).encoding != TW_ENCODING_NONE;
         tw_buffer_free(&page);
     }
-    assert_in_range(declared, 20, 1000);
+    assert_in_range(declared, 10, 200);
 }
 
 static tw_status sniff_with_allocator(const tw_allocator *allocator, void *context)

@@ -46,4 +46,9 @@ TW_API void tw_offset_map_free(tw_offset_map *map);
 TW_API tw_status tw_offset_map_advance(tw_offset_map *map, tw_string original, size_t text_len,
                                        size_t *original_len);
 
+/* Whether the text before the place reached came from bytes that are malformed only because of what
+ * follows them, or because the input ends: other bytes put there could complete a character.
+ * Always false for UTF-8, where ASCII completes nothing. */
+TW_API bool tw_offset_map_follows_malformed(const tw_offset_map *map);
+
 #endif
