@@ -1,9 +1,12 @@
 #include "parse.h"
 
+#include "io/large_pages.h"
+
 tw_parser_options cli_parser_options(const cli_run *run)
 {
     tw_parser_options options = tw_parser_defaults();
     options.scripting = run->scripting;
+    options.allocator = tw_large_page_allocator();
     options.keep_bom = true; /* the input's own is gone, so another is text */
     options.max_input_bytes = (size_t)run->limits.input_bytes;
     options.max_depth = (size_t)run->limits.depth;

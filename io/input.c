@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "bytes.h"
+#include "large_pages.h"
 #include "source.h"
 #include "tagwise/io/convert.h"
 #include "tagwise/kernel.h"
@@ -52,6 +53,7 @@ tw_input *tw_input_new(const tw_input_options *options)
     if (options)
         input->options = *options;
     input->own_descriptor = input->source.descriptor = NO_DESCRIPTOR;
+    input->bytes.allocator = input->text.allocator = tw_large_page_allocator();
     input->sniffer = tw_sniffer_new(&(tw_sniffer_options){.encoding = input->options.encoding,
                                                           .scripting = input->options.scripting});
     if (!input->sniffer) {

@@ -514,7 +514,7 @@ static int run_select(cli_run *run)
 
 const cli_command select_command = {
     .name = "select",
-    .summary = "find elements with a CSS selector",
+    .summary = "Find elements with a CSS selector",
     .operand = "SELECTOR",
     .description = "Shows each element that SELECTOR matches, in document order: its markup, "
                    "unless an option\n"
