@@ -46,6 +46,7 @@ static function find(_Atomic function *known, const char *library, const char *s
 /* ICU's names are macros that add its version. A stand-in has another name in C, so that it does
  * not clash with a declaration that has gained a `const` in some release. */
 #define QUOTED(name) #name
+/* NOLINTBEGIN(bugprone-macro-parentheses): `arguments` brings its own */
 #define STAND_IN(library, type, maybe_return, name, parameters, arguments)                         \
     type on_demand_##name parameters __asm__(QUOTED(name));                                        \
     type on_demand_##name parameters                                                               \
@@ -53,6 +54,7 @@ static function find(_Atomic function *known, const char *library, const char *s
         static _Atomic function known;                                                             \
         maybe_return((__typeof__(name) *)find(&known, library, QUOTED(name))) arguments;           \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define FUNCTION(library, type, ...) STAND_IN(library, type, return, __VA_ARGS__)
 #define PROCEDURE(library, ...) STAND_IN(library, void, , __VA_ARGS__)
 
