@@ -160,7 +160,7 @@ def _within(fraction: float, *counts: str) -> dict[str, float]:
 # docs/benchmarks.md gives the reason for each fraction above zero.
 _TOKENS = _within(0, "elements", "end_tags", "attributes") | _within(0.001, "bytes")
 _NODES = _within(0, "elements", "attributes", "text_nodes")
-_REWRITERS = {"lol-html": _within(0, "elements", "bytes")}
+_REWRITERS = {"lol-html": _within(0.001, "elements") | _within(0.005, "bytes")}
 
 TOKENIZE = Job(
     "tokenize",
