@@ -1,5 +1,5 @@
 /* The adoption agency algorithm, which untangles misnested formatting elements. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 enum { OUTER_ROUNDS = 8, INNER_ROUNDS = 3 };
 

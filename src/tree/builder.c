@@ -1,5 +1,5 @@
 /* Taking tokens from the tokenizer and dispatching them. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 /* The most nodes that one token adds, copies that reserve their own room aside: the adoption
  * agency makes up to four in each of eight rounds. */
@@ -23,6 +23,15 @@ bool tw_reserve(tw_builder *b, size_t nodes)
     if (!TW_ARRAY_RESERVE(b->options.allocator, &b->stack, b->top + b->room))
         tw_fail(b, TW_NO_MEMORY);
     return tw_reserve_nodes(b->document, b->room + nodes) && !tw_failed(b);
+}
+
+TW_INLINE bool has_room(tw_builder *b)
+{
+    const tw_document *document = b->document;
+    if (TW_LIKELY(b->stack.capacity >= b->top + b->room &&
+                  document->nodes.capacity >= document->nodes.count + b->room))
+        return !tw_failed(b);
+    return tw_reserve(b, 0);
 }
 
 /* A copy shares its strings, but they count all the same, since each use of the tree pays. */
@@ -137,7 +146,7 @@ void tw_builder_start(tw_builder *b)
     b->room = ROOM_FOR_A_TOKEN;
     if (!TW_ARRAY_PUSH(b->options.allocator, &b->formatting.entries, (tw_formatting_entry){0}))
         tw_fail(b, TW_NO_MEMORY);
-    if (!tw_reserve(b, 0) || !cover_keys(b, TW_FIRST_INTERNED_KEY))
+    if (!has_room(b) || !cover_keys(b, TW_FIRST_INTERNED_KEY))
         return;
     *tw_at(b, 0) = (tw_open_element){0};
     if (b->context.is_set) {
@@ -245,15 +254,6 @@ void tw_process_token(tw_builder *b, const tw_token *token)
     tw_announce_token(b, token);
 }
 
-static bool has_room(tw_builder *b)
-{
-    const tw_document *document = b->document;
-    if (TW_LIKELY(b->stack.capacity >= b->top + b->room &&
-                  document->nodes.capacity >= document->nodes.count + b->room))
-        return !tw_failed(b);
-    return tw_reserve(b, 0);
-}
-
 static void process_batch(tw_builder *b, const tw_token *token, const tw_token *end)
 {
     /* The lane does not know that a select context ignores `input`. */
@@ -273,12 +273,16 @@ uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
 {
     const tw_token *tokens;
     for (size_t count; !tw_failed(b) && (count = tw_tokenizer_next_batch(b->tokenizer, &tokens));) {
+        const tw_token *last = &tokens[count - 1];
         b->room = count + ROOM_FOR_A_TOKEN;
-        process_batch(b, tokens, tokens + count);
         b->work += count;
+        process_batch(b, tokens, last + 1);
+        if (tw_failed(b))
+            break;
+        offset = last->span.end;
+        if (last->type == TW_TOKEN_EOF)
+            break;
         set_cdata(b);
-        if (!tw_failed(b))
-            offset = tokens[count - 1].span.end;
     }
     tw_fail(b, tw_tokenizer_status(b->tokenizer));
     return offset;

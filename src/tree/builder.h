@@ -279,6 +279,12 @@ TW_INLINE tw_slot tw_in_table_scope(tw_builder *b, tw_slot slot)
     return slot >= TW_TOPMOST_OF(b, TW_TAG_TABLE, TW_TAG_TEMPLATE) ? slot : 0;
 }
 
+/* The standard's "parsing template contents". */
+TW_INLINE bool tw_in_template_contents(const tw_builder *b)
+{
+    return tw_topmost(b, TW_TAG_TEMPLATE) || b->context.html_tag == TW_TAG_TEMPLATE;
+}
+
 /* The innermost open HTML element. */
 tw_slot tw_topmost_html(tw_builder *b);
 
@@ -348,6 +354,9 @@ void tw_insert_void_element(tw_builder *b);
 
 /* Also switches the tokenizer's state, and the mode to "text". */
 void tw_insert_raw_text_element(tw_builder *b);
+
+/* Inserts a form for the token, and sets the form element pointer outside templates. */
+void tw_insert_form(tw_builder *b);
 
 tw_node tw_insert_implied(tw_builder *b, tw_tag tag);
 
@@ -534,89 +543,6 @@ void tw_release_subtree(tw_builder *b, tw_node root);
 
 /* Recycles a released node, and then its released ancestors, as far as nothing needs them. */
 void tw_recycle_if_spare(tw_builder *b, tw_node node);
-
-/* ---- The insertion modes, in modes/ ---- */
-
-tw_step tw_initial(tw_builder *b);
-tw_step tw_before_html(tw_builder *b);
-tw_step tw_before_head(tw_builder *b);
-tw_step tw_in_head(tw_builder *b);
-tw_step tw_in_head_noscript(tw_builder *b);
-tw_step tw_after_head(tw_builder *b);
-tw_step tw_in_text(tw_builder *b);
-tw_step tw_in_body(tw_builder *b);
-tw_step tw_in_body_start_tag(tw_builder *b);
-void tw_in_body_other_end_tag(tw_builder *b);
-tw_step tw_in_table(tw_builder *b);
-tw_step tw_in_table_text(tw_builder *b);
-tw_step tw_in_caption(tw_builder *b);
-tw_step tw_in_column_group(tw_builder *b);
-tw_step tw_in_table_body(tw_builder *b);
-tw_step tw_in_row(tw_builder *b);
-tw_step tw_in_cell(tw_builder *b);
-tw_step tw_in_template(tw_builder *b);
-tw_step tw_after_body(tw_builder *b);
-tw_step tw_in_frameset(tw_builder *b);
-tw_step tw_after_frameset(tw_builder *b);
-
-/* The classes of the adjusted current node. */
-TW_INLINE uint32_t tw_adjusted_classes(const tw_builder *b)
-{
-    return b->top == TW_HTML_SLOT ? b->context.classes : tw_current(b)->classes;
-}
-
-/* Applies the rules for foreign content, if the dispatcher chooses them. TW_REPROCESS leaves the
- * token to the insertion mode. */
-tw_step tw_in_foreign_content(tw_builder *b);
-
-/* Whether a start tag is one that other modes hand to "in head". */
-TW_INLINE bool tw_is_head_content(tw_tag tag)
-{
-    return tw_html_facts[tag].classes & TW_CLASS_HEAD_CONTENT;
-}
-
-/* The rule of "in head" for such a tag. */
-tw_step tw_insert_head_content(tw_builder *b);
-
-/* Closes the innermost template, for its end tag or the end of the input. */
-tw_step tw_end_template(tw_builder *b);
-
-/* Inserts the whitespace of a character token, and ignores the rest with an error. */
-tw_step tw_keep_only_spaces(tw_builder *b);
-
-/* Whether a tag names a part of a table other than `table` itself. */
-TW_INLINE bool tw_is_table_structure(tw_tag tag)
-{
-    return tw_html_facts[tag].classes & TW_CLASS_TABLE_STRUCTURE;
-}
-
-/* Notes the end tag of body or html, which stay open. */
-void tw_note_end_tag(tw_builder *b, tw_slot slot);
-
-TW_INLINE bool tw_is_start_tag(const tw_builder *b, tw_tag tag)
-{
-    return b->token->type == TW_TOKEN_START_TAG && b->token->tag == tag;
-}
-
-TW_INLINE bool tw_is_end_tag(const tw_builder *b, tw_tag tag)
-{
-    return b->token->type == TW_TOKEN_END_TAG && b->token->tag == tag;
-}
-
-/* The standard's "parsing template contents". */
-TW_INLINE bool tw_in_template_contents(const tw_builder *b)
-{
-    return tw_topmost(b, TW_TAG_TEMPLATE) || b->context.html_tag == TW_TAG_TEMPLATE;
-}
-
-TW_INLINE bool tw_is_hidden_input(const tw_token *tag)
-{
-    const tw_attribute *type = tw_token_attribute(tag, "type");
-    return type && tw_equal_ignoring_case(type->value, TW_LITERAL("hidden"));
-}
-
-/* Inserts a form for the token, and sets the form element pointer outside templates. */
-void tw_insert_form(tw_builder *b);
 
 #pragma GCC visibility pop
 

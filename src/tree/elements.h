@@ -8,11 +8,10 @@
 enum {
     TW_CLASS_NOT_FLOW = 1 << 0, /* its children are not simply inserted by the "in body" rules */
     TW_CLASS_HEADING = 1 << 1,
-    TW_CLASS_LIST = 1 << 2,
+    TW_CLASS_HEAD = 1 << 2,
     TW_CLASS_TABLE = 1 << 3,
     TW_CLASS_SECTION = 1 << 4, /* tbody, tfoot and thead */
     TW_CLASS_ROW = 1 << 5,
-    TW_CLASS_HEAD = 1 << 6,
     TW_CLASS_NOTHING = 1 << 7, /* no element has it */
 
     TW_CLASS_SPECIAL = 1 << 8,
@@ -59,13 +58,16 @@ enum {
     TW_INSIDE_STRONG = 1 << 11,
     TW_INSIDE_TT = 1 << 12,
     TW_INSIDE_U = 1 << 13,
-    TW_INSIDE_RARE_FORMATTING = 1 << 14
+    TW_INSIDE_RARE_FORMATTING = 1 << 14,
+    TW_INSIDE_ITEM = 1 << 15, /* li, dd or dt, with no list in between */
+    TW_INSIDE_ANY = 0xFFFF
 };
 
 /* The last three fields say when the rule for a start tag comes down to inserting the element. */
 typedef struct tw_element_facts {
     _Alignas(16) uint32_t classes;
     uint16_t inside; /* what its descendants are inside because of it */
+    uint16_t hides;  /* and what they are no longer inside */
     uint16_t rivals; /* the current node is inside none of these, */
     uint8_t parent;  /* has these classes, or without them is not TW_CLASS_NOT_FLOW, */
     uint8_t avoid;   /* and has none of these */
@@ -74,7 +76,7 @@ typedef struct tw_element_facts {
 /* What the children of an element are inside, given what it is inside. */
 TW_INLINE uint32_t tw_inside(uint32_t outer, const tw_element_facts *facts)
 {
-    return (outer & ((facts->classes & TW_CLASS_MARKER ? 1U : 0U) - 1)) | facts->inside;
+    return (outer & ~(uint32_t)facts->hides) | facts->inside;
 }
 
 #pragma GCC visibility push(hidden)

@@ -57,11 +57,9 @@ void tw_hash_index_remove(tw_hash_index *index, uint32_t hash, uint32_t value)
     index->count--;
 }
 
-void tw_hash_index_clear(tw_hash_index *index, const tw_allocator *allocator)
+void tw_hash_index_wipe(tw_hash_index *index, const tw_allocator *allocator)
 {
     enum { CHEAP_TO_WIPE = 1024, SPARSE = 8 };
-    if (index->count == 0)
-        return;
     if (index->size > CHEAP_TO_WIPE && index->size / SPARSE > index->count) {
         tw_release(allocator, index->slots);
         *index = (tw_hash_index){0};

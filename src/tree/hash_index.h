@@ -35,7 +35,13 @@ bool tw_hash_index_add(tw_hash_index *index, const tw_allocator *allocator, uint
 /* The pair must be present. */
 void tw_hash_index_remove(tw_hash_index *index, uint32_t hash, uint32_t value);
 
+void tw_hash_index_wipe(tw_hash_index *index, const tw_allocator *allocator);
+
 /* Takes time in proportion to the values held, not to the most that it ever held. */
-void tw_hash_index_clear(tw_hash_index *index, const tw_allocator *allocator);
+TW_INLINE void tw_hash_index_clear(tw_hash_index *index, const tw_allocator *allocator)
+{
+    if (index->count > 0)
+        tw_hash_index_wipe(index, allocator);
+}
 
 #endif

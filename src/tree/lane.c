@@ -4,7 +4,7 @@
  * What the modes record on opening an element, in the chains of the stack, the list of formatting
  * elements and the mode, they undo on closing it. The lane does neither. Only if it stops at a
  * token while elements of its own are open does tw_settle() catch up. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 enum { BODY_SLOT = TW_HTML_SLOT + 1 };
 
@@ -47,8 +47,7 @@ typedef enum variant {
     STREAMING /* TW_KEEP_OPEN_ELEMENTS */
 } variant;
 
-/* What the lane keeps in registers. Finding it through the builder again for each token took a
- * third of its time. */
+/* What the lane keeps in registers, to spare each token a chain of loads through the builder. */
 typedef struct cursor {
     tw_node_record *nodes;
     tw_open_element *current;
@@ -67,7 +66,7 @@ TW_INLINE void find_children(cursor *at)
 }
 
 /* A batch's attributes mostly lie in one array. Unless an observer needs them sooner they wait,
- * and are taken in one loop: a loop for each tag is mispredicted about once in two. */
+ * and are taken in one loop: the end of a loop for each tag is hard to predict. */
 TW_INLINE void keep_waiting_attributes(tw_document *document, const cursor *at)
 {
     size_t count = at->attribute_count - document->attributes.count;
@@ -369,16 +368,15 @@ TW_NOINLINE static const tw_token *run_streaming(tw_builder *b, const tw_token *
     return run(b, token, end, STREAMING);
 }
 
-/* ---- The two ends of a snippet, which would otherwise take longer than the rest of it ---- */
+/* ---- The two ends of a snippet, which cost as much as its tokens in the modes ---- */
 
 static bool implies_body(const tw_token *token)
 {
     if (token->type == TW_TOKEN_CHARACTER)
         return token->data.len > 0 && !tw_is_space(token->data.data[0]);
-    tw_tag tag = token->tag;
-    return token->type == TW_TOKEN_START_TAG && !tw_is_head_content(tag) && tag != TW_TAG_HTML &&
-           tag != TW_TAG_HEAD && tag != TW_TAG_BODY && tag != TW_TAG_FRAMESET &&
-           tag != TW_TAG_NOSCRIPT;
+    /* The lane's own tags, those of head aside, are a convenient part of the tags that do. */
+    return token->type == TW_TOKEN_START_TAG && !tw_is_head_content(token->tag) &&
+           tw_html_facts[token->tag].parent != TW_CLASS_NOTHING;
 }
 
 /* What the modes from "initial" to "after head" come to for such a token. */
@@ -393,8 +391,9 @@ static void imply_body(tw_builder *b, uint32_t offset)
     nodes[head] = tw_implied_element(TW_TAG_HEAD, 0, offset);
     nodes[body] = tw_implied_element(TW_TAG_BODY, TW_FLAG_OPEN, offset);
     tw_link_last(nodes, TW_ROOT, html);
-    tw_link_last(nodes, html, head);
-    tw_link_last(nodes, html, body);
+    nodes[head].parent = nodes[body].parent = html;
+    nodes[html].first_child = nodes[body].previous = head;
+    nodes[head].next = nodes[head].previous = body;
     *tw_at(b, TW_HTML_SLOT) = (tw_open_element){
         .node = html, .key = TW_TAG_HTML, .classes = tw_html_facts[TW_TAG_HTML].classes};
     *tw_at(b, BODY_SLOT) = (tw_open_element){
@@ -405,14 +404,19 @@ static void imply_body(tw_builder *b, uint32_t offset)
     b->mode = TW_MODE_IN_BODY;
 }
 
-/* The lane's own elements need no settling only to be closed by the end of the input. */
-static void close_unsettled(tw_builder *b, uint32_t offset)
+/* The lane's own elements need no settling only to be closed by the end of the input. Says whether
+ * they were all that was open. */
+static bool close_unsettled(tw_builder *b, uint32_t offset)
 {
-    for (; b->top > b->settled; b->top--, b->depth--) {
-        tw_node_record *record = tw_record_at(b, b->top);
+    for (tw_slot slot = b->top; slot > b->settled; slot--) {
+        tw_node_record *record = tw_record_at(b, slot);
         record->flags &= ~TW_FLAG_OPEN;
         record->content_end = record->end = offset;
     }
+    b->depth -= b->top - b->settled;
+    b->top = b->settled;
+    tw_record(b->document, TW_ROOT)->end = offset;
+    return b->top == 0;
 }
 
 const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token *end)
@@ -429,7 +433,7 @@ const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token
                                                         : run_watched(b, token, last);
     token = run_unwatched(b, token, last);
     if (token < end && token->type == TW_TOKEN_EOF && is_unseen(b))
-        close_unsettled(b, (uint32_t)token->span.start);
+        token += close_unsettled(b, (uint32_t)token->span.start);
     return token;
 }
 

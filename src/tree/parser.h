@@ -1,3 +1,4 @@
+/* A parser is a builder, with what it takes to feed it and to report on it. */
 #ifndef TW_TREE_PARSER_H
 #define TW_TREE_PARSER_H
 

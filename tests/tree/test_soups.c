@@ -86,7 +86,7 @@ static void on_token(void *context, const tw_token *token)
     put_string(&r->events, tw_string_of(tw_parser_mode(r->parser)));
 }
 
-/* The tree with its spans and errors, which it checks to lie within the input. */
+/* The tree with its spans, which it checks to lie within the input. */
 static void describe(const tw_document *d, size_t len, tw_buffer *out)
 {
     dump_document(d, out);
@@ -108,6 +108,11 @@ static void describe(const tw_document *d, size_t len, tw_buffer *out)
         assert_true(!d->in_tree_order || walk.node > last_element);
         last_element = walk.node;
     }
+    put_number(out, tw_document_quirks(d));
+}
+
+static void describe_errors(const tw_document *d, size_t len, tw_buffer *out)
+{
     size_t count;
     const tw_error *errors = tw_document_errors(d, &count);
     for (size_t i = 0; i < count; i++) {
@@ -165,11 +170,23 @@ static size_t live_nodes(const tw_document *d)
 static void only_the_markup_decides_the_tree(void **state)
 {
     (void)state;
-    enum { REFERENCE, LANE, WATCHED, PIECES, RELEASING, STREAM, LINKS, STREAMED_LINKS, RUNS };
+    enum {
+        REFERENCE,
+        LANE,
+        WATCHED,
+        PLAIN,
+        PIECES,
+        RELEASING,
+        STREAM,
+        LINKS,
+        STREAMED_LINKS,
+        RUNS
+    };
     run runs[RUNS] = {[RELEASING].releases = true};
     start(&runs[REFERENCE], false, true, TW_KEEP_ALL, 0);
     start(&runs[LANE], true, false, TW_KEEP_ALL, 0);
     start(&runs[WATCHED], true, true, TW_KEEP_ALL, 0);
+    runs[PLAIN].parser = tw_parser_new(NULL);
     start(&runs[PIECES], true, false, TW_KEEP_TREE, 3);
     start(&runs[RELEASING], true, true, TW_KEEP_TREE, 0);
     start(&runs[STREAM], true, true, TW_KEEP_OPEN_ELEMENTS, 0);
@@ -189,12 +206,16 @@ static void only_the_markup_decides_the_tree(void **state)
         tw_string html = {soup.data, soup.len};
         const char *context = random_context(&random);
         for (int i = REFERENCE; i < RUNS; i++)
-            parse(&runs[i], context, html, i > LANE ? random_below(&random, 30) : 0);
+            parse(&runs[i], context, html, random_below(&random, 2) * random_below(&random, 30));
 
         run *reference = &runs[REFERENCE];
-        for (int i = REFERENCE; i <= WATCHED; i++) {
+        for (int i = REFERENCE; i <= PLAIN; i++) {
             describe(tw_parser_document(runs[i].parser), html.len, &runs[i].outcome);
             expect_same(runs[i].outcome, reference->outcome, "trees", context, html);
+        }
+        for (int i = REFERENCE; i <= WATCHED; i++) {
+            describe_errors(tw_parser_document(runs[i].parser), html.len, &runs[i].outcome);
+            expect_same(runs[i].outcome, reference->outcome, "errors", context, html);
         }
         dump_document(tw_parser_document(reference->parser), &reference->outcome);
         dump_document(tw_parser_document(runs[PIECES].parser), &runs[PIECES].outcome);

@@ -1,5 +1,5 @@
 /* The "in body" insertion mode, apart from start tags, and the modes after the body. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 static void insert_text(tw_builder *b)
 {
@@ -160,14 +160,14 @@ static tw_step end_tag(tw_builder *b)
 
 tw_step tw_in_body(tw_builder *b)
 {
+    if (b->token->type == TW_TOKEN_END_TAG) /* the commonest that the lane leaves */
+        return end_tag(b);
     switch (b->token->type) {
     case TW_TOKEN_CHARACTER:
         insert_text(b);
         return TW_DONE;
     case TW_TOKEN_START_TAG:
         return tw_in_body_start_tag(b);
-    case TW_TOKEN_END_TAG:
-        return end_tag(b);
     case TW_TOKEN_DOCTYPE:
         return tw_ignore(b);
     case TW_TOKEN_EOF:

@@ -1,5 +1,5 @@
 /* The "in body" insertion mode: start tags. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 static tw_step start_html(tw_builder *b)
 {

@@ -1,5 +1,5 @@
 /* The "initial" insertion mode, and the quirks mode that a doctype chooses. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 static const char *const quirks_prefixes[] = {
     "+//Silmaril//dtd html Pro v0r11 19970101//",

@@ -1,5 +1,5 @@
 /* The rules for parsing tokens in foreign content, and the dispatcher's choice of them. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 enum { INTEGRATION_POINT = TW_CLASS_HTML_POINT | TW_CLASS_TEXT_POINT };
 

@@ -1,5 +1,5 @@
 /* The insertion modes in and after a frameset. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 tw_step tw_keep_only_spaces(tw_builder *b)
 {

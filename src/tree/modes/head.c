@@ -1,5 +1,5 @@
 /* The insertion modes from "before html" to "after head", and "text". */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 /* The end tags that imply the missing structure. These modes ignore the others. */
 static bool is_structural_end_tag(const tw_builder *b)

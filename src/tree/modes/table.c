@@ -1,6 +1,6 @@
 /* The insertion modes of tables. */
 #include "base/buffer.h"
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 static bool is_section(tw_tag tag)
 {

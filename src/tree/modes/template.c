@@ -1,5 +1,5 @@
 /* The "in template" insertion mode. Each open template holds its own template insertion mode. */
-#include "tree/builder.h"
+#include "tree/modes/modes.h"
 
 tw_step tw_end_template(tw_builder *b)
 {
