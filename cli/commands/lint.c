@@ -16,7 +16,7 @@ static const cli_option options[] = {
     [TEMPLATE] = {"template", "jinja|php|erb|handlebars|vue|none",
                   "the template language; by default each file's extension or delimiters tell"},
     [IGNORE] = {"ignore", "CODE",
-                "turn rules off: codes with commas between them, or error, warning, style or all"},
+                "turn rules off: codes with commas between them, or style or all"},
     [ENABLE] = {"enable", "CODE",
                 "turn rules on, likewise; a later option overrides an earlier one"},
     [EXPLAIN] = {"explain", "CODE", "describe rules, likewise, and read no input"},
@@ -55,7 +55,8 @@ static bool set_rules(const cli_run *run, const cli_argument *argument, bool *ru
         for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
             tw_rule_info info = tw_rule_describe(rule);
             if (tw_is_listed(word, info.code) ||
-                tw_is_listed(word, tw_severity_name(info.severity)) || tw_is_listed(word, "all")) {
+                (info.severity == TW_SEVERITY_STYLE && tw_is_listed(word, "style")) ||
+                tw_is_listed(word, "all")) {
                 rules[rule] = value;
                 known = true;
             }
@@ -86,21 +87,36 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
 
 /* ---- Inputs ---- */
 
-/* A folder of templates also holds some that make other things, such as `app.js.erb`. */
-static bool is_not_for_html(const cli_job *job)
+static bool holds_html_tag(tw_string text)
 {
-    const char *last = strrchr(job->path, '.');
-    const char *inner = last ? memrchr(job->path, '.', (size_t)(last - job->path)) : NULL;
-    if (!inner || tw_template_detect(job->path, "", 0) == TW_TEMPLATE_NONE ||
-        !tw_is_listed(
-            (tw_string){inner + 1, (size_t)(last - inner - 1)},
-            "atom blade c cfg conf cpp css csv h ics ini js json md py rb rss rst service sh sql "
-            "tex text toml ts txt xml yaml yml"))
-        return false;
+    for (size_t at = 0; (at = tw_find_text(text, at, "<")) < text.len; at++)
+        if (tw_written_tag(tw_written_name(text, at)) != TW_TAG_UNKNOWN)
+            return true;
+    return false;
+}
+
+static bool was_named(const cli_job *job)
+{
     for (size_t i = 0; i < job->run->input_count; i++)
         if (strcmp(job->run->inputs[i], job->path) == 0)
-            return false;
-    return true;
+            return true;
+    return false;
+}
+
+/* A folder of templates also holds some that make other things: `app.js.erb`, `Makefile.j2`. */
+static bool is_not_for_html(const cli_job *job, tw_string text)
+{
+    if (tw_template_detect(job->path, "", 0) == TW_TEMPLATE_NONE)
+        return false;
+    const char *last = strrchr(job->path, '.');
+    const char *dot = memrchr(job->path, '.', (size_t)(last - job->path));
+    tw_string inner = dot ? (tw_string){dot + 1, (size_t)(last - dot - 1)} : TW_LITERAL("");
+    bool is_other =
+        tw_is_listed(inner, "atom blade conf css csv js json md ncx opf py rb rss rst sh sql "
+                            "text ts txt xml yaml yml");
+    bool is_html =
+        tw_is_listed(inner, "html htm xhtml") || tw_string_is(tw_string_of(last), ".vue");
+    return (is_other || (!is_html && !holds_html_tag(text))) && !was_named(job);
 }
 
 static void lint_one(cli_job *job)
@@ -108,7 +124,7 @@ static void lint_one(cli_job *job)
     const settings *chosen = job->context;
     tw_linter **linter = job->state;
     tw_chunk page;
-    if (is_not_for_html(job) || !cli_read_all(job, &page))
+    if (!cli_read_all(job, &page) || is_not_for_html(job, page.text))
         return;
     tw_string text = page.text;
     tw_template_language language = chosen->language == DETECT

@@ -117,7 +117,7 @@ TW_API const char *tw_linter_message(tw_linter *linter);
 typedef struct tw_finding {
     tw_rule rule;
     const char *code;
-    tw_severity severity;
+    tw_severity severity; /* that of the rule, unless the cause is known to be worse or milder */
     /* For an error that the standard names, this is where the standard reports it. */
     tw_position position;
     tw_span span; /* the markup concerned; `position` is in it or at its end */

@@ -103,21 +103,27 @@ static bool check_cut_value(tw_linter *linter, const tw_token *tag, const tw_att
 
 /* ---- Ids ---- */
 
-/* Whether Vue may leave the element out. */
-static bool is_under_condition(const tw_linter *linter, const tw_token *tag)
+static bool is_condition(tw_string attribute_name)
 {
-    static const char *const conditions[] = {"v-if", "v-else-if", "v-else"};
+    return tw_stands_at(attribute_name, 0, "v-") &&
+           tw_is_listed(attribute_name, "v-if v-else-if v-else");
+}
+
+/* Where in the source the innermost element starts that Vue may leave out; otherwise 0. */
+static uint32_t find_condition(const tw_linter *linter, const tw_token *tag)
+{
+    for (size_t i = 0; i < tag->attribute_count; i++)
+        if (is_condition(tag->attributes[i].name))
+            return tw_lint_origin(linter, (uint32_t)tag->span.start);
     tw_node open[CONDITION_REACH];
     size_t depth = tw_parser_open_elements(linter->parser, open, CONDITION_REACH);
-    for (size_t i = 0; i < TW_COUNT_OF(conditions); i++) {
-        if (tw_token_attribute(tag, conditions[i]))
-            return true;
-        for (size_t k = 0; k < tw_min(depth, CONDITION_REACH); k++)
-            if (tw_record(linter->document, open[k])->attribute_count > CONDITION_REACH ||
-                tw_element_get(linter->document, open[k], conditions[i]).data)
-                return true;
+    for (size_t k = tw_min(depth, CONDITION_REACH); k-- > 0;) {
+        const tw_node_record *element = tw_record(linter->document, open[k]);
+        for (size_t i = 0; i < tw_min(element->attribute_count, CONDITION_REACH); i++)
+            if (is_condition(tw_element_attribute(linter->document, open[k], i).name))
+                return tw_lint_origin(linter, element->start);
     }
-    return false;
+    return 0;
 }
 
 static tw_string id_text(const tw_linter *linter, tw_lint_id id)
@@ -149,10 +155,17 @@ static void check_id(tw_linter *linter, const tw_token *tag, const tw_attribute 
         tw_lint_id *first = &linter->ids.items[found - 1];
         if (first->scope != id.scope || !tw_equal(id_text(linter, *first), id_text(linter, id)))
             continue;
-        if (!tw_template_renders_both(&linter->outline, first->value.start, id.value.start))
-            *first = id;
-        else if (first->value.start != id.value.start && !is_under_condition(linter, tag))
+        /* One finding tells of all its uses. A view may be parsed twice. */
+        if (first->value.start == id.value.start ||
+            (first->repeat && first->repeat != id.value.start))
+            return;
+        if (tw_template_renders_both(&linter->outline, first->value.start, id.value.start) &&
+            find_condition(linter, tag) <= first->value.start) {
+            first->repeat = id.value.start;
             report_duplicate_id(linter, first->value, id.value);
+        } else {
+            *first = id;
+        }
         return;
     }
     if (TW_LINT_PUSH(linter, &linter->ids, id))

@@ -47,25 +47,32 @@ tw_indentation_search tw_start_indentation_search(const tw_linter *linter)
 }
 
 /* Elements are numbered in the order of their start tags. */
-tw_node tw_find_unclosed(tw_indentation_search *search, tw_node element)
+tw_node tw_find_unclosed(tw_indentation_search *search, tw_node element, bool *is_sure)
 {
     const tw_linter *linter = search->linter;
     const tw_node_record *nodes = linter->document->nodes.items;
     uint32_t name = tw_name_id(&nodes[element]);
-    line outer = spend(search, LINE_COST) ? line_at(linter, nodes[element].start) : (line){0};
-    for (tw_node node = element + 1;
-         outer.known && node < linter->document->nodes.count && spend(search, 1); node++) {
+    line outer = line_at(linter, nodes[element].start);
+    *is_sure = true;
+    for (tw_node node = element + 1; node < linter->document->nodes.count &&
+                                     !(nodes[element].flags & TW_SELF_CLOSING) && spend(search, 1);
+         node++) {
         if (nodes[node].flags & TW_START_TAG_WRITTEN && nodes[node].start >= nodes[element].end)
             break;
         if (!is_closed_namesake(&nodes[node], name) || !spend(search, LINE_COST))
             continue;
-        line end = line_at(linter, nodes[node].content_end);
-        if (!end.leads || end.indentation != outer.indentation)
-            continue;
         line start = line_at(linter, nodes[node].start);
-        if (start.known && (start.indentation > outer.indentation || start.start == outer.start)) {
+        line end = line_at(linter, nodes[node].content_end);
+        if (!outer.known || !start.known) {
+            *is_sure = false;
+            break;
+        }
+        if (end.leads && end.indentation == outer.indentation &&
+            (start.indentation > outer.indentation || start.start == outer.start)) {
             element = node;
             outer = start;
+        } else if (start.indentation <= outer.indentation && start.start != end.start) {
+            *is_sure = false;
         }
     }
     return element;

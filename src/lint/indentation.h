@@ -14,8 +14,9 @@ typedef struct tw_indentation_search {
 tw_indentation_search tw_start_indentation_search(const tw_linter *linter);
 
 /* The element that lacks the end tag which `element` never got: itself, or one inside it that was
- * closed by the end tag of the element around it. */
-tw_node tw_find_unclosed(tw_indentation_search *search, tw_node element);
+ * closed by the end tag of the element around it. `*is_sure` is false if it holds others of its
+ * name that indentation does not tell apart from it. */
+tw_node tw_find_unclosed(tw_indentation_search *search, tw_node element, bool *is_sure);
 
 /* The end tag that is one too many: that of the event, or an earlier one that closed an element
  * too soon. */

@@ -52,9 +52,10 @@ typedef struct tw_expected_open {
 
 typedef struct tw_node_facts {
     uint32_t expected_open;
-    uint32_t told_gap; /* tables: the last gap with a finding, plus 1 */
-    bool unclosed;     /* it lacks its end tag */
-    bool has_finding;  /* at its start tag */
+    uint32_t told_gap;   /* tables: the last gap with a finding, plus 1 */
+    bool unclosed;       /* it is the one that lacks an end tag */
+    bool hides_findings; /* it was open for too long, so those that it caused are not told */
+    bool has_finding;    /* one says why it has no end tag of its own */
     bool closed_without_slash;
     bool holds_table_parts; /* and a finding has said that it should not */
 } tw_node_facts;
@@ -76,6 +77,7 @@ typedef struct tw_inquiry {
     size_t next_damage;
     size_t ends_before_damage; /* those expected after this many are for swallowed start tags */
     tw_range first_content;    /* of a page that does not begin with a doctype */
+    uint32_t table_damage_end; /* past the last damage that swallowed a tag of a table */
     bool form_is_nested;
     bool opening_told; /* a finding has said that the page's first tags are out of order */
     bool ending_told;

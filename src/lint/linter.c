@@ -118,7 +118,8 @@ void tw_lint_report_at(tw_linter *linter, tw_rule rule, tw_range span)
 static tw_status parse_view(tw_linter *linter, tw_string text, uint32_t pass)
 {
     static const char *const contexts[] = {[TW_AS_CONTENT] = "body",
-                                           [TW_AS_TABLE_PART] = "template",
+                                           [TW_AS_ROWS] = "table",
+                                           [TW_AS_CELLS] = "tr",
                                            [TW_AS_SVG] = "svg g",
                                            [TW_AS_PAGE] = NULL};
     size_t records = linter->records.count;
@@ -169,10 +170,24 @@ static tw_status check_view(tw_linter *linter, tw_string text, uint32_t pass)
     return linter->status;
 }
 
+/* A template may make a feed, and a part of one may go into a script or a style sheet. */
+static bool is_html(tw_string view, bool is_whole_file)
+{
+    size_t first = tw_find_text(view, 0, "<");
+    tw_string lead = tw_between(view, 0, first);
+    if (!is_whole_file && (memchr(lead.data, '{', lead.len) ||
+                           (memchr(lead.data, '=', lead.len) && memchr(lead.data, ';', lead.len))))
+        return false;
+    while (first < view.len && tw_written_name(view, first).len == 0)
+        first = tw_find_text(view, first + 1, "<");
+    return !tw_is_listed(tw_written_name(view, first), "rss feed rdf:rdf opml urlset sitemapindex");
+}
+
 static tw_status check_views(tw_linter *linter)
 {
     tw_template *outline = &linter->outline;
-    tw_plan_passes(outline);
+    if (!tw_plan_passes(outline))
+        return TW_NO_MEMORY;
     if (outline->tags.count == 0)
         return check_view(linter, linter->source, 0);
     tw_status status = tw_template_mask(outline, &linter->masked);
@@ -183,8 +198,9 @@ static tw_status check_views(tw_linter *linter)
         for (uint32_t pass = 0; pass < passes && status == TW_OK; pass++) {
             tw_view_pass(view, outline, tw_buffer_string(&linter->masked), part, pass);
             status = view->text.status;
-            if (status == TW_OK && view->text.len > 0)
-                status = check_view(linter, tw_buffer_string(&view->text), pass);
+            tw_string text = tw_buffer_string(&view->text);
+            if (status == TW_OK && text.len > 0 && is_html(text, part == 0))
+                status = check_view(linter, text, pass);
         }
     }
     return status;
@@ -282,7 +298,8 @@ static tw_status run_steps(tw_linter *linter)
     tw_lint_check_directives(linter);
     sort_records(linter);
     merge_records(linter);
-    tw_lint_weigh_outcomes(linter);
+    if (linter->status == TW_OK)
+        tw_lint_weigh_outcomes(linter);
     if (linter->records.count > 0 &&
         !TW_ARRAY_RESERVE(linter->allocator, &linter->milestones, source.len / MILESTONE_BYTES + 1))
         return TW_NO_MEMORY;
@@ -355,14 +372,11 @@ const tw_finding *tw_linter_next(tw_linter *linter)
     tw_finding *finding = &linter->finding;
     *finding = (tw_finding){.rule = record->rule,
                             .code = rule.code,
-                            .severity = rule.severity,
+                            .severity = tw_severity_for(record->rule, record->variant),
                             .span = tw_span_of(record->span),
                             .related_span = tw_span_of(record->related),
                             .related_message = "",
                             .conditional = record->conditional};
-    /* With a quote out of place, the rest of the tag is not read as meant. */
-    if (record->variant >= TW_RUNAWAY_QUOTE && record->variant <= TW_BAD_END_TAG_NAME)
-        finding->severity = TW_SEVERITY_ERROR;
     tw_string source = linter->source;
     finding->message = tw_fill_words(words.message, source, finding, linter->sentences[0]);
     finding->effect = tw_fill_words(words.effect, source, finding, linter->sentences[1]);

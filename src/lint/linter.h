@@ -1,6 +1,7 @@
 /* How a check goes:
  *
- *   1. A template is scanned (template.c) and cut into views (view.c). Plain HTML is its own.
+ *   1. A template is scanned (template.c) and cut into views (passes.c, view.c).
+ *      Plain HTML is its own view.
  *   2. The tree builder parses each view, while observer.c takes notes and attributes.c looks at
  *      each tag.
  *   3. syntax.c turns the tokenizer's errors into findings, and structure.c the builder's.
@@ -61,7 +62,13 @@ typedef struct tw_lint_event {
 /* Markup that a fault has made part of a tag, comment or script. */
 typedef tw_range tw_damage;
 
-typedef enum tw_reading { TW_AS_CONTENT, TW_AS_TABLE_PART, TW_AS_SVG, TW_AS_PAGE } tw_reading;
+typedef enum tw_reading {
+    TW_AS_CONTENT,
+    TW_AS_ROWS,
+    TW_AS_CELLS,
+    TW_AS_SVG,
+    TW_AS_PAGE
+} tw_reading;
 
 /* What is known of the view being checked. */
 typedef struct tw_lint_pass {
@@ -77,8 +84,9 @@ typedef struct tw_lint_pass {
 } tw_lint_pass;
 
 typedef struct tw_lint_id {
-    tw_range value; /* in the source */
-    uint32_t scope; /* where the `template` around it ends its start tag, or 0 */
+    tw_range value;  /* in the source */
+    uint32_t scope;  /* where the `template` around it ends its start tag, or 0 */
+    uint32_t repeat; /* where it has been reported, or 0 */
 } tw_lint_id;
 
 /* Start tags less end tags of one name within one branch. */

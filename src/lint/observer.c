@@ -24,7 +24,9 @@ static tw_reading reading_shown_by(tw_linter *linter, const tw_token *token)
     if (pass->reading_is_settled || tag == TW_TAG_SCRIPT || tag == TW_TAG_STYLE)
         return pass->reading;
     pass->reading_is_settled = true;
-    return tw_is_table_tag(tag) && tag != TW_TAG_TABLE ? TW_AS_TABLE_PART
+    if (tag == TW_TAG_TD || tag == TW_TAG_TH)
+        return TW_AS_CELLS;
+    return tw_is_table_tag(tag) && tag != TW_TAG_TABLE ? TW_AS_ROWS
            : is_drawing_tag(token)                     ? TW_AS_SVG
                                                        : TW_AS_CONTENT;
 }
@@ -105,6 +107,9 @@ static void add_event(tw_linter *linter, tw_lint_event event, const tw_token *to
 static void on_error(void *context, const tw_tree_error *error, const tw_token *token)
 {
     tw_linter *linter = context;
+    /* White space between the rows of a partial is an error only for want of a table around it. */
+    if (token->type == TW_TOKEN_CHARACTER && error->offset == token->span.end)
+        return;
     linter->pass.has_tree_errors = true;
     /* on_closed() sees these, and also the elements that another error excuses. */
     if (error->code == TW_ERR_UNCLOSED_ELEMENT || error->code == TW_ERR_UNCLOSED_ELEMENT_AT_EOF)

@@ -4,6 +4,8 @@
 #include "base/hash.h"
 #include "lint/linter.h"
 
+#define JOINT 0x80000000U
+
 /* What the file does with the tags of one name. Unknown names count as one. */
 typedef struct name_usage {
     uint32_t choice;      /* the first whose outcomes open or close different numbers of them */
@@ -44,6 +46,24 @@ static tw_lint_balance *find_balance(const tw_linter *linter, uint32_t branch, t
     return NULL;
 }
 
+static void add_to_balance(tw_linter *linter, uint32_t branch, tw_tag tag, int32_t change)
+{
+    tw_lint_balance *balance = find_balance(linter, branch, tag);
+    if (balance)
+        balance->surplus += change;
+    else if (TW_LINT_PUSH(linter, &linter->balances,
+                          (tw_lint_balance){branch, change, (uint8_t)tag}))
+        tw_lint_allocated(linter, tw_hash_index_add(&linter->balance_index, linter->allocator,
+                                                    balance_hash(linter, branch, tag),
+                                                    (uint32_t)linter->balances.count));
+}
+
+/* Tied choices have a joint balance too: that when their condition holds, less that when not. */
+static uint32_t joint_number(const tw_linter *linter, const tw_branch *branch)
+{
+    return JOINT | linter->outline.branches.items[branch->choice].leader;
+}
+
 void tw_lint_count_balances(tw_linter *linter)
 {
     for (size_t i = 0; i < linter->markup.count && linter->outline.branches.count > 1; i++) {
@@ -57,14 +77,10 @@ void tw_lint_count_balances(tw_linter *linter)
         if (!depends_on_outcome(scope) || scope->first_pass != linter->pass.number)
             continue;
         int32_t change = tag.type == TW_TOKEN_START_TAG ? 1 : -1;
-        tw_lint_balance *balance = find_balance(linter, scope->scope, tag.tag);
-        if (balance)
-            balance->surplus += change;
-        else if (TW_LINT_PUSH(linter, &linter->balances,
-                              (tw_lint_balance){scope->scope, change, tag.tag}))
-            tw_lint_allocated(linter, tw_hash_index_add(&linter->balance_index, linter->allocator,
-                                                        balance_hash(linter, scope->scope, tag.tag),
-                                                        (uint32_t)linter->balances.count));
+        bool holds = (scope->scope == scope->choice) !=
+                     linter->outline.branches.items[scope->choice].is_negated;
+        add_to_balance(linter, scope->scope, tag.tag, change);
+        add_to_balance(linter, joint_number(linter, scope), tag.tag, holds ? change : -change);
     }
 }
 
@@ -82,24 +98,28 @@ static bool next_outcome_agrees(const tw_linter *linter, const tw_lint_balance *
 
 static void survey_choices(const tw_linter *linter, name_usage *usages)
 {
+    const tw_branch *branches = linter->outline.branches.items;
     for (size_t i = 0; i < linter->balances.count; i++) {
         const tw_lint_balance *balance = &linter->balances.items[i];
-        if (balance->surplus == 0 || next_outcome_agrees(linter, balance))
+        bool is_joint = balance->branch & JOINT;
+        uint32_t choice = branches[balance->branch & ~JOINT].choice;
+        if (balance->surplus == 0 || is_joint != branches[choice].is_tied ||
+            (!is_joint && next_outcome_agrees(linter, balance)))
             continue;
         name_usage *usage = &usages[balance->tag];
-        uint32_t choice = linter->outline.branches.items[balance->branch].choice;
         usage->in_many_choices |= usage->choice != 0 && usage->choice != choice;
         usage->choice = choice;
-        usage->opened |= balance->surplus > 0;
-        usage->closed |= balance->surplus < 0;
+        /* A joint balance does not say which side is at fault. */
+        usage->opened |= balance->surplus > 0 && !is_joint;
+        usage->closed |= balance->surplus < 0 && !is_joint;
     }
 }
 
-/* Two uneven choices are two mistakes, unless one can make up for the other. */
+/* Uneven choices are mistakes, unless one can make up for another, or in a loop for itself. */
 static bool is_entangled(const name_usage *usage)
 {
-    return usage->in_many_choices &&
-           ((usage->opened && usage->closed) || (usage->left_open && usage->left_over));
+    return (usage->opened && usage->closed) ||
+           (usage->in_many_choices && usage->left_open && usage->left_over);
 }
 
 /* ---- Tags that code prints ---- */
@@ -163,7 +183,7 @@ static void pair_across_parts(tw_linter *linter, name_usage *usages, uint32_t *e
     for (uint32_t i = 0; i < linter->records.count; i++) {
         tw_lint_record *record = &linter->records.items[i];
         uint32_t *last = &usages[tag_at(linter, record->span)].last_left_open;
-        if (is_left_open(record)) {
+        if (is_left_open(record) && !record->dropped) {
             earlier[i] = *last;
             *last = i + 1;
         } else if (is_left_over(record) && *last &&
@@ -174,11 +194,44 @@ static void pair_across_parts(tw_linter *linter, name_usage *usages, uint32_t *e
     }
 }
 
+/* Where the mistake was made, for findings that stand wherever it came to light. */
+static bool find_culprit(const tw_lint_record *record, uint32_t *offset)
+{
+    bool is_related =
+        record->variant == TW_RUNAWAY_QUOTE || record->variant == TW_TAG_RUNS_ON ||
+        (record->rule >= TW_ERR_NESTED_LINK && record->rule <= TW_ERR_INPUT_IN_SELECT &&
+         record->rule != TW_ERR_NESTED_FORM);
+    *offset = is_related ? record->related.start : record->span.start;
+    return is_related || is_left_open(record);
+}
+
+/* A link that is never closed runs into a different tag in each pass. */
+static void merge_by_culprit(tw_linter *linter)
+{
+    tw_hash_index told = {0};
+    for (uint32_t i = 0; i < linter->records.count; i++) {
+        tw_lint_record *record = &linter->records.items[i];
+        uint32_t culprit;
+        uint32_t probes = 0;
+        if (!find_culprit(record, &culprit))
+            continue;
+        uint32_t hash = __builtin_bswap32(culprit * 0x9E3779B1U); /* one to one */
+        uint32_t first = tw_hash_index_next(&told, hash, &probes);
+        record->dropped = first != 0;
+        if (first)
+            linter->records.items[first - 1].conditional = false;
+        else
+            tw_lint_allocated(linter, tw_hash_index_add(&told, linter->allocator, hash, i + 1));
+    }
+    tw_release(linter->allocator, told.slots);
+}
+
 void tw_lint_weigh_outcomes(tw_linter *linter)
 {
     const tw_template *outline = &linter->outline;
     if (outline->tags.count == 0 || linter->records.count == 0)
         return;
+    merge_by_culprit(linter);
     name_usage usages[TW_TAG_COUNT] = {0};
     survey_choices(linter, usages);
     for (const tw_template_tag *tag = outline->tags.items;

@@ -453,9 +453,11 @@ static const tw_words variants[TW_VARIANT_COUNT] = {
         NULL, "by its indentation, this $T is for the element around it",
         "closes it with a later end tag, and leaves an outer element open",
         "add $e where its content ends"},
+    [TW_IT_OR_ONE_INSIDE] = {
+        "$t, or a $t inside it, is never closed", NULL, NULL, NULL},
     [TW_SLASH_FORGOTTEN] = {
         "$t opens another element where $e seems to be meant", "the first opens here",
-        "leaves both open", "write $e"},
+        "reads it as a start tag", "write $e"},
     [TW_CLOSED_EARLY] = {
         "$t ends the element around it, and with it $T",
         "$T opens here, and its end tag comes too late",
@@ -463,8 +465,8 @@ static const tw_words variants[TW_VARIANT_COUNT] = {
         "move $t out, or change the element around it to one that can hold it, such as <div>"},
     [TW_ALREADY_ENDED] = {
         "$t comes after $T has already ended its element",
-        "the element ends here, since it cannot hold this", NULL,
-        "move that out of the element, or put $t before it"},
+        "it ends here, since it cannot hold $T", NULL,
+        "move $T out of the element, or move $t before $T"},
     [TW_WRONG_END_TAG] = {
         "$t does not match $T", "$T opens here", "does not close $T here", "write $E"},
     [TW_VOID_END_TAG] = {
@@ -522,4 +524,20 @@ tw_words tw_words_for(tw_rule rule, tw_variant variant)
                       narrow.related ? narrow.related : usual.related,
                       narrow.effect ? narrow.effect : usual.effect,
                       narrow.fix ? narrow.fix : usual.fix};
+}
+
+tw_severity tw_severity_for(tw_rule rule, tw_variant variant)
+{
+    switch (variant) {
+    case TW_RUNAWAY_QUOTE:
+    case TW_INNER_QUOTE:
+    case TW_UNOPENED_QUOTE:
+    case TW_TAG_RUNS_ON:
+    case TW_BAD_END_TAG_NAME:
+        return ERROR;
+    case TW_VOID_END_TAG:
+        return WARNING;
+    default:
+        return rules[rule].severity;
+    }
 }

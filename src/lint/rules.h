@@ -22,6 +22,7 @@ typedef enum tw_variant {
     TW_CONDITIONAL_COMMENT,
     TW_TEXT_RUNS_ON,
     TW_END_TAG_TAKEN,
+    TW_IT_OR_ONE_INSIDE,
     TW_SLASH_FORGOTTEN,
     TW_CLOSED_EARLY,
     TW_ALREADY_ENDED,
@@ -42,6 +43,9 @@ typedef struct tw_words {
 } tw_words;
 
 tw_words tw_words_for(tw_rule rule, tw_variant variant);
+
+/* The cause can make a finding more or less harmful than is usual for its rule. */
+tw_severity tw_severity_for(tw_rule rule, tw_variant variant);
 
 enum { TW_SENTENCE_BYTES = 512 };
 

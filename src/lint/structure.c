@@ -1,6 +1,8 @@
 /* The first half of the inquiry: see inquiry.h. */
 #include "lint/inquiry.h"
 
+enum { NEARBY = 64 };
+
 static const tw_range nowhere = {0, 0};
 
 static uint32_t name_at(const tw_inquiry *inquiry, size_t at)
@@ -58,6 +60,11 @@ static void expect_partners(tw_inquiry *inquiry, tw_range range, uint32_t mistak
         tw_string word = tw_word_at(text, tw_skip_spaces(text, slash_at + is_end));
         word.len = tw_min(word.len, TW_LONGEST_NAME);
         uint32_t name = tw_written_name(text, at).len ? name_at(inquiry, at) : tw_written_tag(word);
+        if (name < TW_TAG_COUNT && tw_is_table_tag(name))
+            inquiry->table_damage_end = range.end + 1;
+        /* The end tag of a swallowed component has no partner, and so gets a name of its own. */
+        if (!is_end && inquiry->linter->component_view.pieces.count > 0)
+            expect_end(inquiry, 0, (tw_expected_end){0});
         if (!is_end)
             expect_end(inquiry, name, (tw_expected_end){0});
         else if (inquiry->name_facts[name].expected_end > inquiry->ends_before_damage)
@@ -65,6 +72,23 @@ static void expect_partners(tw_inquiry *inquiry, tw_range range, uint32_t mistak
                 inquiry->expected_ends.items[inquiry->name_facts[name].expected_end - 1].previous;
         else
             expect_open_by_name(inquiry, name, mistake);
+    }
+}
+
+/* Both lists are in source order. */
+static void mark_damaged_elements(tw_inquiry *inquiry)
+{
+    const tw_linter *linter = inquiry->linter;
+    size_t next = 0;
+    for (tw_node node = TW_ROOT;
+         node < linter->document->nodes.count && next < linter->damage.count; node++) {
+        const tw_node_record *element = &inquiry->nodes[node];
+        if (!(element->flags & TW_START_TAG_WRITTEN))
+            continue;
+        for (; next < linter->damage.count && linter->damage.items[next].start <= element->start;
+             next++)
+            inquiry->node_facts[node].has_finding |=
+                linter->damage.items[next].start == element->start;
     }
 }
 
@@ -90,24 +114,45 @@ static bool note_damage_before(tw_inquiry *inquiry, tw_range token, uint32_t mis
 
 /* ---- End tags with nothing to close ---- */
 
+/* An extra end tag makes each later one of its name close the element around its own. Returns
+ * the first closer in that chain, or NULL if it starts from a start tag that has its finding. */
+static tw_mistake *first_early_closer(tw_inquiry *inquiry, tw_mistake *closer, uint32_t name)
+{
+    for (uint32_t *top = &inquiry->name_facts[name].expected_end; *top;) {
+        tw_expected_end expected = inquiry->expected_ends.items[*top - 1];
+        tw_mistake *earlier = expected.closer ? tw_mistake_at(inquiry, expected.closer) : NULL;
+        if (expected.element || (earlier && earlier->record.rule != TW_ERR_MISNESTED_END_TAG))
+            break;
+        *top = expected.previous;
+        closer->record.rule = TW_NO_RULE;
+        closer = earlier;
+        if (!closer)
+            break;
+    }
+    return closer;
+}
+
 /* The closer took the place of this end tag, so it is the one too many. */
 static bool blame_closer(tw_inquiry *inquiry, tw_mistake *closer, const tw_lint_event *late,
                          uint32_t name)
 {
-    tw_range token = closer->event->token;
     if (closer->record.rule == TW_ERR_MISNESTED_END_TAG) {
-        tw_lint_event first = *closer->event;
-        first.holder = late->holder;
-        tw_retell(closer, TW_ERR_STRAY_END_TAG, TW_EXTRA_END_TAG,
-                  tw_find_extra_end_tag(&inquiry->search, &first, name), nowhere);
+        closer = first_early_closer(inquiry, closer, name);
+        if (closer) {
+            tw_lint_event first = *closer->event;
+            first.holder = late->holder;
+            tw_retell(closer, TW_ERR_STRAY_END_TAG, TW_EXTRA_END_TAG,
+                      tw_find_extra_end_tag(&inquiry->search, &first, name), nowhere);
+        }
         return true;
     }
-    /* Nothing has come for the one element that it closed by the way: it was meant for that. */
+    /* Nothing has come for the element that it closed by the way: it was meant for that. */
+    tw_range token = closer->event->token;
     tw_range extra = tw_find_extra_end_tag(&inquiry->search, late, name);
     tw_mistake *unclosed = closer + 1;
-    bool is_near =
-        late->token.start - token.end < TW_LONGEST_NAME && extra.start == late->token.start;
-    if (closer->record.rule != TW_NO_RULE || !(extra.start == token.start || is_near))
+    bool is_near = late->token.start - token.end < NEARBY && extra.start == late->token.start;
+    if (closer->record.rule != TW_NO_RULE || inquiry->node_facts[unclosed->element].has_finding ||
+        !(extra.start == token.start || is_near))
         return false;
     tw_retell(closer, TW_ERR_STRAY_END_TAG, TW_WRONG_END_TAG, token,
               start_tag(inquiry, unclosed->element));
@@ -158,13 +203,37 @@ static bool was_expected(tw_inquiry *inquiry, const tw_lint_event *late, uint32_
     return false;
 }
 
+/* Whether one name is the other with a letter added, dropped or changed, or two swapped. */
+static bool is_slip(tw_string a, tw_string b)
+{
+    while (a.len > 0 && b.len > 0 && tw_to_lower(a.data[0]) == tw_to_lower(b.data[0])) {
+        a = tw_between(a, 1, a.len);
+        b = tw_between(b, 1, b.len);
+    }
+    while (a.len > 0 && b.len > 0 &&
+           tw_to_lower(a.data[a.len - 1]) == tw_to_lower(b.data[b.len - 1])) {
+        a.len--;
+        b.len--;
+    }
+    return (a.len <= 1 && b.len <= 1) ||
+           (a.len == 2 && b.len == 2 && a.data[0] == b.data[1] && a.data[1] == b.data[0]);
+}
+
+/* The finding of `number` says why the element has no end tag of its own. */
+static void excuse(tw_inquiry *inquiry, tw_node element, uint32_t number)
+{
+    inquiry->node_facts[element].has_finding = true;
+    expect_open(inquiry, element, TW_EXCUSE_TOLD, number, true);
+}
+
 static void judge_stray_end_tag(tw_inquiry *inquiry, uint32_t number, uint32_t name)
 {
     tw_mistake *mistake = tw_mistake_at(inquiry, number);
     const tw_lint_event *event = mistake->event;
     const tw_lint_pass *pass = &inquiry->linter->pass;
     bool is_footer = pass->reading != TW_AS_PAGE && !tw_is_empty(pass->body_end);
-    if (was_expected(inquiry, event, name) || (is_footer && !event->holder) ||
+    if (was_expected(inquiry, event, name) ||
+        (is_footer && (!event->holder || name == TW_TAG_BODY || name == TW_TAG_HTML)) ||
         event->code == TW_ERR_END_TAG_OF_CLOSED_ELEMENT) {
         mistake->record.rule = TW_NO_RULE;
         return;
@@ -174,18 +243,23 @@ static void judge_stray_end_tag(tw_inquiry *inquiry, uint32_t number, uint32_t n
         mistake->record.variant = TW_VOID_END_TAG;
         return;
     }
-    /* `</p>` and `</body>` name no element, even when one is open beyond their reach. */
+    tw_range holder = start_tag(inquiry, event->holder);
+    if (name == 0 && event->holder &&
+        is_slip(tw_written_name(pass->text, event->token.start),
+                tw_written_name(pass->text, holder.start))) {
+        tw_retell(mistake, event->code, TW_WRONG_END_TAG, event->token, holder);
+        excuse(inquiry, event->holder, number);
+        return;
+    }
     bool is_out_of_reach = event->node && event->holder != event->node &&
                            !(inquiry->nodes[event->node].flags & TW_CLONED);
     if (is_out_of_reach && event->holder > event->node) {
         mistake->record.variant = TW_OUT_OF_REACH;
-        mistake->record.related = start_tag(inquiry, event->holder);
+        mistake->record.related = holder;
         mistake->cause = event->holder;
         expect_open(inquiry, event->holder, TW_EXCUSE_INNER, number, true);
-    } else if (is_out_of_reach) {
-        tw_retell(mistake, event->code, TW_USUAL_WORDS, event->token, nowhere);
-    } else {
-        expect_open(inquiry, event->holder, TW_EXCUSE_TYPO, number, name == 0);
+    } else if (!is_out_of_reach) {
+        expect_open(inquiry, event->holder, TW_EXCUSE_TYPO, number, false);
     }
     if (is_out_of_reach)
         expect_open(inquiry, event->node, TW_EXCUSE_OUTER, number, true);
@@ -269,13 +343,19 @@ static bool needs_doctype(const tw_linter *linter, tw_range first_token)
 
 /* ---- Other errors ---- */
 
+static bool was_swallowed(const tw_inquiry *inquiry, tw_tag table_tag)
+{
+    return inquiry->table_damage_end > 0 && inquiry->name_facts[table_tag].expected_end;
+}
+
 static void judge_outside_cell(tw_inquiry *inquiry, tw_mistake *mistake)
 {
     const tw_lint_event *event = mistake->event;
     tw_node_facts *table = &inquiry->node_facts[event->node];
     /* In a component, only its use shows which of its roots is rendered, and where. */
     bool in_component = !event->node && inquiry->linter->component_view.pieces.count > 0;
-    if (table->told_gap == event->table_gap + 1 || in_component)
+    if (table->told_gap == event->table_gap + 1 || in_component ||
+        event->table_gap < inquiry->table_damage_end)
         mistake->record.rule = TW_NO_RULE;
     table->told_gap = event->table_gap + 1;
     mistake->cause = event->node;
@@ -290,7 +370,8 @@ static void judge_misplaced_tag(tw_inquiry *inquiry, tw_mistake *mistake, uint32
     bool in_component = tw_is_html(&inquiry->nodes[event->holder], TW_TAG_TEMPLATE) &&
                         inquiry->linter->component_view.pieces.count > 0;
     mistake->record.variant = TW_OUTSIDE_TABLE;
-    if (around->holds_table_parts || in_component)
+
+    if (around->holds_table_parts || in_component || was_swallowed(inquiry, TW_TAG_TABLE))
         mistake->record.rule = TW_NO_RULE;
     else
         expect_end(inquiry, TW_TAG_TABLE, (tw_expected_end){0});
@@ -302,20 +383,48 @@ static void judge_ignored_slash(tw_inquiry *inquiry, const tw_lint_event *event,
     const tw_node_record *element = &inquiry->nodes[event->node];
     if (element->start != event->token.start)
         return;
-    inquiry->node_facts[event->node].has_finding = true;
-    expect_open(inquiry, event->node, TW_EXCUSE_TOLD, number, true);
+    excuse(inquiry, event->node, number);
     if (tw_tag_traits[element->tag] & TW_TRAIT_TEXT_CONTENT) {
         inquiry->ends_before_damage = inquiry->expected_ends.count;
         expect_partners(inquiry, (tw_range){element->content_start, element->content_end}, number);
     }
 }
 
-static void judge_error(tw_inquiry *inquiry, uint32_t number)
+/* The element that a start tag opened, if any. Reopened formatting may come before it. */
+static tw_node element_opened_by(const tw_inquiry *inquiry, const tw_lint_event *event)
+{
+    size_t end = tw_min(inquiry->linter->document->nodes.count, event->newest + (size_t)NEARBY);
+    for (tw_node node = event->newest + 1; node < end; node++)
+        if (inquiry->nodes[node].flags & TW_START_TAG_WRITTEN)
+            return inquiry->nodes[node].start == event->token.start ? node : TW_NO_NODE;
+    return TW_NO_NODE;
+}
+
+static void judge_nesting(tw_inquiry *inquiry, uint32_t number, uint32_t name)
+{
+    tw_mistake *mistake = tw_mistake_at(inquiry, number);
+    const tw_lint_event *event = mistake->event;
+    const tw_node_record *outer = &inquiry->nodes[event->node];
+    tw_node opened = element_opened_by(inquiry, event);
+    const tw_node_record *inner = &inquiry->nodes[opened];
+    if (name == TW_TAG_SELECT)
+        expect_end(inquiry, name, (tw_expected_end){0});
+    /* A link that another tag closed, and the builder reopened, has its finding already. */
+    if (outer->flags & TW_CLONED || outer->end < event->token.start ||
+        inquiry->node_facts[event->node].has_finding) {
+        mistake->record.rule = TW_NO_RULE;
+    } else if (opened && name == tw_name_id(outer) && inner->attribute_count == 0 &&
+               !(inner->flags & TW_END_TAG_WRITTEN)) {
+        mistake->record.variant = TW_SLASH_FORGOTTEN;
+        excuse(inquiry, opened, number);
+    }
+}
+
+static void judge_error(tw_inquiry *inquiry, uint32_t number, uint32_t name)
 {
     tw_mistake *mistake = tw_mistake_at(inquiry, number);
     const tw_lint_event *event = mistake->event;
     const tw_lint_pass *pass = &inquiry->linter->pass;
-    uint32_t name = name_at(inquiry, event->token.start);
     tw_retell(mistake, event->code, TW_USUAL_WORDS, event->token, start_tag(inquiry, event->node));
     if (is_about_skeleton(event, name)) {
         judge_skeleton(inquiry, mistake, name);
@@ -340,6 +449,10 @@ static void judge_error(tw_inquiry *inquiry, uint32_t number)
     case TW_ERR_NESTED_FORM:
         expect_end(inquiry, name, (tw_expected_end){0});
         inquiry->form_is_nested = true;
+        if (inquiry->node_facts[event->node].has_finding)
+            mistake->record.rule = TW_NO_RULE;
+        if (!(inquiry->nodes[event->node].flags & TW_END_TAG_WRITTEN))
+            excuse(inquiry, event->node, number);
         break;
     case TW_ERR_MISNESTED_END_TAG:
         mistake->cause = event->node;
@@ -351,16 +464,16 @@ static void judge_error(tw_inquiry *inquiry, uint32_t number)
                         TW_EXCUSE_INNER, number, true);
         break;
     case TW_ERR_NESTED_LINK:
+    case TW_ERR_NESTED_HEADING:
+    case TW_ERR_NESTED_TABLE:
     case TW_ERR_NESTED_ELEMENT:
-        /* A link that another tag closed, and the builder reopened, has its finding already. */
-        if (inquiry->nodes[event->node].flags & TW_CLONED ||
-            inquiry->nodes[event->node].end < event->token.start)
-            mistake->record.rule = TW_NO_RULE;
-        if (name == TW_TAG_SELECT)
-            expect_end(inquiry, name, (tw_expected_end){0});
+    case TW_ERR_INPUT_IN_SELECT:
+        judge_nesting(inquiry, number, name);
         break;
     case TW_ERR_CELL_OUTSIDE_ROW:
         mistake->cause = event->holder;
+        if (was_swallowed(inquiry, TW_TAG_TR))
+            mistake->record.rule = TW_NO_RULE;
         break;
     case TW_ERR_CONTENT_AFTER_BODY:
         mistake->record.related = pass->body_end;
@@ -411,7 +524,8 @@ static void note_closing(tw_inquiry *inquiry, const tw_lint_event *event, uint32
                                                     .span = tw_start_tag_of(element),
                                                     .related = at_end ? nowhere : event->token});
     } else if (is_told) {
-        inquiry->node_facts[event->node].unclosed = true;
+        inquiry->node_facts[event->node].hides_findings = true;
+        inquiry->node_facts[event->node].has_finding = true;
     } else {
         tw_mistake unclosed = {.event = event, .element = event->node};
         tw_retell(&unclosed, at_end ? TW_ERR_UNCLOSED_ELEMENT_AT_EOF : TW_ERR_UNCLOSED_ELEMENT,
@@ -453,15 +567,20 @@ static void judge_token(tw_inquiry *inquiry, const tw_lint_event *first, const t
     if (!TW_LINT_PUSH(linter, &inquiry->mistakes, (tw_mistake){{.rule = TW_NO_RULE}, chief}))
         return;
     uint32_t number = (uint32_t)inquiry->mistakes.count;
+    uint32_t name = name_at(inquiry, first->token.start);
+    bool is_misnested = chief->kind == TW_EVENT_ERROR && chief->code == TW_ERR_MISNESTED_END_TAG;
     bool damaged = note_damage_before(inquiry, first->token, number);
     if (chief->kind == TW_EVENT_LATE_END)
         was_expected(inquiry, chief, tw_name_id(&inquiry->nodes[chief->node]));
     else if (weight_of(chief) > 0 && !damaged)
-        judge_error(inquiry, number);
+        judge_error(inquiry, number, name);
 
     for (const tw_lint_event *event = first; event < end; event++) {
         if (event->kind == TW_EVENT_CLOSED) {
-            note_closing(inquiry, event, number, closings_are_told);
+            /* Misnested formatting hands its end tag to a copy. */
+            bool has_end_tag = is_misnested && tw_name_id(&inquiry->nodes[event->node]) == name;
+            if (!has_end_tag)
+                note_closing(inquiry, event, number, closings_are_told);
         } else if (event->kind != TW_EVENT_ERROR) {
             continue;
         } else if (event->code == TW_ERR_MISSING_DOCTYPE) {
@@ -472,12 +591,11 @@ static void judge_token(tw_inquiry *inquiry, const tw_lint_event *first, const t
             judge_ignored_slash(inquiry, event, number);
         } else if (event != chief && !closes_by_nesting(event) &&
                    event->token_type == TW_TOKEN_START_TAG) {
-            expect_end(inquiry, name_at(inquiry, event->token.start), (tw_expected_end){0});
+            expect_end(inquiry, name, (tw_expected_end){0});
         }
     }
     if (first->token_type == TW_TOKEN_END_TAG && inquiry->mistakes.count > number)
-        expect_end(inquiry, name_at(inquiry, first->token.start),
-                   (tw_expected_end){.closer = number});
+        expect_end(inquiry, name, (tw_expected_end){.closer = number});
 }
 
 /* A tag whose name the template prints may be any tag. */
@@ -493,7 +611,8 @@ static void report_mistakes(const tw_inquiry *inquiry)
 {
     for (size_t i = 0; i < inquiry->mistakes.count; i++) {
         const tw_mistake *mistake = &inquiry->mistakes.items[i];
-        if (mistake->record.rule != TW_NO_RULE && !inquiry->node_facts[mistake->cause].unclosed &&
+        if (mistake->record.rule != TW_NO_RULE &&
+            !inquiry->node_facts[mistake->cause].hides_findings &&
             !has_printed_name(inquiry->linter, mistake->record.span) &&
             !has_printed_name(inquiry->linter, mistake->record.related))
             tw_lint_report(inquiry->linter, mistake->record);
@@ -513,7 +632,8 @@ void tw_lint_structure(tw_linter *linter)
         .name_facts = tw_allocate_zeroed(allocator, TW_TAG_COUNT + document->names.count,
                                          sizeof(tw_name_facts)),
         .search = tw_start_indentation_search(linter)};
-    tw_lint_allocated(linter, inquiry.node_facts && inquiry.name_facts);
+    if (tw_lint_allocated(linter, inquiry.node_facts && inquiry.name_facts))
+        mark_damaged_elements(&inquiry);
 
     const tw_lint_event *last = linter->events.items + linter->events.count;
     for (const tw_lint_event *first = linter->events.items, *end = first;

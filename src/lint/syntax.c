@@ -136,12 +136,17 @@ static uint32_t find_runaway_quote(tw_string text, tw_range tag, uint32_t offset
                : 0;
 }
 
-static bool starts_attribute(tw_string text, size_t at)
+/* Whether what follows a value reads as more attributes, rather than as the rest of the value. */
+static bool starts_attribute(tw_string tag, size_t at)
 {
-    size_t end = at;
-    while (!ends_attribute_name(tw_byte_at(text, end)))
-        end++;
-    return tw_is_alpha(text.data[at]) && !tw_is_quote(tw_byte_at(text, end));
+    size_t quote = at;
+    while (quote < tag.len && !tw_is_quote(tag.data[quote]))
+        quote++;
+    size_t before = quote - 1;
+    while (tw_is_space(tag.data[before]))
+        before--;
+    return quote > at && !tw_is_one_of(tag.data[at], ";,)") &&
+           (quote == tag.len || tag.data[before] == '=');
 }
 
 static tw_range name_of_tag(tw_string text, uint32_t start)
@@ -164,7 +169,7 @@ static void describe_fault_in_tag(tw_linter *linter, tw_lint_record *record, tw_
         record->variant = TW_TAG_RUNS_ON;
         record->related = name_of_tag(text, tag->span.start);
     } else if (record->rule == TW_ERR_MISSING_WHITESPACE_BETWEEN_ATTRIBUTES) {
-        if (starts_attribute(text, record->offset))
+        if (starts_attribute(tw_between(text, 0, tag->span.end), record->offset))
             return; /* the rest of the tag is read as meant */
         record->variant = TW_INNER_QUOTE;
         record->span.start--;

@@ -43,9 +43,15 @@ typedef struct tw_branch {
     uint32_t last_tag;         /* the tag that closes it, or the number of tags */
     uint32_t scope;            /* the nearest branch, itself included, that is not a group */
     uint32_t guard;            /* the nearest that may not be rendered, or 0 */
-    /* For view.c. */
+
+    /* Set by passes.c. */
     uint32_t part; /* the nearest branch, itself included, that stands alone */
     uint32_t passes_needed, first_pass, pass_count;
+    /* The same, in the first branch of a choice. */
+    uint32_t leader; /* itself, or an earlier choice that tests the same thing */
+    uint32_t split;
+    bool is_negated;
+    bool is_tied; /* it has a leader or a follower */
 } tw_branch;
 
 /* Start from {.allocator = ...}. It can be used again for another text. */
@@ -95,6 +101,9 @@ void tw_template_open(tw_template *outline, tw_branch_kind kind);
 void tw_template_alternative(tw_template *outline);
 void tw_template_close(tw_template *outline);
 void tw_template_add(tw_template *outline, size_t start, size_t end, tw_template_tag_kind kind);
+
+/* The end of the `{{` or `{%` tag at `start`, or 0 if it is not closed before another opens. */
+size_t tw_braced_tag_end(tw_string text, size_t start);
 
 void tw_scan_jinja(tw_template *outline);
 void tw_scan_handlebars(tw_template *outline);

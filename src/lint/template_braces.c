@@ -16,8 +16,7 @@ static size_t skip_string(tw_string text, size_t at)
     return at;
 }
 
-/* The end of the `{{` or `{%` tag at `start`, or 0 if it is not closed before another opens. */
-static size_t tag_end(tw_string text, size_t start)
+size_t tw_braced_tag_end(tw_string text, size_t start)
 {
     char opener = text.data[start + 1];
     char closer = opener == '{' ? '}' : opener;
@@ -154,7 +153,7 @@ void tw_scan_jinja(tw_template *outline)
     for (size_t at = 0; (at = tw_find_text(text, at, "{")) < text.len;) {
         char opener = tw_byte_at(text, at + 1);
         size_t end = opener == '#'                    ? jinja_remark_end(&scan, at)
-                     : opener == '{' || opener == '%' ? tag_end(text, at)
+                     : opener == '{' || opener == '%' ? tw_braced_tag_end(text, at)
                                                       : 0;
         /* In `{{% if ...` the first brace belongs to a script. */
         if (end == 0 || (opener == '{' && text.data[at + 2] == '%')) {
@@ -205,8 +204,8 @@ void tw_scan_handlebars(tw_template *outline)
     for (size_t at = 0; (at = tw_find_text(text, at, "{{")) < text.len;) {
         size_t content = content_start(text, at);
         bool is_remark = tw_byte_at(text, content) == '!';
-        size_t end =
-            is_remark ? end_of_next(text, content, "}}", &short_closer) : tag_end(text, at);
+        size_t end = is_remark ? end_of_next(text, content, "}}", &short_closer)
+                               : tw_braced_tag_end(text, at);
         if (tw_stands_at(text, content, "!--")) /* this form may hold tags */
             while (end && !tw_stands_at(text, end - 4, "--") && !tw_stands_at(text, end - 5, "--~"))
                 end = end_of_next(text, end - 1, "}}", &short_closer);
@@ -228,7 +227,7 @@ void tw_scan_vue(tw_template *outline)
 {
     tw_string text = outline->text;
     for (size_t at = 0; (at = tw_find_text(text, at, "{{")) < text.len;) {
-        size_t end = tag_end(text, at);
+        size_t end = tw_braced_tag_end(text, at);
         if (end)
             tw_template_add(outline, at, end, TW_PRINTS);
         at = end ? end : at + 2;

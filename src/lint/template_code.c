@@ -165,21 +165,60 @@ static void read_braced_code(code_scan *scan)
     read_punctuation(scan, ';');
 }
 
+/* PHP often writes templates for a script to fill, with `{{ values }}` and, in WordPress,
+ * `<# code #>`. These lie between `at` and the end of `text`. */
+static void scan_client_tags(tw_template *outline, tw_string text, size_t at)
+{
+    size_t closer = 0;
+    for (; at + 1 < text.len; at++) {
+        size_t end = 0;
+        if (text.data[at] == '{' && text.data[at + 1] == '{') {
+            end = tw_braced_tag_end(text, at);
+        } else if (text.data[at] == '<' && text.data[at + 1] == '#') {
+            closer = closer > at + 1 ? closer : tw_find_text(text, at + 2, "#>");
+            if (closer < text.len) {
+                code_scan scan = {.outline = outline, .code = {text.data, closer}, .at = at + 2};
+                read_braced_code(&scan);
+                end = closer + 2;
+            }
+        }
+        if (end) {
+            tw_template_add(outline, at, end, text.data[at] == '{' ? TW_PRINTS : TW_SILENT);
+            at = end - 1;
+        }
+    }
+}
+
+/* Where PHP next begins. It may begin inside a `<# #>` tag, and is then taken as part of that. */
+static size_t find_php(tw_string text, size_t at, size_t *client_closer)
+{
+    for (; (at = tw_find_text(text, at, "<")) < text.len; at++) {
+        char next = tw_byte_at(text, at + 1);
+        if (next == '?' && !tw_stands_at(text, at, "<?xml"))
+            break;
+        if (next == '#' && *client_closer < text.len) {
+            *client_closer = tw_find_text(text, at + 2, "#>");
+            at = *client_closer < text.len ? *client_closer : at;
+        }
+    }
+    return at;
+}
+
 void tw_scan_php(tw_template *outline)
 {
     tw_string text = outline->text;
     code_scan scan = {.outline = outline, .code = text};
-    for (size_t at = 0; (at = tw_find_text(text, at, "<?")) < text.len;) {
-        if (tw_stands_at(text, at, "<?xml")) {
-            at += 2;
-            continue;
-        }
-        scan.prints = tw_byte_at(text, at + 2) == '=';
-        scan.at = at + strlen(tw_stands_at(text, at, "<?php") ? "<?php" : "<?");
+    size_t client_closer = 0;
+    for (size_t at = 0; at < text.len;) {
+        size_t start = find_php(text, at, &client_closer);
+        scan_client_tags(outline, tw_between(text, 0, start), at);
+        if (start == text.len)
+            break;
+        scan.prints = tw_byte_at(text, start + 2) == '=';
+        scan.at = start + strlen(tw_stands_at(text, start, "<?php") ? "<?php" : "<?");
         read_braced_code(&scan);
-        size_t end = tw_min(scan.at + 2, text.len);
-        tw_template_add(outline, at, end, scan.prints ? TW_PRINTS : TW_SILENT);
-        at = end;
+        at = tw_min(scan.at + 2, text.len);
+        tw_template_add(outline, start, at, scan.prints ? TW_PRINTS : TW_SILENT);
     }
 }
 

@@ -19,46 +19,55 @@ static tw_expected_open *expectation_within(tw_inquiry *inquiry, const tw_node_r
     return is_inside ? expected : NULL;
 }
 
-/* Moves the finding from the element that the builder left open to the one at fault. */
-static void blame(tw_inquiry *inquiry, tw_mistake *mistake, tw_node culprit)
+/* The expectation that accounts for an element, which it uses up. */
+static tw_expected_open take_expectation(tw_inquiry *inquiry, tw_node element)
 {
-    const tw_node_record *element = &inquiry->nodes[culprit];
-    if (inquiry->node_facts[culprit].unclosed)
-        mistake->record.rule = TW_NO_RULE;
-    else if (culprit != mistake->element)
-        tw_retell(mistake, TW_ERR_UNCLOSED_ELEMENT, TW_END_TAG_TAKEN, tw_start_tag_of(element),
-                  element->flags & TW_END_TAG_WRITTEN ? tw_end_tag_of(element) : (tw_range){0, 0});
-    mistake->element = culprit;
-    inquiry->node_facts[culprit].unclosed = true;
+    tw_expected_open *expected =
+        expectation_at(inquiry, inquiry->node_facts[element].expected_open);
+    if (!expected)
+        expected = expectation_within(inquiry, &inquiry->nodes[element]);
+    if (!expected)
+        return (tw_expected_open){0};
+    tw_expected_open taken = *expected;
+    expected->excuse = TW_NO_EXCUSE;
+    return taken;
 }
 
+/* Moves the finding from the element that the builder left open to the one at fault. */
 static void account_for(tw_inquiry *inquiry, tw_mistake *mistake)
 {
-    tw_node culprit = tw_find_unclosed(&inquiry->search, mistake->element);
-    tw_expected_open *expected =
-        expectation_at(inquiry, inquiry->node_facts[culprit].expected_open);
-    if (!expected)
-        expected = expectation_within(inquiry, &inquiry->nodes[culprit]);
-    if (!expected) {
-        blame(inquiry, mistake, culprit);
-        return;
+    tw_expected_open expected;
+    for (;;) {
+        bool is_sure;
+        tw_node culprit = tw_find_unclosed(&inquiry->search, mistake->element, &is_sure);
+        const tw_node_record *element = &inquiry->nodes[culprit];
+        if (culprit != mistake->element)
+            tw_retell(mistake, TW_ERR_UNCLOSED_ELEMENT, TW_END_TAG_TAKEN, tw_start_tag_of(element),
+                      tw_end_tag_of(element));
+        else if (!is_sure)
+            mistake->record.variant = TW_IT_OR_ONE_INSIDE;
+        mistake->element = culprit;
+        expected = take_expectation(inquiry, culprit);
+        if (expected.excuse != TW_EXCUSE_INNER)
+            break;
+        tw_mistake *earlier = tw_mistake_at(inquiry, expected.mistake);
+        mistake->element = earlier->cause = expected.element;
+        inquiry->node_facts[expected.element].hides_findings = true;
+        tw_retell(mistake, TW_ERR_UNCLOSED_ELEMENT, TW_USUAL_WORDS,
+                  tw_start_tag_of(&inquiry->nodes[expected.element]), earlier->event->token);
     }
-    tw_excuse excuse = expected->excuse;
-    expected->excuse = TW_NO_EXCUSE;
-    tw_mistake *earlier = tw_mistake_at(inquiry, expected->mistake);
-    if (excuse == TW_EXCUSE_INNER) {
-        earlier->cause = expected->element;
-        blame(inquiry, mistake, expected->element);
-        if (mistake->record.rule != TW_NO_RULE)
-            tw_retell(mistake, TW_ERR_UNCLOSED_ELEMENT, TW_USUAL_WORDS, mistake->record.span,
-                      earlier->event->token);
-        return;
-    }
-    mistake->record.rule = TW_NO_RULE;
-    if (excuse == TW_EXCUSE_TYPO)
+
+    tw_node_facts *facts = &inquiry->node_facts[mistake->element];
+    if (expected.excuse != TW_NO_EXCUSE || facts->unclosed || facts->has_finding)
+        mistake->record.rule = TW_NO_RULE;
+    if (expected.excuse != TW_EXCUSE_OUTER)
+        facts->unclosed = facts->hides_findings = true;
+    tw_mistake *earlier = expected.mistake ? tw_mistake_at(inquiry, expected.mistake) : mistake;
+    if (expected.excuse == TW_EXCUSE_TYPO)
         tw_retell(earlier, earlier->event->code, TW_WRONG_END_TAG, earlier->event->token,
-                  tw_start_tag_of(&inquiry->nodes[expected->element]));
-    else if (excuse == TW_EXCUSE_OUTER && earlier->record.variant == TW_OUT_OF_REACH)
+                  tw_start_tag_of(&inquiry->nodes[expected.element]));
+    else if (expected.excuse == TW_EXCUSE_OUTER && earlier->record.variant == TW_OUT_OF_REACH &&
+             earlier->record.rule != TW_NO_RULE)
         tw_retell(earlier, TW_ERR_MISNESTED_END_TAG, TW_USUAL_WORDS, earlier->record.span,
                   earlier->record.related);
 }
@@ -111,7 +120,7 @@ static void find_forgotten_slashes(tw_inquiry *inquiry)
             !outer_facts->closed_without_slash &&
             !inquiry->node_facts[mistake->element].closed_without_slash &&
             inner->attribute_count == 0 && tw_name_id(inner) == tw_name_id(outer) &&
-            inner->start > outer->content_start &&
+            (inner->start > outer->content_start || outer->attribute_count > 0) &&
             tw_are_aligned(inquiry->linter, inner->start, outer->start)) {
             tw_retell(mistake, TW_ERR_UNCLOSED_ELEMENT, TW_SLASH_FORGOTTEN, tw_start_tag_of(inner),
                       tw_start_tag_of(outer));
@@ -139,12 +148,7 @@ void tw_account_for_unclosed(tw_inquiry *inquiry)
         tw_mistake *mistake = tw_mistake_at(inquiry, number);
         if (!mistake->element || mistake->record.rule == TW_NO_RULE)
             continue;
-        const tw_node_record *element = &inquiry->nodes[mistake->element];
-        size_t name_end =
-            element->start + 1 + tw_written_name(inquiry->linter->pass.text, element->start).len;
-        if (tw_byte_at(inquiry->linter->pass.text, name_end) == '<') /* an unfinished tag */
-            mistake->record.rule = TW_NO_RULE;
-        else if (mistake->record.rule == TW_ERR_UNCLOSED_ELEMENT_AT_EOF)
+        if (mistake->record.rule == TW_ERR_UNCLOSED_ELEMENT_AT_EOF)
             account_for_at_end(inquiry, mistake);
         else
             account_for(inquiry, mistake);

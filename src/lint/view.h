@@ -31,8 +31,8 @@ void tw_view_free(tw_lint_view *view);
 /* Where a byte came from. An empty view stands for the original itself. */
 uint32_t tw_view_origin(const tw_lint_view *view, uint32_t offset);
 
-/* Shares the passes of each part among its branches. */
-void tw_plan_passes(tw_template *outline);
+/* Shares the passes of each part among its branches. False if memory runs out. */
+bool tw_plan_passes(tw_template *outline);
 
 /* Fills the view with a pass over a branch that stands alone. */
 void tw_view_pass(tw_lint_view *view, const tw_template *outline, tw_string masked, uint32_t part,
