@@ -74,7 +74,7 @@ static bool may_stand_alone(tw_string name)
     for (size_t i = 0; i < TW_COUNT_OF(prefixes); i++)
         if (tw_stands_at(name, 0, prefixes[i]))
             return true;
-    return tw_is_one_of(name.data[0], "_#:@*[(<\"'") || find_boolean(name) ||
+    return tw_is_one_of(name.data[0], "_#:@*[(<|.\"'") || find_boolean(name) ||
            tw_is_listed(name, "action alt amp autocomplete border capture class compact content "
                               "contenteditable credentialless crossorigin dir download draggable "
                               "for height href id integrity lang media mozallowfullscreen name "

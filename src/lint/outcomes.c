@@ -10,7 +10,8 @@
 typedef struct name_usage {
     uint32_t choice;      /* the first whose outcomes open or close different numbers of them */
     bool in_many_choices; /* and there is another */
-    bool opened, closed;  /* by such choices */
+    bool in_tied_choices;
+bool opened, closed;  /* by such choices */
     bool left_open, left_over; /* by some pass */
     bool printed;              /* code prints one tag of a pair */
     int printed_surplus;
@@ -101,25 +102,28 @@ static void survey_choices(const tw_linter *linter, name_usage *usages)
     const tw_branch *branches = linter->outline.branches.items;
     for (size_t i = 0; i < linter->balances.count; i++) {
         const tw_lint_balance *balance = &linter->balances.items[i];
-        bool is_joint = balance->branch & JOINT;
-        uint32_t choice = branches[balance->branch & ~JOINT].choice;
-        if (balance->surplus == 0 || is_joint != branches[choice].is_tied ||
-            (!is_joint && next_outcome_agrees(linter, balance)))
+        if (balance->surplus == 0 || balance->branch & JOINT || next_outcome_agrees(linter, balance))
+            continue;
+        const tw_branch *branch = &branches[balance->branch];
+        const tw_branch *choice = &branches[branch->choice];
+        if (choice->is_tied && find_balance(linter, joint_number(linter, branch), balance->tag)->surplus == 0)
             continue;
         name_usage *usage = &usages[balance->tag];
-        usage->in_many_choices |= usage->choice != 0 && usage->choice != choice;
-        usage->choice = choice;
-        /* A joint balance does not say which side is at fault. */
-        usage->opened |= balance->surplus > 0 && !is_joint;
-        usage->closed |= balance->surplus < 0 && !is_joint;
+        usage->in_many_choices |= usage->choice != 0 && usage->choice != choice->leader;
+        usage->choice = choice->leader;
+        usage->in_tied_choices |= choice->is_tied;
+        usage->opened |= balance->surplus > 0;
+        usage->closed |= balance->surplus < 0;
     }
 }
 
 /* Uneven choices are mistakes, unless one can make up for another, or in a loop for itself. */
 static bool is_entangled(const name_usage *usage)
 {
-    return (usage->opened && usage->closed) ||
-           (usage->in_many_choices && usage->left_open && usage->left_over);
+    bool goes_both_ways = usage->opened && usage->closed;
+if (!usage->in_many_choices)
+return goes_both_ways && !usage->in_tied_choices;
+return goes_both_ways || (usage->left_open && usage->left_over);
 }
 
 /* ---- Tags that code prints ---- */

@@ -197,12 +197,25 @@ static void read_handlebars_tag(tw_template *outline, size_t start, size_t end)
     tw_template_add(outline, start, end, kind);
 }
 
+/* Where the next `{{` is. On the way, the sigils of Ember's `<@name>` and `<:name>` become tags. */
+static size_t find_handlebars_tag(tw_template *outline, size_t at)
+{
+    tw_string text = outline->text;
+    size_t found = tw_find_text(text, at, "{{");
+    for (text.len = found; (at = tw_find_text(text, at, "<")) < found; at++) {
+        size_t sigil = at + 1 + (tw_byte_at(text, at + 1) == '/');
+        if (tw_is_one_of(tw_byte_at(text, sigil), "@:") && tw_is_alpha(tw_byte_at(text, sigil + 1)))
+            tw_template_add(outline, sigil, sigil + 1, TW_PRINTS);
+    }
+    return found;
+}
+
 void tw_scan_handlebars(tw_template *outline)
 {
     tw_string text = outline->text;
     size_t short_closer = 0;
-    for (size_t at = 0; (at = tw_find_text(text, at, "{{")) < text.len;) {
-        size_t content = content_start(text, at);
+    for (size_t at = 0; (at = find_handlebars_tag(outline, at)) < text.len;) {
+ size_t content = content_start(text, at);
         bool is_remark = tw_byte_at(text, content) == '!';
         size_t end = is_remark ? end_of_next(text, content, "}}", &short_closer)
                                : tw_braced_tag_end(text, at);
