@@ -9,6 +9,7 @@
 #include "kernel.h"
 #include "lint.h"
 #include "parser.h"
+#include "rewrite.h"
 #include "select.h"
 #include "serialize.h"
 #include "sniff.h"

@@ -1,0 +1,256 @@
+/* tagwise rewrite: edits that leave every other byte as it was. */
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "parse.h"
+#include "rewrite/edits.h"
+#include "rewrite/preview.h"
+#include "rewrite/target.h"
+#include "tagwise/io/patch.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
+
+static const cli_option options[] = {
+    [REWRITE_SELECT] = {"select", "SELECTOR",
+                        "the elements that the edits after it apply to; may be repeated", 's'},
+    [REWRITE_SET] = {"set", "NAME=VALUE", "set an attribute to plain text"},
+    [REWRITE_REMOVE_ATTR] = {"remove-attr", "NAME", "remove an attribute"},
+    [REWRITE_REPLACE_PREFIX] = {"replace-prefix", "NAME OLD NEW",
+                                "if an attribute's value starts with OLD, put NEW in its place"},
+    [REWRITE_ADD_CLASS] = {"add-class", "CLASS", "add a class, unless it is there"},
+    [REWRITE_REMOVE_CLASS] = {"remove-class", "CLASS", "remove a class"},
+    [REWRITE_RENAME] = {"rename", "TAG", "change the name in the start and end tags"},
+    [REWRITE_SET_TEXT] = {"set-text", "TEXT", "replace the content with plain text"},
+    [REWRITE_BEFORE] = {"before", "HTML", "insert markup before the element"},
+    [REWRITE_PREPEND] = {"prepend", "HTML", "insert markup at the start of its content"},
+    [REWRITE_APPEND] = {"append", "HTML", "insert markup at the end of its content"},
+    [REWRITE_AFTER] = {"after", "HTML", "insert markup after the element"},
+    [REWRITE_UNWRAP] = {"unwrap", NULL, "remove the tags and keep the content"},
+    [REWRITE_REMOVE] = {"remove", NULL, "remove the element with its content"},
+    [REWRITE_IN_PLACE] = {"in-place", NULL,
+                          "replace each file that changes, atomically, instead of printing it"},
+    [REWRITE_DRY_RUN] = {"dry-run", NULL, "show each change, before and after, and make none"},
+    [REWRITE_STREAM] = {"stream", NULL,
+                        "write as the input is read, in little memory; selectors that look past "
+                        "the start tag, such as :has() and :last-child, are refused"},
+};
+
+typedef struct settings {
+    rewrite_rules rules;
+    bool in_place;
+    bool dry_run;
+    bool streams;
+    rewrite_claims claims;
+    atomic_size_t changed_files;
+} settings;
+
+/* A thread's own. */
+typedef struct tools {
+    tw_rewriter *rewriter;
+    tw_patcher *patcher;
+    rewrite_target target;
+    tw_string whole_text; /* `data` is NULL if the input is read in chunks */
+    tw_position previewed;
+    bool has_changes;
+} tools;
+
+static void free_tools(void *state)
+{
+    tools *t = state;
+    tw_rewriter_free(t->rewriter);
+    tw_patcher_free(t->patcher);
+    rewrite_target_free(&t->target);
+}
+
+static bool prepare_tools(cli_job *job)
+{
+    const settings *s = job->context;
+    tools *t = job->state;
+    tw_parser_options parser_options = cli_parser_options(job->run);
+    if (!t->patcher)
+        t->patcher = tw_patcher_new();
+    tw_status status = t->patcher ? TW_OK : TW_NO_MEMORY;
+    if (status == TW_OK && !t->rewriter)
+        status = tw_rewriter_new(s->rules.rules, s->rules.count, &parser_options, &t->rewriter);
+    if (!cli_check(job, status))
+        return false;
+    tw_rewriter_reset(t->rewriter);
+    tw_patcher_reset(t->patcher);
+    t->target.in_place = s->in_place;
+    t->whole_text = (tw_string){NULL, 0};
+    t->previewed = (tw_position){0};
+    t->has_changes = false;
+    return true;
+}
+
+static bool check_rewriter(cli_job *job, tw_status status)
+{
+    tools *t = job->state;
+    tw_rewrite_report report = tw_rewriter_report(t->rewriter);
+    const char *message = tw_rewriter_message(t->rewriter);
+    if (status == TW_LIMIT) {
+        cli_fail_at_limit(job, report.limit, message);
+    } else if (report.refused && t->whole_text.data) {
+        tw_position place = tw_locate(t->whole_text, report.offset, NULL);
+        cli_fail(job, "cannot edit line %" PRIu64 ", column %" PRIu64 ": %s", place.line,
+                 place.column, message);
+    } else if (report.refused) {
+        cli_fail(job, "cannot edit at byte %" PRIu64 ": %s", report.offset, message);
+    } else {
+        cli_check(job, status);
+    }
+    return status == TW_OK;
+}
+
+/* Takes what the rewriter has made of a chunk. */
+static bool take_changes(cli_job *job, const tw_chunk *chunk, tw_status status)
+{
+    const settings *s = job->context;
+    tools *t = job->state;
+    if (!check_rewriter(job, status))
+        return false;
+    tw_changes changes = tw_rewriter_changes(t->rewriter);
+    t->has_changes |= changes.count > 0;
+
+    /* A terminal shows UTF-8, whatever the file is in. */
+    tw_input_info info = *tw_input_describe(job->input);
+    tw_chunk source = *chunk;
+    if (job->run->terminal && !s->in_place && !s->dry_run) {
+        info = (tw_input_info){.encoding = TW_ENCODING_UTF_8};
+        source.original = source.text;
+    }
+    /* A dry run encodes too, so that it fails where the real one would. */
+    tw_buffer *out = s->dry_run ? &t->target.plain : rewrite_target_buffer(job, &t->target);
+    size_t len_before = out->len;
+    if (tw_patcher_apply(t->patcher, &info, &source, changes, out) != TW_OK) {
+        out->len = len_before;
+        cli_fail(job, "cannot edit it: %s", tw_patcher_error(t->patcher));
+        return false;
+    }
+    if (s->dry_run)
+        rewrite_preview(job, t->whole_text, changes, &t->previewed);
+    return true;
+}
+
+static bool feed(cli_job *job, tw_chunk chunk)
+{
+    tools *t = job->state;
+    bool is_last = chunk.is_last;
+    chunk.is_last = false;
+    tw_status status = tw_rewriter_feed(t->rewriter, chunk.text.data, chunk.text.len, NULL);
+    if (!take_changes(job, &chunk, status))
+        return false;
+    return !is_last ||
+           take_changes(job, &(tw_chunk){.is_last = true}, tw_rewriter_finish(t->rewriter, NULL));
+}
+
+static bool rewrite_in_chunks(cli_job *job)
+{
+    tools *t = job->state;
+    for (tw_chunk chunk; cli_read(job, &chunk) && feed(job, chunk);) {
+        if (chunk.is_last)
+            return true;
+        if (!rewrite_target_pass(job, &t->target))
+            break;
+    }
+    return false;
+}
+
+static bool rewrite_at_once(cli_job *job)
+{
+    const settings *s = job->context;
+    tools *t = job->state;
+    tw_chunk page;
+    if (!cli_read_all(job, &page))
+        return false;
+    t->whole_text = page.text.len > 0 ? page.text : TW_LITERAL("");
+    if (s->streams)
+        return feed(job, page);
+    return take_changes(job, &page,
+                        tw_rewriter_rewrite(t->rewriter, page.text.data, page.text.len, NULL));
+}
+
+static void rewrite_input(cli_job *job)
+{
+    settings *s = job->context;
+    tools *t = job->state;
+    if ((s->in_place && !rewrite_claim_file(job, &s->claims)) || !prepare_tools(job))
+        return;
+    bool is_done = s->streams && !s->dry_run ? rewrite_in_chunks(job) : rewrite_at_once(job);
+    bool keeps = is_done && !s->dry_run && (t->has_changes || !s->in_place);
+    bool is_written = rewrite_target_close(job, &t->target, keeps);
+    s->changed_files += t->has_changes && (s->dry_run ? is_done : is_written);
+
+    tw_rewrite_report report = tw_rewriter_report(t->rewriter);
+    job->found = report.matches;
+    if (is_done && report.skipped > 0)
+        cli_warn(job,
+                 "%" PRIu64 " %s not edited: a browser copies unclosed or misnested formatting, "
+                 "and a copy has no tags of its own",
+                 report.skipped, report.skipped == 1 ? "match was" : "matches were");
+}
+
+static bool read_settings(const cli_run *run, settings *s)
+{
+    for (size_t i = 0; i < run->argument_count; i++) {
+        s->in_place |= run->arguments[i].id == REWRITE_IN_PLACE;
+        s->dry_run |= run->arguments[i].id == REWRITE_DRY_RUN;
+        s->streams |= run->arguments[i].id == REWRITE_STREAM;
+    }
+    if (!rewrite_read_rules(run, s->streams, &s->rules))
+        return false;
+    bool reads_stdin = run->input_count == 0;
+    for (size_t i = 0; i < run->input_count; i++)
+        reads_stdin |= strcmp(run->inputs[i], "-") == 0;
+
+    const char *fault = NULL;
+    if (s->in_place && reads_stdin)
+        fault = "--in-place needs files or folders, not standard input";
+    else if (s->in_place && run->output_path)
+        fault = "--in-place and -o do not go together";
+    else if (s->dry_run && run->output_path)
+        fault = "--dry-run writes no file: leave out -o";
+    else if (run->many_inputs && run->output_path)
+        fault = "-o takes one document; for several, use --in-place";
+    if (fault)
+        cli_usage_error(run, "%s", fault);
+    return !fault;
+}
+
+static int run_rewrite(cli_run *run)
+{
+    settings s = {0};
+    int status = CLI_FAILURE;
+    if (read_settings(run, &s)) {
+        cli_totals totals = cli_process(run, &(cli_batch){.process = rewrite_input,
+                                                          .context = &s,
+                                                          .state_size = sizeof(tools),
+                                                          .free_state = free_tools});
+        if ((s.in_place || s.dry_run) && totals.failed < totals.inputs)
+            cli_note("%" PRIu64 " %s; %zu of %zu %s %s", totals.found,
+                     totals.found == 1 ? "match" : "matches", (size_t)s.changed_files,
+                     totals.inputs, totals.inputs == 1 ? "file" : "files",
+                     s.dry_run ? "would change" : "changed");
+        status = totals.found > 0 ? CLI_SUCCESS : CLI_NEGATIVE;
+    }
+    rewrite_free_rules(&s.rules);
+    rewrite_free_claims(&s.claims);
+    return status;
+}
+
+const cli_command rewrite_command = {
+    .name = "rewrite",
+    .summary = "Edit what selectors match, leaving every other byte as it is",
+    .description =
+        "Give one or more -s SELECTOR, each followed by its edits, which are made in order.\n"
+        "Case, spacing, quotes, line ends and the encoding stay as they were. An edit that\n"
+        "would corrupt a document is refused. The exit status is 1 if nothing matched.\n",
+    .examples = "tagwise rewrite -s 'a[href^=http]' --set rel=nofollow page.html\n"
+                "tagwise rewrite -s img --replace-prefix src /old/ /new/ --dry-run site/\n"
+                "tagwise rewrite -s font --unwrap -s b --rename strong --in-place site/\n"
+                "tagwise rewrite --stream -s script --remove -o clean.html.gz dump.html.gz\n",
+    .options = options,
+    .option_count = TW_COUNT_OF(options),
+    .may_replace_input = true,
+    .run = run_rewrite,
+};

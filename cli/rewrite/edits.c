@@ -1,0 +1,189 @@
+#include "edits.h"
+
+#include "base/ascii.h"
+#include "base/utf8.h"
+#include "selection.h"
+
+#include <stdlib.h>
+
+/* One edit option. A rule's context is the first of its own, which stand in a row. */
+typedef struct rewrite_edit {
+    int id;
+    bool is_last;
+    char *name;
+    tw_string value;
+    tw_string replacement;
+} rewrite_edit;
+
+static tw_status make_edit(const rewrite_edit *edit, tw_edit *element)
+{
+    switch (edit->id) {
+    case REWRITE_SET:
+        return tw_edit_set_attribute(element, edit->name, edit->value);
+    case REWRITE_REMOVE_ATTR:
+        return tw_edit_remove_attribute(element, edit->name);
+    case REWRITE_REPLACE_PREFIX:
+        return tw_edit_replace_prefix(element, edit->name, edit->value, edit->replacement);
+    case REWRITE_ADD_CLASS:
+        return tw_edit_add_class(element, edit->name);
+    case REWRITE_REMOVE_CLASS:
+        return tw_edit_remove_class(element, edit->name);
+    case REWRITE_RENAME:
+        return tw_edit_rename(element, edit->name);
+    case REWRITE_SET_TEXT:
+        return tw_edit_set_text(element, edit->value);
+    case REWRITE_UNWRAP:
+        return tw_edit_unwrap(element);
+    case REWRITE_REMOVE:
+        tw_edit_remove(element);
+        return TW_OK;
+    default:
+        return tw_edit_insert_html(element, (tw_place)(edit->id - REWRITE_BEFORE), edit->value);
+    }
+}
+
+static tw_status make_edits(void *context, tw_edit *element)
+{
+    for (const rewrite_edit *edit = context;; edit++) {
+        tw_status status = make_edit(edit, element);
+        if (status != TW_OK || edit->is_last)
+            return status;
+    }
+}
+
+/* ---- Reading the options ---- */
+
+static bool is_utf8(tw_string text)
+{
+    for (size_t at = 0; at < text.len;) {
+        tw_utf8_char c = tw_utf8_decode(text.data + at, text.len - at);
+        if (!c.valid)
+            return false;
+        at += c.len;
+    }
+    return true;
+}
+
+/* What the option takes, if its name is not that; otherwise NULL. */
+static const char *fault_in_name(const rewrite_edit *edit)
+{
+    switch (edit->id) {
+    case REWRITE_SET:
+        return edit->value.data && tw_is_attribute_name(edit->name)
+                   ? NULL
+                   : "NAME=VALUE, with no space, quote, <, > or / in the name";
+    case REWRITE_REMOVE_ATTR:
+    case REWRITE_REPLACE_PREFIX:
+        return edit->name[0] ? NULL : "an attribute's name";
+    case REWRITE_ADD_CLASS:
+    case REWRITE_REMOVE_CLASS:
+        return edit->name[0] && !strpbrk(edit->name, " \t\n\f\r") ? NULL : "one class";
+    case REWRITE_RENAME:
+        return tw_is_element_name(edit->name) ? NULL : "an element's name, such as strong";
+    default:
+        return NULL;
+    }
+}
+
+static bool read_edit(const cli_run *run, const cli_argument *argument, rewrite_edit *edit)
+{
+    for (size_t i = 0; i < CLI_MAX_VALUES; i++) {
+        if (argument->values[i] && !is_utf8(tw_string_of(argument->values[i]))) {
+            cli_usage_error(run, "the value of --%s is not UTF-8", argument->option->name);
+            return false;
+        }
+    }
+    const char *first = argument->option->values ? argument->values[0] : "";
+    *edit = (rewrite_edit){argument->id, true, strdup(first), tw_string_of(first)};
+    if (!edit->name) {
+        cli_error("%s", tw_status_message(TW_NO_MEMORY));
+        return false;
+    }
+    if (edit->id == REWRITE_SET) {
+        char *equals = strchr(edit->name, '=');
+        edit->value = equals ? tw_string_of(equals + 1) : (tw_string){NULL, 0};
+        if (equals)
+            *equals = '\0';
+    } else if (edit->id == REWRITE_REPLACE_PREFIX) {
+        edit->value = tw_string_of(argument->values[1]);
+        edit->replacement = tw_string_of(argument->values[2]);
+    }
+    const char *wanted = fault_in_name(edit);
+    if (wanted)
+        cli_usage_error(run, "--%s takes %s, not '%s'", argument->option->name, wanted, first);
+    return !wanted;
+}
+
+static bool read_selector(tw_string text, bool streams, tw_rule *rule)
+{
+    tw_selector *selector = NULL;
+    tw_selector_error reason;
+    if (!cli_compile_selector(text, false, &selector))
+        return false;
+    *rule = (tw_rule){.selector = selector, .element = make_edits};
+    if (!streams || !tw_selector_looks_ahead(selector, &reason))
+        return true;
+    cli_show_selector_error("leave out --stream to use this selector", text, reason);
+    return false;
+}
+
+static bool add_edit(const cli_run *run, const cli_argument *argument, rewrite_rules *rules)
+{
+    if (rules->count == 0) {
+        cli_usage_error(run, "--%s must follow a selector, as in: -s 'a[href]' --%s ...",
+                        argument->option->name, argument->option->name);
+        return false;
+    }
+    tw_rule *rule = &rules->rules[rules->count - 1];
+    rewrite_edit *edit = &rules->edits[rules->edit_count++];
+    if (rule->context)
+        edit[-1].is_last = false;
+    else
+        rule->context = edit;
+    return read_edit(run, argument, edit);
+}
+
+static bool last_rule_has_edits(const cli_run *run, const rewrite_rules *rules,
+                                const char *selector)
+{
+    if (rules->count == 0 || rules->rules[rules->count - 1].context)
+        return true;
+    cli_usage_error(run, "no edit follows -s '%s'", selector);
+    return false;
+}
+
+bool rewrite_read_rules(const cli_run *run, bool streams, rewrite_rules *rules)
+{
+    *rules = (rewrite_rules){.rules = calloc(run->argument_count + 1, sizeof *rules->rules),
+                             .edits = calloc(run->argument_count + 1, sizeof *rules->edits)};
+    if (!rules->rules || !rules->edits) {
+        cli_error("%s", tw_status_message(TW_NO_MEMORY));
+        return false;
+    }
+    const char *selector = NULL;
+    for (size_t i = 0; i < run->argument_count; i++) {
+        const cli_argument *argument = &run->arguments[i];
+        if (argument->id == REWRITE_SELECT) {
+            if (!last_rule_has_edits(run, rules, selector))
+                return false;
+            selector = argument->values[0];
+            if (!read_selector(tw_string_of(selector), streams, &rules->rules[rules->count++]))
+                return false;
+        } else if (argument->id < REWRITE_IN_PLACE && !add_edit(run, argument, rules)) {
+            return false;
+        }
+    }
+    if (!selector)
+        cli_usage_error(run, "give a selector and an edit, as in: -s 'a[href]' --set rel=nofollow");
+    return selector && last_rule_has_edits(run, rules, selector);
+}
+
+void rewrite_free_rules(rewrite_rules *rules)
+{
+    for (size_t i = 0; i < rules->count; i++)
+        tw_selector_free((tw_selector *)rules->rules[i].selector);
+    for (size_t i = 0; i < rules->edit_count; i++)
+        free(rules->edits[i].name);
+    free(rules->rules);
+    free(rules->edits);
+}

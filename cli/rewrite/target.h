@@ -1,0 +1,38 @@
+/* Where a rewritten document goes: to the results or in the place of its file, plain or gzipped. */
+#ifndef TW_CLI_REWRITE_TARGET_H
+#define TW_CLI_REWRITE_TARGET_H
+
+#include "batch.h"
+#include "tagwise/io/output.h"
+
+/* Start from {0}. One serves a thread's inputs in turn. */
+typedef struct rewrite_target {
+    bool in_place;
+    tw_output *file;
+    tw_buffer plain;
+    tw_buffer packed;
+} rewrite_target;
+
+/* The buffer to append the document's next bytes to. */
+tw_buffer *rewrite_target_buffer(cli_job *job, rewrite_target *target);
+
+/* Passes on what has been appended, once there is enough of it. On failure these fail the job and
+ * return false. */
+bool rewrite_target_pass(cli_job *job, rewrite_target *target);
+
+/* Ends the document. Unless `keeps` it, the input's file stays as it was. */
+bool rewrite_target_close(cli_job *job, rewrite_target *target, bool keeps);
+
+void rewrite_target_free(rewrite_target *target);
+
+/* The files that have been taken up, by any name. Start from {0}. */
+typedef struct rewrite_claims {
+    void *paths;
+} rewrite_claims;
+
+/* Whether the job's file may be replaced: it is a regular file, and no other job has had it. */
+bool rewrite_claim_file(cli_job *job, rewrite_claims *claims);
+
+void rewrite_free_claims(rewrite_claims *claims);
+
+#endif

@@ -1,0 +1,189 @@
+/* Editing HTML as it was written: every byte that an edit does not concern stays.
+ *
+ *     static tw_status on_link(void *context, tw_edit *link)
+ *     {
+ *         return tw_edit_set_attribute(link, "rel", (tw_string){"nofollow", 8});
+ *     }
+ *
+ *     tw_rule rule = {.selector = links, .element = on_link};
+ *     tw_rewriter *rewriter;
+ *     tw_buffer out = {0};
+ *     if (tw_rewriter_new(&rule, 1, NULL, &rewriter) == TW_OK &&
+ *         tw_rewriter_rewrite(rewriter, html, len, &out) != TW_OK)
+ *         puts(tw_rewriter_message(rewriter));
+ *
+ * docs/rewrite.md defines edits on implied, cloned and misnested elements. */
+#ifndef TAGWISE_REWRITE_H
+#define TAGWISE_REWRITE_H
+
+#include "parser.h"
+#include "select.h"
+
+/* ---- Rules ---- */
+
+/* The element, run of text or comment that a handler is given. It, and the strings read from it,
+ * are valid until the handler returns. */
+typedef struct tw_edit tw_edit;
+
+/* Any result but TW_OK makes the rewriter fail with it. A handler must not use the rewriter. */
+typedef tw_status (*tw_handler)(void *context, tw_edit *edit);
+
+/* Handlers run in source order, and for one node in the order of the rules, each seeing the edits
+ * before it. Selectors see the input alone. No handler runs for what an edit has removed or
+ * replaced, or for what it has inserted. Any handler may be NULL. */
+typedef struct tw_rule {
+    const tw_selector *selector; /* NULL gives `text` and `comment` the whole document */
+    tw_handler element;          /* for each match */
+    tw_handler text;             /* for each whole run of text within a match, at any depth */
+    tw_handler comment;          /* likewise */
+    void *context;
+} tw_rule;
+
+enum { TW_MAX_CONTENT_RULES = 64 }; /* rules with a `text` or `comment` handler */
+
+/* ---- The rewriter ---- */
+
+typedef struct tw_rewriter tw_rewriter;
+
+/* Sets `*rewriter`, to NULL on failure. The rules are copied; their selectors must outlive it.
+ * `options` may be NULL; its observer, keep, text_piece_bytes and collect_errors are not used.
+ * Returns TW_OK, TW_NO_MEMORY, TW_LIMIT past TW_MAX_CONTENT_RULES, or TW_INVALID_ARGUMENT for an
+ * element handler with no selector or a kernel that is not available. */
+TW_API tw_status tw_rewriter_new(const tw_rule *rules, size_t count,
+                                 const tw_parser_options *options, tw_rewriter **rewriter);
+
+/* Accepts NULL. */
+TW_API void tw_rewriter_free(tw_rewriter *rewriter);
+
+/* Appends a whole document, edited, to `out`. The matches are those of tw_query_all(), with any
+ * selector. It resets the rewriter first. On failure it appends nothing.
+ *
+ * Here and below, `out` may be NULL to get tw_rewriter_changes() instead. */
+TW_API tw_status tw_rewriter_rewrite(tw_rewriter *rewriter, const char *html, size_t len,
+                                     tw_buffer *out);
+
+/* Takes the next chunk of a stream, which may end anywhere, and appends the output that has become
+ * final. Memory follows the depth of the document and its longest tag or comment, and with a text
+ * handler its longest text.
+ *
+ * If tw_selector_looks_ahead() for any rule, the first call fails with TW_INVALID_ARGUMENT and
+ * writes nothing. A failure is returned again until tw_rewriter_reset(). */
+TW_API tw_status tw_rewriter_feed(tw_rewriter *rewriter, const char *bytes, size_t len,
+                                  tw_buffer *out);
+
+/* Ends the stream and appends the rest. Reset the rewriter before feeding it another. */
+TW_API tw_status tw_rewriter_finish(tw_rewriter *rewriter, tw_buffer *out);
+
+/* Starts another document with the same rules and memory. It clears a failure. */
+TW_API void tw_rewriter_reset(tw_rewriter *rewriter);
+
+/* Words for the failure, such as "a void element has no content". Valid until the rewriter is next
+ * used. */
+TW_API const char *tw_rewriter_message(tw_rewriter *rewriter);
+
+/* About the current document. */
+typedef struct tw_rewrite_report {
+    uint64_t matches; /* elements that were given to handlers */
+    uint64_t skipped; /* of those, clones whose edits had no place in the source */
+    bool refused;     /* the failure is an edit that would have corrupted the output */
+    uint64_t offset;  /* of the node that it was refused for */
+    tw_limit limit;   /* the parser's limit that caused TW_LIMIT */
+} tw_rewrite_report;
+
+TW_API tw_rewrite_report tw_rewriter_report(const tw_rewriter *rewriter);
+
+/* ---- The changes themselves ---- */
+
+/* What new text is, which tells whether a character of it may be written as a reference. */
+typedef enum tw_splice_kind {
+    TW_SPLICE_ESCAPED,  /* it may: text or an attribute's value, with ASCII markup around it */
+    TW_SPLICE_VERBATIM, /* it may not: a name, a comment or raw text */
+    TW_SPLICE_HTML      /* the caller's own markup */
+} tw_splice_kind;
+
+typedef struct tw_splice {
+    tw_span span; /* of the input; empty for an insertion */
+    tw_string text;
+    tw_splice_kind kind;
+} tw_splice;
+
+typedef struct tw_changes {
+    const tw_splice *items; /* in order, and not overlapping */
+    size_t count;
+    uint64_t final; /* no later change starts before this offset */
+} tw_changes;
+
+/* What the last call that was given no `out` would have done. Valid until the rewriter is next
+ * used. io/patch.h applies changes to a file in any encoding. */
+TW_API tw_changes tw_rewriter_changes(const tw_rewriter *rewriter);
+
+/* ---- Reading, in a handler ---- */
+
+/* An element's name, after any renaming. For text or a comment, its parent's, if any. */
+TW_API tw_string tw_edit_name(const tw_edit *edit);
+
+/* The decoded text of a run or a comment. For an element, only what tw_edit_set_text() set. */
+TW_API tw_string tw_edit_text(const tw_edit *edit);
+
+/* The decoded value of an attribute, ignoring ASCII case. `data` is NULL if there is none. */
+TW_API tw_string tw_edit_attribute(tw_edit *edit, const char *name);
+
+/* Gives the attributes in turn; false past the last. One that has been removed keeps its index,
+ * and `value->data` is NULL. */
+TW_API bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, tw_string *value);
+
+/* The start tag, text or comment in the input. It is empty for an implied element. */
+TW_API tw_span tw_edit_span(const tw_edit *edit);
+
+/* The input's tree, and in it the element or the parent of the text or comment. In a stream it
+ * holds only that node and its ancestors. */
+TW_API const tw_document *tw_edit_document(const tw_edit *edit);
+TW_API tw_node tw_edit_node(const tw_edit *edit);
+
+/* ---- Changing, in a handler ----
+ *
+ * Strings are UTF-8 and are copied. All but the HTML of tw_edit_insert_html() is plain text, and is
+ * escaped for its place. Setting something to what it already is changes nothing.
+ *
+ * These return TW_OK, TW_NO_MEMORY, or TW_INVALID_ARGUMENT for an edit that is refused, and then
+ * change nothing. Return that from the handler to fail with its reason, or go on without it. */
+
+/* Whether an attribute may be added under this name, and whether an element may be given it. */
+TW_API bool tw_is_attribute_name(const char *name);
+TW_API bool tw_is_element_name(const char *name);
+
+TW_API tw_status tw_edit_set_attribute(tw_edit *edit, const char *name, tw_string value);
+
+/* Removes its repeats too. */
+TW_API tw_status tw_edit_remove_attribute(tw_edit *edit, const char *name);
+
+/* If the value starts with `old`, puts `replacement` in the place of that. */
+TW_API tw_status tw_edit_replace_prefix(tw_edit *edit, const char *name, tw_string old,
+                                        tw_string replacement);
+
+/* A class is not empty and has no whitespace. Removing the last removes the attribute. */
+TW_API tw_status tw_edit_add_class(tw_edit *edit, const char *name);
+TW_API tw_status tw_edit_remove_class(tw_edit *edit, const char *name);
+
+/* Refuses a name under which the content would be read differently, as from `div` to `script`. */
+TW_API tw_status tw_edit_rename(tw_edit *edit, const char *name);
+
+/* Replaces a run of text, a comment's text, or an element's content, including what was prepended
+ * or appended. Refuses text that would end a comment or a raw text element. */
+TW_API tw_status tw_edit_set_text(tw_edit *edit, tw_string text);
+
+/* Text and comments have only the first and the last. */
+typedef enum tw_place { TW_BEFORE, TW_PREPEND, TW_APPEND, TW_AFTER } tw_place;
+
+/* Insertions at one place come out in the order of the calls. HTML is written as it is given. If
+ * the content of a raw text element turns out to end it early, the rewriter fails at its end. */
+TW_API tw_status tw_edit_insert_text(tw_edit *edit, tw_place place, tw_string text);
+TW_API tw_status tw_edit_insert_html(tw_edit *edit, tw_place place, tw_string html);
+
+/* Removes an element's tags and keeps its content. Refuses if that would be read differently. */
+TW_API tw_status tw_edit_unwrap(tw_edit *edit);
+
+/* Removes the node with its content. What is inserted before and after it stays. */
+TW_API void tw_edit_remove(tw_edit *edit);
+
+#endif

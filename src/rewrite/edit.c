@@ -1,0 +1,367 @@
+/* The calls with which handlers change more than attributes, and the grounds for refusing them. */
+#include "rewrite/edit.h"
+
+#include "tree/elements.h"
+
+void tw_edit_init(tw_edit *edit, const tw_allocator *allocator, const tw_scanner *scanner)
+{
+    *edit = (tw_edit){.allocator = allocator,
+                      .scanner = scanner,
+                      .scratch.allocator = allocator,
+                      .strings.allocator = allocator};
+    for (size_t i = 0; i < TW_PLACES; i++)
+        edit->insertions[i].allocator = allocator;
+}
+
+void tw_edit_free(tw_edit *edit)
+{
+    tw_tokenizer_free(edit->checker);
+    tw_buffer_free(&edit->scratch);
+    tw_arena_free(&edit->strings);
+    tw_release(edit->allocator, edit->slots.items);
+    for (size_t i = 0; i < TW_PLACES; i++)
+        tw_buffer_free(&edit->insertions[i]);
+}
+
+void tw_edit_clear_structure(tw_edit *edit)
+{
+    edit->is_structural = edit->is_removed = edit->is_unwrapped = edit->has_text = false;
+    edit->new_name.len = 0;
+    for (size_t i = 0; i < TW_PLACES; i++) {
+        edit->insertions[i].len = 0;
+        edit->insertions[i].status = TW_OK;
+    }
+}
+
+tw_status tw_edit_refuse(tw_edit *edit, const char *reason)
+{
+    edit->refusal = reason;
+    return TW_INVALID_ARGUMENT;
+}
+
+static tw_status check_utf8(tw_edit *edit, tw_string text)
+{
+    if (text.len > 0 && edit->scanner->valid_prefix(text.data, text.len) < text.len)
+        return tw_edit_refuse(edit, "the new text is not UTF-8");
+    return TW_OK;
+}
+
+tw_status tw_edit_keep(tw_edit *edit, tw_string text, tw_string *copy)
+{
+    if (check_utf8(edit, text) != TW_OK)
+        return TW_INVALID_ARGUMENT;
+    const char *data = text.len > 0 ? tw_arena_copy(&edit->strings, text.data, text.len) : "";
+    if (!data)
+        return edit->status = TW_NO_MEMORY;
+    *copy = (tw_string){data, text.len};
+    return TW_OK;
+}
+
+/* ---- Reading ---- */
+
+tw_string tw_edit_name(const tw_edit *edit)
+{
+    return edit->new_name.len > 0 ? edit->new_name : tw_node_name(edit->document, edit->node);
+}
+
+tw_string tw_edit_text(const tw_edit *edit)
+{
+    if (edit->has_text)
+        return edit->text;
+    return edit->subject == TW_SUBJECT_ELEMENT ? TW_LITERAL("") : edit->old_text;
+}
+
+tw_span tw_edit_span(const tw_edit *edit)
+{
+    return edit->span;
+}
+
+const tw_document *tw_edit_document(const tw_edit *edit)
+{
+    return edit->document;
+}
+
+tw_node tw_edit_node(const tw_edit *edit)
+{
+    return edit->node;
+}
+
+/* ---- Facts about elements ---- */
+
+static bool is_html(const tw_edit *edit)
+{
+    return edit->record->type == TW_NODE_ELEMENT && edit->record->ns == TW_NS_HTML;
+}
+
+static bool is_void(const tw_edit *edit, tw_tag tag)
+{
+    return is_html(edit) && tw_tag_traits[tag] & TW_TRAIT_VOID;
+}
+
+tw_state tw_edit_state(const tw_edit *edit)
+{
+    if (edit->subject != TW_SUBJECT_ELEMENT)
+        return edit->text_state;
+    return is_html(edit) ? tw_tag_content_state(edit->record->tag, edit->document->scripting)
+                         : TW_STATE_DATA;
+}
+
+static bool is_cell(tw_tag tag)
+{
+    return tag == TW_TAG_TD || tag == TW_TAG_TH;
+}
+
+static bool is_description(tw_tag tag)
+{
+    return tag == TW_TAG_DD || tag == TW_TAG_DT;
+}
+
+bool tw_tags_are_alike(tw_tag a, tw_tag b)
+{
+    uint32_t shared = tw_html_facts[a].classes & tw_html_facts[b].classes;
+    return (a == b && a != TW_TAG_UNKNOWN) || shared & (TW_CLASS_HEADING | TW_CLASS_SECTION) ||
+           (is_cell(a) && is_cell(b)) || (is_description(a) && is_description(b));
+}
+
+static bool is_table_part(tw_tag tag)
+{
+    return tw_html_facts[tag].classes & (TW_CLASS_SECTION | TW_CLASS_ROW) || is_cell(tag) ||
+           tag == TW_TAG_CAPTION || tag == TW_TAG_COL || tag == TW_TAG_COLGROUP;
+}
+
+bool tw_is_table_part(const tw_node_record *element)
+{
+    return element->ns == TW_NS_HTML && is_table_part(element->tag);
+}
+
+/* Whether the parser reads the tag only in certain places, or reads other tags only within it. */
+static bool has_fixed_role(tw_tag tag)
+{
+    return is_table_part(tag) || tw_tag_traits[tag] & TW_TRAIT_FOREIGN_ROOT ||
+           tag == TW_TAG_TABLE || tag == TW_TAG_HTML || tag == TW_TAG_HEAD || tag == TW_TAG_BODY ||
+           tag == TW_TAG_FRAMESET || tag == TW_TAG_FRAME || tag == TW_TAG_TEMPLATE ||
+           tag == TW_TAG_IMAGE;
+}
+
+/* Whether a foreign element of this name stands between two namespaces, or may. */
+static bool is_boundary(tw_namespace ns, tw_tag tag)
+{
+    unsigned integration = ns == TW_NS_SVG ? TW_TRAIT_SVG_INTEGRATION : TW_TRAIT_MATHML_INTEGRATION;
+    return tw_tag_traits[tag] & (integration | TW_TRAIT_FOREIGN_ROOT) ||
+           tag == TW_TAG_ANNOTATION_XML || tag == TW_TAG_MGLYPH || tag == TW_TAG_MALIGNMARK;
+}
+
+/* ---- Renaming and unwrapping ---- */
+
+static const char *why_not_rename_foreign(const tw_edit *edit, tw_tag tag)
+{
+    tw_namespace ns = edit->record->ns;
+    tw_tag old = edit->record->tag;
+    unsigned both = tw_tag_traits[old] & tw_tag_traits[tag];
+    if (both & (ns == TW_NS_SVG ? TW_TRAIT_SVG_INTEGRATION : TW_TRAIT_MATHML_INTEGRATION))
+        return NULL;
+    if (is_boundary(ns, old) || is_boundary(ns, tag) || tag == TW_TAG_FONT ||
+        tw_tag_traits[tag] & TW_TRAIT_LEAVES_FOREIGN)
+        return "the new name would move the element or its content to another namespace";
+    return NULL;
+}
+
+static const char *why_not_rename(const tw_edit *edit, tw_tag tag)
+{
+    tw_tag old = edit->record->tag;
+    if (!is_html(edit))
+        return why_not_rename_foreign(edit, tag);
+    if (tw_tag_content_state(tag, edit->document->scripting) != tw_edit_state(edit))
+        return "under the new name, markup in the content would be read as text, or text as markup";
+    if (is_void(edit, tag) && !is_void(edit, old))
+        return "the new name is that of a void element, which has no content";
+    if (!tw_tags_are_alike(old, tag) && (has_fixed_role(old) || has_fixed_role(tag)))
+        return "a browser would ignore or move tags if this part of a document or table came or "
+               "went";
+    return NULL;
+}
+
+static tw_tag tag_named(tw_string name)
+{
+    char lower[sizeof tw_tag_entries[0].name];
+    if (name.len > sizeof lower)
+        return TW_TAG_UNKNOWN;
+    for (size_t i = 0; i < name.len; i++)
+        lower[i] = tw_to_lower(name.data[i]);
+    return tw_tag_lookup((tw_string){lower, name.len});
+}
+
+static tw_status refuse_for_void(tw_edit *edit)
+{
+    return tw_edit_refuse(edit, "a void element has no content");
+}
+
+tw_status tw_edit_rename(tw_edit *edit, const char *name)
+{
+    if (edit->subject != TW_SUBJECT_ELEMENT)
+        return tw_edit_refuse(edit, "only an element has a name");
+    if (!tw_is_element_name(name))
+        return tw_edit_refuse(edit, "an element's name must start with a letter, and not hold a "
+                                    "space, a quote, a control character, <, >, / or =");
+    tw_tag tag = tag_named(tw_string_of(name));
+    if (is_void(edit, tag) && tw_edit_changes_content(edit))
+        return refuse_for_void(edit);
+    if (tw_node_is(edit->document, edit->node, name)) {
+        edit->new_name.len = 0;
+        return TW_OK;
+    }
+    const char *reason = why_not_rename(edit, tag);
+    if (reason)
+        return tw_edit_refuse(edit, reason);
+    tw_status status = tw_edit_keep(edit, tw_string_of(name), &edit->new_name);
+    if (status == TW_OK) {
+        edit->new_tag = tag;
+        edit->is_structural = true;
+    }
+    return status;
+}
+
+tw_status tw_edit_unwrap(tw_edit *edit)
+{
+    tw_tag tag = edit->record->tag;
+    if (edit->subject != TW_SUBJECT_ELEMENT)
+        return tw_edit_refuse(edit, "only an element can be unwrapped");
+    if (tw_edit_state(edit) != TW_STATE_DATA)
+        return tw_edit_refuse(edit, "without its tags, this element's text would become markup");
+    if (is_html(edit) ? tag == TW_TAG_FRAMESET : is_boundary(edit->record->ns, tag))
+        return tw_edit_refuse(edit, "without its tags, this element's content would be read as "
+                                    "something else");
+    bool holds_content = is_cell(tag) || tag == TW_TAG_TR || tag == TW_TAG_CAPTION;
+    if (is_html(edit) && holds_content && !edit->in_unwrapped_table)
+        return tw_edit_refuse(edit, "a row, cell or caption can be unwrapped only with its table");
+    edit->is_structural = edit->is_unwrapped = true;
+    return TW_OK;
+}
+
+void tw_edit_remove(tw_edit *edit)
+{
+    edit->is_structural = edit->is_removed = true;
+}
+
+/* ---- Content ---- */
+
+tw_status tw_check_raw_text(tw_edit *edit, tw_tag element)
+{
+    tw_buffer *content = &edit->scratch;
+    size_t len = content->len;
+    if (content->status == TW_OK &&
+        (element == TW_TAG_PLAINTEXT || len == 0 || !memchr(content->data, '<', len)))
+        return TW_OK;
+    tw_put_text(content, "</");
+    tw_put(content, tw_tag_name(element));
+    tw_put_byte(content, '>');
+    if (!edit->checker) {
+        tw_tokenizer_options options = tw_tokenizer_defaults();
+        options.auto_content_state = false;
+        options.allocator = edit->allocator;
+        edit->checker = tw_tokenizer_new(&options);
+    }
+    if (!edit->checker || content->status != TW_OK)
+        return edit->status = TW_NO_MEMORY;
+
+    tw_tokenizer *checker = edit->checker;
+    tw_tokenizer_reset(checker);
+    tw_tokenizer_set_state(checker, tw_tag_content_state(element, true));
+    tw_tokenizer_set_last_start_tag(checker, tw_tag_name(element).data);
+    tw_tokenizer_feed(checker, content->data, content->len);
+    tw_tokenizer_finish(checker);
+    const tw_token *token = tw_tokenizer_next_token(checker);
+    while (token && token->type == TW_TOKEN_CHARACTER)
+        token = tw_tokenizer_next_token(checker);
+    if (!token)
+        return edit->status = tw_tokenizer_status(checker);
+    if (token->type == TW_TOKEN_END_TAG && token->span.start == len)
+        return TW_OK;
+    return tw_edit_refuse(edit, "the new content would end this raw text element early, or keep "
+                                "it from ending");
+}
+
+static bool has_at(tw_string text, size_t at, tw_string part)
+{
+    return text.len - at >= part.len && memcmp(text.data + at, part.data, part.len) == 0;
+}
+
+static bool would_end_comment(tw_string text)
+{
+    for (size_t at = 0; at < text.len; at++)
+        if (has_at(text, at, TW_LITERAL("-->")) || has_at(text, at, TW_LITERAL("--!>")))
+            return true;
+    return has_at(text, 0, TW_LITERAL(">")) || has_at(text, 0, TW_LITERAL("->"));
+}
+
+/* Refuses text that the parser would move out of the element, which is the edit's or its parent. */
+static tw_status check_holds_text(tw_edit *edit, tw_string text)
+{
+    tw_tag tag = edit->record->tag;
+    bool holds_none = tw_html_facts[tag].classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD) ||
+                      tag == TW_TAG_COLGROUP || tag == TW_TAG_FRAMESET || tag == TW_TAG_HTML;
+    for (size_t i = 0; holds_none && is_html(edit) && i < text.len; i++)
+        if (!tw_is_space(text.data[i]))
+            return tw_edit_refuse(edit, "a browser would move text out of this element");
+    return TW_OK;
+}
+
+static tw_status check_new_text(tw_edit *edit, tw_string text)
+{
+    if (edit->subject == TW_SUBJECT_COMMENT)
+        return would_end_comment(text) ? tw_edit_refuse(edit, "the text would end the comment")
+                                       : TW_OK;
+    if (edit->subject == TW_SUBJECT_ELEMENT && is_void(edit, tw_edit_tag(edit)))
+        return refuse_for_void(edit);
+    tw_state state = tw_edit_state(edit);
+    if (tw_syntax_in(state) == TW_SYNTAX_TEXT || state == TW_STATE_PLAINTEXT)
+        return check_holds_text(edit, text);
+    edit->scratch.len = 0;
+    tw_put(&edit->scratch, text);
+    return tw_check_raw_text(edit, tw_edit_tag(edit));
+}
+
+tw_status tw_edit_set_text(tw_edit *edit, tw_string text)
+{
+    bool is_same = edit->subject != TW_SUBJECT_ELEMENT && tw_equal(text, edit->old_text);
+    tw_status status = is_same ? TW_OK : check_new_text(edit, text);
+    if (status == TW_OK)
+        status = tw_edit_keep(edit, text, &edit->text);
+    if (status != TW_OK)
+        return status;
+    edit->is_structural = edit->has_text = true;
+    edit->insertions[TW_PREPEND].len = edit->insertions[TW_APPEND].len = 0;
+    return TW_OK;
+}
+
+static tw_status insert(tw_edit *edit, tw_place place, tw_string text, bool is_html_text)
+{
+    bool is_element = edit->subject == TW_SUBJECT_ELEMENT;
+    bool is_inside = place == TW_PREPEND || place == TW_APPEND;
+    if ((unsigned)place >= TW_PLACES || (is_inside && !is_element))
+        return tw_edit_refuse(edit, "text and comments take insertions only before and after");
+    if (is_inside && is_void(edit, tw_edit_tag(edit)))
+        return refuse_for_void(edit);
+    if (check_utf8(edit, text) != TW_OK ||
+        (is_inside && !is_html_text && check_holds_text(edit, text) != TW_OK))
+        return TW_INVALID_ARGUMENT;
+    if (text.len == 0)
+        return TW_OK;
+
+    tw_state state = is_inside || !is_element ? tw_edit_state(edit) : TW_STATE_DATA;
+    tw_buffer *insertion = &edit->insertions[place];
+    edit->is_structural = true;
+    tw_put_escaped(edit->scanner, insertion, text,
+                   is_html_text ? TW_SYNTAX_VERBATIM : tw_syntax_in(state));
+    return insertion->status == TW_OK ? TW_OK : (edit->status = TW_NO_MEMORY);
+}
+
+tw_status tw_edit_insert_text(tw_edit *edit, tw_place place, tw_string text)
+{
+    return insert(edit, place, text, false);
+}
+
+tw_status tw_edit_insert_html(tw_edit *edit, tw_place place, tw_string html)
+{
+    return insert(edit, place, html, true);
+}

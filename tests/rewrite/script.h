@@ -1,0 +1,32 @@
+/* Rules written as text, and running them both ways.
+ *
+ *     a[href] -> set rel=nofollow | after <hr> ; p -> remove
+ *
+ * A rule may start with "text " or "comment ", and "-" is no selector. The edits are set, unset,
+ * prefix NAME=OLD=NEW, class, unclass, rename, text, replace OLD=NEW (within the text), before,
+ * prepend, append, after (with `_text` for plain text), unwrap and remove. */
+#ifndef TESTS_REWRITE_SCRIPT_H
+#define TESTS_REWRITE_SCRIPT_H
+
+#include "support/support.h"
+#include "tagwise/rewrite.h"
+
+enum { MAX_RULES = 8 };
+
+typedef struct script {
+    char *text;
+    tw_rule rules[MAX_RULES];
+    size_t count;
+} script;
+
+script script_new(const char *text);
+void script_free(script *s);
+
+tw_rewriter *rewriter_for(const script *s, const tw_parser_options *options);
+
+tw_string string_of(const char *text);
+
+/* Feeds `html` in chunks that are each freed after use, and finishes. */
+tw_status stream(tw_rewriter *rewriter, tw_string html, size_t chunk_bytes, tw_buffer *out);
+
+#endif

@@ -1,0 +1,373 @@
+/* The rewriter's calls: streams against whole documents, memory, limits and failures. */
+#include "script.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+static void generate_rules(random_source *random, tw_buffer *text)
+{
+    static const char *const targets[] = {
+        "p", "b",      "a",    "[x]",  "div", "li",   "td",     "tr",    "table",    "tbody", "pre",
+        "g", "script", "head", "body", "i",   "form", "select", "title", "template", "html"};
+    static const char *const edits[] = {
+        "set y=1",    "unset x",     "remove",     "remove",     "unwrap",        "text ",
+        "text a",     "before <hr>", "prepend \n", "append l",   "after t;",      "rename u",
+        "rename pre", "rename th",   "class k",    "after <br>", "append <!---->"};
+    static const char *const leaf_rules[] = {"text - -> replace a=<", "comment - -> remove",
+                                             "text - -> replace \n=", "comment - -> after a"};
+    text->len = 0;
+    for (size_t left = 1 + random_below(random, 3); left > 0; left--) {
+        if (random_below(random, 8) == 0)
+            append_format(text, "%s", RANDOM_ITEM(random, leaf_rules));
+        else
+            append_format(text, "%s -> %s", RANDOM_ITEM(random, targets),
+                          RANDOM_ITEM(random, edits));
+        append_format(text, "%s", left > 1 ? " ; " : "");
+    }
+    tw_buffer_append(text, "", 1);
+}
+
+static void generate_soup(random_source *random, tw_buffer *html)
+{
+    static const char *const parts[] = {
+        "<p>",       "<p x>",    "</p>",        "<b>",         "<b x=1>",  "</b>",
+        "<a>",       "</a>",     "<i x>",       "</i>",        "<div>",    "</div>",
+        "<li>",      "<table>",  "<tr>",        "<td x>",      "</table>", "<pre>",
+        "</pre>",    "<svg>",    "<g/>",        "</svg>",      "<form>",   "</form>",
+        "<select>",  "<script>", "</script>",   "<title>",     "</title>", "</body>",
+        "</html>",   "<body>",   "<template>",  "</template>", "<!--",     "-->",
+        "<!--c-->",  "a",        "a",           "\n",          "\r",       " ",
+        "&",         "<",        "</br>",       "<br x>",      "</head>",  "<meta x>",
+        "<![CDATA[", "]]>",      "<plaintext>", "\xC3\xA9",    "</>",      "<nobr>",
+        "<caption>", "<col>",    "<noscript>",  "</noscript>"};
+    html->len = 0;
+    for (size_t left = 1 + random_below(random, 14); left > 0; left--)
+        append_format(html, "%s", RANDOM_ITEM(random, parts));
+}
+
+static void apply_changes(tw_string html, tw_changes changes, tw_buffer *out)
+{
+    uint64_t at = 0;
+    for (size_t i = 0; i < changes.count; i++) {
+        assert_true(changes.items[i].span.start >= at);
+        tw_buffer_append(out, html.data + at, changes.items[i].span.start - at);
+        tw_buffer_append(out, changes.items[i].text.data, changes.items[i].text.len);
+        at = changes.items[i].span.end;
+    }
+    tw_buffer_append(out, html.data + at, html.len - at);
+}
+
+static bool streams_agree(tw_rewriter *rewriter, tw_string html)
+{
+    tw_buffer whole = {0};
+    tw_buffer other = {0};
+    tw_status status = tw_rewriter_rewrite(rewriter, html.data, html.len, &whole);
+    assert_int_equal(tw_rewriter_rewrite(rewriter, html.data, html.len, NULL), status);
+    if (status == TW_OK) {
+        apply_changes(html, tw_rewriter_changes(rewriter), &other);
+        assert_same_bytes(other, whole);
+    }
+    bool same = true;
+    for (size_t size = 1; same && size <= html.len; size++) {
+        other.len = 0;
+        same =
+            stream(rewriter, html, size, &other) == status &&
+            (status != TW_OK || (other.len == whole.len &&
+                                 (!whole.len || memcmp(other.data, whole.data, whole.len) == 0)));
+        if (!same) {
+            print_error("in chunks of %zu: %s\n", size, tw_rewriter_message(rewriter));
+            print_bytes("whole ", (tw_string){whole.data, whole.len});
+            print_bytes("stream", (tw_string){other.data, other.len});
+        }
+    }
+    tw_buffer_free(&whole);
+    tw_buffer_free(&other);
+    return same;
+}
+
+static void a_stream_equals_the_whole_at_every_chunk_size(void **state)
+{
+    (void)state;
+    const char *factor = getenv("TAGWISE_ROUNDS_FACTOR");
+    uint64_t rounds = 4000 * (factor ? strtoull(factor, NULL, 10) : 1);
+    tw_buffer text = {0};
+    tw_buffer html = {0};
+    size_t failures = 0;
+    for (uint64_t seed = 0; seed < rounds && failures < 8; seed++) {
+        random_source random = {seed};
+        generate_rules(&random, &text);
+        generate_soup(&random, &html);
+        script rules = script_new(text.data);
+        tw_rewriter *rewriter = rewriter_for(&rules, NULL);
+        if (!streams_agree(rewriter, (tw_string){html.data, html.len})) {
+            print_bytes(text.data, (tw_string){html.data, html.len});
+            failures++;
+        }
+        tw_rewriter_free(rewriter);
+        script_free(&rules);
+    }
+    tw_buffer_free(&text);
+    tw_buffer_free(&html);
+    assert_int_equal(failures, 0);
+}
+
+/* ---- Streams ---- */
+
+typedef struct fixture {
+    script rules;
+    tw_rewriter *rewriter;
+    tw_buffer out;
+} fixture;
+
+static fixture set_up(const char *rules, const tw_parser_options *options)
+{
+    fixture f = {.rules = script_new(rules)};
+    f.rewriter = rewriter_for(&f.rules, options);
+    return f;
+}
+
+static void tear_down(fixture *f)
+{
+    tw_buffer_free(&f->out);
+    tw_rewriter_free(f->rewriter);
+    script_free(&f->rules);
+}
+
+static tw_status feed(fixture *f, const char *chunk)
+{
+    f->out.len = 0;
+    return tw_rewriter_feed(f->rewriter, chunk, strlen(chunk), &f->out);
+}
+
+static tw_status rewrite(fixture *f, const char *html)
+{
+    f->out.len = 0;
+    return tw_rewriter_rewrite(f->rewriter, html, strlen(html), &f->out);
+}
+
+static void output_comes_as_soon_as_it_is_final(void **state)
+{
+    (void)state;
+    static const char *const steps[][2] = {{"<body><p>a<a hr", "<body><p>a"},
+                                           {"ef>b</a>", "<a href id=\"i\">b</a>!"},
+                                           {"<div>c<i>", "</p>"},
+                                           {"</i></div><hr>", "<hr>"}};
+    fixture f = set_up("a -> set id=i | after ! ; div -> remove", NULL);
+    for (size_t i = 0; i < COUNT(steps); i++) {
+        assert_int_equal(feed(&f, steps[i][0]), TW_OK);
+        assert_text(f.out, steps[i][1]);
+    }
+    assert_int_equal(tw_rewriter_finish(f.rewriter, &f.out), TW_OK);
+    assert_int_equal(tw_rewriter_report(f.rewriter).matches, 2);
+    assert_int_equal(feed(&f, "more"), TW_INVALID_ARGUMENT);
+    tear_down(&f);
+}
+
+static void a_stream_matches_by_what_came_before(void **state)
+{
+    (void)state;
+    fixture f = set_up("h2 ~ p:nth-child(3), div a -> class k", NULL);
+    assert_int_equal(feed(&f, "<h2></h2><p><p><p><div><template><a></template><a>"), TW_OK);
+    assert_text(f.out,
+                "<h2></h2><p><p class=\"k\"><p><div><template><a></template><a class=\"k\">");
+    tear_down(&f);
+}
+
+static void a_stream_refuses_to_look_ahead(void **state)
+{
+    (void)state;
+    fixture f = set_up("a -> remove ; p:last-child -> remove", NULL);
+    assert_int_equal(feed(&f, "<i>a</i>"), TW_INVALID_ARGUMENT);
+    assert_int_equal(f.out.len, 0);
+    assert_non_null(strstr(tw_rewriter_message(f.rewriter), "start tag"));
+    assert_int_equal(rewrite(&f, "<p>1<p>2"), TW_OK);
+    assert_text(f.out, "<p>1");
+    tear_down(&f);
+}
+
+static void edits_with_no_place_are_counted(void **state)
+{
+    (void)state;
+    fixture f = set_up("p > b -> set id=i ; i -> set id=j", NULL);
+    assert_int_equal(stream(f.rewriter, string_of("<i><b>1<p>2</b></i>"), 4, &f.out), TW_OK);
+    assert_text(f.out, "<i id=\"j\"><b>1<p>2</b></i>");
+    assert_int_equal(tw_rewriter_report(f.rewriter).skipped, 1);
+    tear_down(&f);
+    f = set_up("p > b -> remove", NULL);
+    assert_int_equal(rewrite(&f, "<b>1<p>2</b>"), TW_OK);
+    assert_int_equal(tw_rewriter_report(f.rewriter).skipped, 1);
+    tear_down(&f);
+}
+
+static size_t peak_bytes(const char *rules, const char *start, const char *repeated, size_t chunks)
+{
+    counting_allocator counter;
+    tw_parser_options options = tw_parser_defaults();
+    options.allocator = counting_allocator_init(&counter);
+    fixture f = set_up(rules, &options);
+    tw_buffer chunk = {0};
+    append_repeated(&chunk, repeated, 8192 / strlen(repeated));
+    tw_buffer_append(&chunk, "", 1);
+    assert_int_equal(feed(&f, start), TW_OK);
+    for (size_t i = 0; i < chunks; i++)
+        assert_int_equal(feed(&f, chunk.data), TW_OK);
+    assert_int_equal(tw_rewriter_finish(f.rewriter, &f.out), TW_OK);
+    tw_buffer_free(&chunk);
+    tear_down(&f);
+    return counter.peak_bytes;
+}
+
+static void a_stream_holds_little(void **state)
+{
+    (void)state;
+    static const char *const streams[][3] = {
+        {"a -> set rel=x", "", "<p><a href=1>text</a>"},
+        {"li + li -> after x | rename p ; body -> append y", "<ul>", "<li>text"},
+        {"div -> remove", "<div>", "<p>text<!--c-->"},
+        {"p -> text short", "<p>", "endless text "},
+        {"script -> remove", "<script>", "endless text "},
+        {"script -> set id=i | after x", "<script>", "endless text "},
+        {"text p -> replace e=a", "", "<p>text"},
+    };
+    for (size_t i = 0; i < COUNT(streams); i++)
+        assert_in_range(peak_bytes(streams[i][0], streams[i][1], streams[i][2], 250), 1, 600000);
+}
+
+/* ---- Handlers ---- */
+
+static tw_status remove_event_attributes(void *log, tw_edit *element)
+{
+    tw_string name;
+    tw_string value;
+    for (size_t i = 0; tw_edit_attribute_at(element, i, &name, &value); i++) {
+        char key[16] = {0};
+        memcpy(key, name.data, name.len);
+        append_format(log, "%s=%.*s ", key, (int)value.len, value.data);
+        if (strncmp(key, "on", 2) == 0)
+            assert_int_equal(tw_edit_remove_attribute(element, key), TW_OK);
+    }
+    assert_null(tw_edit_attribute(element, "ONa").data);
+    /* A refusal changes nothing, and need not be passed on. */
+    assert_int_equal(tw_edit_rename(element, "script"), TW_INVALID_ARGUMENT);
+    assert_text(tw_edit_name(element), "p");
+    tw_node_text_content(tw_edit_document(element), tw_edit_node(element), log);
+    return tw_edit_span(element).start > 0 ? TW_STOPPED : TW_OK;
+}
+
+static void handlers_read_decoded_values_and_the_tree(void **state)
+{
+    (void)state;
+    tw_buffer log = {0};
+    fixture f = {.rules = script_new("p -> remove")};
+    f.rules.rules[0].element = remove_event_attributes;
+    f.rules.rules[0].context = &log;
+    f.rewriter = rewriter_for(&f.rules, NULL);
+    assert_int_equal(rewrite(&f, "<P OnA=1 t='&lt;' onb>x<i>y"), TW_OK);
+    assert_text(f.out, "<P t='&lt;'>x<i>y");
+    assert_text(log, "ona=1 t=< onb= xy");
+    assert_int_equal(rewrite(&f, " <p>"), TW_STOPPED);
+    assert_int_equal(f.out.len, 0);
+    tw_buffer_free(&log);
+    tear_down(&f);
+}
+
+static void many_edits_far_back_are_put_in_order(void **state)
+{
+    (void)state;
+    fixture f = set_up("a, p > b -> set x=1", NULL);
+    tw_buffer html = {0};
+    tw_buffer expected = {0};
+    append_format(&html, "<b>");
+    append_repeated(&html, "<a></a>", 40);
+    append_format(&html, "<p></b>%c", 0);
+    append_format(&expected, "<b x=\"1\">");
+    append_repeated(&expected, "<a x=\"1\"></a>", 40);
+    append_format(&expected, "<p></b>");
+    assert_int_equal(rewrite(&f, html.data), TW_OK);
+    assert_same_bytes(f.out, expected);
+    tw_buffer_free(&html);
+    tw_buffer_free(&expected);
+    tear_down(&f);
+}
+
+/* ---- Failures ---- */
+
+static void failures_say_why(void **state)
+{
+    (void)state;
+    tw_parser_options options = tw_parser_defaults();
+    options.max_depth = 4;
+    fixture f = set_up("br -> append x", &options);
+    assert_int_equal(rewrite(&f, "<i><i><i>"), TW_LIMIT);
+    assert_int_equal(tw_rewriter_report(f.rewriter).limit, TW_LIMIT_DEPTH);
+    assert_non_null(strstr(tw_rewriter_message(f.rewriter), "more than 4 deep"));
+    assert_int_equal(rewrite(&f, "abc<br>"), TW_INVALID_ARGUMENT);
+    assert_int_equal(tw_rewriter_report(f.rewriter).offset, 3);
+
+    tw_rewriter *rewriter;
+    tw_rule rules[TW_MAX_CONTENT_RULES + 1] = {{.element = remove_event_attributes}};
+    assert_int_equal(tw_rewriter_new(rules, 1, NULL, &rewriter), TW_INVALID_ARGUMENT);
+    for (size_t i = 0; i < COUNT(rules); i++)
+        rules[i] = (tw_rule){.text = remove_event_attributes};
+    assert_int_equal(tw_rewriter_new(rules, COUNT(rules), NULL, &rewriter), TW_LIMIT);
+    assert_null(rewriter);
+    tear_down(&f);
+}
+
+static tw_status rewrite_both_ways(const tw_allocator *allocator, void *context)
+{
+    const script *rules = context;
+    tw_string html = string_of(
+        "<body x=1><p>a<p id=1 id=2 class='&lt; b'><b>&am<i></i>p;<div>1</b><pre>\nx</pre></div>"
+        "<script>a<b</script><!--a--><table><tr><td>a</table><ul><li>a<li x>b</ul><body x>");
+    tw_parser_options options = tw_parser_defaults();
+    options.allocator = allocator;
+    tw_buffer out = {.allocator = allocator};
+    tw_rewriter *rewriter;
+    tw_status status = tw_rewriter_new(rules->rules, rules->count, &options, &rewriter);
+    if (status == TW_OK)
+        status = tw_rewriter_rewrite(rewriter, html.data, html.len, &out);
+    if (status == TW_OK)
+        status = stream(rewriter, html, 7, &out);
+    if (status == TW_OK)
+        status = stream(rewriter, html, 50, NULL);
+    tw_rewriter_free(rewriter);
+    tw_buffer_free(&out);
+    return status;
+}
+
+static void each_allocation_may_fail(void **state)
+{
+    (void)state;
+    static const char *const scripts[] = {
+        "p, b -> unset id | class c | unclass b | set n=1",
+        "i, li[x] -> remove ; body -> unset x | append z ; script -> append <c ; tbody -> class k "
+        "; "
+        "pre -> text y | prepend w ; b -> rename u | after v",
+        "text - -> replace a=<b ; comment - -> replace a=b | before c",
+    };
+    for (size_t i = 0; i < COUNT(scripts); i++) {
+        script rules = script_new(scripts[i]);
+        check_each_allocation_failing(rewrite_both_ways, &rules);
+        script_free(&rules);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stream_equals_the_whole_at_every_chunk_size),
+        cmocka_unit_test(output_comes_as_soon_as_it_is_final),
+        cmocka_unit_test(a_stream_matches_by_what_came_before),
+        cmocka_unit_test(a_stream_refuses_to_look_ahead),
+        cmocka_unit_test(edits_with_no_place_are_counted),
+        cmocka_unit_test(a_stream_holds_little),
+        cmocka_unit_test(handlers_read_decoded_values_and_the_tree),
+        cmocka_unit_test(many_edits_far_back_are_put_in_order),
+        cmocka_unit_test(failures_say_why),
+        cmocka_unit_test(each_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
