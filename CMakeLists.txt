@@ -15,6 +15,8 @@ option(TAGWISE_INSTALL "Give cmake --install something to install" ${top_level})
 option(TAGWISE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(TAGWISE_FUZZ "Build the libFuzzer targets; needs Clang and TAGWISE_SANITIZE" OFF)
 option(TAGWISE_WERROR "Treat compiler warnings as errors" OFF)
+string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux on_linux)
+option(TAGWISE_LOAD_ON_DEMAND "Let the command load ICU and libxlsxwriter on first use" ${on_linux})
 option(BUILD_SHARED_LIBS "Install shared libraries instead of static ones" OFF)
 
 if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -73,6 +75,12 @@ if(NOT TAGWISE_CORE_ONLY)
     target_compile_definitions(tagwise-cli PRIVATE ${system_definitions})
     target_link_libraries(tagwise-cli PRIVATE $<TARGET_NAME_IF_EXISTS:tagwise-io> tagwise
                                               Threads::Threads)
+    target_link_libraries(tagwise-cli PRIVATE PkgConfig::TAGWISE_IO_DEPENDENCIES ${CMAKE_DL_LIBS})
+    if(TAGWISE_LOAD_ON_DEMAND)
+      # See cli/on_demand.c. Turn it off to link those libraries statically.
+      target_compile_definitions(tagwise-cli PRIVATE TAGWISE_LOAD_ON_DEMAND)
+      target_link_options(tagwise-cli PRIVATE LINKER:--as-needed)
+    endif()
   endif()
 endif()
 
