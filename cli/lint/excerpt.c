@@ -29,8 +29,12 @@ static bool is_line_break(char c)
 }
 
 /* Steps over one character, which stands at `*column`. */
-static size_t advance(tw_string text, size_t at, size_t *column)
+TW_INLINE size_t advance(tw_string text, size_t at, size_t *column)
 {
+    if (TW_LIKELY((signed char)text.data[at] >= ' ')) {
+        ++*column;
+        return at + 1;
+    }
     if (text.data[at] == '\t') {
         *column += TAB_WIDTH - *column % TAB_WIDTH;
         return at + 1;
@@ -70,7 +74,11 @@ static window window_before(tw_string text, size_t offset, size_t reach, size_t 
 {
     size_t start = offset;
     for (; reach > 0 && start > 0 && !is_line_break(text.data[start - 1]); reach--) {
-        size_t least = start - tw_min(start, TW_UTF8_MAX);
+        if (TW_LIKELY((signed char)text.data[start - 1] >= 0)) {
+start--;
+continue;
+}
+size_t least = start - tw_min(start, TW_UTF8_MAX);
         while (--start > least && tw_utf8_is_continuation(text.data[start]))
             continue;
     }

@@ -1,8 +1,52 @@
-/* The rules that look at one token: traps in attributes, and style. */
+/* Traps in attributes: markup that parses, but not as its author meant.
+ *
+ * Few attributes are of interest, so the document's list of them is scanned without regard to
+ * elements, and an element is looked up only when it is needed. */
 #include "base/hash.h"
 #include "lint/linter.h"
 
 enum { CONDITION_REACH = 32 };
+
+typedef struct attribute_scan {
+    tw_linter *linter;
+    const tw_document *document;
+    tw_node element;
+    size_t next_markup;
+} attribute_scan;
+
+static tw_string name_of(const attribute_scan *scan, const tw_attribute_record *attribute)
+{
+    return tw_slice_string(scan->document, attribute->name);
+}
+
+static void leave_templates(tw_linter *linter, uint32_t offset)
+{
+    while (linter->templates.count > 0 &&
+           tw_record(linter->document, linter->templates.items[linter->templates.count - 1])->end <=
+               offset)
+        linter->templates.count--;
+}
+
+/* The element of an attribute; NULL for those of a tag that was dropped. Ask in source order. */
+static const tw_node_record *find_element(attribute_scan *scan,
+                                          const tw_attribute_record *attribute)
+{
+    tw_linter *linter = scan->linter;
+    for (; scan->element < scan->document->nodes.count; scan->element++) {
+        const tw_node_record *element = tw_record(scan->document, scan->element);
+        if (!(element->flags & TW_START_TAG_WRITTEN))
+            continue;
+        if (element->content_start > attribute->name_start) {
+            leave_templates(linter, element->start);
+            return element->start < attribute->name_start ? element : NULL;
+        }
+        if (tw_is_html(element, TW_TAG_TEMPLATE)) {
+            leave_templates(linter, element->start);
+            TW_LINT_PUSH(linter, &linter->templates, scan->element);
+        }
+    }
+    return NULL;
+}
 
 /* ---- Boolean attributes ---- */
 
@@ -32,37 +76,42 @@ static const boolean_attribute booleans[] = {
 
 static const boolean_attribute *find_boolean(tw_string name)
 {
+    /* These are what is most often 0, and ruling them out first is measurably quicker. */
+    if (tw_is_listed(name, "border cellpadding cellspacing tabindex value frameborder"))
+        return NULL;
     for (size_t i = 0; i < TW_COUNT_OF(booleans); i++)
         if (tw_is_listed(name, booleans[i].names))
             return &booleans[i];
     return NULL;
 }
 
-TW_INLINE bool looks_false(tw_string value)
+/* Whether the attribute may be an id, false, or cut. It has no branches to mispredict. */
+TW_INLINE bool is_of_interest(const tw_document *document, const tw_attribute_record *attribute)
 {
-    if (value.len == 0 || value.len > strlen("undefined"))
-        return false;
-    char first = tw_to_lower(value.data[0]);
-    return (first == 'f' || first == 'n' || first == 'o' || first == '0' || first == 'u') &&
-           tw_is_listed(value, "0 false no off none null undefined");
+    /* For the first character of a false-looking value, a bit for each length that it can have. */
+    static const uint16_t false_lengths[128] = {
+        ['0'] = 1 << 1, ['f'] = 1 << 5, ['n'] = 1 << 2 | 1 << 4, ['o'] = 1 << 3, ['u'] = 1 << 9};
+    /* The byte at the start of even an empty value lies within the tag. */
+    const char *source = document->bases[0];
+    unsigned lengths = false_lengths[(source[attribute->value_start] | ' ') & 0x7F];
+    size_t len = tw_min(attribute->value_end - attribute->value_start, 15);
+    return (lengths >> len & 1) | (attribute->quote == TW_QUOTE_UNQUOTED) |
+           (attribute->name_end - attribute->name_start == strlen("id"));
 }
 
-/* A component stands in the view as a `template`, and takes what properties it likes. */
-static bool is_standard_element(const tw_linter *linter, const tw_token *tag)
+static void check_boolean(attribute_scan *scan, const tw_attribute_record *attribute)
 {
-    return tag->tag != TW_TAG_UNKNOWN && tag->tag < TW_TAG_MATH &&
-           (tag->tag != TW_TAG_TEMPLATE || linter->component_view.pieces.count == 0);
-}
-
-static void check_boolean(tw_linter *linter, const tw_token *tag, const tw_attribute *attribute)
-{
-    const boolean_attribute *boolean = find_boolean(attribute->name);
-    if (!boolean || !is_standard_element(linter, tag) || tag->tag == TW_TAG_EMBED ||
-        (boolean->elements && !tw_is_listed(tag->name, boolean->elements)))
+    if (!tw_is_listed(tw_slice_string(scan->document, attribute->value), "0 false no none null off undefined"))
+return;
+const boolean_attribute *boolean = find_boolean(name_of(scan, attribute));
+    const tw_node_record *element = boolean ? find_element(scan, attribute) : NULL;
+    if (!element || !tw_is_standard_tag(scan->linter, element->tag) ||
+        element->tag == TW_TAG_EMBED ||
+        (boolean->elements && !tw_is_listed(tw_tag_name(element->tag), boolean->elements)))
         return;
-    uint64_t end = attribute->value_span.end + (attribute->quote != TW_QUOTE_UNQUOTED);
-    tw_lint_report_at(linter, TW_RULE_FALSE_BOOLEAN_ATTRIBUTE,
-                      tw_range_of((tw_span){attribute->name_span.start, end}));
+    uint32_t end = attribute->value_end + (attribute->quote != TW_QUOTE_UNQUOTED);
+    tw_lint_report_at(scan->linter, TW_RULE_FALSE_BOOLEAN_ATTRIBUTE,
+                      (tw_range){attribute->name_start, end});
 }
 
 /* ---- Values cut at a space ---- */
@@ -83,22 +132,39 @@ static bool may_stand_alone(tw_string name)
                               "translate type value webkitallowfullscreen webkitdirectory width");
 }
 
-static bool check_cut_value(tw_linter *linter, const tw_token *tag, const tw_attribute *first)
+/* The other faults of the tag are likely to be in the rest of the value. */
+static void explain_tag(attribute_scan *scan, const tw_node_record *element)
 {
-    const tw_attribute *next = first + 1;
-    bool takes_words = tw_is_listed(first->name, "class style title aria-label") ||
-                       (is_standard_element(linter, tag) &&
-                        tw_is_listed(first->name, "alt content href label name placeholder rel src "
-                                                  "summary value onclick onchange onload"));
-    tw_range rest = tw_range_of(next->name_span);
-    if (!takes_words || may_stand_alone(next->name) || tw_lint_is_printed(linter, rest) ||
+    tw_linter *linter = scan->linter;
+    for (; scan->next_markup < linter->markup.count; scan->next_markup++) {
+        tw_markup *markup = &linter->markup.items[scan->next_markup];
+        if (markup->span.start > element->start)
+            break;
+        markup->explained |= markup->span.start == element->start;
+    }
+}
+
+static void check_cut_value(attribute_scan *scan, const tw_attribute_record *first)
+{
+    tw_linter *linter = scan->linter;
+    const tw_attribute_record *next = first + 1;
+    const tw_node_record *element = find_element(scan, first);
+    tw_range rest = {next->name_start, next->name_end};
+    if (!element || rest.start < first->value_end || rest.start >= element->content_start)
+        return;
+    bool takes_words =
+        tw_is_listed(name_of(scan, first), "class style title aria-label") ||
+        (tw_is_standard_tag(linter, element->tag) &&
+         tw_is_listed(name_of(scan, first), "alt content href label name placeholder rel src "
+                                            "summary value onclick onchange onload"));
+    if (!takes_words || may_stand_alone(name_of(scan, next)) || tw_lint_is_printed(linter, rest) ||
         !linter->options.enabled[TW_RULE_UNQUOTED_VALUE_WITH_SPACE])
-        return false;
+        return;
     tw_lint_report(linter, (tw_lint_record){.rule = TW_RULE_UNQUOTED_VALUE_WITH_SPACE,
                                             .offset = rest.start,
                                             .span = rest,
-                                            .related = tw_range_of(first->value_span)});
-    return true;
+                                            .related = {first->value_start, first->value_end}});
+    explain_tag(scan, element);
 }
 
 /* ---- Ids ---- */
@@ -110,20 +176,28 @@ static bool is_condition(tw_string attribute_name)
 }
 
 /* Where in the source the innermost element starts that Vue may leave out; otherwise 0. */
-static uint32_t find_condition(const tw_linter *linter, const tw_token *tag)
+static uint32_t find_condition(attribute_scan *scan, const tw_attribute_record *attribute)
 {
-    for (size_t i = 0; i < tag->attribute_count; i++)
-        if (is_condition(tag->attributes[i].name))
-            return tw_lint_origin(linter, (uint32_t)tag->span.start);
-    tw_node open[CONDITION_REACH];
-    size_t depth = tw_parser_open_elements(linter->parser, open, CONDITION_REACH);
-    for (size_t k = tw_min(depth, CONDITION_REACH); k-- > 0;) {
-        const tw_node_record *element = tw_record(linter->document, open[k]);
+    const tw_node_record *element = find_element(scan, attribute);
+    for (size_t up = 0; element && element->type == TW_NODE_ELEMENT && up < CONDITION_REACH; up++) {
+        const tw_attribute_record *attributes = tw_attributes(scan->document, element);
         for (size_t i = 0; i < tw_min(element->attribute_count, CONDITION_REACH); i++)
-            if (is_condition(tw_element_attribute(linter->document, open[k], i).name))
-                return tw_lint_origin(linter, element->start);
+            if (is_condition(name_of(scan, &attributes[i])))
+                return tw_lint_origin(scan->linter, element->start);
+        element = tw_record(scan->document, element->parent);
     }
     return 0;
+}
+
+/* The contents of each `template` have ids of their own. */
+static uint32_t find_id_scope(attribute_scan *scan, const tw_attribute_record *attribute)
+{
+    tw_linter *linter = scan->linter;
+    if (!linter->pass.has_templates || !find_element(scan, attribute) ||
+        linter->templates.count == 0)
+        return 0;
+    tw_node innermost = linter->templates.items[linter->templates.count - 1];
+    return tw_lint_origin(linter, tw_record(scan->document, innermost)->start) + 1;
 }
 
 static tw_string id_text(const tw_linter *linter, tw_lint_id id)
@@ -142,11 +216,12 @@ static void report_duplicate_id(tw_linter *linter, tw_range a, tw_range b)
                                   .related = a.start > b.start ? b : a});
 }
 
-static void check_id(tw_linter *linter, const tw_token *tag, const tw_attribute *attribute)
+static void check_id(attribute_scan *scan, const tw_attribute_record *attribute)
 {
-    size_t scopes = linter->id_scopes.count;
-    tw_lint_id id = {tw_lint_origin_of(linter, tw_range_of(attribute->value_span)),
-                     scopes > 0 ? linter->id_scopes.items[scopes - 1] : 0};
+    tw_linter *linter = scan->linter;
+    tw_lint_id id = {
+        tw_lint_origin_of(linter, (tw_range){attribute->value_start, attribute->value_end}),
+        find_id_scope(scan, attribute)};
     if (tw_is_empty(id.value) || tw_template_overlaps(&linter->outline, tw_span_of(id.value)))
         return;
     uint32_t hash = (uint32_t)tw_hash((uintptr_t)linter + id.scope, id_text(linter, id));
@@ -155,13 +230,12 @@ static void check_id(tw_linter *linter, const tw_token *tag, const tw_attribute 
         tw_lint_id *first = &linter->ids.items[found - 1];
         if (first->scope != id.scope || !tw_equal(id_text(linter, *first), id_text(linter, id)))
             continue;
-        /* One finding tells of all its uses. A view may be parsed twice. */
-        if (first->value.start == id.value.start ||
-            (first->repeat && first->repeat != id.value.start))
+        /* One finding tells of all its uses. */
+        if (first->value.start == id.value.start || first->is_told)
             return;
         if (tw_template_renders_both(&linter->outline, first->value.start, id.value.start) &&
-            find_condition(linter, tag) <= first->value.start) {
-            first->repeat = id.value.start;
+            find_condition(scan, attribute) <= first->value.start) {
+            first->is_told = true;
             report_duplicate_id(linter, first->value, id.value);
         } else {
             *first = id;
@@ -173,89 +247,24 @@ static void check_id(tw_linter *linter, const tw_token *tag, const tw_attribute 
                                                     (uint32_t)linter->ids.count));
 }
 
-bool tw_lint_start_tag(tw_linter *linter, const tw_token *tag)
+void tw_lint_attributes(tw_linter *linter)
 {
-    bool is_cut = false;
-    const tw_attribute *last = tag->attributes + tag->attribute_count - 1;
-    for (const tw_attribute *attribute = tag->attributes; attribute <= last; attribute++) {
-        if (tw_equal(attribute->name, TW_LITERAL("id")))
-            check_id(linter, tag, attribute);
-        else if (TW_UNLIKELY(looks_false(attribute->value)))
-            check_boolean(linter, tag, attribute);
-        if (TW_UNLIKELY(attribute->quote == TW_QUOTE_UNQUOTED) && attribute < last &&
-            attribute[1].quote == TW_QUOTE_NO_VALUE && !is_cut)
-            is_cut = check_cut_value(linter, tag, attribute);
+    const tw_document *document = linter->document;
+    attribute_scan scan = {linter, document};
+    linter->templates.count = 0;
+    size_t count = document->attributes.count;
+    uint32_t reached = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tw_attribute_record *attribute = &document->attributes.items[i];
+        if (TW_LIKELY(!is_of_interest(document, attribute)) || attribute->name_start <= reached)
+continue; /* the second is a copy */
+        reached = attribute->name_start;
+        if (tw_equal(name_of(&scan, attribute), TW_LITERAL("id")))
+            check_id(&scan, attribute);
+        else
+            check_boolean(&scan, attribute);
+        if (TW_UNLIKELY(attribute->quote == TW_QUOTE_UNQUOTED) && i + 1 < count &&
+            attribute[1].quote == TW_QUOTE_NO_VALUE)
+            check_cut_value(&scan, attribute);
     }
-    return is_cut;
-}
-
-/* ---- Style ---- */
-
-static void check_case(tw_linter *linter, tw_range name)
-{
-    for (size_t at = name.start; at < name.end; at++) {
-        if (tw_is_upper(linter->pass.text.data[at])) {
-            tw_lint_report_at(linter, TW_RULE_UPPER_CASE_NAME, name);
-            return;
-        }
-    }
-}
-
-/* SVG spells some names with capitals, and so do components and their properties. */
-static bool case_matters(const tw_linter *linter, const tw_token *tag)
-{
-    tw_node current = TW_NO_NODE;
-    tw_parser_open_elements(linter->parser, &current, 1);
-    return tw_record(linter->document, current)->ns != TW_NS_HTML || tag->tag >= TW_TAG_MATH ||
-           linter->pass.reading == TW_AS_SVG ||
-           (linter->component_view.pieces.count > 0 && !is_standard_element(linter, tag));
-}
-
-static void check_tag_style(tw_linter *linter, const tw_token *tag)
-{
-    bool wants_lower_case = !case_matters(linter, tag);
-    uint32_t name_start = (uint32_t)tag->span.start + 1;
-    if (wants_lower_case) {
-        size_t len = tw_written_name(linter->pass.text, tag->span.start).len;
-        name_start += tag->type == TW_TOKEN_END_TAG;
-        check_case(linter, (tw_range){name_start, name_start + (uint32_t)len});
-    }
-    for (size_t i = 0; i < tag->attribute_count; i++) {
-        const tw_attribute *attribute = &tag->attributes[i];
-        if (wants_lower_case && tw_is_alpha(attribute->name.data[0]) &&
-            !memchr(attribute->name.data, ':', attribute->name.len))
-            check_case(linter, tw_range_of(attribute->name_span));
-        /* Ember binds `name={{value}}`. */
-        tw_range value = tw_range_of(attribute->value_span);
-        bool is_bound = linter->language == TW_TEMPLATE_HANDLEBARS && attribute->value.len == 1 &&
-                        tw_lint_is_printed(linter, value);
-        if (attribute->quote == TW_QUOTE_UNQUOTED && !tw_is_empty(value) && !is_bound)
-            tw_lint_report_at(linter, TW_RULE_UNQUOTED_VALUE, value);
-    }
-}
-
-static void check_comment_style(tw_linter *linter, tw_range comment)
-{
-    tw_string text = tw_between(linter->pass.text, 0, comment.end);
-    size_t content = comment.start + strlen("<!--");
-    if (!tw_stands_at(text, comment.start, "<!--") || tw_is_directive(text, content))
-        return;
-    uint32_t hyphens = (uint32_t)tw_find_text(text, content, "--");
-    if (hyphens + strlen("--!>") < comment.end)
-        tw_lint_report_at(linter, TW_RULE_DOUBLE_HYPHEN_IN_COMMENT,
-                          (tw_range){hyphens, hyphens + 2});
-    bool is_meant_to_ship = tw_stands_at(text, content, "[if") ||
-                            tw_stands_at(text, content, "<![endif") ||
-                            tw_stands_at(text, content, "!");
-    /* Vue's compiler strips comments. */
-    if (!is_meant_to_ship && linter->language != TW_TEMPLATE_VUE)
-        tw_lint_report_at(linter, TW_RULE_SHIPPED_COMMENT, comment);
-}
-
-void tw_lint_style(tw_linter *linter, const tw_token *token)
-{
-    if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG)
-        check_tag_style(linter, token);
-    else if (token->type == TW_TOKEN_COMMENT)
-        check_comment_style(linter, tw_range_of(token->span));
 }

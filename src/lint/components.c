@@ -78,7 +78,8 @@ static bool read_tag(component_scan *scan, tw_tokenizer *tokenizer, const tw_tok
     tw_string name = tw_written_name(scan->text, tag.start);
     tag.name_end = tag.start + 1 + tag.is_end + (uint32_t)name.len;
     /* Masking has made `<xname />` of Ember's `<@name />`. */
-tag.is_component = is_component(scan, name) || (token->self_closing && token->tag == TW_TAG_UNKNOWN && name.data[0] == 'x');
+    tag.is_component = is_component(scan, name) ||
+                       (token->self_closing && token->tag == TW_TAG_UNKNOWN && name.data[0] == 'x');
     tag.closes_itself =
         token->self_closing && (tag.is_component || !(tw_tag_traits[token->tag] & TW_TRAIT_VOID));
 

@@ -52,7 +52,7 @@ typedef struct tw_expected_open {
 
 typedef struct tw_node_facts {
     uint32_t expected_open;
-    uint32_t told_gap;   /* tables: the last gap with a finding, plus 1 */
+
     bool unclosed;       /* it is the one that lacks an end tag */
     bool hides_findings; /* it was open for too long, so those that it caused are not told */
     bool has_finding;    /* one says why it has no end tag of its own */
@@ -77,7 +77,8 @@ typedef struct tw_inquiry {
     size_t next_damage;
     size_t ends_before_damage; /* those expected after this many are for swallowed start tags */
     tw_range first_content;    /* of a page that does not begin with a doctype */
-    uint32_t table_damage_end; /* past the last damage that swallowed a tag of a table */
+    uint32_t outside_cell_end; /* of the last thing in a table and outside its cells, or 0 */
+    bool table_is_damaged;     /* a fault has swallowed a tag of a table */
     bool form_is_nested;
     bool opening_told; /* a finding has said that the page's first tags are out of order */
     bool ending_told;

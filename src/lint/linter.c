@@ -39,6 +39,7 @@ tw_linter *tw_linter_new(const tw_lint_options *options)
         tw_linter_free(linter);
         return NULL;
     }
+    tw_parser_divert_errors(linter->parser, tw_lint_note_errors);
     linter->document = tw_parser_document(linter->parser);
     return linter;
 }
@@ -56,7 +57,9 @@ void tw_linter_free(tw_linter *linter)
     void *blocks[] = {linter->markup.items,
                       linter->events.items,
                       linter->damage.items,
-                      linter->id_scopes.items,
+                      linter->templates.items,
+                      linter->errors.items,
+                      linter->tags.items,
                       linter->ids.items,
                       linter->id_index.slots,
                       linter->balances.items,
@@ -114,8 +117,26 @@ void tw_lint_report_at(tw_linter *linter, tw_rule rule, tw_range span)
 
 /* ---- Passes ---- */
 
-/* The observer stops the parser if the text is not what it was first taken for. */
-static tw_status parse_view(tw_linter *linter, tw_string text, uint32_t pass)
+/* Saves most pages a false start. */
+static tw_reading guess_reading(tw_string text)
+{
+    size_t first = tw_skip_spaces(text, 0);
+    bool is_page = tw_stands_at(text, first, "<!doctype") || tw_stands_at(text, first, "<?xml");
+    return is_page ? TW_AS_PAGE : TW_AS_CONTENT;
+}
+
+static bool has_unfinished_tags(const tw_document *document)
+{
+    for (size_t i = 0; i < document->names.count; i++) {
+        tw_string name = tw_slice_string(document, document->names.items[i].text);
+        if (memchr(name.data, '<', name.len))
+            return true;
+    }
+    return false;
+}
+
+/* The text is parsed again if it is not what it was taken for, or needs a closer look. */
+static tw_status parse_view(tw_linter *linter, tw_string text, uint32_t number)
 {
     static const char *const contexts[] = {[TW_AS_CONTENT] = "body",
                                            [TW_AS_ROWS] = "table",
@@ -123,19 +144,23 @@ static tw_status parse_view(tw_linter *linter, tw_string text, uint32_t pass)
                                            [TW_AS_SVG] = "svg g",
                                            [TW_AS_PAGE] = NULL};
     size_t records = linter->records.count;
-    tw_reading reading = TW_AS_CONTENT;
-    tw_status status;
-    do {
-        linter->pass = (tw_lint_pass){.text = text, .number = pass, .reading = reading};
-        linter->markup.count = linter->events.count = linter->damage.count = 0;
-        linter->id_scopes.count = 0;
+    tw_reading reading = guess_reading(text);
+    bool sees_every_token = linter->checks_style || linter->outline.branches.count > 1;
+    for (;;) {
+        linter->pass = (tw_lint_pass){.text = text, .number = number, .reading = reading};
+        linter->errors.count = linter->markup.count = linter->tags.count = linter->events.count = 0;
         linter->records.count = records;
-        status = tw_parser_set_context(linter->parser, contexts[reading]);
+        tw_parser_observe_lane(linter->parser, sees_every_token);
+        tw_status status = tw_parser_set_context(linter->parser, contexts[reading]);
         if (status == TW_OK)
             status = tw_parser_parse(linter->parser, text.data, text.len);
-        reading = linter->pass.reading;
-    } while (status == TW_STOPPED);
-    return status;
+        if (status == TW_STOPPED)
+            reading = linter->pass.reading;
+        else if (status == TW_OK && !sees_every_token && has_unfinished_tags(linter->document))
+            sees_every_token = true;
+        else
+            return status;
+    }
 }
 
 static tw_status view_components(tw_linter *linter, tw_string text)
@@ -164,6 +189,7 @@ static tw_status check_view(tw_linter *linter, tw_string text, uint32_t pass)
         status = parse_view(linter, text, pass);
     if (status != TW_OK)
         return status;
+    tw_lint_attributes(linter);
     tw_lint_syntax(linter);
     tw_lint_structure(linter);
     tw_lint_count_balances(linter);

@@ -2,9 +2,9 @@
  *
  *   1. A template is scanned (template.c) and cut into views (passes.c, view.c).
  *      Plain HTML is its own view.
- *   2. The tree builder parses each view, while observer.c takes notes and attributes.c looks at
- *      each tag.
- *   3. syntax.c turns the tokenizer's errors into findings, and structure.c the builder's.
+ *   2. The tree builder parses each view, while observer.c takes notes.
+ *   3. attributes.c looks for traps in the tree. syntax.c turns the tokenizer's errors into
+ *      findings, and structure.c the builder's.
  *   4. The findings of all views are sorted and merged (linter.c). outcomes.c drops those that
  *      come of not knowing what a template does, and silence.c those that comments ask it to.
  *
@@ -12,11 +12,13 @@
 #ifndef TW_LINT_LINTER_H
 #define TW_LINT_LINTER_H
 
+#include "base/error_log.h"
 #include "lint/rules.h"
 #include "lint/text.h"
 #include "lint/view.h"
 #include "scan/scan.h"
 #include "tree/elements.h"
+#include "tree/faults.h"
 
 typedef struct tw_range {
     uint32_t start, end;
@@ -38,6 +40,7 @@ typedef struct tw_markup {
     tw_range span;
     uint8_t type;
     uint8_t tag;
+    bool damaged;   /* a fault has made other markup part of it */
     bool explained; /* it has a finding that accounts for its other faults */
 } tw_markup;
 
@@ -51,9 +54,9 @@ typedef enum tw_event_kind {
 typedef struct tw_lint_event {
     tw_range token;
     tw_node node;
-    tw_node holder;     /* the innermost open element that needs an end tag */
-    tw_node newest;     /* the last node made so far */
-    uint32_t table_gap; /* the same for tokens with no table tag between them */
+    tw_node holder; /* the innermost open element that needs an end tag */
+    tw_node newest; /* the last node made so far */
+
     uint8_t kind;
     uint8_t code;
     uint8_t token_type;
@@ -78,15 +81,17 @@ typedef struct tw_lint_pass {
     bool reading_is_settled;
     tw_range doctype, html, head, body; /* the first of each, as written */
     tw_range body_end;                  /* the first `</body>` or `</html>` */
-    uint32_t table_gap;
+    uint32_t cut_from; /* the end of the last token, if the input ends in markup that gives none */
+
+    bool has_templates; /* the element of that name */
     bool has_tree_errors;
     bool runs_to_end; /* a fault has swallowed the rest of the text */
 } tw_lint_pass;
 
 typedef struct tw_lint_id {
-    tw_range value;  /* in the source */
-    uint32_t scope;  /* where the `template` around it ends its start tag, or 0 */
-    uint32_t repeat; /* where it has been reported, or 0 */
+    tw_range value; /* in the source */
+    uint32_t scope; /* where the `template` around it starts, plus 1; or 0 */
+    bool is_told;
 } tw_lint_id;
 
 /* Start tags less end tags of one name within one branch. */
@@ -114,10 +119,12 @@ struct tw_linter {
     tw_lint_view branch_view, component_view; /* the second is made from the first */
 
     tw_lint_pass pass;
-    TW_ARRAY(tw_markup) markup;
+    TW_ARRAY(tw_logged_error) errors; /* the tokenizer's */
+    TW_ARRAY(tw_markup) markup;       /* that has any */
+    TW_ARRAY(tw_markup) tags;         /* all of them, in a template with branches */
     TW_ARRAY(tw_lint_event) events;
     TW_ARRAY(tw_damage) damage;
-    TW_ARRAY(uint32_t) id_scopes;
+    TW_ARRAY(tw_node) templates; /* those around the attribute being looked at */
 
     TW_ARRAY(tw_lint_id) ids;
     tw_hash_index id_index;
@@ -193,6 +200,21 @@ TW_INLINE bool tw_is_tree_rule(tw_rule rule)
            rule == TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS;
 }
 
+/* A component stands in the view as a `template`, and takes what properties it likes. */
+TW_INLINE bool tw_is_standard_tag(const tw_linter *linter, tw_tag tag)
+{
+    return tag != TW_TAG_UNKNOWN && tag < TW_TAG_MATH &&
+           (tag != TW_TAG_TEMPLATE || linter->component_view.pieces.count == 0);
+}
+
+/* The `<`, any slash and the name of the tag at `start`. */
+TW_INLINE tw_range tw_head_of_tag(tw_string text, uint32_t start)
+{
+    size_t len =
+        strlen("<") + (tw_byte_at(text, start + 1) == '/') + tw_written_name(text, start).len;
+    return (tw_range){start, start + (uint32_t)len};
+}
+
 /* ---- linter.c ---- */
 
 uint32_t tw_lint_origin(const tw_linter *linter, uint32_t offset);
@@ -211,10 +233,10 @@ bool tw_lint_is_printed(const tw_linter *linter, tw_range range);
 
 tw_observer tw_lint_observer(tw_linter *linter);
 
-/* Returns whether it reported something that accounts for the tag's other faults. */
-bool tw_lint_start_tag(tw_linter *linter, const tw_token *tag);
+tw_syntax_watcher tw_lint_note_errors;
 void tw_lint_style(tw_linter *linter, const tw_token *token);
 
+void tw_lint_attributes(tw_linter *linter);
 void tw_lint_syntax(tw_linter *linter);
 void tw_lint_surrogates(tw_linter *linter);
 void tw_lint_structure(tw_linter *linter);

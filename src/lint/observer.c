@@ -4,32 +4,58 @@
 
 enum { HOLDER_REACH = 8 };
 
-static bool is_drawing_tag(const tw_token *token)
+/* ---- What the text is ---- */
+
+static bool is_drawing_tag(tw_tag tag, tw_string name)
 {
-    return token->tag > TW_TAG_SVG ||
-           (token->tag == TW_TAG_UNKNOWN &&
-            tw_is_listed(token->name, "ellipse clippath mask pattern marker filter tspan "
-                                      "lineargradient radialgradient"));
+    return tag > TW_TAG_SVG ||
+           (tag == TW_TAG_UNKNOWN &&
+            tw_is_listed(name, "ellipse clippath mask pattern marker filter tspan "
+                               "lineargradient radialgradient"));
 }
 
-/* A view is first read as content. Its tags may show that it is something else. */
-static tw_reading reading_shown_by(tw_linter *linter, const tw_token *token)
+/* A partial is read as what its first element, scripts aside, can stand in. */
+static tw_reading reading_of_partial(tw_linter *linter, const tw_token *token)
+{
+    const tw_document *document = linter->document;
+    tw_tag tag = token->tag;
+    tw_string name = token->name;
+    for (tw_node node = TW_ROOT; node < document->nodes.count; node++) {
+        const tw_node_record *element = tw_record(document, node);
+        if (element->flags & TW_START_TAG_WRITTEN && element->tag != TW_TAG_SCRIPT &&
+            element->tag != TW_TAG_STYLE) {
+            tag = element->tag;
+            name = tw_element_name(document, element);
+            break;
+        }
+    }
+    linter->pass.reading_is_settled = true;
+    if (tag == TW_TAG_TD || tag == TW_TAG_TH)
+        return TW_AS_CELLS;
+    if (tw_is_table_tag(tag) && tag != TW_TAG_TABLE)
+        return TW_AS_ROWS;
+    return is_drawing_tag(tag, name) ? TW_AS_SVG : TW_AS_CONTENT;
+}
+
+/* A view is first read as content. An error on a start tag or doctype may show that it is
+ * something else, and then the parse starts again. */
+static void reconsider_reading(tw_linter *linter, const tw_token *token)
 {
     tw_lint_pass *pass = &linter->pass;
     tw_tag tag = token->tag;
     bool is_skeleton = token->type == TW_TOKEN_DOCTYPE || tag == TW_TAG_HTML ||
                        tag == TW_TAG_HEAD || tag == TW_TAG_BODY || tag == TW_TAG_FRAMESET;
-    if (is_skeleton && linter->id_scopes.count == 0)
-        return TW_AS_PAGE;
-    if (pass->reading_is_settled || tag == TW_TAG_SCRIPT || tag == TW_TAG_STYLE)
-        return pass->reading;
-    pass->reading_is_settled = true;
-    if (tag == TW_TAG_TD || tag == TW_TAG_TH)
-        return TW_AS_CELLS;
-    return tw_is_table_tag(tag) && tag != TW_TAG_TABLE ? TW_AS_ROWS
-           : is_drawing_tag(token)                     ? TW_AS_SVG
-                                                       : TW_AS_CONTENT;
+    tw_reading shown = pass->reading;
+    if (is_skeleton && linter->language != TW_TEMPLATE_VUE)
+        shown = TW_AS_PAGE;
+    else if (pass->reading == TW_AS_CONTENT && !pass->reading_is_settled)
+        shown = reading_of_partial(linter, token);
+    if (shown != pass->reading)
+        tw_parser_stop(linter->parser);
+    pass->reading = shown;
 }
+
+/* ---- Tokens ---- */
 
 static void keep_first(tw_range *first, const tw_token *token)
 {
@@ -37,50 +63,70 @@ static void keep_first(tw_range *first, const tw_token *token)
         *first = tw_range_of(token->span);
 }
 
-static void note_opening(tw_linter *linter, const tw_token *token)
+static tw_markup markup_of(const tw_token *token)
+{
+    return (tw_markup){tw_range_of(token->span), token->type, token->tag};
+}
+
+/* A `<` in a name is no parse error. */
+static void note_unfinished_tag(tw_linter *linter, const tw_token *token)
+{
+    size_t count = linter->markup.count;
+    bool is_listed = count > 0 && linter->markup.items[count - 1].span.start == token->span.start;
+    if (!is_listed && !TW_LINT_PUSH(linter, &linter->markup, markup_of(token)))
+        return;
+    tw_markup *tag = &linter->markup.items[linter->markup.count - 1];
+    tag->damaged = tag->explained = true;
+    tw_lint_report_at(linter, TW_RULE_UNFINISHED_TAG,
+                      tw_head_of_tag(linter->pass.text, tag->span.start));
+}
+
+/* The tags that are noted here are none of them taken by the builder's lane. */
+static void note_tag(tw_linter *linter, const tw_token *token)
 {
     tw_lint_pass *pass = &linter->pass;
-    if (pass->reading != TW_AS_PAGE) {
-        tw_reading shown = reading_shown_by(linter, token);
-        if (shown != pass->reading)
-            tw_parser_stop(linter->parser);
-        pass->reading = shown;
-    }
-    if (token->type == TW_TOKEN_DOCTYPE)
-        keep_first(&pass->doctype, token);
-    else if (token->tag == TW_TAG_HTML)
-        keep_first(&pass->html, token);
-    else if (token->tag == TW_TAG_HEAD)
-        keep_first(&pass->head, token);
+    bool is_start = token->type == TW_TOKEN_START_TAG;
+    if (token->tag == TW_TAG_HTML)
+        keep_first(is_start ? &pass->html : &pass->body_end, token);
     else if (token->tag == TW_TAG_BODY)
-        keep_first(&pass->body, token);
+        keep_first(is_start ? &pass->body : &pass->body_end, token);
+    else if (token->tag == TW_TAG_HEAD && is_start)
+        keep_first(&pass->head, token);
+    pass->has_templates |= token->tag == TW_TAG_TEMPLATE;
 }
 
 static void on_token(void *context, const tw_token *token)
 {
     tw_linter *linter = context;
-    if (token->type == TW_TOKEN_CHARACTER || token->type == TW_TOKEN_EOF)
+    if (token->type == TW_TOKEN_CHARACTER)
         return;
-    tw_markup markup = {tw_range_of(token->span), token->type, token->tag};
-    if (token->type == TW_TOKEN_START_TAG) {
-        note_opening(linter, token);
-        if (token->attribute_count > 0)
-            markup.explained = tw_lint_start_tag(linter, token);
-        if (token->tag == TW_TAG_TEMPLATE)
-            TW_LINT_PUSH(linter, &linter->id_scopes, tw_lint_origin(linter, markup.span.start) + 1);
-    } else if (token->type == TW_TOKEN_DOCTYPE) {
-        note_opening(linter, token);
-    } else if (token->tag == TW_TAG_BODY || token->tag == TW_TAG_HTML) {
-        keep_first(&linter->pass.body_end, token);
-    } else if (token->tag == TW_TAG_TEMPLATE && linter->id_scopes.count > 0) {
-        linter->id_scopes.count--;
+    if (token->type == TW_TOKEN_DOCTYPE)
+        keep_first(&linter->pass.doctype, token);
+    if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG) {
+        note_tag(linter, token);
+        if (token->tag == TW_TAG_UNKNOWN && memchr(token->name.data, '<', token->name.len))
+            note_unfinished_tag(linter, token);
+        if (linter->outline.branches.count > 1)
+            TW_LINT_PUSH(linter, &linter->tags, markup_of(token));
     }
-    if (tw_is_table_tag(token->tag))
-        linter->pass.table_gap = markup.span.end;
-    if (TW_UNLIKELY(linter->checks_style))
+    if (linter->checks_style)
         tw_lint_style(linter, token);
-    TW_LINT_PUSH(linter, &linter->markup, markup);
 }
+
+void tw_lint_note_errors(void *context, const tw_token *token, uint64_t from,
+                         const tw_error *errors, size_t count)
+{
+    tw_linter *linter = context;
+    if (token->type == TW_TOKEN_EOF)
+        linter->pass.cut_from = (uint32_t)from;
+    else if (token->type != TW_TOKEN_CHARACTER)
+        TW_LINT_PUSH(linter, &linter->markup, markup_of(token));
+    for (size_t i = 0; i < count; i++)
+        TW_LINT_PUSH(linter, &linter->errors,
+                     (tw_logged_error){errors[i].code, errors[i].position.offset});
+}
+
+/* ---- The builder's errors and closings ---- */
 
 static tw_node find_holder(const tw_linter *linter)
 {
@@ -100,7 +146,6 @@ static void add_event(tw_linter *linter, tw_lint_event event, const tw_token *to
     event.token.end = (uint32_t)token->span.end;
     event.token_type = token->type;
     event.newest = (tw_node)linter->document->nodes.count - 1;
-    event.table_gap = linter->pass.table_gap;
     TW_LINT_PUSH(linter, &linter->events, event);
 }
 
@@ -110,6 +155,8 @@ static void on_error(void *context, const tw_tree_error *error, const tw_token *
     /* White space between the rows of a partial is an error only for want of a table around it. */
     if (token->type == TW_TOKEN_CHARACTER && error->offset == token->span.end)
         return;
+    if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_DOCTYPE)
+        reconsider_reading(linter, token);
     linter->pass.has_tree_errors = true;
     /* on_closed() sees these, and also the elements that another error excuses. */
     if (error->code == TW_ERR_UNCLOSED_ELEMENT || error->code == TW_ERR_UNCLOSED_ELEMENT_AT_EOF)
@@ -139,7 +186,6 @@ static bool on_closed(void *context, tw_node element, const tw_token *token)
     return false;
 }
 
-/* A `recovery` callback would tell the same, but it keeps the builder off its fast lane. */
 tw_observer tw_lint_observer(tw_linter *linter)
 {
     return (tw_observer){

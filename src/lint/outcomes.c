@@ -11,7 +11,7 @@ typedef struct name_usage {
     uint32_t choice;      /* the first whose outcomes open or close different numbers of them */
     bool in_many_choices; /* and there is another */
     bool in_tied_choices;
-bool opened, closed;  /* by such choices */
+    bool opened, closed;       /* by such choices */
     bool left_open, left_over; /* by some pass */
     bool printed;              /* code prints one tag of a pair */
     int printed_surplus;
@@ -67,9 +67,9 @@ static uint32_t joint_number(const tw_linter *linter, const tw_branch *branch)
 
 void tw_lint_count_balances(tw_linter *linter)
 {
-    for (size_t i = 0; i < linter->markup.count && linter->outline.branches.count > 1; i++) {
-        tw_markup tag = linter->markup.items[i];
-        if (tag.type > TW_TOKEN_END_TAG || tw_tag_traits[tag.tag] & TW_TRAIT_VOID ||
+    for (size_t i = 0; i < linter->tags.count; i++) {
+        tw_markup tag = linter->tags.items[i];
+        if (tw_tag_traits[tag.tag] & TW_TRAIT_VOID ||
             linter->pass.text.data[tag.span.end - 2] == '/')
             continue;
         /* The `<` may be shared by the names in several branches. */
@@ -102,11 +102,13 @@ static void survey_choices(const tw_linter *linter, name_usage *usages)
     const tw_branch *branches = linter->outline.branches.items;
     for (size_t i = 0; i < linter->balances.count; i++) {
         const tw_lint_balance *balance = &linter->balances.items[i];
-        if (balance->surplus == 0 || balance->branch & JOINT || next_outcome_agrees(linter, balance))
+        if (balance->surplus == 0 || balance->branch & JOINT ||
+            next_outcome_agrees(linter, balance))
             continue;
         const tw_branch *branch = &branches[balance->branch];
         const tw_branch *choice = &branches[branch->choice];
-        if (choice->is_tied && find_balance(linter, joint_number(linter, branch), balance->tag)->surplus == 0)
+        if (choice->is_tied &&
+            find_balance(linter, joint_number(linter, branch), balance->tag)->surplus == 0)
             continue;
         name_usage *usage = &usages[balance->tag];
         usage->in_many_choices |= usage->choice != 0 && usage->choice != choice->leader;
@@ -121,9 +123,9 @@ static void survey_choices(const tw_linter *linter, name_usage *usages)
 static bool is_entangled(const name_usage *usage)
 {
     bool goes_both_ways = usage->opened && usage->closed;
-if (!usage->in_many_choices)
-return goes_both_ways && !usage->in_tied_choices;
-return goes_both_ways || (usage->left_open && usage->left_over);
+    if (!usage->in_many_choices)
+        return goes_both_ways && !usage->in_tied_choices;
+    return goes_both_ways || (usage->left_open && usage->left_over);
 }
 
 /* ---- Tags that code prints ---- */

@@ -60,8 +60,10 @@ static void expect_partners(tw_inquiry *inquiry, tw_range range, uint32_t mistak
         tw_string word = tw_word_at(text, tw_skip_spaces(text, slash_at + is_end));
         word.len = tw_min(word.len, TW_LONGEST_NAME);
         uint32_t name = tw_written_name(text, at).len ? name_at(inquiry, at) : tw_written_tag(word);
-        if (name < TW_TAG_COUNT && tw_is_table_tag(name))
-            inquiry->table_damage_end = range.end + 1;
+        if (name < TW_TAG_COUNT && tw_is_table_tag(name)) {
+            inquiry->table_is_damaged = true;
+            inquiry->outside_cell_end = range.end;
+        }
         /* The end tag of a swallowed component has no partner, and so gets a name of its own. */
         if (!is_end && inquiry->linter->component_view.pieces.count > 0)
             expect_end(inquiry, 0, (tw_expected_end){0});
@@ -345,19 +347,29 @@ static bool needs_doctype(const tw_linter *linter, tw_range first_token)
 
 static bool was_swallowed(const tw_inquiry *inquiry, tw_tag table_tag)
 {
-    return inquiry->table_damage_end > 0 && inquiry->name_facts[table_tag].expected_end;
+    return inquiry->table_is_damaged && inquiry->name_facts[table_tag].expected_end;
 }
 
+static bool holds_table_tag(tw_string text, size_t at)
+{
+    for (; (at = tw_find_text(text, at, "<")) < text.len; at++)
+        if (tw_is_table_tag(tw_written_tag(tw_written_name(text, at))))
+            return true;
+    return false;
+}
+
+/* All that stands between two of a table's own tags makes one finding. */
 static void judge_outside_cell(tw_inquiry *inquiry, tw_mistake *mistake)
 {
     const tw_lint_event *event = mistake->event;
-    tw_node_facts *table = &inquiry->node_facts[event->node];
+    tw_string before = tw_between(inquiry->linter->pass.text, 0, event->token.start);
+    bool goes_on =
+        inquiry->outside_cell_end > 0 && !holds_table_tag(before, inquiry->outside_cell_end);
     /* In a component, only its use shows which of its roots is rendered, and where. */
     bool in_component = !event->node && inquiry->linter->component_view.pieces.count > 0;
-    if (table->told_gap == event->table_gap + 1 || in_component ||
-        event->table_gap < inquiry->table_damage_end)
+    if (goes_on || in_component)
         mistake->record.rule = TW_NO_RULE;
-    table->told_gap = event->table_gap + 1;
+    inquiry->outside_cell_end = event->token.end;
     mistake->cause = event->node;
 }
 

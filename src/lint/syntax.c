@@ -16,10 +16,9 @@ static bool ends_attribute_name(char c)
     return c == '\0' || tw_is_space(c) || tw_is_one_of(c, "=/>\"'");
 }
 
-static void note_damage(tw_linter *linter, tw_markup *markup)
+static void note_damage(tw_markup *markup)
 {
-    markup->explained = true;
-    TW_LINT_PUSH(linter, &linter->damage, markup->span);
+    markup->explained = markup->damaged = true;
 }
 
 /* ---- Character references ---- */
@@ -149,13 +148,6 @@ static bool starts_attribute(tw_string tag, size_t at)
            (quote == tag.len || tag.data[before] == '=');
 }
 
-static tw_range name_of_tag(tw_string text, uint32_t start)
-{
-    size_t len =
-        strlen("<") + (tw_byte_at(text, start + 1) == '/') + tw_written_name(text, start).len;
-    return (tw_range){start, start + (uint32_t)len};
-}
-
 /* An error in the shape of a tag. */
 static void describe_fault_in_tag(tw_linter *linter, tw_lint_record *record, tw_markup *tag)
 {
@@ -167,7 +159,7 @@ static void describe_fault_in_tag(tw_linter *linter, tw_lint_record *record, tw_
         record->related = (tw_range){runaway, runaway + 1};
     } else if (c == '<') {
         record->variant = TW_TAG_RUNS_ON;
-        record->related = name_of_tag(text, tag->span.start);
+        record->related = tw_head_of_tag(text, tag->span.start);
     } else if (record->rule == TW_ERR_MISSING_WHITESPACE_BETWEEN_ATTRIBUTES) {
         if (starts_attribute(tw_between(text, 0, tag->span.end), record->offset))
             return; /* the rest of the tag is read as meant */
@@ -184,22 +176,7 @@ static void describe_fault_in_tag(tw_linter *linter, tw_lint_record *record, tw_
     }
     tag->explained = true;
     if (record->variant == TW_RUNAWAY_QUOTE || record->variant == TW_TAG_RUNS_ON)
-        note_damage(linter, tag);
-}
-
-/* A `<` in a name is no parse error. */
-static void check_unfinished_tags(tw_linter *linter, tw_markup *from, const tw_markup *end)
-{
-    tw_string text = linter->pass.text;
-    for (tw_markup *tag = from; tag < end; tag++) {
-        if (tag->tag != TW_TAG_UNKNOWN || tag->type > TW_TOKEN_END_TAG)
-            continue;
-        tw_range name = name_of_tag(text, tag->span.start);
-        if (tw_byte_at(text, name.end) == '<') {
-            tw_lint_report_at(linter, TW_RULE_UNFINISHED_TAG, name);
-            note_damage(linter, tag);
-        }
-    }
+        note_damage(tag);
 }
 
 /* ---- The end of the input ---- */
@@ -208,8 +185,7 @@ static void check_unfinished_tags(tw_linter *linter, tw_markup *from, const tw_m
 static tw_markup find_cut_markup(const tw_linter *linter, tw_rule rule)
 {
     tw_string text = linter->pass.text;
-    size_t count = linter->markup.count;
-    size_t at = count > 0 ? linter->markup.items[count - 1].span.end : 0;
+    size_t at = linter->pass.cut_from;
     bool is_tag = rule == TW_ERR_EOF_IN_TAG;
     while ((at = tw_find_text(text, at, is_tag ? "<" : "<?")) < text.len && is_tag &&
            tw_written_name(text, at).len == 0)
@@ -221,7 +197,7 @@ static void describe_cut_tag(const tw_linter *linter, tw_lint_record *record, tw
 {
     tw_string text = linter->pass.text;
     uint32_t quote = find_last_quote(text, tag, '"');
-    record->related = name_of_tag(text, tag.start);
+    record->related = tw_head_of_tag(text, tag.start);
     if (quote > tag.start && text.data[quote - 1] == '=') {
         record->variant = TW_RUNAWAY_QUOTE;
         record->related = (tw_range){quote, quote + 1};
@@ -237,7 +213,7 @@ static bool describe_in_comment(tw_linter *linter, tw_lint_record *record, tw_ma
     case TW_ERR_NESTED_COMMENT:
         record->span = (tw_range){record->offset - (uint32_t)strlen("<!--"), record->offset};
         record->related = opener;
-        note_damage(linter, comment);
+        note_damage(comment);
         break;
     case TW_ERR_INCORRECTLY_CLOSED_COMMENT:
         record->span.start -= (uint32_t)strlen("--!");
@@ -251,7 +227,7 @@ static bool describe_in_comment(tw_linter *linter, tw_lint_record *record, tw_ma
         else if (tw_stands_at(linter->pass.text, opener.start, "<![if"))
             record->variant = TW_CONDITIONAL_COMMENT;
         if (record->rule != TW_ERR_ABRUPT_CLOSING_OF_EMPTY_COMMENT)
-            note_damage(linter, comment);
+            note_damage(comment);
         return !tw_stands_at(linter->pass.text, opener.start, "<![endif");
     }
     return true;
@@ -284,7 +260,7 @@ static bool describe(tw_linter *linter, tw_lint_record *record, tw_markup *aroun
     if (around->type == TW_TOKEN_COMMENT)
         return describe_in_comment(linter, record, around);
     if (around->type == TW_TOKEN_DOCTYPE) {
-        note_damage(linter, around);
+        note_damage(around);
         return !tw_lint_is_printed(linter, around->span);
     }
     if (rule == TW_ERR_DUPLICATE_ATTRIBUTE)
@@ -312,49 +288,54 @@ static bool continues(const tw_lint_record *previous, const tw_lint_record *reco
            record->span.start == previous->span.end;
 }
 
-void tw_lint_syntax(tw_linter *linter)
+static tw_range last_start_tag(const tw_document *document)
 {
-    size_t count;
-    const tw_error *errors = tw_document_errors(linter->document, &count);
-    tw_string text = linter->pass.text;
-    tw_markup none = {0};
-    tw_markup *markup = linter->markup.count > 0 ? linter->markup.items : &none;
-    tw_markup *end = markup + linter->markup.count;
-    tw_markup *unchecked = markup;
+    tw_node node = (tw_node)document->nodes.count - 1;
+    while (node > 0 && !(tw_record(document, node)->flags & TW_START_TAG_WRITTEN))
+        node--;
+    return tw_start_tag_of(tw_record(document, node));
+}
 
-    tw_rule last_rule = TW_RULE_COUNT;
-    for (size_t i = count; i-- > 0 && errors[i].position.offset == text.len;)
-        if (is_end_of_input_error(errors[i].code))
-            last_rule = errors[i].code;
-    linter->pass.runs_to_end = last_rule != TW_RULE_COUNT;
+static void report_errors(tw_linter *linter)
+{
+    const tw_logged_error *errors = linter->errors.items;
+    tw_string text = linter->pass.text;
+    tw_rule last_rule = errors[linter->errors.count - 1].code;
+    linter->pass.runs_to_end = is_end_of_input_error(last_rule);
     tw_markup cut = {{UINT32_MAX}};
     if (last_rule == TW_ERR_EOF_IN_TAG || last_rule == TW_ERR_EOF_IN_PROCESSING_INSTRUCTION)
         cut = find_cut_markup(linter, last_rule);
 
+    tw_markup *markup = linter->markup.items;
+    size_t next = 0;
     tw_lint_record previous = {.rule = TW_RULE_COUNT};
-    for (const tw_error *error = errors; count-- > 0; error++) {
-        if (tw_is_tree_rule(error->code))
-            continue;
-        uint32_t offset = (uint32_t)error->position.offset;
+    for (size_t i = 0; i < linter->errors.count; i++) {
+        uint32_t offset = (uint32_t)errors[i].offset;
         tw_lint_record record = {
-            .rule = (uint8_t)error->code, .offset = offset, .span = character_at(text, offset)};
+            .rule = (uint8_t)errors[i].code, .offset = offset, .span = character_at(text, offset)};
         /* A comment or doctype that is cut off holds the end of the input. */
-        bool holds_end = offset == text.len && end > markup && end[-1].span.end == offset &&
-                         end[-1].type >= TW_TOKEN_COMMENT;
-        while (markup < end - holds_end && markup->span.end <= offset)
-            markup++;
-        tw_markup *around = markup < end && markup->span.start <= offset ? markup : NULL;
-        check_unfinished_tags(linter, unchecked, markup + (around != NULL));
-        unchecked = markup + (around != NULL);
-        if (offset > cut.span.start)
-            around = &cut;
-        if (record.rule == TW_ERR_EOF_IN_SCRIPT_HTML_COMMENT_LIKE_TEXT && linter->markup.count > 0)
-            record.related = end[-1].span;
+        while (next < linter->markup.count && markup[next].span.end <= offset &&
+               !(markup[next].span.end == text.len && markup[next].type >= TW_TOKEN_COMMENT))
+            next++;
+        tw_markup *around = offset > cut.span.start ? &cut : NULL;
+        if (next < linter->markup.count && markup[next].span.start <= offset)
+            around = &markup[next];
+        if (record.rule == TW_ERR_EOF_IN_SCRIPT_HTML_COMMENT_LIKE_TEXT)
+            record.related = last_start_tag(linter->document);
         if (describe(linter, &record, around) && !continues(&previous, &record))
             tw_lint_report(linter, record);
         previous = record;
     }
-    check_unfinished_tags(linter, unchecked, end);
+}
+
+void tw_lint_syntax(tw_linter *linter)
+{
+    if (linter->errors.count > 0)
+        report_errors(linter);
+    linter->damage.count = 0;
+    for (size_t i = 0; i < linter->markup.count; i++)
+        if (linter->markup.items[i].damaged)
+            TW_LINT_PUSH(linter, &linter->damage, linter->markup.items[i].span);
 }
 
 /* The tokenizer never sees a surrogate, since UTF-8 has none: it reads the bytes as ill-formed. */

@@ -174,7 +174,7 @@ static tw_branch_kind handlebars_block_kind(tw_string text, size_t at)
     if (tw_byte_at(text, at) == '*')
         return TW_BRANCH_MACRO;
     tw_string helper = tw_word_at(text, tw_skip_spaces(text, at));
-    if (tw_byte_at(text, at) == '>' || tw_is_listed(helper, "contentFor content block"))
+    if (tw_byte_at(text, at) == '>' || tw_is_listed(helper, "contentfor content block"))
         return TW_BRANCH_PART;
     return tw_is_listed(helper, "each foreach with let") ? TW_BRANCH_LOOP : TW_BRANCH_CONDITION;
 }
@@ -215,7 +215,7 @@ void tw_scan_handlebars(tw_template *outline)
     tw_string text = outline->text;
     size_t short_closer = 0;
     for (size_t at = 0; (at = find_handlebars_tag(outline, at)) < text.len;) {
- size_t content = content_start(text, at);
+        size_t content = content_start(text, at);
         bool is_remark = tw_byte_at(text, content) == '!';
         size_t end = is_remark ? end_of_next(text, content, "}}", &short_closer)
                                : tw_braced_tag_end(text, at);

@@ -55,7 +55,9 @@ static tw_template_language by_delimiter(tw_string text, size_t at, bool *prints
     if (tw_stands_at(text, at, "{{") && closes_soon(text, at, "}}")) {
         if (tw_is_one_of(third, "#/>!^~"))
             return TW_TEMPLATE_HANDLEBARS;
-        *prints = true;
+        /* Not so `{{1,2},{3,4}}`. */
+        char first = tw_byte_at(text, tw_skip_spaces(text, at + 2));
+        *prints |= tw_is_alpha(first) || tw_is_one_of(first, "_$@(.-{") || tw_is_space(third);
     }
     return TW_TEMPLATE_NONE;
 }
@@ -74,6 +76,17 @@ static size_t leave_script(const tw_scanner *scanner, tw_string text, size_t at,
     return *searched;
 }
 
+/* The next `<%`, `<?`, or `{` with `%`, `{` or `#` after it. `*angle` keeps the first of those. */
+static size_t next_delimiter(const tw_scanner *scanner, tw_string text, size_t at, size_t *angle)
+{
+    if (*angle < at || at == 0)
+        *angle = at + scanner->find_pair(text.data + at, text.len - at, '<', '%', '?');
+    text.len = *angle;
+    while ((at = tw_find_text(text, at, "{")) < text.len && !tw_is_one_of(tw_byte_at(text, at + 1), "%{#"))
+        at++;
+    return at;
+}
+
 tw_template_language tw_template_detect(const char *path, const char *text, size_t len)
 {
     tw_string all = {text, len};
@@ -83,15 +96,13 @@ tw_template_language tw_template_detect(const char *path, const char *text, size
     if (is_vue_component(all))
         return TW_TEMPLATE_VUE;
 
-    const tw_scanner *scanner = tw_scanner_for(tw_parser_defaults().kernel);
+    const tw_scanner *scanner = tw_scanner_for(TW_KERNEL_AUTO);
     bool prints = false;
     size_t searched = 0;
-    size_t angle = scanner->find_pair(text, len, '<', '%', '?');
-    for (size_t at = 0; at < len && language == TW_TEMPLATE_NONE; at++) {
-        if (angle < at)
-            angle = at + scanner->find_pair(text + at, len - at, '<', '%', '?');
-        at += scanner->find_either(text + at, angle - at, '{', '{');
-        size_t outside = at < len ? leave_script(scanner, all, at, &searched) : len;
+    size_t angle = 0;
+    for (size_t at = 0; language == TW_TEMPLATE_NONE && at < all.len &&
+                        (at = next_delimiter(scanner, all, at, &angle)) < all.len; at++) {
+        size_t outside = leave_script(scanner, all, at, &searched);
         if (outside == at)
             language = by_delimiter(all, at, &prints);
         at = outside;

@@ -7,7 +7,10 @@ size_t tw_find_text(tw_string text, size_t from, const char *needle)
         if (!found)
             break;
         from = (size_t)(found - text.data);
-        if (tw_stands_at(text, from, needle))
+        size_t same = 1;
+        while (needle[same] && needle[same] == tw_to_lower(tw_byte_at(text, from + same)))
+            same++;
+        if (!needle[same])
             return from;
     }
     return text.len;
@@ -30,13 +33,17 @@ tw_string tw_word_at(tw_string text, size_t at)
 
 bool tw_is_listed(tw_string word, const char *list)
 {
-    while (*list) {
-        size_t len = 0;
-        while (list[len] > ' ')
-            len++;
-        if (tw_equal_ignoring_case(word, (tw_string){list, len}))
+    if (word.len == 0)
+        return false;
+    char first = tw_to_lower(word.data[0]);
+    for (const char *at = list; (at = strchr(at, first)) && first != '\0'; at++) {
+        if (at > list && at[-1] != ' ')
+            continue;
+        size_t same = 1;
+        while (same < word.len && at[same] > ' ' && at[same] == tw_to_lower(word.data[same]))
+            same++;
+        if (same == word.len && at[same] <= ' ')
             return true;
-        list += len + (list[len] == ' ');
     }
     return false;
 }

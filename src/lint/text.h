@@ -18,7 +18,10 @@ TW_INLINE tw_string tw_between(tw_string text, size_t start, size_t end)
 
 TW_INLINE bool tw_is_one_of(char c, const char *set)
 {
-    return c != '\0' && strchr(set, c) != NULL;
+    for (; *set; set++)
+if (*set == c)
+return true;
+return false;
 }
 
 TW_INLINE bool tw_is_line_break(char c)
@@ -39,7 +42,8 @@ TW_INLINE bool tw_stands_at(tw_string text, size_t at, const char *expected)
            tw_equal_ignoring_case(tw_between(text, at, at + len), (tw_string){expected, len});
 }
 
-/* Where `needle` next stands, or the length of the text. It must not start with a letter. */
+/* Where `needle` next stands, or the length of the text. Its letters are in lower case and
+ * match either, and its first byte is not one. */
 size_t tw_find_text(tw_string text, size_t from, const char *needle);
 
 size_t tw_skip_spaces(tw_string text, size_t at);
@@ -47,7 +51,7 @@ size_t tw_skip_spaces(tw_string text, size_t at);
 /* The letters, digits and underscores from `at` on. */
 tw_string tw_word_at(tw_string text, size_t at);
 
-/* Whether `word` is in a list of words with a space between each, ignoring ASCII case. */
+/* Whether `word` is in a list of lower-case words with a space between each, ignoring ASCII case. */
 bool tw_is_listed(tw_string word, const char *list);
 
 /* The name, as written, of the start or end tag whose `<` is at `at`; empty if there is none. It

@@ -7,6 +7,7 @@
 
 #include "tagwise/parser.h"
 #include "tree/elements.h"
+#include "tree/faults.h"
 #include "tree/storage.h"
 
 typedef enum tw_mode {
@@ -106,6 +107,8 @@ typedef struct tw_builder {
     tw_observer observer;
     const bool *observed_tags;
     bool watched; /* there is a callback, or nodes are not all kept */
+    bool lane_is_hidden; /* from the observer */
+    tw_syntax_watcher *syntax_watcher;
     tw_fragment_context context;
 
     const tw_token *token; /* the one being processed */

@@ -428,7 +428,7 @@ const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token
         return token;
     /* A token opens one element at most, so this keeps the lane within the depth limit. */
     const tw_token *last = token + tw_min((size_t)(end - token), b->options.max_depth - b->depth);
-    if (b->watched)
+    if (b->watched && !b->lane_is_hidden)
         return b->options.keep == TW_KEEP_OPEN_ELEMENTS ? run_streaming(b, token, last)
                                                         : run_watched(b, token, last);
     token = run_unwatched(b, token, last);

@@ -319,6 +319,17 @@ void tw_parser_observe_tags(tw_parser *parser, const bool *tags)
     parser->builder.observed_tags = tags;
 }
 
+void tw_parser_divert_errors(tw_parser *parser, tw_syntax_watcher *watcher)
+{
+    parser->builder.syntax_watcher = watcher;
+    parser->builder.options.collect_errors = false;
+}
+
+void tw_parser_observe_lane(tw_parser *parser, bool observed)
+{
+    parser->builder.lane_is_hidden = !observed;
+}
+
 void tw_parser_stop(tw_parser *parser)
 {
     tw_fail(&parser->builder, TW_STOPPED);
