@@ -75,10 +75,10 @@ static window window_before(tw_string text, size_t offset, size_t reach, size_t 
     size_t start = offset;
     for (; reach > 0 && start > 0 && !is_line_break(text.data[start - 1]); reach--) {
         if (TW_LIKELY((signed char)text.data[start - 1] >= 0)) {
-start--;
-continue;
-}
-size_t least = start - tw_min(start, TW_UTF8_MAX);
+            start--;
+            continue;
+        }
+        size_t least = start - tw_min(start, TW_UTF8_MAX);
         while (--start > least && tw_utf8_is_continuation(text.data[start]))
             continue;
     }

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "lint/linter.h"
 
-enum { CONDITION_REACH = 32 };
+enum { CONDITION_REACH = 32, STRIDE = 32 };
 
 typedef struct attribute_scan {
     tw_linter *linter;
@@ -27,11 +27,27 @@ static void leave_templates(tw_linter *linter, uint32_t offset)
         linter->templates.count--;
 }
 
+/* Passes over nodes in strides. Elements are numbered in the order of their start tags. */
+static void hurry_towards(attribute_scan *scan, uint32_t offset)
+{
+    for (size_t node = scan->element + STRIDE; node < scan->document->nodes.count; node++) {
+        const tw_node_record *element = tw_record(scan->document, (tw_node)node);
+        if (!(element->flags & TW_START_TAG_WRITTEN) && node < scan->element + (size_t)2 * STRIDE)
+            continue;
+        if (!(element->flags & TW_START_TAG_WRITTEN) || element->start > offset)
+            break;
+        scan->element = (tw_node)node;
+        node += STRIDE;
+    }
+}
+
 /* The element of an attribute; NULL for those of a tag that was dropped. Ask in source order. */
 static const tw_node_record *find_element(attribute_scan *scan,
                                           const tw_attribute_record *attribute)
 {
     tw_linter *linter = scan->linter;
+    if (!linter->pass.has_templates)
+        hurry_towards(scan, attribute->name_start);
     for (; scan->element < scan->document->nodes.count; scan->element++) {
         const tw_node_record *element = tw_record(scan->document, scan->element);
         if (!(element->flags & TW_START_TAG_WRITTEN))
@@ -101,9 +117,10 @@ TW_INLINE bool is_of_interest(const tw_document *document, const tw_attribute_re
 
 static void check_boolean(attribute_scan *scan, const tw_attribute_record *attribute)
 {
-    if (!tw_is_listed(tw_slice_string(scan->document, attribute->value), "0 false no none null off undefined"))
-return;
-const boolean_attribute *boolean = find_boolean(name_of(scan, attribute));
+    if (!tw_is_listed(tw_slice_string(scan->document, attribute->value),
+                      "0 false no none null off undefined"))
+        return;
+    const boolean_attribute *boolean = find_boolean(name_of(scan, attribute));
     const tw_node_record *element = boolean ? find_element(scan, attribute) : NULL;
     if (!element || !tw_is_standard_tag(scan->linter, element->tag) ||
         element->tag == TW_TAG_EMBED ||
@@ -257,7 +274,7 @@ void tw_lint_attributes(tw_linter *linter)
     for (size_t i = 0; i < count; i++) {
         const tw_attribute_record *attribute = &document->attributes.items[i];
         if (TW_LIKELY(!is_of_interest(document, attribute)) || attribute->name_start <= reached)
-continue; /* the second is a copy */
+            continue; /* the second is a copy */
         reached = attribute->name_start;
         if (tw_equal(name_of(&scan, attribute), TW_LITERAL("id")))
             check_id(&scan, attribute);

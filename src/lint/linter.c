@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "tree/sort.h"
 
-enum { MILESTONE_BYTES = 1024 };
+enum { MILESTONE_BYTES = 8192 };
 
 tw_lint_options tw_lint_defaults(void)
 {
@@ -302,7 +302,7 @@ static void start_check(tw_linter *linter, tw_string source, tw_template_languag
     linter->has_directives = false;
     linter->masked.len = linter->records.count = linter->next_record = 0;
     linter->ids.count = linter->balances.count = linter->milestones.count = 0;
-    linter->last_located = (tw_position){0};
+    linter->recent[0] = linter->recent[1] = (tw_position){0};
     tw_hash_index_clear(&linter->id_index, linter->allocator);
     tw_hash_index_clear(&linter->balance_index, linter->allocator);
     tw_view_clear(&linter->branch_view);
@@ -379,13 +379,19 @@ static const tw_position *milestone_before(tw_linter *linter, size_t offset)
     return &milestones[wanted];
 }
 
+/* Findings come in order, and their related places mostly do, so two recent answers are kept. */
 tw_position tw_linter_locate(tw_linter *linter, uint64_t offset)
 {
-    const tw_position *known = &linter->last_located;
-    if (offset < known->offset || offset - known->offset > MILESTONE_BYTES)
+    tw_position *recent = linter->recent;
+    bool second_is_nearer = offset - recent[1].offset < offset - recent[0].offset;
+    tw_position *slot = &recent[second_is_nearer];
+    const tw_position *known = slot;
+    if (offset - slot->offset > MILESTONE_BYTES) {
         known = milestone_before(linter, (size_t)offset);
-    linter->last_located = tw_locate(linter->source, offset, known);
-    return linter->last_located;
+        slot = &recent[(recent[1].offset < recent[0].offset) == (offset < slot->offset)];
+    }
+    *slot = tw_locate(linter->source, offset, known);
+    return *slot;
 }
 
 const tw_finding *tw_linter_next(tw_linter *linter)

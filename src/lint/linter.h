@@ -134,7 +134,7 @@ struct tw_linter {
     TW_ARRAY(tw_lint_record) records;
     size_t next_record;
     TW_ARRAY(tw_position) milestones; /* known positions, about evenly spread */
-    tw_position last_located;
+    tw_position recent[2];
     tw_finding finding;
     char sentences[4][TW_SENTENCE_BYTES];
 };

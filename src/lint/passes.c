@@ -6,6 +6,9 @@
 
 enum { LONGEST_CONDITION = 256 };
 
+/* These keep time linear. Branches that would need more passes are read together. */
+enum { MOST_PASSES = 64, MOST_PASSES_IF_LARGE = 8, LARGE_BYTES = 1 << 20 };
+
 static bool may_render_nothing(const tw_branch *first)
 {
     return first->kind == TW_BRANCH_CONDITION && first->next_alternative == 0;
@@ -24,6 +27,7 @@ static bool is_preamble(const tw_template *outline, const tw_branch *first)
 static void count_passes_needed(tw_template *outline)
 {
     tw_branch *branches = outline->branches.items;
+    size_t most = outline->text.len > LARGE_BYTES ? MOST_PASSES_IF_LARGE : MOST_PASSES;
     for (size_t i = outline->branches.count; i-- > 0;) {
         tw_branch *branch = &branches[i];
         branch->passes_needed = (uint32_t)tw_max(branch->passes_needed, 1);
@@ -35,7 +39,7 @@ static void count_passes_needed(tw_template *outline)
         for (size_t k = i; k != 0; k = branches[k].next_alternative)
             total += branches[k].passes_needed;
         uint32_t *needed = &branches[branch->parent].passes_needed;
-        *needed = (uint32_t)tw_max(*needed, tw_min(total, TW_MOST_PASSES));
+        *needed = (uint32_t)tw_max(*needed, tw_min(total, most));
     }
 }
 

@@ -82,7 +82,8 @@ static size_t next_delimiter(const tw_scanner *scanner, tw_string text, size_t a
     if (*angle < at || at == 0)
         *angle = at + scanner->find_pair(text.data + at, text.len - at, '<', '%', '?');
     text.len = *angle;
-    while ((at = tw_find_text(text, at, "{")) < text.len && !tw_is_one_of(tw_byte_at(text, at + 1), "%{#"))
+    while ((at = tw_find_text(text, at, "{")) < text.len &&
+           !tw_is_one_of(tw_byte_at(text, at + 1), "%{#"))
         at++;
     return at;
 }
@@ -101,7 +102,8 @@ tw_template_language tw_template_detect(const char *path, const char *text, size
     size_t searched = 0;
     size_t angle = 0;
     for (size_t at = 0; language == TW_TEMPLATE_NONE && at < all.len &&
-                        (at = next_delimiter(scanner, all, at, &angle)) < all.len; at++) {
+                        (at = next_delimiter(scanner, all, at, &angle)) < all.len;
+         at++) {
         size_t outside = leave_script(scanner, all, at, &searched);
         if (outside == at)
             language = by_delimiter(all, at, &prints);

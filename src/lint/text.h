@@ -19,9 +19,9 @@ TW_INLINE tw_string tw_between(tw_string text, size_t start, size_t end)
 TW_INLINE bool tw_is_one_of(char c, const char *set)
 {
     for (; *set; set++)
-if (*set == c)
-return true;
-return false;
+        if (*set == c)
+            return true;
+    return false;
 }
 
 TW_INLINE bool tw_is_line_break(char c)
@@ -51,7 +51,8 @@ size_t tw_skip_spaces(tw_string text, size_t at);
 /* The letters, digits and underscores from `at` on. */
 tw_string tw_word_at(tw_string text, size_t at);
 
-/* Whether `word` is in a list of lower-case words with a space between each, ignoring ASCII case. */
+/* Whether `word` is in a list of lower-case words with a space between each, ignoring ASCII case.
+ */
 bool tw_is_listed(tw_string word, const char *list);
 
 /* The name, as written, of the start or end tag whose `<` is at `at`; empty if there is none. It

@@ -8,9 +8,6 @@
 #include "lint/template.h"
 #include "tagwise/tokenizer.h"
 
-/* This keeps time linear. Branches that would need more are read together. */
-enum { TW_MOST_PASSES = 64 };
-
 typedef struct tw_view_piece {
     uint32_t start;  /* in the view */
     uint32_t origin; /* in the text that the view was made from */

@@ -106,7 +106,7 @@ typedef struct tw_builder {
     tw_parser_options options;
     tw_observer observer;
     const bool *observed_tags;
-    bool watched; /* there is a callback, or nodes are not all kept */
+    bool watched;        /* there is a callback, or nodes are not all kept */
     bool lane_is_hidden; /* from the observer */
     tw_syntax_watcher *syntax_watcher;
     tw_fragment_context context;
