@@ -115,7 +115,8 @@ static void close_at_end_tag(tw_rewriter *r, tw_node element, const tw_plan *pla
     }
 }
 
-static void close_by_implication(tw_rewriter *r, tw_node element, const tw_plan *plan, uint64_t at)
+static void close_by_implication(tw_rewriter *r, tw_node element, const tw_plan *plan, uint64_t at,
+                                 const tw_token *token)
 {
     const tw_node_record *record = tw_record(r->document, element);
     tw_node_state *state = tw_state_of(r, element);
@@ -137,7 +138,7 @@ static void close_by_implication(tw_rewriter *r, tw_node element, const tw_plan 
         bool is_optional = tw_has_class(record, TW_CLASS_OPTIONAL_END);
         tw_put_end_tag(tw_extend_closers(r, at, plan->new_tag, is_optional), name);
     } else {
-        tw_note_closer(r, at, record, state->has_new_tag);
+        tw_note_closer(r, token, record, state->has_new_tag);
     }
 }
 
@@ -169,7 +170,7 @@ void tw_edit_closed(tw_rewriter *r, tw_node element, const tw_token *token)
     if (how.is_written)
         close_at_end_tag(r, element, plan, how.tag, token->type == TW_TOKEN_START_TAG);
     else if (!how.is_at_once)
-        close_by_implication(r, element, plan, how.tag.start);
+        close_by_implication(r, element, plan, how.tag.start, token);
     else if (plan->new_name.len > 0) /* a form in a table */
         tw_insert_end_tag(r, how.tag.end, tw_buffer_string(&plan->new_name));
     tw_insert_at(r, how.tag.end, tw_buffer_string(&plan->after), TW_STATE_DATA);

@@ -75,17 +75,21 @@ tw_buffer *tw_extend_closers(tw_rewriter *r, uint64_t at, tw_tag outermost, bool
     return &closers->tags;
 }
 
-void tw_note_closer(tw_rewriter *r, uint64_t at, const tw_node_record *element, bool has_new_tag)
+void tw_note_closer(tw_rewriter *r, const tw_token *token, const tw_node_record *element,
+                    bool has_new_tag)
 {
     tw_tag tag = element->ns == TW_NS_HTML ? element->tag : TW_TAG_UNKNOWN;
-    bool is_implied = !(element->flags & TW_START_TAG_WRITTEN) && !has_new_tag;
+    /* Rows that are appended to a table should join those of its implied body. */
+    bool stays_open = !(element->flags & TW_START_TAG_WRITTEN) && !has_new_tag &&
+                      token->type != TW_TOKEN_START_TAG;
     /* An end tag would keep formatting from being reopened, and could not close an element that
      * the adoption agency takes from under an open block. The others end by themselves. */
     if (element->flags & TW_FLAG_LISTED || r->structure.adopted || tag == TW_TAG_HTML ||
         tw_is_broken_off(r, element) || tag == TW_TAG_HEAD || tag == TW_TAG_BODY ||
-        (is_implied && (tag == TW_TAG_TBODY || tag == TW_TAG_COLGROUP)))
+        (stays_open && (tag == TW_TAG_TBODY || tag == TW_TAG_COLGROUP)))
         return;
-    tw_buffer *tags = tw_extend_closers(r, at, tag, tw_has_class(element, TW_CLASS_OPTIONAL_END));
+    tw_buffer *tags = tw_extend_closers(r, tw_place_of(r, token), tag,
+                                        tw_has_class(element, TW_CLASS_OPTIONAL_END));
     tw_put_end_tag(tags, tw_element_name(r->document, element));
 }
 

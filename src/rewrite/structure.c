@@ -327,6 +327,11 @@ static void on_forgotten(tw_rewriter *r, tw_node element, const tw_token *token,
 static void on_body_end(tw_rewriter *r, tw_node element, const tw_token *token)
 {
     tw_structure *s = &r->structure;
+    /* In SVG or MathML, more content may follow with no word of the body being resumed. */
+    tw_node current = TW_NO_NODE;
+    tw_parser_open_elements(r->parser, &current, 1);
+    if (tw_record(r->document, current)->ns != TW_NS_HTML)
+        return;
     s->end_tags[tw_record(r->document, element)->tag == TW_TAG_BODY] = token->span;
     if (s->epilogue == TW_NOWHERE)
         s->epilogue = token->span.start;
@@ -399,7 +404,7 @@ void tw_structure_prepare(tw_rewriter *r, const tw_recovery *recovery, const tw_
     switch (recovery->type) {
     case TW_RECOVERY_CLOSED:
         tw_note_implied_end(r, record, token);
-        tw_note_closer(r, token->span.start, record, false);
+        tw_note_closer(r, token, record, false);
         break;
     case TW_RECOVERY_ADOPTED:
         r->structure.adopted = recovery->node;
@@ -440,7 +445,7 @@ uint64_t tw_structure_settled(tw_rewriter *r, uint64_t parsed)
     uint64_t settled = earlier(parsed, s->delayed_text);
     if (s->opening.element)
         settled = earlier(settled, s->opening.at);
-    if (s->plans_in_use > 0 || s->dropping > 0 || s->opening.element)
+    if (s->plans_in_use > 0 || s->dropping > 0 || s->opening.element || s->broken_head.body)
         settled = earlier(settled, s->epilogue);
     tw_decide_until(r, settled);
     /* One byte early, to hold an insertion at the very start too. */

@@ -70,8 +70,9 @@ void tw_insert_at(tw_rewriter *r, uint64_t at, tw_string markup, tw_state state)
 void tw_put_end_tag(tw_buffer *out, tw_string name);
 void tw_insert_end_tag(tw_rewriter *r, uint64_t at, tw_string name);
 
-/* Notes that the token at `at` closes an element that has a start tag in the output. */
-void tw_note_closer(tw_rewriter *r, uint64_t at, const tw_node_record *element, bool has_new_tag);
+/* Notes that the token closes an element that has a start tag in the output. */
+void tw_note_closer(tw_rewriter *r, const tw_token *token, const tw_node_record *element,
+                    bool has_new_tag);
 
 /* Readies the closers for more end tags, the last of them for `outermost`. */
 tw_buffer *tw_extend_closers(tw_rewriter *r, uint64_t at, tw_tag outermost, bool is_optional);

@@ -131,7 +131,22 @@ def test_random_edits_read_back_in_a_stateful_encoding(tagwise):
     rng = random.Random(1)
     pieces = ["日", "本", "a", "¥", "<b>語</b>", "<b></b>", "<i>", "</i>", "<p t='日本'>"]
     page = "".join(rng.choices(pieces, k=3000))
-    edits = "-s b --remove -s i --unwrap --after 語 -s p --replace-prefix t 日 \\".split()
+    edits = [
+        "-s",
+        "b",
+        "--remove",
+        "-s",
+        "i",
+        "--unwrap",
+        "--after",
+        "語",
+        "-s",
+        "p",
+        "--replace-prefix",
+        "t",
+        "日",
+        "\\",
+    ]
     expected = tagwise("rewrite", *edits, input=page).out
     saved = page.encode("iso2022_jp")
     output = tagwise("rewrite", "--encoding", "iso-2022-jp", *edits, input=saved).stdout
