@@ -145,8 +145,10 @@ static size_t find_forbidden(const char *bytes, size_t len)
         block b = block_load_up_to(bytes + at, len - at);
         marks controls = either(either(between(b, 0x01, 0x08), equal(b, 0x0B)),
                                 either(between(b, 0x0E, 0x1F), equal(b, 0x7F)));
-        marks leads = either(equal(b, '\xC2'), between(b, 0xEF, 0xF4));
-        for (uint64_t bits = bits_of(either(controls, leads)); bits != 0; bits &= bits - 1) {
+        /* 0xC2 leads the C1 controls, but far more often a no-break space. */
+        uint64_t c1 = bits_of(equal(b, '\xC2')) & ~(bits_of(between(b, 0xA0, 0xBF)) >> 1);
+        uint64_t suspects = c1 | bits_of(either(controls, between(b, 0xEF, 0xF4)));
+        for (uint64_t bits = suspects; bits != 0; bits &= bits - 1) {
             size_t suspect = at + lowest_bit(bits);
             uint32_t code_point = tw_utf8_decode(bytes + suspect, len - suspect).code_point;
             if (tw_is_control(code_point) || tw_is_noncharacter(code_point))

@@ -40,10 +40,11 @@ TW_INLINE void tw_chunks_finish(tw_chunks *in)
     in->view.is_last = in->view.end == in->chunk.end;
 }
 
-/* Goes back to the chunk if nothing before it is needed. Returns whether the view changed. */
+/* Goes back from the carry to the chunk if nothing before it is needed. Returns whether the view
+ * changed. */
 TW_INLINE bool tw_chunks_drop_carry(tw_chunks *in, uint64_t needed_from)
 {
-    if (!in->is_carrying || needed_from < in->chunk.start)
+    if (needed_from < in->chunk.start)
         return false;
     in->view = in->chunk;
     in->is_carrying = false;

@@ -26,8 +26,9 @@ struct tw_tokenizer {
     tw_status status;
     uint64_t offset;            /* the end of the last token taken */
     tw_state state_after_first; /* after later tokens of a batch it is data */
-    tw_position batch_position;
-    tw_position last_position;
+    uint64_t batch_start;
+    tw_position anchor;        /* at or before `batch_start`, and always in view */
+    tw_position last_position; /* the latest answer, at or after the anchor */
     uint64_t machine_work;
     tw_buffer unknown_start_tag;
     tw_tokenizer_options options;
@@ -113,8 +114,8 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     t->is_settled = t->reads_ahead = true;
     t->has_ended = false;
     t->status = t->unknown_start_tag.status = t->machine.status = t->machine.text.status = TW_OK;
-    t->offset = t->machine_work = t->lane.indexed = 0;
-    t->batch_position = t->last_position = TW_FIRST_POSITION;
+    t->offset = t->batch_start = t->machine_work = t->lane.indexed = 0;
+    t->anchor = t->last_position = TW_FIRST_POSITION;
     t->machine.content = TW_STATE_DATA;
     t->machine.cdata = TW_CDATA_NEVER;
     t->machine.last_start_tag.len = 0;
@@ -167,20 +168,32 @@ tw_string tw_tokenizer_source(const tw_tokenizer *t, tw_span span)
     return tw_view_span(view, span.start, span.end);
 }
 
-tw_position tw_tokenizer_locate(tw_tokenizer *t, uint64_t offset)
+static tw_position count_lines_to(tw_tokenizer *t, uint64_t offset)
 {
-    const tw_view *view = &t->chunks.view;
-    if (!t->options.track_lines || offset < t->batch_position.offset || offset > view->end)
-        return (tw_position){offset, 0, 0};
     tw_position *position = &t->last_position;
     if (offset < position->offset)
-        *position = t->batch_position;
-    tw_string rest = tw_view_span(view, position->offset, view->end);
+        *position = t->anchor;
+    tw_string rest = tw_view_span(&t->chunks.view, position->offset, t->chunks.view.end);
     if (position->offset == 0 && !t->options.keep_bom)
         *position = tw_locate(rest, offset, NULL);
     else
         tw_position_advance(position, rest, (size_t)(offset - position->offset));
     return *position;
+}
+
+/* Lines are counted only when a position is asked for, or their bytes are about to go. */
+static void move_anchor(tw_tokenizer *t)
+{
+    if (t->options.track_lines && t->anchor.offset < t->batch_start)
+        t->anchor = count_lines_to(t, t->batch_start);
+}
+
+tw_position tw_tokenizer_locate(tw_tokenizer *t, uint64_t offset)
+{
+    if (!t->options.track_lines || offset < t->batch_start || offset > t->chunks.view.end)
+        return (tw_position){offset, 0, 0};
+    move_anchor(t);
+    return count_lines_to(t, offset);
 }
 
 /* ---- Errors ---- */
@@ -300,8 +313,11 @@ static size_t read_batch(tw_tokenizer *t)
 {
     tw_chunks *chunks = &t->chunks;
     for (;;) {
-        if (tw_chunks_drop_carry(chunks, t->offset))
-            tw_lane_forget(&t->lane);
+        if (chunks->is_carrying) {
+            move_anchor(t);
+            if (tw_chunks_drop_carry(chunks, t->offset))
+                tw_lane_forget(&t->lane);
+        }
 
         t->state_after_first = TW_STATE_DATA;
         size_t count = read_with_lane(t, 0, t->offset);
@@ -310,6 +326,7 @@ static size_t read_batch(tw_tokenizer *t)
         if (count > 0 || t->status != TW_OK)
             return count;
 
+        move_anchor(t);
         tw_lane_forget(&t->lane);
         if (!tw_chunks_extend(chunks, t->offset)) {
             t->status = chunks->carry.status;
@@ -324,8 +341,7 @@ TW_NOINLINE static bool refill(tw_tokenizer *t)
     if (t->has_ended || t->status != TW_OK)
         return false;
     settle(t);
-    if (t->options.track_lines)
-        t->batch_position = tw_tokenizer_locate(t, t->offset);
+    t->batch_start = t->offset;
     size_t count = t->status == TW_OK ? read_batch(t) : 0;
     if (count == 0 || t->status != TW_OK)
         return false;
