@@ -129,11 +129,14 @@ def generated_page(seed: int) -> str:
     attributes = (
         "disabled checked selected required readonly multiple open contenteditable href=x name=r "
         "name=r name=s size=2 lang=en lang=en-GB lang=de class=Item id=f form=f placeholder=x "
-        "value=v contenteditable=false"
+        "value=v contenteditable=false dir=rtl dir=LTR dir=auto dir=auto dir=x value=1\u05d0"
     )
-    types = "radio radio RADIO checkbox text hidden submit range date file bogus"
+    types = "radio radio RADIO checkbox text hidden submit range date file tel bogus"
     leaves = [
         "text",
+        "1. \u0627",
+        "<bdi>\u05d0</bdi><bdi>1</bdi>",
+        "<textarea dir=auto>\u05d0</textarea>",
         "<textarea required></textarea>",
         "<progress></progress>",
         "<svg viewBox=1 type=TEXT><linearGradient/><a xlink:href=x xml:lang=de /></svg>",

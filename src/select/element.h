@@ -34,6 +34,9 @@ typedef enum tw_verdict { TW_ASK_PARENT, TW_VERDICT_NO, TW_VERDICT_YES } tw_verd
 tw_verdict tw_element_verdict(const tw_document *document, const tw_node_record *element,
                               const tw_test *test);
 
+/* direction.c: the same for TW_INHERIT_RIGHT_TO_LEFT, which can depend on the text inside. */
+tw_verdict tw_direction_verdict(const tw_document *document, tw_node node);
+
 /* The answer when no ancestor has one, given the document's default language. */
 tw_verdict tw_default_verdict(const tw_test *test, tw_string language);
 

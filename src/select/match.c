@@ -300,7 +300,9 @@ static uint32_t ask_inherited(tw_query *query, const void *part, tw_node node)
     const tw_node_record *record = record_of(query, node);
     tw_verdict verdict = TW_ASK_PARENT;
     if (record->type == TW_NODE_ELEMENT)
-        verdict = tw_element_verdict(query->document, record, test);
+        verdict = test->inherited.property == TW_INHERIT_RIGHT_TO_LEFT
+                      ? tw_direction_verdict(query->document, node)
+                      : tw_element_verdict(query->document, record, test);
     if (verdict != TW_ASK_PARENT || record->parent)
         return verdict;
     bool is_language = test->inherited.property == TW_INHERIT_LANGUAGE;

@@ -32,6 +32,8 @@ static const pseudo_class pseudo_classes[] = {
     {"has", FUNCTION, TW_TEST_HAS, LATER("has()")},
     {"contains", FUNCTION, TW_TEST_CONTAINS, LATER("contains()")},
     {"lang", FUNCTION, TW_TEST_INHERITED, .detail = TW_INHERIT_LANGUAGE},
+    {"dir", FUNCTION, TW_TEST_NEVER, LATER("dir()")},
+    {"-right-to-left", PRIMITIVE, TW_TEST_INHERITED, .detail = TW_INHERIT_RIGHT_TO_LEFT},
     {"root", PRIMITIVE, .kind = TW_TEST_ROOT},
     {"scope", PRIMITIVE, .kind = TW_TEST_SCOPE},
     {"defined", PRIMITIVE, .kind = TW_TEST_DEFINED},
@@ -118,7 +120,6 @@ static const pseudo_class pseudo_classes[] = {
     {"visited", PRIMITIVE, .kind = TW_TEST_NEVER},
     {"paused", DEFINITION, .text = "audio, video"},
 
-    {"dir", REFUSED, .text = ":dir() is not supported; try [dir=rtl]"},
     {"valid", REFUSED, .text = NO_VALIDATION},
     {"invalid", REFUSED, .text = NO_VALIDATION},
     {"in-range", REFUSED, .text = NO_VALIDATION},
@@ -197,6 +198,17 @@ static bool read_language_ranges(tw_selector_parser *p, tw_string *out)
     return ok;
 }
 
+/* Any other word is valid, and never matches. */
+static bool read_direction(tw_selector_parser *p, tw_test *test)
+{
+    tw_string word;
+    if (!tw_css_lower_identifier(p, &word, "expected ltr or rtl"))
+        return false;
+    if (tw_string_is(word, "ltr"))
+        return read_definition(p, ":not(:-right-to-left)", test);
+    return !tw_string_is(word, "rtl") || read_definition(p, ":-right-to-left", test);
+}
+
 static bool read_argument(tw_selector_parser *p, size_t colon, tw_test *test)
 {
     switch (test->kind) {
@@ -212,6 +224,8 @@ static bool read_argument(tw_selector_parser *p, size_t colon, tw_test *test)
         p->in_has = false;
         return ok;
     }
+    case TW_TEST_NEVER:
+        return read_direction(p, test);
     case TW_TEST_POSITION:
         return read_position(p, &test->position);
     case TW_TEST_INHERITED:

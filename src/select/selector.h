@@ -97,6 +97,7 @@ typedef struct tw_position_test {
 typedef enum tw_inheritance {
     TW_INHERIT_LANGUAGE,
     TW_INHERIT_EDITABLE,
+    TW_INHERIT_RIGHT_TO_LEFT,  /* needs the whole tree */
     TW_INHERIT_DISABLED_GROUP, /* options here are in a disabled `optgroup` */
     TW_INHERIT_OUTSIDE_SELECT  /* options here belong to no `select` */
 } tw_inheritance;

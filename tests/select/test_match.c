@@ -161,6 +161,20 @@ static void languages(void **state)
           {":lang(\\*)", "abcefg"});
 }
 
+static void directions(void **state)
+{
+    (void)state;
+    CHECK("<p id=a><div id=b dir=RTL><i id=c dir=x></i><i id=d dir=ltr></i><input id=e type=tel>"
+          "<bdi id=f>1</bdi><svg id=g dir=ltr>",
+          {":dir(rtl)", "bcg"}, {":DIR( Ltr )", "adef"}, {":dir(up)", ""});
+    CHECK("<p id=a dir=auto>1. <b id=b>\u05D0</b>x<p id=c dir=auto>x\u05D0"
+          "<p id=d dir=auto><bdi id=e>\u0627</bdi><style>\u0627</style><i dir=rtl>\u0627</i>x"
+          "<p id=f dir=auto><script>x</script>\U0001F600\u0661\U0001E900</p>"
+          "<input id=g dir=auto value=1\u05D0><input id=h dir=auto type=radio value=\u05D0>"
+          "<textarea id=i dir=auto>\u05D0</textarea>",
+          {":dir(rtl)", "abefgi"});
+}
+
 static void disabled_controls(void **state)
 {
     (void)state;
@@ -320,6 +334,7 @@ int main(void)
         cmocka_unit_test(positions),
         cmocka_unit_test(text),
         cmocka_unit_test(languages),
+        cmocka_unit_test(directions),
         cmocka_unit_test(disabled_controls),
         cmocka_unit_test(checked_controls),
         cmocka_unit_test(other_states),

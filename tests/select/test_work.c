@@ -100,6 +100,7 @@ static void a_search_is_linear(void **state)
                                   ":contains(needle)",
                                   ":contains('aaaa aaaa b') *",
                                   ":lang(en)",
+                                  ":dir(rtl)",
                                   ":lang(fr) b",
                                   ":disabled",
                                   ":enabled",
