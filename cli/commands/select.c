@@ -88,6 +88,7 @@ typedef struct worker {
     tw_query *drop_query;
     TW_ARRAY(tw_query *) field_queries;
     TW_ARRAY(place) places;
+    tw_text_cache *texts;
     tw_buffer value;
     /* For the input at hand. */
     cli_job *job;
@@ -142,17 +143,15 @@ static tw_status find_value(worker *w, size_t index, tw_node element, tw_string 
         if (!value->data || !w->base)
             return TW_OK;
         tw_url_resolve_attribute(w->base, tw_string_of(f->attribute), *value, &w->value);
-    } else if (s->shown == TEXT) {
-        tw_node_text(w->document, element, &s->text, &w->value);
-    } else if (s->shown == TEXT_CONTENT) {
-        tw_node_text_content(w->document, element, &w->value);
+    } else if (s->shown == TEXT || s->shown == TEXT_CONTENT) {
+        status = tw_text_cache_read(w->texts, element, &w->value);
     } else if (s->shown == INNER_HTML) {
         tw_node_inner_html(w->document, element, &w->value);
     } else {
         tw_node_outer_html(w->document, element, &w->value);
     }
     *value = tw_buffer_string(&w->value);
-    return w->value.status;
+    return status != TW_OK ? status : w->value.status;
 }
 
 /* ---- Positions ---- */
@@ -275,8 +274,13 @@ static void put_value(const worker *w, size_t index, tw_string value)
 static void put_matches(worker *w, tw_nodes matches)
 {
     const settings *s = w->settings;
-    if (s->positions && !locate_matches(w, matches))
+    if (!w->texts)
+        w->texts = tw_text_cache_new(s->shown == TEXT ? TW_TEXT_READABLE : TW_TEXT_CONTENT,
+                                     &s->text, NULL);
+    if (!cli_check(w->job, w->texts ? TW_OK : TW_NO_MEMORY) ||
+        (s->positions && !locate_matches(w, matches)))
         return;
+    tw_text_cache_use(w->texts, w->document);
     for (size_t i = 0; i < s->field_count; i++) {
         if (i == w->field_queries.count && !TW_ARRAY_PUSH(NULL, &w->field_queries, NULL)) {
             cli_check(w->job, TW_NO_MEMORY);
@@ -347,6 +351,7 @@ static void free_worker(void *state)
         tw_query_free(w->field_queries.items[i]);
     free((void *)w->field_queries.items);
     free(w->places.items);
+    tw_text_cache_free(w->texts);
     tw_buffer_free(&w->value);
     tw_url_free(w->base);
 }

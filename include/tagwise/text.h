@@ -3,7 +3,8 @@
  * - Runs of whitespace and no-break spaces become one space. `pre`, `listing`, `xmp`, `plaintext`
  *   and `textarea` keep theirs.
  * - `br` and the edges of a block give a line break, and neighbouring table cells a tab. Inline
- *   elements add nothing. No line break stands at either end of the result, or of a cell.
+ *   elements add nothing, unless their `style` makes them blocks. No line break stands at either
+ *   end of the result, or of a cell.
  * - What is never drawn is left out: `head`, scripts, styles, templates and the like.
  * - So are hidden elements: those with `hidden`, those whose `style` attribute ends up at
  *   `display: none`, and a closed `dialog`. Style sheets are not read. */
@@ -21,6 +22,27 @@ typedef struct tw_text_options {
  * never drawn, so a `title` or a `script` gives its content. Returns the buffer's status. */
 TW_API tw_status tw_node_text(const tw_document *document, tw_node node,
                               const tw_text_options *options, tw_buffer *out);
+
+/* For reading many nodes of a document. Where they lie inside each other, tw_node_text() and
+ * tw_node_text_content() pass over the same nodes again and again. A cache gives the same results
+ * in time linear in the document and the text returned. It serves one thread. */
+typedef struct tw_text_cache tw_text_cache;
+
+/* As from tw_node_text(), or from tw_node_text_content(). */
+typedef enum tw_text_kind { TW_TEXT_READABLE, TW_TEXT_CONTENT } tw_text_kind;
+
+/* Returns NULL if memory runs out. */
+TW_API tw_text_cache *tw_text_cache_new(tw_text_kind kind, const tw_text_options *options,
+                                        const tw_allocator *allocator);
+
+/* Accepts NULL. */
+TW_API void tw_text_cache_free(tw_text_cache *cache);
+
+/* Call it before the first read, and again whenever the document has changed. */
+TW_API void tw_text_cache_use(tw_text_cache *cache, const tw_document *document);
+
+/* Appends the node's text. Returns TW_NO_MEMORY, or the buffer's status. */
+TW_API tw_status tw_text_cache_read(tw_text_cache *cache, tw_node node, tw_buffer *out);
 
 /* Whether the node is a hidden element. Its ancestors are not looked at. */
 TW_API bool tw_node_is_hidden(const tw_document *document, tw_node node);

@@ -18,6 +18,7 @@ TW_INLINE char *start_text(tw_flow *flow, size_t len)
         *to++ = '\t';
     *to = ' ';
     to += flow->space;
+    flow->first_text = tw_min(flow->first_text, (size_t)(to - flow->out->data));
     flow->space = false;
     flow->has_text = true;
     flow->mid_line = true;

@@ -7,6 +7,8 @@
 
 #include "base/buffer.h"
 
+#define TW_NO_TEXT SIZE_MAX
+
 /* Start from {.out = ...}. */
 typedef struct tw_flow {
     tw_buffer *out;
@@ -17,6 +19,7 @@ typedef struct tw_flow {
     bool mid_line;
     bool follows_cell;  /* in its row */
     size_t empty_boxes; /* the innermost open boxes that have no text yet */
+    size_t first_text;  /* once set to TW_NO_TEXT, it becomes where the next text starts in `out` */
 } tw_flow;
 
 /* Text whose whitespace collapses, and text that keeps it. */

@@ -2,13 +2,6 @@
 
 #include "tagwise/text.h"
 
-typedef enum display {
-    DISPLAY_INVALID, /* a browser ignores the declaration */
-    DISPLAY_DEFAULT, /* whatever the element would have without a style */
-    DISPLAY_NONE,
-    DISPLAY_SHOWN
-} display;
-
 typedef struct css_cursor {
     const char *at;
     const char *end;
@@ -74,48 +67,61 @@ static void skip_declaration(css_cursor *css)
     }
 }
 
-static display classify(tw_string keyword)
+static tw_display classify(tw_string keyword)
 {
     // clang-format off
+    static const char blocks[][20] = {
+        "block", "flex", "grid", "flow", "flow-root", "list-item", "table", "table-caption",
+        "table-cell", "table-footer-group", "table-header-group", "table-row", "table-row-group",
+        "-webkit-box", "-webkit-flex"};
     static const char shown[][20] = {
-        "block", "inline", "inline-block", "flex", "inline-flex", "grid", "inline-grid", "flow",
-        "flow-root", "contents", "list-item", "math", "ruby", "ruby-text", "table", "inline-table",
-        "table-caption", "table-cell", "table-column", "table-column-group", "table-footer-group",
-        "table-header-group", "table-row", "table-row-group", "-webkit-box", "-webkit-inline-box",
-        "-webkit-flex", "-webkit-inline-flex", "inherit", "initial", "unset"};
+        "inline", "inline-block", "inline-flex", "inline-grid", "inline-table", "contents", "math",
+        "ruby", "ruby-text", "table-column", "table-column-group", "-webkit-inline-box",
+        "-webkit-inline-flex", "inherit", "initial", "unset"};
     // clang-format on
     if (tw_equal_ignoring_case(keyword, TW_LITERAL("none")))
-        return DISPLAY_NONE;
+        return TW_DISPLAY_NONE;
+    for (size_t i = 0; i < TW_COUNT_OF(blocks); i++)
+        if (tw_equal_ignoring_case(keyword, tw_string_of(blocks[i])))
+            return TW_DISPLAY_BLOCK;
     for (size_t i = 0; i < TW_COUNT_OF(shown); i++)
         if (tw_equal_ignoring_case(keyword, tw_string_of(shown[i])))
-            return DISPLAY_SHOWN;
+            return TW_DISPLAY_SHOWN;
     bool reverts = tw_equal_ignoring_case(keyword, TW_LITERAL("revert")) ||
                    tw_equal_ignoring_case(keyword, TW_LITERAL("revert-layer"));
-    return reverts ? DISPLAY_DEFAULT : DISPLAY_INVALID;
+    return reverts ? TW_DISPLAY_DEFAULT : TW_DISPLAY_INVALID;
+}
+
+static bool shows(tw_display display)
+{
+    return display == TW_DISPLAY_BLOCK || display == TW_DISPLAY_SHOWN;
 }
 
 /* Reads what follows "display:". */
-static display read_display(css_cursor css, bool *important)
+static tw_display read_display(css_cursor css, bool *important)
 {
     skip_blanks(&css);
     css_cursor rest = css;
     tw_string keyword = take_word(&css);
-    display value = classify(keyword);
+    tw_display value = classify(keyword);
     if (tw_equal_ignoring_case(keyword, TW_LITERAL("var")) && take(&css, '(')) {
         /* Its value is in a style sheet. Showing too much loses no data. */
         skip_declaration(&rest);
         *important = memchr(css.at, '!', (size_t)(rest.at - css.at)) != NULL;
-        return DISPLAY_SHOWN;
+        return TW_DISPLAY_SHOWN;
     }
-    while ((keyword = take_word(&css)).len > 0) /* as in "inline flow-root" */
-        if (value != DISPLAY_SHOWN || classify(keyword) != DISPLAY_SHOWN)
-            return DISPLAY_INVALID;
+    while ((keyword = take_word(&css)).len > 0) { /* as in "inline flow-root" */
+        tw_display next = classify(keyword);
+        if (!shows(value) || !shows(next))
+            return TW_DISPLAY_INVALID;
+        value = next == TW_DISPLAY_BLOCK ? value : next;
+    }
 
     *important = take(&css, '!');
     skip_blanks(&css);
     if (*important && !tw_equal_ignoring_case(take_word(&css), TW_LITERAL("important")))
-        return DISPLAY_INVALID;
-    return css.at == css.end || *css.at == ';' ? value : DISPLAY_INVALID;
+        return TW_DISPLAY_INVALID;
+    return css.at == css.end || *css.at == ';' ? value : TW_DISPLAY_INVALID;
 }
 
 /* Spares most styles the parsing. */
@@ -132,9 +138,9 @@ static bool mentions_display(tw_string style)
 }
 
 /* The last valid declaration wins, unless an earlier one is important and it is not. */
-static display winning_display(tw_string style)
+static tw_display winning_display(tw_string style)
 {
-    display winner = DISPLAY_DEFAULT;
+    tw_display winner = TW_DISPLAY_DEFAULT;
     if (!mentions_display(style))
         return winner;
     bool winner_is_important = false;
@@ -144,8 +150,8 @@ static display winning_display(tw_string style)
         if (!tw_equal_ignoring_case(take_word(&css), TW_LITERAL("display")) || !take(&css, ':'))
             continue;
         bool important = false;
-        display value = read_display(css, &important);
-        if (value != DISPLAY_INVALID && (important || !winner_is_important)) {
+        tw_display value = read_display(css, &important);
+        if (value != TW_DISPLAY_INVALID && (important || !winner_is_important)) {
             winner = value;
             winner_is_important = important;
         }
@@ -153,7 +159,7 @@ static display winning_display(tw_string style)
     return winner;
 }
 
-bool tw_attributes_hide(const tw_document *document, const tw_node_record *element)
+tw_display tw_display_by_attributes(const tw_document *document, const tw_node_record *element)
 {
     bool hidden = tw_is_html(element, TW_TAG_DIALOG) &&
                   !tw_find_attribute(document, element, TW_LITERAL("open"));
@@ -163,12 +169,12 @@ bool tw_attributes_hide(const tw_document *document, const tw_node_record *eleme
         if (tw_equal(name, TW_LITERAL("hidden"))) {
             hidden |= element->ns == TW_NS_HTML;
         } else if (tw_equal(name, TW_LITERAL("style"))) {
-            display value = winning_display(tw_slice_string(document, attribute->value));
-            if (value != DISPLAY_DEFAULT)
-                return value == DISPLAY_NONE;
+            tw_display value = winning_display(tw_slice_string(document, attribute->value));
+            if (value != TW_DISPLAY_DEFAULT)
+                return value;
         }
     }
-    return hidden;
+    return hidden ? TW_DISPLAY_NONE : TW_DISPLAY_DEFAULT;
 }
 
 bool tw_node_is_hidden(const tw_document *document, tw_node node)

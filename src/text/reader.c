@@ -70,6 +70,12 @@ TW_INLINE tw_role role_of(const tw_document *document, const tw_node_record *ele
     return html_roles[element->tag];
 }
 
+/* Otherwise two lines of a cell would run together, and 1 above 2 would become 12. */
+TW_INLINE bool is_styled_block(tw_role role, tw_display display)
+{
+    return display == TW_DISPLAY_BLOCK && (role == TW_ROLE_INLINE || role == TW_ROLE_LINK);
+}
+
 static void suspend_pre(tw_text_reader *reader, tw_node table)
 {
     tw_buffer *out = reader->flow.out;
@@ -172,9 +178,10 @@ void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre)
     const tw_node_record *record = tw_record(reader->document, root);
     bool is_element = record->type == TW_NODE_ELEMENT;
     tw_role role = is_element ? role_of(reader->document, record) : TW_ROLE_INLINE;
-    reader->flow = (tw_flow){.out = reader->flow.out};
+    reader->flow = (tw_flow){.out = reader->flow.out, .first_text = TW_NO_TEXT};
     reader->root = root;
     reader->pre_depth = in_pre;
+    reader->styled_blocks = 0;
     reader->suspended.count = 0;
     enter(reader, root, role);
     pause_at(reader, root, role, false);
@@ -199,7 +206,12 @@ bool tw_text_reader_next(tw_text_reader *reader)
             tw_role role =
                 record->type == TW_NODE_ELEMENT ? role_of(document, record) : TW_ROLE_INLINE;
             leave(reader, parent, role);
-            if (role > TW_ROLE_LINK || parent == reader->root)
+            if (TW_UNLIKELY(reader->styled_blocks > 0) &&
+                is_styled_block(role, tw_display_of(document, record))) {
+                tw_flow_block_edge(&reader->flow);
+                reader->styled_blocks--;
+            }
+            if (role > TW_ROLE_LINK || parent == reader->root || reader->pauses_at_all)
                 return pause_at(reader, parent, role, true);
             node = record->next;
             parent = record->parent;
@@ -215,10 +227,15 @@ bool tw_text_reader_next(tw_text_reader *reader)
         }
 
         tw_role role = role_of(document, record);
-        if (role == TW_ROLE_OMITTED || (!reader->keep_hidden && tw_is_hidden(document, record)))
+        tw_display display = tw_display_of(document, record);
+        if (role == TW_ROLE_OMITTED || (display == TW_DISPLAY_NONE && !reader->keep_hidden))
             return pause_at(reader, node, TW_ROLE_OMITTED, true);
+        if (TW_UNLIKELY(is_styled_block(role, display))) {
+            tw_flow_block_edge(&reader->flow);
+            reader->styled_blocks++;
+        }
         enter(reader, node, role);
-        if (role >= TW_ROLE_LINK)
+        if (role >= TW_ROLE_LINK || reader->pauses_at_all)
             return pause_at(reader, node, role, false);
         parent = node;
         node = record->first_child;
@@ -235,7 +252,7 @@ void tw_text_reader_free(tw_text_reader *reader)
 enum { MAX_ANCESTORS_SEARCHED = 512 };
 
 /* Code keeps its whitespace too, since that can lie inside its strings. */
-static bool is_in_pre(const tw_document *document, tw_node node)
+bool tw_is_in_pre(const tw_document *document, tw_node node)
 {
     for (int i = 0; node && i < MAX_ANCESTORS_SEARCHED; i++) {
         const tw_node_record *record = tw_record(document, node);
@@ -258,7 +275,7 @@ tw_status tw_node_text(const tw_document *document, tw_node node, const tw_text_
     tw_text_reader reader = {.document = document,
                              .keep_hidden = options && options->keep_hidden,
                              .flow = {.out = out},
-                             .pre_depth = is_in_pre(document, node)};
+                             .pre_depth = tw_is_in_pre(document, node)};
     if (record->type == TW_NODE_TEXT) {
         read_text(&reader, record);
         return out->status;

@@ -33,6 +33,7 @@ typedef struct tw_suspended_pre {
 typedef struct tw_text_reader {
     const tw_document *document;
     bool keep_hidden;
+    bool pauses_at_all; /* on entering and leaving every element */
     tw_flow flow;
 
     /* Where it has paused: just after entering, or leaving, this element. */
@@ -43,8 +44,12 @@ typedef struct tw_text_reader {
 
     tw_node root;
     uint32_t pre_depth;
+    uint32_t styled_blocks; /* open inline elements whose style makes them blocks */
     TW_ARRAY(tw_suspended_pre) suspended;
 } tw_text_reader;
+
+/* Whether the node's whitespace is kept. */
+bool tw_is_in_pre(const tw_document *document, tw_node node);
 
 /* Starts on an element, document or fragment, and pauses after entering it. */
 void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre);

@@ -58,6 +58,10 @@ static void blocks_and_breaks_end_lines(void **state)
         {"a<hr>b<wbr>c<img alt=x>d", "a\nbcd"},
         {"<select><option>a<option>b</select>", "a\nb"},
         {"<svg><text>a</text><text>b</text></svg>", "a\nb"},
+        {"1<span style='display:block'>2<b>3</b></span>4", "1\n23\n4"},
+        {"1<a style='display:flex'>2<i style='display:grid'>3</i></a>4", "1\n2\n3\n4"},
+        {"1<b style='display:inline flex'>2</b><b style='display:flex inline'>3</b>", "123"},
+        {"1<b style='display:block;display:inline-block'>2</b>3", "123"},
     };
     CHECK_ALL(examples);
 }
@@ -116,8 +120,8 @@ static void only_a_winning_declaration_hides(void **state)
         "hidden style='display:revert'",
         "style='display:none'",
         "style='color:red; DISPLAY : None ! Important ;'",
-        "style='display:block;display:none'",
-        "style='display:none!important;display:block'",
+        "style='display:inline;display:none'",
+        "style='display:none!important;display:inline'",
         "style='display:none;display:bogus'",
         "style='display:none;display:'",
         "style='/*a;*/display/**/:/**/none/*'",
@@ -128,8 +132,8 @@ static void only_a_winning_declaration_hides(void **state)
         "hidden style='display:inline'",
         "style='display:none;display:inline flow-root'",
         "style='display:none;display:var(--shown)'",
-        "style='display:block!important;display:none'",
-        "style='display:none!important;display:block!important'",
+        "style='display:inline!important;display:none'",
+        "style='display:none!important;display:inline!important'",
         "style='--old-display:none'",
         "style='display:nonesuch'",
         "style='display:none block'",
