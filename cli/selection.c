@@ -53,7 +53,8 @@ bool cli_selector_option(const cli_run *run, int id, tw_selector **selector)
         tw_string text = tw_string_of(run->arguments[i].values[0]);
         tw_selector_free(*selector);
         ok = cli_compile_selector(text, false, selector);
-        tw_put_text(&list, list.len > 0 ? "," : "");
+        /* The one before may end in an open comment or a backslash, which would take the comma. */
+        tw_put_text(&list, list.len > 0 ? " /**/," : "");
         tw_put(&list, text);
     }
     if (ok && *selector) {
@@ -83,7 +84,7 @@ bool cli_url_option(const cli_run *run, const cli_argument *argument, tw_url **u
     return status == TW_OK;
 }
 
-static bool begins_with_table_part(tw_string text)
+bool cli_begins_with_table_part(tw_string text)
 {
     static const char *const parts[] = {"<tr",    "<td",      "<th",  "<tbody",   "<thead",
                                         "<tfoot", "<caption", "<col", "<colgroup"};
@@ -107,7 +108,7 @@ tw_document *cli_parse_piped(cli_job *job, const char *context)
     if (!cli_read_all(job, &input))
         return NULL;
     /* A template takes any part of a table, and implies nothing around it. */
-    if (!context && begins_with_table_part(input.text))
+    if (!context && cli_begins_with_table_part(input.text))
         context = "template";
     return cli_parse_text(job, input.text, context);
 }

@@ -74,20 +74,20 @@ bool tw_csv_is_formula(tw_string text)
 }
 
 static const bool is_special[256] = {
-    ['"'] = true, ['\n'] = true, ['\r'] = true, ['\t'] = true, [';'] = true};
+    ['"'] = true, ['\n'] = true, ['\r'] = true, ['\t'] = true, [';'] = true, [','] = true};
 
-/* A semicolon or tab is the delimiter of some spreadsheets whatever ours is, and what follows one
- * would start a cell there. */
+/* A comma, semicolon or tab is the delimiter of some spreadsheets whatever ours is, and what
+ * follows one would start a cell there. */
 static bool needs_quotes(tw_string field, char delimiter)
 {
     for (size_t i = 0; i < field.len; i++) {
         char c = field.data[i];
         if (TW_LIKELY(!is_special[(unsigned char)c] && c != delimiter))
             continue;
-        if (c != ';' || c == delimiter)
+        if ((c != ';' && c != ',') || c == delimiter)
             return true;
         const char *next = field.data + i + 1;
-        const char *stop = memchr(next, ';', field.len - i - 1);
+        const char *stop = memchr(next, c, field.len - i - 1);
         if (tw_csv_is_formula((tw_string){next, stop ? (size_t)(stop - next) : field.len - i - 1}))
             return true;
     }

@@ -14,6 +14,7 @@ typedef struct batch_state {
     tables_settings settings;
     _Atomic size_t tables_seen; /* chosen or not */
     _Atomic size_t tables_written;
+    _Atomic size_t body_rows; /* of those */
     /* One CSV or workbook is written once every input has been read. */
     TW_ARRAY(tables_page) kept;
     size_t candidates;
@@ -92,7 +93,9 @@ static void print_tables(cli_job *job, batch_state *batch, const tables_page *pa
         if (!went_well(job,
                        write_table(job->run, settings, &page->chosen[i], with_origin, &output)))
             return;
+        const tw_table_info *info = tw_table_describe(page->chosen[i].table);
         batch->tables_written++;
+        batch->body_rows += info->rows - info->header_rows;
     }
 }
 
@@ -265,6 +268,8 @@ static int process_inputs(cli_run *run, batch_state *batch)
         return write_kept(run, batch);
     if (batch->tables_written == 0)
         cli_discard_output(run);
+    else if (settings->format == FORMAT_JSONL && !settings->list && batch->body_rows == 0)
+        cli_note("there is no row below the header; --format json gives the whole grid");
     if (totals.found == 0 && totals.failed < totals.inputs)
         explain_no_table(batch);
     return totals.found > 0 ? CLI_SUCCESS : CLI_NEGATIVE;

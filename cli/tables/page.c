@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/buffer.h"
 #include "parse.h"
 #include "tree/document.h"
 
@@ -150,28 +151,45 @@ static bool choose(cli_job *job, const tables_settings *settings, const tw_docum
     return ok;
 }
 
-/* An ".xls" download may be HTML, a real workbook or something else, and only the first will do. */
-static bool is_real_workbook(const tw_chunk *input)
+static bool mentions(tw_string text, const char *words)
 {
-    static const char *const signatures[] = {"PK\3\4", "\xD0\xCF\x11\xE0"};
-    for (size_t i = 0; input->original.len >= 4 && i < TW_COUNT_OF(signatures); i++)
-        if (memcmp(input->original.data, signatures[i], 4) == 0)
+    tw_string wanted = tw_string_of(words);
+    for (size_t at = 0; at + wanted.len <= text.len; at++)
+        if (tw_equal_ignoring_case((tw_string){text.data + at, wanted.len}, wanted))
             return true;
     return false;
 }
 
-bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page *page)
+/* An ".xls" download may be HTML or one of these, whose tables would come out empty or damaged. */
+static const char *find_other_format(const tw_chunk *input)
 {
-    *page = (tables_page){0};
-    tw_chunk input;
-    if (!cli_read_all(job, &input))
-        return false;
-    if (is_real_workbook(&input)) {
-        cli_fail(job, "this is not HTML, but a real workbook or another binary document");
-        return false;
-    }
+    enum { HEADER_BYTES = 4096 };
+    static const char *const signatures[] = {"PK\3\4", "\xD0\xCF\x11\xE0"};
+    for (size_t i = 0; input->original.len >= 4 && i < TW_COUNT_OF(signatures); i++)
+        if (memcmp(input->original.data, signatures[i], 4) == 0)
+            return "a real workbook or another binary document";
 
-    size_t extent = tw_tables_extent(input.text.data, input.text.len);
+    tw_string header = {input->text.data, tw_min(input->text.len, HEADER_BYTES)};
+    size_t prolog = 0; /* what stands before the first start tag */
+    while (prolog + 1 < header.len &&
+           !(header.data[prolog] == '<' && tw_is_alpha(header.data[prolog + 1])))
+        prolog++;
+    tw_string first_tag = {header.data + prolog,
+                           tw_min(header.len - prolog, strlen("<ss:Workbook"))};
+    if (mentions(first_tag, "<Workbook") || mentions(first_tag, "<ss:Workbook"))
+        return "an XML spreadsheet, which Excel opens as it is";
+    bool starts_with_field = header.len > 0 && tw_is_alpha(header.data[0]);
+    if (starts_with_field && mentions(header, "MIME-Version:") &&
+        (mentions(header, "\nContent-Transfer-Encoding: quoted-printable") ||
+         mentions(header, "\nContent-Transfer-Encoding: base64")))
+        return "a web archive (MHTML) or an email; open it and save it as HTML";
+    return NULL;
+}
+
+static bool read_tables(cli_job *job, const tables_settings *settings, tw_string text,
+                        tables_page *page)
+{
+    size_t extent = tw_tables_extent(text.data, text.len);
     if (extent == 0)
         return true;
 
@@ -180,12 +198,36 @@ bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page
     bool whole = settings->select || settings->drop || extent <= SMALL_PAGE;
     tw_url *base = NULL;
     const tw_document *document =
-        whole ? extract_from_tree(job, settings, parse_enough(job, settings, input.text, extent),
-                                  page, &base)
-              : extract_by_rows(job, settings, input.text, page, &base);
+        whole ? extract_from_tree(job, settings, parse_enough(job, settings, text, extent), page,
+                                  &base)
+              : extract_by_rows(job, settings, text, page, &base);
     bool ok = document &&
               (!base || cli_check(job, tw_tables_change_links(page->tables, resolve, base))) &&
-              choose(job, settings, document, input.text, page);
+              choose(job, settings, document, text, page);
     tw_url_free(base);
+    return ok;
+}
+
+bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page *page)
+{
+    *page = (tables_page){0};
+    tw_chunk input;
+    if (!cli_read_all(job, &input))
+        return false;
+    const char *other_format = find_other_format(&input);
+    if (other_format) {
+        cli_fail(job, "this is not HTML, but %s", other_format);
+        return false;
+    }
+    if (!cli_begins_with_table_part(input.text))
+        return read_tables(job, settings, input.text, page);
+
+    /* Rows from `select tr`, or from a server's answer to a script, make one table. */
+    tw_buffer table = {0};
+    tw_put_text(&table, "<table>");
+    tw_put(&table, input.text);
+    bool ok =
+        cli_check(job, table.status) && read_tables(job, settings, tw_buffer_string(&table), page);
+    tw_buffer_free(&table);
     return ok;
 }

@@ -86,6 +86,11 @@ static bool read_argument(const cli_run *run, const cli_argument *argument,
         return cli_number(run, argument, 1, UINT32_MAX,
                           &settings->indexes[settings->index_count++]);
     case TABLES_MATCH:
+        if (settings->match) {
+            cli_usage_error(run, "--match can be given once; for more, try "
+                                 "--select 'table:contains(\"a\"), table:contains(\"b\")'");
+            return false;
+        }
         settings->match = argument->values[0];
         break;
     case TABLES_FORMAT:

@@ -68,7 +68,7 @@ TW_API tw_limit tw_table_parser_limit(const tw_table_parser *parser);
 TW_API const char *tw_table_parser_message(tw_table_parser *parser);
 
 /* The rest of the last document, such as its `base` element, valid until the parser is next used.
- * Rows and the source are missing from it. */
+ * The source is missing from it, and so are rows that hold no `base`. */
 TW_API const tw_document *tw_table_parser_document(tw_table_parser *parser);
 
 /* Accepts NULL. */

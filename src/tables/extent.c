@@ -5,12 +5,14 @@
 /* Fixed, so that compilers vectorize the loop over it. */
 enum { STRIDE = 128 };
 
-/* `mark` is lower case, and its fourth byte is a letter. `html` goes on that far past the part. */
+/* `mark` is lower case, and its fourth and fifth bytes are letters. `html` goes on that far past
+ * the part. */
 static bool may_start_in(const char *part, tw_string mark)
 {
     uint8_t likely = 0;
     for (size_t k = 0; k < STRIDE; k++)
-        likely |= (part[k] == '<') & ((part[k + 3] | 0x20) == mark.data[3]);
+        likely |= (part[k] == '<') & ((char)(part[k + 3] | 0x20) == mark.data[3]) &
+                  ((char)(part[k + 4] | 0x20) == mark.data[4]);
     return likely;
 }
 

@@ -4,6 +4,7 @@
 struct tw_table_parser {
     tw_parser *parser;
     tw_extractor extractor;
+    size_t base_end; /* of the latest `base` element in the source, or 0 */
 };
 
 static bool element_closed(void *context, tw_node element, const tw_token *token)
@@ -11,12 +12,16 @@ static bool element_closed(void *context, tw_node element, const tw_token *token
     (void)token;
     tw_table_parser *parser = context;
     tw_extractor *extractor = &parser->extractor;
-    if (!tw_is_html(tw_record(extractor->reader.document, element), TW_TAG_TR))
+    const tw_node_record *record = tw_record(extractor->reader.document, element);
+    if (TW_UNLIKELY(tw_is_html(record, TW_TAG_BASE)))
+        parser->base_end = record->content_start;
+    if (!tw_is_html(record, TW_TAG_TR))
         return false;
+    bool holds_base = record->start < parser->base_end; /* which bears on every link */
     bool taken = tw_extractor_take_row(extractor, element);
     if (extractor->status != TW_OK)
         tw_parser_stop(parser->parser);
-    return taken;
+    return taken && !holds_base;
 }
 
 tw_table_parser *tw_table_parser_new(const tw_parser_options *parser_options,
@@ -56,6 +61,7 @@ tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_
 {
     tw_extractor *extractor = &parser->extractor;
     *tables = NULL;
+    parser->base_end = 0;
     tw_extractor_start(extractor, tw_parser_document(parser->parser));
     if (len > UINT32_MAX)
         extractor->status = TW_LIMIT;

@@ -240,3 +240,64 @@ def test_a_large_page_gives_the_same_as_a_small_one(tagwise):
 def test_an_unclosed_table_is_read_to_the_end(tagwise):
     tables = tagwise("tables", "--format", "json", input="<table><td><table></table><td>a").json()
     assert tables[0]["rows"] == [["", "a"]]
+
+
+@pytest.mark.parametrize("rows", [1, 40_000])
+@pytest.mark.parametrize(
+    "holder", ["<tr><td>{}", "<td>{}", "<tr hidden><td>{}", "<tr><td><table><td>{}</table>"]
+)
+def test_a_base_in_a_row_counts_at_any_size(tagwise, rows, holder):
+    filler = "<tr><td>some text to fill the page" * rows
+    base = holder.format("<base href=http://a.test/b/>")
+    page = f"<table><tr><td><a href=c>d</a></tr>{base}{filler}</table>"
+    table = tagwise("tables", "--links", "--format", "json", input=page).json()[0]
+    assert table["links"][0] == ["http://a.test/b/c"]
+    assert len(table["rows"]) == rows + (1 if "hidden" in holder else 2)
+
+
+def test_rows_without_a_table_make_one(tagwise):
+    rows = tagwise("select", "#stock > tbody > tr", input=PAGE).out
+    assert tagwise("tables", "--format", "csv", input=rows).out == 'Nørd[1],00501,"7,25"\n'
+
+
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ('<?xml version="1.0"?>\n<Workbook><Table><Row><Cell>1', "XML spreadsheet"),
+        ("<ss:Workbook><ss:Table><ss:Row>", "XML spreadsheet"),
+        (
+            "From: <Saved by Blink>\r\nMIME-Version: 1.0\r\n\r\n--b\r\n"
+            "Content-Transfer-Encoding: quoted-printable\r\n\r\n<table><td colspan=3D2>1=\r\n2",
+            "MHTML",
+        ),
+    ],
+)
+def test_other_formats_named_xls_are_refused(tagwise, page, cause):
+    assert cause in tagwise("tables", input=page, status=2).err
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["<p>Workbook", "<h1>Workbook</h1>", "<pre>MIME-Version: 1\nContent-Transfer-Encoding: base64</pre>"],
+)
+def test_a_page_about_those_formats_is_read(tagwise, start):
+    assert tagwise("tables", "--format", "csv", input=f"{start}<table><td>1").out == "1\n"
+
+
+def test_a_formula_after_another_delimiter_is_quoted(tagwise):
+    out = tagwise("tables", "--delimiter", ";", input=column_of(["a,=1", "7,25"])).out
+    assert out == '"a,=1"\n7,25\n'
+
+
+def test_no_option_is_lost_in_silence(tagwise):
+    assert "once" in tagwise("tables", "--match", "a", "--match", "b", input=PAGE, status=2).err
+    for first in ["a/*", "a\\"]:
+        out = tagwise("tables", "--drop", first, "--drop", "sup", input=STOCK).out
+        assert "00501" in out
+        assert "[1]" not in out
+
+
+def test_json_lines_without_a_body_says_why(tagwise):
+    result = tagwise("tables", "--format", "jsonl", input="<table><td>a<td>b")
+    assert result.out == ""
+    assert "no row below the header" in result.err
