@@ -6,6 +6,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "io/percent.h"
 
 /* A link, cut where its query and its fragment begin. Only the first part needs resolving, and
  * uriparser would refuse the brackets and bars that the other two often have. */
@@ -83,20 +84,13 @@ static bool is_one_of(char c, const char *set)
     return c != '\0' && strchr(set, c);
 }
 
-static void put_percent_encoded(tw_buffer *out, unsigned char byte)
-{
-    const char *digits = "0123456789ABCDEF";
-    const char encoded[] = {'%', digits[byte >> 4], digits[byte & 15]};
-    tw_put(out, (tw_string){encoded, sizeof encoded});
-}
-
 /* Encodes what is not printable ASCII, and what is in `also`. */
 static void put_encoded(tw_buffer *out, tw_string text, const char *also)
 {
     for (size_t i = 0; i < text.len; i++) {
         unsigned char c = text.data[i];
         if (c <= ' ' || c > '~' || is_one_of(text.data[i], also))
-            put_percent_encoded(out, c);
+            tw_put_percent_encoded(out, c);
         else
             tw_put_byte(out, text.data[i]);
     }
@@ -127,7 +121,7 @@ static void put_repaired(tw_buffer *out, tw_string location, bool is_file)
             (in_host && is_one_of(c, "[]")))
             tw_put_byte(out, c);
         else
-            put_percent_encoded(out, c);
+            tw_put_percent_encoded(out, c);
     }
 }
 

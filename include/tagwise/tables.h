@@ -87,7 +87,8 @@ TW_API size_t tw_tables_count(const tw_tables *tables);
 TW_API const tw_table *tw_tables_get(const tw_tables *tables, size_t index);
 
 /* Sets `found[i]`, for each table, to whether `text` occurs in its caption or in one of its cells,
- * ignoring ASCII case. Returns TW_OK or TW_NO_MEMORY. */
+ * ignoring ASCII case. Any run of whitespace or no-break spaces equals any other. Returns TW_OK or
+ * TW_NO_MEMORY. */
 TW_API tw_status tw_tables_search(const tw_tables *tables, tw_string text, bool *found);
 
 typedef struct tw_table_info {

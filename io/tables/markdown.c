@@ -1,6 +1,5 @@
 /* Tables as GitHub Flavored Markdown. */
-#include <stdio.h>
-
+#include "io/percent.h"
 #include "io/tables/fields.h"
 
 static bool needs_backslash(tw_string text, size_t at)
@@ -45,9 +44,7 @@ static void put_address(tw_buffer *out, tw_string link)
     for (size_t i = 0; i < link.len; i++) {
         unsigned char byte = (unsigned char)link.data[i];
         if (byte <= ' ' || strchr("\"()<>\\|`", byte)) {
-            char escape[4];
-            (void)snprintf(escape, sizeof escape, "%%%02X", byte);
-            tw_put_text(out, escape);
+            tw_put_percent_encoded(out, byte);
         } else {
             if (byte == '&' && memchr(link.data + i, ';', tw_min(link.len - i, 34)))
                 tw_put_byte(out, '\\');

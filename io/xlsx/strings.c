@@ -6,6 +6,7 @@
 #include "base/ascii.h"
 #include "base/hash.h"
 #include "base/utf8.h"
+#include "io/percent.h"
 
 static const char *terminate(tw_buffer *scratch)
 {
@@ -72,9 +73,7 @@ const char *tw_xlsx_link(tw_buffer *scratch, tw_string link)
                             tw_hex_value(link.data[i + 2]) < 0);
         if (byte <= ' ' || byte >= 0x7F || strchr("\"<>[]^`{}|\\", byte) || is_marker ||
             is_lone_percent) {
-            char escape[4];
-            (void)snprintf(escape, sizeof escape, "%%%02X", byte);
-            tw_put_text(scratch, escape);
+            tw_put_percent_encoded(scratch, byte);
         } else {
             tw_put_byte(scratch, (char)byte);
         }

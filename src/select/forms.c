@@ -53,19 +53,6 @@ static bool running(const survey *s, tw_node node)
 
 /* ---- Options ---- */
 
-/* Whether `size` is more than 1, which makes a list box, where nothing need be selected. */
-static bool is_list_box(tw_string size)
-{
-    size_t at = 0;
-    while (at < size.len && tw_is_space(size.data[at]))
-        at++;
-    at += at < size.len && size.data[at] == '+';
-    unsigned number = 0;
-    while (at < size.len && tw_is_digit(size.data[at]) && number <= 1)
-        number = number * 10 + (unsigned)(size.data[at++] - '0');
-    return number > 1;
-}
-
 typedef struct choice {
     tw_node last_selected;
     tw_node first_enabled;
@@ -116,9 +103,10 @@ static void choose_option(const survey *s, tw_node select)
             if (is(s, inner, TW_TAG_OPTION))
                 consider_option(s, &c, inner, disabled);
     }
+    bool is_list_box = tw_parse_count(value_of(s, select, "size"), 2) > 1; /* it needs no choice */
     if (c.last_selected)
         set_state(s, c.last_selected, TW_FORM_CHOSEN);
-    else if (c.first_enabled && !is_list_box(value_of(s, select, "size")))
+    else if (c.first_enabled && !is_list_box)
         set_state(s, c.first_enabled, TW_FORM_CHOSEN);
 }
 

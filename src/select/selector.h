@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/ascii.h"
 #include "base/memory.h"
+#include "base/microsyntax.h"
 #include "tagwise/select.h"
 #include "tokenizer/tag_ids.h"
 
@@ -194,14 +195,6 @@ static inline size_t tw_needle_advance(const tw_needle *needle, size_t seen, cha
     while (seen > 0 && (seen == needle->text.len || needle->text.data[seen] != c))
         seen = needle->borders[seen];
     return seen + (needle->text.data[seen] == c);
-}
-
-/* The length of the whitespace character at `text.data[at]`, or 0. No-break space counts. */
-static inline size_t tw_blank_length(tw_string text, size_t at)
-{
-    if (text.data[at] == '\xC2')
-        return at + 1 < text.len && text.data[at + 1] == '\xA0' ? 2 : 0;
-    return tw_is_space(text.data[at]);
 }
 
 #endif

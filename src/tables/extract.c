@@ -1,5 +1,6 @@
 #include "tables/extract.h"
 
+#include "base/microsyntax.h"
 #include "text/hidden.h"
 
 enum { MAX_COLSPAN = 1000, MAX_ROWSPAN = 65534 };
@@ -20,21 +21,6 @@ static const tw_node_record *record_of(const tw_extractor *extractor, tw_node no
 }
 
 /* ---- Cells ---- */
-
-/* The standard's "rules for parsing non-negative integers", clamped. An error gives 1. */
-static uint16_t parse_span(tw_string value, unsigned most)
-{
-    size_t at = 0;
-    while (at < value.len && tw_is_space(value.data[at]))
-        at++;
-    bool negative = at < value.len && value.data[at] == '-';
-    at += negative || (at < value.len && value.data[at] == '+');
-    size_t first_digit = at;
-    size_t span = 0;
-    for (; at < value.len && tw_is_digit(value.data[at]); at++)
-        span = tw_min(span * 10 + (size_t)(value.data[at] - '0'), most);
-    return (uint16_t)(at == first_digit || (negative && span > 0) ? 1 : span);
-}
 
 static tw_text_range close_box(tw_extractor *extractor, tw_open_table *open)
 {
@@ -63,8 +49,8 @@ static void close_cell(tw_extractor *extractor, tw_open_table *open, const tw_no
         const tw_document *document = extractor->reader.document;
         tw_string colspan = tw_attribute_value(document, element, TW_LITERAL("colspan"));
         tw_string rowspan = tw_attribute_value(document, element, TW_LITERAL("rowspan"));
-        details.colspan = (uint16_t)tw_max(parse_span(colspan, MAX_COLSPAN), 1);
-        details.rowspan = parse_span(rowspan, MAX_ROWSPAN);
+        details.colspan = (uint16_t)tw_max(tw_parse_count(colspan, MAX_COLSPAN), 1);
+        details.rowspan = tw_parse_count(rowspan, MAX_ROWSPAN);
     }
     if (details.colspan != 1 || details.rowspan != 1 || details.link.len > 0) {
         cell.size |= TW_CELL_HAS_DETAILS;

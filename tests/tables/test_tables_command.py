@@ -301,3 +301,20 @@ def test_json_lines_without_a_body_says_why(tagwise):
     result = tagwise("tables", "--format", "jsonl", input="<table><td>a<td>b")
     assert result.out == ""
     assert "no row below the header" in result.err
+
+
+@pytest.mark.parametrize(
+    ("wanted", "indexes"),
+    [
+        ("total due", [1, 2]),
+        ("Total\xa0 due", [1, 2]),
+        (" due", [1, 2]),
+        ("total ", [1, 2]),
+        ("totaldue", [4]),
+    ],
+)
+def test_match_takes_text_as_the_list_shows_it(tagwise, wanted, indexes):
+    cells = ["Total<br>due", "<pre>total &nbsp;\n due</pre>", "total<td>due", "totaldue"]
+    page = "".join(f"<table><td>{cell}</table>" for cell in cells)
+    tables = tagwise("tables", "--match", wanted, "--format", "json", input=page).json()
+    assert [table["index"] for table in tables] == indexes
