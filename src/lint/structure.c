@@ -114,6 +114,18 @@ static bool note_damage_before(tw_inquiry *inquiry, tw_range token, uint32_t mis
     return damaged;
 }
 
+/* Whether no table tag has come since the last thing that stood outside the cells of a table. */
+static bool is_still_outside_cells(tw_inquiry *inquiry, const tw_lint_event *event)
+{
+    tw_string text = tw_between(inquiry->linter->pass.text, 0, event->token.start);
+    size_t at = inquiry->outside_cell_end;
+    for (; at > 0 && (at = tw_find_text(text, at, "<")) < text.len; at++)
+        if (tw_is_table_tag(tw_written_tag(tw_written_name(text, at))))
+            break;
+    inquiry->outside_cell_end = at == text.len ? event->token.end : 0;
+    return at > 0 && at == text.len;
+}
+
 /* ---- End tags with nothing to close ---- */
 
 /* An extra end tag makes each later one of its name close the element around its own. Returns
@@ -234,7 +246,8 @@ static void judge_stray_end_tag(tw_inquiry *inquiry, uint32_t number, uint32_t n
     const tw_lint_event *event = mistake->event;
     const tw_lint_pass *pass = &inquiry->linter->pass;
     bool is_footer = pass->reading != TW_AS_PAGE && !tw_is_empty(pass->body_end);
-    if (was_expected(inquiry, event, name) ||
+    bool ends_told_cell = (name == TW_TAG_TD || name == TW_TAG_TH) && is_still_outside_cells(inquiry, event);
+if (was_expected(inquiry, event, name) || ends_told_cell ||
         (is_footer && (!event->holder || name == TW_TAG_BODY || name == TW_TAG_HTML)) ||
         event->code == TW_ERR_END_TAG_OF_CLOSED_ELEMENT) {
         mistake->record.rule = TW_NO_RULE;
@@ -350,21 +363,11 @@ static bool was_swallowed(const tw_inquiry *inquiry, tw_tag table_tag)
     return inquiry->table_is_damaged && inquiry->name_facts[table_tag].expected_end;
 }
 
-static bool holds_table_tag(tw_string text, size_t at)
-{
-    for (; (at = tw_find_text(text, at, "<")) < text.len; at++)
-        if (tw_is_table_tag(tw_written_tag(tw_written_name(text, at))))
-            return true;
-    return false;
-}
-
 /* All that stands between two of a table's own tags makes one finding. */
 static void judge_outside_cell(tw_inquiry *inquiry, tw_mistake *mistake)
 {
     const tw_lint_event *event = mistake->event;
-    tw_string before = tw_between(inquiry->linter->pass.text, 0, event->token.start);
-    bool goes_on =
-        inquiry->outside_cell_end > 0 && !holds_table_tag(before, inquiry->outside_cell_end);
+    bool goes_on = is_still_outside_cells(inquiry, event);
     /* In a component, only its use shows which of its roots is rendered, and where. */
     bool in_component = !event->node && inquiry->linter->component_view.pieces.count > 0;
     if (goes_on || in_component)
@@ -568,13 +571,14 @@ static void judge_token(tw_inquiry *inquiry, const tw_lint_event *first, const t
 {
     tw_linter *linter = inquiry->linter;
     const tw_lint_event *chief = first;
-    bool closings_are_told = false;
+    const tw_lint_event *told_until = first; /* earlier closings follow from another finding */
     for (const tw_lint_event *event = first; event < end; event++) {
         if (weight_of(event) > weight_of(chief))
             chief = event;
-        closings_are_told |=
-            closes_by_nesting(event) || (event->kind == TW_EVENT_CLOSED &&
-                                         inquiry->nodes[event->node].flags & TW_FOSTER_PARENTED);
+        if (closes_by_nesting(event))
+told_until = end;
+else if (event->kind == TW_EVENT_CLOSED && inquiry->nodes[event->node].flags & TW_FOSTER_PARENTED && told_until != end)
+told_until = event + 1;
     }
     if (!TW_LINT_PUSH(linter, &inquiry->mistakes, (tw_mistake){{.rule = TW_NO_RULE}, chief}))
         return;
@@ -592,7 +596,7 @@ static void judge_token(tw_inquiry *inquiry, const tw_lint_event *first, const t
             /* Misnested formatting hands its end tag to a copy. */
             bool has_end_tag = is_misnested && tw_name_id(&inquiry->nodes[event->node]) == name;
             if (!has_end_tag)
-                note_closing(inquiry, event, number, closings_are_told);
+                note_closing(inquiry, event, number, event < told_until);
         } else if (event->kind != TW_EVENT_ERROR) {
             continue;
         } else if (event->code == TW_ERR_MISSING_DOCTYPE) {

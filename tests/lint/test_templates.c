@@ -1,0 +1,200 @@
+/* Templates: telling the language, masking, and findings in each. */
+#include "marked.h"
+
+#include "base/ascii.h"
+#include "lint/template.h"
+
+static void the_language_is_detected(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *path, *text;
+        tw_template_language language;
+    } cases[] = {
+        {"a.html.ERB", "{% a %}", TW_TEMPLATE_ERB},
+        {"a.php.gz", "", TW_TEMPLATE_PHP},
+        {"a.vue", "", TW_TEMPLATE_VUE},
+        {"a.html", "<p>{{ a }} {%- if b %}", TW_TEMPLATE_JINJA},
+        {NULL, "<p>{{a}}", TW_TEMPLATE_JINJA},
+        {NULL, "<p>{{a}} {{#if b}}", TW_TEMPLATE_HANDLEBARS},
+        {NULL, "<?xml version='1.0'?><p><?= $a ?>", TW_TEMPLATE_PHP},
+        {NULL, "<script>a</script><%= b %>", TW_TEMPLATE_ERB},
+        {NULL, "<template><p v-if='a'/></template>", TW_TEMPLATE_VUE},
+        {NULL, "<template><p></p></template>", TW_TEMPLATE_NONE},
+        {NULL, "<script type=x><%= a %>{{#if b}}</script><STYLE>a{#b#}</STYLE>", TW_TEMPLATE_NONE},
+        {NULL, "<pre>{{1,2},{3,4}} 5 <% 6 {</pre>", TW_TEMPLATE_NONE},
+    };
+    for (size_t i = 0; i < TW_COUNT_OF(cases); i++)
+        assert_int_equal(tw_template_detect(cases[i].path, cases[i].text, strlen(cases[i].text)),
+                         cases[i].language);
+}
+
+static void masking_keeps_every_offset(void **state)
+{
+    (void)state;
+    tw_template outline = {0};
+    tw_buffer masked = {0};
+    tw_string text = TW_LITERAL("<h{{n}} a={{ b }} {{c}}><p{{d}}>{%if e%}{{f}}g{{h}}");
+    assert_int_equal(tw_template_scan(&outline, text, TW_TEMPLATE_JINJA), TW_OK);
+    assert_int_equal(tw_template_mask(&outline, &masked), TW_OK);
+    assert_text(masked, "<hxxxxx a=xxxxxxx      ><p     >             gxxxxx");
+    assert_true(tw_template_overlaps(&outline, (tw_span){0, 3}));
+    assert_false(tw_template_overlaps(&outline, (tw_span){7, 10}));
+    tw_buffer_free(&masked);
+    tw_template_free(&outline);
+}
+
+static void jinja_that_is_right(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"{% if a < b and c > \"}}\" %}{{ {\"a\": {\"b\": 1}} }}{{ \"%}<div>\"|e }}{% endif %}{# "
+         "<div> #}"},
+        {"{% if a %}<div class=\"a\">{% elif b %}<div class=\"b\">{% else %}<div>{% endif "
+         "%}</div>"},
+        {"<p {% if a %}class=\"a\" id=\"a\"{% else %}class=\"b\" id=\"a\"{% endif %}>"},
+        {"{% if a %}<p id=a>{% endif %}{% if b %}<p id=a>{% endif %}<p {% if a %}b{% endif %} {% "
+         "if c %}b{% endif %}>"},
+        {"{% if a %}<a href=\"b\">{% endif %}c{% if a %}</a>{% endif %}"},
+        {"{% if a %}<a>{% else %}<span>{% endif %}c{% if not a %}</span>{% else %}</a>{% endif %}"},
+        {"{% if a == 1 %}<div>{% endif %}{% if a != 1 %}<div>{% endif %}</div>"},
+        {"{% for a in b %}{% if loop.first %}<ul>{% endif %}<li>{% if loop.last %}</ul>{% endif "
+         "%}{% endfor %}"},
+        {"{% for a in b %}{% if a.opens %}<div>{% elif a.closes %}</div>{% endif %}{% endfor %}"},
+        {"<h{{ n }}>a</h{{ n }}><{{ tag }} a>b</{{tag}}><div{{ attributes }}></div>"},
+        {"<{% if a %}th{% else %}td{% endif %}>a</{% if a %}th{% else %}td{% endif %}>"},
+        {"<a href={{ url }} {{ name }}=\"a\" data-{{ b }}=c title=\"{{ a|default:\"b\" }}\"{{ more "
+         "}}>&{{ e }};&#{{ n }};</a>"},
+        {"<table>{{ rows }}{% for a in b %}<tr>{% include \"cell\" %}</tr>{% empty %}<tr></tr>{% "
+         "endfor %}</table>"},
+        {"<p id=\"{{ a }}\"><p id=\"{{ a }}\"><input checked=\"{{ a }}\">"},
+        {"{% comment %}<div>{% endcomment %}{% raw %}{% if %}{% endraw %}<style>@media "
+         "print{#a{b:c}}</style>"},
+        {"{% macro row() %}<tr><td></td></tr>{% endmacro %}<div>{{ row() }}</div>"},
+        {"{% extends \"a\" %}{% block a %}<div>{% endblock %}{% block b %}<td></td>{% endblock "
+         "%}{% block c %}</div>{% endblock %}"},
+        {"{% extends \"a\" %}{% block script %}for (i = 0; i < 3; i++) f(){% endblock %}"},
+        {"{% load static %}{{ banner }}\n<!DOCTYPE html><html><body><main>"},
+        {"{% case a %} {% when 1 %}<div>{% when 2 %}<div>{% endcase %}</div>"},
+        {"<rss><link>{{ a }}</link></rss>"},
+        {"{# tagwise-disable-next-line #}\n</div>"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_JINJA, cases);
+}
+
+static void jinja_with_mistakes(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"{% if a %}b{% elif c %}<p>^<b>d</p>{% else %}^</i>{% endif %}",
+         "unclosed-element stray-end-tag"},
+        {"{% if a %}{% if b %}c{% else %}{% if d %}e{% else %}&f^;{% endif %}{% endif %}{% endif "
+         "%}",
+         "unknown-named-character-reference"},
+        {"{% if a %}<div>{% endif %}^</div>", "stray-end-tag"},
+        {"<p>{% if a %}^<i>{% endif %}</p><p>{% if b %}^<i>{% endif %}</p>",
+         "unclosed-element unclosed-element"},
+        {"{% if a %}<div>{% endif %}{% if a %}</div>^</div>{% endif %}", "stray-end-tag"},
+        {"<p class=\"a\" {% if b %}class^=\"c\"{% endif %}>", "duplicate-attribute"},
+        {"<p id=a>{% if b %}<p id=^a>{% endif %}", "duplicate-id"},
+        {"<p class=\"a\"{% if b %}^id=\"c\"{% endif %}>", "missing-whitespace-between-attributes"},
+        {"<a href={{ url }}^\">a</a>", "unexpected-character-in-unquoted-attribute-value"},
+        {"{% extends \"a\" %}{% block a %}^<div>{% endblock %}{% block b %}<div></div>{% endblock "
+         "%}",
+         "unclosed-element-at-eof"},
+        {"<a href=a>b{% if c %}^<a href=c>d</a>{% else %}<a href=e>f</a>{% endif %}",
+         "nested-link"},
+        {"{% load static %}^<html></html>", "missing-doctype"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_JINJA, cases);
+}
+
+static void php(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"<?php if ($a > 1): ?><div a><?php elseif ($b): ?><div b><?php else: ?><div><?php endif; "
+         "?></div>"},
+        {"<?php if ($a) { ?><div a><?php } else if ($b) { ?><div b><?php } /* } */ else { "
+         "?><div><?php } ?></div>"},
+        {"<?php switch ($a) { case 1: ?><div a><?php break; default: ?><div><?php } ?></div>"},
+        {"<a href=\"<?= $a->b(\"?>\") ?>\" <?php if ($c) echo 'd'; ?>>e</a><?php // it's ?><p>"},
+        {"<?php $a = <<<END\n it's ?> <div></div>\nEND;\n?><p>"},
+        {"<?php echo '<div>'; ?></div>"},
+        {"<?php class A { function row() { ?><tr><td></td></tr><?php } function box() { "
+         "?><div></div><?php } }"},
+        {"<?php f(); ?><# if (a < b) { #><div a id=\"{{ c }}\"><# } else { #><div id=\"{{ c "
+         "}}\"><# } #></div>"},
+        {"<?php foreach ($a as $b): ?><p>^<b><?= $b ?></p><?php endforeach ?>", "unclosed-element"},
+        {"<?php if ($a) { ?>b<?php } else { ?>^</div><?php } ?>", "stray-end-tag"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_PHP, cases);
+}
+
+static void erb_and_ejs(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"<% if a < b %><div a><% elsif c %><div b><% else %><div><% end %></div><%# <b> %>"},
+        {"<% case a %>\n<% when 1 %><div a><% else %><div><% end %></div>"},
+        {"<% if a %><% b.each do |c| %><%= d if e.end %><% end %><div a><% else %><div><% end "
+         "%></div>"},
+        {"<div><%= content_tag :table do %><tr><td></td></tr><% end %></div>"},
+        {"<%= javascript_tag do %>if (a) { b < c }<% end %>"},
+        {"<% if (a) { %><div a><% } else { %><div><% } %><%- b %></div>"},
+        {"<% a.each do |b| %><li>^<span><%= b %></li><% end %>", "unclosed-element"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_ERB, cases);
+}
+
+static void handlebars(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"{{#if a}}<div a>{{else if b}}<div b>{{else}}<div>{{/if}}{{{ c }}}</div>{{!-- }} <b> "
+         "--}}{{! <i> }}"},
+        {"{{#if a}}<div a>{{/if}}{{#unless a}}<div>{{/unless}}</div>"},
+        {"<table>{{#each a as |b|}}<tr>{{> cell}}</tr>{{/each}}</table>"},
+        {"<Ui::Card @a={{b}} class={{c}} ...attributes as |d|><:head><d.title /></:head><@label "
+         "/></Ui::Card>"},
+        {"{{#if a}}b{{else}}^<span/>{{/if}}",
+         "non-void-html-element-start-tag-with-trailing-solidus"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_HANDLEBARS, cases);
+}
+
+static void vue(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"<template><div :a=\"b > c\" @click=\"d\"/><p>{{ a < b "
+         "}}</p><textarea/></template><script>a < b</script>"},
+        {"<template><table><Row/><tr><my-cell>a</my-cell><slot/></tr></table><Table><tr><td/></"
+         "tr></Table></template>"},
+        {"<template><p><Button "
+         "disabled=\"false\"><div/></Button><Input></Input><Title>a</Title></p></template>"},
+        {"<template><tr v-if=\"a\" id=\"b\"/><div v-else id=\"b\"/></template><docs>a < b "
+         "<div></docs>"},
+        {"<template lang=\"pug\">p a < b</template>"},
+        {"<template><div v-if=\"a\"><p id=\"b\"/><p id=\"^b\"/></div></template>", "duplicate-id"},
+        {"<template><Card>^<Row></Card></template>", "unclosed-element", "<Row> is never closed"},
+        {"<template><Card a=\"1\" a^=\"2\"/><div>^<span>{{ b }}</div></template>",
+         "duplicate-attribute unclosed-element"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_VUE, cases);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_language_is_detected),
+        cmocka_unit_test(masking_keeps_every_offset),
+        cmocka_unit_test(jinja_that_is_right),
+        cmocka_unit_test(jinja_with_mistakes),
+        cmocka_unit_test(php),
+        cmocka_unit_test(erb_and_ejs),
+        cmocka_unit_test(handlebars),
+        cmocka_unit_test(vue),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
