@@ -5,12 +5,14 @@
  * the wrong element leaves another open. So each mistake records what it has yet to cause, and an
  * error that was expected joins that mistake instead of making a new one.
  *
- * structure.c goes through the builder's events and accounts for end tags that are left over.
+ * structure.c goes through the builder's events, with end_tags.c for end tags that are left over.
  * unclosed.c then accounts for elements that are left open. */
 #ifndef TW_LINT_INQUIRY_H
 #define TW_LINT_INQUIRY_H
 
 #include "lint/indentation.h"
+
+#define TW_NOWHERE ((tw_range){0, 0})
 
 enum { TW_NO_RULE = TW_RULE_COUNT };
 
@@ -75,7 +77,7 @@ typedef struct tw_inquiry {
     TW_ARRAY(tw_expected_end) expected_ends;
     TW_ARRAY(tw_expected_open) expected_opens;
     size_t next_damage;
-    size_t ends_before_damage; /* those expected after this many are for swallowed start tags */
+
     tw_range first_content;    /* of a page that does not begin with a doctype */
     uint32_t outside_cell_end; /* of the last thing in a table and outside its cells, or 0 */
     bool table_is_damaged;     /* a fault has swallowed a tag of a table */
@@ -98,6 +100,44 @@ TW_INLINE void tw_retell(tw_mistake *mistake, tw_rule rule, tw_variant variant, 
                                        .span = span,
                                        .related = related};
 }
+
+TW_INLINE tw_range tw_start_tag_at(const tw_inquiry *inquiry, tw_node element)
+{
+    return tw_start_tag_of(&inquiry->nodes[element]);
+}
+
+/* ---- expectations.c ---- */
+
+/* The id in the document of the name of the tag at `at`, or 0. */
+uint32_t tw_name_at(const tw_inquiry *inquiry, size_t at);
+
+void tw_expect_end(tw_inquiry *inquiry, uint32_t name, tw_expected_end expected);
+
+void tw_expect_open(tw_inquiry *inquiry, tw_node element, tw_excuse excuse, uint32_t mistake,
+                    bool by_name);
+
+/* The finding of `number` says why the element has no end tag of its own. */
+void tw_excuse_element(tw_inquiry *inquiry, tw_node element, uint32_t number);
+
+/* The tags in the range never reached the builder. */
+void tw_expect_partners(tw_inquiry *inquiry, tw_range range, uint32_t mistake);
+
+void tw_mark_damaged_elements(tw_inquiry *inquiry);
+
+/* Returns whether the token is itself damaged. */
+bool tw_note_damage_before(tw_inquiry *inquiry, tw_range token, uint32_t mistake);
+
+/* Whether no table tag has come since the last thing that stood outside the cells of a table. */
+bool tw_is_still_outside_cells(tw_inquiry *inquiry, const tw_lint_event *event);
+
+/* ---- end_tags.c ---- */
+
+/* Whether an earlier mistake accounts for this end tag. */
+bool tw_was_expected(tw_inquiry *inquiry, const tw_lint_event *late, uint32_t name);
+
+void tw_judge_stray_end_tag(tw_inquiry *inquiry, uint32_t number, uint32_t name);
+
+/* ---- unclosed.c ---- */
 
 void tw_account_for_unclosed(tw_inquiry *inquiry);
 

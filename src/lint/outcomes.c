@@ -170,12 +170,14 @@ static bool is_about_tables(const tw_linter *linter, const tw_lint_record *recor
     return tw_is_outside_cell(record->rule) || tw_is_table_tag(tag_at(linter, record->span));
 }
 
-static bool is_doubtful(const tw_linter *linter, const name_usage *usages, tw_range range)
+static bool is_doubtful(const tw_linter *linter, const name_usage *usages,
+                        const tw_lint_record *record, tw_range tag)
 {
-    const name_usage *usage = &usages[tag_at(linter, range)];
-    return !tw_is_empty(range) &&
-           (usage->printed ||
-            (is_entangled(usage) && depends_on_outcome(scope_at(linter, range.start + 2))));
+    const name_usage *usage = &usages[tag_at(linter, tag)];
+    if (tw_is_empty(tag) || !is_entangled(usage))
+        return usage->printed;
+    return usage->printed || record->conditional ||
+           depends_on_outcome(scope_at(linter, tag.start + strlen("</")));
 }
 
 static uint32_t part_of(const tw_linter *linter, const tw_lint_record *record)
@@ -249,10 +251,10 @@ void tw_lint_weigh_outcomes(tw_linter *linter)
         usages[tag_at(linter, record->span)].left_open |= is_left_open(record);
         usages[tag_at(linter, record->span)].left_over |= is_left_over(record);
     }
-    bool any_entangled = false;
+    bool tables_are_entangled = false;
     bool tables_are_printed = false;
     for (tw_tag tag = 0; tag < TW_TAG_COUNT; tag++) {
-        any_entangled |= is_entangled(&usages[tag]);
+        tables_are_entangled |= is_entangled(&usages[tag]) && tw_is_table_tag(tag);
         tables_are_printed |= usages[tag].printed && tw_is_table_tag(tag);
     }
 
@@ -263,10 +265,13 @@ void tw_lint_weigh_outcomes(tw_linter *linter)
     tw_release(linter->allocator, earlier);
     for (size_t i = 0; i < linter->records.count; i++) {
         tw_lint_record *record = &linter->records.items[i];
-        if (tw_is_tree_rule(record->rule) && record->rule >= TW_ERR_MISSING_DOCTYPE)
-            record->dropped |= (record->conditional && any_entangled) ||
-                               is_doubtful(linter, usages, record->span) ||
-                               is_doubtful(linter, usages, record->related) ||
-                               (tables_are_printed && is_about_tables(linter, record));
+        if (record->rule < TW_ERR_MISSING_DOCTYPE || record->rule >= TW_ERROR_CODE_COUNT)
+            continue;
+        bool doubts_tables = tables_are_printed || (tables_are_entangled && record->conditional);
+        record->dropped |=
+            is_doubtful(linter, usages, record, record->span) ||
+            (is_left_open(record) ? usages[tag_at(linter, record->related)].printed
+                                  : is_doubtful(linter, usages, record, record->related)) ||
+            (doubts_tables && is_about_tables(linter, record));
     }
 }

@@ -155,6 +155,8 @@ static void read_braced_code(code_scan *scan)
                 scan->in_header = tw_byte_at(code, skip_comments(code, scan->at)) == ':';
         } else if (tw_is_quote(c) || c == '`') {
             scan->at = end_of_string(code, scan->at);
+        } else if (tw_stands_at(code, scan->at, "<?php")) { /* within a script's template */
+            scan->at = tw_min(tw_find_text(code, scan->at, "?>") + 2, code.len);
         } else if (tw_stands_at(code, scan->at, "<<<")) {
             scan->at = end_of_heredoc(code, scan->at);
         } else {

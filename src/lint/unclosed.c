@@ -1,4 +1,4 @@
-/* The second half of the inquiry: see inquiry.h. */
+/* Accounting for elements that are left open: see inquiry.h. */
 #include "lint/inquiry.h"
 
 static tw_expected_open *expectation_at(const tw_inquiry *inquiry, uint32_t number)
