@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/microsyntax.h"
 #include "base/utf8.h"
 #include "parse.h"
 #include "terminal.h"
@@ -89,9 +90,7 @@ bool cli_begins_with_table_part(tw_string text)
     static const char *const parts[] = {"<tr",    "<td",      "<th",  "<tbody",   "<thead",
                                         "<tfoot", "<caption", "<col", "<colgroup"};
     enum { LONGEST = sizeof "<colgroup" };
-    size_t start = 0;
-    while (start < text.len && tw_is_space(text.data[start]))
-        start++;
+    size_t start = tw_leading_spaces(text);
     tw_string opening = {text.data + start, 0};
     while (opening.len < tw_min(text.len - start, LONGEST) && opening.data[opening.len] != '>' &&
            opening.data[opening.len] != '/' && !tw_is_space(opening.data[opening.len]))

@@ -4,13 +4,19 @@
 
 #include "base/ascii.h"
 
+TW_INLINE size_t tw_leading_spaces(tw_string text)
+{
+    size_t count = 0;
+    while (count < text.len && tw_is_space(text.data[count]))
+        count++;
+    return count;
+}
+
 /* The standard's "rules for parsing non-negative integers", clamped to `most`. An error gives 1,
  * which is the default of `colspan`, `rowspan` and a drop-down's `size`. */
 static inline uint16_t tw_parse_count(tw_string value, uint16_t most)
 {
-    size_t at = 0;
-    while (at < value.len && tw_is_space(value.data[at]))
-        at++;
+    size_t at = tw_leading_spaces(value);
     bool negative = at < value.len && value.data[at] == '-';
     at += negative || (at < value.len && value.data[at] == '+');
     size_t first_digit = at;

@@ -290,9 +290,7 @@ tw_string tw_element_default_language(const tw_document *document, const tw_node
     tw_string content = tw_attribute_value(document, element, TW_LITERAL("content"));
     if (content.len == 0 || memchr(content.data, ',', content.len))
         return none;
-    size_t start = 0;
-    while (start < content.len && tw_is_space(content.data[start]))
-        start++;
+    size_t start = tw_leading_spaces(content);
     size_t end = start;
     while (end < content.len && !tw_is_space(content.data[end]))
         end++;

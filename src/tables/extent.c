@@ -5,14 +5,14 @@
 /* Fixed, so that compilers vectorize the loop over it. */
 enum { STRIDE = 128 };
 
-/* `mark` is lower case, and its fourth and fifth bytes are letters. `html` goes on that far past
- * the part. */
+/* `mark` is a table's start or end tag, and few others have a b where it does. `html` goes on that
+ * far past the part. */
 static bool may_start_in(const char *part, tw_string mark)
 {
+    const char *at_b = part + (mark.data[1] == '/' ? 4 : 3);
     uint8_t likely = 0;
     for (size_t k = 0; k < STRIDE; k++)
-        likely |= (part[k] == '<') & ((char)(part[k + 3] | 0x20) == mark.data[3]) &
-                  ((char)(part[k + 4] | 0x20) == mark.data[4]);
+        likely |= (part[k] == '<') & ((char)(at_b[k] | 0x20) == 'b');
     return likely;
 }
 

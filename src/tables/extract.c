@@ -218,8 +218,11 @@ TW_INLINE void entered(tw_extractor *extractor, tw_open_table *open, const tw_no
 {
     switch (extractor->reader.role) {
     case TW_ROLE_CELL:
-        if (element->parent == open->row)
-            open_box(extractor, open);
+        if (element->parent != open->row)
+            break;
+        open_box(extractor, open);
+        if (tw_text_reader_finish_plain_cell(&extractor->reader))
+            close_cell(extractor, open, element);
         break;
     case TW_ROLE_ROW:
         open_row(extractor, open, element->parent);

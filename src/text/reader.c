@@ -187,6 +187,18 @@ void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre)
     pause_at(reader, root, role, false);
 }
 
+bool tw_text_reader_finish_plain_cell(tw_text_reader *reader)
+{
+    const tw_node_record *child =
+        tw_record(reader->document, tw_record(reader->document, reader->node)->first_child);
+    if (child->type != TW_NODE_TEXT || child->next)
+        return false;
+    read_text(reader, child);
+    tw_flow_close_cell(&reader->flow);
+    reader->leaving = true;
+    return true;
+}
+
 bool tw_text_reader_next(tw_text_reader *reader)
 {
     const tw_document *document = reader->document;

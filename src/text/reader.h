@@ -57,6 +57,10 @@ void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre);
 /* Reads on to the next pause. Returns false once the root has been left. */
 bool tw_text_reader_next(tw_text_reader *reader);
 
+/* A shorter way to the next pause after entering a cell. Returns false, having done nothing, unless
+ * the cell holds one text node. */
+bool tw_text_reader_finish_plain_cell(tw_text_reader *reader);
+
 void tw_text_reader_free(tw_text_reader *reader);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef TW_TREE_BUILDER_H
 #define TW_TREE_BUILDER_H
 
+#include "base/microsyntax.h"
 #include "tagwise/parser.h"
 #include "tree/elements.h"
 #include "tree/faults.h"
@@ -415,14 +416,6 @@ uint32_t tw_hash_attributes(tw_builder *b, const tw_node_record *element);
 bool tw_same_attributes(tw_builder *b, const tw_node_record *x, const tw_node_record *y);
 
 /* ---- characters.c ---- */
-
-TW_INLINE size_t tw_leading_spaces(tw_string text)
-{
-    size_t count = 0;
-    while (count < text.len && tw_is_space(text.data[count]))
-        count++;
-    return count;
-}
 
 TW_INLINE bool tw_is_blank(tw_string text)
 {

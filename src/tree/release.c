@@ -57,7 +57,11 @@ static void free_descendants(tw_builder *b, tw_node_record *root)
     for (tw_node next; node; node = next, b->work++) {
         tw_node_record *record = &nodes[node];
         next = record->next;
-        if (record->first_child) {
+        tw_node_record *child = &nodes[record->first_child];
+        if (child->type == TW_NODE_TEXT && !child->next) { /* as in most cells */
+            *child = (tw_node_record){.next = b->document->recycled};
+            b->document->recycled = record->first_child;
+        } else if (record->first_child) {
             nodes[nodes[record->first_child].previous].next = next;
             next = record->first_child;
         } else if (TW_UNLIKELY(tw_contents(record))) {

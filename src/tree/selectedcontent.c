@@ -2,25 +2,12 @@
  *
  * The standard asks about the ancestors of an element that has just been inserted. Those that
  * matter are the open elements above the innermost template, so the stack answers at once. */
+#include "base/microsyntax.h"
 #include "tree/builder.h"
 
 static bool has_attribute(const tw_builder *b, tw_slot slot, tw_string name)
 {
     return tw_find_attribute(b->document, tw_record_at(b, slot), name) != NULL;
-}
-
-/* Whether `size`, read as a non-negative integer, is 1 or cannot be read. */
-static bool shows_one_option(tw_string size)
-{
-    size_t i = tw_leading_spaces(size);
-    bool negative = i < size.len && size.data[i] == '-';
-    i += negative || (i < size.len && size.data[i] == '+');
-    if (i == size.len || !tw_is_digit(size.data[i]))
-        return true;
-    size_t value = 0;
-    for (; i < size.len && tw_is_digit(size.data[i]) && value <= 1; i++)
-        value = value * 10 + (size_t)(size.data[i] - '0');
-    return value == 1 || (negative && value > 0);
 }
 
 static tw_open_select *innermost_select(const tw_builder *b)
@@ -92,7 +79,7 @@ static void open_select(tw_builder *b)
     tw_string size = tw_attribute_value(b->document, tw_record_at(b, b->top), TW_LITERAL("size"));
     tw_open_select select = {.first_content = b->contents.count,
                              .multiple = has_attribute(b, b->top, TW_LITERAL("multiple")),
-                             .picks_first = shows_one_option(size)};
+                             .picks_first = tw_parse_count(size, 2) == 1};
     if (!TW_ARRAY_PUSH(b->options.allocator, &b->selects, select))
         tw_fail(b, TW_NO_MEMORY);
 }

@@ -278,7 +278,11 @@ def test_other_formats_named_xls_are_refused(tagwise, page, cause):
 
 @pytest.mark.parametrize(
     "start",
-    ["<p>Workbook", "<h1>Workbook</h1>", "<pre>MIME-Version: 1\nContent-Transfer-Encoding: base64</pre>"],
+    [
+        "<p>Workbook",
+        "<h1>Workbook</h1>",
+        "<pre>MIME-Version: 1\nContent-Transfer-Encoding: base64</pre>",
+    ],
 )
 def test_a_page_about_those_formats_is_read(tagwise, start):
     assert tagwise("tables", "--format", "csv", input=f"{start}<table><td>1").out == "1\n"
