@@ -76,7 +76,7 @@ typedef struct tw_span {
 } tw_span;
 
 /* Lines and columns start at 1. Columns count code points; LF, CR and CRLF are one break each.
- * A byte order mark takes no column. */
+ * A byte order mark takes no column, and every byte of a character has that character's. */
 typedef struct tw_position {
     uint64_t offset;
     uint64_t line;

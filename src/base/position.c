@@ -63,12 +63,12 @@ tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known)
     size_t target = offset < text.len ? (size_t)offset : text.len;
     bool usable = known && known->line > 0 && known->offset <= target;
     tw_position position = usable ? *known : TW_FIRST_POSITION;
-    if (position.offset == 0 && target >= TW_BOM_BYTES &&
-        memcmp(text.data, TW_BOM, TW_BOM_BYTES) == 0)
-        position.offset = TW_BOM_BYTES; /* editors do not count it as a column */
-    size_t from = (size_t)position.offset;
-    if (target > from)
-        tw_position_advance(&position, (tw_string){text.data + from, text.len - from},
-                            target - from);
+    size_t from = tw_utf8_start(text, (size_t)position.offset);
+    size_t to = tw_utf8_start(text, target);
+    if (from == 0 && to >= TW_BOM_BYTES && memcmp(text.data, TW_BOM, TW_BOM_BYTES) == 0)
+        from = TW_BOM_BYTES; /* editors do not count it as a column */
+    if (to > from)
+        tw_position_advance(&position, (tw_string){text.data + from, text.len - from}, to - from);
+    position.offset = target;
     return position;
 }

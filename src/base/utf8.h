@@ -44,6 +44,18 @@ static inline tw_utf8_char tw_utf8_decode(const char *bytes, size_t len)
     return (tw_utf8_char){code_point, needed, true};
 }
 
+/* Where the character that holds byte `at` begins. The end of the text is its own start. */
+static inline size_t tw_utf8_start(tw_string text, size_t at)
+{
+    if (at == text.len)
+        return at;
+    size_t lead = at;
+    while (lead > 0 && at - lead < TW_UTF8_MAX - 1 && tw_utf8_is_continuation(text.data[lead]))
+        lead--;
+    bool reaches = lead < at && tw_utf8_decode(text.data + lead, text.len - lead).len > at - lead;
+    return reaches ? lead : at;
+}
+
 /* Writes a scalar value, in at most TW_UTF8_MAX bytes, and returns their number. */
 static inline size_t tw_utf8_encode(uint32_t code_point, char *out)
 {

@@ -135,6 +135,19 @@ static void errors_and_statuses_have_distinct_names(void **state)
     tw_buffer_free(&text);
 }
 
+static void every_byte_of_a_character_has_its_column(void **state)
+{
+    (void)state;
+    tw_string text = TW_LITERAL(TW_BOM "é😀\xE2\x82z\x80\x80");
+    static const uint64_t columns[] = {1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 4, 5, 6, 7};
+    assert_int_equal(TW_COUNT_OF(columns), text.len + 1);
+    for (size_t first = 0; first <= text.len; first++) {
+        tw_position known = tw_locate(text, first, NULL);
+        for (size_t at = 0; at <= text.len; at++)
+            check_position(tw_locate(text, at, &known), (tw_position){at, 1, columns[at]});
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +157,7 @@ int main(void)
         cmocka_unit_test(ill_formed_utf8_is_replaced_a_maximal_part_at_a_time),
         cmocka_unit_test(positions_count_breaks_and_code_points),
         cmocka_unit_test(counting_may_resume_inside_a_crlf),
+        cmocka_unit_test(every_byte_of_a_character_has_its_column),
         cmocka_unit_test(errors_and_statuses_have_distinct_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
