@@ -34,7 +34,7 @@ typedef struct tw_tokenizer_options {
     /* Read common shapes without the state machine. It changes speed alone. Default on. */
     bool fast_lane;
     /* If not 0, a run of text longer than this many bytes comes in pieces of about that length,
-     * all but the last marked `continues`, so it is never held whole. Default 0. */
+     * all but the last marked `continues`, so it need not be held whole. Default 0. */
     size_t text_piece_bytes;
     /* A token, or piece, that is longer in the source fails with TW_LIMIT. Default 2 GiB. */
     size_t max_token_bytes;
@@ -94,7 +94,8 @@ TW_API void tw_tokenizer_clear_errors(tw_tokenizer *tokenizer);
 
 /* ---- Driving the tokenizer, as a tree builder does ----
  *
- * These calls apply to the input that follows the last token taken. They leave that token valid. */
+ * These calls apply to the input that follows the last token taken. They leave that token valid.
+ * A value outside its enum makes the tokenizer fail with TW_INVALID_ARGUMENT. */
 
 /* The states in which content begins. */
 typedef enum tw_state {

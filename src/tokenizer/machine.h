@@ -98,6 +98,12 @@ void tw_machine_begin(tw_machine *m, uint64_t offset, bool may_have_bom);
 /* Reads on. True if `token` is ready; false if more input is needed, or on failure. */
 bool tw_machine_run(tw_machine *m);
 
+/* RCDATA, raw text and script data. */
+TW_INLINE bool tw_state_ends_at_closing_tag(tw_state content)
+{
+    return content >= TW_STATE_RCDATA && content <= TW_STATE_SCRIPT_DATA;
+}
+
 /* Whether an end tag that closes RCDATA, raw text or script data is in view at `offset`. */
 bool tw_machine_sees_closing_tag(const tw_machine *m, uint64_t offset);
 

@@ -94,13 +94,7 @@ static uint64_t last_safe_cut(const tw_machine *m)
 {
     tw_string segment = tw_view_span(&m->view, m->data.start, m->at);
     const char *text = segment.data;
-    size_t cut = segment.len - 1;
-    for (size_t back = 0; back < TW_UTF8_MAX && back < segment.len; back++) {
-        if (!tw_utf8_is_continuation(text[cut - back])) {
-            cut -= back;
-            break;
-        }
-    }
+    size_t cut = tw_utf8_start(segment, segment.len - 1);
     if (cut > 0 && text[cut - 1] == '\r' && text[cut] == '\n')
         cut--;
     if (rules_for(m->state) & TW_DECODE_REFERENCES &&
@@ -213,8 +207,7 @@ static match match_closing_tag(const tw_machine *m, uint64_t offset)
 
 bool tw_machine_sees_closing_tag(const tw_machine *m, uint64_t offset)
 {
-    return m->content >= TW_STATE_RCDATA && m->content <= TW_STATE_SCRIPT_DATA &&
-           match_closing_tag(m, offset) == MATCH;
+    return tw_state_ends_at_closing_tag(m->content) && match_closing_tag(m, offset) == MATCH;
 }
 
 /* Goes to `next` if `found`; otherwise the character at the cursor is plain text. */

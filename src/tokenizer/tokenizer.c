@@ -25,6 +25,7 @@ struct tw_tokenizer {
     bool reads_ahead; /* until a caller makes it drop tokens, as they may do again and again */
     tw_status status;
     uint64_t offset;            /* the end of the last token taken */
+    tw_state state;             /* at `offset`; the machine's moves on inside a run of text */
     tw_state state_after_first; /* after later tokens of a batch it is data */
     uint64_t batch_start;
     tw_position anchor;        /* at or before `batch_start`, and always in view */
@@ -116,11 +117,12 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     t->status = t->unknown_start_tag.status = t->machine.status = t->machine.text.status = TW_OK;
     t->offset = t->batch_start = t->machine_work = t->lane.indexed = 0;
     t->anchor = t->last_position = TW_FIRST_POSITION;
-    t->machine.content = TW_STATE_DATA;
+    t->state = t->machine.content = TW_STATE_DATA;
     t->machine.cdata = TW_CDATA_NEVER;
     t->machine.last_start_tag.len = 0;
     t->machine.is_busy = false;
     t->tracker.open.count = t->errors.merged.count = 0;
+    t->tracker.tags = t->tracker.steps = 0;
     if (t->options.collect_errors)
         tw_clear_error_logs(&t->errors);
     tw_chunks_reset(&t->chunks);
@@ -136,7 +138,7 @@ static void fail(tw_tokenizer *t, tw_status status)
 
 tw_status tw_tokenizer_feed(tw_tokenizer *t, const char *bytes, size_t len)
 {
-    if (t->chunks.chunk.is_last || !t->chunks.wants_chunk)
+    if (t->chunks.chunk.is_last || !t->chunks.wants_chunk || (!bytes && len > 0))
         fail(t, TW_INVALID_ARGUMENT);
     if (t->status == TW_OK && len > 0)
         tw_chunks_add(&t->chunks, bytes, len);
@@ -155,7 +157,7 @@ tw_status tw_tokenizer_status(const tw_tokenizer *t)
 
 uint64_t tw_tokenizer_work(const tw_tokenizer *t)
 {
-    return t->machine_work + t->lane.indexed + t->chunks.copied;
+    return t->machine_work + t->lane.indexed + t->chunks.copied + t->tracker.steps;
 }
 
 /* ---- The source ---- */
@@ -193,7 +195,12 @@ tw_position tw_tokenizer_locate(tw_tokenizer *t, uint64_t offset)
     if (!t->options.track_lines || offset < t->batch_start || offset > t->chunks.view.end)
         return (tw_position){offset, 0, 0};
     move_anchor(t);
-    return count_lines_to(t, offset);
+    /* Counting goes on from the last answer, so it must not stop inside a character. */
+    tw_string rest = tw_view_span(&t->chunks.view, t->batch_start, t->chunks.view.end);
+    tw_position position =
+        count_lines_to(t, t->batch_start + tw_utf8_start(rest, (size_t)(offset - t->batch_start)));
+    position.offset = offset;
+    return position;
 }
 
 /* ---- Errors ---- */
@@ -249,7 +256,7 @@ static void settle(tw_tokenizer *t)
     const tw_token *last = t->next - 1;
     t->has_ended = last->type == TW_TOKEN_EOF;
     t->offset = last->span.end;
-    t->machine.content = last == t->tokens ? t->state_after_first : TW_STATE_DATA;
+    t->state = last == t->tokens ? t->state_after_first : TW_STATE_DATA;
 
     const tw_token *start_tag = last;
     while (start_tag > t->tokens && start_tag->type != TW_TOKEN_START_TAG)
@@ -259,8 +266,9 @@ static void settle(tw_tokenizer *t)
 
     bool is_tag = last->type == TW_TOKEN_START_TAG || last->type == TW_TOKEN_END_TAG;
     if (is_tag && t->options.auto_content_state &&
-        !tw_tracker_note(&t->tracker, last, &t->machine.content, &t->machine.cdata))
+        !tw_tracker_note(&t->tracker, last, &t->state, &t->machine.cdata))
         fail(t, TW_NO_MEMORY);
+    t->machine.content = t->state;
 }
 
 static bool may_have_bom(const tw_tokenizer *t, uint64_t offset)
@@ -372,14 +380,16 @@ tw_state tw_tokenizer_state(tw_tokenizer *t)
     if (t->next < t->end)
         return t->next == t->tokens + 1 ? t->state_after_first : TW_STATE_DATA;
     settle(t);
-    return t->machine.content;
+    return t->state;
 }
 
-/* Forgets all that was read after the last token taken. */
+/* Forgets all that was read after the last token taken. That may be much of a long token, so it is
+ * done only for a change that could make it read differently. */
 static void rewind_to_last_token(tw_tokenizer *t)
 {
     settle(t);
     t->machine.is_busy = false;
+    t->machine.content = t->state;
     if (t->options.collect_errors)
         tw_clear_error_logs(&t->errors);
 }
@@ -390,18 +400,33 @@ void tw_tokenizer_set_state(tw_tokenizer *t, tw_state state)
         fail(t, TW_INVALID_ARGUMENT);
     } else if (state != tw_tokenizer_state(t)) {
         rewind_to_last_token(t);
-        t->machine.content = state;
+        t->state = t->machine.content = state;
     }
 }
 
 tw_status tw_tokenizer_set_last_start_tag(tw_tokenizer *t, const char *name)
 {
-    rewind_to_last_token(t);
-    keep_last_start_tag(t, TW_TAG_UNKNOWN, tw_string_of(name ? name : ""));
+    settle(t);
+    tw_string wanted = tw_string_of(name ? name : "");
+    if (tw_equal_ignoring_case(wanted, t->machine.last_start_tag))
+        return t->status;
+    if (tw_state_ends_at_closing_tag(t->state))
+        rewind_to_last_token(t);
+    keep_last_start_tag(t, TW_TAG_UNKNOWN, wanted);
     return t->status;
 }
 
 void tw_tokenizer_set_cdata(tw_tokenizer *t, tw_cdata cdata)
 {
-    t->machine.cdata = cdata;
+    tw_machine *m = &t->machine;
+    if (cdata == m->cdata)
+        return;
+    if ((unsigned)cdata > TW_CDATA_AFTER_TEXT) {
+        fail(t, TW_INVALID_ARGUMENT);
+        return;
+    }
+    m->cdata = cdata;
+    /* Only a token that waits for more input can have been read past a `<![CDATA[`. */
+    if (m->is_busy && !m->token.continues && !tw_state_ends_at_closing_tag(t->state))
+        rewind_to_last_token(t);
 }

@@ -7,8 +7,9 @@ typedef tw_tracked_element element;
 enum { HTML, SVG, MATHML };
 enum { AS_HTML, AS_HTML_BUT_GLYPHS, AS_FOREIGN_BUT_SVG, AS_FOREIGN };
 
-/* An end tag looks no deeper, so that stray ones in a deep drawing stay cheap. */
-enum { DEEPEST_SEARCH = 256 };
+/* Each tag pays for this many steps of searching, which keeps stray end tags in a deep drawing
+ * cheap and still lets `</svg>` close any number of elements. */
+enum { STEPS_PER_TAG = 256 };
 
 static uint32_t name_of(const tw_token *tag)
 {
@@ -85,10 +86,13 @@ static bool closes_table_part(tw_tag tag)
 
 /* A guess, for an end tag that matches nothing inside the drawing: if it names an HTML element
  * that could hold the drawing, that element is open, and its author left out `</svg>`. */
-static bool closes_outer_element(tw_tag tag)
+static bool closes_outer_element(const tw_token *end_tag)
 {
-    return tag != TW_TAG_UNKNOWN && tag < TW_TAG_MATH && tag != TW_TAG_HTML && tag != TW_TAG_HEAD &&
-           tag != TW_TAG_BODY && tag != TW_TAG_FORM && tag != TW_TAG_IMAGE &&
+    tw_tag tag = end_tag->tag;
+    if (tag == TW_TAG_UNKNOWN) /* a custom element has a hyphen, and next to nothing in SVG does */
+        return memchr(end_tag->name.data, '-', end_tag->name.len) != NULL;
+    return tag < TW_TAG_MATH && tag != TW_TAG_HTML && tag != TW_TAG_HEAD && tag != TW_TAG_BODY &&
+           tag != TW_TAG_FORM && tag != TW_TAG_IMAGE &&
            !(tw_tag_traits[tag] & (TW_TRAIT_VOID | TW_TRAIT_TEXT_CONTENT));
 }
 
@@ -105,20 +109,21 @@ static void note_end_tag(tw_tracker *tracker, const tw_token *tag)
             tracker->open.count = depth - 1;
             return;
         }
-        if (tracker->open.count - depth == DEEPEST_SEARCH)
+        if (++tracker->steps > tracker->tags * STEPS_PER_TAG)
             return;
         if (open->space == HTML)
             passed_html = true;
         else if (open->children != AS_FOREIGN && !closes_table_part(tag->tag))
             passed_boundary = true;
     }
-    if (!passed_boundary && closes_outer_element(tag->tag))
+    if (!passed_boundary && closes_outer_element(tag))
         tracker->open.count = 0;
 }
 
 bool tw_tracker_note(tw_tracker *tracker, const tw_token *tag, tw_state *state, tw_cdata *cdata)
 {
     bool noted = true;
+    tracker->tags++;
     if (tag->type == TW_TOKEN_START_TAG)
         noted = note_start_tag(tracker, tag, state);
     else if (tracker->open.count > 0)

@@ -16,6 +16,8 @@ typedef struct tw_tracked_element {
 
 typedef struct tw_tracker {
     TW_ARRAY(tw_tracked_element) open;
+    uint64_t tags;  /* noted so far */
+    uint64_t steps; /* taken down the stack for end tags */
     const tw_allocator *allocator;
     bool scripting;
 } tw_tracker;

@@ -4,7 +4,8 @@
 
 #include "tagwise/tokenizer.h"
 
-/* The bytes indexed, copied between chunks and passed by the machine since the last reset. */
+/* The bytes indexed, copied between chunks and passed by the machine, and the tracker's steps,
+ * since the last reset. */
 uint64_t tw_tokenizer_work(const tw_tokenizer *tokenizer);
 
 #endif

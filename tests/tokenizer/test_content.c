@@ -185,6 +185,8 @@ static void auto_mode_follows_svg_and_mathml(void **state)
         {"<svg><a></a>", FOREIGN},
         {"<div><svg></div>", HTML},
         {"<a><svg><path></a>", HTML},
+        {"<my-icon><svg><path></my-icon>", HTML},
+        {"<svg><font-face></font-face>", FOREIGN},
     };
     for (size_t i = 0; i < TW_COUNT_OF(cases); i++) {
         check_ending(cases[i].prefix, "<style><g>",
@@ -192,6 +194,17 @@ static void auto_mode_follows_svg_and_mathml(void **state)
         check_ending(cases[i].prefix, "<![CDATA[a]]>",
                      cases[i].place == HTML ? "> comment{[CDATA[a]]}" : "> {a}");
     }
+}
+
+static void an_end_tag_closes_any_number_of_unclosed_shapes(void **state)
+{
+    (void)state;
+    tw_buffer drawing = {0};
+    tw_put_text(&drawing, "<svg>");
+    append_repeated(&drawing, "<path>", 1000);
+    assert_int_equal(tw_buffer_append(&drawing, "</svg>", sizeof "</svg>"), TW_OK);
+    check_ending(drawing.data, "<script>a<b</script>", "<script> {a<b} </script>");
+    tw_buffer_free(&drawing);
 }
 
 int main(void)
@@ -204,6 +217,7 @@ int main(void)
         cmocka_unit_test(nothing_switches_without_auto_content_state),
         cmocka_unit_test(cdata_sections),
         cmocka_unit_test(auto_mode_follows_svg_and_mathml),
+        cmocka_unit_test(an_end_tag_closes_any_number_of_unclosed_shapes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -423,12 +423,86 @@ static void a_kernel_that_is_not_available_is_refused(void **state)
     assert_null(list);
 }
 
+/* Feeds a chunk, and takes its tokens. */
+static tw_tokenizer *start_and_wait(const char *chunk)
+{
+    tw_tokenizer *tokenizer = tw_tokenizer_new(NULL);
+    assert_int_equal(tw_tokenizer_feed(tokenizer, chunk, strlen(chunk)), TW_OK);
+    while (tw_tokenizer_next_token(tokenizer))
+        continue;
+    return tokenizer;
+}
+
+static void finish_and_expect(tw_tokenizer *tokenizer, const char *chunk, const char *rendering)
+{
+    assert_int_equal(tw_tokenizer_feed(tokenizer, chunk, strlen(chunk)), TW_OK);
+    tw_tokenizer_finish(tokenizer);
+    assert_next(tokenizer, rendering);
+    tw_tokenizer_free(tokenizer);
+}
+
+static void locating_inside_a_character_spoils_no_later_answer(void **state)
+{
+    (void)state;
+    tw_tokenizer_options options = tw_tokenizer_defaults();
+    options.track_lines = true;
+    tw_tokenizer *tokenizer = start("a😀<b>", &options);
+    const tw_token *text = assert_next(tokenizer, "<character 'a😀'>");
+    tw_position last_byte = tw_tokenizer_locate(tokenizer, text->span.end - 1);
+    assert_int_equal(last_byte.offset, 4);
+    assert_int_equal(last_byte.column, 2);
+    const tw_token *tag = assert_next(tokenizer, "<start-tag b>");
+    assert_int_equal(tw_tokenizer_locate(tokenizer, tag->span.start).column, 3);
+    tw_tokenizer_free(tokenizer);
+}
+
+static void driving_between_chunks_applies_to_the_unfinished_token(void **state)
+{
+    (void)state;
+    tw_tokenizer *tokenizer = start_and_wait("<svg>a<![CDATA[b");
+    assert_int_equal(tw_tokenizer_state(tokenizer), TW_STATE_DATA);
+    tw_tokenizer_set_last_start_tag(tokenizer, "g");
+    finish_and_expect(tokenizer, "]]>", "<character 'ab'>");
+
+    tokenizer = start_and_wait("<svg>a<![CDATA[b");
+    tw_tokenizer_set_state(tokenizer, TW_STATE_CDATA_SECTION);
+    finish_and_expect(tokenizer, "]]>", "<character 'a<![CDATA[b'>");
+
+    tokenizer = start_and_wait("<svg><![CDATA[b");
+    tw_tokenizer_set_cdata(tokenizer, TW_CDATA_NEVER);
+    finish_and_expect(tokenizer, "]]>", "<comment '[CDATA[b]]'>");
+
+    tokenizer = start_and_wait("<p><![CDATA[b");
+    tw_tokenizer_set_cdata(tokenizer, TW_CDATA_ALWAYS);
+    finish_and_expect(tokenizer, "]]>", "<character 'b'>");
+
+    tokenizer = start_and_wait("<title>a</b>c");
+    tw_tokenizer_set_last_start_tag(tokenizer, "b");
+    finish_and_expect(tokenizer, "d", "<character 'a'>");
+}
+
+static void values_that_mean_nothing_are_refused(void **state)
+{
+    (void)state;
+    tw_tokenizer *tokenizer = tw_tokenizer_new(NULL);
+    assert_int_equal(tw_tokenizer_feed(tokenizer, NULL, 0), TW_OK);
+    assert_int_equal(tw_tokenizer_feed(tokenizer, NULL, 1), TW_INVALID_ARGUMENT);
+    tw_tokenizer_reset(tokenizer);
+    tw_tokenizer_set_state(tokenizer, TW_STATE_CDATA_SECTION + 1);
+    assert_int_equal(tw_tokenizer_status(tokenizer), TW_INVALID_ARGUMENT);
+    tw_tokenizer_reset(tokenizer);
+    tw_tokenizer_set_cdata(tokenizer, TW_CDATA_AFTER_TEXT + 1);
+    assert_int_equal(tw_tokenizer_status(tokenizer), TW_INVALID_ARGUMENT);
+    tw_tokenizer_free(tokenizer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eof_comes_once_and_then_nothing),
         cmocka_unit_test(a_stream_gives_each_tag_as_soon_as_it_is_whole),
         cmocka_unit_test(feeding_out_of_turn_fails_until_reset),
+        cmocka_unit_test(values_that_mean_nothing_are_refused),
         cmocka_unit_test(reset_forgets_everything),
         cmocka_unit_test(tokens_answer_questions),
         cmocka_unit_test(renderings_stay_on_one_line),
@@ -441,8 +515,10 @@ int main(void)
         cmocka_unit_test(last_start_tag_outlives_later_tokens),
         cmocka_unit_test(a_batch_ends_where_the_state_may_change),
         cmocka_unit_test(cdata_is_read_only_once_earlier_tokens_are_taken),
+        cmocka_unit_test(driving_between_chunks_applies_to_the_unfinished_token),
         cmocka_unit_test(errors_keep_pace_with_tokens_and_can_be_cleared),
         cmocka_unit_test(locate_answers_in_any_order_and_only_when_tracking),
+        cmocka_unit_test(locating_inside_a_character_spoils_no_later_answer),
         cmocka_unit_test(tokenize_keeps_every_token_valid),
         cmocka_unit_test(a_kernel_that_is_not_available_is_refused),
     };

@@ -1,6 +1,7 @@
 /* Work, memory, limits, and running out of memory. */
 #include "base/buffer.h"
 #include "tokenizer/soup.h"
+#include "tokenizer/work.h"
 
 /* An input that can be made as long as wanted. */
 typedef struct shape {
@@ -296,11 +297,31 @@ static void any_allocation_may_fail(void **state)
     }
 }
 
+static void repeating_the_settings_after_each_chunk_rescans_nothing(void **state)
+{
+    (void)state;
+    enum { CHUNKS = 1000 };
+    const tw_string chunk = TW_LITERAL("one long run of text");
+    for (tw_state content = TW_STATE_DATA; content <= TW_STATE_CDATA_SECTION; content++) {
+        tw_tokenizer *tokenizer = tw_tokenizer_new(NULL);
+        for (size_t i = 0; i < CHUNKS; i++) {
+            tw_tokenizer_set_state(tokenizer, content);
+            tw_tokenizer_set_last_start_tag(tokenizer, "Title");
+            tw_tokenizer_set_cdata(tokenizer, TW_CDATA_ALWAYS);
+            tw_tokenizer_feed(tokenizer, chunk.data, chunk.len);
+            assert_null(tw_tokenizer_next_token(tokenizer));
+        }
+        assert_in_range(tw_tokenizer_work(tokenizer), CHUNKS * chunk.len, 3 * CHUNKS * chunk.len);
+        tw_tokenizer_free(tokenizer);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_is_rescanned),
         cmocka_unit_test(a_caller_that_keeps_switching_state_wastes_little),
+        cmocka_unit_test(repeating_the_settings_after_each_chunk_rescans_nothing),
         cmocka_unit_test(long_text_comes_in_pieces_in_bounded_memory),
         cmocka_unit_test(a_stream_and_a_reused_tokenizer_stop_allocating),
         cmocka_unit_test(the_limit_on_a_token_is_exact),
