@@ -81,7 +81,8 @@ TW_API tw_status tw_parser_finish(tw_parser *parser);
 TW_API void tw_parser_reset(tw_parser *parser);
 
 /* Resets the parser, and makes it read inputs as the content of an element, as `innerHTML` does:
- * "td", or "svg path" and "math mi" for the other namespaces. NULL goes back to documents. */
+ * "td", or "svg path" and "math mi" for the other namespaces; "svg" is short for "svg svg", and
+ * "math" likewise. NULL goes back to documents. */
 TW_API tw_status tw_parser_set_context(tw_parser *parser, const char *context);
 
 /* The same for an element of any document, which is not needed after the call. This also takes

@@ -217,12 +217,14 @@ tw_status tw_parser_set_context_node(tw_parser *parser, const tw_document *docum
     return parser->status;
 }
 
-static bool skip_prefix(const char **text, const char *prefix)
+/* Alone, the word also names the element: no markup puts an `svg` or `math` in HTML's namespace. */
+static bool skip_namespace(const char **context, tw_string word)
 {
-    size_t len = strlen(prefix);
-    bool found = strncmp(*text, prefix, len) == 0;
-    *text += found ? len : 0;
-    return found;
+    if (!tw_equal_ignoring_case((tw_string){*context, strcspn(*context, " ")}, word))
+        return false;
+    if ((*context)[word.len] == ' ')
+        *context += word.len + 1;
+    return true;
 }
 
 tw_status tw_parser_set_context(tw_parser *parser, const char *context)
@@ -232,9 +234,9 @@ tw_status tw_parser_set_context(tw_parser *parser, const char *context)
     if (!context)
         return parser->status;
     tw_namespace ns = TW_NS_HTML;
-    if (skip_prefix(&context, "svg "))
+    if (skip_namespace(&context, TW_LITERAL("svg")))
         ns = TW_NS_SVG;
-    else if (skip_prefix(&context, "math "))
+    else if (skip_namespace(&context, TW_LITERAL("math")))
         ns = TW_NS_MATHML;
     tw_document *document = parser->builder.document;
     tw_node element;

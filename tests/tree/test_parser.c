@@ -111,6 +111,8 @@ static void fragments_follow_their_context(void **state)
     CHECK_EXAMPLES({"tr", "<td>a<tr><td>b", "td('a') td('b')"},
                    {"TITLE", "<b>&lt;</title>", "'<b><</title>'"},
                    {"svg path", "<div></div><clippath/>a", "div clipPath 'a'"},
+                   {"svg", "<title/><clippath/>", "title clipPath"},
+                   {"MATH", "<mi/><mi/>", "mi mi"}, {"svgs", "<mi/><mi/>", "mi(mi)"},
                    {"math mi", "<b>a", "b('a')"}, {"select", "<p><input><option>", "p(option)"},
                    {"html", "a", "head body('a')"}, {"x-y", "<td><html a>b", "'b'"});
 

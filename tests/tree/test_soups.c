@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "edits.h"
 #include "tree/document.h"
 #include "tree/observe.h"
-#include "trees.h"
 
 typedef struct run {
     tw_parser *parser;
@@ -269,9 +269,26 @@ static void compaction_changes_no_tree(void **state)
     tw_parser_free(stream.parser);
 }
 
+static void any_tree_stands_any_edits(void **state)
+{
+    (void)state;
+    tw_parser *parser = tw_parser_new(NULL);
+    random_source random = {3};
+    tw_buffer soup = {0};
+    for (int round = 0; round < 1000; round++) {
+        make_tag_soup(&random, 40, &soup);
+        assert_int_equal(tw_parser_set_context(parser, random_context(&random)), TW_OK);
+        assert_int_equal(tw_parser_parse(parser, soup.data, soup.len), TW_OK);
+        check_random_edits(tw_parser_document(parser), &random, 60);
+    }
+    tw_buffer_free(&soup);
+    tw_parser_free(parser);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(only_the_markup_decides_the_tree),
-                                       cmocka_unit_test(compaction_changes_no_tree)};
+                                       cmocka_unit_test(compaction_changes_no_tree),
+                                       cmocka_unit_test(any_tree_stands_any_edits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
