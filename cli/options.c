@@ -119,7 +119,9 @@ static bool read_encoding(cli_run *run, const char *label)
                         "utf-8, utf-16le, windows-1252 or shift_jis",
                         label);
     else if (!tw_encoding_is_supported(run->encoding) || run->encoding == TW_ENCODING_REPLACEMENT)
-        cli_error("the encoding %s is not supported; convert the file with iconv", label);
+        cli_error("the encoding %s is not supported; convert the file with iconv and use "
+                  "--encoding utf-8",
+                  label);
     else
         return true;
     return false;

@@ -71,14 +71,12 @@ static bool is_own_end_tag(const scene *s)
 static const char *closed(const scene *s)
 {
     const tw_token *token = s->token;
-    bool is_head = is_among(node_name(s), " head ");
-    bool is_written = tw_node_origin(s->document, s->recovery->node) & TW_START_TAG_WRITTEN;
     /* Every snippet would end with these, and they would teach nothing. */
-    if (is_among(node_name(s), " html body ") || (is_head && !is_written))
+    if (is_among(node_name(s), " html body "))
         return "";
     if (token->type == TW_TOKEN_EOF)
         return "closed %n, which was left open at the end";
-    if (is_head)
+    if (is_among(node_name(s), " head "))
         return "closed %n, because %t belongs after it";
     if (is_own_end_tag(s))
         return "closed the copy of %n";
@@ -99,9 +97,8 @@ static const char *reopened(const scene *s)
 
 static const char *forgotten(const scene *s)
 {
-    return is_own_end_tag(s)
-               ? "%t closes nothing: %n was closed already, and now will not be reopened"
-               : "will no longer reopen %n";
+    return is_own_end_tag(s) ? "%t closes nothing, but without it later text would have reopened %n"
+                             : "will no longer reopen %n";
 }
 
 static const char *ignored_end_tag(const scene *s)
@@ -136,7 +133,7 @@ static const char *ignored(const scene *s)
 static const char *quirks(const scene *s)
 {
     if (s->token->type != TW_TOKEN_DOCTYPE)
-        return "chose quirks mode, because no <!DOCTYPE html> came first";
+        return "chose quirks mode (the rules for old pages): no <!DOCTYPE html> came first";
     return tw_document_quirks(s->document) == TW_QUIRKS
                ? "chose quirks mode, because the doctype is old or malformed"
                : "chose limited-quirks mode, because the doctype is a transitional one";

@@ -233,9 +233,10 @@ static bool start_decoder(tw_input *input)
     if (encoding == TW_ENCODING_UTF_8)
         return true;
     if (!tw_encoding_is_supported(encoding)) {
-        (void)snprintf(input->error, sizeof input->error,
-                       "the encoding %s is not supported; convert the file with iconv",
-                       tw_encoding_name(encoding));
+        (void)snprintf(
+            input->error, sizeof input->error,
+            "the encoding %s is not supported; convert the file with iconv and read it as UTF-8",
+            tw_encoding_name(encoding));
         return succeeded(input, TW_IO_ERROR);
     }
     if (!input->decoder || input->decoder_encoding != encoding || input->decoder_busy) {

@@ -34,6 +34,7 @@ KNOWN_DIFFERENCES = [
         r"<template><(base|basefont|bgsound|noframes|title)>",
         r"<(base|basefont|bgsound|noframes|title)\b[^>]*>",
     ),
+    KnownDifference("details that share a name", r"<details[^>]*name.*<details", r"<details[^>]*>"),
     KnownDifference("end of a form", r"<(template|form)>.*<form>.*</form>", r"</form>"),
     KnownDifference(
         "end tags with capitals in SVG",

@@ -258,7 +258,7 @@ const cli_command trace_command = {
     .examples = "echo '<p>Measurement <b>stopped</b></p>' | tagwise trace\n"
                 "echo '<p>Measurement <b><i>stopped</b></i>' | tagwise trace\n"
                 "echo '<ul><li>first<li>second</ul>' | tagwise trace\n"
-                "echo '<p>text</span></p>' | tagwise trace --fragment body\n",
+                "echo '<p>text</span></p>' | tagwise trace\n",
     .options = options,
     .option_count = TW_COUNT_OF(options),
     .run = run_trace,

@@ -123,9 +123,10 @@ def test_the_trace_shows_the_stack_after_each_token(tagwise):
     assert tagwise("trace", input="<ul><li>first<li>second</ul>").out.splitlines() == [
         " line:col  token                     open elements after it",
         "    1:1    <ul>                      html > body > ul",
-        "             - chose quirks mode, because no <!DOCTYPE html> came first",
+        "             - chose quirks mode (the rules for old pages): no <!DOCTYPE html> came first",
         "             - opened an implied <html>, which every page has",
         "             - opened an implied <head>, which every page has",
+        "             - closed <head>, because <ul> belongs after it",
         "             - opened an implied <body>, which every page has",
         "    1:5    <li>                      html > body > ul > li",
         '    1:9    "first"                   html > body > ul > li',
@@ -163,7 +164,7 @@ def test_trace_jsonl(steps):
             "<p>Measurement <b><i>stopped</b></i>",
             [
                 "closed <i> too, because it was still open inside <b>",
-                "</i> closes nothing: <i> was closed already, and now will not be reopened",
+                "</i> closes nothing, but without it later text would have reopened <i>",
                 "closed <p>, which was left open at the end",
             ],
         ),
