@@ -51,6 +51,7 @@ for group in "$@"; do
         need clang-format command -v clang-format
         need clang-tidy command -v clang-tidy
         need shellcheck command -v shellcheck
+        need npm command -v npm
         need python3-venv python3 -c "import ensurepip"
         need qemu-user command -v qemu-aarch64
         need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" compiles_c aarch64-linux-gnu-gcc

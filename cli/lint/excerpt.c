@@ -15,7 +15,13 @@
 
 #define ELLIPSIS "..."
 
-enum { TAB_WIDTH = 4, NUMBER_WIDTH = 5, NARROWEST = 24, ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1 };
+enum {
+    WORD = 8,
+    TAB_WIDTH = 4,
+    NUMBER_WIDTH = 5,
+    NARROWEST = 24,
+    ELLIPSIS_WIDTH = sizeof ELLIPSIS - 1
+};
 
 /* The part of a source line that is shown. */
 typedef struct window {
@@ -26,6 +32,24 @@ typedef struct window {
 static bool is_line_break(char c)
 {
     return c == '\n' || c == '\r';
+}
+
+/* Whether the eight bytes at `at` are ASCII and no controls, and so take a column each. */
+TW_INLINE bool is_plain_word(tw_string text, size_t at)
+{
+    uint64_t word = tw_load64(text.data + at);
+    return ((word | (word - 0x2020202020202020)) & 0x8080808080808080) == 0;
+}
+
+/* Steps over plain words, by `most` bytes at most. */
+TW_INLINE size_t hurry(tw_string text, size_t at, size_t most, size_t *column)
+{
+    for (most = tw_min(most, text.len - at); most >= WORD && is_plain_word(text, at);
+         most -= WORD) {
+        at += WORD;
+        *column += WORD;
+    }
+    return at;
 }
 
 /* Steps over one character, which stands at `*column`. */
@@ -48,7 +72,8 @@ TW_INLINE size_t advance(tw_string text, size_t at, size_t *column)
 static size_t column_of(tw_string text, window shown, size_t offset)
 {
     size_t column = shown.cut_before ? ELLIPSIS_WIDTH : 0;
-    for (size_t at = shown.start; at < tw_min(offset, shown.end);)
+    size_t end = tw_max(shown.start, tw_min(offset, shown.end));
+    for (size_t at = shown.start; (at = hurry(text, at, end - tw_min(at, end), &column)) < end;)
         at = advance(text, at, &column);
     return column;
 }
@@ -58,6 +83,7 @@ static window window_from(tw_string text, size_t start, size_t columns)
 {
     window shown = {start, start, .cut_before = start > 0 && !is_line_break(text.data[start - 1])};
     size_t column = shown.cut_before ? ELLIPSIS_WIDTH : 0;
+    shown.end = hurry(text, start, columns - ELLIPSIS_WIDTH - column, &column);
     while (shown.end < text.len && !is_line_break(text.data[shown.end])) {
         size_t next = advance(text, shown.end, &column);
         shown.cut_after =
@@ -73,6 +99,8 @@ static window window_from(tw_string text, size_t start, size_t columns)
 static window window_before(tw_string text, size_t offset, size_t reach, size_t columns)
 {
     size_t start = offset;
+    for (; reach >= WORD && start >= WORD && is_plain_word(text, start - WORD); reach -= WORD)
+        start -= WORD;
     for (; reach > 0 && start > 0 && !is_line_break(text.data[start - 1]); reach--) {
         if (TW_LIKELY((signed char)text.data[start - 1] >= 0)) {
             start--;

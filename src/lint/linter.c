@@ -145,7 +145,7 @@ static tw_status parse_view(tw_linter *linter, tw_string text, uint32_t number)
                                            [TW_AS_PAGE] = NULL};
     size_t records = linter->records.count;
     tw_reading reading = guess_reading(text);
-    bool sees_every_token = linter->checks_style || linter->outline.branches.count > 1;
+    bool sees_every_token = linter->checks_style || linter->has_choices;
     for (;;) {
         linter->pass = (tw_lint_pass){.text = text, .number = number, .reading = reading};
         linter->errors.count = linter->markup.count = linter->tags.count = linter->events.count = 0;
@@ -212,15 +212,18 @@ static bool is_html(tw_string view, bool is_whole_file)
 static tw_status check_views(tw_linter *linter)
 {
     tw_template *outline = &linter->outline;
-    if (!tw_plan_passes(outline))
-        return TW_NO_MEMORY;
+    linter->has_choices = false;
     if (outline->tags.count == 0)
         return check_view(linter, linter->source, 0);
     tw_status status = tw_template_mask(outline, &linter->masked);
+    if (status != TW_OK ||
+        !tw_plan_passes(outline, tw_buffer_string(&linter->masked), linter->scanner))
+        return TW_NO_MEMORY;
     tw_lint_view *view = &linter->branch_view;
     for (uint32_t part = 0; part < outline->branches.count; part++) {
         const tw_branch *branch = &outline->branches.items[part];
         uint32_t passes = tw_branch_stands_alone(branch) ? branch->pass_count : 0;
+        linter->has_choices = passes > 1;
         for (uint32_t pass = 0; pass < passes && status == TW_OK; pass++) {
             tw_view_pass(view, outline, tw_buffer_string(&linter->masked), part, pass);
             status = view->text.status;

@@ -118,10 +118,11 @@ struct tw_linter {
     tw_buffer masked;
     tw_lint_view branch_view, component_view; /* the second is made from the first */
 
+    bool has_choices; /* the part being checked takes several passes */
     tw_lint_pass pass;
     TW_ARRAY(tw_logged_error) errors; /* the tokenizer's */
     TW_ARRAY(tw_markup) markup;       /* that has any */
-    TW_ARRAY(tw_markup) tags;         /* all of them, in a template with branches */
+    TW_ARRAY(tw_markup) tags;         /* all of them, if the part has choices */
     TW_ARRAY(tw_lint_event) events;
     TW_ARRAY(tw_damage) damage;
     TW_ARRAY(tw_node) templates; /* those around the attribute being looked at */

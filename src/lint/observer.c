@@ -106,7 +106,7 @@ static void on_token(void *context, const tw_token *token)
         note_tag(linter, token);
         if (token->tag == TW_TAG_UNKNOWN && memchr(token->name.data, '<', token->name.len))
             note_unfinished_tag(linter, token);
-        if (linter->outline.branches.count > 1)
+        if (linter->has_choices)
             TW_LINT_PUSH(linter, &linter->tags, markup_of(token));
     }
     if (linter->checks_style)

@@ -24,6 +24,25 @@ static bool is_preamble(const tw_template *outline, const tw_branch *first)
              tw_skip_spaces(outline->text, tag->end) == tag[1].start));
 }
 
+/* What a script holds is not checked, so a choice within one needs no passes of its own. */
+static void mark_choices_in_scripts(tw_template *outline, tw_string masked,
+                                    const tw_scanner *scanner)
+{
+    tw_branch *branches = outline->branches.items;
+    size_t searched = 0;
+    for (size_t i = 1; i < outline->branches.count; i++) {
+        if (branches[i].choice != i)
+            continue;
+        size_t last = i;
+        while (branches[last].next_alternative)
+            last = branches[last].next_alternative;
+        size_t script_end = tw_leave_script(
+            scanner, masked, outline->tags.items[branches[i].first_tag].start, &searched);
+        branches[i].is_in_script = branches[last].last_tag < outline->tags.count &&
+                                   outline->tags.items[branches[last].last_tag].end <= script_end;
+    }
+}
+
 static void count_passes_needed(tw_template *outline)
 {
     tw_branch *branches = outline->branches.items;
@@ -31,7 +50,7 @@ static void count_passes_needed(tw_template *outline)
     for (size_t i = outline->branches.count; i-- > 0;) {
         tw_branch *branch = &branches[i];
         branch->passes_needed = (uint32_t)tw_max(branch->passes_needed, 1);
-        if (branch->choice != i || tw_branch_stands_alone(branch))
+        if (branch->choice != i || tw_branch_stands_alone(branch) || branch->is_in_script)
             continue;
         if (is_preamble(outline, branch))
             branch->passes_needed = 0;
@@ -204,8 +223,9 @@ static bool plan_choice(tw_template *outline, uint32_t choice, tw_hash_index *le
     return tw_hash_index_add(leaders, outline->allocator, hash, choice);
 }
 
-bool tw_plan_passes(tw_template *outline)
+bool tw_plan_passes(tw_template *outline, tw_string masked, const tw_scanner *scanner)
 {
+    mark_choices_in_scripts(outline, masked, scanner);
     count_passes_needed(outline);
     tw_branch *branches = outline->branches.items;
     tw_hash_index leaders = {0};

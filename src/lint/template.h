@@ -51,6 +51,7 @@ typedef struct tw_branch {
     uint32_t leader; /* itself, or an earlier choice that tests the same thing */
     uint32_t split;
     bool is_negated;
+    bool is_in_script;
     bool is_tied; /* it has a leader or a follower */
 } tw_branch;
 

@@ -62,20 +62,6 @@ static tw_template_language by_delimiter(tw_string text, size_t at, bool *prints
     return TW_TEMPLATE_NONE;
 }
 
-/* Pages carry templates for scripts to fill, and code that looks like delimiters. Returns `at`,
- * or the end of the script or style sheet that it is in. `*searched` is how far is known. */
-static size_t leave_script(const tw_scanner *scanner, tw_string text, size_t at, size_t *searched)
-{
-    while (*searched < at) {
-        size_t tag =
-            *searched + scanner->find_pair(text.data + *searched, at - *searched, '<', 's', 'S');
-        *searched = tw_stands_at(text, tag, "<script")  ? tw_find_text(text, tag, "</script")
-                    : tw_stands_at(text, tag, "<style") ? tw_find_text(text, tag, "</style")
-                                                        : tw_min(tag + 1, at);
-    }
-    return *searched;
-}
-
 /* The next `<%`, `<?`, or `{` with `%`, `{` or `#` after it. `*angle` keeps the first of those. */
 static size_t next_delimiter(const tw_scanner *scanner, tw_string text, size_t at, size_t *angle)
 {
@@ -104,7 +90,8 @@ tw_template_language tw_template_detect(const char *path, const char *text, size
     for (size_t at = 0; language == TW_TEMPLATE_NONE && at < all.len &&
                         (at = next_delimiter(scanner, all, at, &angle)) < all.len;
          at++) {
-        size_t outside = leave_script(scanner, all, at, &searched);
+        /* Pages carry templates for scripts to fill, and code that looks like delimiters. */
+        size_t outside = tw_leave_script(scanner, all, at, &searched);
         if (outside == at)
             language = by_delimiter(all, at, &prints);
         at = outside;

@@ -74,3 +74,15 @@ tw_tag tw_written_tag(tw_string name)
     char lower[TW_LONGEST_NAME] = {0};
     return name.len > 0 ? tw_tag_lookup(tw_lower_name(name, lower)) : TW_TAG_UNKNOWN;
 }
+
+size_t tw_leave_script(const tw_scanner *scanner, tw_string text, size_t at, size_t *searched)
+{
+    while (*searched < at) {
+        size_t tag =
+            *searched + scanner->find_pair(text.data + *searched, at - *searched, '<', 's', 'S');
+        *searched = tw_stands_at(text, tag, "<script")  ? tw_find_text(text, tag, "</script")
+                    : tw_stands_at(text, tag, "<style") ? tw_find_text(text, tag, "</style")
+                                                        : tw_min(tag + 1, at);
+    }
+    return *searched;
+}

@@ -3,6 +3,7 @@
 #define TW_LINT_TEXT_H
 
 #include "base/ascii.h"
+#include "scan/scan.h"
 #include "tokenizer/tags.h"
 
 /* 0 outside the text, which includes the offset before the first. */
@@ -66,5 +67,9 @@ tw_string tw_lower_name(tw_string name, char lower[TW_LONGEST_NAME]);
 
 /* The number of such a name. */
 tw_tag tw_written_tag(tw_string name);
+
+/* Returns `at`, or the end of the script or style sheet that it is in. Ask in order: `*searched`
+ * starts at 0 and keeps how far is known. */
+size_t tw_leave_script(const tw_scanner *scanner, tw_string text, size_t at, size_t *searched);
 
 #endif

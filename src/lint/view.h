@@ -6,6 +6,7 @@
 #define TW_LINT_VIEW_H
 
 #include "lint/template.h"
+#include "scan/scan.h"
 #include "tagwise/tokenizer.h"
 
 typedef struct tw_view_piece {
@@ -29,7 +30,7 @@ void tw_view_free(tw_lint_view *view);
 uint32_t tw_view_origin(const tw_lint_view *view, uint32_t offset);
 
 /* Shares the passes of each part among its branches. False if memory runs out. */
-bool tw_plan_passes(tw_template *outline);
+bool tw_plan_passes(tw_template *outline, tw_string masked, const tw_scanner *scanner);
 
 /* Fills the view with a pass over a branch that stands alone. */
 void tw_view_pass(tw_lint_view *view, const tw_template *outline, tw_string masked, uint32_t part,

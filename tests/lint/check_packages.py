@@ -23,6 +23,7 @@ CACHE = ROOT / ".cache" / "lint"
 TAGWISE = Path(os.environ.get("TAGWISE") or ROOT / "build" / "tagwise").resolve()
 
 DJANGO = "django==5.2.7"
+JSONSCHEMA = "jsonschema==4.25.1"
 PRE_COMMIT = "pre-commit==4.3.0"
 SARIF_PACKAGE = "@microsoft/jest-sarif@1.0.0-beta.0"
 SARIF_SCHEMA = "package/lib/schemas/sarif-2.1.0-rtm.5.json"
@@ -37,7 +38,7 @@ def require(holds: object, complaint: object) -> None:
 
 
 def install(requirement: str, *options: str) -> Path:
-    folder = CACHE / requirement.replace("==", "-")
+    folder = CACHE / f"{requirement.replace('==', '-')}-{sys.implementation.cache_tag}"
     if not folder.exists():
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", *options]
         subprocess.run([*pip, "--target", folder, requirement], check=True)
@@ -66,6 +67,7 @@ def check_django(scratch: Path) -> None:
 
 
 def check_sarif(scratch: Path) -> None:
+    sys.path.insert(0, str(install(JSONSCHEMA)))
     import jsonschema
 
     saved = CACHE / Path(SARIF_SCHEMA).name

@@ -1,4 +1,4 @@
-"""Plants one mistake at a time in clean, indented markup, and checks what the linter makes of it."""
+"""Plants one mistake at a time in clean, indented markup, and sees what the linter finds."""
 
 import json
 import random

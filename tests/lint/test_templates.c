@@ -76,6 +76,9 @@ static void jinja_that_is_right(void **state)
         {"{% extends \"a\" %}{% block script %}for (i = 0; i < 3; i++) f(){% endblock %}"},
         {"{% load static %}{{ banner }}\n<!DOCTYPE html><html><body><main>"},
         {"{% case a %} {% when 1 %}<div>{% when 2 %}<div>{% endcase %}</div>"},
+        {"<script>{% if a %}b{% else %}c{% endif %}</script>{% if a %}<script a>{% else "
+         "%}<script>{% endif %}</script>"},
+        {"<script>{% if a %}</script><p id=a>{% else %}</script><p id=a>{% endif %}"},
         {"<rss><link>{{ a }}</link></rss>"},
         {"{# tagwise-disable-next-line #}\n</div>"},
     };
