@@ -9,11 +9,6 @@ static size_t own_count(const tw_edit *edit)
     return edit->subject == TW_SUBJECT_ELEMENT ? edit->record->attribute_count : 0;
 }
 
-static size_t slot_count(const tw_edit *edit)
-{
-    return tw_max(edit->slots.count, own_count(edit));
-}
-
 static tw_attribute_slot own_attribute(const tw_edit *edit, size_t index)
 {
     const tw_attribute_record *own = &tw_attributes(edit->document, edit->record)[index];
@@ -22,25 +17,41 @@ static tw_attribute_slot own_attribute(const tw_edit *edit, size_t index)
                                .value = value.len > 0 ? value : TW_LITERAL("")};
 }
 
-TW_INLINE tw_attribute_slot slot_at(const tw_edit *edit, size_t index)
+/* The element's own attributes are numbered first, and then those that were added. */
+static tw_attribute_slot slot_at(const tw_edit *edit, size_t index)
 {
-    return edit->slots.count > 0 ? edit->slots.items[index] : own_attribute(edit, index);
+    if (index >= own_count(edit))
+        return edit->added.items[index - own_count(edit)];
+    return edit->own.count > 0 ? edit->own.items[index] : own_attribute(edit, index);
 }
 
-TW_INLINE size_t find(const tw_edit *edit, tw_string name)
+TW_INLINE size_t find_own(const tw_edit *edit, tw_string name, size_t from, size_t to)
 {
-    size_t count = slot_count(edit);
-    for (size_t left = count, i = edit->last_read; left > 0; left--, i = i + 1 < count ? i + 1 : 0)
-        if (tw_equal_ignoring_case(slot_at(edit, i).name, name))
+    const tw_attribute_record *own = tw_attributes(edit->document, edit->record);
+    for (size_t i = from; i < to; i++)
+        if (tw_slice_len(own[i].name) == name.len &&
+            tw_equal_ignoring_case(tw_slice_string(edit->document, own[i].name), name))
             return i;
     return NO_INDEX;
 }
 
+TW_INLINE size_t find(const tw_edit *edit, tw_string name)
+{
+    size_t count = own_count(edit);
+    size_t index = count > 0 ? find_own(edit, name, edit->last_read, count) : NO_INDEX;
+    if (TW_UNLIKELY(edit->last_read > 0) && index == NO_INDEX)
+        index = find_own(edit, name, 0, edit->last_read);
+    for (size_t i = 0; i < edit->added.count && index == NO_INDEX; i++)
+        if (tw_equal_ignoring_case(edit->added.items[i].name, name))
+            index = count + i;
+    return index;
+}
+
 bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, tw_string *value)
 {
-    if (index >= slot_count(edit))
+    if (index >= own_count(edit) + edit->added.count)
         return false;
-    edit->last_read = index;
+    edit->last_read = tw_min(index, own_count(edit));
     *name = slot_at(edit, index).name;
     *value = slot_at(edit, index).value;
     return true;
@@ -54,11 +65,13 @@ tw_string tw_edit_attribute(tw_edit *edit, const char *name)
 
 bool tw_edit_changes_attributes(const tw_edit *edit)
 {
-    for (size_t i = 0; i < edit->slots.count; i++) {
-        const tw_attribute_slot *slot = &edit->slots.items[i];
-        bool is_own = i < own_count(edit);
-        if (is_own != (slot->value.data != NULL) ||
-            (is_own && slot->is_set && !tw_equal(slot->value, own_attribute(edit, i).value)))
+    for (size_t i = 0; i < edit->added.count; i++)
+        if (edit->added.items[i].value.data)
+            return true;
+    for (size_t i = 0; i < edit->own.count; i++) {
+        const tw_attribute_slot *slot = &edit->own.items[i];
+        if (slot->is_set &&
+            (!slot->value.data || !tw_equal(slot->value, own_attribute(edit, i).value)))
             return true;
     }
     return false;
@@ -66,14 +79,16 @@ bool tw_edit_changes_attributes(const tw_edit *edit)
 
 /* ---- Names ---- */
 
+/* Sets of the first 64 characters. */
+#define CONTROLS 0xFFFFFFFFULL
+#define NOT_IN_NAMES (CONTROLS | 1ULL << ' ' | 1ULL << '"' | 1ULL << '\'' | 1ULL << '/' | 1ULL << '<' | 1ULL << '=' | 1ULL << '>')
+
 static bool is_name(tw_string name)
 {
-    const uint64_t punctuation = 1ULL << ' ' | 1ULL << '"' | 1ULL << '\'' | 1ULL << '/' |
-                                 1ULL << '<' | 1ULL << '=' | 1ULL << '>';
     for (size_t at = 0; at < name.len;) {
         tw_utf8_char c = tw_utf8_decode(name.data + at, name.len - at);
         if (!c.valid || tw_is_control(c.code_point) ||
-            (c.code_point < 64 && punctuation >> c.code_point & 1))
+            (c.code_point < 64 && NOT_IN_NAMES >> c.code_point & 1))
             return false;
         at += c.len;
     }
@@ -92,27 +107,68 @@ bool tw_is_element_name(const char *name)
 
 /* ---- Changing ---- */
 
+/* The slot at an index, or a new one for NO_INDEX. NULL if memory runs out. */
+static tw_attribute_slot *slot_to_change(tw_edit *edit, size_t index, tw_string name)
+{
+    size_t count = own_count(edit);
+    if (index == NO_INDEX) {
+        name.data = tw_arena_copy(&edit->strings, name.data, name.len);
+        if (!name.data ||
+            !TW_ARRAY_PUSH(edit->allocator, &edit->added, (tw_attribute_slot){.name = name}))
+            return NULL;
+        return &edit->added.items[edit->added.count - 1];
+    }
+    if (index >= count)
+        return &edit->added.items[index - count];
+    if (!TW_ARRAY_RESERVE(edit->allocator, &edit->own, count - edit->own.count))
+        return NULL;
+    for (size_t i = edit->own.count; i < count; i++)
+        edit->own.items[i] = own_attribute(edit, i);
+    edit->own.count = count;
+    return &edit->own.items[index];
+}
+
 /* `value` must last as long as the edit. */
 static tw_status put(tw_edit *edit, size_t index, tw_string name, tw_string value)
 {
-    size_t count = slot_count(edit);
-    if (!TW_ARRAY_RESERVE(edit->allocator, &edit->slots, count + 1 - edit->slots.count))
+    tw_attribute_slot *slot = slot_to_change(edit, index, name);
+    if (!slot)
         return edit->status = TW_NO_MEMORY;
-    if (index == NO_INDEX) {
-        name.data = tw_arena_copy(&edit->strings, name.data, name.len);
-        if (!name.data)
-            return edit->status = TW_NO_MEMORY;
-    }
-    for (size_t i = edit->slots.count; i < count; i++)
-        edit->slots.items[i] = own_attribute(edit, i);
-    if (index == NO_INDEX) {
-        index = count++;
-        edit->slots.items[index].name = name;
-    }
-    edit->slots.count = count;
-    edit->slots.items[index].value = value;
-    edit->slots.items[index].is_set = true;
+    slot->value = value;
+    slot->is_set = true;
+    slot->is_written_out = false;
     return TW_OK;
+}
+
+/* Copies bytes, and says whether all are ASCII and none is among `barred`, a set of the first 64. */
+TW_INLINE bool copy_if_plain(char *to, tw_string from, uint64_t barred)
+{
+    unsigned faults = 0;
+    for (size_t i = 0; i < from.len; i++) {
+        unsigned char byte = (unsigned char)(to[i] = from.data[i]);
+        faults |= byte < 64 ? barred >> byte & 1 : byte >= 0x7F;
+    }
+    return !faults;
+}
+
+/* The commonest edit adds one short attribute that needs no escaping. Checking it, keeping it and
+ * writing it out in one pass takes half the time. */
+TW_INLINE bool add_plain(tw_edit *edit, tw_string name, tw_string value)
+{
+    const uint64_t escaped = CONTROLS | 1ULL << '"' | 1ULL << '&' | 1ULL << '<' | 1ULL << '>';
+    char *name_at = edit->first_added + 1;
+    if (edit->added.count > 0 || edit->added.capacity == 0 || name.len == 0 ||
+        name.len + value.len + TW_ATTRIBUTE_PUNCTUATION > sizeof edit->first_added)
+        return false;
+    char *value_at = name_at + name.len + 2;
+    if (!copy_if_plain(name_at, name, NOT_IN_NAMES) || !copy_if_plain(value_at, value, escaped))
+        return false;
+    name_at[-1] = ' ';
+    value_at[-2] = '=';
+    value_at[-1] = value_at[value.len] = '"';
+    edit->added.items[edit->added.count++] =
+        (tw_attribute_slot){{name_at, name.len}, {value_at, value.len}, true, true};
+    return true;
 }
 
 static tw_status refuse_for_leaf(tw_edit *edit)
@@ -126,6 +182,8 @@ tw_status tw_edit_set_attribute(tw_edit *edit, const char *name, tw_string value
         return refuse_for_leaf(edit);
     tw_string key = tw_string_of(name);
     size_t index = find(edit, key);
+    if (index == NO_INDEX && add_plain(edit, key, value))
+        return TW_OK;
     if (index >= own_count(edit) && !is_name(key))
         return tw_edit_refuse(edit, "an attribute's name must not be empty, or hold a space, a "
                                     "quote, a control character, <, >, / or =");

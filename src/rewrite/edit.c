@@ -18,7 +18,8 @@ void tw_edit_free(tw_edit *edit)
     tw_tokenizer_free(edit->checker);
     tw_buffer_free(&edit->scratch);
     tw_arena_free(&edit->strings);
-    tw_release(edit->allocator, edit->slots.items);
+    tw_release(edit->allocator, edit->own.items);
+    tw_release(edit->allocator, edit->added.items);
     for (size_t i = 0; i < TW_PLACES; i++)
         tw_buffer_free(&edit->insertions[i]);
 }

@@ -12,9 +12,10 @@ typedef struct tw_attribute_slot {
     tw_string name;
     tw_string value; /* `data` is NULL once it is removed */
     bool is_set;     /* by a handler, if only to what it was */
+    bool is_written_out; /* its strings lie in `first_added`, within ` name="value"` */
 } tw_attribute_slot;
 
-enum { TW_PLACES = TW_AFTER + 1 };
+enum { TW_PLACES = TW_AFTER + 1, TW_ATTRIBUTE_PUNCTUATION = 4 };
 
 struct tw_edit {
     const tw_allocator *allocator;
@@ -33,8 +34,9 @@ struct tw_edit {
     tw_state text_state; /* the state in which text was read */
     bool in_unwrapped_table;
 
-    /* Empty until an attribute changes. Then the element's own come first, in their order. */
-    TW_ARRAY(tw_attribute_slot) slots;
+    TW_ARRAY(tw_attribute_slot) own; /* empty until one of them changes */
+    TW_ARRAY(tw_attribute_slot) added;
+    char first_added[64];
     size_t last_read; /* where a search by name begins, so that changing each in turn is linear */
     bool removes_attributes;
     tw_arena strings;
@@ -69,7 +71,7 @@ TW_INLINE void tw_edit_begin(tw_edit *edit, tw_subject subject, const tw_documen
     edit->record = tw_record(document, node);
     edit->span = span;
     edit->refusal = NULL;
-    edit->slots.count = edit->last_read = 0;
+    edit->own.count = edit->added.count = edit->last_read = 0;
     edit->removes_attributes = edit->in_unwrapped_table = false;
 }
 

@@ -100,7 +100,7 @@ bool tw_try_simple_edit(tw_rewriter *r, tw_rule_list rules)
         return false;
     if (TW_LIKELY(edit->record->flags & TW_START_TAG_WRITTEN)) {
         size_t queued = r->splicer.queue.count;
-        if (edit->slots.count > 0)
+        if (edit->own.count + edit->added.count > 0)
             tw_splice_start_tag(&r->splicer, edit, edit->span, false);
         tw_note_handled(r, rules, r->splicer.queue.count > queued);
         return true;

@@ -141,14 +141,20 @@ void tw_cut_attributes(tw_splicer *s, tw_span tag, tw_string names)
     walk_attributes(s, tag, names);
 }
 
-void tw_list_removed_attributes(const tw_edit *edit, tw_buffer *names)
+static void list_removed(const tw_attribute_slot *slots, size_t count, tw_buffer *names)
 {
-    for (size_t i = 0; i < edit->slots.count; i++) {
-        if (!edit->slots.items[i].value.data) {
-            tw_put(names, edit->slots.items[i].name);
+    for (size_t i = 0; i < count; i++) {
+        if (!slots[i].value.data) {
+            tw_put(names, slots[i].name);
             tw_put_byte(names, '\0');
         }
     }
+}
+
+void tw_list_removed_attributes(const tw_edit *edit, tw_buffer *names)
+{
+    list_removed(edit->own.items, edit->own.count, names);
+    list_removed(edit->added.items, edit->added.count, names);
 }
 
 static tw_string removed_names(tw_splicer *s, const tw_edit *edit)
@@ -203,9 +209,8 @@ static void splice_value(tw_splicer *s, const tw_attribute_record *own, tw_span 
 static bool splice_values(tw_splicer *s, const tw_edit *edit, tw_span tag)
 {
     bool filled_equals = false;
-    size_t count = tw_min(edit->slots.count, edit->record->attribute_count);
-    for (size_t i = 0; i < count; i++) {
-        const tw_attribute_slot *slot = &edit->slots.items[i];
+    for (size_t i = 0; i < edit->own.count; i++) {
+        const tw_attribute_slot *slot = &edit->own.items[i];
         if (!slot->is_set || !slot->value.data)
             continue;
         const tw_attribute_record *own = &tw_attributes(edit->document, edit->record)[i];
@@ -219,8 +224,15 @@ static bool splice_values(tw_splicer *s, const tw_edit *edit, tw_span tag)
     return filled_equals;
 }
 
-TW_INLINE void insert_attribute(tw_splicer *s, tw_string name, tw_string value, uint64_t at)
+TW_INLINE void insert_attribute(tw_splicer *s, const tw_attribute_slot *added, uint64_t at)
 {
+    tw_string name = added->name;
+    tw_string value = added->value;
+    if (added->is_written_out) {
+        tw_put(&s->text, (tw_string){name.data - 1, name.len + value.len + TW_ATTRIBUTE_PUNCTUATION});
+        tw_splice_markup(s, tw_point(at), TW_SPLICE_ESCAPED);
+        return;
+    }
     tw_put_byte(&s->text, ' ');
     tw_put(&s->text, name);
     unsigned char bits = 0;
@@ -293,21 +305,20 @@ void tw_splice_start_tag(tw_splicer *s, const tw_edit *edit, tw_span tag, bool d
         tw_splice_markup(s, name, TW_SPLICE_VERBATIM);
     }
     bool filled_equals = splice_values(s, edit, tag);
-    size_t own_count = edit->record->attribute_count;
-    if (edit->slots.count <= own_count && !edit->removes_attributes && !drops_slash)
+    if (edit->added.count == 0 && !edit->removes_attributes && !drops_slash)
         return;
 
     tag_part last = remove_attributes(s, edit, tag);
     tag_part place = place_for_attribute(s, edit, tag, last);
     bool awaits_value = place.ending == ENDS_IN_EQUALS && !filled_equals;
-    for (size_t i = own_count; i < edit->slots.count; i++) {
-        const tw_attribute_slot *added = &edit->slots.items[i];
+    for (size_t i = 0; i < edit->added.count; i++) {
+        const tw_attribute_slot *added = &edit->added.items[i];
         if (!added->value.data)
             continue;
         if (awaits_value) /* or the new attribute would be its value */
             tw_put_text(&s->text, "\"\"");
         awaits_value = false;
-        insert_attribute(s, added->name, added->value, tag.start + place.end);
+        insert_attribute(s, added, tag.start + place.end);
     }
     if (drops_slash)
         tw_splice_markup(s, (tw_span){tag.start + last.end, tag.end - 1}, TW_SPLICE_ESCAPED);
