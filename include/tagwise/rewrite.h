@@ -37,6 +37,7 @@ typedef struct tw_rule {
     tw_handler text;             /* for each whole run of text within a match, at any depth */
     tw_handler comment;          /* likewise */
     void *context;
+    bool reads_tree; /* the handlers look at other nodes through tw_edit_document(); it is slower */
 } tw_rule;
 
 enum { TW_MAX_CONTENT_RULES = 64 }; /* rules with a `text` or `comment` handler */
@@ -135,8 +136,8 @@ TW_API bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, t
 /* The start tag, text or comment in the input. It is empty for an implied element. */
 TW_API tw_span tw_edit_span(const tw_edit *edit);
 
-/* The input's tree, and in it the element or the parent of the text or comment. In a stream it
- * holds only that node and its ancestors. */
+/* The input's tree, and in it the element or the parent of the text or comment. Other nodes
+ * may be missing from it unless a rule sets `reads_tree`, and a stream has only the ancestors. */
 TW_API const tw_document *tw_edit_document(const tw_edit *edit);
 TW_API tw_node tw_edit_node(const tw_edit *edit);
 

@@ -63,6 +63,18 @@ tw_string tw_edit_attribute(tw_edit *edit, const char *name)
     return index == NO_INDEX ? (tw_string){NULL, 0} : slot_at(edit, index).value;
 }
 
+void tw_edit_move(tw_edit *edit, const tw_document *document, tw_node element)
+{
+    edit->document = document;
+    edit->node = element;
+    edit->record = tw_record(document, element);
+    for (size_t i = 0; i < edit->own.count; i++) {
+        tw_attribute_slot *slot = &edit->own.items[i];
+        slot->name = own_attribute(edit, i).name;
+        slot->value = slot->is_set ? slot->value : own_attribute(edit, i).value;
+    }
+}
+
 bool tw_edit_changes_attributes(const tw_edit *edit)
 {
     for (size_t i = 0; i < edit->added.count; i++)
@@ -81,7 +93,9 @@ bool tw_edit_changes_attributes(const tw_edit *edit)
 
 /* Sets of the first 64 characters. */
 #define CONTROLS 0xFFFFFFFFULL
-#define NOT_IN_NAMES (CONTROLS | 1ULL << ' ' | 1ULL << '"' | 1ULL << '\'' | 1ULL << '/' | 1ULL << '<' | 1ULL << '=' | 1ULL << '>')
+#define NOT_IN_NAMES                                                                               \
+    (CONTROLS | 1ULL << ' ' | 1ULL << '"' | 1ULL << '\'' | 1ULL << '/' | 1ULL << '<' |             \
+     1ULL << '=' | 1ULL << '>')
 
 static bool is_name(tw_string name)
 {
@@ -140,7 +154,8 @@ static tw_status put(tw_edit *edit, size_t index, tw_string name, tw_string valu
     return TW_OK;
 }
 
-/* Copies bytes, and says whether all are ASCII and none is among `barred`, a set of the first 64. */
+/* Copies bytes, and says whether all are ASCII and none is among `barred`, a set of the first 64.
+ */
 TW_INLINE bool copy_if_plain(char *to, tw_string from, uint64_t barred)
 {
     unsigned faults = 0;

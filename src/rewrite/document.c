@@ -1,5 +1,6 @@
 /* Rewriting a whole document: its tree is matched, so any selector will do. */
 #include "rewrite/rewriter.h"
+#include "tree/observe.h"
 
 /* ---- Matches, by element ---- */
 
@@ -129,21 +130,36 @@ static bool handle(tw_rewriter *r, const tw_match *match)
                              rules_of(r, match));
 }
 
-/* Makes edits until one is structural. Says whether none was. */
-static bool make_simple_edits(tw_rewriter *r)
+/* False on failure. */
+static bool parse_and_match(tw_rewriter *r, tw_string html, const struct tw_tag_filter *filter)
 {
-    for (size_t i = 0; i < r->matches.count; i++) {
-        tw_match *match = &r->matches.items[i];
-        if (!handle(r, match))
-            return true;
-        if (!tw_try_simple_edit(r, rules_of(r, match))) {
-            r->waiting = match->element;
-            swap_edits(r);
-            return false;
-        }
-        match->is_handled = true;
-    }
-    return true;
+    if (!tw_rewriter_use_parser(r, &r->tree_parser, TW_KEEP_ALL, NULL))
+        return false;
+    tw_parser_observe_tags(r->parser, filter);
+    r->tree = r->document;
+    if (tw_rewriter_check_parser(r, tw_parser_parse(r->parser, html.data, html.len)) &&
+        !find_matches(r))
+        tw_rewriter_fail(r, TW_NO_MEMORY);
+    return r->status == TW_OK;
+}
+
+/* Makes edits until one is structural, and returns the index of that match, or else their count. */
+static size_t make_simple_edits(tw_rewriter *r)
+{
+    for (size_t i = 0; i < r->matches.count && handle(r, &r->matches.items[i]); i++)
+        if (!tw_try_simple_edit(r, rules_of(r, &r->matches.items[i])))
+            return i;
+    return r->matches.count;
+}
+
+/* Sets the edit of a match aside, those before it being done. */
+static void wait_at(tw_rewriter *r, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        r->matches.items[i].is_handled = true;
+    r->waiting = r->matches.items[index].element;
+    tw_edit_move(&r->edit, r->tree, r->waiting);
+    swap_edits(r);
 }
 
 /* The copies that fill a `selectedcontent` are never opened, and have no place of their own. */
@@ -176,20 +192,29 @@ static void make_structural_edits(tw_rewriter *r, const char *html, size_t len)
     }
 }
 
+static void make_edits(tw_rewriter *r, tw_string html)
+{
+    const struct tw_tag_filter *filter = r->expects_structure ? NULL : r->filter;
+    if (!parse_and_match(r, html, filter))
+        return;
+    if (!r->all_listeners) {
+        size_t structural = make_simple_edits(r);
+        r->expects_structure = structural < r->matches.count;
+        /* The whole tree has the same matches in the same order, under other numbers. */
+        if (!r->expects_structure || (filter && !parse_and_match(r, html, NULL)))
+            return;
+        wait_at(r, structural);
+    }
+    make_structural_edits(r, html.data, html.len);
+}
+
 tw_status tw_rewriter_rewrite(tw_rewriter *rewriter, const char *html, size_t len, tw_buffer *out)
 {
     tw_rewriter *r = rewriter;
     tw_rewriter_reset(r);
     r->is_finished = true;
-    if (!tw_rewriter_use_parser(r, &r->tree_parser, TW_KEEP_ALL, NULL) ||
-        !tw_rewriter_check_parser(r, tw_parser_parse(r->parser, html, len)))
-        return r->status;
-    r->tree = r->document;
     tw_splicer_take(&r->splicer, (tw_string){html, len});
-    if (!find_matches(r))
-        tw_rewriter_fail(r, TW_NO_MEMORY);
-    else if (r->all_listeners || !make_simple_edits(r))
-        make_structural_edits(r, html, len);
+    make_edits(r, (tw_string){html, len});
 
     size_t len_before = out ? out->len : 0;
     if (tw_rewriter_flush(r, len, out) != TW_OK && out)

@@ -10,8 +10,8 @@ typedef enum tw_subject { TW_SUBJECT_ELEMENT, TW_SUBJECT_TEXT, TW_SUBJECT_COMMEN
 
 typedef struct tw_attribute_slot {
     tw_string name;
-    tw_string value; /* `data` is NULL once it is removed */
-    bool is_set;     /* by a handler, if only to what it was */
+    tw_string value;     /* `data` is NULL once it is removed */
+    bool is_set;         /* by a handler, if only to what it was */
     bool is_written_out; /* its strings lie in `first_added`, within ` name="value"` */
 } tw_attribute_slot;
 
@@ -111,6 +111,9 @@ bool tw_tags_are_alike(tw_tag a, tw_tag b);
 bool tw_is_table_part(const tw_node_record *element);
 
 /* ---- attributes.c ---- */
+
+/* Moves the edit to a node that stands for the same start tag, in the same or another tree. */
+void tw_edit_move(tw_edit *edit, const tw_document *document, tw_node element);
 
 /* Whether any attribute differs from the input's. */
 bool tw_edit_changes_attributes(const tw_edit *edit);

@@ -1,8 +1,11 @@
 /* A rewriter's rules, memory and failures. */
 #include "rewrite/rewriter.h"
 
+#include "select/selector.h"
+#include "tree/skim.h"
+
 /* Long text that no handler reads passes through a stream in pieces of this size. */
-enum { TEXT_PIECE_BYTES = 16 * 1024 };
+enum { TEXT_PIECE_BYTES = 4096 };
 
 static tw_status take_rules(tw_rewriter *r, const tw_rule *rules)
 {
@@ -24,6 +27,38 @@ static tw_status take_rules(tw_rewriter *r, const tw_rule *rules)
         r->document_listeners |= rules[i].selector ? 0 : state->listener;
         r->reads_text |= rules[i].text != NULL;
     }
+    return TW_OK;
+}
+
+/* Whether an element's own name and attributes decide if it matches. */
+static bool needs_no_context(const tw_selector *selector)
+{
+    for (size_t i = 0; i < selector->compounds.count; i++) {
+        const tw_compound *compound = selector->compounds.items[i];
+        if (compound->previous || compound->test_count > compound->local_count)
+            return false;
+    }
+    return true;
+}
+
+/* Lets the parser pass over what cannot match, if the rules have no other interest in it. */
+static tw_status make_filter(tw_rewriter *r)
+{
+    for (size_t i = 0; i < r->rule_count; i++) {
+        const tw_rule *rule = &r->rules[i].rule;
+        if (rule->reads_tree || r->rules[i].listener ||
+            (rule->selector && !needs_no_context(rule->selector)))
+            return TW_OK;
+    }
+    r->filter = tw_allocate(r->options.allocator, sizeof *r->filter);
+    if (!r->filter)
+        return TW_NO_MEMORY;
+    bool *is_observed = memset(r->filter->is_observed, 0, sizeof r->filter->is_observed);
+    for (size_t i = 0; i < r->selecting_count; i++)
+        for (size_t tag = 0; tag < TW_TAG_COUNT; tag++)
+            is_observed[tag] |=
+                r->rules[r->selecting[i]].rule.selector->prospects[tag] != TW_CANNOT_MATCH;
+    tw_prepare_tag_filter(r->filter);
     return TW_OK;
 }
 
@@ -49,6 +84,8 @@ tw_status tw_rewriter_new(const tw_rule *rules, size_t count, const tw_parser_op
     r->rule_count = count;
     r->selecting = tw_allocate_zeroed(allocator, count, sizeof *r->selecting);
     tw_status status = r->selecting ? take_rules(r, rules) : TW_NO_MEMORY;
+    if (status == TW_OK)
+        status = make_filter(r);
     if (status != TW_OK) {
         tw_rewriter_free(r);
         return status;
@@ -79,6 +116,7 @@ void tw_rewriter_free(tw_rewriter *rewriter)
     tw_release(allocator, r->matched_rules.items);
     tw_release(allocator, r->match_of_node.items);
     tw_release(allocator, r->selecting);
+    tw_release(allocator, r->filter);
     tw_release(allocator, r);
 }
 
@@ -93,7 +131,7 @@ void tw_rewriter_reset(tw_rewriter *rewriter)
     r->parser = NULL;
     r->tree = NULL;
     r->waiting = TW_NO_NODE;
-    r->follows_structure = r->is_streaming = r->is_finished = false;
+    r->follows_structure = r->is_streaming = r->has_offered_edit = r->is_finished = false;
     tw_splicer_reset(&r->splicer);
     tw_structure_reset(&r->structure);
 }

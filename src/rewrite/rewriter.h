@@ -139,8 +139,9 @@ struct tw_rewriter {
     bool follows_structure;
     tw_structure structure;
 
-    tw_parser *parser;           /* the one that is running, or ran last */
-    const tw_document *document; /* that parser's */
+    struct tw_tag_filter *filter; /* the tags that can match; NULL if others have a say */
+    tw_parser *parser;            /* the one that is running, or ran last */
+    const tw_document *document;  /* that parser's */
 
     /* Whole documents. */
     tw_parser *tree_parser;
@@ -152,13 +153,15 @@ struct tw_rewriter {
     TW_ARRAY(uint32_t) match_of_node;
     tw_node waiting; /* the element with the first structural edit, until the second parse */
     tw_edit waiting_edit;
+    bool expects_structure; /* the last document had a structural edit, so the filter would not pay
+                             */
 
     /* Streams. */
     tw_parser *stream_parser;
     tw_stream_matcher *matcher;
+    bool has_offered_edit; /* `edit` is for the element that opens next */
     bool is_streaming;
     bool is_finished;
-    bool needed_tags[UINT8_MAX + 1];
 
     /* Indices of the rules with a selector, and of the content rules. */
     size_t *selecting;

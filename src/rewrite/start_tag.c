@@ -228,11 +228,6 @@ TW_INLINE void insert_attribute(tw_splicer *s, const tw_attribute_slot *added, u
 {
     tw_string name = added->name;
     tw_string value = added->value;
-    if (added->is_written_out) {
-        tw_put(&s->text, (tw_string){name.data - 1, name.len + value.len + TW_ATTRIBUTE_PUNCTUATION});
-        tw_splice_markup(s, tw_point(at), TW_SPLICE_ESCAPED);
-        return;
-    }
     tw_put_byte(&s->text, ' ');
     tw_put(&s->text, name);
     unsigned char bits = 0;
@@ -285,19 +280,26 @@ static tag_part place_for_attribute(tw_splicer *s, const tw_edit *edit, tw_span 
     return before;
 }
 
+/* Whether the `>` directly follows the closing quote of the last attribute. */
+TW_INLINE bool ends_in_quote(const tw_edit *edit, tw_span tag)
+{
+    size_t count = edit->record->attribute_count;
+    if (count == 0)
+        return false;
+    const tw_attribute_record *last = &tw_attributes(edit->document, edit->record)[count - 1];
+    return last->quote <= TW_QUOTE_SINGLE && last->value_end + 2 == (uint32_t)tag.end;
+}
+
 /* Cuts the removed attributes, and returns the last part of the tag. */
 static tag_part remove_attributes(tw_splicer *s, const tw_edit *edit, tw_span tag)
 {
-    size_t count = edit->record->attribute_count;
-    if (!edit->removes_attributes && count > 0) {
-        const tw_attribute_record *last = &tw_attributes(edit->document, edit->record)[count - 1];
-        if (last->quote <= TW_QUOTE_SINGLE && last->value_end + 2 == (uint32_t)tag.end)
-            return (tag_part){.end = tag.end - tag.start - 1, .ending = ENDS_CLOSED};
-    }
+    if (!edit->removes_attributes && ends_in_quote(edit, tag))
+        return (tag_part){.end = tag.end - tag.start - 1, .ending = ENDS_CLOSED};
     return walk_attributes(s, tag, removed_names(s, edit));
 }
 
-void tw_splice_start_tag(tw_splicer *s, const tw_edit *edit, tw_span tag, bool drops_slash)
+static TW_NOINLINE void splice_any(tw_splicer *s, const tw_edit *edit, tw_span tag,
+                                   bool drops_slash)
 {
     if (TW_UNLIKELY(edit->new_name.len > 0)) {
         tw_span name = tw_tag_name_span(s, tag);
@@ -322,6 +324,20 @@ void tw_splice_start_tag(tw_splicer *s, const tw_edit *edit, tw_span tag, bool d
     }
     if (drops_slash)
         tw_splice_markup(s, (tw_span){tag.start + last.end, tag.end - 1}, TW_SPLICE_ESCAPED);
+}
+
+void tw_splice_start_tag(tw_splicer *s, const tw_edit *edit, tw_span tag, bool drops_slash)
+{
+    const tw_attribute_slot *added = edit->added.items;
+    if (edit->added.count != 1 || !added->is_written_out || edit->own.count > 0 ||
+        edit->is_structural || !ends_in_quote(edit, tag)) {
+        splice_any(s, edit, tag, drops_slash);
+    } else if (tw_buffer_room(&s->text, sizeof edit->first_added)) {
+        /* A copy of a fixed size needs no call. */
+        memcpy(s->text.data + s->text.len, edit->first_added, sizeof edit->first_added);
+        s->text.len += added->name.len + added->value.len + TW_ATTRIBUTE_PUNCTUATION;
+        tw_splice_markup(s, tw_point(tag.end - 1), TW_SPLICE_ESCAPED);
+    }
 }
 
 void tw_write_start_tag(tw_splicer *s, tw_edit *edit, uint64_t at)

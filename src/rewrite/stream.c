@@ -1,8 +1,8 @@
 /* Rewriting a stream: elements are matched as they open, and released as they close. */
 #include "rewrite/rewriter.h"
-#include "select/selector.h"
 #include "tree/observe.h"
 #include "tree/parser.h"
+#include "tree/skim.h"
 
 /* The matcher could tell too, but only if it were shown every element. */
 static bool is_in_template(const tw_rewriter *r, tw_node element)
@@ -32,15 +32,32 @@ static void follow_structure(tw_rewriter *r)
     r->follows_structure = true;
 }
 
+/* Runs the handlers. False if that leaves a structural edit to be made. */
+TW_INLINE bool edit_simply(tw_rewriter *r, tw_node element, tw_rule_list rules,
+                           const tw_token *token)
+{
+    tw_span tag = tw_start_tag_of(tw_record(r->document, element), token->span.start);
+    return !tw_handle_element(r, element, tag, rules) || TW_LIKELY(tw_try_simple_edit(r, rules));
+}
+
+static bool on_offer(void *context, tw_node element, const tw_token *tag)
+{
+    tw_rewriter *r = context;
+    tw_rule_list rules = tw_take_stream_matches(r, element);
+    r->has_offered_edit = rules.count > 0 && !edit_simply(r, element, rules, tag);
+    return !r->has_offered_edit;
+}
+
 static void handle(tw_rewriter *r, tw_node element, const tw_token *token, bool can_restructure)
 {
     tw_rule_list rules = tw_take_stream_matches(r, element);
     if (rules.count == 0)
         return;
-    tw_span tag = tw_start_tag_of(tw_record(r->document, element), token->span.start);
-    if (!tw_is_early_body(r, element) &&
-        (!tw_handle_element(r, element, tag, rules) || TW_LIKELY(tw_try_simple_edit(r, rules))))
+    if (r->has_offered_edit)
+        tw_edit_move(&r->edit, r->document, element);
+    else if (!tw_is_early_body(r, element) && edit_simply(r, element, rules, token))
         return;
+    r->has_offered_edit = false;
     if (!can_restructure) {
         tw_edit_shared_tag(r, rules, true);
         return;
@@ -75,18 +92,6 @@ static void on_recovery(void *context, const tw_recovery *recovery, const tw_tok
 
 /* ---- Input ---- */
 
-/* Adds the tags of the elements that the matcher must be shown for a selector. */
-static void add_needed_tags(tw_rewriter *r, const tw_selector *selector)
-{
-    bool needs_all = false;
-    for (size_t i = 0; i < selector->compounds.count; i++) {
-        const tw_compound *compound = selector->compounds.items[i];
-        needs_all |= compound->previous || compound->test_count > compound->local_count;
-    }
-    for (size_t tag = 0; tag < TW_COUNT_OF(r->needed_tags); tag++)
-        r->needed_tags[tag] |= needs_all || selector->prospects[tag] != TW_CANNOT_MATCH;
-}
-
 static bool make_matcher(tw_rewriter *r)
 {
     const tw_selector **selectors = (const tw_selector **)tw_allocate_zeroed(
@@ -95,7 +100,6 @@ static bool make_matcher(tw_rewriter *r)
     for (size_t i = 0; status == TW_OK && i < r->selecting_count; i++) {
         tw_selector_error reason;
         selectors[i] = r->rules[r->selecting[i]].rule.selector;
-        add_needed_tags(r, selectors[i]);
         if (tw_selector_looks_ahead(selectors[i], &reason)) {
             r->message = reason.message;
             status = TW_INVALID_ARGUMENT;
@@ -125,7 +129,9 @@ static bool is_ready(tw_rewriter *r)
     tw_stream_matcher_reset(r->matcher);
     tw_parser_reset(r->parser);
     tw_parser_observe(r->parser, &observer);
-    tw_parser_observe_tags(r->parser, r->needed_tags);
+    if (r->filter)
+        r->filter->offer = on_offer;
+    tw_parser_observe_tags(r->parser, r->filter);
     if (r->all_listeners)
         follow_structure(r);
     r->is_streaming = true;
@@ -151,7 +157,8 @@ tw_status tw_rewriter_finish(tw_rewriter *rewriter, tw_buffer *out)
     r->is_finished = true;
     tw_splicer_take(&r->splicer, TW_LITERAL(""));
     /* Elements that the end of the input implies may be the first to be edited. */
-    if (!r->follows_structure) {
+    if (!r->follows_structure && (!r->filter || r->filter->observes_frame) &&
+        !tw_topmost(&r->parser->builder, TW_TAG_BODY)) {
         tw_node current = TW_NO_NODE;
         tw_parser_open_elements(r->parser, &current, 1);
         follow_structure(r);

@@ -106,9 +106,9 @@ typedef struct tw_builder {
     tw_tokenizer *tokenizer;
     tw_parser_options options;
     tw_observer observer;
-    const bool *observed_tags;
-    bool watched;        /* there is a callback, or nodes are not all kept */
-    bool lane_is_hidden; /* from the observer */
+    const struct tw_tag_filter *filter; /* see skim.h; or NULL */
+    bool watched;                       /* there is a callback, or nodes are not all kept */
+    bool lane_is_hidden;                /* from the observer */
     tw_syntax_watcher *syntax_watcher;
     tw_fragment_context context;
 
@@ -420,6 +420,13 @@ bool tw_same_attributes(tw_builder *b, const tw_node_record *x, const tw_node_re
 TW_INLINE bool tw_is_blank(tw_string text)
 {
     return tw_leading_spaces(text) == text.len;
+}
+
+/* Whether text is whitespace that a table or the head, whose classes are given, simply takes. */
+TW_INLINE bool tw_takes_as_it_is(uint32_t classes, const tw_token *text)
+{
+    return classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD) && !text->continues &&
+           tw_is_blank(text->data);
 }
 
 /* The offset in the source that follows the first `count` characters, all whitespace. */

@@ -8,12 +8,24 @@ static size_t bytes_held(const tw_document *document)
            document->attributes.count * sizeof(tw_attribute_record);
 }
 
+/* Of a compaction, as bytes copied. */
+static size_t cost(const tw_compactor *compactor, const tw_document *document)
+{
+    enum { COST_OF_A_NODE = 16 };
+    return 2 * compactor->live_bytes + document->nodes.count * COST_OF_A_NODE;
+}
+
 bool tw_compaction_is_due(const tw_compactor *compactor, const tw_document *document)
 {
     /* Slack enough to make compactions rare, and little enough to stay in the cache. */
-    enum { SLACK = 32 * 1024, COST_OF_A_NODE = 16 };
-    return bytes_held(document) >
-           2 * compactor->live_bytes + document->nodes.count * COST_OF_A_NODE + SLACK;
+    enum { SLACK = 32 * 1024 };
+    return bytes_held(document) > cost(compactor, document) + SLACK;
+}
+
+bool tw_compaction_pays(const tw_compactor *compactor, const tw_document *document, size_t len)
+{
+    enum { FIXED_COST = 4096 };
+    return len > cost(compactor, document) + FIXED_COST;
 }
 
 static bool has_attributes(const tw_node_record *node)

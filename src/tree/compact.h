@@ -15,6 +15,9 @@ typedef struct tw_compactor {
 /* Whether there is enough garbage to pay for a compaction. */
 bool tw_compaction_is_due(const tw_compactor *compactor, const tw_document *document);
 
+/* Whether one costs less than copying `len` bytes of input. */
+bool tw_compaction_pays(const tw_compactor *compactor, const tw_document *document, size_t len);
+
 /* Moves the strings of live nodes into a new pool, and drops the source and whatever belonged to
  * recycled nodes. Node numbers do not change. A failure sets the document's status. */
 void tw_compact(tw_compactor *compactor, tw_document *document);

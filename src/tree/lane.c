@@ -4,14 +4,17 @@
  * What the modes record on opening an element, in the chains of the stack, the list of formatting
  * elements and the mode, they undo on closing it. The lane does neither. Only if it stops at a
  * token while elements of its own are open does tw_settle() catch up. */
+#include "tokenizer/lane.h"
 #include "tree/modes/modes.h"
+#include "tree/skim.h"
 
 enum { BODY_SLOT = TW_HTML_SLOT + 1 };
 
 /* Whether nobody would learn of an element that is implied or left open. */
 static bool is_unseen(const tw_builder *b)
 {
-    return !b->watched && !b->observer.error && !b->options.collect_errors;
+    return (!b->watched || (b->filter && !b->filter->observes_frame)) && !b->observer.error &&
+           !b->options.collect_errors;
 }
 
 /* Whether the mode is the one that the current node implies, with nothing waiting. */
@@ -168,8 +171,7 @@ TW_INLINE bool take_text(tw_builder *b, tw_document *document, cursor *at, const
 {
     uint32_t classes = at->current->classes;
     if (TW_UNLIKELY(classes & TW_CLASS_NOT_FLOW)) {
-        if (!(classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD)) || text->continues ||
-            !tw_is_blank(text->data))
+        if (!tw_takes_as_it_is(classes, text))
             return false;
     } else if (TW_UNLIKELY(text->has_null || (kind == UNWATCHED && text->continues))) {
         return false;
@@ -214,41 +216,34 @@ TW_INLINE bool is_plain_start_tag(const tw_open_element *current, const tw_token
     return TW_LIKELY(!(current->inside & facts->rivals));
 }
 
-TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, const tw_token *tag,
-                              variant kind)
+/* Takes as many as the record says it has. */
+TW_INLINE void take_attributes(tw_document *document, cursor *at, const tw_node_record *record,
+                               const tw_token *tag, variant kind)
 {
-    if (TW_UNLIKELY(!is_plain_start_tag(at->current, tag) ||
-                    at->attribute_count + tag->attribute_count > document->attributes.capacity))
-        return false;
-    uint32_t name = tag->tag;
-    uint32_t key = name;
-    const tw_element_facts *facts = &tw_html_facts[name];
-    if (TW_UNLIKELY(b->frameset_ok) && facts->classes & TW_CLASS_ENDS_FRAMESET) {
-        if (name == TW_TAG_INPUT)
-            return false;
-        b->frameset_ok = false;
-    }
-    if (TW_UNLIKELY(!name)) {
-        name = tw_intern_tag(b, tag);
-        if (!name)
-            return false;
-        key = tw_key(TW_NS_HTML, name);
-    }
-
-    tw_node element = new_node(document, at, kind);
-    tw_node_record *record = &at->nodes[element];
-    bool is_observed = kind != STREAMING || !b->observed_tags || b->observed_tags[tag->tag];
-    uint32_t attributes =
-        is_observed || facts->classes & TW_CLASS_FORMATTING ? tag->attribute_count : 0;
-    tw_describe_element(record, tag, name, at->attribute_count, attributes);
+    uint32_t count = record->attribute_count;
     if (kind == UNWATCHED) {
         if (TW_UNLIKELY((uintptr_t)tag->attributes != at->attributes_end))
             keep_waiting_attributes(document, at);
-        at->attributes_end = (uintptr_t)tag->attributes + attributes * sizeof(tw_attribute);
-    } else if (attributes > 0) {
-        tw_keep_attributes(document, tw_attributes(document, record), tag->attributes, attributes);
+        at->attributes_end = (uintptr_t)tag->attributes + count * sizeof(tw_attribute);
+    } else if (count > 0) {
+        tw_keep_attributes(document, tw_attributes(document, record), tag->attributes, count);
     }
-    at->attribute_count += attributes;
+    at->attribute_count += count;
+}
+
+TW_INLINE void open_element(tw_builder *b, cursor *at, const tw_token *tag, uint32_t name,
+                            variant kind, bool announces)
+{
+    tw_document *document = b->document;
+    const tw_element_facts *facts = &tw_html_facts[tag->tag];
+    uint32_t key = TW_LIKELY(tag->tag) ? name : tw_key(TW_NS_HTML, name);
+    tw_node element = new_node(document, at, kind);
+    tw_node_record *record = &at->nodes[element];
+    bool is_observed = kind != STREAMING || !b->filter || b->filter->is_observed[tag->tag];
+    uint32_t attributes =
+        is_observed || facts->classes & TW_CLASS_FORMATTING ? tag->attribute_count : 0;
+    tw_describe_element(record, tag, name, at->attribute_count, attributes);
+    take_attributes(document, at, record, tag, kind);
     bool is_void = facts->classes & TW_CLASS_VOID;
     tw_open_element *open = at->current + 1;
     open->node = element;
@@ -262,7 +257,7 @@ TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, 
         at->link = &record->first_child;
         at->last = TW_NO_NODE;
     }
-    if (kind != UNWATCHED && is_observed && b->observer.opened) {
+    if (kind != UNWATCHED && announces && is_observed && b->observer.opened) {
         publish(b, at, kind);
         tw_announce_opened(b, element);
     }
@@ -270,13 +265,35 @@ TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, 
         record->flags &= ~TW_FLAG_OPEN;
         if (kind != UNWATCHED) {
             step_out(at, element, record);
-            if (b->observer.recovery) {
+            if (is_observed && b->observer.recovery) {
                 publish(b, at, kind);
                 tw_recover(b, TW_RECOVERY_VOID, element, TW_NO_NODE);
             }
             announce_closed(b, at, element, kind);
         }
     }
+}
+
+TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, cursor *at, const tw_token *tag,
+                              variant kind)
+{
+    if (TW_UNLIKELY(!is_plain_start_tag(at->current, tag) ||
+                    at->attribute_count + tag->attribute_count > document->attributes.capacity))
+        return false;
+    uint32_t name = tag->tag;
+    const tw_element_facts *facts = &tw_html_facts[name];
+    if (TW_UNLIKELY(b->frameset_ok) && facts->classes & TW_CLASS_ENDS_FRAMESET) {
+        if (name == TW_TAG_INPUT)
+            return false;
+        b->frameset_ok = false;
+    }
+    if (TW_UNLIKELY(!name)) {
+        name = tw_intern_tag(b, tag);
+        if (!name)
+            return false;
+    }
+
+    open_element(b, at, tag, name, kind, true);
     return true;
 }
 
@@ -311,8 +328,65 @@ TW_INLINE bool take_end_tag(tw_builder *b, tw_document *document, cursor *at, co
     return true;
 }
 
+/* ---- Skimming ---- */
+
+/* With room for all the attributes of a batch, nothing that is passed over can fail to be taken. */
+TW_INLINE bool can_skim(const tw_builder *b, const cursor *at, const tw_token *first)
+{
+    return b->filter && !b->frameset_ok &&
+           at->attribute_count + first->attribute_count + TW_BATCH_ATTRIBUTES <=
+               b->document->attributes.capacity;
+}
+
+/* Gives an observed element a node that is never open. False if it must be taken as usual. */
+TW_INLINE bool take_alone(tw_builder *b, cursor *at, const tw_token *tag, variant kind)
+{
+    tw_document *document = b->document;
+    tw_node element = new_node(document, at, kind);
+    tw_node_record *record = &at->nodes[element];
+    tw_describe_element(record, tag, tag->tag, at->attribute_count, tag->attribute_count);
+    record->flags &= ~TW_FLAG_OPEN;
+    take_attributes(document, at, record, tag, kind);
+    if (kind == UNWATCHED) {
+        append(at, element, record);
+        return true;
+    }
+    record->parent = at->current->node;
+    document->nodes.count = at->node_count;
+    bool is_taken = b->filter->offer(b->observer.context, element, tag) && !tw_failed(b);
+    tw_free_node(document, element, &at->attribute_count);
+    return is_taken;
+}
+
+/* Moves `*token` past what the filter lets go, and opens the elements that are then left open.
+ * False if the lane must stop there. */
+TW_INLINE bool skim(tw_builder *b, cursor *at, const tw_token **token, const tw_token *end,
+                    variant kind)
+{
+    const tw_token *first = *token;
+    tw_skimmed passed;
+    *token = tw_skim(b->filter, at->current, first, end, &passed);
+    if (*token == first)
+        return true;
+    /* A stream's observer hears of each in turn, and may want one opened after all. */
+    for (size_t i = 0; kind == STREAMING && i < passed.observed_count; i++)
+        if (TW_UNLIKELY(!take_alone(b, at, passed.observed[i], kind)))
+            *token = tw_skim(b->filter, at->current, first, passed.observed[i], &passed);
+
+    passed.open[passed.open_count] = passed.observed[passed.observed_count] = *token;
+    const tw_token *const *observed = passed.observed;
+    for (const tw_token *const *open = passed.open;; open++) {
+        for (; kind == UNWATCHED && *observed < *open; observed++)
+            take_alone(b, at, *observed, kind);
+        if (*open == *token)
+            return *token < end && !tw_failed(b);
+        observed += *observed == *open;
+        open_element(b, at, *open, (*open)->tag, kind, false);
+    }
+}
+
 TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_token *end,
-                              variant kind)
+                              variant kind, bool may_skim)
 {
     tw_document *document = b->document;
     cursor at = {.nodes = document->nodes.items,
@@ -325,6 +399,8 @@ TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_tok
     if (token->type == TW_TOKEN_CHARACTER && follows_text(&at))
         return token;
     for (; token < end; token++) {
+        if (may_skim && can_skim(b, &at, token) && !skim(b, &at, &token, end, kind))
+            break;
         if (kind != UNWATCHED) {
             if (TW_UNLIKELY(document->status != TW_OK))
                 break;
@@ -353,19 +429,25 @@ TW_INLINE const tw_token *run(tw_builder *b, const tw_token *token, const tw_tok
 TW_NOINLINE static const tw_token *run_watched(tw_builder *b, const tw_token *token,
                                                const tw_token *end)
 {
-    return run(b, token, end, WATCHED);
+    return run(b, token, end, WATCHED, false);
 }
 
 TW_NOINLINE static const tw_token *run_unwatched(tw_builder *b, const tw_token *token,
                                                  const tw_token *end)
 {
-    return run(b, token, end, UNWATCHED);
+    return run(b, token, end, UNWATCHED, false);
+}
+
+TW_NOINLINE static const tw_token *run_filtered(tw_builder *b, const tw_token *token,
+                                                const tw_token *end)
+{
+    return run(b, token, end, UNWATCHED, true);
 }
 
 TW_NOINLINE static const tw_token *run_streaming(tw_builder *b, const tw_token *token,
                                                  const tw_token *end)
 {
-    return run(b, token, end, STREAMING);
+    return run(b, token, end, STREAMING, true);
 }
 
 /* ---- The two ends of a snippet, which cost as much as its tokens in the modes ---- */
@@ -424,14 +506,16 @@ const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token
     if (TW_UNLIKELY(b->mode == TW_MODE_INITIAL) && is_unseen(b) &&
         b->options.max_depth >= BODY_SLOT && implies_body(token))
         imply_body(b, (uint32_t)token->span.start);
-    if (!can_enter(b))
+    if (!can_enter(b) ||
+        (b->filter && !tw_reserve_attributes(b->document, 2 * (size_t)TW_BATCH_ATTRIBUTES)))
         return token;
     /* A token opens one element at most, so this keeps the lane within the depth limit. */
     const tw_token *last = token + tw_min((size_t)(end - token), b->options.max_depth - b->depth);
     if (b->watched && !b->lane_is_hidden)
-        return b->options.keep == TW_KEEP_OPEN_ELEMENTS ? run_streaming(b, token, last)
-                                                        : run_watched(b, token, last);
-    token = run_unwatched(b, token, last);
+        token = b->options.keep == TW_KEEP_OPEN_ELEMENTS ? run_streaming(b, token, last)
+                                                         : run_watched(b, token, last);
+    else
+        token = b->filter ? run_filtered(b, token, last) : run_unwatched(b, token, last);
     if (token < end && token->type == TW_TOKEN_EOF && is_unseen(b))
         token += close_unsettled(b, (uint32_t)token->span.start);
     return token;

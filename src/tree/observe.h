@@ -4,9 +4,12 @@
 
 #include "tagwise/parser.h"
 
-/* Says which elements the observer cares about, by tw_tag; NULL means all. For the others, the
- * parser may skip `opened` and leave out the attributes. `tags` is borrowed. It takes effect only
- * with TW_KEEP_OPEN_ELEMENTS, and may be called whenever tw_parser_observe() may. */
-void tw_parser_observe_tags(tw_parser *parser, const bool *tags);
+struct tw_tag_filter; /* see skim.h */
+
+/* Says which elements the caller cares about; NULL means all nodes. The parser may leave out the
+ * others, unless they are around one that it keeps, and text and comments too. Of those around, it
+ * may skip `opened` and leave out the attributes. `filter` is borrowed. It is for a parser with no
+ * observer, or with TW_KEEP_OPEN_ELEMENTS, and may be called whenever tw_parser_observe() may. */
+void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filter);
 
 #endif

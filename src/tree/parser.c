@@ -112,6 +112,24 @@ static void parse_copy(tw_parser *parser, const char *bytes, size_t len)
     parse_source_from(parser, offset, false);
 }
 
+/* A chunk need not be copied if what the document keeps of it is. */
+static void parse_and_compact(tw_parser *parser, const char *bytes, size_t len)
+{
+    tw_document *document = parser->builder.document;
+    tw_buffer *copy = &document->source_copy;
+    document->status = tw_buffer_reserve(copy, len);
+    if (document->status != TW_OK)
+        return;
+    document->bases[0] = bytes;
+    document->source_len = len;
+    parse_source_from(parser, 0, false);
+    if (document->status == TW_OK)
+        tw_compact(&parser->compactor, document);
+    if (document->status != TW_OK) /* the tree so far must outlast the chunk */
+        tw_buffer_append(copy, bytes, len);
+    document->bases[0] = copy->data;
+}
+
 /* The source copy is a window on the stream, which each compaction empties. */
 static void parse_stream(tw_parser *parser, const char *bytes, size_t len)
 {
@@ -121,8 +139,13 @@ static void parse_stream(tw_parser *parser, const char *bytes, size_t len)
         tw_document *document = b->document;
         if (tw_compaction_is_due(&parser->compactor, document) || document->source_len > INT32_MAX)
             tw_compact(&parser->compactor, document);
-        if (!tw_failed(b))
-            parse_copy(parser, bytes + done, tw_min(PIECE, len - done));
+        size_t piece = tw_min(PIECE, len - done);
+        if (tw_failed(b))
+            return;
+        if (document->source_len == 0 && tw_compaction_pays(&parser->compactor, document, piece))
+            parse_and_compact(parser, bytes + done, piece);
+        else
+            parse_copy(parser, bytes + done, piece);
     }
 }
 
@@ -316,9 +339,9 @@ void tw_parser_observe(tw_parser *parser, const tw_observer *observer)
                  b->options.keep == TW_KEEP_OPEN_ELEMENTS;
 }
 
-void tw_parser_observe_tags(tw_parser *parser, const bool *tags)
+void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filter)
 {
-    parser->builder.observed_tags = tags;
+    parser->builder.filter = filter;
 }
 
 void tw_parser_divert_errors(tw_parser *parser, tw_syntax_watcher *watcher)

@@ -350,6 +350,26 @@ static tw_status set_href_to_itself(void *count, tw_edit *element)
     return tw_edit_set_attribute(element, "href", tw_edit_attribute(element, "href"));
 }
 
+/* With these selectors the parser passes over most of a page, unless the tree is wanted. */
+static bool filtered_edits_agree(tw_string html)
+{
+    script rules = script_new("a[href], img, td -> set rel=x | class y ; h3 -> after <hr>");
+    tw_rewriter *rewriter = rewriter_for(&rules, NULL);
+    rules.rules[0].reads_tree = true;
+    tw_rewriter *reference = rewriter_for(&rules, NULL);
+    tw_buffer out[3] = {{0}};
+    assert_int_equal(tw_rewriter_rewrite(reference, html.data, html.len, &out[0]), TW_OK);
+    assert_int_equal(tw_rewriter_rewrite(rewriter, html.data, html.len, &out[1]), TW_OK);
+    assert_int_equal(stream(rewriter, html, 16384, &out[2]), TW_OK);
+    bool same = same_bytes(out[0], out[1]) && same_bytes(out[0], out[2]);
+    for (size_t i = 0; i < COUNT(out); i++)
+        tw_buffer_free(&out[i]);
+    tw_rewriter_free(reference);
+    tw_rewriter_free(rewriter);
+    script_free(&rules);
+    return same;
+}
+
 typedef struct page_totals {
     size_t pages;
     size_t links;
@@ -370,7 +390,7 @@ static void check_page(const char *path, void *context)
     assert_int_equal(stream(rewriter, html, 1000 + totals->pages, &out), TW_OK);
     assert_same_bytes(out, page);
 
-    if (!attribute_edits_agree(html, totals->pages++) ||
+    if (!attribute_edits_agree(html, totals->pages++) || !filtered_edits_agree(html) ||
         !structural_edit_agrees(html, "script, nav, li:nth-child(2), svg, p img", REMOVE)) {
         print_error("in %s\n", path);
         totals->failures++;

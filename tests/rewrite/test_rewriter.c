@@ -42,9 +42,14 @@ static void generate_soup(random_source *random, tw_buffer *html)
         "&",         "<",        "</br>",       "<br x>",      "</head>",  "<meta x>",
         "<![CDATA[", "]]>",      "<plaintext>", "\xC3\xA9",    "</>",      "<nobr>",
         "<caption>", "<col>",    "<noscript>",  "</noscript>"};
+    static const char *const tidy[] = {
+        "<div><a x=&lt;>a</a></div>", "<ul><li><b>a</b></li>",   "<span>",
+        "<i x>a<br x></i>",           "<table><tbody> <tr><td>", "</td></tr>"};
     html->len = 0;
     for (size_t left = 1 + random_below(random, 14); left > 0; left--)
-        append_format(html, "%s", RANDOM_ITEM(random, parts));
+        append_format(html, "%s",
+                      random_below(random, 4) ? RANDOM_ITEM(random, parts)
+                                              : RANDOM_ITEM(random, tidy));
 }
 
 static void apply_changes(tw_string html, tw_changes changes, tw_buffer *out)
@@ -59,15 +64,18 @@ static void apply_changes(tw_string html, tw_changes changes, tw_buffer *out)
     tw_buffer_append(out, html.data + at, html.len - at);
 }
 
-static bool streams_agree(tw_rewriter *rewriter, tw_string html)
+/* The reference reads the tree, so that its parser passes over nothing. */
+static bool streams_agree(tw_rewriter *reference, tw_rewriter *rewriter, tw_string html)
 {
     tw_buffer whole = {0};
     tw_buffer other = {0};
-    tw_status status = tw_rewriter_rewrite(rewriter, html.data, html.len, &whole);
+    tw_status status = tw_rewriter_rewrite(reference, html.data, html.len, &whole);
     assert_int_equal(tw_rewriter_rewrite(rewriter, html.data, html.len, NULL), status);
     if (status == TW_OK) {
         apply_changes(html, tw_rewriter_changes(rewriter), &other);
         assert_same_bytes(other, whole);
+        assert_int_equal(tw_rewriter_report(rewriter).matches,
+                         tw_rewriter_report(reference).matches);
     }
     bool same = true;
     for (size_t size = 1; same && size <= html.len; size++) {
@@ -101,10 +109,13 @@ static void a_stream_equals_the_whole_at_every_chunk_size(void **state)
         generate_soup(&random, &html);
         script rules = script_new(text.data);
         tw_rewriter *rewriter = rewriter_for(&rules, NULL);
-        if (!streams_agree(rewriter, (tw_string){html.data, html.len})) {
+        rules.rules[0].reads_tree = true;
+        tw_rewriter *reference = rewriter_for(&rules, NULL);
+        if (!streams_agree(reference, rewriter, (tw_string){html.data, html.len})) {
             print_bytes(text.data, (tw_string){html.data, html.len});
             failures++;
         }
+        tw_rewriter_free(reference);
         tw_rewriter_free(rewriter);
         script_free(&rules);
     }
@@ -263,6 +274,7 @@ static void handlers_read_decoded_values_and_the_tree(void **state)
     fixture f = {.rules = script_new("p -> remove")};
     f.rules.rules[0].element = remove_event_attributes;
     f.rules.rules[0].context = &log;
+    f.rules.rules[0].reads_tree = true;
     f.rewriter = rewriter_for(&f.rules, NULL);
     assert_int_equal(rewrite(&f, "<P OnA=1 t='&lt;' onb>x<i>y"), TW_OK);
     assert_text(f.out, "<P t='&lt;'>x<i>y");

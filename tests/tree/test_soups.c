@@ -5,6 +5,8 @@
 #include "edits.h"
 #include "tree/document.h"
 #include "tree/observe.h"
+#include "tree/skim.h"
+#include "trees.h"
 
 typedef struct run {
     tw_parser *parser;
@@ -72,8 +74,14 @@ static void on_link(void *context, tw_node element, const tw_token *token)
         return;
     put_number(&r->events, token->span.start);
     put_element(&r->events, d, element);
-    while ((element = tw_node_parent(d, element)))
-        put_string(&r->events, tw_node_name(d, element));
+}
+
+static bool on_offered_link(void *context, tw_node element, const tw_token *tag)
+{
+    bool takes = tag->span.start % 3 > 0;
+    if (takes)
+        on_link(context, element, tag);
+    return takes;
 }
 
 static void on_token(void *context, const tw_token *token)
@@ -192,11 +200,13 @@ static void only_the_markup_decides_the_tree(void **state)
     start(&runs[STREAM], true, true, TW_KEEP_OPEN_ELEMENTS, 0);
     start(&runs[LINKS], false, false, TW_KEEP_ALL, 0);
     start(&runs[STREAMED_LINKS], true, false, TW_KEEP_OPEN_ELEMENTS, 0);
-    static const bool only_links[TW_TAG_COUNT] = {[TW_TAG_A] = true};
+    static struct tw_tag_filter only_links = {.is_observed[TW_TAG_A] = true,
+                                              .offer = on_offered_link};
+    tw_prepare_tag_filter(&only_links);
     for (int i = LINKS; i <= STREAMED_LINKS; i++) {
         tw_parser_observe(runs[i].parser, &(tw_observer){.context = &runs[i], .opened = on_link});
-        tw_parser_observe_tags(runs[i].parser, only_links);
     }
+    tw_parser_observe_tags(runs[STREAMED_LINKS].parser, &only_links);
 
     const char *wanted = getenv("TAGWISE_SOUPS");
     random_source random = {1};
@@ -205,6 +215,8 @@ static void only_the_markup_decides_the_tree(void **state)
         make_tag_soup(&random, left % 50 ? 40 : 400, &soup);
         tw_string html = {soup.data, soup.len};
         const char *context = random_context(&random);
+        only_links.observes_frame =
+            left % 2; /* without it, the end of the input releases nothing */
         for (int i = REFERENCE; i < RUNS; i++)
             parse(&runs[i], context, html, random_below(&random, 2) * random_below(&random, 30));
 
@@ -228,7 +240,8 @@ static void only_the_markup_decides_the_tree(void **state)
         }
         /* The root, html and head. */
         assert_in_range(live_nodes(tw_parser_document(runs[STREAM].parser)), 1, 3);
-        assert_in_range(live_nodes(tw_parser_document(runs[STREAMED_LINKS].parser)), 1, 3);
+        if (only_links.observes_frame)
+            assert_in_range(live_nodes(tw_parser_document(runs[STREAMED_LINKS].parser)), 1, 3);
     }
     tw_buffer_free(&soup);
     for (int i = 0; i < RUNS; i++) {
