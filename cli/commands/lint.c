@@ -52,8 +52,8 @@ static bool set_rules(const cli_run *run, const cli_argument *argument, bool *ru
         end = tw_find_text(list, start, ",");
         tw_string word = tw_between(list, tw_skip_spaces(list, start), end);
         bool known = false;
-        for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
-            tw_rule_info info = tw_rule_describe(rule);
+        for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
+            tw_lint_rule_info info = tw_lint_rule_describe(rule);
             if (tw_is_listed(word, info.code) ||
                 (info.severity == TW_SEVERITY_STYLE && tw_is_listed(word, "style")) ||
                 tw_is_listed(word, "all")) {
@@ -176,7 +176,7 @@ static int explain(cli_run *run, settings *chosen)
                           .columns = chosen->columns};
     tw_status status = example.linter ? TW_OK : TW_NO_MEMORY;
     tw_buffer out = {0};
-    for (tw_rule rule = 0; rule < TW_RULE_COUNT && status == TW_OK; rule++) {
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT && status == TW_OK; rule++) {
         if (chosen->explained[rule] && chosen->format == JSONL)
             lint_put_rule_jsonl(&out, rule);
         else if (chosen->explained[rule])

@@ -259,9 +259,9 @@ void lint_put_text(tw_buffer *out, const lint_input *input, const tw_finding *fi
     tw_put_byte(out, '\n');
 }
 
-tw_status lint_put_explanation(tw_buffer *out, lint_input *input, tw_rule rule)
+tw_status lint_put_explanation(tw_buffer *out, lint_input *input, tw_lint_rule rule)
 {
-    tw_rule_info info = tw_rule_describe(rule);
+    tw_lint_rule_info info = tw_lint_rule_describe(rule);
     cli_put_styled(input->run, out, CLI_BOLD, tw_string_of(info.code));
     tw_put_text(out, " (");
     tw_put_text(out, tw_severity_name(info.severity));

@@ -23,7 +23,7 @@ void lint_put_sarif_start(tw_buffer *out);
 void lint_put_sarif_end(tw_buffer *out, bool succeeded);
 
 /* A rule, for people and as a line of JSON. The first lints the rule's example with `input`. */
-tw_status lint_put_explanation(tw_buffer *out, lint_input *input, tw_rule rule);
-void lint_put_rule_jsonl(tw_buffer *out, tw_rule rule);
+tw_status lint_put_explanation(tw_buffer *out, lint_input *input, tw_lint_rule rule);
+void lint_put_rule_jsonl(tw_buffer *out, tw_lint_rule rule);
 
 #endif

@@ -44,9 +44,9 @@ void lint_put_jsonl(tw_buffer *out, const lint_input *input, const tw_finding *f
     tw_put_text(out, finding->conditional ? ",\"conditional\":true}\n" : "}\n");
 }
 
-void lint_put_rule_jsonl(tw_buffer *out, tw_rule rule)
+void lint_put_rule_jsonl(tw_buffer *out, tw_lint_rule rule)
 {
-    tw_rule_info info = tw_rule_describe(rule);
+    tw_lint_rule_info info = tw_lint_rule_describe(rule);
     put_string(out, "{\"code\":", info.code);
     put_string(out, ",\"severity\":", tw_severity_name(info.severity));
     put_string(out, ",\"summary\":", info.summary);
@@ -140,8 +140,8 @@ void lint_put_sarif_start(tw_buffer *out)
                      "\"version\":\"2.1.0\",\"runs\":[{\"columnKind\":\"unicodeCodePoints\","
                      "\"tool\":{\"driver\":{\"name\":\"tagwise\",\"version\":\"" TW_VERSION
                      "\",\"rules\":[");
-    for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
-        tw_rule_info info = tw_rule_describe(rule);
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
+        tw_lint_rule_info info = tw_lint_rule_describe(rule);
         put_string(out, rule > 0 ? ",\n{\"id\":" : "\n{\"id\":", info.code);
         tw_put_text(out, ",\"shortDescription\":{\"text\":\"");
         put_message_text(out, info.summary);

@@ -15,7 +15,7 @@
 /* ---- Rules ---- */
 
 /* A rule's number: any tw_error_code, or one of those below. */
-typedef unsigned tw_rule;
+typedef unsigned tw_lint_rule;
 
 enum {
     /* Markup that parses, but not as its author meant. */
@@ -44,20 +44,20 @@ typedef enum tw_severity {
 TW_API const char *tw_severity_name(tw_severity severity);
 
 /* Every string is static. */
-typedef struct tw_rule_info {
+typedef struct tw_lint_rule_info {
     const char *code; /* such as "duplicate-attribute" */
     tw_severity severity;
     const char *summary;
     const char *effect; /* what a browser does */
     const char *fix;
     tw_string example; /* markup that draws this finding and no other */
-} tw_rule_info;
+} tw_lint_rule_info;
 
 /* `rule` must be below TW_RULE_COUNT. */
-TW_API tw_rule_info tw_rule_describe(tw_rule rule);
+TW_API tw_lint_rule_info tw_lint_rule_describe(tw_lint_rule rule);
 
 /* Looks a rule up by its code, ignoring ASCII case. Returns false if there is none. */
-TW_API bool tw_rule_from_code(tw_string code, tw_rule *rule);
+TW_API bool tw_lint_rule_from_code(tw_string code, tw_lint_rule *rule);
 
 /* ---- Templates ---- */
 
@@ -115,7 +115,7 @@ TW_API const char *tw_linter_message(tw_linter *linter);
 
 /* Its strings are terminated UTF-8 on one line. */
 typedef struct tw_finding {
-    tw_rule rule;
+    tw_lint_rule rule;
     const char *code;
     tw_severity severity; /* that of the rule, unless the cause is known to be worse or milder */
     /* For an error that the standard names, this is where the standard reports it. */

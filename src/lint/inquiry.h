@@ -91,7 +91,7 @@ TW_INLINE tw_mistake *tw_mistake_at(const tw_inquiry *inquiry, uint32_t number)
     return &inquiry->mistakes.items[number - 1];
 }
 
-TW_INLINE void tw_retell(tw_mistake *mistake, tw_rule rule, tw_variant variant, tw_range span,
+TW_INLINE void tw_retell(tw_mistake *mistake, tw_lint_rule rule, tw_variant variant, tw_range span,
                          tw_range related)
 {
     mistake->record = (tw_lint_record){.rule = (uint8_t)rule,

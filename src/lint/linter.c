@@ -10,8 +10,8 @@ enum { MILESTONE_BYTES = 8192 };
 tw_lint_options tw_lint_defaults(void)
 {
     tw_lint_options options = {.parser = tw_parser_defaults()};
-    for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++)
-        options.enabled[rule] = tw_rule_describe(rule).severity != TW_SEVERITY_STYLE;
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+        options.enabled[rule] = tw_lint_rule_describe(rule).severity != TW_SEVERITY_STYLE;
     return options;
 }
 
@@ -26,9 +26,9 @@ tw_linter *tw_linter_new(const tw_lint_options *options)
     linter->allocator = linter->outline.allocator = linter->masked.allocator = allocator;
     linter->branch_view.text.allocator = linter->component_view.text.allocator = allocator;
     linter->scanner = tw_scanner_for(chosen.parser.kernel);
-    for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
         linter->checks_style |=
-            chosen.enabled[rule] && tw_rule_describe(rule).severity == TW_SEVERITY_STYLE;
+            chosen.enabled[rule] && tw_lint_rule_describe(rule).severity == TW_SEVERITY_STYLE;
 
     tw_observer observer = tw_lint_observer(linter);
     chosen.parser.observer = &observer;
@@ -109,7 +109,7 @@ void tw_lint_report(tw_linter *linter, tw_lint_record record)
     TW_LINT_PUSH(linter, &linter->records, record);
 }
 
-void tw_lint_report_at(tw_linter *linter, tw_rule rule, tw_range span)
+void tw_lint_report_at(tw_linter *linter, tw_lint_rule rule, tw_range span)
 {
     tw_lint_report(linter,
                    (tw_lint_record){.rule = (uint8_t)rule, .offset = span.start, .span = span});
@@ -402,7 +402,7 @@ const tw_finding *tw_linter_next(tw_linter *linter)
     if (linter->next_record >= linter->records.count)
         return NULL;
     const tw_lint_record *record = &linter->records.items[linter->next_record++];
-    tw_rule_info rule = tw_rule_describe(record->rule);
+    tw_lint_rule_info rule = tw_lint_rule_describe(record->rule);
     tw_words words = tw_words_for(record->rule, record->variant);
     tw_finding *finding = &linter->finding;
     *finding = (tw_finding){.rule = record->rule,

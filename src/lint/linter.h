@@ -188,14 +188,14 @@ TW_INLINE bool tw_is_table_tag(tw_tag tag)
            tag == TW_TAG_TH || tag == TW_TAG_CAPTION || tag == TW_TAG_COLGROUP || tag == TW_TAG_COL;
 }
 
-TW_INLINE bool tw_is_outside_cell(tw_rule rule)
+TW_INLINE bool tw_is_outside_cell(tw_lint_rule rule)
 {
     return rule == TW_ERR_TEXT_IN_TABLE || rule == TW_ERR_TAG_IN_TABLE ||
            rule == TW_ERR_FORM_IN_TABLE || rule == TW_ERR_HIDDEN_INPUT_IN_TABLE;
 }
 
 /* The builder raises its own errors and one of the standard's. */
-TW_INLINE bool tw_is_tree_rule(tw_rule rule)
+TW_INLINE bool tw_is_tree_rule(tw_lint_rule rule)
 {
     return (rule >= TW_ERR_MISSING_DOCTYPE && rule < TW_ERROR_CODE_COUNT) ||
            rule == TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS;
@@ -225,7 +225,7 @@ tw_range tw_lint_origin_of(const tw_linter *linter, tw_range range);
 void tw_lint_report(tw_linter *linter, tw_lint_record record);
 
 /* The same, for one that stands at the start of its span and has no more to it. */
-void tw_lint_report_at(tw_linter *linter, tw_rule rule, tw_range span);
+void tw_lint_report_at(tw_linter *linter, tw_lint_rule rule, tw_range span);
 
 /* Whether a template prints any of this range of the view. */
 bool tw_lint_is_printed(const tw_linter *linter, tw_range range);

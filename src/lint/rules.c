@@ -494,21 +494,22 @@ const char *tw_severity_name(tw_severity severity)
     return names[severity];
 }
 
-tw_rule_info tw_rule_describe(tw_rule rule)
+tw_lint_rule_info tw_lint_rule_describe(tw_lint_rule rule)
 {
     const rule_entry *entry = &rules[rule];
-    return (tw_rule_info){.code = entry->code ? entry->code : tw_error_name((tw_error_code)rule),
-                          .severity = entry->severity,
-                          .summary = entry->summary,
-                          .effect = entry->words.effect,
-                          .fix = entry->words.fix,
-                          .example = entry->example};
+    return (tw_lint_rule_info){.code =
+                                   entry->code ? entry->code : tw_error_name((tw_error_code)rule),
+                               .severity = entry->severity,
+                               .summary = entry->summary,
+                               .effect = entry->words.effect,
+                               .fix = entry->words.fix,
+                               .example = entry->example};
 }
 
-bool tw_rule_from_code(tw_string code, tw_rule *rule)
+bool tw_lint_rule_from_code(tw_string code, tw_lint_rule *rule)
 {
-    for (tw_rule each = 0; each < TW_RULE_COUNT; each++) {
-        if (tw_equal_ignoring_case(code, tw_string_of(tw_rule_describe(each).code))) {
+    for (tw_lint_rule each = 0; each < TW_RULE_COUNT; each++) {
+        if (tw_equal_ignoring_case(code, tw_string_of(tw_lint_rule_describe(each).code))) {
             *rule = each;
             return true;
         }
@@ -516,7 +517,7 @@ bool tw_rule_from_code(tw_string code, tw_rule *rule)
     return false;
 }
 
-tw_words tw_words_for(tw_rule rule, tw_variant variant)
+tw_words tw_words_for(tw_lint_rule rule, tw_variant variant)
 {
     tw_words usual = rules[rule].words;
     tw_words narrow = variants[variant];
@@ -526,7 +527,7 @@ tw_words tw_words_for(tw_rule rule, tw_variant variant)
                       narrow.fix ? narrow.fix : usual.fix};
 }
 
-tw_severity tw_severity_for(tw_rule rule, tw_variant variant)
+tw_severity tw_severity_for(tw_lint_rule rule, tw_variant variant)
 {
     switch (variant) {
     case TW_RUNAWAY_QUOTE:

@@ -42,10 +42,10 @@ typedef struct tw_words {
     const char *fix;
 } tw_words;
 
-tw_words tw_words_for(tw_rule rule, tw_variant variant);
+tw_words tw_words_for(tw_lint_rule rule, tw_variant variant);
 
 /* The cause can make a finding more or less harmful than is usual for its rule. */
-tw_severity tw_severity_for(tw_rule rule, tw_variant variant);
+tw_severity tw_severity_for(tw_lint_rule rule, tw_variant variant);
 
 enum { TW_SENTENCE_BYTES = 512 };
 

@@ -83,10 +83,10 @@ void tw_lint_check_directives(tw_linter *linter)
     for (directive each = next_directive(linter, 0); each.start < text.len;
          each = next_directive(linter, each.codes)) {
         linter->has_directives = true;
-        tw_rule rule;
+        tw_lint_rule rule;
         for (tw_string code; (code = next_code(text, &each.codes)).len > 0;) {
             tw_range span = {(uint32_t)(each.codes - code.len), (uint32_t)each.codes};
-            if (!tw_rule_from_code(code, &rule))
+            if (!tw_lint_rule_from_code(code, &rule))
                 TW_LINT_PUSH(linter, &linter->records,
                              (tw_lint_record){
                                  .rule = TW_RULE_UNKNOWN_RULE, .offset = span.start, .span = span});
@@ -100,8 +100,8 @@ static size_t read_codes(tw_string text, size_t at, bool named[TW_RULE_COUNT])
     size_t end = at;
     tw_string code = next_code(text, &at);
     memset(named, code.len == 0, TW_RULE_COUNT);
-    for (tw_rule rule; code.len > 0; code = next_code(text, &at)) {
-        if (tw_rule_from_code(code, &rule))
+    for (tw_lint_rule rule; code.len > 0; code = next_code(text, &at)) {
+        if (tw_lint_rule_from_code(code, &rule))
             named[rule] = true;
         end = at;
     }
@@ -120,7 +120,7 @@ static void obey(tw_linter *linter, silence *silenced, directive each)
     bool named[TW_RULE_COUNT];
     size_t end = read_codes(linter->source, each.codes, named);
     uint64_t line = tw_linter_locate(linter, end).line + (each.kind == DISABLE_NEXT_LINE);
-    for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
         uint64_t *lines = silenced->lines[rule];
         if (!named[rule])
             continue;

@@ -230,7 +230,7 @@ static void judge_error(tw_inquiry *inquiry, uint32_t number, uint32_t name)
 
 static bool closes_by_nesting(const tw_lint_event *error)
 {
-    switch (error->kind == TW_EVENT_ERROR ? (tw_rule)error->code : (tw_rule)TW_NO_RULE) {
+    switch (error->kind == TW_EVENT_ERROR ? (tw_lint_rule)error->code : (tw_lint_rule)TW_NO_RULE) {
     case TW_ERR_NESTED_LINK:
     case TW_ERR_NESTED_HEADING:
     case TW_ERR_NESTED_TABLE:

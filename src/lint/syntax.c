@@ -23,7 +23,7 @@ static void note_damage(tw_markup *markup)
 
 /* ---- Character references ---- */
 
-static bool is_reference_error(tw_rule rule)
+static bool is_reference_error(tw_lint_rule rule)
 {
     return rule == TW_ERR_ABSENCE_OF_DIGITS_IN_NUMERIC_CHARACTER_REFERENCE ||
            rule == TW_ERR_CHARACTER_REFERENCE_OUTSIDE_UNICODE_RANGE ||
@@ -182,7 +182,7 @@ static void describe_fault_in_tag(tw_linter *linter, tw_lint_record *record, tw_
 /* ---- The end of the input ---- */
 
 /* The tag or processing instruction that was cut off gives no token. */
-static tw_markup find_cut_markup(const tw_linter *linter, tw_rule rule)
+static tw_markup find_cut_markup(const tw_linter *linter, tw_lint_rule rule)
 {
     tw_string text = linter->pass.text;
     size_t at = linter->pass.cut_from;
@@ -236,7 +236,7 @@ static bool describe_in_comment(tw_linter *linter, tw_lint_record *record, tw_ma
 /* Returns whether the error is worth telling. `around` is NULL in text. */
 static bool describe(tw_linter *linter, tw_lint_record *record, tw_markup *around)
 {
-    tw_rule rule = record->rule;
+    tw_lint_rule rule = record->rule;
     if (rule == TW_ERR_CONTROL_CHARACTER_IN_INPUT_STREAM ||
         rule == TW_ERR_NONCHARACTER_IN_INPUT_STREAM || rule == TW_ERR_UNEXPECTED_NULL_CHARACTER)
         return true;
@@ -272,7 +272,7 @@ static bool describe(tw_linter *linter, tw_lint_record *record, tw_markup *aroun
     return true;
 }
 
-static bool is_end_of_input_error(tw_rule rule)
+static bool is_end_of_input_error(tw_lint_rule rule)
 {
     return rule >= TW_ERR_EOF_IN_CDATA && rule <= TW_ERR_EOF_IN_TAG;
 }
@@ -300,7 +300,7 @@ static void report_errors(tw_linter *linter)
 {
     const tw_logged_error *errors = linter->errors.items;
     tw_string text = linter->pass.text;
-    tw_rule last_rule = errors[linter->errors.count - 1].code;
+    tw_lint_rule last_rule = errors[linter->errors.count - 1].code;
     linter->pass.runs_to_end = is_end_of_input_error(last_rule);
     tw_markup cut = {{UINT32_MAX}};
     if (last_rule == TW_ERR_EOF_IN_TAG || last_rule == TW_ERR_EOF_IN_PROCESSING_INSTRUCTION)

@@ -206,7 +206,7 @@ static void style(void **state)
         {"<!-- tagwise-disable duplicate-id -- a reason -->"},
     };
     tw_lint_options options = tw_lint_defaults();
-    for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
         options.enabled[rule] = true;
     CHECK_MARKED(&options, TW_TEMPLATE_NONE, cases);
 }

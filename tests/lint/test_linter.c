@@ -7,7 +7,7 @@
 static tw_lint_options with_every_rule(void)
 {
     tw_lint_options options = tw_lint_defaults();
-    for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
         options.enabled[rule] = true;
     return options;
 }
@@ -15,10 +15,10 @@ static tw_lint_options with_every_rule(void)
 static void each_example_draws_its_rule_alone(void **state)
 {
     (void)state;
-    for (tw_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
-        tw_rule_info info = tw_rule_describe(rule);
-        tw_rule found;
-        assert_true(tw_rule_from_code(tw_string_of(info.code), &found));
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
+        tw_lint_rule_info info = tw_lint_rule_describe(rule);
+        tw_lint_rule found;
+        assert_true(tw_lint_rule_from_code(tw_string_of(info.code), &found));
         assert_int_equal(found, rule);
 
         tw_lint_options options = tw_lint_defaults();
@@ -239,7 +239,7 @@ static void a_page_has_findings_just_if_it_has_errors(void **state)
 {
     (void)state;
     tw_lint_options options = tw_lint_defaults();
-    for (tw_rule rule = TW_ERROR_CODE_COUNT; rule < TW_RULE_COUNT; rule++)
+    for (tw_lint_rule rule = TW_ERROR_CODE_COUNT; rule < TW_RULE_COUNT; rule++)
         options.enabled[rule] = rule == TW_RULE_UNFINISHED_TAG;
     options.enabled[TW_ERR_SURROGATE_IN_INPUT_STREAM] = false;
     options.parser.collect_errors = true;
