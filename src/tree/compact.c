@@ -33,6 +33,14 @@ static bool has_attributes(const tw_node_record *node)
     return node->type == TW_NODE_ELEMENT || node->type == TW_NODE_DOCTYPE;
 }
 
+/* An element that is gaining attributes keeps its room: having to make it again would bring on the
+ * next compaction at once. */
+static size_t attribute_room(const tw_node_record *node)
+{
+    return node->flags & TW_FLAG_ROOMY ? tw_room_for_attributes(node->attribute_count)
+                                       : node->attribute_count;
+}
+
 /* Forgets unused names and reserves all the room, so that moving cannot fail halfway. */
 static tw_status prepare(tw_compactor *compactor, tw_document *document)
 {
@@ -50,7 +58,7 @@ static tw_status prepare(tw_compactor *compactor, tw_document *document)
         const tw_attribute_record *attributes = tw_attributes(document, record);
         for (uint32_t i = 0; i < record->attribute_count; i++)
             bytes += tw_slice_len(attributes[i].name) + tw_slice_len(attributes[i].value);
-        attribute_count += record->attribute_count;
+        attribute_count += attribute_room(record);
         if (record->type == TW_NODE_ELEMENT && !record->tag)
             name_is_used[record->name - TW_TAG_COUNT] = true;
     }
@@ -88,12 +96,12 @@ static void move_node(tw_compactor *compactor, const tw_document *document, tw_n
     } else if (has_attributes(node)) {
         const tw_attribute_record *attributes = tw_attributes(document, node);
         node->first_attribute = (uint32_t)compactor->attributes.count;
-        node->flags &= ~TW_FLAG_ROOMY;
+        compactor->attributes.count += attribute_room(node);
         for (uint32_t i = 0; i < node->attribute_count; i++) {
             tw_attribute_record attribute = attributes[i];
             attribute.name = move_slice(compactor, document, attribute.name);
             attribute.value = move_slice(compactor, document, attribute.value);
-            compactor->attributes.items[compactor->attributes.count++] = attribute;
+            compactor->attributes.items[node->first_attribute + i] = attribute;
         }
     }
 }
@@ -120,6 +128,7 @@ void tw_compact(tw_compactor *compactor, tw_document *document)
     document->bases[1] = document->pool.data;
     document->source_len = document->source_copy.len = 0;
     compactor->live_bytes = bytes_held(document);
+    compactor->moved_bytes += compactor->live_bytes;
 }
 
 void tw_compactor_release(tw_compactor *compactor, const tw_allocator *allocator)

@@ -9,7 +9,8 @@ typedef struct tw_compactor {
     tw_buffer pool;
     tw_attribute_array attributes;
     TW_ARRAY(bool) name_is_used;
-    size_t live_bytes; /* after the last compaction */
+    size_t live_bytes;    /* after the last compaction */
+    uint64_t moved_bytes; /* in all, so that tests can check that time is linear */
 } tw_compactor;
 
 /* Whether there is enough garbage to pay for a compaction. */

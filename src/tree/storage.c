@@ -333,9 +333,7 @@ bool tw_append_attribute(tw_document *document, tw_node_record *element,
     uint32_t count = element->attribute_count;
     bool is_power_of_two = (count & (count - 1)) == 0;
     if (!(element->flags & TW_FLAG_ROOMY) || is_power_of_two) {
-        size_t room = 1;
-        while (room <= count)
-            room *= 2;
+        size_t room = tw_room_for_attributes((size_t)count + 1);
         if (!tw_reserve_attributes(document, room))
             return false;
         tw_copy_attributes(document, element, document);

@@ -115,6 +115,15 @@ TW_INLINE bool tw_reserve_attributes(tw_document *document, size_t extra)
 /* Gives an element a copy of the attributes that its record refers to in `from`. */
 void tw_copy_attributes(tw_document *document, tw_node_record *element, const tw_document *from);
 
+/* The records that an element with TW_FLAG_ROOMY may fill without moving. */
+TW_INLINE size_t tw_room_for_attributes(size_t count)
+{
+    size_t room = 1;
+    while (room < count)
+        room *= 2;
+    return room;
+}
+
 /* Adds a last attribute, in amortized constant time. */
 bool tw_append_attribute(tw_document *document, tw_node_record *element,
                          const tw_attribute_record *attribute);

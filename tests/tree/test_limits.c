@@ -182,10 +182,31 @@ static void a_refusal_names_its_limit(void **state)
     tw_parser_free(parser);
 }
 
+static void merged_attributes_stay_cheap_in_small_chunks(void **state)
+{
+    (void)state;
+    enum { REPEATS = 5000 };
+    tw_buffer html = {0};
+    write_shape((shape){"<body a#=#><html b#>"}, REPEATS, &html);
+    tw_parser_options options = tw_parser_defaults();
+    options.keep = TW_KEEP_TREE;
+    tw_parser *parser = tw_parser_new(&options);
+    assert_int_equal(parse_in_chunks(parser, (tw_string){html.data, html.len}, 13), TW_OK);
+    assert_in_range(parser->compactor.moved_bytes, REPEATS, 20 * html.len);
+    const tw_document *document = tw_parser_document(parser);
+    tw_node body = tw_document_body(document);
+    assert_int_equal(tw_element_attribute_count(document, body), REPEATS);
+    assert_text(tw_element_get(document, body, "a00000"), "00000");
+    assert_text(tw_element_get(document, body, "a04999"), "04999");
+    tw_parser_free(parser);
+    tw_buffer_free(&html);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hard_shapes_cost_linear_work_and_memory),
+        cmocka_unit_test(merged_attributes_stay_cheap_in_small_chunks),
         cmocka_unit_test(blow_ups_are_refused_quickly),
         cmocka_unit_test(the_copy_limit_can_be_lifted),
         cmocka_unit_test(the_depth_limit_is_exact),
