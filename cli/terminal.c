@@ -73,7 +73,7 @@ static size_t put_printable(tw_buffer *out, const char *text, size_t len)
             continue;
         }
         tw_utf8_char c = tw_utf8_decode(text + at, len - at);
-        if (!c.valid || tw_is_control(c.code_point))
+        if (!c.valid || tw_is_control(c.code_point) || tw_is_bidi_control(c.code_point))
             break;
         at += c.len;
     }
@@ -131,7 +131,7 @@ static void load_utf8_locale(void)
 static size_t width_of(uint32_t code_point)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (code_point < 0xA0)
+    if (code_point < 0xA0 || tw_is_bidi_control(code_point))
         return 1;
     pthread_once(&once, load_utf8_locale);
     locale_t before = uselocale(utf8_locale);

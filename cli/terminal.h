@@ -1,8 +1,9 @@
 /* Text for people to read: colour, width, and control characters.
  *
  * Whatever a command writes is made safe on its way to a terminal: each control character other
- * than a tab or a line break is shown as a symbol one column wide, and so is ill-formed UTF-8.
- * Escape sequences of the command's own are no exception, so colour must come from here. */
+ * than a tab or a line break is shown as a symbol one column wide, and so are ill-formed UTF-8 and
+ * the controls of writing direction. Escape sequences of the command's own are no exception, so
+ * colour must come from here. */
 #ifndef TW_CLI_TERMINAL_H
 #define TW_CLI_TERMINAL_H
 

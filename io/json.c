@@ -25,15 +25,13 @@ TW_INLINE char *write_escape(char *to, uint32_t code_point)
     };
     static const char digits[] = "0123456789abcdef";
     *to++ = '\\';
-    if (short_forms[code_point]) {
+    if (code_point < sizeof short_forms && short_forms[code_point]) {
         *to++ = short_forms[code_point];
         return to;
     }
     *to++ = 'u';
-    *to++ = '0';
-    *to++ = '0';
-    *to++ = digits[code_point >> 4];
-    *to++ = digits[code_point & 0xF];
+    for (int shift = 12; shift >= 0; shift -= 4)
+        *to++ = digits[code_point >> shift & 0xF];
     return to;
 }
 
@@ -62,7 +60,7 @@ TW_INLINE const char *escape_block(tw_buffer *out, const char *at, const char *s
         }
         tw_utf8_char c = tw_utf8_decode(at, (size_t)(end - at));
         at += c.len;
-        if (c.code_point < 0xA0)
+        if (c.code_point < 0xA0 || tw_is_bidi_control(c.code_point))
             to = write_escape(to, c.code_point);
         else
             to += tw_utf8_encode(c.code_point, to);

@@ -78,6 +78,13 @@ TW_INLINE bool tw_is_control(uint32_t code_point)
     return code_point < 0x20 || (code_point >= 0x7F && code_point <= 0x9F);
 }
 
+/* The embeddings, overrides and isolates, which can show the rest of a line in another order. */
+TW_INLINE bool tw_is_bidi_control(uint32_t code_point)
+{
+    return (code_point >= 0x202A && code_point <= 0x202E) ||
+           (code_point >= 0x2066 && code_point <= 0x2069);
+}
+
 TW_INLINE bool tw_is_noncharacter(uint32_t code_point)
 {
     return (code_point >= 0xFDD0 && code_point <= 0xFDEF) || (code_point & 0xFFFE) == 0xFFFE;

@@ -337,6 +337,14 @@ def test_nor_do_those_of_a_file_name(tagwise):
     assert tagwise("tokens", "a\x1b[2J\nb", status=2).err.startswith("tagwise: a␛[2J␊b: No such")
 
 
+def test_a_page_cannot_reverse_a_line(tagwise, on_terminal):
+    page = "a\u202eb\u2066c\u05d0"
+    assert on_terminal("decode", "--encoding", "utf-8", input=page) == "a\ufffdb\ufffdc\u05d0"
+    assert '"a\\u202eb\\u2066c\u05d0"' in tagwise("tokens", input=page).out
+    assert tagwise("tokens", "--format", "jsonl", input=page).json_lines()[0]["data"] == page
+    assert tagwise("decode", input=page).out == page
+
+
 def test_a_pipe_gets_control_characters_as_they_are(tagwise):
     assert tagwise("decode", input="\x1b&#7;\r").out == "\x1b\x07\r"
 
