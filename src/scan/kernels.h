@@ -141,13 +141,16 @@ static size_t find_pair(const char *bytes, size_t len, char first, char a, char 
 
 static size_t find_forbidden(const char *bytes, size_t len)
 {
+    static const char allowed[16] = {MEMBER('\t'), MEMBER('\n'), MEMBER('\f'), MEMBER('\r')};
     for (size_t at = 0; at < len; at += BLOCK) {
         block b = block_load_up_to(bytes + at, len - at);
-        marks controls = either(either(between(b, 0x01, 0x08), equal(b, 0x0B)),
-                                either(between(b, 0x0E, 0x1F), equal(b, 0x7F)));
+        uint64_t controls = bits_of(between(b, 0x00, 0x1F)) & ~bits_of(in_set(b, allowed));
+        controls |= bits_of(equal(b, 0x7F));
+        if (TW_LIKELY(controls == 0 && is_ascii(b)))
+            continue;
         /* 0xC2 leads the C1 controls, but far more often a no-break space. */
         uint64_t c1 = bits_of(equal(b, '\xC2')) & ~(bits_of(between(b, 0xA0, 0xBF)) >> 1);
-        uint64_t suspects = c1 | bits_of(either(controls, between(b, 0xEF, 0xF4)));
+        uint64_t suspects = controls | c1 | bits_of(between(b, 0xEF, 0xF4));
         for (uint64_t bits = suspects; bits != 0; bits &= bits - 1) {
             size_t suspect = at + lowest_bit(bits);
             uint32_t code_point = tw_utf8_decode(bytes + suspect, len - suspect).code_point;
@@ -156,6 +159,26 @@ static size_t find_forbidden(const char *bytes, size_t len)
         }
     }
     return len;
+}
+
+static size_t count_breaks(const char *bytes, size_t len, size_t *line_start)
+{
+    size_t breaks = 0;
+    size_t last_at = 0; /* the last block that has a CR or LF */
+    uint64_t last_bits = 0;
+    uint64_t after_cr = 0;
+    for (size_t at = 0; at < len; at += BLOCK) {
+        block b = block_load_up_to(bytes + at, len - at);
+        uint64_t returns = bits_of(equal(b, '\r'));
+        uint64_t feeds = bits_of(equal(b, '\n'));
+        breaks += (size_t)__builtin_popcountll(returns | (feeds & ~(returns << 1 | after_cr)));
+        after_cr = returns >> 63;
+        last_at = returns | feeds ? at : last_at;
+        last_bits = returns | feeds ? returns | feeds : last_bits;
+    }
+    if (last_bits != 0)
+        *line_start = last_at + BLOCK - (size_t)__builtin_clzll(last_bits);
+    return breaks;
 }
 
 static tw_copied copy_undecoded(char *out, const char *bytes, size_t len, size_t readable,
@@ -202,6 +225,7 @@ const tw_scanner SCANNER = {
     .find_either = find_either,
     .find_pair = find_pair,
     .find_forbidden = find_forbidden,
+    .count_breaks = count_breaks,
     .copy_undecoded = copy_undecoded,
     .copy_unescaped = copy_unescaped,
 };

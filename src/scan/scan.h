@@ -37,6 +37,8 @@ typedef struct tw_scanner {
     size_t (*find_pair)(const char *bytes, size_t len, char first, char a, char b);
     /* The first noncharacter, or control other than whitespace and NUL. */
     size_t (*find_forbidden)(const char *bytes, size_t len);
+    /* LF, CR and CRLF are one break each. If there is any, sets where the last line starts. */
+    size_t (*count_breaks)(const char *bytes, size_t len, size_t *line_start);
 
     /* The copies stop at a byte that needs attention and return how far they got. They work in
      * whole blocks: `out` needs a block to spare, and they read up to `readable` >= `len`. */

@@ -8,8 +8,8 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "base/position.h"
 #include "base/utf8.h"
+#include "scan/position.h"
 #include "tokenizer/chunks.h"
 #include "tokenizer/errors.h"
 #include "tokenizer/lane.h"
@@ -179,7 +179,8 @@ static tw_position count_lines_to(tw_tokenizer *t, uint64_t offset)
     if (position->offset == 0 && !t->options.keep_bom)
         *position = tw_locate(rest, offset, NULL);
     else
-        tw_position_advance(position, rest, (size_t)(offset - position->offset));
+        tw_position_advance(t->lane.decoder.scanner, position, rest,
+                            (size_t)(offset - position->offset));
     return *position;
 }
 

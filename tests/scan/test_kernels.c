@@ -1,8 +1,10 @@
-/* Choosing a kernel, and UTF-8 validation on each. The tokenizer's tests cover their scanning. */
+/* Choosing a kernel, and UTF-8 validation and line counting on each. The tokenizer's tests cover
+ * their scanning. */
 #include <stdlib.h>
 
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "scan/scan.h"
 #include "support/support.h"
 #include "tagwise/kernel.h"
 
@@ -118,6 +120,31 @@ static void every_kernel_validates_utf8(void **state)
     guarded_memory_free(memory);
 }
 
+static void every_kernel_counts_line_breaks(void **state)
+{
+    (void)state;
+    random_source random = {7};
+    for (int round = 0; round < 2000; round++) {
+        char text[300];
+        size_t len = random_below(&random, sizeof text);
+        size_t rarity = 2 + random_below(&random, round % 2 ? 3 : 200);
+        size_t breaks = 0;
+        size_t line_start = SIZE_MAX;
+        for (size_t i = 0; i < len; i++) {
+            text[i] = "\r\nx"[tw_min(random_below(&random, rarity), 2)];
+            breaks += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'));
+            line_start = text[i] == 'x' ? line_start : i + 1;
+        }
+        for (tw_kernel kernel = TW_KERNEL_PORTABLE; kernel < TW_KERNEL_COUNT; kernel++) {
+            if (!tw_kernel_available(kernel))
+                continue;
+            size_t found = SIZE_MAX;
+            assert_int_equal(tw_scanner_for(kernel)->count_breaks(text, len, &found), breaks);
+            assert_int_equal(found, line_start);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -125,6 +152,7 @@ int main(void)
         cmocka_unit_test(the_default_is_a_vector_kernel_that_the_processor_has),
         cmocka_unit_test(the_environment_forces_any_kernel_that_is_available),
         cmocka_unit_test(every_kernel_validates_utf8),
+        cmocka_unit_test(every_kernel_counts_line_breaks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
