@@ -50,6 +50,8 @@ static bool on_offer(void *context, tw_node element, const tw_token *tag)
 
 static void handle(tw_rewriter *r, tw_node element, const tw_token *token, bool can_restructure)
 {
+    if (r->filter && !r->filter->is_observed[tw_record(r->document, element)->tag])
+        return;
     tw_rule_list rules = tw_take_stream_matches(r, element);
     if (rules.count == 0)
         return;

@@ -68,6 +68,7 @@ typedef struct tw_machine {
     tw_state content; /* the state in which the next token begins */
     tw_cdata cdata;
     tw_string last_start_tag;
+    bool omits_raw_text;
     size_t piece_bytes;
     size_t max_token_bytes;
     const tw_allocator *allocator;

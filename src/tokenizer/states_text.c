@@ -43,7 +43,7 @@ static state skip_in_run(tw_machine *m, size_t len, state next)
     return next;
 }
 
-static state emit_text_until(tw_machine *m, uint64_t end)
+static void decode_text_until(tw_machine *m, uint64_t end)
 {
     tw_written segment = written(m, (tw_span){m->data.start, end});
     unsigned found = tw_survey(&m->decoder, &segment);
@@ -53,6 +53,12 @@ static state emit_text_until(tw_machine *m, uint64_t end)
         append_segment(m, &segment, found);
         m->token.data = tw_buffer_string(&m->text);
     }
+}
+
+static state emit_text_until(tw_machine *m, uint64_t end)
+{
+    if (!m->omits_raw_text || (m->content != TW_STATE_SCRIPT_DATA && m->content != TW_STATE_RAWTEXT))
+        decode_text_until(m, end);
     m->token.type = TW_TOKEN_CHARACTER;
     m->token.span.end = end;
     m->token.continues = m->is_busy = end < m->at;

@@ -15,6 +15,7 @@
 #include "tokenizer/lane.h"
 #include "tokenizer/machine.h"
 #include "tokenizer/tracker.h"
+#include "tokenizer/unread.h"
 #include "tokenizer/work.h"
 
 struct tw_tokenizer {
@@ -158,6 +159,11 @@ tw_status tw_tokenizer_status(const tw_tokenizer *t)
 uint64_t tw_tokenizer_work(const tw_tokenizer *t)
 {
     return t->machine_work + t->lane.indexed + t->chunks.copied + t->tracker.steps;
+}
+
+void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
+{
+    t->machine.omits_raw_text = omits;
 }
 
 /* ---- The source ---- */

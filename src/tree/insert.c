@@ -1,5 +1,6 @@
 /* Creating and inserting nodes. */
 #include "tree/builder.h"
+#include "tree/skim.h"
 
 typedef struct place {
     tw_node parent;
@@ -60,13 +61,12 @@ static void open_element(tw_builder *b, tw_node element, uint32_t key, uint32_t 
     tw_announce_opened(b, element);
 }
 
-/* An element that has the token's name and attributes, and no place yet. */
-static tw_node create_element(tw_builder *b)
+/* An element that has the token's name and `count` attributes, and no place yet. */
+static tw_node create_element(tw_builder *b, uint32_t count)
 {
     tw_document *document = b->document;
     tw_node element = tw_take_node(document);
     tw_node_record *record = tw_record(document, element);
-    uint32_t count = b->token->attribute_count;
     tw_describe_element(record, b->token, b->name, document->attributes.count, count);
     document->attributes.count += count;
     tw_keep_attributes(document, tw_attributes(document, record), b->token->attributes, count);
@@ -77,7 +77,7 @@ tw_node tw_insert_element(tw_builder *b)
 {
     tw_tag tag = b->token->tag;
     uint32_t classes = tw_html_facts[tag].classes;
-    tw_node element = create_element(b);
+    tw_node element = create_element(b, b->token->attribute_count);
     if (tag == TW_TAG_TEMPLATE)
         tw_add_contents(b->document, element);
     open_element(b, element, tw_key(TW_NS_HTML, b->name), classes);
@@ -88,7 +88,9 @@ tw_node tw_insert_element(tw_builder *b)
 void tw_insert_foreign_element(tw_builder *b, tw_namespace ns)
 {
     tw_document *document = b->document;
-    tw_node element = create_element(b);
+    tw_tag tag = b->token->tag;
+    bool has_reader = !b->filter || b->filter->is_observed[tag] || tag == TW_TAG_ANNOTATION_XML;
+    tw_node element = create_element(b, has_reader ? b->token->attribute_count : 0);
     tw_node_record *record = tw_record(document, element);
     record->ns = ns;
     for (uint32_t i = 0; i < record->attribute_count; i++)

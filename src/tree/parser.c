@@ -1,6 +1,8 @@
 /* The public face of the tree builder: input, options and limits. */
 #include "tree/parser.h"
 
+#include "tokenizer/unread.h"
+
 #include <stdio.h>
 
 #include "tree/observe.h"
@@ -342,6 +344,7 @@ void tw_parser_observe(tw_parser *parser, const tw_observer *observer)
 void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filter)
 {
     parser->builder.filter = filter;
+    tw_tokenizer_omit_raw_text(parser->builder.tokenizer, filter != NULL);
 }
 
 void tw_parser_divert_errors(tw_parser *parser, tw_syntax_watcher *watcher)
