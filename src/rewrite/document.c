@@ -126,8 +126,7 @@ void tw_resume_waiting_edit(tw_rewriter *r)
 static bool handle(tw_rewriter *r, const tw_match *match)
 {
     const tw_node_record *record = tw_record(r->tree, match->element);
-    return tw_handle_element(r, match->element, (tw_span){record->start, record->content_start},
-                             rules_of(r, match));
+    return tw_handle_element(r, match->element, record->start, rules_of(r, match));
 }
 
 /* False on failure. */

@@ -4,10 +4,19 @@
 /* A stream forgets all but about this many tags. That can only make `skipped` too high. */
 enum { REMEMBERED_TAGS = 1024 };
 
-bool tw_handle_element(tw_rewriter *r, tw_node element, tw_span tag, tw_rule_list rules)
+/* Records keep the low 32 bits of offsets. `offset` is a whole one, at or after the tag's start. */
+static tw_span start_tag_of(const tw_node_record *element, uint64_t offset)
+{
+    uint64_t start = offset - (uint32_t)((uint32_t)offset - element->start);
+    return (tw_span){start, start + (uint32_t)(element->content_start - element->start)};
+}
+
+bool tw_handle_element(tw_rewriter *r, tw_node element, uint64_t offset, tw_rule_list rules)
 {
     tw_edit *edit = &r->edit;
-    tw_edit_begin(edit, TW_SUBJECT_ELEMENT, r->tree ? r->tree : r->document, element, tag);
+    const tw_document *document = r->tree ? r->tree : r->document;
+    tw_edit_begin(edit, TW_SUBJECT_ELEMENT, document, element,
+                  start_tag_of(tw_record(document, element), offset));
     if (rules.count == 0)
         return true;
     if (TW_UNLIKELY(r->follows_structure)) {

@@ -197,15 +197,9 @@ tw_status tw_rewriter_flush(tw_rewriter *r, uint64_t limit, tw_buffer *out);
 
 /* ---- handlers.c ---- */
 
-/* Gives an element to the element handlers of its rules, in `r->edit`. False on failure. */
-bool tw_handle_element(tw_rewriter *r, tw_node element, tw_span tag, tw_rule_list rules);
-
-/* The start tag of an element or its original, given an offset at or after the tag's start. */
-TW_INLINE tw_span tw_start_tag_of(const tw_node_record *element, uint64_t offset)
-{
-    uint64_t start = offset - (uint32_t)((uint32_t)offset - element->start);
-    return (tw_span){start, start + (uint32_t)(element->content_start - element->start)};
-}
+/* Gives an element to the element handlers of its rules, in `r->edit`. `offset` is that of the
+ * token that opened it. False on failure. */
+bool tw_handle_element(tw_rewriter *r, tw_node element, uint64_t offset, tw_rule_list rules);
 
 /* Notes that the edit's start tag has been dealt with. */
 void tw_note_handled(tw_rewriter *r, tw_rule_list rules, bool is_edited);

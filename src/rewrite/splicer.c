@@ -135,9 +135,9 @@ TW_INLINE void add(tw_splicer *s, tw_span span, tw_splice_kind kind, bool in_tex
         move_last_into_place(s);
 }
 
-void tw_splice_markup(tw_splicer *s, tw_span span, tw_splice_kind kind)
+void tw_splice_between(tw_splicer *s, uint64_t start, uint64_t end, tw_splice_kind kind)
 {
-    add(s, span, kind, false);
+    add(s, (tw_span){start, end}, kind, false);
 }
 
 void tw_splice_in_text(tw_splicer *s, tw_span span, tw_splice_kind kind)

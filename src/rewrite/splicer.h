@@ -87,7 +87,13 @@ TW_INLINE tw_span tw_point(uint64_t offset)
 /* Replaces a span with what has been appended to `text`. Splices may be added in any order; at one
  * offset, insertions keep theirs and come first. One that lies within a cut has no effect, unless
  * it is an insertion in text. */
-void tw_splice_markup(tw_splicer *s, tw_span span, tw_splice_kind kind);
+void tw_splice_between(tw_splicer *s, uint64_t start, uint64_t end, tw_splice_kind kind);
+
+/* GCC would pass a span through memory, and stall on reading it back. */
+TW_INLINE void tw_splice_markup(tw_splicer *s, tw_span span, tw_splice_kind kind)
+{
+    tw_splice_between(s, span.start, span.end, kind);
+}
 
 /* The same where references are decoded and tags are recognized, or right after a start tag. If
  * the bytes that meet at an edge would form a tag, a reference or a CRLF, the later one is written

@@ -36,8 +36,8 @@ static void follow_structure(tw_rewriter *r)
 TW_INLINE bool edit_simply(tw_rewriter *r, tw_node element, tw_rule_list rules,
                            const tw_token *token)
 {
-    tw_span tag = tw_start_tag_of(tw_record(r->document, element), token->span.start);
-    return !tw_handle_element(r, element, tag, rules) || TW_LIKELY(tw_try_simple_edit(r, rules));
+    return !tw_handle_element(r, element, token->span.start, rules) ||
+           TW_LIKELY(tw_try_simple_edit(r, rules));
 }
 
 static bool on_offer(void *context, tw_node element, const tw_token *tag)

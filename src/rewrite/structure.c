@@ -98,8 +98,7 @@ static bool run_handlers(tw_rewriter *r, tw_node element, tw_rule_list rules, co
         tw_resume_waiting_edit(r);
         return true;
     }
-    tw_span tag = tw_start_tag_of(tw_record(r->document, element), token->span.start);
-    return tw_handle_element(r, element, tag, rules);
+    return tw_handle_element(r, element, token->span.start, rules);
 }
 
 static void begin_content(tw_rewriter *r, tw_node element, const tw_token *token)

@@ -129,6 +129,7 @@ static size_t find_either(const char *bytes, size_t len, char a, char b)
 static size_t find_pair(const char *bytes, size_t len, char first, char a, char b)
 {
     for (size_t at = 0; at < len; at += BLOCK) {
+        __builtin_prefetch((const void *)((uintptr_t)bytes + at + TW_WINDOW_BYTES)); // NOLINT
         block here = block_load_up_to(bytes + at, len - at);
         block next = block_load_up_to(bytes + at + 1, len - at - 1);
         uint64_t found =

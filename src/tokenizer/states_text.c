@@ -57,7 +57,8 @@ static void decode_text_until(tw_machine *m, uint64_t end)
 
 static state emit_text_until(tw_machine *m, uint64_t end)
 {
-    if (!m->omits_raw_text || (m->content != TW_STATE_SCRIPT_DATA && m->content != TW_STATE_RAWTEXT))
+    if (!m->omits_raw_text ||
+        (m->content != TW_STATE_SCRIPT_DATA && m->content != TW_STATE_RAWTEXT))
         decode_text_until(m, end);
     m->token.type = TW_TOKEN_CHARACTER;
     m->token.span.end = end;

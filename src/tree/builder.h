@@ -422,13 +422,6 @@ TW_INLINE bool tw_is_blank(tw_string text)
     return tw_leading_spaces(text) == text.len;
 }
 
-/* Whether text is whitespace that a table or the head, whose classes are given, simply takes. */
-TW_INLINE bool tw_takes_as_it_is(uint32_t classes, const tw_token *text)
-{
-    return classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD) && !text->continues &&
-           tw_is_blank(text->data);
-}
-
 /* The offset in the source that follows the first `count` characters, all whitespace. */
 uint64_t tw_offset_after_spaces(const tw_builder *b, const tw_token *text, size_t count);
 

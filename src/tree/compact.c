@@ -22,7 +22,7 @@ bool tw_compaction_is_due(const tw_compactor *compactor, const tw_document *docu
     return bytes_held(document) > cost(compactor, document) + SLACK;
 }
 
-bool tw_compaction_pays(const tw_compactor *compactor, const tw_document *document, size_t len)
+bool tw_borrowing_pays(const tw_compactor *compactor, const tw_document *document, size_t len)
 {
     enum { FIXED_COST = 4096 };
     return len > cost(compactor, document) + FIXED_COST;
@@ -129,6 +129,34 @@ void tw_compact(tw_compactor *compactor, tw_document *document)
     document->source_len = document->source_copy.len = 0;
     compactor->live_bytes = bytes_held(document);
     compactor->moved_bytes += compactor->live_bytes;
+}
+
+static void pool_if_borrowed(tw_document *document, tw_slice *slice)
+{
+    if (slice->size & TW_SLICE_POOLED)
+        return;
+    tw_slice pooled = tw_pool_string(document, tw_slice_string(document, *slice));
+    if (document->status == TW_OK)
+        *slice = pooled;
+}
+
+void tw_let_go_of_source(tw_document *document)
+{
+    for (tw_node node = TW_ROOT; node < document->nodes.count; node++) {
+        const tw_node_record *record = tw_record(document, node);
+        if (!has_attributes(record))
+            continue;
+        tw_attribute_record *attributes = tw_attributes(document, record);
+        for (uint32_t i = 0; i < record->attribute_count; i++) {
+            pool_if_borrowed(document, &attributes[i].name);
+            pool_if_borrowed(document, &attributes[i].value);
+        }
+    }
+    for (size_t i = 0; i < document->names.count; i++)
+        if (document->names.items[i].text.size > 0)
+            pool_if_borrowed(document, &document->names.items[i].text);
+    if (document->status == TW_OK)
+        document->source_len = 0;
 }
 
 void tw_compactor_release(tw_compactor *compactor, const tw_allocator *allocator)

@@ -16,8 +16,12 @@ typedef struct tw_compactor {
 /* Whether there is enough garbage to pay for a compaction. */
 bool tw_compaction_is_due(const tw_compactor *compactor, const tw_document *document);
 
-/* Whether one costs less than copying `len` bytes of input. */
-bool tw_compaction_pays(const tw_compactor *compactor, const tw_document *document, size_t len);
+/* Copies to the pool what the elements borrow from the source, which is then empty. The document
+ * must have no other nodes with strings. */
+void tw_let_go_of_source(tw_document *document);
+
+/* Whether that costs less than copying `len` bytes of input. */
+bool tw_borrowing_pays(const tw_compactor *compactor, const tw_document *document, size_t len);
 
 /* Moves the strings of live nodes into a new pool, and drops the source and whatever belonged to
  * recycled nodes. Node numbers do not change. A failure sets the document's status. */

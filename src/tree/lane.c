@@ -171,7 +171,8 @@ TW_INLINE bool take_text(tw_builder *b, tw_document *document, cursor *at, const
 {
     uint32_t classes = at->current->classes;
     if (TW_UNLIKELY(classes & TW_CLASS_NOT_FLOW)) {
-        if (!tw_takes_as_it_is(classes, text))
+        if (!(classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD)) || text->continues ||
+            !tw_is_blank(text->data))
             return false;
     } else if (TW_UNLIKELY(text->has_null || (kind == UNWATCHED && text->continues))) {
         return false;

@@ -115,7 +115,7 @@ static void parse_copy(tw_parser *parser, const char *bytes, size_t len)
 }
 
 /* A chunk need not be copied if what the document keeps of it is. */
-static void parse_and_compact(tw_parser *parser, const char *bytes, size_t len)
+static void parse_borrowed(tw_parser *parser, const char *bytes, size_t len)
 {
     tw_document *document = parser->builder.document;
     tw_buffer *copy = &document->source_copy;
@@ -126,7 +126,7 @@ static void parse_and_compact(tw_parser *parser, const char *bytes, size_t len)
     document->source_len = len;
     parse_source_from(parser, 0, false);
     if (document->status == TW_OK)
-        tw_compact(&parser->compactor, document);
+        tw_let_go_of_source(document);
     if (document->status != TW_OK) /* the tree so far must outlast the chunk */
         tw_buffer_append(copy, bytes, len);
     document->bases[0] = copy->data;
@@ -144,8 +144,9 @@ static void parse_stream(tw_parser *parser, const char *bytes, size_t len)
         size_t piece = tw_min(PIECE, len - done);
         if (tw_failed(b))
             return;
-        if (document->source_len == 0 && tw_compaction_pays(&parser->compactor, document, piece))
-            parse_and_compact(parser, bytes + done, piece);
+        if (b->options.keep == TW_KEEP_OPEN_ELEMENTS && document->source_len == 0 &&
+            tw_borrowing_pays(&parser->compactor, document, piece))
+            parse_borrowed(parser, bytes + done, piece);
         else
             parse_copy(parser, bytes + done, piece);
     }

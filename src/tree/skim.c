@@ -13,7 +13,7 @@ static tw_skim_rule start_tag_rule(tw_tag tag)
         return rule;
     rule.asked |= TW_SKIM_SLASH;
     rule.kept = ~(uint32_t)facts->hides << TW_SKIM_INSIDE_SHIFT;
-    rule.pushed = (uint8_t)facts->classes | tag << TW_SKIM_TAG_SHIFT |
+    rule.pushed = tw_skim_classes(facts->classes) | tag << TW_SKIM_TAG_SHIFT |
                   (uint32_t)facts->inside << TW_SKIM_INSIDE_SHIFT;
     rule.step = 1;
     return rule;
@@ -24,7 +24,7 @@ void tw_prepare_tag_filter(struct tw_tag_filter *filter)
     tw_skim_rule *rules = filter->rules[TW_TAG_UNKNOWN];
     for (size_t type = 0; type <= TW_TOKEN_EOF; type++)
         rules[type] = never;
-    rules[TW_TOKEN_CHARACTER] = (tw_skim_rule){.asked = TW_CLASS_NOT_FLOW, .kept = UINT32_MAX};
+    rules[TW_TOKEN_CHARACTER] = (tw_skim_rule){.asked = TW_SKIM_NO_TEXT, .kept = UINT32_MAX};
     rules[TW_TOKEN_COMMENT] = (tw_skim_rule){.kept = UINT32_MAX};
     for (tw_tag tag = TW_TAG_UNKNOWN + 1; tag < TW_TAG_COUNT; tag++) {
         rules = filter->rules[tag];

@@ -7,11 +7,18 @@
 
 /* An open element in one word: the low byte of its classes, its tag, and what it is inside. */
 enum {
-    TW_SKIM_SLASH = 1 << 6, /* a bit that no class uses, for a token's `/>` */
+    TW_SKIM_SLASH = 1 << 6,             /* a bit that no class uses, for a token's `/>` */
+    TW_SKIM_NO_TEXT = TW_CLASS_NOTHING, /* text may close it; in a table, text only moves */
     TW_SKIM_TAG_SHIFT = 8,
     TW_SKIM_INSIDE_SHIFT = 16,
     TW_SKIM_TOKENS = 256 /* at most, at once */
 };
+
+TW_INLINE uint32_t tw_skim_classes(uint32_t classes)
+{
+    bool minds_text = (classes & (TW_CLASS_NOT_FLOW | TW_CLASS_TABLE_PARTS)) == TW_CLASS_NOT_FLOW;
+    return (uint8_t)classes | minds_text * TW_SKIM_NO_TEXT;
+}
 
 /* The lane's rule for a token, in a form that needs no branch on the token's type. */
 typedef struct tw_skim_rule {
@@ -53,16 +60,14 @@ TW_INLINE const tw_token *tw_skim(const struct tw_tag_filter *filter,
     uint32_t outer[TW_SKIM_TOKENS + 2]; /* what is around the element at each depth */
     size_t depth = 0;
     size_t observed = 0;
-    uint32_t around = (uint8_t)current->classes | (uint32_t)current->inside << TW_SKIM_INSIDE_SHIFT;
+    uint32_t around = tw_skim_classes(current->classes) | (uint32_t)current->inside
+                                                              << TW_SKIM_INSIDE_SHIFT;
     outer[0] = 0;
     for (end = end - token > TW_SKIM_TOKENS ? token + TW_SKIM_TOKENS : end; token < end; token++) {
         const tw_skim_rule *rule = &filter->rules[token->tag][token->type];
         if (TW_UNLIKELY(((around | token->self_closing * TW_SKIM_SLASH) & rule->asked) !=
-                        rule->expected)) {
-            if (token->type == TW_TOKEN_CHARACTER && tw_takes_as_it_is(around, token))
-                continue;
+                        rule->expected))
             break;
-        }
         outer[depth + 1] = around;
         passed->open[depth] = passed->observed[observed] = token;
         observed += rule->is_observed;
