@@ -87,13 +87,15 @@ static const char *fault_in_name(const rewrite_edit *edit)
 
 static bool read_edit(const cli_run *run, const cli_argument *argument, rewrite_edit *edit)
 {
+    const char *values[CLI_MAX_VALUES];
     for (size_t i = 0; i < CLI_MAX_VALUES; i++) {
-        if (argument->values[i] && !is_utf8(tw_string_of(argument->values[i]))) {
+        values[i] = argument->values[i] ? argument->values[i] : "";
+        if (!is_utf8(tw_string_of(values[i]))) {
             cli_usage_error(run, "the value of --%s is not UTF-8", argument->option->name);
             return false;
         }
     }
-    const char *first = argument->option->values ? argument->values[0] : "";
+    const char *first = values[0];
     *edit = (rewrite_edit){argument->id, true, strdup(first), tw_string_of(first)};
     if (!edit->name) {
         cli_error("%s", tw_status_message(TW_NO_MEMORY));
@@ -105,8 +107,8 @@ static bool read_edit(const cli_run *run, const cli_argument *argument, rewrite_
         if (equals)
             *equals = '\0';
     } else if (edit->id == REWRITE_REPLACE_PREFIX) {
-        edit->value = tw_string_of(argument->values[1]);
-        edit->replacement = tw_string_of(argument->values[2]);
+        edit->value = tw_string_of(values[1]);
+        edit->replacement = tw_string_of(values[2]);
     }
     const char *wanted = fault_in_name(edit);
     if (wanted)

@@ -345,28 +345,16 @@ static void on_resumed(tw_rewriter *r)
     s->end_tags[0] = s->end_tags[1] = tw_point(0);
 }
 
-static void on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)
+/* The recoveries that matter even before the first structural edit. */
+static void follow_recovery(tw_rewriter *r, const tw_recovery *recovery, const tw_token *token)
 {
-    tw_rewriter *r = context;
-    tw_structure *s = &r->structure;
-    if (!cover_nodes(r))
-        return;
     switch (recovery->type) {
-    case TW_RECOVERY_REOPENED:
-        on_reopened(r, recovery->node, recovery->other, token);
-        break;
     case TW_RECOVERY_CLOSED:
         tw_note_implied_end(r, tw_record(r->document, recovery->node), token);
         break;
     case TW_RECOVERY_ADOPTED:
         tw_settle_opening(r, token->span.start, TW_NO_NODE);
-        s->adopted = recovery->node;
-        break;
-    case TW_RECOVERY_FORGOTTEN:
-        on_forgotten(r, recovery->node, token, tw_state_of(r, recovery->node)->lacks_tag);
-        break;
-    case TW_RECOVERY_NEWLINE_DROPPED:
-        s->opening.follows_newline = s->opening.element == recovery->node;
+        r->structure.adopted = recovery->node;
         break;
     case TW_RECOVERY_KEPT_OPEN:
         on_body_end(r, recovery->node, token);
@@ -374,16 +362,41 @@ static void on_recovery(void *context, const tw_recovery *recovery, const tw_tok
     case TW_RECOVERY_RESUMED:
         on_resumed(r);
         break;
-    case TW_RECOVERY_MERGED: {
-        const tw_buffer *names = &s->removed_attributes[token->tag == TW_TAG_BODY];
-        if (names->len > 0 && names->status == TW_OK)
-            tw_cut_attributes(&r->splicer, token->span, tw_buffer_string(names));
-        if (token->tag == TW_TAG_BODY)
-            tw_open_postponed_body(r, token);
-        break;
-    }
     default:
         break;
+    }
+}
+
+static void on_merged(tw_rewriter *r, const tw_token *tag)
+{
+    const tw_buffer *names = &r->structure.removed_attributes[tag->tag == TW_TAG_BODY];
+    if (names->len > 0 && names->status == TW_OK)
+        tw_cut_attributes(&r->splicer, tag->span, tw_buffer_string(names));
+    if (tag->tag == TW_TAG_BODY)
+        tw_open_postponed_body(r, tag);
+}
+
+static void on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)
+{
+    tw_rewriter *r = context;
+    tw_opening *opening = &r->structure.opening;
+    if (!cover_nodes(r))
+        return;
+    switch (recovery->type) {
+    case TW_RECOVERY_REOPENED:
+        on_reopened(r, recovery->node, recovery->other, token);
+        break;
+    case TW_RECOVERY_FORGOTTEN:
+        on_forgotten(r, recovery->node, token, tw_state_of(r, recovery->node)->lacks_tag);
+        break;
+    case TW_RECOVERY_NEWLINE_DROPPED:
+        opening->follows_newline = opening->element == recovery->node;
+        break;
+    case TW_RECOVERY_MERGED:
+        on_merged(r, token);
+        break;
+    default:
+        follow_recovery(r, recovery, token);
     }
 }
 
@@ -399,30 +412,13 @@ tw_observer tw_structure_observer(tw_rewriter *r)
 
 void tw_structure_prepare(tw_rewriter *r, const tw_recovery *recovery, const tw_token *token)
 {
-    const tw_node_record *record = tw_record(r->document, recovery->node);
-    switch (recovery->type) {
-    case TW_RECOVERY_CLOSED:
-        tw_note_implied_end(r, record, token);
-        tw_note_closer(r, token, record, false);
-        break;
-    case TW_RECOVERY_ADOPTED:
-        r->structure.adopted = recovery->node;
-        break;
-    case TW_RECOVERY_FORGOTTEN:
+    follow_recovery(r, recovery, token);
+    if (recovery->type == TW_RECOVERY_CLOSED)
+        tw_note_closer(r, token, tw_record(r->document, recovery->node), false);
+    else if (recovery->type == TW_RECOVERY_FORGOTTEN)
         on_forgotten(r, recovery->node, token, false);
-        break;
-    case TW_RECOVERY_KEPT_OPEN:
-        on_body_end(r, recovery->node, token);
-        break;
-    case TW_RECOVERY_RESUMED:
-        on_resumed(r);
-        break;
-    case TW_RECOVERY_MERGED:
-        r->structure.broken_head.is_open &= token->tag != TW_TAG_BODY;
-        break;
-    default:
-        break;
-    }
+    else if (recovery->type == TW_RECOVERY_MERGED && token->tag == TW_TAG_BODY)
+        r->structure.broken_head.is_open = false;
 }
 
 static uint64_t earlier(uint64_t a, uint64_t b)

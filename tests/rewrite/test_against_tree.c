@@ -127,8 +127,21 @@ static void edit_tree_attributes(uint64_t seed, const tw_document *input, tw_doc
     tw_buffer_free(&value);
 }
 
-static bool same_tree(const tw_document *a, const tw_document *b,
-                      tw_status (*write)(const tw_document *, tw_node, tw_buffer *))
+typedef tw_status writer(const tw_document *document, tw_node node, tw_buffer *out);
+
+/* The text alone, for edits that may take an implied element or a clone with them. */
+static tw_status write_letters(const tw_document *document, tw_node node, tw_buffer *out)
+{
+    tw_status status = tw_node_text_content(document, node, out);
+    size_t kept = 0;
+    for (size_t i = 0; i < out->len; i++)
+        if ((unsigned char)out->data[i] > ' ')
+            out->data[kept++] = out->data[i];
+    out->len = kept;
+    return status;
+}
+
+static bool same_tree(const tw_document *a, const tw_document *b, writer *write)
 {
     tw_buffer texts[2] = {{0}};
     write(a, tw_document_root(a), &texts[0]);
@@ -258,7 +271,8 @@ static void edit_node(tw_document *document, tw_node node, operation what)
         tw_node_remove(document, node);
 }
 
-static bool structural_edit_agrees(tw_string html, const char *selector, operation what)
+static bool structural_edit_agrees(tw_string html, const char *selector, operation what,
+                                   writer *write)
 {
     char text[200];
     (void)snprintf(text, sizeof text, "%s -> %s", selector, scripts[what]);
@@ -275,7 +289,7 @@ static bool structural_edit_agrees(tw_string html, const char *selector, operati
     tw_query_all(query, tw_document_root(edited), &matches);
     for (size_t i = 0; i < matches.count; i++)
         edit_node(edited, matches.items[i], what);
-    same = same && same_tree(edited, output, tw_node_outer_html);
+    same = same && same_tree(edited, output, write);
     if (!same) {
         print_bytes(text, string_of(tw_rewriter_message(rewriter)));
         print_bytes("input ", html.len < 1000 ? html : string_of("a page"));
@@ -291,7 +305,8 @@ static bool structural_edit_agrees(tw_string html, const char *selector, operati
 }
 
 static void check_structural_edits(const char *const *parts, size_t part_count,
-                                   const operation *operations, size_t operation_count)
+                                   const operation *operations, size_t operation_count,
+                                   writer *write)
 {
     tw_buffer html = {0};
     size_t failures = 0;
@@ -300,8 +315,9 @@ static void check_structural_edits(const char *const *parts, size_t part_count,
         html.len = 0;
         append_format(&html, "<!doctype html><body>");
         generate(&random, parts, part_count, 12, &html);
-        failures += !structural_edit_agrees((tw_string){html.data, html.len}, "[x]",
-                                            operations[random_below(&random, operation_count)]);
+        failures +=
+            !structural_edit_agrees((tw_string){html.data, html.len}, "[x]",
+                                    operations[random_below(&random, operation_count)], write);
     }
     tw_buffer_free(&html);
     assert_int_equal(failures, 0);
@@ -317,7 +333,7 @@ static void edits_among_omitted_end_tags(void **state)
         "</svg>", "<g x/>",  "<button x>", "<option x>", "<!--c-->", "a",       "\n",      "\r",
         "&",      "lt;",     "< ",         "<select x>", "</select>"};
     static const operation operations[] = {REMOVE, EMPTY, BEFORE, PREPEND, APPEND, AFTER};
-    check_structural_edits(parts, COUNT(parts), operations, COUNT(operations));
+    check_structural_edits(parts, COUNT(parts), operations, COUNT(operations), tw_node_outer_html);
 }
 
 static void removal_among_tables(void **state)
@@ -328,7 +344,7 @@ static void removal_among_tables(void **state)
                                         "</td>",          "<p>",       "<p x>",      "<div x>",
                                         "</div>",         "a",         "<caption x>"};
     static const operation operations[] = {REMOVE, EMPTY};
-    check_structural_edits(parts, COUNT(parts), operations, COUNT(operations));
+    check_structural_edits(parts, COUNT(parts), operations, COUNT(operations), tw_node_outer_html);
 }
 
 static void unwrapping_among_text(void **state)
@@ -339,7 +355,18 @@ static void unwrapping_among_text(void **state)
                                         "#",        "lt",      "6",     ";",    "<<b x>", "\xC3",
                                         "\xA9",     "/",       "!--"};
     static const operation operations[] = {UNWRAP};
-    check_structural_edits(parts, COUNT(parts), operations, COUNT(operations));
+    check_structural_edits(parts, COUNT(parts), operations, COUNT(operations), tw_node_outer_html);
+}
+
+static void edits_among_misnested_tags(void **state)
+{
+    (void)state;
+    static const char *const parts[] = {"<b>",     "<i x>",  "</b>",   "</i>",    "<a>",  "<u x>",
+                                        "</a>",    "</u>",   "<p>",    "<p x>",   "</p>", "<div>",
+                                        "<div x>", "</div>", "<span>", "</span>", "<li>", "1",
+                                        "2",       "3",      "4",      "&",       "lt"};
+    static const operation operations[] = {REMOVE, UNWRAP, BEFORE, PREPEND, APPEND, AFTER};
+    check_structural_edits(parts, COUNT(parts), operations, COUNT(operations), write_letters);
 }
 
 /* ---- Real pages ---- */
@@ -391,7 +418,8 @@ static void check_page(const char *path, void *context)
     assert_same_bytes(out, page);
 
     if (!attribute_edits_agree(html, totals->pages++) || !filtered_edits_agree(html) ||
-        !structural_edit_agrees(html, "script, nav, li:nth-child(2), svg, p img", REMOVE)) {
+        !structural_edit_agrees(html, "script, nav, li:nth-child(2), svg, p img", REMOVE,
+                                write_letters)) {
         print_error("in %s\n", path);
         totals->failures++;
     }
@@ -444,6 +472,7 @@ int main(void)
         cmocka_unit_test(edits_among_omitted_end_tags),
         cmocka_unit_test(removal_among_tables),
         cmocka_unit_test(unwrapping_among_text),
+        cmocka_unit_test(edits_among_misnested_tags),
         cmocka_unit_test(real_pages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -263,6 +263,7 @@ static void clones_follow_their_original(void **state)
         {"div -> remove", "<div><b id=i>1</div>2</b>3", "<b id=\"i\">2</b>3"},
         {"div -> remove", "<p><b>1<div>2</b></div>3", "<p><b>1</p></b>3"},
         {"b -> remove ; p -> unset x", "<b>1<p x y>2</b>3</p>", "<p y=\"\">3</p>"},
+        {"span -> remove", "<b><span>1<p>2</b>3", "<b><p></b>3"},
         {"p -> remove", "<b>1<p>2</b>3</p>4", "<b>1</b>4"},
         {"b -> rename i | append x | after y", "<b>1<p>2</b>3", "<i>1<p>2x</i>y3"},
         {".x -> remove", "<a>1<a class=x>2</a>3", "<a>1</a>3"},
