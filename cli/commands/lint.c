@@ -51,17 +51,9 @@ static bool set_rules(const cli_run *run, const cli_argument *argument, bool *ru
     for (size_t start = 0, end; start <= list.len; start = end + 1) {
         end = tw_find_text(list, start, ",");
         tw_string word = tw_between(list, tw_skip_spaces(list, start), end);
-        bool known = false;
-        for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
-            tw_lint_rule_info info = tw_lint_rule_describe(rule);
-            if (tw_is_listed(word, info.code) ||
-                (info.severity == TW_SEVERITY_STYLE && tw_is_listed(word, "style")) ||
-                tw_is_listed(word, "all")) {
-                rules[rule] = value;
-                known = true;
-            }
-        }
-        if (!known) {
+        while (tw_is_space(tw_byte_at(word, word.len - 1)))
+            word.len--;
+        if (!tw_lint_set_rules(rules, word, value)) {
             cli_usage_error(run, "there is no rule '%.*s'; --explain all lists them", (int)word.len,
                             word.data);
             return false;

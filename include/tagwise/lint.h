@@ -59,11 +59,15 @@ TW_API tw_lint_rule_info tw_lint_rule_describe(tw_lint_rule rule);
 /* Looks a rule up by its code, ignoring ASCII case. Returns false if there is none. */
 TW_API bool tw_lint_rule_from_code(tw_string code, tw_lint_rule *rule);
 
+/* Sets the entry of the rule that `name` is the code of, or those of "style" or "all" rules, as in
+ * tw_lint_options.enabled. Returns false if it names none. */
+TW_API bool tw_lint_set_rules(bool rules_on[TW_RULE_COUNT], tw_string name, bool value);
+
 /* ---- Templates ---- */
 
 typedef enum tw_template_language {
     TW_TEMPLATE_NONE,
-    TW_TEMPLATE_JINJA, /* also Django, Twig, Nunjucks and Liquid */
+    TW_TEMPLATE_JINJA, /* also Django, Twig, Nunjucks, Liquid and Go */
     TW_TEMPLATE_PHP,
     TW_TEMPLATE_ERB,        /* also EJS */
     TW_TEMPLATE_HANDLEBARS, /* also Mustache */

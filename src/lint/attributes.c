@@ -66,12 +66,18 @@ static const tw_node_record *find_element(attribute_scan *scan,
 
 /* ---- Boolean attributes ---- */
 
-typedef struct boolean_attribute {
+typedef struct attribute_group {
     const char *names;
-    const char *elements; /* NULL for any. Elsewhere a plug-in or a script may read the value. */
-} boolean_attribute;
+    const char *elements; /* that have them; NULL for any */
+} attribute_group;
 
-static const boolean_attribute booleans[] = {
+static bool belongs_on(const attribute_group *group, tw_tag tag)
+{
+    return !group->elements || tw_is_listed(tw_tag_name(tag), group->elements);
+}
+
+/* On other elements a plug-in or a script may read the value. */
+static const attribute_group booleans[] = {
     {"autofocus hidden inert itemscope", NULL},
     {"disabled", "button fieldset input link optgroup option select textarea"},
     {"checked multiple readonly required formnovalidate alpha", "button input select textarea"},
@@ -90,7 +96,7 @@ static const boolean_attribute booleans[] = {
     {"shadowrootclonable shadowrootdelegatesfocus shadowrootserializable", "template"},
 };
 
-static const boolean_attribute *find_boolean(tw_string name)
+static const attribute_group *find_boolean(tw_string name)
 {
     /* These are what is most often 0, and ruling them out first is measurably quicker. */
     if (tw_is_listed(name, "border cellpadding cellspacing tabindex value frameborder"))
@@ -120,11 +126,10 @@ static void check_boolean(attribute_scan *scan, const tw_attribute_record *attri
     if (!tw_is_listed(tw_slice_string(scan->document, attribute->value),
                       "0 false no none null off undefined"))
         return;
-    const boolean_attribute *boolean = find_boolean(name_of(scan, attribute));
+    const attribute_group *boolean = find_boolean(name_of(scan, attribute));
     const tw_node_record *element = boolean ? find_element(scan, attribute) : NULL;
     if (!element || !tw_is_standard_tag(scan->linter, element->tag) ||
-        element->tag == TW_TAG_EMBED ||
-        (boolean->elements && !tw_is_listed(tw_tag_name(element->tag), boolean->elements)))
+        element->tag == TW_TAG_EMBED || !belongs_on(boolean, element->tag))
         return;
     uint32_t end = attribute->value_end + (attribute->quote != TW_QUOTE_UNQUOTED);
     tw_lint_report_at(scan->linter, TW_RULE_FALSE_BOOLEAN_ATTRIBUTE,
@@ -133,20 +138,48 @@ static void check_boolean(attribute_scan *scan, const tw_attribute_record *attri
 
 /* ---- Values cut at a space ---- */
 
-/* Minifiers write these with no value, as do frameworks and people. */
-static bool may_stand_alone(tw_string name)
+/* Minifiers write an empty value as none, as do frameworks and people. */
+static const attribute_group may_be_empty[] = {
+    {"accesskey amp autocapitalize autocorrect class contenteditable dir draggable id itemprop "
+     "lang nonce part popover role slot spellcheck style tabindex title translate",
+     NULL},
+    {"accept alt autocomplete capture cols form list max maxlength min minlength name pattern "
+     "placeholder popovertarget rows size src step switch type value webkitdirectory wrap",
+     "button fieldset input meter option output progress select textarea"},
+    {"name", "iframe object"},
+    {"allow alt border credentialless crossorigin decoding height integrity ismap loading media "
+     "mozallowfullscreen poster preload referrerpolicy sandbox seamless sizes src srcdoc "
+     "srcset type usemap webkitallowfullscreen width",
+     "audio canvas embed iframe img object script source track video"},
+    {"alt as crossorigin download href hreflang integrity media name ping referrerpolicy rel sizes "
+     "target type",
+     "a area base link"},
+    {"action autocomplete enctype method name target", "form"},
+    {"content name value", "li meta param"},
+    {"border compact height width", "dl ol table td th ul"},
+    {"for label", "label optgroup option output"},
+    {"media scoped type", "style"},
+};
+
+/* Whether a name, as written, reads as an attribute of the element and not as one more word. */
+static bool may_stand_alone(const tw_linter *linter, tw_tag tag, tw_string name)
 {
     static const char *const prefixes[] = {"data-", "aria-", "v-", "x-", "ng-", "hx-", "astro-"};
     for (size_t i = 0; i < TW_COUNT_OF(prefixes); i++)
         if (tw_stands_at(name, 0, prefixes[i]))
             return true;
-    return tw_is_one_of(name.data[0], "_#:@*[(<|.\"'") || find_boolean(name) ||
-           tw_is_listed(name, "action alt amp autocomplete border capture class compact content "
-                              "contenteditable credentialless crossorigin dir download draggable "
-                              "for height href id integrity lang media mozallowfullscreen name "
-                              "nonce pattern placeholder popover preload rel role sandbox scoped "
-                              "seamless sizes slot spellcheck src srcset style switch target title "
-                              "translate type value webkitallowfullscreen webkitdirectory width");
+    if (tw_is_one_of(name.data[0], "_#:@*[(<|.\"'"))
+        return true;
+    bool takes_any = !tw_is_standard_tag(linter, tag);
+    const attribute_group *boolean = find_boolean(name);
+    if (boolean && (takes_any || belongs_on(boolean, tag)))
+        return true;
+    bool is_capitalized = tw_is_upper(name.data[0]) && !tw_is_upper(name.data[name.len - 1]);
+    for (size_t i = 0; i < TW_COUNT_OF(may_be_empty) && !is_capitalized; i++)
+        if (tw_is_listed(name, may_be_empty[i].names) &&
+            (takes_any || belongs_on(&may_be_empty[i], tag)))
+            return true;
+    return false;
 }
 
 /* The other faults of the tag are likely to be in the rest of the value. */
@@ -172,9 +205,12 @@ static void check_cut_value(attribute_scan *scan, const tw_attribute_record *fir
     bool takes_words =
         tw_is_listed(name_of(scan, first), "class style title aria-label") ||
         (tw_is_standard_tag(linter, element->tag) &&
-         tw_is_listed(name_of(scan, first), "alt content href label name placeholder rel src "
+         tw_is_listed(name_of(scan, first), "alt content face href label name placeholder rel src "
                                             "summary value onclick onchange onload"));
-    if (!takes_words || may_stand_alone(name_of(scan, next)) || tw_lint_is_printed(linter, rest) ||
+    if (!takes_words ||
+        may_stand_alone(linter, element->tag,
+                        tw_between(linter->pass.text, rest.start, rest.end)) ||
+        tw_lint_is_printed(linter, rest) ||
         !linter->options.enabled[TW_RULE_UNQUOTED_VALUE_WITH_SPACE])
         return;
     tw_lint_report(linter, (tw_lint_record){.rule = TW_RULE_UNQUOTED_VALUE_WITH_SPACE,
@@ -259,6 +295,8 @@ static void check_id(attribute_scan *scan, const tw_attribute_record *attribute)
         }
         return;
     }
+    if (linter->outline.tags.count > 0)
+        id.is_told = tw_lint_id_in_loop(linter, id.value);
     if (TW_LINT_PUSH(linter, &linter->ids, id))
         tw_lint_allocated(linter, tw_hash_index_add(&linter->id_index, linter->allocator, hash,
                                                     (uint32_t)linter->ids.count));

@@ -23,6 +23,7 @@ typedef struct component_scan {
     TW_ARRAY(written_tag) tags;
     TW_ARRAY(uint32_t) open; /* components */
     size_t template_depth;
+    bool is_in_blocks; /* the text begins with one of the blocks of a Vue file */
 } component_scan;
 
 static tw_string name_of(const component_scan *scan, const written_tag *tag)
@@ -30,17 +31,17 @@ static tw_string name_of(const component_scan *scan, const written_tag *tag)
     return tw_between(scan->text, tag->start + 1 + tag->is_end, tag->name_end);
 }
 
-static bool is_component(const component_scan *scan, tw_string name)
+static bool is_component(const component_scan *scan, tw_string name, tw_tag tag)
 {
+    if (scan->language == TW_TEMPLATE_VUE)
+        return tw_is_upper(name.data[0]) || tag == TW_TAG_UNKNOWN || tw_is_listed(name, "slot");
     bool has_lower_case = false;
     for (size_t i = 0; i < name.len; i++) {
-        if (name.data[i] == '.' || (name.data[i] == '-' && scan->language == TW_TEMPLATE_VUE))
+        if (name.data[i] == '.')
             return true;
         has_lower_case |= tw_is_alpha(name.data[i]) && !tw_is_upper(name.data[i]);
     }
-    if (scan->language != TW_TEMPLATE_VUE)
-        return tw_is_upper(name.data[0]) && has_lower_case;
-    return tw_is_upper(name.data[0]) || tw_is_listed(name, "component slot transition teleport");
+    return tw_is_upper(name.data[0]) && has_lower_case;
 }
 
 /* A component left without a partner keeps a name of its own, for the parser to report. */
@@ -67,7 +68,9 @@ static bool opens_foreign_block(const component_scan *scan, const tw_token *toke
     const tw_attribute *lang = tw_token_attribute(token, "lang");
     if (token->tag == TW_TAG_TEMPLATE)
         return lang && !tw_string_is(lang->value, "html");
-    return tw_is_listed(token->name, "script style i18n docs route config page-query static-query");
+    return tw_is_listed(token->name,
+                        "script style i18n docs route config page-query static-query") ||
+           (token->tag == TW_TAG_UNKNOWN && scan->is_in_blocks);
 }
 
 static bool read_tag(component_scan *scan, tw_tokenizer *tokenizer, const tw_token *token)
@@ -78,12 +81,14 @@ static bool read_tag(component_scan *scan, tw_tokenizer *tokenizer, const tw_tok
     tw_string name = tw_written_name(scan->text, tag.start);
     tag.name_end = tag.start + 1 + tag.is_end + (uint32_t)name.len;
     /* Masking has made `<xname />` of Ember's `<@name />`. */
-    tag.is_component = is_component(scan, name) ||
+    tag.is_component = is_component(scan, name, token->tag) ||
                        (token->self_closing && token->tag == TW_TAG_UNKNOWN && name.data[0] == 'x');
     tag.closes_itself =
         token->self_closing && (tag.is_component || !(tw_tag_traits[token->tag] & TW_TRAIT_VOID));
 
     bool opens = !tag.is_end && !token->self_closing;
+    if (scan->tags.count == 0)
+        scan->is_in_blocks = token->tag == TW_TAG_TEMPLATE || token->tag == TW_TAG_SCRIPT;
     if (opens && opens_foreign_block(scan, token)) {
         tw_tokenizer_set_state(tokenizer, TW_STATE_RAWTEXT);
         tag.content_end = tag.end;

@@ -51,7 +51,7 @@ void tw_expect_partners(tw_inquiry *inquiry, tw_range range, uint32_t mistake)
     size_t ends_before = inquiry->expected_ends.count;
     for (size_t at = range.start; (at = tw_find_text(text, at, "<")) < text.len; at++) {
         size_t slash_at = tw_skip_spaces(text, at + 1);
-        bool is_end = tw_byte_at(text, slash_at) == '/';
+        bool is_end = tw_is_one_of(tw_byte_at(text, slash_at), "/\\");
         tw_string word = tw_word_at(text, tw_skip_spaces(text, slash_at + is_end));
         word.len = tw_min(word.len, TW_LONGEST_NAME);
         uint32_t name =

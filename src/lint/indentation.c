@@ -1,7 +1,5 @@
 #include "lint/indentation.h"
 
-#include "base/buffer.h"
-
 enum { LINE_REACH = 512, TAB_WIDTH = 4, BUDGET_PER_NODE = 32, LINE_COST = 8 };
 
 typedef struct line {
@@ -22,8 +20,8 @@ static line line_at(const tw_linter *linter, uint32_t view_offset)
     size_t at = found.start;
     for (; at < offset && tw_is_space(text.data[at]); at++)
         found.indentation += text.data[at] == '\t' ? TAB_WIDTH - found.indentation % TAB_WIDTH : 1;
-    tw_string masked = linter->outline.tags.count > 0 ? tw_buffer_string(&linter->masked) : text;
-    found.leads = tw_skip_spaces(tw_between(masked, 0, offset), at) == offset;
+    found.leads =
+        tw_skip_spaces(tw_between(tw_lint_masked_source(linter), 0, offset), at) == offset;
     found.known = true;
     return found;
 }

@@ -5,7 +5,7 @@
 #include "base/utf8.h"
 #include "tree/sort.h"
 
-enum { MILESTONE_BYTES = 8192 };
+enum { MILESTONE_BYTES = 8192, FEW_RECORDS = 1024 };
 
 tw_lint_options tw_lint_defaults(void)
 {
@@ -115,6 +115,60 @@ void tw_lint_report_at(tw_linter *linter, tw_lint_rule rule, tw_range span)
                    (tw_lint_record){.rule = (uint8_t)rule, .offset = span.start, .span = span});
 }
 
+/* ---- Putting findings in order ---- */
+
+static bool precedes(const void *records, uint32_t a, uint32_t b)
+{
+    const tw_lint_record *list = records;
+    if (list[a].offset != list[b].offset)
+        return list[a].offset < list[b].offset;
+    return list[a].rule != list[b].rule ? list[a].rule < list[b].rule : a < b;
+}
+
+static void sort_records(tw_linter *linter)
+{
+    tw_lint_record *records = linter->records.items;
+    uint32_t count = (uint32_t)linter->records.count;
+    uint32_t sorted = 1;
+    while (sorted < count && precedes(records, sorted - 1, sorted))
+        sorted++;
+    if (sorted >= count)
+        return;
+    uint32_t *order = tw_allocate_zeroed(linter->allocator, count, sizeof *order);
+    if (!tw_lint_allocated(linter, order))
+        return;
+    tw_sort_indices(order, count, precedes, records);
+    for (uint32_t first = 0; first < count; first++) {
+        tw_lint_record displaced = records[first];
+        for (uint32_t at = first, from; (from = order[at]) != at; at = from) {
+            records[at] = from == first ? displaced : records[from];
+            order[at] = at;
+        }
+    }
+    tw_release(linter->allocator, order);
+}
+
+/* Each pass that holds a mistake reports it. */
+static void merge_records(tw_linter *linter)
+{
+    sort_records(linter);
+    tw_lint_record *records = linter->records.items;
+    size_t kept = 0;
+    for (size_t first = 0, end; first < linter->records.count; first = end) {
+        tw_lint_record record = records[first];
+        for (end = first + 1; end < linter->records.count && records[end].offset == record.offset &&
+                              records[end].rule == record.rule;
+             end++)
+            record.repeats = (uint8_t)tw_min(record.repeats + records[end].repeats + 1U, UINT8_MAX);
+        record.conditional = tw_is_tree_rule(record.rule) &&
+                             record.rule != TW_ERR_MISSING_DOCTYPE &&
+                             record.repeats + 1U <
+                                 tw_template_branch_at(&linter->outline, record.offset)->pass_count;
+        records[kept++] = record;
+    }
+    linter->records.count = kept;
+}
+
 /* ---- Passes ---- */
 
 /* Saves most pages a false start. */
@@ -138,11 +192,9 @@ static bool has_unfinished_tags(const tw_document *document)
 /* The text is parsed again if it is not what it was taken for, or needs a closer look. */
 static tw_status parse_view(tw_linter *linter, tw_string text, uint32_t number)
 {
-    static const char *const contexts[] = {[TW_AS_CONTENT] = "body",
-                                           [TW_AS_ROWS] = "table",
-                                           [TW_AS_CELLS] = "tr",
-                                           [TW_AS_SVG] = "svg g",
-                                           [TW_AS_PAGE] = NULL};
+    static const char *const contexts[] = {
+        [TW_AS_CONTENT] = "body", [TW_AS_ROWS] = "table",       [TW_AS_CELLS] = "tr",
+        [TW_AS_SVG] = "svg g",    [TW_AS_MATHML] = "math mrow", [TW_AS_PAGE] = NULL};
     size_t records = linter->records.count;
     tw_reading reading = guess_reading(text);
     bool sees_every_token = linter->checks_style || linter->has_choices;
@@ -192,6 +244,7 @@ static tw_status check_view(tw_linter *linter, tw_string text, uint32_t pass)
     tw_lint_attributes(linter);
     tw_lint_syntax(linter);
     tw_lint_structure(linter);
+    tw_lint_loops(linter);
     tw_lint_count_balances(linter);
     return linter->status;
 }
@@ -220,6 +273,7 @@ static tw_status check_views(tw_linter *linter)
         !tw_plan_passes(outline, tw_buffer_string(&linter->masked), linter->scanner))
         return TW_NO_MEMORY;
     tw_lint_view *view = &linter->branch_view;
+    size_t merged = 0;
     for (uint32_t part = 0; part < outline->branches.count; part++) {
         const tw_branch *branch = &outline->branches.items[part];
         uint32_t passes = tw_branch_stands_alone(branch) ? branch->pass_count : 0;
@@ -230,61 +284,17 @@ static tw_status check_views(tw_linter *linter)
             tw_string text = tw_buffer_string(&view->text);
             if (status == TW_OK && text.len > 0 && is_html(text, part == 0))
                 status = check_view(linter, text, pass);
+            /* Otherwise memory would grow with the number of passes. */
+            if (linter->records.count > 2 * merged + FEW_RECORDS) {
+                merge_records(linter);
+                merged = linter->records.count;
+            }
         }
     }
     return status;
 }
 
-/* ---- Putting findings in order ---- */
-
-static bool precedes(const void *records, uint32_t a, uint32_t b)
-{
-    const tw_lint_record *list = records;
-    if (list[a].offset != list[b].offset)
-        return list[a].offset < list[b].offset;
-    return list[a].rule != list[b].rule ? list[a].rule < list[b].rule : a < b;
-}
-
-static void sort_records(tw_linter *linter)
-{
-    tw_lint_record *records = linter->records.items;
-    uint32_t count = (uint32_t)linter->records.count;
-    uint32_t sorted = 1;
-    while (sorted < count && precedes(records, sorted - 1, sorted))
-        sorted++;
-    if (sorted >= count)
-        return;
-    uint32_t *order = tw_allocate_zeroed(linter->allocator, count, sizeof *order);
-    if (!tw_lint_allocated(linter, order))
-        return;
-    tw_sort_indices(order, count, precedes, records);
-    for (uint32_t first = 0; first < count; first++) {
-        tw_lint_record displaced = records[first];
-        for (uint32_t at = first, from; (from = order[at]) != at; at = from) {
-            records[at] = from == first ? displaced : records[from];
-            order[at] = at;
-        }
-    }
-    tw_release(linter->allocator, order);
-}
-
-/* Each pass that holds a mistake reports it. */
-static void merge_records(tw_linter *linter)
-{
-    tw_lint_record *records = linter->records.items;
-    size_t kept = 0;
-    for (size_t first = 0, end = 0; first < linter->records.count; first = end) {
-        tw_lint_record record = records[first];
-        while (end < linter->records.count && records[end].offset == record.offset &&
-               records[end].rule == record.rule)
-            end++;
-        record.conditional =
-            tw_is_tree_rule(record.rule) && record.rule != TW_ERR_MISSING_DOCTYPE &&
-            end - first < tw_template_branch_at(&linter->outline, record.offset)->pass_count;
-        records[kept++] = record;
-    }
-    linter->records.count = kept;
-}
+/* ---- A check ---- */
 
 static void remove_dropped_records(tw_linter *linter)
 {
@@ -325,7 +335,6 @@ static tw_status run_steps(tw_linter *linter)
         return status;
     tw_lint_surrogates(linter);
     tw_lint_check_directives(linter);
-    sort_records(linter);
     merge_records(linter);
     if (linter->status == TW_OK)
         tw_lint_weigh_outcomes(linter);

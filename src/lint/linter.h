@@ -4,7 +4,8 @@
  *      Plain HTML is its own view.
  *   2. The tree builder parses each view, while observer.c takes notes.
  *   3. attributes.c looks for traps in the tree. syntax.c turns the tokenizer's errors into
- *      findings, and structure.c the builder's.
+ *      findings, and structure.c the builder's. loops.c finds what a second round of a loop
+ *      would show.
  *   4. The findings of all views are sorted and merged (linter.c). outcomes.c drops those that
  *      come of not knowing what a template does, and silence.c those that comments ask it to.
  *
@@ -12,7 +13,7 @@
 #ifndef TW_LINT_LINTER_H
 #define TW_LINT_LINTER_H
 
-#include "base/error_log.h"
+#include "base/buffer.h"
 #include "lint/rules.h"
 #include "lint/text.h"
 #include "lint/view.h"
@@ -31,11 +32,17 @@ typedef struct tw_lint_record {
     uint32_t offset;
     uint8_t rule;
     uint8_t variant;
-    bool conditional;
-    bool dropped;
+    uint8_t repeats; /* how many later passes found it too */
+    bool conditional : 1;
+    bool dropped : 1;
 } tw_lint_record;
 
-/* A token other than text. */
+typedef struct tw_lint_error {
+    uint32_t offset;
+    uint8_t code;
+} tw_lint_error;
+
+/* A token other than text, or text that was meant as markup. */
 typedef struct tw_markup {
     tw_range span;
     uint8_t type;
@@ -70,6 +77,7 @@ typedef enum tw_reading {
     TW_AS_ROWS,
     TW_AS_CELLS,
     TW_AS_SVG,
+    TW_AS_MATHML,
     TW_AS_PAGE
 } tw_reading;
 
@@ -120,9 +128,9 @@ struct tw_linter {
 
     bool has_choices; /* the part being checked takes several passes */
     tw_lint_pass pass;
-    TW_ARRAY(tw_logged_error) errors; /* the tokenizer's */
-    TW_ARRAY(tw_markup) markup;       /* that has any */
-    TW_ARRAY(tw_markup) tags;         /* all of them, if the part has choices */
+    TW_ARRAY(tw_lint_error) errors; /* the tokenizer's */
+    TW_ARRAY(tw_markup) markup;     /* that has any */
+    TW_ARRAY(tw_markup) tags;       /* all of them, if the part has choices */
     TW_ARRAY(tw_lint_event) events;
     TW_ARRAY(tw_damage) damage;
     TW_ARRAY(tw_node) templates; /* those around the attribute being looked at */
@@ -208,6 +216,11 @@ TW_INLINE bool tw_is_standard_tag(const tw_linter *linter, tw_tag tag)
            (tag != TW_TAG_TEMPLATE || linter->component_view.pieces.count == 0);
 }
 
+TW_INLINE tw_string tw_lint_masked_source(const tw_linter *linter)
+{
+    return linter->outline.tags.count > 0 ? tw_buffer_string(&linter->masked) : linter->source;
+}
+
 /* The `<`, any slash and the name of the tag at `start`. */
 TW_INLINE tw_range tw_head_of_tag(tw_string text, uint32_t start)
 {
@@ -241,6 +254,10 @@ void tw_lint_attributes(tw_linter *linter);
 void tw_lint_syntax(tw_linter *linter);
 void tw_lint_surrogates(tw_linter *linter);
 void tw_lint_structure(tw_linter *linter);
+
+/* Reports the id, whose value is at this range of the source, if a loop repeats it. */
+bool tw_lint_id_in_loop(tw_linter *linter, tw_range value);
+void tw_lint_loops(tw_linter *linter);
 
 /* After each pass, and after the last. */
 void tw_lint_count_balances(tw_linter *linter);

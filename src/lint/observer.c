@@ -10,30 +10,44 @@ static bool is_drawing_tag(tw_tag tag, tw_string name)
 {
     return tag > TW_TAG_SVG ||
            (tag == TW_TAG_UNKNOWN &&
-            tw_is_listed(name, "ellipse clippath mask pattern marker filter tspan "
-                               "lineargradient radialgradient"));
+            tw_is_listed(name, "ellipse clippath mask pattern marker filter tspan textpath "
+                               "lineargradient radialgradient animate animatetransform feblend "
+                               "fecolormatrix fecomposite fedropshadow feflood fegaussianblur "
+                               "femerge feoffset feturbulence"));
 }
 
-/* A partial is read as what its first element, scripts aside, can stand in. */
+static bool is_formula_tag(tw_string name)
+{
+    return tw_is_listed(name, "mi mn mo ms mtext mspace mrow mfrac msqrt mroot msub msup msubsup "
+                              "munder mover munderover mstyle mtable semantics");
+}
+
+/* A partial is read as what its first element, scripts and the like aside, can stand in. */
 static tw_reading reading_of_partial(tw_linter *linter, const tw_token *token)
 {
     const tw_document *document = linter->document;
     tw_tag tag = token->tag;
     tw_string name = token->name;
+    uint32_t passed = 0;
     for (tw_node node = TW_ROOT; node < document->nodes.count; node++) {
         const tw_node_record *element = tw_record(document, node);
-        if (element->flags & TW_START_TAG_WRITTEN && element->tag != TW_TAG_SCRIPT &&
-            element->tag != TW_TAG_STYLE) {
+        if (!(element->flags & TW_START_TAG_WRITTEN) || element->start < passed)
+            continue;
+        if (!(element->flags & TW_END_TAG_WRITTEN) ||
+            !tw_is_listed(tw_element_name(document, element), "script style template title")) {
             tag = element->tag;
             name = tw_element_name(document, element);
             break;
         }
+        passed = element->end;
     }
     linter->pass.reading_is_settled = true;
     if (tag == TW_TAG_TD || tag == TW_TAG_TH)
         return TW_AS_CELLS;
     if (tw_is_table_tag(tag) && tag != TW_TAG_TABLE)
         return TW_AS_ROWS;
+    if (is_formula_tag(name))
+        return TW_AS_MATHML;
     return is_drawing_tag(tag, name) ? TW_AS_SVG : TW_AS_CONTENT;
 }
 
@@ -113,17 +127,40 @@ static void on_token(void *context, const tw_token *token)
         tw_lint_style(linter, token);
 }
 
+/* Notes text whose tags the builder will miss, unless markup within or after it is listed. */
+static void note_lost_tags(tw_linter *linter, tw_range text)
+{
+    size_t count = linter->markup.count;
+    if (count == 0 || linter->markup.items[count - 1].span.end <= text.start)
+        TW_LINT_PUSH(linter, &linter->markup,
+                     (tw_markup){text, TW_TOKEN_CHARACTER, .damaged = true});
+}
+
+/* `< b>`, `< /b>` and `<\b>` are text. `at` is just after the `<`. */
+static void note_spoilt_tag(tw_linter *linter, uint32_t at)
+{
+    tw_string text = linter->pass.text;
+    size_t slash = tw_skip_spaces(text, at);
+    tw_string name = tw_word_at(text, slash + tw_is_one_of(tw_byte_at(text, slash), "/\\"));
+    size_t end = (size_t)(name.data - text.data) + name.len;
+    if (tw_byte_at(text, at - 1) == '<' && tw_byte_at(text, end) == '>')
+        note_lost_tags(linter, (tw_range){at - 1, (uint32_t)end});
+}
+
 void tw_lint_note_errors(void *context, const tw_token *token, uint64_t from,
                          const tw_error *errors, size_t count)
 {
     tw_linter *linter = context;
+    for (size_t i = 0; i < count; i++) {
+        tw_lint_error error = {(uint32_t)errors[i].position.offset, (uint8_t)errors[i].code};
+        TW_LINT_PUSH(linter, &linter->errors, error);
+        if (error.code == TW_ERR_INVALID_FIRST_CHARACTER_OF_TAG_NAME)
+            note_spoilt_tag(linter, error.offset);
+    }
     if (token->type == TW_TOKEN_EOF)
         linter->pass.cut_from = (uint32_t)from;
     else if (token->type != TW_TOKEN_CHARACTER)
         TW_LINT_PUSH(linter, &linter->markup, markup_of(token));
-    for (size_t i = 0; i < count; i++)
-        TW_LINT_PUSH(linter, &linter->errors,
-                     (tw_logged_error){errors[i].code, errors[i].position.offset});
 }
 
 /* ---- The builder's errors and closings ---- */
@@ -171,6 +208,39 @@ static void on_error(void *context, const tw_tree_error *error, const tw_token *
     add_event(linter, event, token);
 }
 
+static bool has_source(const tw_document *document, const tw_node_record *script)
+{
+    const tw_attribute_record *attributes = tw_attributes(document, script);
+    for (size_t i = 0; i < script->attribute_count; i++)
+        if (tw_string_is(tw_slice_string(document, attributes[i].name), "src"))
+            return true;
+    return false;
+}
+
+/* A script or textarea with no end tag takes that of the next one, which is no parse error. Code
+ * often holds `<script`, so a script is looked into only if it should be empty and begins with a
+ * tag. */
+static void check_for_taken_end_tag(tw_linter *linter, const tw_node_record *element)
+{
+    tw_string text = tw_between(linter->pass.text, 0, element->content_end);
+    bool is_script = element->tag == TW_TAG_SCRIPT;
+    size_t first = tw_skip_spaces(text, element->content_start);
+    if (element->ns != TW_NS_HTML || element->flags & TW_SELF_CLOSING ||
+        (is_script &&
+         (tw_written_name(text, first).len == 0 || !has_source(linter->document, element))))
+        return;
+    uint32_t next = (uint32_t)tw_find_text(text, first, is_script ? "<script" : "<textarea");
+    if (next == text.len)
+        return;
+    tw_range next_tag = tw_head_of_tag(text, next);
+    note_lost_tags(linter, (tw_range){element->content_start, next_tag.end});
+    tw_lint_report(linter, (tw_lint_record){.rule = TW_ERR_UNCLOSED_ELEMENT,
+                                            .variant = TW_TEXT_RUNS_TO_NEXT,
+                                            .offset = element->start,
+                                            .span = tw_start_tag_of(element),
+                                            .related = next_tag});
+}
+
 static bool on_closed(void *context, tw_node element, const tw_token *token)
 {
     tw_linter *linter = context;
@@ -183,6 +253,8 @@ static bool on_closed(void *context, tw_node element, const tw_token *token)
                                   .token.start = (uint32_t)token->span.start,
                                   .node = element},
                   token);
+    else if (record->tag == TW_TAG_SCRIPT || record->tag == TW_TAG_TEXTAREA)
+        check_for_taken_end_tag(linter, record);
     return false;
 }
 

@@ -485,6 +485,22 @@ static const tw_words variants[TW_VARIANT_COUNT] = {
     [TW_OUTSIDE_TABLE] = {
         "$t is not in a table", NULL, "drops the tags of rows and cells, and keeps their content",
         "add the missing <table>"},
+    [TW_TEXT_RUNS_TO_NEXT] = {
+        "$t is not closed before the next one", "it takes the end tag of this $T",
+        "reads everything up to that end tag as the element's text", "add $e"},
+    [TW_ID_IN_LOOP] = {
+        "id '$s' is the same in each round of a loop", "the loop begins here", NULL,
+        "make the id differ from round to round, or use a class"},
+    [TW_OPENED_IN_LOOP] = {
+        "$t opens in each round of a loop, but is closed only once", "its end tag is after the loop",
+        "puts each round inside the one before", "put both tags inside the loop, or both outside"},
+    [TW_CLOSED_IN_LOOP] = {
+        "$t comes in each round of a loop, but $T opens only once", "it opens before the loop",
+        "closes an outer element in each round after the first, or ignores the tag",
+        "put both tags inside the loop, or both outside"},
+    [TW_UNKNOWN_DIRECTIVE] = {
+        "'$s' is not a comment that tagwise knows", NULL, NULL,
+        "write tagwise-disable-next-line, -disable-line, -disable-file, -disable or -enable"},
 };
 /* clang-format on */
 
@@ -515,6 +531,22 @@ bool tw_lint_rule_from_code(tw_string code, tw_lint_rule *rule)
         }
     }
     return false;
+}
+
+bool tw_lint_set_rules(bool rules_on[TW_RULE_COUNT], tw_string name, bool value)
+{
+    tw_lint_rule rule;
+    if (tw_lint_rule_from_code(name, &rule)) {
+        rules_on[rule] = value;
+        return true;
+    }
+    bool is_all = tw_equal_ignoring_case(name, TW_LITERAL("all"));
+    if (!is_all && !tw_equal_ignoring_case(name, TW_LITERAL("style")))
+        return false;
+    for (rule = 0; rule < TW_RULE_COUNT; rule++)
+        if (is_all || rules[rule].severity == STYLE)
+            rules_on[rule] = value;
+    return true;
 }
 
 tw_words tw_words_for(tw_lint_rule rule, tw_variant variant)

@@ -32,6 +32,11 @@ typedef enum tw_variant {
     TW_EXTRA_END_TAG,
     TW_BODY_BEGAN_EARLY,
     TW_OUTSIDE_TABLE,
+    TW_TEXT_RUNS_TO_NEXT,
+    TW_UNKNOWN_DIRECTIVE,
+    TW_ID_IN_LOOP,
+    TW_OPENED_IN_LOOP,
+    TW_CLOSED_IN_LOOP,
     TW_VARIANT_COUNT
 } tw_variant;
 

@@ -7,23 +7,26 @@
 
 #define PREFIX "tagwise-"
 
+enum { COMMENT_REACH = 1024, TAG_REACH = 8192 };
+
 typedef enum directive_kind {
     DISABLE_NEXT_LINE,
     DISABLE_LINE,
     DISABLE_FILE,
     DISABLE,
     ENABLE,
-    DIRECTIVE_KINDS
+    MISSPELT
 } directive_kind;
 
-static const char *const directive_names[DIRECTIVE_KINDS] = {
-    PREFIX "disable-next-line", PREFIX "disable-line", PREFIX "disable-file", PREFIX "disable",
-    PREFIX "enable"};
+static const char *const directive_names[MISSPELT] = {PREFIX "disable-next-line",
+                                                      PREFIX "disable-line", PREFIX "disable-file",
+                                                      PREFIX "disable", PREFIX "enable"};
 
 typedef struct directive {
     directive_kind kind;
     size_t start; /* the length of the text if there are no more */
     size_t codes;
+    const char *closer;
 } directive;
 
 /* Letters and digits, with single hyphens between them. */
@@ -44,15 +47,23 @@ static tw_string next_code(tw_string text, size_t *at)
     return code;
 }
 
-static bool follows_comment_opener(tw_string text, size_t at)
+/* What ends the comment whose text begins at `at`; NULL if none begins there. */
+static const char *find_comment_closer(const tw_linter *linter, size_t at)
 {
-    static const char *const openers[] = {"<!--", "{#", "{#-", "{{!", "{{!--", "<%#", "/*", "//"};
+    static const struct {
+        const char *opener, *closer;
+    } forms[] = {{"<!--", "-->"}, {"{#", "#}"},           {"{#-", "#}"}, {"{{!", "}}"},
+                 {"{{!--", "}}"}, {"<%#", "%>"},          {"/*", "*/"},  {"//", ""},
+                 {" #", ""},      {"{% comment %}", "%}"}};
+    tw_string text = linter->source;
     while (tw_is_space(tw_byte_at(text, at - 1)))
         at--;
-    for (size_t i = 0; i < TW_COUNT_OF(openers); i++)
-        if (tw_stands_at(text, at - strlen(openers[i]), openers[i]))
-            return true;
-    return false;
+    /* All but the first are comments only within a template's tag. */
+    bool in_tag = tw_template_overlaps(&linter->outline, (tw_span){at, at + 1});
+    for (size_t i = 0; i < (in_tag ? TW_COUNT_OF(forms) : 1); i++)
+        if (tw_stands_at(text, at - strlen(forms[i].opener), forms[i].opener))
+            return forms[i].closer;
+    return NULL;
 }
 
 bool tw_is_directive(tw_string text, size_t at)
@@ -67,69 +78,147 @@ static directive next_directive(const tw_linter *linter, size_t at)
     for (; at < text.len; at++) {
         at += linter->scanner->find_pair(text.data + at, text.len - at, 'g', 'w', 'w');
         size_t start = at - strlen("ta");
-        if (!tw_stands_at(text, start, PREFIX) || !follows_comment_opener(text, start))
+        const char *closer =
+            tw_stands_at(text, start, PREFIX) ? find_comment_closer(linter, start) : NULL;
+        if (!closer)
             continue;
         tw_string name = code_at(text, start);
-        for (directive_kind kind = 0; kind < DIRECTIVE_KINDS; kind++)
-            if (tw_string_is(name, directive_names[kind]))
-                return (directive){kind, start, start + name.len};
+        directive_kind kind = 0;
+        while (kind < MISSPELT && !tw_string_is(name, directive_names[kind]))
+            kind++;
+        if (tw_is_listed(tw_word_at(name, strlen(PREFIX)), "disable enable ignore"))
+            return (directive){kind, start, start + name.len, closer};
     }
     return (directive){.start = text.len};
+}
+
+static void report_unknown(tw_linter *linter, tw_variant variant, size_t start, size_t end)
+{
+    TW_LINT_PUSH(linter, &linter->records,
+                 (tw_lint_record){.rule = TW_RULE_UNKNOWN_RULE,
+                                  .variant = (uint8_t)variant,
+                                  .offset = (uint32_t)start,
+                                  .span = {(uint32_t)start, (uint32_t)end}});
 }
 
 void tw_lint_check_directives(tw_linter *linter)
 {
     tw_string text = linter->source;
+    bool named[TW_RULE_COUNT];
     for (directive each = next_directive(linter, 0); each.start < text.len;
          each = next_directive(linter, each.codes)) {
         linter->has_directives = true;
-        tw_lint_rule rule;
-        for (tw_string code; (code = next_code(text, &each.codes)).len > 0;) {
-            tw_range span = {(uint32_t)(each.codes - code.len), (uint32_t)each.codes};
-            if (!tw_lint_rule_from_code(code, &rule))
-                TW_LINT_PUSH(linter, &linter->records,
-                             (tw_lint_record){
-                                 .rule = TW_RULE_UNKNOWN_RULE, .offset = span.start, .span = span});
+        if (each.kind == MISSPELT) {
+            report_unknown(linter, TW_UNKNOWN_DIRECTIVE, each.start, each.codes);
+            continue;
         }
+        for (tw_string code; (code = next_code(text, &each.codes)).len > 0;)
+            if (!tw_lint_set_rules(named, code, true))
+                report_unknown(linter, TW_USUAL_WORDS, each.codes - code.len, each.codes);
     }
 }
 
-/* Sets the rules that the directive names, and returns where its codes end. */
-static size_t read_codes(tw_string text, size_t at, bool named[TW_RULE_COUNT])
+/* ---- What a comment about a line covers ---- */
+
+static size_t end_of_line(tw_string text, size_t at)
 {
-    size_t end = at;
-    tw_string code = next_code(text, &at);
-    memset(named, code.len == 0, TW_RULE_COUNT);
-    for (tw_lint_rule rule; code.len > 0; code = next_code(text, &at)) {
-        if (tw_lint_rule_from_code(code, &rule))
-            named[rule] = true;
-        end = at;
-    }
-    return end;
+    while (at < text.len && !tw_is_line_break(text.data[at]))
+        at++;
+    return at;
 }
+
+/* No comment can stand inside a tag, so a line takes in the rest of a tag that begins on it. */
+static size_t end_with_last_tag(const tw_linter *linter, size_t at, size_t line_end)
+{
+    tw_string text = tw_lint_masked_source(linter);
+    text.len = tw_min(text.len, line_end + TAG_REACH);
+    bool in_tag = false;
+    for (char quote = '\0', last = '\0'; at < text.len && (at < line_end || in_tag); at++) {
+        char c = text.data[at];
+        if (quote)
+            quote = c == quote ? '\0' : quote;
+        else if (!in_tag)
+            in_tag = c == '<' && tw_is_alpha(tw_byte_at(linter->source, at + 1));
+        else if (tw_is_quote(c) && last == '=')
+            quote = c;
+        else
+            in_tag = c != '>';
+        last = tw_is_space(c) ? last : c;
+    }
+    return at;
+}
+
+/* Goes through the comments of some kinds, each of which holds from `from`. */
+typedef struct cursor {
+    directive_kind first_kind, last_kind;
+    directive next;
+    size_t from, until;
+    size_t own_line_end; /* other comments before this cover the same */
+} cursor;
+
+static void find_covered_line(const tw_linter *linter, cursor *at)
+{
+    tw_string text = linter->source;
+    size_t place = at->next.start;
+    if (at->next.kind == DISABLE_NEXT_LINE && *at->next.closer) {
+        tw_string near = tw_between(text, 0, tw_min(text.len, place + COMMENT_REACH));
+        size_t closer = tw_find_text(near, place, at->next.closer);
+        place = closer < near.len ? closer : place;
+    }
+    if (place < at->own_line_end)
+        return;
+    at->own_line_end = end_of_line(text, place);
+    if (at->next.kind == DISABLE_NEXT_LINE)
+        place = at->own_line_end + 1 + tw_stands_at(text, at->own_line_end, "\r\n");
+    else
+        while (place > 0 && !tw_is_line_break(text.data[place - 1]))
+            place--;
+    at->from = place;
+    /* A finding may stand at the line's break, or at the end of the text. */
+    size_t line_end = end_of_line(text, place);
+    at->until = tw_max(line_end + 1, end_with_last_tag(linter, place, line_end));
+}
+
+static void advance(const tw_linter *linter, cursor *at)
+{
+    do
+        at->next = next_directive(linter, at->next.codes);
+    while (at->next.start < linter->source.len &&
+           (at->next.kind < at->first_kind || at->next.kind > at->last_kind));
+    if (at->next.start == linter->source.len)
+        at->from = SIZE_MAX;
+    else if (at->next.kind <= DISABLE_LINE)
+        find_covered_line(linter, at);
+    else
+        at->from = at->next.kind == DISABLE_FILE ? 0 : at->next.start;
+}
+
+/* ---- Obeying ---- */
 
 typedef struct silence {
     bool in_file[TW_RULE_COUNT];
     bool from_here[TW_RULE_COUNT];
-    /* For each rule, the last even and the last odd line that a comment silenced. */
-    uint64_t lines[TW_RULE_COUNT][2];
+    size_t until[TW_RULE_COUNT];
 } silence;
 
-static void obey(tw_linter *linter, silence *silenced, directive each)
+static void obey(tw_string text, const cursor *comment, silence *silenced)
 {
     bool named[TW_RULE_COUNT];
-    size_t end = read_codes(linter->source, each.codes, named);
-    uint64_t line = tw_linter_locate(linter, end).line + (each.kind == DISABLE_NEXT_LINE);
+    size_t at = comment->next.codes;
+    tw_string code = next_code(text, &at);
+    memset(named, code.len == 0, sizeof named);
+    for (; code.len > 0; code = next_code(text, &at))
+        tw_lint_set_rules(named, code, true);
+    directive_kind kind = comment->next.kind;
     for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
-        uint64_t *lines = silenced->lines[rule];
         if (!named[rule])
             continue;
-        if (each.kind == DISABLE_FILE)
+        if (kind == DISABLE_FILE)
             silenced->in_file[rule] = true;
-        else if (each.kind == DISABLE || each.kind == ENABLE)
-            silenced->from_here[rule] = each.kind == DISABLE;
+        else if (kind == DISABLE || kind == ENABLE)
+            silenced->from_here[rule] = kind == DISABLE;
         else
-            lines[line % 2] = line;
+            silenced->until[rule] = tw_max(silenced->until[rule], comment->until);
     }
 }
 
@@ -138,26 +227,19 @@ void tw_lint_obey_directives(tw_linter *linter)
     if (!linter->has_directives)
         return;
     silence silenced = {0};
-    size_t len = linter->source.len;
-    /* A comment about a line holds for all of it, and the others only from where they stand. */
-    directive by_line = next_directive(linter, 0);
-    directive by_offset = by_line;
+    /* Within each of these, comments take hold in the order in which they stand. */
+    cursor cursors[] = {{DISABLE_NEXT_LINE, DISABLE_NEXT_LINE},
+                        {DISABLE_LINE, DISABLE_LINE},
+                        {DISABLE_FILE, DISABLE_FILE},
+                        {DISABLE, ENABLE}};
+    for (size_t k = 0; k < TW_COUNT_OF(cursors); k++)
+        advance(linter, &cursors[k]);
     for (size_t i = 0; i < linter->records.count; i++) {
         tw_lint_record *record = &linter->records.items[i];
-        uint64_t line = tw_linter_locate(linter, record->offset).line;
-        for (; by_line.start < len && tw_linter_locate(linter, by_line.start).line <= line;
-             by_line = next_directive(linter, by_line.codes))
-            if (by_line.kind <= DISABLE_LINE)
-                obey(linter, &silenced, by_line);
-        for (; by_offset.start < record->offset;
-             by_offset = next_directive(linter, by_offset.codes))
-            if (by_offset.kind > DISABLE_LINE)
-                obey(linter, &silenced, by_offset);
-        record->dropped |=
-            silenced.from_here[record->rule] || silenced.lines[record->rule][line % 2] == line;
+        for (size_t k = 0; k < TW_COUNT_OF(cursors); k++)
+            for (; cursors[k].from <= record->offset; advance(linter, &cursors[k]))
+                obey(linter->source, &cursors[k], &silenced);
+        record->dropped |= silenced.in_file[record->rule] || silenced.from_here[record->rule] ||
+                           record->offset < silenced.until[record->rule];
     }
-    for (; by_offset.start < len; by_offset = next_directive(linter, by_offset.codes))
-        obey(linter, &silenced, by_offset);
-    for (size_t i = 0; i < linter->records.count; i++)
-        linter->records.items[i].dropped |= silenced.in_file[linter->records.items[i].rule];
 }

@@ -72,7 +72,9 @@ static bool needs_doctype(const tw_linter *linter, tw_range first_token)
     bool is_whole_page =
         !tw_is_empty(pass->html) || (!tw_is_empty(pass->head) && !tw_is_empty(pass->body));
     tw_span before = {0, tw_lint_origin(linter, first_token.start)};
-    return is_whole_page && tw_is_empty(pass->doctype) && pass->number == 0 &&
+    /* `<!DOCTPYE html>` has its finding as a comment. */
+    bool is_misspelt = tw_stands_at(pass->text, tw_skip_spaces(pass->text, 0), "<!d");
+    return is_whole_page && !is_misspelt && tw_is_empty(pass->doctype) && pass->number == 0 &&
            !tw_template_prints_in(&linter->outline, before);
 }
 
@@ -123,6 +125,16 @@ static void judge_ignored_slash(tw_inquiry *inquiry, const tw_lint_event *event,
         tw_expect_partners(inquiry, (tw_range){element->content_start, element->content_end},
                            number);
     }
+    /* `<b>bold<b/>` */
+    const tw_node_record *outer = &inquiry->nodes[element->parent];
+    tw_mistake *mistake = tw_mistake_at(inquiry, number);
+    if (mistake->record.rule == event->code && element->attribute_count == 0 &&
+        outer->flags & TW_START_TAG_WRITTEN && tw_name_id(outer) == tw_name_id(element) &&
+        !(outer->flags & TW_SELF_CLOSING) &&
+        !((outer->flags | element->flags) & TW_END_TAG_WRITTEN)) {
+        tw_retell(mistake, event->code, TW_SLASH_FORGOTTEN, event->token, tw_start_tag_of(outer));
+        tw_excuse_element(inquiry, element->parent, number);
+    }
 }
 
 /* The element that a start tag opened, if any. Reopened formatting may come before it. */
@@ -134,6 +146,28 @@ static tw_node element_opened_by(const tw_inquiry *inquiry, const tw_lint_event 
         if (inquiry->nodes[node].flags & TW_START_TAG_WRITTEN)
             return inquiry->nodes[node].start == event->token.start ? node : TW_NO_NODE;
     return TW_NO_NODE;
+}
+
+static void judge_missing_doctype(tw_inquiry *inquiry, const tw_lint_event *event, uint32_t number)
+{
+    tw_linter *linter = inquiry->linter;
+    inquiry->first_content = event->token;
+    if (!needs_doctype(linter, event->token))
+        return;
+    tw_lint_report_at(linter, event->code, event->token);
+    /* Without its `!` it is an element, and begins the body. */
+    if (tw_stands_at(linter->pass.text, event->token.start, "<doctype")) {
+        inquiry->opening_told = true;
+        tw_excuse_element(inquiry, element_opened_by(inquiry, event), number);
+    }
+}
+
+/* Django Cotton and Twig replace these before a browser sees them. */
+static bool is_server_component(const tw_linter *linter, tw_range tag)
+{
+    return linter->language == TW_TEMPLATE_JINJA &&
+           (tw_stands_at(linter->pass.text, tag.start, "<c-") ||
+            tw_stands_at(linter->pass.text, tag.start, "<twig:"));
 }
 
 static void judge_nesting(tw_inquiry *inquiry, uint32_t number, uint32_t name)
@@ -220,6 +254,8 @@ static void judge_error(tw_inquiry *inquiry, uint32_t number, uint32_t name)
         break;
     case TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS:
         mistake->record.related = TW_NOWHERE;
+        if (is_server_component(inquiry->linter, event->token))
+            mistake->record.rule = TW_NO_RULE;
         break;
     default:
         break;
@@ -323,9 +359,7 @@ static void judge_token(tw_inquiry *inquiry, const tw_lint_event *first, const t
         } else if (event->kind != TW_EVENT_ERROR) {
             continue;
         } else if (event->code == TW_ERR_MISSING_DOCTYPE) {
-            inquiry->first_content = event->token;
-            if (needs_doctype(linter, event->token))
-                tw_lint_report_at(linter, event->code, event->token);
+            judge_missing_doctype(inquiry, event, number);
         } else if (event->code == TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS) {
             judge_ignored_slash(inquiry, event, number);
         } else if (event != chief && !closes_by_nesting(event) &&

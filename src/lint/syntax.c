@@ -298,7 +298,7 @@ static tw_range last_start_tag(const tw_document *document)
 
 static void report_errors(tw_linter *linter)
 {
-    const tw_logged_error *errors = linter->errors.items;
+    const tw_lint_error *errors = linter->errors.items;
     tw_string text = linter->pass.text;
     tw_lint_rule last_rule = errors[linter->errors.count - 1].code;
     linter->pass.runs_to_end = is_end_of_input_error(last_rule);
@@ -310,15 +310,16 @@ static void report_errors(tw_linter *linter)
     size_t next = 0;
     tw_lint_record previous = {.rule = TW_RULE_COUNT};
     for (size_t i = 0; i < linter->errors.count; i++) {
-        uint32_t offset = (uint32_t)errors[i].offset;
+        uint32_t offset = errors[i].offset;
         tw_lint_record record = {
-            .rule = (uint8_t)errors[i].code, .offset = offset, .span = character_at(text, offset)};
+            .rule = errors[i].code, .offset = offset, .span = character_at(text, offset)};
         /* A comment or doctype that is cut off holds the end of the input. */
         while (next < linter->markup.count && markup[next].span.end <= offset &&
                !(markup[next].span.end == text.len && markup[next].type >= TW_TOKEN_COMMENT))
             next++;
         tw_markup *around = offset > cut.span.start ? &cut : NULL;
-        if (next < linter->markup.count && markup[next].span.start <= offset)
+        if (next < linter->markup.count && markup[next].span.start <= offset &&
+            markup[next].type != TW_TOKEN_CHARACTER)
             around = &markup[next];
         if (record.rule == TW_ERR_EOF_IN_SCRIPT_HTML_COMMENT_LIKE_TEXT)
             record.related = last_start_tag(linter->document);

@@ -4,6 +4,8 @@
 #include "base/buffer.h"
 #include "lint/text.h"
 
+enum { EQUALS_REACH = 64, LOOP_REACH = 8 };
+
 /* ---- Building the lists ---- */
 
 static void add_branch(tw_template *outline, tw_branch_kind kind, uint32_t parent, uint32_t choice)
@@ -30,8 +32,25 @@ void tw_template_open(tw_template *outline, tw_branch_kind kind)
     add_branch(outline, kind, outline->current, 0);
 }
 
+static void close_branch(tw_template *outline)
+{
+    tw_branch *branch = &outline->branches.items[outline->current];
+    branch->last_tag = (uint32_t)outline->tags.count;
+    outline->current = branch->parent;
+    /* What opens and closes within one tag holds no markup. */
+    if (outline->branches.items[branch->choice].first_tag == outline->tags.count)
+        outline->branches.count = branch->choice;
+}
+
+static void close_implied_branches(tw_template *outline)
+{
+    while (outline->branches.items[outline->current].is_implied)
+        close_branch(outline);
+}
+
 void tw_template_alternative(tw_template *outline)
 {
+    close_implied_branches(outline);
     uint32_t previous = outline->current;
     tw_branch branch = outline->branches.items[previous];
     if (branch.kind != TW_BRANCH_CONDITION && branch.kind != TW_BRANCH_LOOP)
@@ -43,16 +62,37 @@ void tw_template_alternative(tw_template *outline)
     }
 }
 
+/* What follows an `if` that jumps is in effect its `else`. */
 void tw_template_close(tw_template *outline)
 {
-    if (outline->current == 0)
-        return;
+    close_implied_branches(outline);
+    uint32_t closing = outline->current;
+    const tw_branch *branch = &outline->branches.items[closing];
+    if (branch->jumps && branch->choice == closing && branch->first_tag < outline->tags.count) {
+        tw_template_alternative(outline);
+        outline->branches.items[outline->current].is_implied = outline->current != closing;
+    } else if (closing != 0) {
+        close_branch(outline);
+    }
+}
+
+void tw_template_repeat(tw_template *outline)
+{
+    outline->branches.items[outline->current].repeats = outline->has_loops = true;
+}
+
+void tw_template_break(tw_template *outline)
+{
     tw_branch *branch = &outline->branches.items[outline->current];
-    branch->last_tag = (uint32_t)outline->tags.count;
-    outline->current = branch->parent;
-    /* What opens and closes within one tag holds no markup. */
-    if (outline->branches.items[branch->choice].first_tag == outline->tags.count)
-        outline->branches.count = branch->choice;
+    for (size_t up = 0; !branch->repeats && up < LOOP_REACH; up++)
+        branch = &outline->branches.items[branch->parent];
+    branch->repeats = false;
+}
+
+void tw_template_jump(tw_template *outline)
+{
+    tw_branch *branch = &outline->branches.items[outline->current];
+    branch->jumps = branch->kind == TW_BRANCH_CONDITION;
 }
 
 void tw_template_add(tw_template *outline, size_t start, size_t end, tw_template_tag_kind kind)
@@ -71,7 +111,7 @@ tw_status tw_template_scan(tw_template *outline, tw_string text, tw_template_lan
     };
     outline->text = text;
     outline->tags.count = outline->branches.count = 0;
-    outline->out_of_memory = false;
+    outline->out_of_memory = outline->has_loops = false;
     if (text.len >= UINT32_MAX)
         return TW_LIMIT;
     add_branch(outline, TW_BRANCH_PART, 0, 0);
@@ -80,7 +120,7 @@ tw_status tw_template_scan(tw_template *outline, tw_string text, tw_template_lan
     if (language != TW_TEMPLATE_NONE)
         scanners[language](outline);
     while (outline->current != 0)
-        tw_template_close(outline);
+        close_branch(outline);
     outline->branches.items[0].last_tag = (uint32_t)outline->tags.count;
     return outline->out_of_memory ? TW_NO_MEMORY : TW_OK;
 }
@@ -166,7 +206,10 @@ static bool ends_in_known_tag_name(tw_string before)
 static char filler_between(tw_string before, char after)
 {
     char last = tw_byte_at(before, before.len - 1);
-    if (after == '=' || (last == ' ' && tw_byte_at(before, before.len - 2) == '='))
+    size_t at = before.len - 1;
+    while (before.len - at < EQUALS_REACH && tw_is_space(tw_byte_at(before, at)))
+        at--;
+    if (after == '=' || tw_byte_at(before, at) == '=')
         return 'x';
     bool starts_word = before.len == 0 || tw_is_space(last) || last == '>' || tw_is_quote(last);
     return starts_word || ends_in_known_tag_name(before) ? ' ' : 'x';

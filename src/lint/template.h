@@ -43,6 +43,9 @@ typedef struct tw_branch {
     uint32_t last_tag;         /* the tag that closes it, or the number of tags */
     uint32_t scope;            /* the nearest branch, itself included, that is not a group */
     uint32_t guard;            /* the nearest that may not be rendered, or 0 */
+    bool repeats;              /* it is the body of a loop */
+    bool jumps;                /* it ends in `return` or the like */
+    bool is_implied;           /* it is what follows one that jumps, and ends with its parent */
 
     /* Set by passes.c. */
     uint32_t part; /* the nearest branch, itself included, that stands alone */
@@ -62,6 +65,7 @@ typedef struct tw_template {
     TW_ARRAY(tw_template_tag) tags; /* in source order */
     TW_ARRAY(tw_branch) branches;
     uint32_t current; /* the branch that the scan is in */
+    bool has_loops;
     bool out_of_memory;
 } tw_template;
 
@@ -99,12 +103,28 @@ TW_INLINE bool tw_branch_stands_alone(const tw_branch *branch)
  * A scanner first tells what a tag does to the branches, and then adds the tag. */
 
 void tw_template_open(tw_template *outline, tw_branch_kind kind);
+/* The branch that was just opened is the body of a loop. */
+void tw_template_repeat(tw_template *outline);
 void tw_template_alternative(tw_template *outline);
 void tw_template_close(tw_template *outline);
+/* A `break`, after which the loop around it may well run once. */
+void tw_template_break(tw_template *outline);
+/* A `return`, `exit` or `continue` that the current branch always reaches. */
+void tw_template_jump(tw_template *outline);
 void tw_template_add(tw_template *outline, size_t start, size_t end, tw_template_tag_kind kind);
 
 /* The end of the `{{` or `{%` tag at `start`, or 0 if it is not closed before another opens. */
 size_t tw_braced_tag_end(tw_string text, size_t start);
+
+/* Where the content of such a tag starts, after any mark that trims white space. */
+size_t tw_braced_content_start(tw_string text, size_t start);
+
+/* The end of the settings between `---` lines that a site generator's page begins with, or 0. */
+size_t tw_front_matter_end(tw_string text);
+
+/* Just past the next `closer`, or 0. `*found` keeps the answer, so that openers with no closer
+ * do not each search the whole text. */
+size_t tw_end_of_next(tw_string text, size_t from, const char *closer, size_t *found);
 
 void tw_scan_jinja(tw_template *outline);
 void tw_scan_handlebars(tw_template *outline);

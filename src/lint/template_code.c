@@ -9,6 +9,7 @@ typedef struct code_scan {
     tw_string code; /* the text, up to the end of the tag if that is known */
     size_t at;
     tw_branch_kind opening; /* what a `{` would open */
+    bool repeats;           /* and whether that would be a loop over a list */
     bool in_header;         /* of a statement that PHP lets a colon open */
     bool is_alternative;    /* the block to come is an `else` of the current branch */
     size_t parentheses;
@@ -62,7 +63,7 @@ static size_t skip_comments(tw_string code, size_t at)
 static void start_statement(code_scan *scan)
 {
     scan->opening = TW_BRANCH_GROUP;
-    scan->in_header = scan->is_alternative = false;
+    scan->in_header = scan->is_alternative = scan->repeats = false;
     scan->parentheses = 0;
 }
 
@@ -72,6 +73,8 @@ static void open_block(code_scan *scan)
         tw_template_alternative(scan->outline);
     else
         tw_template_open(scan->outline, scan->opening);
+    if (scan->repeats)
+        tw_template_repeat(scan->outline);
     start_statement(scan);
 }
 
@@ -82,9 +85,18 @@ static void close_brace(code_scan *scan)
     /* An `else` with a colon belongs to an outer `if` with a colon. */
     size_t after = tw_skip_spaces(scan->code, (size_t)(next.data - scan->code.data) + next.len);
     scan->is_alternative =
-        tw_is_listed(next, "else elseif") && tw_byte_at(scan->code, after) != ':';
+        tw_is_listed(next, "else elseif catch") && tw_byte_at(scan->code, after) != ':';
     if (!scan->is_alternative)
         tw_template_close(scan->outline);
+}
+
+static bool starts_statement(const code_scan *scan)
+{
+    size_t at = scan->at;
+    while (tw_is_space(tw_byte_at(scan->code, at - 1)))
+        at--;
+    return tw_is_one_of(tw_byte_at(scan->code, at - 1), ";{}%") ||
+           tw_stands_at(scan->code, at - strlen("<?php"), "<?php");
 }
 
 /* Each `case` of a `switch` is an alternative. */
@@ -93,11 +105,20 @@ static void read_keyword(code_scan *scan, tw_string word)
     if (tw_is_listed(word, "if switch else elseif")) {
         scan->opening = TW_BRANCH_CONDITION;
         scan->in_header = true;
+        scan->repeats = false;
         if (tw_stands_at(word, 0, "else") && !scan->is_alternative)
             scan->opening = TW_BRANCH_LOOP; /* marks an `else` that no brace came before */
+    } else if (tw_is_listed(word, "try")) {
+        scan->opening = TW_BRANCH_CONDITION;
+    } else if (tw_is_listed(word, "return exit die continue throw") && starts_statement(scan)) {
+        tw_template_jump(scan->outline);
     } else if (tw_is_listed(word, "for foreach while")) {
         scan->opening = TW_BRANCH_GROUP;
         scan->in_header = true;
+        /* WordPress shows a single post in a `while`. */
+        scan->repeats = !tw_is_listed(word, "while");
+    } else if (tw_is_listed(word, "break")) {
+        tw_template_break(scan->outline);
     } else if (tw_is_listed(word, "case default") && scan->parentheses == 0) {
         tw_template_alternative(scan->outline);
     } else if (tw_is_listed(word, "endif endswitch endfor endforeach endwhile")) {
@@ -229,7 +250,9 @@ void tw_scan_php(tw_template *outline)
 /* A helper puts what its block renders inside markup of its own, or somewhere else. */
 static tw_branch_kind ruby_block_kind(const code_scan *scan, tw_string first_word)
 {
-    bool is_helper = scan->prints || tw_is_listed(first_word, "content_for provide capture");
+    size_t after = (size_t)(first_word.data - scan->code.data) + first_word.len;
+    bool is_helper = scan->prints || tw_is_listed(first_word, "content_for provide capture") ||
+                     tw_stands_at(scan->code, after, ".with_"); /* a slot of a component */
     return is_helper ? TW_BRANCH_PART : TW_BRANCH_GROUP;
 }
 
@@ -266,12 +289,21 @@ static void read_ruby(code_scan *scan)
         if (starts_expression && tw_is_listed(word, "if unless case")) {
             tw_template_open(outline, TW_BRANCH_CONDITION);
         } else if (starts_expression && tw_is_listed(word, "while until for begin def")) {
-            tw_template_open(outline, TW_BRANCH_GROUP);
+            tw_template_open(outline,
+                             tw_string_is(word, "begin") ? TW_BRANCH_LOOP : TW_BRANCH_GROUP);
             in_loop_header = true;
-        } else if (tw_is_listed(word, "else elsif when")) {
+        } else if (tw_is_listed(word, "else elsif when") ||
+                   (starts_expression && tw_is_listed(word, "in rescue"))) {
             tw_template_alternative(outline);
+        } else if (starts_expression && tw_is_listed(word, "return next") &&
+                   tw_word_at(code, tw_skip_spaces(code, scan->at)).len == 0) {
+            tw_template_jump(outline);
         } else if (tw_string_is(word, "do") && !in_loop_header) {
             tw_template_open(outline, ruby_block_kind(scan, first_word));
+            if (tw_stands_at(code, scan->at - strlen(".each do"), ".each do"))
+                tw_template_repeat(outline);
+        } else if (tw_string_is(word, "break")) {
+            tw_template_break(outline);
         } else if (tw_string_is(word, "end")) {
             tw_template_close(outline);
         }
@@ -284,12 +316,22 @@ static size_t erb_code_start(tw_string text, size_t start)
     return start + 2 + tw_is_one_of(tw_byte_at(text, start + 2), "=-_");
 }
 
-/* Ruby is told from JavaScript by its `end`. */
+/* Ruby is told from JavaScript by an `end` that begins or ends a tag's statements. */
 static bool is_ruby(tw_string text)
 {
-    for (size_t at = 0; (at = tw_find_text(text, at, "<%")) < text.len; at += 2)
-        if (tw_string_is(tw_word_at(text, tw_skip_spaces(text, erb_code_start(text, at))), "end"))
+    for (size_t at = 0; (at = tw_find_text(text, at, "<%")) < text.len; at += 2) {
+        size_t first = tw_skip_spaces(text, erb_code_start(text, at));
+        size_t last = at = tw_find_text(text, at + 2, "%>");
+        while (tw_is_space(text.data[last - 1]) || text.data[last - 1] == '-')
+            last--;
+        size_t before = last - strlen("end");
+        bool ends_in_end = tw_stands_at(text, before, "end");
+        while (ends_in_end && tw_is_one_of(tw_byte_at(text, before - 1), " \t"))
+            before--;
+        if (tw_string_is(tw_word_at(text, first), "end") ||
+            (ends_in_end && tw_is_one_of(tw_byte_at(text, before - 1), ";\n")))
             return true;
+    }
     return false;
 }
 

@@ -1,7 +1,7 @@
 /* Which template language a file is in. */
+#include "lint/template.h"
 #include "lint/text.h"
 #include "scan/scan.h"
-#include "tagwise/lint.h"
 
 #define EXTENSION(name, language) name,
 #define LANGUAGE(name, language) TW_TEMPLATE_##language,
@@ -84,7 +84,7 @@ tw_template_language tw_template_detect(const char *path, const char *text, size
         return TW_TEMPLATE_VUE;
 
     const tw_scanner *scanner = tw_scanner_for(TW_KERNEL_AUTO);
-    bool prints = false;
+    bool prints = tw_front_matter_end(all) > 0;
     size_t searched = 0;
     size_t angle = 0;
     for (size_t at = 0; language == TW_TEMPLATE_NONE && at < all.len &&

@@ -29,7 +29,7 @@ static void put_quoted(sentence *out, tw_string text)
         tw_utf8_char c = tw_utf8_decode(text.data + at, text.len - at);
         if (tw_is_space(text.data[at]))
             put_plain(out, TW_LITERAL(" "));
-        else if (!c.valid || tw_is_control(c.code_point))
+        else if (!c.valid || tw_is_control(c.code_point) || tw_is_bidi_control(c.code_point))
             put_plain(out, TW_LITERAL("\xEF\xBF\xBD"));
         else
             put_plain(out, tw_between(text, at, at + c.len));

@@ -337,7 +337,9 @@ bool tw_append_attribute(tw_document *document, tw_node_record *element,
         if (!tw_reserve_attributes(document, room))
             return false;
         tw_copy_attributes(document, element, document);
-        document->attributes.count += room - count;
+        /* The linter reads the whole list, spare room included. */
+        for (size_t i = count; i < room; i++)
+            document->attributes.items[document->attributes.count++] = (tw_attribute_record){0};
         element->flags |= TW_FLAG_ROOMY;
     }
     tw_attributes(document, element)[element->attribute_count++] = *attribute;

@@ -30,6 +30,10 @@ static void partials_need_no_surroundings(void **state)
         {"<col><thead><tr><th>a</thead><tbody><tr><td><div>b</div>"},
         {"<li>a<li>b"},
         {"<g><path d=\"M0 0\"/></g>"},
+        {"<title>Icon</title><path d=\"M0 0\"/>"},
+        {"<feGaussianBlur/>"},
+        {"<mi>x</mi><mspace/>"},
+        {"<template><p>a</p></template><tr><td>b</td></tr>"},
         {"<head><title>t</title></head>"},
         {"<p>The end</p></div></main></body></html>"},
         {"<tr><td>^<b>a</td></tr>", "unclosed-element"},
@@ -66,6 +70,21 @@ static void end_tags_that_are_missing(void **state)
     CHECK_MARKED(NULL, TW_TEMPLATE_NONE, cases);
 }
 
+static void text_elements_that_take_the_next_end_tag(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"^<script src=a>\n<script src=b></script>", "unclosed-element",
+         "<script> is not closed before the next one"},
+        {"<!DOCTYPE html><head>^<script src=a></head><body><div><script>b</script></div></body>",
+         "unclosed-element"},
+        {"^<script src=a><script src=b></script></script>", "unclosed-element"},
+        {"<p>^<textarea></p><div><textarea></textarea></div>", "unclosed-element"},
+        {"<script type=text/html><p><script></script><script src=a>f('<script>')</script>"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_NONE, cases);
+}
+
 static void indentation_shows_the_place(void **state)
 {
     (void)state;
@@ -94,6 +113,11 @@ static void end_tags_that_are_wrong(void **state)
          "<b> opens another element where </b> seems to be meant"},
         {"<a href=a>a^<a> <a href=b>b</a>", "nested-link",
          "<a> opens another element where </a> seems to be meant"},
+        {"<div><span>a^<span/></div>", "non-void-html-element-start-tag-with-trailing-solidus",
+         "<span> opens another element where </span> seems to be meant"},
+        {"<div><b>a<^\\b></div>", "invalid-first-character-of-tag-name"},
+        {"<div><b>a<^ /b> <^ i>b</i></div>",
+         "invalid-first-character-of-tag-name invalid-first-character-of-tag-name"},
         {"<input>^</input>", "stray-end-tag", "<input> takes no end tag"},
         {"<div><table><tr><td>^</div></td></tr></table></div>", "stray-end-tag"},
         {"<p>a^</span></p><p>^<em>b</p>", "stray-end-tag unclosed-element"},
@@ -131,8 +155,13 @@ static void tables_and_the_skeleton(void **state)
         {"<table>^<form><tr><td>a</form></td></tr></table>", "form-in-table"},
         {"<!DOCTYPE html><html><head><div></div><meta>^</head><body></body></html>",
          "stray-end-tag"},
+        {"^<DOCTYPE html><html><head></head><body></body></html>", "missing-doctype"},
+        {"<!^DOCTPYE html><html><head></head><body></body></html>", "incorrectly-opened-comment"},
         {"<script></script>^<!DOCTYPE html><html><head></head><body></body></html>",
          "misplaced-doctype"},
+        /* The second body's attribute is given spare room, where this `id` lay. */
+        {"<!DOCTYPE html><p a b c d title=\"far enough along to be past the next case\" id=a>"},
+        {"<!DOCTYPE html><body a b>^<body c><p id=a><p id=^a>", "repeated-start-tag duplicate-id"},
         {"<!DOCTYPE html><body></body></html>^<script></script><div>a</div>b",
          "content-after-body"},
         {"<!DOCTYPE html><html><body>^<html><head></head><body></body></html><p>a</body></html>",
@@ -183,6 +212,12 @@ static void traps(void **state)
          "false-boolean-attribute false-boolean-attribute false-boolean-attribute"},
         {"<p class=btn ^btn-big><img alt=a ^wet day a a>",
          "unquoted-value-with-space unquoted-value-with-space"},
+        {"<div class=main ^content></div><li class=tab ^selected><img alt=Company ^name>",
+         "unquoted-value-with-space unquoted-value-with-space unquoted-value-with-space"},
+        {"<input value=Full ^Name><font face=Times ^New Roman></font>",
+         "unquoted-value-with-space unquoted-value-with-space"},
+        {"<input name=a list><img src=a loading><meta name=a content><x-a class=a selected></x-a>"},
+        {"<p id=\"\u202E\"><p id=\"^\u202E\">", "duplicate-id", "id '\uFFFD' is already in use"},
         {"http://example.org/?a=1^&copy=2 and a&copy^ b",
          "reference-in-url missing-semicolon-after-character-reference",
          "'&copy' in this URL is shown as '©'"},
@@ -224,6 +259,13 @@ static void comments_silence_findings(void **state)
          "stray-end-tag br-end-tag"},
         {"</a>^</br>\n\n<!-- tagwise-disable-file stray-end-tag -->", "br-end-tag"},
         {"<!-- tagwise-disable ^stray -->^</a>", "unknown-rule stray-end-tag"},
+        {"<!-- tagwise-disable-next-line -->\n<input a=\">\"\n checked=no>^</b>", "stray-end-tag"},
+        {"<!-- tagwise-disable-line --><input\n checked=no>\n^</b>", "stray-end-tag"},
+        {"<!-- tagwise-disable-next-line -- a long\n reason -->\n</a>\n^</b>", "stray-end-tag"},
+        {"<!-- tagwise-disable all --></a><!-- tagwise-enable style --></b>"},
+        {"<!-- ^tagwise-ignore --><!-- ^tagwise-disable-nextline --><!-- tagwise-made -->",
+         "unknown-rule unknown-rule", "'tagwise-ignore' is not a comment that tagwise knows"},
+        {"<p>https://tagwise-disable.example ^</a>", "stray-end-tag"},
         {"Write tagwise-disable to silence ^</a>", "stray-end-tag"},
     };
     CHECK_MARKED(NULL, TW_TEMPLATE_NONE, cases);
@@ -235,6 +277,7 @@ int main(void)
         cmocka_unit_test(valid_markup_gives_nothing),
         cmocka_unit_test(partials_need_no_surroundings),
         cmocka_unit_test(end_tags_that_are_missing),
+        cmocka_unit_test(text_elements_that_take_the_next_end_tag),
         cmocka_unit_test(indentation_shows_the_place),
         cmocka_unit_test(end_tags_that_are_wrong),
         cmocka_unit_test(elements_that_overlap),

@@ -315,6 +315,31 @@ static void a_limit_is_named_and_leaves_the_linter_usable(void **state)
     tw_linter_free(linter);
 }
 
+static size_t peak_bytes_with_branches(size_t branches)
+{
+    enum { MISTAKES = 5000 };
+    counting_allocator counter;
+    tw_lint_options options = tw_lint_defaults();
+    options.parser.allocator = counting_allocator_init(&counter);
+    tw_linter *linter = tw_linter_new(&options);
+    tw_buffer text = {0};
+    append_repeated(&text, "</b>", MISTAKES);
+    tw_put_text(&text, "{% if a %}a");
+    append_repeated(&text, "{% elif b %}b", branches);
+    assert_int_equal(tw_linter_check(linter, text.data, text.len, TW_TEMPLATE_JINJA), TW_OK);
+    assert_int_equal(tw_linter_count(linter), MISTAKES);
+    assert_false(tw_linter_next(linter)->conditional);
+    tw_buffer_free(&text);
+    tw_linter_free(linter);
+    return counter.peak_bytes;
+}
+
+static void memory_does_not_grow_with_the_passes(void **state)
+{
+    (void)state;
+    assert_in_range(peak_bytes_with_branches(60), 1, 2 * peak_bytes_with_branches(3));
+}
+
 static void dense_mistakes_are_all_told_in_bounded_memory(void **state)
 {
     (void)state;
@@ -354,6 +379,7 @@ int main(void)
         cmocka_unit_test(a_page_has_findings_just_if_it_has_errors),
         cmocka_unit_test(running_out_of_memory_is_a_status),
         cmocka_unit_test(a_limit_is_named_and_leaves_the_linter_usable),
+        cmocka_unit_test(memory_does_not_grow_with_the_passes),
         cmocka_unit_test(dense_mistakes_are_all_told_in_bounded_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

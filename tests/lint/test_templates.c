@@ -15,6 +15,7 @@ static void the_language_is_detected(void **state)
         {"a.php.gz", "", TW_TEMPLATE_PHP},
         {"a.vue", "", TW_TEMPLATE_VUE},
         {"a.html", "<p>{{ a }} {%- if b %}", TW_TEMPLATE_JINJA},
+        {NULL, "---\r\na: b\r\n---\r\n<p>", TW_TEMPLATE_JINJA},
         {NULL, "<p>{{a}}", TW_TEMPLATE_JINJA},
         {NULL, "<p>{{a}} {{#if b}}", TW_TEMPLATE_HANDLEBARS},
         {NULL, "<?xml version='1.0'?><p><?= $a ?>", TW_TEMPLATE_PHP},
@@ -112,6 +113,51 @@ static void jinja_with_mistakes(void **state)
     CHECK_MARKED(NULL, TW_TEMPLATE_JINJA, cases);
 }
 
+static void the_kin_of_jinja(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"---\ntitle: a < b\n---\n<!DOCTYPE html><html><body></body></html>"},
+        {"{% extends \"a\" %}{% block title a.b %}{% block c %}<div></div>{% endblock %}{% block d "
+         "scoped %}<tr></tr>{% endblock %}"},
+        {"{% switch a %}{% case 1 %}<div a>{% case 2 %}<div b>{% default %}<div>{% endswitch "
+         "%}</div>"},
+        {"{% flag \"a\" %}<p id=a>{% else %}<p id=a>{% endflag %}"},
+        {"{% if a %}<div>{% can \"b\" %}c{% else %}d{% endcan %}</div>{% endif %}{% iframe a %}"},
+        {"{% trans \"a\" %}{% trans %}<p id=a>{% pluralize %}<p id=a>{% endtrans %}"},
+        {"<div>{% component \"table\" %}<tr></tr>{% endcomponent %}<c-icon /><twig:Alert /></div>"},
+        {"{% highlight html %}<b>{% endhighlight %}{% filter escape %}a < b{% endfilter %}"},
+        {"{% verbatim %}{{ a < b }}{% endverbatim %}<p class=\n  {{ a }}>"},
+        {"{{define \"a\"}}<tr></tr>{{end}}{{- if .A }}<div a>{{ else if .B }}<div "
+         "b>{{else}}<div>{{ end }}</div>"},
+        {"{% filter upper %}<p>^<b></p>{% endfilter %}", "unclosed-element"},
+        {"{{ with .A }}<p>^<b></p>{{ end }}", "unclosed-element"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_JINJA, cases);
+}
+
+static void loops(void **state)
+{
+    (void)state;
+    static const marked_case cases[] = {
+        {"{% for a in b %}<p id=\"^c\">{% endfor %}", "duplicate-id",
+         "id 'c' is the same in each round of a loop"},
+        {"{% for a in b %}^<div>{% endfor %}</div>", "unclosed-element",
+         "<div> opens in each round of a loop, but is closed only once"},
+        {"<ul>{% for a in b %}<li>a</li>^</ul>{% endfor %}", "stray-end-tag",
+         "</ul> comes in each round of a loop, but <ul> opens only once"},
+        {"{% for a in b %}{% if loop.first %}<p id=a>{% endif %}<p id=\"b{{ a }}\">{% else %}<p "
+         "id=c>{% endfor %}"},
+        {"{% for a in b if a.c %}<p id=a>{% endfor %}{% for a in b %}<p id=b>{% break %}{% endfor "
+         "%}"},
+        {"<div>{% for a in b %}</div><div>{% endfor %}</div><ul>{% for a in b %}<li>{% endfor "
+         "%}</li></ul>"},
+        {"{% for a in b %}<ul>{% endfor %}{% for a in b %}</ul>{% endfor %}"},
+        {"{% for a in b %}<div>{% if a %}</div>{% continue %}{% endif %}</div>{% endfor %}"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_JINJA, cases);
+}
+
 static void php(void **state)
 {
     (void)state;
@@ -123,6 +169,15 @@ static void php(void **state)
         {"<?php switch ($a) { case 1: ?><div a><?php break; default: ?><div><?php } ?></div>"},
         {"<a href=\"<?= $a->b(\"?>\") ?>\" <?php if ($c) echo 'd'; ?>>e</a><?php // it's ?><p>"},
         {"<?php $a = <<<END\n it's ?> <div></div>\nEND;\n?><p>"},
+        {"<!DOCTYPE html><body><?php if ($a) { ?>a</body></html><?php exit; } "
+         "?><p>b</body></html>"},
+        {"<?php if ($a): ?><p id=a><?php return; endif ?><p id=a>"},
+        {"<?php try { ?><p id=a><?php } catch (E $e) { ?><p id=a><?php } ?>"},
+        {"<?php while (have_posts()): ?><p id=a><?php endwhile ?>"},
+        {"<?php # tagwise-disable-next-line ?>\n</a>"},
+        {"<?php if ($a) { ?><p id=a><?php if ($b) return; f() or die(); } ?><p id=^a>",
+         "duplicate-id"},
+        {"<?php foreach ($a as $b) { ?><p id=^a><?php } ?>", "duplicate-id"},
         {"<?php echo '<div>'; ?></div>"},
         {"<?php class A { function row() { ?><tr><td></td></tr><?php } function box() { "
          "?><div></div><?php } }"},
@@ -143,6 +198,12 @@ static void erb_and_ejs(void **state)
         {"<% if a %><% b.each do |c| %><%= d if e.end %><% end %><div a><% else %><div><% end "
          "%></div>"},
         {"<div><%= content_tag :table do %><tr><td></td></tr><% end %></div>"},
+        {"<% case a %><% in {b:} %><div a><% in {c:} %><div><% end %></div>"},
+        {"<% begin %><p id=a><% rescue %><p id=a><% end %>"},
+        {"<% if a %><p id=a><% return %><% end %><p id=a>"},
+        {"<div><% c.with_row do %><td>a</td><% end %></div>"},
+        {"<% if a %><div a><% else %><div><% b = 1; end %></div>"},
+        {"<% a.each do |b| %><p id=^c><% end %>", "duplicate-id"},
         {"<%= javascript_tag do %>if (a) { b < c }<% end %>"},
         {"<% if (a) { %><div a><% } else { %><div><% } %><%- b %></div>"},
         {"<% a.each do |b| %><li>^<span><%= b %></li><% end %>", "unclosed-element"},
@@ -160,6 +221,7 @@ static void handlebars(void **state)
         {"<table>{{#each a as |b|}}<tr>{{> cell}}</tr>{{/each}}</table>"},
         {"<Ui::Card @a={{b}} class={{c}} ...attributes as |d|><:head><d.title /></:head><@label "
          "/></Ui::Card>"},
+        {"{{#each a}}^<div>{{/each}}</div>", "unclosed-element"},
         {"{{#if a}}b{{else}}^<span/>{{/if}}",
          "non-void-html-element-start-tag-with-trailing-solidus"},
     };
@@ -178,6 +240,8 @@ static void vue(void **state)
          "disabled=\"false\"><div/></Button><Input></Input><Title>a</Title></p></template>"},
         {"<template><tr v-if=\"a\" id=\"b\"/><div v-else id=\"b\"/></template><docs>a < b "
          "<div></docs>"},
+        {"<template><table><draggable><tr/></draggable></table></template><graphql>a < "
+         "b</graphql>"},
         {"<template lang=\"pug\">p a < b</template>"},
         {"<template><div v-if=\"a\"><p id=\"b\"/><p id=\"^b\"/></div></template>", "duplicate-id"},
         {"<template><Card>^<Row></Card></template>", "unclosed-element", "<Row> is never closed"},
@@ -194,6 +258,8 @@ int main(void)
         cmocka_unit_test(masking_keeps_every_offset),
         cmocka_unit_test(jinja_that_is_right),
         cmocka_unit_test(jinja_with_mistakes),
+        cmocka_unit_test(the_kin_of_jinja),
+        cmocka_unit_test(loops),
         cmocka_unit_test(php),
         cmocka_unit_test(erb_and_ejs),
         cmocka_unit_test(handlebars),
