@@ -40,6 +40,7 @@ for group in "$@"; do
     test)
         need libcmocka-dev pkg-config --exists cmocka
         need libjansson-dev pkg-config --exists jansson
+        need xz-utils command -v xz
         need "python3-pytest python3-openpyxl python3-jsonschema" \
             python_imports "pytest, openpyxl, jsonschema"
         ;;
