@@ -113,4 +113,8 @@ size_t for_each_file(const char *folder, const char *pattern,
 const char *shared_path(const char *name, char path[PATH_SIZE]);
 const char *conformance_path(const char *name, char path[PATH_SIZE]);
 
+/* Calls `visit` for each real page: those in the folder TAGWISE_PAGES, or else the shared ones.
+ * Without them it skips the test, as shared_path() does. */
+void for_each_page(void (*visit)(const char *path, void *context), void *context);
+
 #endif

@@ -1,11 +1,4 @@
-/* On real pages, the stand-alone tokenizer gives the tokens that the driven one does.
- * TAGWISE_PAGES names a folder of pages to use in place of the shared ones. */
-#include <spawn.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
+/* On real pages, the stand-alone tokenizer gives the tokens that the driven one does. */
 #include "base/ascii.h"
 #include "tagwise/tokenizer.h"
 #include "trees.h"
@@ -50,38 +43,10 @@ static void check_page(const char *path, void *context)
     tw_buffer_free(&page);
 }
 
-static void run_program(char *const arguments[])
-{
-    pid_t child;
-    int status;
-    assert_int_equal(posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ), 0);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
-}
-
-static void remove_page(const char *path, void *context)
-{
-    (void)context;
-    assert_int_equal(remove(path), 0);
-}
-
 static void tokens_agree(void **state)
 {
     (void)state;
-    const char *chosen = getenv("TAGWISE_PAGES");
-    if (chosen) {
-        assert_true(for_each_file(chosen, "*.html", check_page, NULL) > 0);
-        return;
-    }
-    char archive[PATH_SIZE];
-    shared_path("pages/modern.tar.xz", archive);
-    char folder[] = P_tmpdir "/tagwise-pages-XXXXXX";
-    assert_non_null(mkdtemp(folder));
-    run_program((char *[]){"tar", "-xf", archive, "-C", folder, "--transform=s|.*/||",
-                           "--wildcards", "*.html", NULL});
-    assert_true(for_each_file(folder, "*.html", check_page, NULL) > 0);
-    for_each_file(folder, "*.html", remove_page, NULL);
-    assert_int_equal(rmdir(folder), 0);
+    for_each_page(check_page, NULL);
 }
 
 int main(void)
