@@ -24,7 +24,6 @@ typedef struct track {
 struct tw_stream_matcher {
     const tw_allocator *allocator;
     bool counts_types;
-    tw_node adopted; /* a block that is being moved */
     size_t *matches;
     /* Per node. The frames and tallies cover as many as this does. */
     TW_ARRAY(bool) in_template;
@@ -132,7 +131,6 @@ void tw_stream_matcher_free(tw_stream_matcher *matcher)
 
 void tw_stream_matcher_reset(tw_stream_matcher *matcher)
 {
-    matcher->adopted = TW_NO_NODE;
     matcher->in_template.count = 0;
     for (size_t i = 0; i < matcher->track_count; i++) {
         matcher->tracks[i].frames.count = 0;
@@ -319,7 +317,7 @@ static TW_NOINLINE uint32_t count_type(tw_stream_matcher *matcher, const tw_docu
     return *count;
 }
 
-TW_INLINE tw_status open_element(tw_stream_matcher *matcher, const tw_document *document,
+tw_status tw_stream_matcher_open(tw_stream_matcher *matcher, const tw_document *document,
                                  tw_node element, tw_stream_matches *matches)
 {
     *matches = (tw_stream_matches){matcher->matches, 0};
@@ -346,23 +344,4 @@ TW_INLINE tw_status open_element(tw_stream_matcher *matcher, const tw_document *
             matcher->matches[matches->count++] = i;
     }
     return TW_OK;
-}
-
-void tw_stream_matcher_adopt(tw_stream_matcher *matcher, tw_node block)
-{
-    matcher->adopted = block;
-}
-
-tw_status tw_stream_matcher_open(tw_stream_matcher *matcher, const tw_document *document,
-                                 tw_node element, tw_stream_matches *matches)
-{
-    /* A move is announced before it is made. It is complete when the block gets its new child, a
-     * copy of the formatting element, and the block is then opened again in its new place. */
-    if (TW_UNLIKELY(matcher->adopted) && tw_record(document, element)->parent == matcher->adopted) {
-        tw_node block = matcher->adopted;
-        matcher->adopted = TW_NO_NODE;
-        if (open_element(matcher, document, block, matches) != TW_OK)
-            return TW_NO_MEMORY;
-    }
-    return open_element(matcher, document, element, matches);
 }

@@ -10,7 +10,7 @@
  * - Foster parenting puts an element ahead of a table that has been matched. The new element is
  *   matched rightly, in its place.
  * - The adoption agency moves a block that has been matched. What comes after sees it in its new
- *   place, given tw_stream_matcher_adopt().
+ *   place, if it is opened again just before the clone that is put in it.
  * - A repeated <html> or <body> adds attributes, and a <meta> sets the default language. */
 #ifndef TW_SELECT_STREAM_H
 #define TW_SELECT_STREAM_H
@@ -41,8 +41,5 @@ typedef struct tw_stream_matches {
  * TW_NO_MEMORY; after a failure, reset the matcher. */
 tw_status tw_stream_matcher_open(tw_stream_matcher *matcher, const tw_document *document,
                                  tw_node element, tw_stream_matches *matches);
-
-/* Call it from the `recovery` callback, with the node of each TW_RECOVERY_ADOPTED. */
-void tw_stream_matcher_adopt(tw_stream_matcher *matcher, tw_node block);
 
 #endif

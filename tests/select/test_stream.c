@@ -6,6 +6,7 @@ typedef struct listener {
     tw_parser *parser;
     tw_stream_matcher *matcher;
     tw_status status;
+    tw_node adopted;
     tw_buffer *log; /* "selector@offset " for each match whose start tag was written */
 } listener;
 
@@ -20,19 +21,23 @@ static void opened(void *context, tw_node element, const tw_token *token)
 {
     (void)token;
     listener *l = context;
+    const tw_document *document = tw_parser_document(l->parser);
     tw_stream_matches matches = {0};
+    if (l->status == TW_OK && l->adopted && tw_node_parent(document, element) == l->adopted) {
+        l->status = tw_stream_matcher_open(l->matcher, document, l->adopted, &matches);
+        l->adopted = TW_NO_NODE;
+    }
     if (l->status == TW_OK)
-        l->status =
-            tw_stream_matcher_open(l->matcher, tw_parser_document(l->parser), element, &matches);
+        l->status = tw_stream_matcher_open(l->matcher, document, element, &matches);
     for (size_t i = 0; i < matches.count; i++)
-        log_match(l->log, tw_parser_document(l->parser), matches.items[i], element);
+        log_match(l->log, document, matches.items[i], element);
 }
 
 static void recovered(void *context, const tw_recovery *recovery, const tw_token *token)
 {
     (void)token;
     if (recovery->type == TW_RECOVERY_ADOPTED)
-        tw_stream_matcher_adopt(((listener *)context)->matcher, recovery->node);
+        ((listener *)context)->adopted = recovery->node;
 }
 
 static tw_status stream(tw_stream_matcher *matcher, tw_string html, tw_buffer *log)
