@@ -9,6 +9,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/xattr.h>
+#endif
 
 enum { MAX_LINKS = 40, MAX_NAME_ATTEMPTS = 100 };
 
@@ -159,6 +162,40 @@ const char *tw_output_temporary_path(const tw_output *output)
     return output->temporary[0] ? output->temporary : NULL;
 }
 
+#ifdef __linux__
+/* Access control lists and security labels are extended attributes. Only failing to copy the list
+ * counts, since the mode alone would then give its mask's rights to the group. */
+static bool copy_extended_attributes(int descriptor, const char *from)
+{
+    static const char access_list[] = "system.posix_acl_access";
+    enum { MOST_BYTES = 1 << 16 };         /* the kernel's limit on the names, and on a value */
+    fremovexattr(descriptor, access_list); /* which it may have inherited from the folder */
+    if (listxattr(from, NULL, 0) <= 0)
+        return true;
+    char *names = malloc(2 * (size_t)MOST_BYTES);
+    if (!names)
+        return false;
+    char *value = names + MOST_BYTES;
+    ssize_t names_len = listxattr(from, names, MOST_BYTES);
+    int error = 0;
+    for (ssize_t at = 0; at < names_len; at += (ssize_t)strlen(names + at) + 1) {
+        ssize_t len = getxattr(from, names + at, value, MOST_BYTES);
+        if ((len < 0 || fsetxattr(descriptor, names + at, value, (size_t)len, 0) != 0) &&
+            strcmp(names + at, access_list) == 0)
+            error = errno;
+    }
+    free(names);
+    errno = error;
+    return !error;
+}
+#else
+static bool copy_extended_attributes(int descriptor, const char *from)
+{
+    (void)descriptor, (void)from;
+    return true;
+}
+#endif
+
 static bool copy_permissions(int descriptor, const struct stat *from)
 {
     mode_t mode = from->st_mode & 07777;
@@ -178,7 +215,8 @@ tw_status tw_output_commit(tw_output *output)
     int error = output->error;
     bool renames = output->temporary[0] != '\0';
     if (!error && renames && output->replaces &&
-        !copy_permissions(output->descriptor, &output->replaced))
+        (!copy_extended_attributes(output->descriptor, output->target) ||
+         !copy_permissions(output->descriptor, &output->replaced)))
         error = errno;
     if (!error && renames && fsync(output->descriptor) != 0 && errno != EINVAL)
         error = errno;
