@@ -236,8 +236,6 @@ static void write_text(tw_patcher *p, const tw_splice *splice, tw_buffer *out)
     if (p->map && text.len > 0) {
         size_t lacking = 0;
         p->encoded.len = 0;
-        if (p->at.encoding == TW_ENCODING_REPLACEMENT)
-            refuse(p, "the stand-in for encodings that browsers refuse to read");
         check(p, tw_encode(p->at.encoding, text.data, text.len, &p->encoded, &lacking));
         if (lacking > 0 && (splice->kind == TW_SPLICE_VERBATIM || !reads_back(p, text)))
             refuse(p, "which lacks a character of the new text, and a character reference would "
@@ -291,6 +289,10 @@ tw_status tw_patcher_apply(tw_patcher *patcher, const tw_input_info *info, const
         p->rest = tw_buffer_string(&p->held);
     }
     check(p, p->held.status);
+    if (changes.count > 0 && info->encoding == TW_ENCODING_REPLACEMENT)
+        refuse(p, "the stand-in for encodings that browsers refuse to read");
+    if (changes.count > 0 && info->doubt == TW_DOUBT_LOOKS_WIDE)
+        refuse(p, "as far as it says, but looks like UTF-16 or UTF-32, which an edit would ruin");
 
     for (size_t i = 0; i < changes.count && p->at.status == TW_OK; i++) {
         pass_until(p, changes.items[i].span.start, out);
