@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <sys/stat.h>
 
 static const cli_option options[] = {
     [REWRITE_SELECT] = {"select", "SELECTOR",
@@ -33,13 +34,26 @@ static const cli_option options[] = {
     [REWRITE_STREAM] = {"stream", NULL,
                         "write as the input is read, in little memory; selectors that look past "
                         "the start tag, such as :has() and :last-child, are refused"},
+    [REWRITE_TEMPLATE] =
+        {"template", "jinja|php|erb|handlebars|vue|none",
+         "the template language; by default each file's extension or delimiters tell"},
 };
+
+/* The choices of --template, in order. */
+static const tw_template_language languages[] = {TW_TEMPLATE_JINJA, TW_TEMPLATE_PHP,
+                                                 TW_TEMPLATE_ERB,   TW_TEMPLATE_HANDLEBARS,
+                                                 TW_TEMPLATE_VUE,   TW_TEMPLATE_NONE};
+enum { DETECT = -1 };
+
+/* Even with --stream, a plain file up to this size is read whole, to tell if it is a template. */
+enum { SMALL_FILE_BYTES = 1 << 20 };
 
 typedef struct settings {
     rewrite_rules rules;
     bool in_place;
     bool dry_run;
     bool streams;
+    int language; /* an index in `languages`, or DETECT */
     rewrite_claims claims;
     atomic_size_t changed_files;
 } settings;
@@ -52,6 +66,7 @@ typedef struct tools {
     tw_string whole_text; /* `data` is NULL if the input is read in chunks */
     tw_position previewed;
     bool has_changes;
+    bool is_guessed; /* to be a template, from its delimiters */
 } tools;
 
 static void free_tools(void *state)
@@ -79,7 +94,7 @@ static bool prepare_tools(cli_job *job)
     t->target.in_place = s->in_place;
     t->whole_text = (tw_string){NULL, 0};
     t->previewed = (tw_position){0};
-    t->has_changes = false;
+    t->has_changes = t->is_guessed = false;
     return true;
 }
 
@@ -92,8 +107,9 @@ static bool check_rewriter(cli_job *job, tw_status status)
         cli_fail_at_limit(job, report.limit, message);
     } else if (report.refused && t->whole_text.data) {
         tw_position place = tw_locate(t->whole_text, report.offset, NULL);
-        cli_fail(job, "cannot edit line %" PRIu64 ", column %" PRIu64 ": %s", place.line,
-                 place.column, message);
+        cli_fail(job, "cannot edit line %" PRIu64 ", column %" PRIu64 ": %s%s", place.line,
+                 place.column, message,
+                 t->is_guessed ? "; if it is not a template, use --template none" : "");
     } else if (report.refused) {
         cli_fail(job, "cannot edit at byte %" PRIu64 ": %s", report.offset, message);
     } else {
@@ -102,12 +118,31 @@ static bool check_rewriter(cli_job *job, tw_status status)
     return status == TW_OK;
 }
 
+static tw_template_language language_of(const cli_job *job, tw_string text)
+{
+    const settings *s = job->context;
+    return s->language == DETECT ? tw_template_detect(job->path, text.data, text.len)
+                                 : languages[s->language];
+}
+
+/* In XHTML and Vue `<div/>` is empty, and what follows it is not the user's to lose with it. */
+static bool check_unclosed(cli_job *job)
+{
+    const tools *t = job->state;
+    if (tw_rewriter_report(t->rewriter).unclosed == 0 ||
+        (!strcasestr(job->path, ".xhtml") && language_of(job, t->whole_text) != TW_TEMPLATE_VUE))
+        return true;
+    cli_fail(job, "cannot edit it: HTML leaves a tag such as <div/> open, so an edit would take in "
+                  "what follows; give it an end tag");
+    return false;
+}
+
 /* Takes what the rewriter has made of a chunk. */
 static bool take_changes(cli_job *job, const tw_chunk *chunk, tw_status status)
 {
     const settings *s = job->context;
     tools *t = job->state;
-    if (!check_rewriter(job, status))
+    if (!check_rewriter(job, status) || !check_unclosed(job))
         return false;
     tw_changes changes = tw_rewriter_changes(t->rewriter);
     t->has_changes |= changes.count > 0;
@@ -144,16 +179,54 @@ static bool feed(cli_job *job, tw_chunk chunk)
            take_changes(job, &(tw_chunk){.is_last = true}, tw_rewriter_finish(t->rewriter, NULL));
 }
 
+static bool reads_in_chunks(const cli_job *job)
+{
+    const settings *s = job->context;
+    if (!s->streams || s->dry_run || language_of(job, TW_LITERAL("")) != TW_TEMPLATE_NONE)
+        return false;
+    struct stat file;
+    return job->is_stdin || rewrite_names_gzip(job->path) || stat(job->path, &file) != 0 ||
+           !S_ISREG(file.st_mode) || file.st_size > SMALL_FILE_BYTES;
+}
+
 static bool rewrite_in_chunks(cli_job *job)
 {
     tools *t = job->state;
-    for (tw_chunk chunk; cli_read(job, &chunk) && feed(job, chunk);) {
+    bool is_first = true;
+    for (tw_chunk chunk; cli_read(job, &chunk);) {
+        if (is_first && language_of(job, chunk.text) != TW_TEMPLATE_NONE)
+            cli_warn(job, "it looks like a template, whose code a stream does not protect; name "
+                          "its language with --template, or give --template none");
+        is_first &= chunk.text.len == 0;
+        if (!feed(job, chunk))
+            break;
         if (chunk.is_last)
             return true;
         if (!rewrite_target_pass(job, &t->target))
             break;
     }
     return false;
+}
+
+/* Delimiters can mislead, so what they hide from the selectors is not passed over in silence. */
+static bool rewrite_template(cli_job *job, const tw_chunk *page, tw_template_language language)
+{
+    tools *t = job->state;
+    tw_string text = page->text;
+    uint64_t as_html = 0;
+    t->is_guessed = language_of(job, TW_LITERAL("")) == TW_TEMPLATE_NONE;
+    if (t->is_guessed) {
+        tw_rewriter_rewrite(t->rewriter, text.data, text.len, NULL);
+        as_html = tw_rewriter_report(t->rewriter).matches;
+    }
+    if (!take_changes(
+            job, page,
+            tw_rewriter_rewrite_template(t->rewriter, text.data, text.len, language, NULL)))
+        return false;
+    if (tw_rewriter_report(t->rewriter).matches < as_html)
+        cli_warn(job, "it is read as a template, and more would match if its code were markup; if "
+                      "it is not one, use --template none");
+    return true;
 }
 
 static bool rewrite_at_once(cli_job *job)
@@ -164,6 +237,9 @@ static bool rewrite_at_once(cli_job *job)
     if (!cli_read_all(job, &page))
         return false;
     t->whole_text = page.text.len > 0 ? page.text : TW_LITERAL("");
+    tw_template_language language = language_of(job, t->whole_text);
+    if (language != TW_TEMPLATE_NONE)
+        return rewrite_template(job, &page, language);
     if (s->streams)
         return feed(job, page);
     return take_changes(job, &page,
@@ -176,13 +252,16 @@ static void rewrite_input(cli_job *job)
     tools *t = job->state;
     if ((s->in_place && !rewrite_claim_file(job, &s->claims)) || !prepare_tools(job))
         return;
-    bool is_done = s->streams && !s->dry_run ? rewrite_in_chunks(job) : rewrite_at_once(job);
+    bool is_done = reads_in_chunks(job) ? rewrite_in_chunks(job) : rewrite_at_once(job);
     bool keeps = is_done && !s->dry_run && (t->has_changes || !s->in_place);
     bool is_written = rewrite_target_close(job, &t->target, keeps);
     s->changed_files += t->has_changes && (s->dry_run ? is_done : is_written);
 
     tw_rewrite_report report = tw_rewriter_report(t->rewriter);
     job->found = report.matches;
+    if (is_done && report.unclosed > 0)
+        cli_warn(job,
+                 "a browser leaves a tag such as <div/> open, so an edit took in what follows");
     if (is_done && report.skipped > 0)
         cli_warn(job,
                  "%" PRIu64 " %s not edited: a browser copies unclosed or misnested formatting, "
@@ -196,6 +275,9 @@ static bool read_settings(const cli_run *run, settings *s)
         s->in_place |= run->arguments[i].id == REWRITE_IN_PLACE;
         s->dry_run |= run->arguments[i].id == REWRITE_DRY_RUN;
         s->streams |= run->arguments[i].id == REWRITE_STREAM;
+        if (run->arguments[i].id == REWRITE_TEMPLATE &&
+            !cli_choice(run, &run->arguments[i], &s->language))
+            return false;
     }
     if (!rewrite_read_rules(run, s->streams, &s->rules))
         return false;
@@ -219,7 +301,7 @@ static bool read_settings(const cli_run *run, settings *s)
 
 static int run_rewrite(cli_run *run)
 {
-    settings s = {0};
+    settings s = {.language = DETECT};
     int status = CLI_FAILURE;
     if (read_settings(run, &s)) {
         cli_totals totals = cli_process(run, &(cli_batch){.process = rewrite_input,
@@ -243,8 +325,9 @@ const cli_command rewrite_command = {
     .summary = "Edit what selectors match, leaving every other byte as it is",
     .description =
         "Give one or more -s SELECTOR, each followed by its edits, which are made in order.\n"
-        "Case, spacing, quotes, line ends and the encoding stay as they were. An edit that\n"
-        "would corrupt a document is refused. The exit status is 1 if nothing matched.\n",
+        "Case, spacing, quotes, line ends, the encoding and a template's code stay as they\n"
+        "were. An edit that would corrupt a document is refused. The exit status is 1 if\n"
+        "nothing matched.\n",
     .examples = "tagwise rewrite -s 'a[href^=http]' --set rel=nofollow page.html\n"
                 "tagwise rewrite -s img --replace-prefix src /old/ /new/ --dry-run site/\n"
                 "tagwise rewrite -s font --unwrap -s b --rename strong --in-place site/\n"

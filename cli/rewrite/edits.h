@@ -23,7 +23,8 @@ enum {
     REWRITE_REMOVE,
     REWRITE_IN_PLACE,
     REWRITE_DRY_RUN,
-    REWRITE_STREAM
+    REWRITE_STREAM,
+    REWRITE_TEMPLATE
 };
 
 typedef struct rewrite_rules {

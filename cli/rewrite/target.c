@@ -13,12 +13,17 @@
 /* A stream is written, and gzipped as a row of members, in parts of at least this size. */
 enum { PART_BYTES = 1 << 19 };
 
+bool rewrite_names_gzip(const char *path)
+{
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    return extension && strcasecmp(extension, ".gz") == 0;
+}
+
 static bool is_gzipped(const cli_job *job, const rewrite_target *target)
 {
     if (target->in_place)
         return tw_input_describe(job->input)->gzipped;
-    const char *extension = job->run->output_path ? strrchr(job->run->output_path, '.') : NULL;
-    return extension && strcasecmp(extension, ".gz") == 0;
+    return rewrite_names_gzip(job->run->output_path);
 }
 
 tw_buffer *rewrite_target_buffer(cli_job *job, rewrite_target *target)

@@ -13,6 +13,9 @@ typedef struct rewrite_target {
     tw_buffer packed;
 } rewrite_target;
 
+/* Whether the name ends in .gz. Accepts NULL. */
+bool rewrite_names_gzip(const char *path);
+
 /* The buffer to append the document's next bytes to. */
 tw_buffer *rewrite_target_buffer(cli_job *job, rewrite_target *target);
 

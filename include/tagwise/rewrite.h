@@ -16,6 +16,7 @@
 #ifndef TAGWISE_REWRITE_H
 #define TAGWISE_REWRITE_H
 
+#include "lint.h"
 #include "parser.h"
 #include "select.h"
 
@@ -37,7 +38,7 @@ typedef struct tw_rule {
     tw_handler text;             /* for each whole run of text within a match, at any depth */
     tw_handler comment;          /* likewise */
     void *context;
-    bool reads_tree; /* the handlers look at other nodes through tw_edit_document(); it is slower */
+    bool reads_tree; /* the handlers call tw_edit_document(); it is slower */
 } tw_rule;
 
 enum { TW_MAX_CONTENT_RULES = 64 }; /* rules with a `text` or `comment` handler */
@@ -63,6 +64,12 @@ TW_API void tw_rewriter_free(tw_rewriter *rewriter);
 TW_API tw_status tw_rewriter_rewrite(tw_rewriter *rewriter, const char *html, size_t len,
                                      tw_buffer *out);
 
+/* The same for a template, whose language tw_template_detect() can tell. Its code is not read as
+ * markup, and an edit that would break it is refused. With TW_TEMPLATE_NONE it is the call above;
+ * with any other language, handlers of text or comments make it fail with TW_INVALID_ARGUMENT. */
+TW_API tw_status tw_rewriter_rewrite_template(tw_rewriter *rewriter, const char *text, size_t len,
+                                              tw_template_language language, tw_buffer *out);
+
 /* Takes the next chunk of a stream, which may end anywhere, and appends the output that has become
  * final. Memory follows the depth of the document and its longest tag or comment, and with a text
  * handler its longest text.
@@ -84,11 +91,12 @@ TW_API const char *tw_rewriter_message(tw_rewriter *rewriter);
 
 /* About the current document. */
 typedef struct tw_rewrite_report {
-    uint64_t matches; /* elements that were given to handlers */
-    uint64_t skipped; /* of those, clones whose edits had no place in the source */
-    bool refused;     /* the failure is an edit that would have corrupted the output */
-    uint64_t offset;  /* of the node that it was refused for */
-    tw_limit limit;   /* the parser's limit that caused TW_LIMIT */
+    uint64_t matches;  /* elements that were given to handlers */
+    uint64_t skipped;  /* of those, clones whose edits had no place in the source */
+    uint64_t unclosed; /* tags such as `<div/>`, which HTML leaves open, that widened an edit */
+    bool refused;      /* the failure is an edit that would have corrupted the output */
+    uint64_t offset;   /* of the node that it was refused for */
+    tw_limit limit;    /* the parser's limit that caused TW_LIMIT */
 } tw_rewrite_report;
 
 TW_API tw_rewrite_report tw_rewriter_report(const tw_rewriter *rewriter);
@@ -136,9 +144,13 @@ TW_API bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, t
 /* The start tag, text or comment in the input. It is empty for an implied element. */
 TW_API tw_span tw_edit_span(const tw_edit *edit);
 
-/* The input's tree, and in it the element or the parent of the text or comment. Other nodes
- * may be missing from it unless a rule sets `reads_tree`, and a stream has only the ancestors. */
-TW_API const tw_document *tw_edit_document(const tw_edit *edit);
+/* Whether it is a copy that the parser made of unclosed or misnested formatting. */
+TW_API bool tw_edit_is_clone(const tw_edit *edit);
+
+/* The input's tree, and in it the element or the parent of the text or comment. A stream has only
+ * the ancestors. Unless a rule sets `reads_tree`, asking for the document makes the rewriter fail
+ * with TW_INVALID_ARGUMENT, since the parser may then leave nodes out. */
+TW_API const tw_document *tw_edit_document(tw_edit *edit);
 TW_API tw_node tw_edit_node(const tw_edit *edit);
 
 /* ---- Changing, in a handler ----

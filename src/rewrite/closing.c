@@ -150,6 +150,12 @@ void tw_edit_closed(tw_rewriter *r, tw_node element, const tw_token *token)
     tw_node_state *state = tw_state_of(r, element);
     end how = describe_end(r, record, token);
     tw_settle_opening(r, how.tag.start, element);
+    if (record->flags & TW_SELF_CLOSING && !how.is_at_once &&
+        (uint32_t)how.tag.start != record->content_start && (s->dropping > 0 || state->plan))
+        r->report.unclosed++;
+    if (r->template.is_in_use && !how.is_at_once)
+        tw_check_end_in_template(r, record, how.tag.start,
+                                 state->plan || (state->drops_content && !state->is_hidden));
 
     /* A token that the end of the input cuts off goes with the content around it. */
     bool ends_input = token->type == TW_TOKEN_EOF && s->epilogue == TW_NOWHERE;

@@ -191,8 +191,10 @@ static void make_structural_edits(tw_rewriter *r, const char *html, size_t len)
     }
 }
 
-static void make_edits(tw_rewriter *r, tw_string html)
+void tw_edit_document_text(tw_rewriter *r, tw_string html)
 {
+    r->is_finished = true;
+    tw_splicer_take(&r->splicer, html);
     const struct tw_tag_filter *filter = r->expects_structure ? NULL : r->filter;
     if (!parse_and_match(r, html, filter))
         return;
@@ -207,16 +209,17 @@ static void make_edits(tw_rewriter *r, tw_string html)
     make_structural_edits(r, html.data, html.len);
 }
 
-tw_status tw_rewriter_rewrite(tw_rewriter *rewriter, const char *html, size_t len, tw_buffer *out)
+tw_status tw_write_document(tw_rewriter *r, tw_buffer *out)
 {
-    tw_rewriter *r = rewriter;
-    tw_rewriter_reset(r);
-    r->is_finished = true;
-    tw_splicer_take(&r->splicer, (tw_string){html, len});
-    make_edits(r, (tw_string){html, len});
-
     size_t len_before = out ? out->len : 0;
-    if (tw_rewriter_flush(r, len, out) != TW_OK && out)
+    if (tw_rewriter_flush(r, r->splicer.chunk.len, out) != TW_OK && out)
         out->len = len_before;
     return r->status;
+}
+
+tw_status tw_rewriter_rewrite(tw_rewriter *rewriter, const char *html, size_t len, tw_buffer *out)
+{
+    tw_rewriter_reset(rewriter);
+    tw_edit_document_text(rewriter, (tw_string){html, len});
+    return tw_write_document(rewriter, out);
 }

@@ -77,8 +77,16 @@ tw_span tw_edit_span(const tw_edit *edit)
     return edit->span;
 }
 
-const tw_document *tw_edit_document(const tw_edit *edit)
+bool tw_edit_is_clone(const tw_edit *edit)
 {
+    return edit->subject == TW_SUBJECT_ELEMENT && edit->record->flags & TW_CLONED;
+}
+
+/* The tree may have gaps, and answers drawn from it must not reach the output. */
+const tw_document *tw_edit_document(tw_edit *edit)
+{
+    if (!edit->shows_tree)
+        edit->status = TW_INVALID_ARGUMENT;
     return edit->document;
 }
 

@@ -22,7 +22,8 @@ struct tw_edit {
     const tw_scanner *scanner;
     tw_tokenizer *checker; /* of raw text; made when it is first needed */
     tw_buffer scratch;
-    tw_status status;    /* TW_NO_MEMORY, which stays even if a handler passes over it */
+    bool shows_tree;     /* a rule sets `reads_tree` */
+    tw_status status;    /* a failure that stays even if a handler passes over it */
     const char *refusal; /* the reason for the latest TW_INVALID_ARGUMENT */
 
     tw_subject subject;

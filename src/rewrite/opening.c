@@ -189,6 +189,8 @@ static void keep_element(tw_rewriter *r, tw_node element, tw_rule_list rules, st
             r->structure.closers.tags.len = 0;
         tw_write_closers(r, how.tag.start);
         tw_check_not_endless(r, how.tag.start);
+        if (r->template.is_in_use)
+            tw_check_new_tag(r, how.tag.start);
         tw_write_start_tag(&r->splicer, edit, how.tag.start);
         tw_decide(r, how.tag, false);
         state->lacks_tag = false;

@@ -13,6 +13,7 @@ static tw_status take_rules(tw_rewriter *r, const tw_rule *rules)
     for (size_t i = 0; i < r->rule_count; i++) {
         tw_rule_state *state = &r->rules[i];
         state->rule = rules[i];
+        r->edit.shows_tree |= rules[i].reads_tree;
         if (rules[i].selector)
             r->selecting[r->selecting_count++] = i;
         else if (rules[i].element)
@@ -27,6 +28,7 @@ static tw_status take_rules(tw_rewriter *r, const tw_rule *rules)
         r->document_listeners |= rules[i].selector ? 0 : state->listener;
         r->reads_text |= rules[i].text != NULL;
     }
+    r->waiting_edit.shows_tree = r->edit.shows_tree;
     return TW_OK;
 }
 
@@ -81,6 +83,7 @@ tw_status tw_rewriter_new(const tw_rule *rules, size_t count, const tw_parser_op
     tw_edit_init(&r->edit, allocator, scanner);
     tw_edit_init(&r->waiting_edit, allocator, scanner);
     tw_structure_init(&r->structure, allocator);
+    r->template.outline.allocator = r->template.masked.allocator = allocator;
     r->rule_count = count;
     r->selecting = tw_allocate_zeroed(allocator, count, sizeof *r->selecting);
     tw_status status = r->selecting ? take_rules(r, rules) : TW_NO_MEMORY;
@@ -107,6 +110,8 @@ void tw_rewriter_free(tw_rewriter *rewriter)
     tw_edit_free(&r->edit);
     tw_edit_free(&r->waiting_edit);
     tw_structure_free(&r->structure, allocator);
+    tw_template_free(&r->template.outline);
+    tw_buffer_free(&r->template.masked);
     tw_parser_free(r->tree_parser);
     tw_parser_free(r->second_parser);
     tw_parser_free(r->stream_parser);
@@ -132,6 +137,7 @@ void tw_rewriter_reset(tw_rewriter *rewriter)
     r->tree = NULL;
     r->waiting = TW_NO_NODE;
     r->follows_structure = r->is_streaming = r->has_offered_edit = r->is_finished = false;
+    r->template.is_in_use = false;
     tw_splicer_reset(&r->splicer);
     tw_structure_reset(&r->structure);
 }
@@ -159,6 +165,8 @@ void tw_rewriter_refuse(tw_rewriter *r, const char *reason, uint64_t offset)
 
 bool tw_rewriter_check(tw_rewriter *r, tw_status status)
 {
+    if (r->edit.status == TW_INVALID_ARGUMENT && r->status == TW_OK)
+        r->message = "a handler asked for the tree, and no rule sets reads_tree";
     if (r->edit.status != TW_OK)
         tw_rewriter_fail(r, r->edit.status);
     else if (status == TW_INVALID_ARGUMENT && r->edit.refusal)

@@ -8,6 +8,7 @@
 #ifndef TW_REWRITE_REWRITER_H
 #define TW_REWRITE_REWRITER_H
 
+#include "lint/template.h"
 #include "rewrite/edit.h"
 #include "select/stream.h"
 
@@ -126,6 +127,14 @@ typedef struct tw_rule_state {
     tw_nodes matches;
 } tw_rule_state;
 
+/* See template.c. */
+typedef struct tw_template_state {
+    bool is_in_use;
+    tw_template outline;
+    tw_buffer masked;
+    uint64_t doubtful_before; /* an open element that starts before this may end elsewhere */
+} tw_template_state;
+
 struct tw_rewriter {
     tw_parser_options options;
     tw_status status;
@@ -153,8 +162,8 @@ struct tw_rewriter {
     TW_ARRAY(uint32_t) match_of_node;
     tw_node waiting; /* the element with the first structural edit, until the second parse */
     tw_edit waiting_edit;
-    bool expects_structure; /* the last document had a structural edit, so the filter would not pay
-                             */
+    bool expects_structure; /* as the last document did, so the filter would not pay */
+    tw_template_state template;
 
     /* Streams. */
     tw_parser *stream_parser;
@@ -212,6 +221,10 @@ void tw_edit_shared_tag(tw_rewriter *r, tw_rule_list rules, bool lost_structure)
 bool tw_try_simple_edit(tw_rewriter *r, tw_rule_list rules);
 
 /* ---- document.c and stream.c ---- */
+
+/* The two halves of tw_rewriter_rewrite(), after a reset. */
+void tw_edit_document_text(tw_rewriter *r, tw_string html);
+tw_status tw_write_document(tw_rewriter *r, tw_buffer *out);
 
 /* The rules that match an element, if it has not been handled. */
 tw_rule_list tw_take_document_matches(tw_rewriter *r, tw_node element);

@@ -30,6 +30,7 @@ void tw_splicer_reset(tw_splicer *s)
     s->held.len = s->text.len = s->text_taken = s->queue.count = s->changes.count = 0;
     s->held_start = s->chunk_start = s->written = 0;
     s->chunk = TW_LITERAL("");
+    s->out = NULL;
     s->pre_end = s->pre_written = TW_NOWHERE;
     s->tail = TW_TAIL_PLAIN;
     s->is_unsorted = s->at_seam = false;
@@ -153,11 +154,6 @@ void tw_splice_in_text(tw_splicer *s, tw_span span, tw_splice_kind kind)
     add(s, span, kind, true);
 }
 
-static tw_string text_of(const tw_splicer *s, const tw_queued_splice *splice)
-{
-    return (tw_string){tw_buffer_string(&s->text).data + splice->text_start, splice->text_len};
-}
-
 bool tw_splicer_preview(tw_splicer *s, tw_span span, tw_buffer *out)
 {
     size_t first = s->queue.count;
@@ -170,7 +166,7 @@ bool tw_splicer_preview(tw_splicer *s, tw_span span, tw_buffer *out)
         if (splice->span.end > span.end || splice->span.start < at)
             continue;
         tw_put(out, tw_splicer_source(s, (tw_span){at, splice->span.start}));
-        tw_put(out, text_of(s, splice));
+        tw_put(out, tw_splice_text(s, splice));
         at = splice->span.end;
         touched = true;
     }
@@ -307,7 +303,7 @@ TW_INLINE void copy_until(tw_splicer *s, uint64_t offset, bool seam_may_follow)
 static TW_NOINLINE void apply_at_seam(tw_splicer *s, const tw_queued_splice *splice)
 {
     bool was_cut = splice->span.start < s->written;
-    tw_string text = text_of(s, splice);
+    tw_string text = tw_splice_text(s, splice);
     if (was_cut && !(splice->in_text && is_insertion(splice)))
         text.len = 0;
     s->at_seam |= splice->in_text;
@@ -331,14 +327,19 @@ static tw_status splicer_status(const tw_splicer *s)
     return ok ? TW_OK : TW_NO_MEMORY;
 }
 
+tw_status tw_splicer_sort(tw_splicer *s)
+{
+    if (s->is_unsorted)
+        sort_queue(s);
+    return splicer_status(s);
+}
+
 tw_status tw_splicer_flush(tw_splicer *s, uint64_t limit, tw_buffer *out)
 {
     s->out = out;
-    if (s->is_unsorted)
-        sort_queue(s);
     if (out && limit > s->written)
         tw_buffer_reserve(out, limit - s->written + s->text.len);
-    if (splicer_status(s) != TW_OK)
+    if (tw_splicer_sort(s) != TW_OK)
         return TW_NO_MEMORY;
 
     size_t done = 0;
@@ -350,7 +351,8 @@ tw_status tw_splicer_flush(tw_splicer *s, uint64_t limit, tw_buffer *out)
         if (TW_UNLIKELY(splice->in_text || s->at_seam || splice->span.start < s->written))
             apply_at_seam(s, splice);
         else
-            replace(s, splice->span.end - splice->span.start, text_of(s, splice), splice->kind);
+            replace(s, splice->span.end - splice->span.start, tw_splice_text(s, splice),
+                    splice->kind);
     }
     copy_until(s, limit, true);
     if (done > 0) {

@@ -66,6 +66,9 @@ void tw_splicer_reset(tw_splicer *s);
 /* Borrows the next chunk of input, until the next flush. */
 void tw_splicer_take(tw_splicer *s, tw_string chunk);
 
+/* Puts the queue in order. Returns the status. */
+tw_status tw_splicer_sort(tw_splicer *s);
+
 /* Writes the output for the input before `limit`, and holds the rest. Returns the status. */
 tw_status tw_splicer_flush(tw_splicer *s, uint64_t limit, tw_buffer *out);
 
@@ -77,6 +80,11 @@ TW_INLINE tw_string tw_splicer_source(tw_splicer *s, tw_span span)
     if (TW_UNLIKELY(span.start < s->chunk_start))
         return tw_splicer_held_source(s, span);
     return (tw_string){s->chunk.data + (span.start - s->chunk_start), span.end - span.start};
+}
+
+TW_INLINE tw_string tw_splice_text(const tw_splicer *s, const tw_queued_splice *splice)
+{
+    return (tw_string){tw_buffer_string(&s->text).data + splice->text_start, splice->text_len};
 }
 
 TW_INLINE tw_span tw_point(uint64_t offset)

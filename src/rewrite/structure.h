@@ -106,6 +106,15 @@ tw_plan *tw_plan_for(tw_rewriter *r, tw_node element);
 
 void tw_edit_closed(tw_rewriter *r, tw_node element, const tw_token *token);
 
+/* ---- template.c, while a template is in use ---- */
+
+/* Refuses to write out a start tag for the edit's element, if that would not be safe. */
+void tw_check_new_tag(tw_rewriter *r, uint64_t at);
+
+/* For each element that closes. It refuses an edit that depends on an end that is in doubt. */
+void tw_check_end_in_template(tw_rewriter *r, const tw_node_record *element, uint64_t end,
+                              bool depends_on_end);
+
 /* ---- leaves.c ---- */
 
 void tw_edit_leaf(tw_rewriter *r, tw_node parent, const tw_token *token);

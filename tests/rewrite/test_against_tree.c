@@ -21,11 +21,12 @@ static tw_document *parse(tw_string html)
 }
 
 static tw_rewriter *rewriter_of(const char *text, tw_handler handler, void *context,
-                                tw_selector **selector)
+                                bool reads_tree, tw_selector **selector)
 {
     tw_rewriter *rewriter = NULL;
     assert_int_equal(tw_selector_compile(text, strlen(text), NULL, selector, NULL), TW_OK);
-    tw_rule rule = {.selector = *selector, .element = handler, .context = context};
+    tw_rule rule = {
+        .selector = *selector, .element = handler, .context = context, .reads_tree = reads_tree};
     assert_int_equal(tw_rewriter_new(&rule, 1, NULL, &rewriter), TW_OK);
     return rewriter;
 }
@@ -165,7 +166,7 @@ static bool same_tree(const tw_document *a, const tw_document *b, writer *write)
 static bool attribute_edits_agree(tw_string html, uint64_t seed)
 {
     tw_selector *all;
-    tw_rewriter *rewriter = rewriter_of("*", edit_attributes, &seed, &all);
+    tw_rewriter *rewriter = rewriter_of("*", edit_attributes, &seed, true, &all);
     tw_buffer out = {0};
     assert_int_equal(tw_rewriter_rewrite(rewriter, html.data, html.len, &out), TW_OK);
     tw_document *input = parse(html);
@@ -409,7 +410,8 @@ static void check_page(const char *path, void *context)
     tw_buffer page = read_file(path);
     tw_string html = {page.data, page.len};
     tw_selector *links;
-    tw_rewriter *rewriter = rewriter_of("[href]", set_href_to_itself, &totals->links, &links);
+    tw_rewriter *rewriter =
+        rewriter_of("[href]", set_href_to_itself, &totals->links, false, &links);
     tw_buffer out = {0};
     assert_int_equal(tw_rewriter_rewrite(rewriter, html.data, html.len, &out), TW_OK);
     assert_same_bytes(out, page);

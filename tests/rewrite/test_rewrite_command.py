@@ -6,6 +6,7 @@ import os
 import random
 import resource
 import signal
+import struct
 import subprocess
 import time
 
@@ -315,3 +316,45 @@ def test_the_proxy_example(tagwise_path):
     assert done.stdout == (
         b'<body><img src=\'/a\' loading="lazy"><script src="/banner.js"></script></body>'
     )
+
+
+@MODES
+@pytest.mark.parametrize(
+    "page", ["<p>text</p>".encode("utf-16-le"), b"<meta charset=iso-2022-kr><p>text"]
+)
+@pytest.mark.parametrize("edit", [("--remove",), ("--append", "x")])
+def test_a_file_that_cannot_be_read_as_meant_is_not_edited(tagwise, tmp_path, mode, page, edit):
+    path = tmp_path / "page.html"
+    path.write_bytes(page)
+    result = tagwise("rewrite", *mode, "-s", "body", *edit, "--in-place", path, status=2)
+    assert "cannot edit" in result.err
+    assert path.read_bytes() == page
+
+
+@MODES
+@pytest.mark.parametrize("selector", ["#outer", "#inner"])
+def test_what_follows_an_empty_tag_is_not_lost(tagwise, tmp_path, mode, selector):
+    page = '<div id="outer"><div id="inner"/>a</div>b'
+    edit = ("rewrite", *mode, "-s", selector, "--remove")
+    path = tmp_path / "page.xhtml"
+    path.write_text(page)
+    assert "<div/>" in tagwise(*edit, "--in-place", path, status=2).err
+    assert path.read_text() == page
+    assert "<div/>" in tagwise(*edit, input=page).err
+
+
+def test_access_control_lists_and_extended_attributes_stay(tagwise, tmp_path):
+    # Version 2, then entries for the owner, user 1, the group, the mask and others.
+    entries = [(1, 6, -1), (2, 6, 1), (4, 0, -1), (16, 6, -1), (32, 0, -1)]
+    access = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+    attributes = {"system.posix_acl_access": access, "user.origin": b"here"}
+    path = tmp_path / "page.html"
+    path.write_text("<a>")
+    try:
+        for name, value in attributes.items():
+            os.setxattr(path, name, value)
+    except (AttributeError, OSError):
+        pytest.skip("the file system has no extended attributes")
+    tagwise("rewrite", *SET, "--in-place", path)
+    assert path.read_text() == '<a x="1">'
+    assert {name: os.getxattr(path, name) for name in attributes} == attributes

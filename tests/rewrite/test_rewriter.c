@@ -281,6 +281,13 @@ static void handlers_read_decoded_values_and_the_tree(void **state)
     assert_text(log, "ona=1 t=< onb= xy");
     assert_int_equal(rewrite(&f, " <p>"), TW_STOPPED);
     assert_int_equal(f.out.len, 0);
+
+    tw_rewriter_free(f.rewriter);
+    f.rules.rules[0].reads_tree = false;
+    f.rewriter = rewriter_for(&f.rules, NULL);
+    assert_int_equal(rewrite(&f, "<p>x"), TW_INVALID_ARGUMENT);
+    assert_non_null(strstr(tw_rewriter_message(f.rewriter), "reads_tree"));
+    assert_int_equal(stream(f.rewriter, string_of("<p>x"), 2, NULL), TW_INVALID_ARGUMENT);
     tw_buffer_free(&log);
     tear_down(&f);
 }
@@ -302,6 +309,61 @@ static void many_edits_far_back_are_put_in_order(void **state)
     tw_buffer_free(&html);
     tw_buffer_free(&expected);
     tear_down(&f);
+}
+
+/* ---- Templates ---- */
+
+static size_t count_of(tw_buffer text, const char *part)
+{
+    size_t count = 0;
+    for (size_t at = 0; at + strlen(part) <= text.len; at++)
+        count += memcmp(text.data + at, part, strlen(part)) == 0;
+    return count;
+}
+
+static void code_stays_whole_or_goes_whole(void **state)
+{
+    (void)state;
+    static const char *const parts[] = {
+        "<p", "<b",   "<a",   "<div", "<li",     "<table>", "<tr",   "<td",      ">",
+        ">",  ">",    " x",   " x=",  " class=", "\"",      "'",     " ",        "k",
+        "/",  "</p>", "</b>", "</a>", "</div>",  "<body>",  "<pre>", "<script>", "</script>"};
+    static const char value[] = "{{ f(\"<b x>\") }}";
+    const char *factor = getenv("TAGWISE_ROUNDS_FACTOR");
+    tw_buffer text = {0};
+    tw_buffer html = {0};
+    size_t edited = 0;
+    for (uint64_t seed = 0; seed < 6000 * (factor ? strtoull(factor, NULL, 10) : 1); seed++) {
+        random_source random = {seed};
+        generate_rules(&random, &text);
+        html.len = 0;
+        bool in_block = false;
+        for (size_t left = 1 + random_below(&random, 24); left > 0 || in_block; left -= left > 0) {
+            size_t choice = random_below(&random, 8);
+            in_block ^= choice == 0;
+            const char *block = in_block ? "{% if x > 1 %}" : "{% endif %}";
+            append_format(&html, "%s",
+                          choice == 0   ? block
+                          : choice == 1 ? value
+                                        : RANDOM_ITEM(&random, parts));
+        }
+        fixture f = set_up(text.data, NULL);
+        if (tw_rewriter_rewrite_template(f.rewriter, html.data, html.len, TW_TEMPLATE_JINJA,
+                                         &f.out) == TW_OK) {
+            size_t blocks = count_of(f.out, "{% if x > 1 %}");
+            edited += f.out.len != html.len;
+            if (count_of(f.out, "{% endif %}") != blocks || count_of(f.out, "%") != 4 * blocks ||
+                count_of(f.out, "}") != 2 * (blocks + count_of(f.out, value)) ||
+                count_of(f.out, "{") != count_of(f.out, "}")) {
+                print_bytes(text.data, (tw_string){html.data, html.len});
+                fail_msg("%.*s", (int)f.out.len, f.out.data);
+            }
+        }
+        tear_down(&f);
+    }
+    assert_true(edited > 100);
+    tw_buffer_free(&text);
+    tw_buffer_free(&html);
 }
 
 /* ---- Failures ---- */
@@ -341,6 +403,11 @@ static tw_status rewrite_both_ways(const tw_allocator *allocator, void *context)
     tw_status status = tw_rewriter_new(rules->rules, rules->count, &options, &rewriter);
     if (status == TW_OK)
         status = tw_rewriter_rewrite(rewriter, html.data, html.len, &out);
+    tw_string code =
+        string_of("<body><p {% if a %}id='1'{% endif %}>{% if b %}<i>c</i>{% endif %}</p>");
+    if (status == TW_OK && rules->rules[0].element)
+        status =
+            tw_rewriter_rewrite_template(rewriter, code.data, code.len, TW_TEMPLATE_JINJA, &out);
     if (status == TW_OK)
         status = stream(rewriter, html, 7, &out);
     if (status == TW_OK)
@@ -378,6 +445,7 @@ int main(void)
         cmocka_unit_test(a_stream_holds_little),
         cmocka_unit_test(handlers_read_decoded_values_and_the_tree),
         cmocka_unit_test(many_edits_far_back_are_put_in_order),
+        cmocka_unit_test(code_stays_whole_or_goes_whole),
         cmocka_unit_test(failures_say_why),
         cmocka_unit_test(each_allocation_may_fail),
     };

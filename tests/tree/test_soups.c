@@ -65,7 +65,7 @@ static void on_recovery(void *context, const tw_recovery *recovery, const tw_tok
     put_element(&r->events, tw_parser_document(r->parser), recovery->node);
 }
 
-/* Logs the names above each link: all that an observer of some tags can rely on. */
+/* Logs each link alone: all that an observer of some tags can rely on. */
 static void on_link(void *context, tw_node element, const tw_token *token)
 {
     run *r = context;
@@ -74,6 +74,17 @@ static void on_link(void *context, tw_node element, const tw_token *token)
         return;
     put_number(&r->events, token->span.start);
     put_element(&r->events, d, element);
+}
+
+static void on_link_in_place(void *context, tw_node element, const tw_token *token)
+{
+    run *r = context;
+    const tw_document *d = tw_parser_document(r->parser);
+    if (!tw_node_is(d, element, "a"))
+        return;
+    on_link(context, element, token);
+    while (tw_node_type(d, element = tw_node_parent(d, element)) == TW_NODE_ELEMENT)
+        put_element(&r->events, d, element);
 }
 
 static bool on_offered_link(void *context, tw_node element, const tw_token *tag)
@@ -188,6 +199,8 @@ static void only_the_markup_decides_the_tree(void **state)
         STREAM,
         LINKS,
         STREAMED_LINKS,
+        ANCESTORS,
+        STREAMED_ANCESTORS,
         RUNS
     };
     run runs[RUNS] = {[RELEASING].releases = true};
@@ -200,6 +213,11 @@ static void only_the_markup_decides_the_tree(void **state)
     start(&runs[STREAM], true, true, TW_KEEP_OPEN_ELEMENTS, 0);
     start(&runs[LINKS], false, false, TW_KEEP_ALL, 0);
     start(&runs[STREAMED_LINKS], true, false, TW_KEEP_OPEN_ELEMENTS, 0);
+    start(&runs[ANCESTORS], false, false, TW_KEEP_ALL, 0);
+    start(&runs[STREAMED_ANCESTORS], true, false, TW_KEEP_OPEN_ELEMENTS, 0);
+    for (int i = ANCESTORS; i <= STREAMED_ANCESTORS; i++)
+        tw_parser_observe(runs[i].parser,
+                          &(tw_observer){.context = &runs[i], .opened = on_link_in_place});
     static struct tw_tag_filter only_links = {.is_observed[TW_TAG_A] = true,
                                               .offer = on_offered_link};
     tw_prepare_tag_filter(&only_links);
@@ -237,6 +255,8 @@ static void only_the_markup_decides_the_tree(void **state)
         if (!memmem(html.data, html.len, "<selectedcontent", 16)) {
             expect_same(runs[STREAM].events, reference->events, "streamed events", context, html);
             expect_same(runs[STREAMED_LINKS].events, runs[LINKS].events, "links", context, html);
+            expect_same(runs[STREAMED_ANCESTORS].events, runs[ANCESTORS].events, "ancestors",
+                        context, html);
         }
         /* The root, html and head. */
         assert_in_range(live_nodes(tw_parser_document(runs[STREAM].parser)), 1, 3);

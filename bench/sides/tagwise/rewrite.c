@@ -9,7 +9,7 @@ static tw_status on_link(void *context, tw_edit *link)
 {
     tally *seen = context;
     /* lol-html counts tags, and knows nothing of the clones that an unclosed link gets. */
-    seen->elements += !(tw_node_origin(tw_edit_document(link), tw_edit_node(link)) & TW_CLONED);
+    seen->elements += !tw_edit_is_clone(link);
     return tw_edit_set_attribute(link, "rel", (tw_string){"nofollow", 8});
 }
 
