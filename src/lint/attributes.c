@@ -108,13 +108,12 @@ static const attribute_group *find_boolean(tw_string name)
 }
 
 /* Whether the attribute may be an id, false, or cut. It has no branches to mispredict. */
-TW_INLINE bool is_of_interest(const tw_document *document, const tw_attribute_record *attribute)
+TW_INLINE bool is_of_interest(const char *source, const tw_attribute_record *attribute)
 {
     /* For the first character of a false-looking value, a bit for each length that it can have. */
     static const uint16_t false_lengths[128] = {
         ['0'] = 1 << 1, ['f'] = 1 << 5, ['n'] = 1 << 2 | 1 << 4, ['o'] = 1 << 3, ['u'] = 1 << 9};
     /* The byte at the start of even an empty value lies within the tag. */
-    const char *source = document->bases[0];
     unsigned lengths = false_lengths[(source[attribute->value_start] | ' ') & 0x7F];
     size_t len = tw_min(attribute->value_end - attribute->value_start, 15);
     return (lengths >> len & 1) | (attribute->quote == TW_QUOTE_UNQUOTED) |
@@ -307,12 +306,14 @@ void tw_lint_attributes(tw_linter *linter)
     const tw_document *document = linter->document;
     attribute_scan scan = {linter, document};
     linter->templates.count = 0;
+    const char *source = document->bases[0];
+    const tw_attribute_record *attributes = document->attributes.items;
     size_t count = document->attributes.count;
     uint32_t reached = 0;
     for (size_t i = 0; i < count; i++) {
-        const tw_attribute_record *attribute = &document->attributes.items[i];
-        if (TW_LIKELY(!is_of_interest(document, attribute)) || attribute->name_start <= reached)
-            continue; /* the second is a copy */
+        const tw_attribute_record *attribute = &attributes[i];
+        if (TW_LIKELY(!is_of_interest(source, attribute)) || attribute->name_start <= reached)
+            continue; /* the second is a copy, or spare room */
         reached = attribute->name_start;
         if (tw_equal(name_of(&scan, attribute), TW_LITERAL("id")))
             check_id(&scan, attribute);

@@ -54,7 +54,7 @@ static const char *find_comment_closer(const tw_linter *linter, size_t at)
         const char *opener, *closer;
     } forms[] = {{"<!--", "-->"}, {"{#", "#}"},           {"{#-", "#}"}, {"{{!", "}}"},
                  {"{{!--", "}}"}, {"<%#", "%>"},          {"/*", "*/"},  {"//", ""},
-                 {" #", ""},      {"{% comment %}", "%}"}};
+                 {"#", ""},       {"{% comment %}", "%}"}};
     tw_string text = linter->source;
     while (tw_is_space(tw_byte_at(text, at - 1)))
         at--;

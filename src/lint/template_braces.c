@@ -26,6 +26,9 @@ size_t tw_braced_tag_end(tw_string text, size_t start)
         char next = text.data[at + 1];
         if (c == closer && next == '}' && (depth == 0 || opener != '{'))
             return at + 2;
+        /* `{{a,b},{c,d}}` is some other language's list of lists. */
+        if (c == '}' && opener == '{' && depth == 0)
+            break;
         if ((c == '{' && next == opener) || (c == '<' && tw_stands_at(text, at, "</script")))
             break;
         if (tw_is_quote(c))

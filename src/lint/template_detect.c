@@ -55,9 +55,10 @@ static tw_template_language by_delimiter(tw_string text, size_t at, bool *prints
     if (tw_stands_at(text, at, "{{") && closes_soon(text, at, "}}")) {
         if (tw_is_one_of(third, "#/>!^~"))
             return TW_TEMPLATE_HANDLEBARS;
-        /* Not so `{{1,2},{3,4}}`. */
+        /* Not so `{{1,2}}`. */
         char first = tw_byte_at(text, tw_skip_spaces(text, at + 2));
-        *prints |= tw_is_alpha(first) || tw_is_one_of(first, "_$@(.-{") || tw_is_space(third);
+        *prints |= (tw_is_alpha(first) || tw_is_one_of(first, "_$@(.-{") || tw_is_space(third)) &&
+                   tw_braced_tag_end(tw_between(text, 0, tw_min(text.len, at + REACH)), at) > 0;
     }
     return TW_TEMPLATE_NONE;
 }

@@ -23,6 +23,7 @@ static void the_language_is_detected(void **state)
         {NULL, "<template><p v-if='a'/></template>", TW_TEMPLATE_VUE},
         {NULL, "<template><p></p></template>", TW_TEMPLATE_NONE},
         {NULL, "<script type=x><%= a %>{{#if b}}</script><STYLE>a{#b#}</STYLE>", TW_TEMPLATE_NONE},
+        {NULL, "<pre>{{a,b},{c,d}}</pre>", TW_TEMPLATE_NONE},
         {NULL, "<pre>{{1,2},{3,4}} 5 <% 6 {</pre>", TW_TEMPLATE_NONE},
     };
     for (size_t i = 0; i < TW_COUNT_OF(cases); i++)
@@ -108,6 +109,7 @@ static void jinja_with_mistakes(void **state)
          "unclosed-element-at-eof"},
         {"<a href=a>b{% if c %}^<a href=c>d</a>{% else %}<a href=e>f</a>{% endif %}",
          "nested-link"},
+        {"<p>{{ a }^<b></p><p>}}</p>", "unclosed-element"},
         {"{% load static %}^<html></html>", "missing-doctype"},
     };
     CHECK_MARKED(NULL, TW_TEMPLATE_JINJA, cases);
