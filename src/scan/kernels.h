@@ -76,6 +76,37 @@ static size_t valid_prefix(const char *bytes, size_t len)
     return len;
 }
 
+/* The place of the first forbidden character that starts in `b`, the block at `bytes`, or `len`. */
+TW_INLINE size_t first_forbidden(block b, const char *bytes, size_t len)
+{
+    static const char allowed[16] = {MEMBER('\t'), MEMBER('\n'), MEMBER('\f'), MEMBER('\r')};
+    uint64_t suspects =
+        bits_of(either(between(b, 0x00, 0x1F), equal(b, 0x7F))) & ~bits_of(in_set(b, allowed));
+    if (!is_ascii(b)) {
+        /* 0xC2 leads the C1 controls, but far more often a no-break space. */
+        suspects |= bits_of(equal(b, '\xC2')) & ~(bits_of(between(b, 0xA0, 0xBF)) >> 1);
+        suspects |= bits_of(between(b, 0xEF, 0xF4));
+    }
+    for (; TW_UNLIKELY(suspects != 0); suspects &= suspects - 1) {
+        size_t at = lowest_bit(suspects);
+        uint32_t code_point = tw_utf8_decode(bytes + at, len - at).code_point;
+        if (tw_is_control(code_point) || tw_is_noncharacter(code_point))
+            return at;
+    }
+    return len;
+}
+
+static size_t find_forbidden(const char *bytes, size_t len)
+{
+    for (size_t at = 0; at < len; at += BLOCK) {
+        size_t found =
+            at + first_forbidden(block_load_up_to(bytes + at, len - at), bytes + at, len - at);
+        if (found < len)
+            return found;
+    }
+    return len;
+}
+
 TW_INLINE uint64_t index_block(block b, size_t at, tw_window *window)
 {
     static const char stops[16] = {MEMBER('<'), MEMBER('"'), MEMBER('&'), MEMBER('\r')};
@@ -85,7 +116,7 @@ TW_INLINE uint64_t index_block(block b, size_t at, tw_window *window)
     return bits_of(in_set(b, stops));
 }
 
-static size_t index_window(const char *bytes, size_t len, tw_window *window)
+TW_INLINE size_t index_prefix(const char *bytes, size_t len, bool is_strict, tw_window *window)
 {
     uint16_t *stop = window->stops;
     uint64_t owed = 0;
@@ -94,10 +125,13 @@ static size_t index_window(const char *bytes, size_t len, tw_window *window)
         /* The next window arrives from memory while the lane works on this one. */
         __builtin_prefetch((const void *)((uintptr_t)bytes + at + TW_WINDOW_BYTES)); // NOLINT
         block b = block_load(bytes + at);
-        if (!is_valid_block(b, bytes + at, len - at, &owed))
+        if ((is_strict && at + first_forbidden(b, bytes + at, len - at) < len) ||
+            !is_valid_block(b, bytes + at, len - at, &owed))
             break;
         stop = list_bits(stop, index_block(b, at, window), at);
     }
+    if (is_strict)
+        len = at + first_forbidden(block_load_up_to(bytes + at, len - at), bytes + at, len - at);
 
     block last = block_load_up_to(bytes + at, len - at);
     if (len - at >= BLOCK || !is_valid_block(last, bytes + at, len - at, &owed)) {
@@ -113,6 +147,13 @@ static size_t index_window(const char *bytes, size_t len, tw_window *window)
     block_store(window->bytes + at + BLOCK, (block){0});
     tw_store64(window->name_ends + (at + BLOCK) / 8, UINT64_MAX);
     return len;
+}
+
+/* Compiled twice, so that strictness costs nothing unless asked for. */
+static size_t index_window(const char *bytes, size_t len, bool is_strict, tw_window *window)
+{
+    return is_strict ? index_prefix(bytes, len, true, window)
+                     : index_prefix(bytes, len, false, window);
 }
 
 static size_t find_either(const char *bytes, size_t len, char a, char b)
@@ -140,45 +181,25 @@ static size_t find_pair(const char *bytes, size_t len, char first, char a, char 
     return len > 0 && bytes[len - 1] == first ? len - 1 : len;
 }
 
-static size_t find_forbidden(const char *bytes, size_t len)
-{
-    static const char allowed[16] = {MEMBER('\t'), MEMBER('\n'), MEMBER('\f'), MEMBER('\r')};
-    for (size_t at = 0; at < len; at += BLOCK) {
-        block b = block_load_up_to(bytes + at, len - at);
-        uint64_t controls = bits_of(between(b, 0x00, 0x1F)) & ~bits_of(in_set(b, allowed));
-        controls |= bits_of(equal(b, 0x7F));
-        if (TW_LIKELY(controls == 0 && is_ascii(b)))
-            continue;
-        /* 0xC2 leads the C1 controls, but far more often a no-break space. */
-        uint64_t c1 = bits_of(equal(b, '\xC2')) & ~(bits_of(between(b, 0xA0, 0xBF)) >> 1);
-        uint64_t suspects = controls | c1 | bits_of(between(b, 0xEF, 0xF4));
-        for (uint64_t bits = suspects; bits != 0; bits &= bits - 1) {
-            size_t suspect = at + lowest_bit(bits);
-            uint32_t code_point = tw_utf8_decode(bytes + suspect, len - suspect).code_point;
-            if (tw_is_control(code_point) || tw_is_noncharacter(code_point))
-                return suspect;
-        }
-    }
-    return len;
-}
-
 static size_t count_breaks(const char *bytes, size_t len, size_t *line_start)
 {
     size_t breaks = 0;
-    size_t last_at = 0; /* the last block that has a CR or LF */
-    uint64_t last_bits = 0;
     uint64_t after_cr = 0;
-    for (size_t at = 0; at < len; at += BLOCK) {
+    size_t at = 0;
+    for (; at < len; at += BLOCK) {
         block b = block_load_up_to(bytes + at, len - at);
         uint64_t returns = bits_of(equal(b, '\r'));
-        uint64_t feeds = bits_of(equal(b, '\n'));
-        breaks += (size_t)__builtin_popcountll(returns | (feeds & ~(returns << 1 | after_cr)));
+        uint64_t lone_feeds = bits_of(equal(b, '\n')) & ~(returns << 1 | after_cr);
+        breaks += (size_t)__builtin_popcountll(returns | lone_feeds);
         after_cr = returns >> 63;
-        last_at = returns | feeds ? at : last_at;
-        last_bits = returns | feeds ? returns | feeds : last_bits;
     }
-    if (last_bits != 0)
-        *line_start = last_at + BLOCK - (size_t)__builtin_clzll(last_bits);
+    /* Looking back for the last break is cheaper than noting each on the way. */
+    for (uint64_t found = 0; breaks > 0 && found == 0;) {
+        at -= BLOCK;
+        block b = block_load_up_to(bytes + at, len - at);
+        found = bits_of(either(equal(b, '\r'), equal(b, '\n')));
+        *line_start = at + BLOCK - (size_t)__builtin_clzll(found | 1);
+    }
     return breaks;
 }
 

@@ -28,8 +28,9 @@ typedef struct tw_copied {
 
 /* Each search returns `len` if it finds nothing. */
 typedef struct tw_scanner {
-    /* Indexes the well-formed prefix of at most TW_WINDOW_BYTES, and returns its length. */
-    size_t (*index)(const char *bytes, size_t len, tw_window *window);
+    /* Indexes the well-formed prefix of at most TW_WINDOW_BYTES, and returns its length. If
+     * `is_strict`, the prefix also ends where find_forbidden() would stop. */
+    size_t (*index)(const char *bytes, size_t len, bool is_strict, tw_window *window);
     unsigned (*survey)(const char *bytes, size_t len);
     size_t (*valid_prefix)(const char *bytes, size_t len);
     size_t (*find_either)(const char *bytes, size_t len, char a, char b);

@@ -413,14 +413,8 @@ static void index_from(tw_lane *lane, const tw_view *view, uint64_t offset)
 {
     const tw_scanner *scanner = lane->decoder.scanner;
     tw_string rest = tw_view_span(view, offset, view->end);
-    size_t len = tw_min(rest.len, lane->window_bytes);
-    if (lane->decoder.log) {
-        /* In text of another encoding every window ends early, and searching on would be wasted. */
-        if (lane->end > 0 && !lane->is_full)
-            len = scanner->valid_prefix(rest.data, len);
-        len = scanner->find_forbidden(rest.data, len);
-    }
-    len = scanner->index(rest.data, len, &lane->window);
+    size_t len = scanner->index(rest.data, tw_min(rest.len, lane->window_bytes),
+                                lane->decoder.log != NULL, &lane->window);
     if (view->is_last && len == rest.len)
         lane->window.bytes[len] = '<'; /* ends the last text as a tag would */
     lane->source = rest.data;

@@ -166,6 +166,11 @@ void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
     t->machine.omits_raw_text = omits;
 }
 
+void tw_tokenizer_omit_lines(tw_tokenizer *t)
+{
+    t->options.track_lines = false;
+}
+
 /* ---- The source ---- */
 
 tw_string tw_tokenizer_source(const tw_tokenizer *t, tw_span span)

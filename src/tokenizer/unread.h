@@ -1,4 +1,4 @@
-/* Saving the work on text that the library's own callers will not read. */
+/* Saving the work on what the library's own callers will not read. */
 #ifndef TW_TOKENIZER_UNREAD_H
 #define TW_TOKENIZER_UNREAD_H
 
@@ -6,5 +6,8 @@
 
 /* While this is on, the tokens of scripts and raw text have their spans, but no data. */
 void tw_tokenizer_omit_raw_text(tw_tokenizer *tokenizer, bool omits);
+
+/* From now on errors have their offsets, but no lines and columns. */
+void tw_tokenizer_omit_lines(tw_tokenizer *tokenizer);
 
 #endif

@@ -1,10 +1,9 @@
 /* The public face of the tree builder: input, options and limits. */
 #include "tree/parser.h"
 
-#include "tokenizer/unread.h"
-
 #include <stdio.h>
 
+#include "tokenizer/unread.h"
 #include "tree/observe.h"
 
 tw_parser_options tw_parser_defaults(void)
@@ -352,6 +351,7 @@ void tw_parser_divert_errors(tw_parser *parser, tw_syntax_watcher *watcher)
 {
     parser->builder.syntax_watcher = watcher;
     parser->builder.options.collect_errors = false;
+    tw_tokenizer_omit_lines(parser->builder.tokenizer);
 }
 
 void tw_parser_observe_lane(tw_parser *parser, bool observed)
