@@ -117,7 +117,8 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     t->has_ended = false;
     t->status = t->unknown_start_tag.status = t->machine.status = t->machine.text.status = TW_OK;
     t->offset = t->batch_start = t->machine_work = t->lane.indexed = 0;
-    t->anchor = t->last_position = TW_FIRST_POSITION;
+    t->anchor = TW_FIRST_POSITION; /* a chained assignment stalls on reading the first back */
+    t->last_position = TW_FIRST_POSITION;
     t->state = t->machine.content = TW_STATE_DATA;
     t->machine.cdata = TW_CDATA_NEVER;
     t->machine.last_start_tag.len = 0;

@@ -378,15 +378,12 @@ TW_INLINE void tw_describe_data(tw_document *document, tw_node_record *node, tw_
                              .data = data};
 }
 
-TW_INLINE tw_node_record tw_implied_element(tw_tag tag, unsigned flags, uint32_t offset)
+/* In place: GCC builds a returned record on the stack, and stalls on reading it back. */
+TW_INLINE void tw_describe_implied(tw_node_record *element, tw_tag tag, unsigned flags,
+                                   uint32_t offset)
 {
-    return (tw_node_record){.type = TW_NODE_ELEMENT,
-                            .tag = tag,
-                            .flags = (uint16_t)flags,
-                            .start = offset,
-                            .end = offset,
-                            .content_start = offset,
-                            .content_end = offset};
+    *element = (tw_node_record){.type = TW_NODE_ELEMENT, .tag = tag, .flags = (uint16_t)flags};
+    element->start = element->end = element->content_start = element->content_end = offset;
 }
 
 TW_INLINE void tw_join_text(tw_document *document, tw_node_record *node, const tw_token *text)

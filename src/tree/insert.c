@@ -129,8 +129,8 @@ void tw_insert_form(tw_builder *b)
 tw_node tw_insert_implied(tw_builder *b, tw_tag tag)
 {
     tw_node element = tw_take_node(b->document);
-    *tw_record(b->document, element) =
-        tw_implied_element(tag, TW_FLAG_OPEN, (uint32_t)b->token->span.start);
+    tw_describe_implied(tw_record(b->document, element), tag, TW_FLAG_OPEN,
+                        (uint32_t)b->token->span.start);
     open_element(b, element, tag, tw_html_facts[tag].classes);
     tw_recover(b, TW_RECOVERY_IMPLIED, element, TW_NO_NODE);
     return element;

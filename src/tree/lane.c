@@ -470,9 +470,9 @@ static void imply_body(tw_builder *b, uint32_t offset)
     tw_node head = html + 1;
     tw_node body = html + 2;
     b->document->nodes.count += 3;
-    nodes[html] = tw_implied_element(TW_TAG_HTML, TW_FLAG_OPEN, offset);
-    nodes[head] = tw_implied_element(TW_TAG_HEAD, 0, offset);
-    nodes[body] = tw_implied_element(TW_TAG_BODY, TW_FLAG_OPEN, offset);
+    tw_describe_implied(&nodes[html], TW_TAG_HTML, TW_FLAG_OPEN, offset);
+    tw_describe_implied(&nodes[head], TW_TAG_HEAD, 0, offset);
+    tw_describe_implied(&nodes[body], TW_TAG_BODY, TW_FLAG_OPEN, offset);
     tw_link_last(nodes, TW_ROOT, html);
     nodes[head].parent = nodes[body].parent = html;
     nodes[html].first_child = nodes[body].previous = head;
@@ -517,9 +517,12 @@ const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token
                                                          : run_watched(b, token, last);
     else
         token = b->filter ? run_filtered(b, token, last) : run_unwatched(b, token, last);
-    if (token < end && token->type == TW_TOKEN_EOF && is_unseen(b))
-        token += close_unsettled(b, (uint32_t)token->span.start);
-    return token;
+    if (token == end || token->type != TW_TOKEN_EOF || !is_unseen(b))
+        return token;
+    /* A filtered stream leaves no tree to be read, so only a `closed` callback would notice. */
+    if (b->filter && b->options.keep == TW_KEEP_OPEN_ELEMENTS && !b->observer.closed)
+        return token + 1;
+    return token + close_unsettled(b, (uint32_t)token->span.start);
 }
 
 /* ---- Catching up ---- */

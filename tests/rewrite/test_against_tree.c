@@ -3,13 +3,9 @@
 #include "script.h"
 #include "tagwise/serialize.h"
 
-#include <ftw.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -188,12 +184,6 @@ static bool attribute_edits_agree(tw_string html, uint64_t seed)
 }
 
 /* ---- Generated markup ---- */
-
-static size_t rounds(size_t usual)
-{
-    const char *factor = getenv("TAGWISE_ROUNDS_FACTOR");
-    return usual * (factor ? strtoul(factor, NULL, 10) : 1);
-}
 
 static void generate(random_source *random, const char *const *parts, size_t part_count,
                      size_t most, tw_buffer *html)
@@ -431,40 +421,14 @@ static void check_page(const char *path, void *context)
     tw_selector_free(links);
 }
 
-static void check_pages(const char *folder)
-{
-    page_totals totals = {0};
-    for_each_file(folder, "*.html", check_page, &totals);
-    print_message("%zu pages\n", totals.pages);
-    assert_true(totals.links > 0);
-    assert_int_equal(totals.failures, 0);
-}
-
-static int delete_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 static void real_pages(void **state)
 {
     (void)state;
-    const char *given = getenv("TAGWISE_PAGES");
-    if (given) {
-        check_pages(given);
-        return;
-    }
-    char archive[PATH_SIZE];
-    shared_path("pages/modern.tar.xz", archive);
-    char folder[] = P_tmpdir "/tagwise-pages-XXXXXX";
-    assert_non_null(mkdtemp(folder));
-    char *const command[] = {"tar", "-xf", archive, "-C", folder, "--strip-components=1", NULL};
-    pid_t tar;
-    int result;
-    assert_int_equal(posix_spawnp(&tar, "tar", NULL, NULL, command, environ), 0);
-    assert_true(waitpid(tar, &result, 0) == tar && result == 0);
-    check_pages(folder);
-    nftw(folder, delete_entry, 4, FTW_DEPTH | FTW_PHYS);
+    page_totals totals = {0};
+    for_each_page(check_page, &totals);
+    print_message("%zu pages\n", totals.pages);
+    assert_true(totals.links > 0);
+    assert_int_equal(totals.failures, 0);
 }
 
 int main(void)

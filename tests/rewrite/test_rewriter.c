@@ -98,12 +98,10 @@ static bool streams_agree(tw_rewriter *reference, tw_rewriter *rewriter, tw_stri
 static void a_stream_equals_the_whole_at_every_chunk_size(void **state)
 {
     (void)state;
-    const char *factor = getenv("TAGWISE_ROUNDS_FACTOR");
-    uint64_t rounds = 4000 * (factor ? strtoull(factor, NULL, 10) : 1);
     tw_buffer text = {0};
     tw_buffer html = {0};
     size_t failures = 0;
-    for (uint64_t seed = 0; seed < rounds && failures < 8; seed++) {
+    for (uint64_t seed = 0; seed < rounds(4000) && failures < 8; seed++) {
         random_source random = {seed};
         generate_rules(&random, &text);
         generate_soup(&random, &html);
@@ -329,11 +327,10 @@ static void code_stays_whole_or_goes_whole(void **state)
         ">",  ">",    " x",   " x=",  " class=", "\"",      "'",     " ",        "k",
         "/",  "</p>", "</b>", "</a>", "</div>",  "<body>",  "<pre>", "<script>", "</script>"};
     static const char value[] = "{{ f(\"<b x>\") }}";
-    const char *factor = getenv("TAGWISE_ROUNDS_FACTOR");
     tw_buffer text = {0};
     tw_buffer html = {0};
     size_t edited = 0;
-    for (uint64_t seed = 0; seed < 6000 * (factor ? strtoull(factor, NULL, 10) : 1); seed++) {
+    for (uint64_t seed = 0; seed < rounds(6000); seed++) {
         random_source random = {seed};
         generate_rules(&random, &text);
         html.len = 0;

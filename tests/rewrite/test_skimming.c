@@ -106,12 +106,10 @@ static void skimming_changes_nothing(void **state)
     (void)state;
     static const char *const edits[] = {"set y=1",       "unset x",  "class c",
                                         "after <!---->", "rename u", "remove"};
-    const char *factor = getenv("TAGWISE_ROUNDS_FACTOR");
-    uint64_t rounds = 3000 * (factor ? strtoull(factor, NULL, 10) : 1);
     tw_buffer text = {0};
     tw_buffer html = {0};
     size_t failures = 0;
-    for (uint64_t seed = 0; seed < rounds && failures < 4; seed++) {
+    for (uint64_t seed = 0; seed < rounds(3000) && failures < 4; seed++) {
         random_source random = {seed};
         const char *edit = RANDOM_ITEM(&random, edits);
         text.len = 0;
