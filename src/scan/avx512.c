@@ -54,7 +54,7 @@ TW_INLINE vec_marks vec_in_set(vec v, const char *set)
 
 TW_INLINE vec_marks vec_marks_or(vec_marks a, vec_marks b)
 {
-    return a | b;
+    return _kor_mask64(a, b);
 }
 
 TW_INLINE uint64_t vec_marks_bits(const vec_marks *marks)

@@ -4,6 +4,14 @@
 
 #define MEMBER(byte) [(byte)&15] = (byte)
 
+/* Asks for the input one window on, so that it arrives from memory while the lane works. This is a
+ * hint and no read: an address past the end of the input is harmless. */
+TW_INLINE void prefetch_ahead(const char *bytes)
+{
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the buffer
+    __builtin_prefetch((const void *)((uintptr_t)bytes + TW_WINDOW_BYTES));
+}
+
 static unsigned survey(const char *bytes, size_t len)
 {
     /* The tail goes first, since the NUL that pads it must not count. */
@@ -76,12 +84,16 @@ static size_t valid_prefix(const char *bytes, size_t len)
     return len;
 }
 
+TW_INLINE uint64_t forbidden_ascii(block b)
+{
+    static const char allowed[16] = {MEMBER('\t'), MEMBER('\n'), MEMBER('\f'), MEMBER('\r')};
+    return bits_of(either(between(b, 0x00, 0x1F), equal(b, 0x7F))) & ~bits_of(in_set(b, allowed));
+}
+
 /* The place of the first forbidden character that starts in `b`, the block at `bytes`, or `len`. */
 TW_INLINE size_t first_forbidden(block b, const char *bytes, size_t len)
 {
-    static const char allowed[16] = {MEMBER('\t'), MEMBER('\n'), MEMBER('\f'), MEMBER('\r')};
-    uint64_t suspects =
-        bits_of(either(between(b, 0x00, 0x1F), equal(b, 0x7F))) & ~bits_of(in_set(b, allowed));
+    uint64_t suspects = forbidden_ascii(b);
     if (!is_ascii(b)) {
         /* 0xC2 leads the C1 controls, but far more often a no-break space. */
         suspects |= bits_of(equal(b, '\xC2')) & ~(bits_of(between(b, 0xA0, 0xBF)) >> 1);
@@ -121,14 +133,18 @@ TW_INLINE size_t index_prefix(const char *bytes, size_t len, bool is_strict, tw_
     uint16_t *stop = window->stops;
     uint64_t owed = 0;
     size_t at = 0;
-    for (; len - at >= BLOCK; at += BLOCK) {
-        /* The next window arrives from memory while the lane works on this one. */
-        __builtin_prefetch((const void *)((uintptr_t)bytes + at + TW_WINDOW_BYTES)); // NOLINT
+    while (len - at >= BLOCK) {
         block b = block_load(bytes + at);
         if ((is_strict && at + first_forbidden(b, bytes + at, len - at) < len) ||
             !is_valid_block(b, bytes + at, len - at, &owed))
             break;
-        stop = list_bits(stop, index_block(b, at, window), at);
+        /* Plain ASCII has a loop of its own, small enough to keep its constants in registers. */
+        do {
+            prefetch_ahead(bytes + at);
+            stop = list_bits(stop, index_block(b, at, window), at);
+            at += BLOCK;
+        } while (len - at >= BLOCK && owed == 0 && is_ascii(b = block_load(bytes + at)) &&
+                 !(is_strict && forbidden_ascii(b) != 0));
     }
     if (is_strict)
         len = at + first_forbidden(block_load_up_to(bytes + at, len - at), bytes + at, len - at);
@@ -167,18 +183,27 @@ static size_t find_either(const char *bytes, size_t len, char a, char b)
     return len;
 }
 
+TW_INLINE uint64_t pairs(block here, block next, char first, char a, char b)
+{
+    return bits_of(equal(here, first)) & bits_of(either(equal(next, a), equal(next, b)));
+}
+
 static size_t find_pair(const char *bytes, size_t len, char first, char a, char b)
 {
-    for (size_t at = 0; at < len; at += BLOCK) {
-        __builtin_prefetch((const void *)((uintptr_t)bytes + at + TW_WINDOW_BYTES)); // NOLINT
-        block here = block_load_up_to(bytes + at, len - at);
-        block next = block_load_up_to(bytes + at + 1, len - at - 1);
-        uint64_t found =
-            bits_of(equal(here, first)) & bits_of(either(equal(next, a), equal(next, b)));
+    size_t at = 0;
+    for (; len - at > BLOCK; at += BLOCK) {
+        prefetch_ahead(bytes + at);
+        uint64_t found = pairs(block_load(bytes + at), block_load(bytes + at + 1), first, a, b);
         if (found != 0)
-            return tw_min(at + lowest_bit(found), len);
+            return at + lowest_bit(found);
     }
-    return len > 0 && bytes[len - 1] == first ? len - 1 : len;
+    if (len == 0)
+        return 0;
+    uint64_t found = pairs(block_load_up_to(bytes + at, len - at),
+                           block_load_up_to(bytes + at + 1, len - at - 1), first, a, b);
+    if (found != 0)
+        return at + lowest_bit(found);
+    return bytes[len - 1] == first ? len - 1 : len;
 }
 
 static size_t count_breaks(const char *bytes, size_t len, size_t *line_start)
