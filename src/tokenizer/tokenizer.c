@@ -125,6 +125,7 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     t->machine.is_busy = false;
     t->tracker.open.count = t->errors.merged.count = 0;
     t->tracker.tags = t->tracker.steps = 0;
+    t->tracker.is_in_doubt = false;
     if (t->options.collect_errors)
         tw_clear_error_logs(&t->errors);
     tw_chunks_reset(&t->chunks);

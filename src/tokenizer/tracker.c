@@ -61,8 +61,28 @@ static bool is_closed_by_its_sibling(tw_tag tag)
            tag == TW_TAG_OPTION;
 }
 
+/* An author who left out `</svg>` goes on in HTML, and one who wrote a stray end tag goes on with
+ * the drawing. Returns false for a start tag that could be either. */
+static bool settle_doubt(tw_tracker *tracker, const tw_token *start_tag)
+{
+    tw_tag tag = start_tag->tag;
+    unsigned traits = tw_tag_traits[tag];
+    bool goes_on = (tag >= TW_TAG_MATH && !(traits & TW_TRAIT_FOREIGN_ROOT)) ||
+                   (start_tag->self_closing && (tag == TW_TAG_TITLE || tag == TW_TAG_STYLE));
+    if (!goes_on && (tag == TW_TAG_UNKNOWN || tag == TW_TAG_A || traits & TW_TRAIT_TEXT_CONTENT))
+        return false;
+    if (!goes_on)
+        tracker->open.count = 0;
+    tracker->is_in_doubt = false;
+    return true;
+}
+
 static bool note_start_tag(tw_tracker *tracker, const tw_token *tag, tw_state *state)
 {
+    if (tracker->is_in_doubt && !settle_doubt(tracker, tag)) {
+        *state = tw_tag_content_state(tag->tag, tracker->scripting);
+        return true;
+    }
     if (!reads_as_html(current(tracker), tag->tag)) {
         if (!tw_token_leaves_foreign(tag))
             return push(tracker, tag, current(tracker)->space);
@@ -84,9 +104,9 @@ static bool closes_table_part(tw_tag tag)
            tag == TW_TAG_CAPTION || tag == TW_TAG_TEMPLATE;
 }
 
-/* A guess, for an end tag that matches nothing inside the drawing: if it names an HTML element
- * that could hold the drawing, that element is open, and its author left out `</svg>`. */
-static bool closes_outer_element(const tw_token *end_tag)
+/* Whether an end tag that matches nothing inside the drawing names an element that could hold it.
+ */
+static bool may_close_outer_element(const tw_token *end_tag)
 {
     tw_tag tag = end_tag->tag;
     if (tag == TW_TAG_UNKNOWN) /* a custom element has a hyphen, and next to nothing in SVG does */
@@ -107,6 +127,7 @@ static void note_end_tag(tw_tracker *tracker, const tw_token *tag)
         const element *open = &tracker->open.items[depth - 1];
         if (open->name == name && !(open->space == HTML ? passed_boundary : passed_html)) {
             tracker->open.count = depth - 1;
+            tracker->is_in_doubt = false;
             return;
         }
         if (++tracker->steps > tracker->tags * STEPS_PER_TAG)
@@ -116,8 +137,8 @@ static void note_end_tag(tw_tracker *tracker, const tw_token *tag)
         else if (open->children != AS_FOREIGN && !closes_table_part(tag->tag))
             passed_boundary = true;
     }
-    if (!passed_boundary && closes_outer_element(tag))
-        tracker->open.count = 0;
+    if (!passed_boundary && may_close_outer_element(tag))
+        tracker->is_in_doubt = true;
 }
 
 bool tw_tracker_note(tw_tracker *tracker, const tw_token *tag, tw_state *state, tw_cdata *cdata)
@@ -128,6 +149,8 @@ bool tw_tracker_note(tw_tracker *tracker, const tw_token *tag, tw_state *state, 
         noted = note_start_tag(tracker, tag, state);
     else if (tracker->open.count > 0)
         note_end_tag(tracker, tag);
-    *cdata = current(tracker)->space == HTML ? TW_CDATA_NEVER : TW_CDATA_ALWAYS;
+    tracker->is_in_doubt &= tracker->open.count > 0;
+    *cdata =
+        tracker->is_in_doubt || current(tracker)->space == HTML ? TW_CDATA_NEVER : TW_CDATA_ALWAYS;
     return noted;
 }

@@ -20,6 +20,7 @@ typedef struct tw_tracker {
     uint64_t steps; /* taken down the stack for end tags */
     const tw_allocator *allocator;
     bool scripting;
+    bool is_in_doubt; /* an end tag may have closed an HTML ancestor, and all that is `open` */
 } tw_tracker;
 
 /* Notes a start or end tag, and sets how to read what follows. False if memory runs out. */

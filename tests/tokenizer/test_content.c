@@ -207,6 +207,17 @@ static void an_end_tag_closes_any_number_of_unclosed_shapes(void **state)
     tw_buffer_free(&drawing);
 }
 
+static void a_drawing_goes_on_after_a_stray_end_tag(void **state)
+{
+    (void)state;
+    static const char *const drawings[] = {"<svg></span><title/>", "<svg></span><path/>",
+                                           "<svg><g></div></g>", "<svg></a><title>t</title><stop/>",
+                                           "<svg></span><lineargradient><stop/>"};
+    for (size_t i = 0; i < TW_COUNT_OF(drawings); i++)
+        check_ending(drawings[i], "<style><g>", "<style> <g>");
+    check_ending("<div><svg></div><a><button>", "<style/><g>", "{<g>}");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +229,7 @@ int main(void)
         cmocka_unit_test(cdata_sections),
         cmocka_unit_test(auto_mode_follows_svg_and_mathml),
         cmocka_unit_test(an_end_tag_closes_any_number_of_unclosed_shapes),
+        cmocka_unit_test(a_drawing_goes_on_after_a_stray_end_tag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
