@@ -55,10 +55,15 @@ static void decode_text_until(tw_machine *m, uint64_t end)
     }
 }
 
+static bool is_omitted(const tw_machine *m)
+{
+    return m->omits_raw_text &&
+           (m->content == TW_STATE_SCRIPT_DATA || m->content == TW_STATE_RAWTEXT);
+}
+
 static state emit_text_until(tw_machine *m, uint64_t end)
 {
-    if (!m->omits_raw_text ||
-        (m->content != TW_STATE_SCRIPT_DATA && m->content != TW_STATE_RAWTEXT))
+    if (!is_omitted(m))
         decode_text_until(m, end);
     m->token.type = TW_TOKEN_CHARACTER;
     m->token.span.end = end;
@@ -304,6 +309,9 @@ state tw_step_text(tw_machine *m)
 
     switch (peek(m, 0)) {
     case NOT_YET_KNOWN:
+        /* Text that nobody reads may as well be cut here as be carried into the next chunk. */
+        if (is_omitted(m) && m->piece_bytes > 0 && m->at - m->data.start > TW_BLOCK_BYTES)
+            return emit_piece(m);
         return NEEDS_INPUT;
     case END_OF_INPUT:
         return at_end_of_input(m);

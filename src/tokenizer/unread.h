@@ -4,7 +4,8 @@
 
 #include "tagwise/tokenizer.h"
 
-/* While this is on, the tokens of scripts and raw text have their spans, but no data. */
+/* While this is on, the tokens of scripts and raw text have their spans, but no data. If text comes
+ * in pieces, theirs also end where a chunk does. */
 void tw_tokenizer_omit_raw_text(tw_tokenizer *tokenizer, bool omits);
 
 /* From now on errors have their offsets, but no lines and columns. */

@@ -431,6 +431,46 @@ static void each_allocation_may_fail(void **state)
     }
 }
 
+/* While nothing reads a script, a stream cuts it wherever a chunk ends. */
+static void scripts_may_be_cut_anywhere(void **state)
+{
+    (void)state;
+    static const char *const rules[] = {"a -> set rel=x",
+                                        "script -> remove",
+                                        "script -> text y",
+                                        "style -> append_text z",
+                                        "script -> set defer= | after <hr>",
+                                        "a -> unwrap",
+                                        "p -> remove"};
+    tw_buffer page = {0};
+    for (int i = 0; i < 2; i++) {
+        append_format(&page, "<p>t<script><!--<script>");
+        append_repeated(&page, "é\r\n<a></p>-", 12);
+        append_format(&page, "</script><a>--></script><a href>l</a><style>");
+        append_repeated(&page, "<a>&amp;</styl", 9);
+        append_format(&page, "</style></p>");
+    }
+    tw_string html = {page.data, page.len};
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+        script s = script_new(rules[i]);
+        tw_rewriter *rewriter = rewriter_for(&s, NULL);
+        tw_buffer whole = {0};
+        assert_int_equal(tw_rewriter_rewrite(rewriter, html.data, html.len, &whole), TW_OK);
+        assert_int_not_equal(whole.len, html.len);
+        for (size_t chunk_bytes = 1; chunk_bytes <= html.len; chunk_bytes++) {
+            tw_buffer out = {0};
+            assert_int_equal(stream(rewriter, html, chunk_bytes, &out), TW_OK);
+            assert_int_equal(out.len, whole.len);
+            assert_memory_equal(out.data, whole.data, whole.len);
+            tw_buffer_free(&out);
+        }
+        tw_buffer_free(&whole);
+        tw_rewriter_free(rewriter);
+        script_free(&s);
+    }
+    tw_buffer_free(&page);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -445,6 +485,7 @@ int main(void)
         cmocka_unit_test(code_stays_whole_or_goes_whole),
         cmocka_unit_test(failures_say_why),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(scripts_may_be_cut_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
