@@ -11,8 +11,14 @@ static inline uint64_t tw_hash(uint64_t seed, tw_string key)
 {
     const uint64_t odd = 0x9E3779B97F4A7C15;
     uint64_t hash = (seed ^ key.len) * odd;
-    for (size_t i = 0; i < key.len; i++) {
-        hash = (hash ^ (unsigned char)key.data[i]) * odd;
+    /* Four bytes a step: with eight, a difference in the top bit would ignore the seed. */
+    for (size_t at = 0; at < key.len;) {
+        uint32_t part = (unsigned char)key.data[at];
+        size_t step = key.len - at >= sizeof part ? sizeof part : 1;
+        if (step > 1)
+            memcpy(&part, key.data + at, sizeof part);
+        at += step;
+        hash = (hash ^ part) * odd;
         hash ^= hash >> 32;
     }
     return hash;
