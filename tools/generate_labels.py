@@ -22,7 +22,7 @@ enum {{ LABEL_SIZE = {size} }};
 static const struct label {{
     char text[LABEL_SIZE];
     uint8_t encoding;
-}} labels[] = {{
+}} encoding_labels[] = {{
 """
 
 

@@ -56,6 +56,12 @@ TW_INLINE bool tw_equal(tw_string a, tw_string b)
     return a.len == b.len && (a.len == 0 || memcmp(a.data, b.data, a.len) == 0);
 }
 
+/* Whether `part` stands in `text` at `at`, which is at most its length. */
+TW_INLINE bool tw_has_at(tw_string text, size_t at, tw_string part)
+{
+    return text.len - at >= part.len && memcmp(text.data + at, part.data, part.len) == 0;
+}
+
 TW_INLINE bool tw_equal_ignoring_case(tw_string a, tw_string b)
 {
     if (a.len != b.len)

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "lint/linter.h"
 
-enum { CONDITION_REACH = 32, STRIDE = 32 };
+enum { CONDITION_REACH = 32, NODE_STRIDE = 32 };
 
 typedef struct attribute_scan {
     tw_linter *linter;
@@ -14,7 +14,8 @@ typedef struct attribute_scan {
     size_t next_markup;
 } attribute_scan;
 
-static tw_string name_of(const attribute_scan *scan, const tw_attribute_record *attribute)
+static tw_string scanned_attribute_name(const attribute_scan *scan,
+                                        const tw_attribute_record *attribute)
 {
     return tw_slice_string(scan->document, attribute->name);
 }
@@ -30,14 +31,15 @@ static void leave_templates(tw_linter *linter, uint32_t offset)
 /* Passes over nodes in strides. Elements are numbered in the order of their start tags. */
 static void hurry_towards(attribute_scan *scan, uint32_t offset)
 {
-    for (size_t node = scan->element + STRIDE; node < scan->document->nodes.count; node++) {
+    for (size_t node = scan->element + NODE_STRIDE; node < scan->document->nodes.count; node++) {
         const tw_node_record *element = tw_record(scan->document, (tw_node)node);
-        if (!(element->flags & TW_START_TAG_WRITTEN) && node < scan->element + (size_t)2 * STRIDE)
+        if (!(element->flags & TW_START_TAG_WRITTEN) &&
+            node < scan->element + (size_t)2 * NODE_STRIDE)
             continue;
         if (!(element->flags & TW_START_TAG_WRITTEN) || element->start > offset)
             break;
         scan->element = (tw_node)node;
-        node += STRIDE;
+        node += NODE_STRIDE;
     }
 }
 
@@ -125,7 +127,7 @@ static void check_boolean(attribute_scan *scan, const tw_attribute_record *attri
     if (!tw_is_listed(tw_slice_string(scan->document, attribute->value),
                       "0 false no none null off undefined"))
         return;
-    const attribute_group *boolean = find_boolean(name_of(scan, attribute));
+    const attribute_group *boolean = find_boolean(scanned_attribute_name(scan, attribute));
     const tw_node_record *element = boolean ? find_element(scan, attribute) : NULL;
     if (!element || !tw_is_standard_tag(scan->linter, element->tag) ||
         element->tag == TW_TAG_EMBED || !belongs_on(boolean, element->tag))
@@ -202,10 +204,11 @@ static void check_cut_value(attribute_scan *scan, const tw_attribute_record *fir
     if (!element || rest.start < first->value_end || rest.start >= element->content_start)
         return;
     bool takes_words =
-        tw_is_listed(name_of(scan, first), "class style title aria-label") ||
+        tw_is_listed(scanned_attribute_name(scan, first), "class style title aria-label") ||
         (tw_is_standard_tag(linter, element->tag) &&
-         tw_is_listed(name_of(scan, first), "alt content face href label name placeholder rel src "
-                                            "summary value onclick onchange onload"));
+         tw_is_listed(scanned_attribute_name(scan, first),
+                      "alt content face href label name placeholder rel src "
+                      "summary value onclick onchange onload"));
     if (!takes_words ||
         may_stand_alone(linter, element->tag,
                         tw_between(linter->pass.text, rest.start, rest.end)) ||
@@ -234,7 +237,7 @@ static uint32_t find_condition(attribute_scan *scan, const tw_attribute_record *
     for (size_t up = 0; element && element->type == TW_NODE_ELEMENT && up < CONDITION_REACH; up++) {
         const tw_attribute_record *attributes = tw_attributes(scan->document, element);
         for (size_t i = 0; i < tw_min(element->attribute_count, CONDITION_REACH); i++)
-            if (is_condition(name_of(scan, &attributes[i])))
+            if (is_condition(scanned_attribute_name(scan, &attributes[i])))
                 return tw_lint_origin(scan->linter, element->start);
         element = tw_record(scan->document, element->parent);
     }
@@ -315,7 +318,7 @@ void tw_lint_attributes(tw_linter *linter)
         if (TW_LIKELY(!is_of_interest(source, attribute)) || attribute->name_start <= reached)
             continue; /* the second is a copy, or spare room */
         reached = attribute->name_start;
-        if (tw_equal(name_of(&scan, attribute), TW_LITERAL("id")))
+        if (tw_equal(scanned_attribute_name(&scan, attribute), TW_LITERAL("id")))
             check_id(&scan, attribute);
         else
             check_boolean(&scan, attribute);

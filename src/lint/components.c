@@ -26,7 +26,7 @@ typedef struct component_scan {
     bool is_in_blocks; /* the text begins with one of the blocks of a Vue file */
 } component_scan;
 
-static tw_string name_of(const component_scan *scan, const written_tag *tag)
+static tw_string written_tag_name(const component_scan *scan, const written_tag *tag)
 {
     return tw_between(scan->text, tag->start + 1 + tag->is_end, tag->name_end);
 }
@@ -51,7 +51,7 @@ static bool pair_component(component_scan *scan, written_tag *tag)
         return TW_ARRAY_PUSH(scan->allocator, &scan->open, (uint32_t)scan->tags.count);
     for (size_t i = scan->open.count; i-- > 0 && scan->open.count - i <= PAIRING_REACH;) {
         written_tag *opener = &scan->tags.items[scan->open.items[i]];
-        if (tw_equal_ignoring_case(name_of(scan, opener), name_of(scan, tag))) {
+        if (tw_equal_ignoring_case(written_tag_name(scan, opener), written_tag_name(scan, tag))) {
             opener->is_paired = tag->is_paired = true;
             scan->open.count = i;
             break;
@@ -122,7 +122,7 @@ static tw_status read_tags(component_scan *scan, tw_tokenizer *tokenizer)
 static size_t write_tag(tw_lint_view *view, const component_scan *scan, const written_tag *tag,
                         size_t at)
 {
-    tw_string name = name_of(scan, tag);
+    tw_string name = written_tag_name(scan, tag);
     if (tag->is_component) {
         size_t name_start = tag->name_end - name.len;
         tw_view_copy(view, scan->text, at, name_start);

@@ -1,7 +1,7 @@
 /* Accounting for end tags that have nothing to close: see inquiry.h. */
 #include "lint/inquiry.h"
 
-enum { NEARBY = 64 }; /* bytes */
+enum { NEARBY_BYTES = 64 }; /* bytes */
 
 /* An extra end tag makes each later one of its name close the element around its own. Returns
  * the first closer in that chain, or NULL if it starts from a start tag that has its finding. */
@@ -32,7 +32,7 @@ static bool blame_closer(tw_inquiry *inquiry, tw_mistake *closer, const tw_lint_
             tw_lint_event first = *closer->event;
             first.holder = late->holder;
             tw_retell(closer, TW_ERR_STRAY_END_TAG, TW_EXTRA_END_TAG,
-                      tw_find_extra_end_tag(&inquiry->search, &first, name), TW_NOWHERE);
+                      tw_find_extra_end_tag(&inquiry->search, &first, name), TW_NO_RANGE);
         }
         return true;
     }
@@ -40,7 +40,7 @@ static bool blame_closer(tw_inquiry *inquiry, tw_mistake *closer, const tw_lint_
     tw_range token = closer->event->token;
     tw_range extra = tw_find_extra_end_tag(&inquiry->search, late, name);
     tw_mistake *unclosed = closer + 1;
-    bool is_near = late->token.start - token.end < NEARBY && extra.start == late->token.start;
+    bool is_near = late->token.start - token.end < NEARBY_BYTES && extra.start == late->token.start;
     if (closer->record.rule != TW_NO_RULE || inquiry->node_facts[unclosed->element].has_finding ||
         !(extra.start == token.start || is_near))
         return false;
@@ -122,7 +122,7 @@ void tw_judge_stray_end_tag(tw_inquiry *inquiry, uint32_t number, uint32_t name)
         mistake->record.rule = TW_NO_RULE;
         return;
     }
-    mistake->record.related = TW_NOWHERE;
+    mistake->record.related = TW_NO_RANGE;
     if (name < TW_TAG_COUNT && tw_tag_traits[name] & TW_TRAIT_VOID) {
         mistake->record.variant = TW_VOID_END_TAG;
         return;
@@ -149,5 +149,5 @@ void tw_judge_stray_end_tag(tw_inquiry *inquiry, uint32_t number, uint32_t name)
         tw_expect_open(inquiry, event->node, TW_EXCUSE_OUTER, number, true);
     tw_range extra = tw_find_extra_end_tag(&inquiry->search, event, name);
     if (extra.start != event->token.start)
-        tw_retell(mistake, event->code, TW_EXTRA_END_TAG, extra, TW_NOWHERE);
+        tw_retell(mistake, event->code, TW_EXTRA_END_TAG, extra, TW_NO_RANGE);
 }

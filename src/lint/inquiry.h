@@ -12,7 +12,7 @@
 
 #include "lint/indentation.h"
 
-#define TW_NOWHERE ((tw_range){0, 0})
+#define TW_NO_RANGE ((tw_range){0, 0})
 
 enum { TW_NO_RULE = TW_RULE_COUNT };
 

@@ -250,7 +250,7 @@ static tw_status check_view(tw_linter *linter, tw_string text, uint32_t pass)
 }
 
 /* A template may make a feed, and a part of one may go into a script or a style sheet. */
-static bool is_html(tw_string view, bool is_whole_file)
+static bool looks_like_html(tw_string view, bool is_whole_file)
 {
     size_t first = tw_find_text(view, 0, "<");
     tw_string lead = tw_between(view, 0, first);
@@ -282,7 +282,7 @@ static tw_status check_views(tw_linter *linter)
             tw_view_pass(view, outline, tw_buffer_string(&linter->masked), part, pass);
             status = view->text.status;
             tw_string text = tw_buffer_string(&view->text);
-            if (status == TW_OK && text.len > 0 && is_html(text, part == 0))
+            if (status == TW_OK && text.len > 0 && looks_like_html(text, part == 0))
                 status = check_view(linter, text, pass);
             /* Otherwise memory would grow with the number of passes. */
             if (linter->records.count > 2 * merged + FEW_RECORDS) {

@@ -22,7 +22,7 @@ typedef struct rule_entry {
     }
 
 /* clang-format off */
-static const rule_entry rules[TW_RULE_COUNT] = {
+static const rule_entry rule_entries[TW_RULE_COUNT] = {
     [TW_ERR_ABRUPT_CLOSING_OF_EMPTY_COMMENT] = {
         WARNING, "A comment ends straight after its opening dashes.", {"'$s' is a whole comment",
         NULL, "ends the comment here, and shows what follows",
@@ -512,7 +512,7 @@ const char *tw_severity_name(tw_severity severity)
 
 tw_lint_rule_info tw_lint_rule_describe(tw_lint_rule rule)
 {
-    const rule_entry *entry = &rules[rule];
+    const rule_entry *entry = &rule_entries[rule];
     return (tw_lint_rule_info){.code =
                                    entry->code ? entry->code : tw_error_name((tw_error_code)rule),
                                .severity = entry->severity,
@@ -544,14 +544,14 @@ bool tw_lint_set_rules(bool rules_on[TW_RULE_COUNT], tw_string name, bool value)
     if (!is_all && !tw_equal_ignoring_case(name, TW_LITERAL("style")))
         return false;
     for (rule = 0; rule < TW_RULE_COUNT; rule++)
-        if (is_all || rules[rule].severity == STYLE)
+        if (is_all || rule_entries[rule].severity == STYLE)
             rules_on[rule] = value;
     return true;
 }
 
 tw_words tw_words_for(tw_lint_rule rule, tw_variant variant)
 {
-    tw_words usual = rules[rule].words;
+    tw_words usual = rule_entries[rule].words;
     tw_words narrow = variants[variant];
     return (tw_words){narrow.message ? narrow.message : usual.message,
                       narrow.related ? narrow.related : usual.related,
@@ -571,6 +571,6 @@ tw_severity tw_severity_for(tw_lint_rule rule, tw_variant variant)
     case TW_VOID_END_TAG:
         return WARNING;
     default:
-        return rules[rule].severity;
+        return rule_entries[rule].severity;
     }
 }

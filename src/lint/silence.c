@@ -149,14 +149,14 @@ static size_t end_with_last_tag(const tw_linter *linter, size_t at, size_t line_
 }
 
 /* Goes through the comments of some kinds, each of which holds from `from`. */
-typedef struct cursor {
+typedef struct directive_cursor {
     directive_kind first_kind, last_kind;
     directive next;
     size_t from, until;
     size_t own_line_end; /* other comments before this cover the same */
-} cursor;
+} directive_cursor;
 
-static void find_covered_line(const tw_linter *linter, cursor *at)
+static void find_covered_line(const tw_linter *linter, directive_cursor *at)
 {
     tw_string text = linter->source;
     size_t place = at->next.start;
@@ -179,7 +179,7 @@ static void find_covered_line(const tw_linter *linter, cursor *at)
     at->until = tw_max(line_end + 1, end_with_last_tag(linter, place, line_end));
 }
 
-static void advance(const tw_linter *linter, cursor *at)
+static void advance(const tw_linter *linter, directive_cursor *at)
 {
     do
         at->next = next_directive(linter, at->next.codes);
@@ -201,7 +201,7 @@ typedef struct silence {
     size_t until[TW_RULE_COUNT];
 } silence;
 
-static void obey(tw_string text, const cursor *comment, silence *silenced)
+static void obey(tw_string text, const directive_cursor *comment, silence *silenced)
 {
     bool named[TW_RULE_COUNT];
     size_t at = comment->next.codes;
@@ -228,10 +228,10 @@ void tw_lint_obey_directives(tw_linter *linter)
         return;
     silence silenced = {0};
     /* Within each of these, comments take hold in the order in which they stand. */
-    cursor cursors[] = {{DISABLE_NEXT_LINE, DISABLE_NEXT_LINE},
-                        {DISABLE_LINE, DISABLE_LINE},
-                        {DISABLE_FILE, DISABLE_FILE},
-                        {DISABLE, ENABLE}};
+    directive_cursor cursors[] = {{DISABLE_NEXT_LINE, DISABLE_NEXT_LINE},
+                                  {DISABLE_LINE, DISABLE_LINE},
+                                  {DISABLE_FILE, DISABLE_FILE},
+                                  {DISABLE, ENABLE}};
     for (size_t k = 0; k < TW_COUNT_OF(cursors); k++)
         advance(linter, &cursors[k]);
     for (size_t i = 0; i < linter->records.count; i++) {

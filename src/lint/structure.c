@@ -27,7 +27,7 @@ static tw_range find_early_content(const tw_inquiry *inquiry)
     const tw_linter *linter = inquiry->linter;
     const tw_node_record *body = &inquiry->nodes[tw_document_body(linter->document)];
     if (!tw_is_html(body, TW_TAG_BODY) || body->flags & TW_START_TAG_WRITTEN)
-        return TW_NOWHERE;
+        return TW_NO_RANGE;
     uint32_t start = (uint32_t)tw_skip_spaces(linter->pass.text, body->start);
     uint32_t len = (uint32_t)tw_written_name(linter->pass.text, start).len;
     return (tw_range){start, start + 1 + len};
@@ -58,7 +58,7 @@ static void judge_skeleton(tw_inquiry *inquiry, tw_mistake *mistake, uint32_t na
     if (event->code == TW_ERR_MISPLACED_DOCTYPE) {
         mistake->record.related = inquiry->first_content;
     } else if (event->code == TW_ERR_HEAD_CONTENT_AFTER_HEAD) {
-        mistake->record.related = TW_NOWHERE;
+        mistake->record.related = TW_NO_RANGE;
     } else if (event->code != TW_ERR_BODY_CONTENT_IN_HEAD_NOSCRIPT && !is_repeat &&
                !tw_is_empty(early) && early.start < event->token.start) {
         mistake->record.variant = TW_BODY_BEGAN_EARLY;
@@ -253,7 +253,7 @@ static void judge_error(tw_inquiry *inquiry, uint32_t number, uint32_t name)
         inquiry->ending_told = true;
         break;
     case TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS:
-        mistake->record.related = TW_NOWHERE;
+        mistake->record.related = TW_NO_RANGE;
         if (is_server_component(inquiry->linter, event->token))
             mistake->record.rule = TW_NO_RULE;
         break;
@@ -292,10 +292,11 @@ static void note_closing(tw_inquiry *inquiry, const tw_lint_event *event, uint32
         expected.closer = 0;
     if (tw_end_tag_is_optional(element)) {
         if (linter->checks_style)
-            tw_lint_report(linter, (tw_lint_record){.rule = TW_RULE_OMITTED_END_TAG,
-                                                    .offset = element->start,
-                                                    .span = tw_start_tag_of(element),
-                                                    .related = at_end ? TW_NOWHERE : event->token});
+            tw_lint_report(linter,
+                           (tw_lint_record){.rule = TW_RULE_OMITTED_END_TAG,
+                                            .offset = element->start,
+                                            .span = tw_start_tag_of(element),
+                                            .related = at_end ? TW_NO_RANGE : event->token});
     } else if (is_told) {
         inquiry->node_facts[event->node].hides_findings = true;
         inquiry->node_facts[event->node].has_finding = true;

@@ -25,7 +25,7 @@ static size_t end_of_string(tw_string code, size_t at)
 }
 
 /* `?>` ends a comment too. */
-static size_t end_of_line(tw_string code, size_t at)
+static size_t end_of_line_comment(tw_string code, size_t at)
 {
     while (at < code.len && !tw_is_line_break(code.data[at]) && !tw_stands_at(code, at, "?>"))
         at++;
@@ -54,7 +54,7 @@ static size_t skip_comments(tw_string code, size_t at)
             at = tw_min(tw_find_text(code, at + 2, "*/") + 2, code.len);
         else if (tw_stands_at(code, at, "//") ||
                  (tw_byte_at(code, at) == '#' && tw_byte_at(code, at + 1) != '['))
-            at = end_of_line(code, at);
+            at = end_of_line_comment(code, at);
         else
             return at;
     }
@@ -268,7 +268,7 @@ static void read_ruby(code_scan *scan)
         tw_string word = tw_word_at(code, scan->at);
         if (word.len == 0) {
             scan->at = tw_is_quote(c) ? end_of_string(code, scan->at)
-                       : c == '#'     ? end_of_line(code, scan->at)
+                       : c == '#'     ? end_of_line_comment(code, scan->at)
                                       : scan->at + 1;
             if (c == '{')
                 tw_template_open(outline, ruby_block_kind(scan, first_word));

@@ -57,7 +57,7 @@ static bool is_library_block(const jinja_scan *scan, tw_string name)
     return false;
 }
 
-static void survey(jinja_scan *scan)
+static void survey_delimiters(jinja_scan *scan)
 {
     tw_string text = scan->outline->text;
     bool has_go_end = false;
@@ -258,7 +258,7 @@ void tw_scan_jinja(tw_template *outline)
 {
     tw_string text = outline->text;
     jinja_scan scan = {.outline = outline};
-    survey(&scan);
+    survey_delimiters(&scan);
     size_t at = tw_front_matter_end(text);
     if (at > 0)
         tw_template_add(outline, 0, at, TW_REMARK);

@@ -22,7 +22,7 @@ static void put_plain(sentence *out, tw_string text)
 }
 
 /* The page's own text may be long, ill-formed or hold line breaks. */
-static void put_quoted(sentence *out, tw_string text)
+static void put_quotation(sentence *out, tw_string text)
 {
     size_t at = 0;
     while (at < text.len && at < LONGEST_QUOTATION) {
@@ -49,7 +49,7 @@ static void put_tag(sentence *out, tw_string markup, char form)
     }
     bool is_end = form == 'e' || (form == 't' && markup.data[1] == '/');
     put_plain(out, is_end ? TW_LITERAL("</") : TW_LITERAL("<"));
-    put_quoted(out, name);
+    put_quotation(out, name);
     put_plain(out, TW_LITERAL(">"));
 }
 
@@ -57,10 +57,10 @@ static void put_markup(sentence *out, tw_string markup, char form)
 {
     char bytes[sizeof "U+10FFFF"];
     if (form == 's') {
-        put_quoted(out, markup);
+        put_quotation(out, markup);
     } else if (form == 'd') {
         size_t len = tw_consume_reference(markup, TW_IN_TEXT, bytes, NULL, 0).written;
-        put_quoted(out, (tw_string){bytes, len});
+        put_quotation(out, (tw_string){bytes, len});
     } else if (form == 'u') {
         uint32_t number = tw_utf8_decode(markup.data, markup.len).code_point & 0x1FFFFF;
         put_plain(out, (tw_string){bytes, (size_t)snprintf(bytes, sizeof bytes, "U+%04X", number)});

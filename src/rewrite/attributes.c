@@ -35,7 +35,7 @@ TW_INLINE size_t find_own(const tw_edit *edit, tw_string name, size_t from, size
     return NO_INDEX;
 }
 
-TW_INLINE size_t find(const tw_edit *edit, tw_string name)
+TW_INLINE size_t find_edited_attribute(const tw_edit *edit, tw_string name)
 {
     size_t count = own_count(edit);
     size_t index = count > 0 ? find_own(edit, name, edit->last_read, count) : NO_INDEX;
@@ -59,7 +59,7 @@ bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, tw_strin
 
 tw_string tw_edit_attribute(tw_edit *edit, const char *name)
 {
-    size_t index = find(edit, tw_string_of(name));
+    size_t index = find_edited_attribute(edit, tw_string_of(name));
     return index == NO_INDEX ? (tw_string){NULL, 0} : slot_at(edit, index).value;
 }
 
@@ -143,7 +143,7 @@ static tw_attribute_slot *slot_to_change(tw_edit *edit, size_t index, tw_string 
 }
 
 /* `value` must last as long as the edit. */
-static tw_status put(tw_edit *edit, size_t index, tw_string name, tw_string value)
+static tw_status put_in_slot(tw_edit *edit, size_t index, tw_string name, tw_string value)
 {
     tw_attribute_slot *slot = slot_to_change(edit, index, name);
     if (!slot)
@@ -196,14 +196,14 @@ tw_status tw_edit_set_attribute(tw_edit *edit, const char *name, tw_string value
     if (edit->subject != TW_SUBJECT_ELEMENT)
         return refuse_for_leaf(edit);
     tw_string key = tw_string_of(name);
-    size_t index = find(edit, key);
+    size_t index = find_edited_attribute(edit, key);
     if (index == NO_INDEX && add_plain(edit, key, value))
         return TW_OK;
     if (index >= own_count(edit) && !is_name(key))
         return tw_edit_refuse(edit, "an attribute's name must not be empty, or hold a space, a "
                                     "quote, a control character, <, >, / or =");
     tw_status status = tw_edit_keep(edit, value, &value);
-    return status == TW_OK ? put(edit, index, key, value) : status;
+    return status == TW_OK ? put_in_slot(edit, index, key, value) : status;
 }
 
 tw_status tw_edit_remove_attribute(tw_edit *edit, const char *name)
@@ -211,14 +211,14 @@ tw_status tw_edit_remove_attribute(tw_edit *edit, const char *name)
     if (edit->subject != TW_SUBJECT_ELEMENT)
         return refuse_for_leaf(edit);
     tw_string key = tw_string_of(name);
-    size_t index = find(edit, key);
+    size_t index = find_edited_attribute(edit, key);
     /* A later <html> or <body> tag may yet bring the attribute. */
     bool may_gain = tw_is_html(edit->record, TW_TAG_HTML) || tw_is_html(edit->record, TW_TAG_BODY);
     if (index == NO_INDEX && (!may_gain || key.len == 0))
         return TW_OK;
     edit->removes_attributes = true;
     edit->is_structural |= may_gain;
-    return put(edit, index, key, (tw_string){NULL, 0});
+    return put_in_slot(edit, index, key, (tw_string){NULL, 0});
 }
 
 static tw_status set_from_scratch(tw_edit *edit, const char *name)

@@ -123,7 +123,7 @@ void tw_resume_waiting_edit(tw_rewriter *r)
     r->waiting = TW_NO_NODE;
 }
 
-static bool handle(tw_rewriter *r, const tw_match *match)
+static bool handle_match(tw_rewriter *r, const tw_match *match)
 {
     const tw_node_record *record = tw_record(r->tree, match->element);
     return tw_handle_element(r, match->element, record->start, rules_of(r, match));
@@ -145,7 +145,7 @@ static bool parse_and_match(tw_rewriter *r, tw_string html, const struct tw_tag_
 /* Makes edits until one is structural, and returns the index of that match, or else their count. */
 static size_t make_simple_edits(tw_rewriter *r)
 {
-    for (size_t i = 0; i < r->matches.count && handle(r, &r->matches.items[i]); i++)
+    for (size_t i = 0; i < r->matches.count && handle_match(r, &r->matches.items[i]); i++)
         if (!tw_try_simple_edit(r, rules_of(r, &r->matches.items[i])))
             return i;
     return r->matches.count;
@@ -172,7 +172,7 @@ static void handle_copies(tw_rewriter *r)
             continue;
         if (match->element == r->waiting)
             tw_resume_waiting_edit(r);
-        else if (!handle(r, match))
+        else if (!handle_match(r, match))
             return;
         tw_edit_shared_tag(r, rules_of(r, match), r->edit.is_structural);
     }

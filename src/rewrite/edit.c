@@ -97,27 +97,23 @@ tw_node tw_edit_node(const tw_edit *edit)
 
 /* ---- Facts about elements ---- */
 
-static bool is_html(const tw_edit *edit)
+static bool edits_html_element(const tw_edit *edit)
 {
     return edit->record->type == TW_NODE_ELEMENT && edit->record->ns == TW_NS_HTML;
 }
 
-static bool is_void(const tw_edit *edit, tw_tag tag)
+static bool would_be_void(const tw_edit *edit, tw_tag tag)
 {
-    return is_html(edit) && tw_tag_traits[tag] & TW_TRAIT_VOID;
+    return edits_html_element(edit) && tw_tag_traits[tag] & TW_TRAIT_VOID;
 }
 
 tw_state tw_edit_state(const tw_edit *edit)
 {
     if (edit->subject != TW_SUBJECT_ELEMENT)
         return edit->text_state;
-    return is_html(edit) ? tw_tag_content_state(edit->record->tag, edit->document->scripting)
-                         : TW_STATE_DATA;
-}
-
-static bool is_cell(tw_tag tag)
-{
-    return tag == TW_TAG_TD || tag == TW_TAG_TH;
+    return edits_html_element(edit)
+               ? tw_tag_content_state(edit->record->tag, edit->document->scripting)
+               : TW_STATE_DATA;
 }
 
 static bool is_description(tw_tag tag)
@@ -129,12 +125,12 @@ bool tw_tags_are_alike(tw_tag a, tw_tag b)
 {
     uint32_t shared = tw_html_facts[a].classes & tw_html_facts[b].classes;
     return (a == b && a != TW_TAG_UNKNOWN) || shared & (TW_CLASS_HEADING | TW_CLASS_SECTION) ||
-           (is_cell(a) && is_cell(b)) || (is_description(a) && is_description(b));
+           (tw_tag_is_cell(a) && tw_tag_is_cell(b)) || (is_description(a) && is_description(b));
 }
 
 static bool is_table_part(tw_tag tag)
 {
-    return tw_html_facts[tag].classes & (TW_CLASS_SECTION | TW_CLASS_ROW) || is_cell(tag) ||
+    return tw_html_facts[tag].classes & (TW_CLASS_SECTION | TW_CLASS_ROW) || tw_tag_is_cell(tag) ||
            tag == TW_TAG_CAPTION || tag == TW_TAG_COL || tag == TW_TAG_COLGROUP;
 }
 
@@ -178,11 +174,11 @@ static const char *why_not_rename_foreign(const tw_edit *edit, tw_tag tag)
 static const char *why_not_rename(const tw_edit *edit, tw_tag tag)
 {
     tw_tag old = edit->record->tag;
-    if (!is_html(edit))
+    if (!edits_html_element(edit))
         return why_not_rename_foreign(edit, tag);
     if (tw_tag_content_state(tag, edit->document->scripting) != tw_edit_state(edit))
         return "under the new name, markup in the content would be read as text, or text as markup";
-    if (is_void(edit, tag) && !is_void(edit, old))
+    if (would_be_void(edit, tag) && !would_be_void(edit, old))
         return "the new name is that of a void element, which has no content";
     if (!tw_tags_are_alike(old, tag) && (has_fixed_role(old) || has_fixed_role(tag)))
         return "a browser would ignore or move tags if this part of a document or table came or "
@@ -213,7 +209,7 @@ tw_status tw_edit_rename(tw_edit *edit, const char *name)
         return tw_edit_refuse(edit, "an element's name must start with a letter, and not hold a "
                                     "space, a quote, a control character, <, >, / or =");
     tw_tag tag = tag_named(tw_string_of(name));
-    if (is_void(edit, tag) && tw_edit_changes_content(edit))
+    if (would_be_void(edit, tag) && tw_edit_changes_content(edit))
         return refuse_for_void(edit);
     if (tw_node_is(edit->document, edit->node, name)) {
         edit->new_name.len = 0;
@@ -237,11 +233,11 @@ tw_status tw_edit_unwrap(tw_edit *edit)
         return tw_edit_refuse(edit, "only an element can be unwrapped");
     if (tw_edit_state(edit) != TW_STATE_DATA)
         return tw_edit_refuse(edit, "without its tags, this element's text would become markup");
-    if (is_html(edit) ? tag == TW_TAG_FRAMESET : is_boundary(edit->record->ns, tag))
+    if (edits_html_element(edit) ? tag == TW_TAG_FRAMESET : is_boundary(edit->record->ns, tag))
         return tw_edit_refuse(edit, "without its tags, this element's content would be read as "
                                     "something else");
-    bool holds_content = is_cell(tag) || tag == TW_TAG_TR || tag == TW_TAG_CAPTION;
-    if (is_html(edit) && holds_content && !edit->in_unwrapped_table)
+    bool holds_content = tw_tag_is_cell(tag) || tag == TW_TAG_TR || tag == TW_TAG_CAPTION;
+    if (edits_html_element(edit) && holds_content && !edit->in_unwrapped_table)
         return tw_edit_refuse(edit, "a row, cell or caption can be unwrapped only with its table");
     edit->is_structural = edit->is_unwrapped = true;
     return TW_OK;
@@ -290,17 +286,12 @@ tw_status tw_check_raw_text(tw_edit *edit, tw_tag element)
                                 "it from ending");
 }
 
-static bool has_at(tw_string text, size_t at, tw_string part)
-{
-    return text.len - at >= part.len && memcmp(text.data + at, part.data, part.len) == 0;
-}
-
 static bool would_end_comment(tw_string text)
 {
     for (size_t at = 0; at < text.len; at++)
-        if (has_at(text, at, TW_LITERAL("-->")) || has_at(text, at, TW_LITERAL("--!>")))
+        if (tw_has_at(text, at, TW_LITERAL("-->")) || tw_has_at(text, at, TW_LITERAL("--!>")))
             return true;
-    return has_at(text, 0, TW_LITERAL(">")) || has_at(text, 0, TW_LITERAL("->"));
+    return tw_has_at(text, 0, TW_LITERAL(">")) || tw_has_at(text, 0, TW_LITERAL("->"));
 }
 
 /* Refuses text that the parser would move out of the element, which is the edit's or its parent. */
@@ -309,7 +300,7 @@ static tw_status check_holds_text(tw_edit *edit, tw_string text)
     tw_tag tag = edit->record->tag;
     bool holds_none = tw_html_facts[tag].classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD) ||
                       tag == TW_TAG_COLGROUP || tag == TW_TAG_FRAMESET || tag == TW_TAG_HTML;
-    for (size_t i = 0; holds_none && is_html(edit) && i < text.len; i++)
+    for (size_t i = 0; holds_none && edits_html_element(edit) && i < text.len; i++)
         if (!tw_is_space(text.data[i]))
             return tw_edit_refuse(edit, "a browser would move text out of this element");
     return TW_OK;
@@ -320,7 +311,7 @@ static tw_status check_new_text(tw_edit *edit, tw_string text)
     if (edit->subject == TW_SUBJECT_COMMENT)
         return would_end_comment(text) ? tw_edit_refuse(edit, "the text would end the comment")
                                        : TW_OK;
-    if (edit->subject == TW_SUBJECT_ELEMENT && is_void(edit, tw_edit_tag(edit)))
+    if (edit->subject == TW_SUBJECT_ELEMENT && would_be_void(edit, tw_edit_tag(edit)))
         return refuse_for_void(edit);
     tw_state state = tw_edit_state(edit);
     if (tw_syntax_in(state) == TW_SYNTAX_TEXT || state == TW_STATE_PLAINTEXT)
@@ -349,7 +340,7 @@ static tw_status insert(tw_edit *edit, tw_place place, tw_string text, bool is_h
     bool is_inside = place == TW_PREPEND || place == TW_APPEND;
     if ((unsigned)place >= TW_PLACES || (is_inside && !is_element))
         return tw_edit_refuse(edit, "text and comments take insertions only before and after");
-    if (is_inside && is_void(edit, tw_edit_tag(edit)))
+    if (is_inside && would_be_void(edit, tw_edit_tag(edit)))
         return refuse_for_void(edit);
     if (check_utf8(edit, text) != TW_OK ||
         (is_inside && !is_html_text && check_holds_text(edit, text) != TW_OK))

@@ -1,11 +1,6 @@
 /* Text and comments: keeping or cutting them, and the edits of their handlers. */
 #include "rewrite/structure.h"
 
-static bool starts_with(tw_string text, tw_string part)
-{
-    return text.len >= part.len && memcmp(text.data, part.data, part.len) == 0;
-}
-
 static bool ends_with(tw_string text, tw_string part)
 {
     return text.len >= part.len &&
@@ -16,7 +11,7 @@ static bool ends_with(tw_string text, tw_string part)
 
 static bool is_closed_comment(tw_string source)
 {
-    if (!starts_with(source, TW_LITERAL("<!--")))
+    if (!tw_has_at(source, 0, TW_LITERAL("<!--")))
         return ends_with(source, TW_LITERAL(">"));
     tw_string inside = {source.data + 4, source.len - 4};
     return ends_with(source, TW_LITERAL("-->")) || ends_with(inside, TW_LITERAL("--!>"));
@@ -29,7 +24,7 @@ static void follow_cdata(tw_structure *s, tw_string source)
         const char *found = memchr(source.data, delimiter.data[0], source.len);
         if (!found)
             return;
-        s->in_cdata ^= starts_with((tw_string){found, (size_t)(end - found)}, delimiter);
+        s->in_cdata ^= tw_has_at((tw_string){found, (size_t)(end - found)}, 0, delimiter);
         source = (tw_string){found + 1, (size_t)(end - found) - 1};
     }
 }
@@ -63,7 +58,7 @@ static bool note_if_unfinished(tw_rewriter *r, const tw_node_record *parent, con
 
 /* ---- Handlers ---- */
 
-static bool run_handlers(tw_rewriter *r, uint64_t listeners)
+static bool run_leaf_handlers(tw_rewriter *r, uint64_t listeners)
 {
     for (; listeners; listeners &= listeners - 1) {
         const tw_rule *rule = &r->rules[r->content_rules[__builtin_ctzll(listeners)]].rule;
@@ -77,7 +72,7 @@ static bool run_handlers(tw_rewriter *r, uint64_t listeners)
 static void replace_comment(tw_splicer *splicer, const tw_edit *edit)
 {
     tw_string source = tw_splicer_source(splicer, edit->span);
-    if (source.len >= 7 && starts_with(source, TW_LITERAL("<!--")) &&
+    if (source.len >= 7 && tw_has_at(source, 0, TW_LITERAL("<!--")) &&
         ends_with(source, TW_LITERAL("-->"))) {
         tw_splice_difference(splicer, (tw_span){edit->span.start + 4, edit->span.end - 3},
                              edit->old_text, tw_edit_text(edit), TW_SYNTAX_VERBATIM);
@@ -89,7 +84,7 @@ static void replace_comment(tw_splicer *splicer, const tw_edit *edit)
     tw_splice_in_text(splicer, edit->span, TW_SPLICE_VERBATIM);
 }
 
-static void make_edits(tw_rewriter *r, bool is_unfinished)
+static void make_leaf_edits(tw_rewriter *r, bool is_unfinished)
 {
     const tw_edit *edit = &r->edit;
     tw_splicer *splicer = &r->splicer;
@@ -145,6 +140,6 @@ void tw_edit_leaf(tw_rewriter *r, tw_node parent, const tw_token *token)
                   r->tree ? r->tree : r->document, parent, token->span);
     edit->old_text = token->data;
     edit->text_state = s->raw.element ? s->raw.state : TW_STATE_DATA;
-    if (run_handlers(r, listeners) && edit->is_structural)
-        make_edits(r, is_unfinished);
+    if (run_leaf_handlers(r, listeners) && edit->is_structural)
+        make_leaf_edits(r, is_unfinished);
 }

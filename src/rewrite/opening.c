@@ -27,7 +27,7 @@ static tw_state content_state(const tw_rewriter *r)
     return r->structure.raw.element ? r->structure.raw.state : TW_STATE_DATA;
 }
 
-static void insert_text(tw_rewriter *r, uint64_t at, tw_string text)
+static void splice_in_text(tw_rewriter *r, uint64_t at, tw_string text)
 {
     tw_syntax syntax = tw_syntax_in(content_state(r));
     if (text.len == 0)
@@ -71,13 +71,13 @@ void tw_settle_opening(tw_rewriter *r, uint64_t at, tw_node closed)
     opening->element = TW_NO_NODE;
     tw_insert_at(r, opening->at, tw_buffer_string(&opening->prepend), content_state(r));
     if (opening->has_text && (closed != element || opening->matched < opening->text.len)) {
-        insert_text(r, opening->at, tw_buffer_string(&opening->text));
+        splice_in_text(r, opening->at, tw_buffer_string(&opening->text));
         tw_drop_content(r, element);
     }
     opening->has_text = false;
 }
 
-static void open_content(tw_rewriter *r, tw_node element, uint64_t at)
+static void open_edited_content(tw_rewriter *r, tw_node element, uint64_t at)
 {
     const tw_edit *edit = &r->edit;
     bool is_html = edit->record->ns == TW_NS_HTML;
@@ -130,7 +130,7 @@ static start describe_start(tw_rewriter *r, tw_node element, const tw_token *tok
     return how;
 }
 
-static bool is_renamed_unlike(const tw_edit *edit)
+static bool edit_renames_unlike(const tw_edit *edit)
 {
     return edit->new_name.len > 0 && !tw_tags_are_alike(edit->record->tag, edit->new_tag);
 }
@@ -173,7 +173,7 @@ static void keep_element(tw_rewriter *r, tw_node element, tw_rule_list rules, st
     tw_edit *edit = &r->edit;
     tw_node_state *state = tw_state_of(r, element);
     bool changes_tag = edit->new_name.len > 0 || tw_edit_changes_attributes(edit);
-    if (is_renamed_unlike(edit) || !(how.is_written || how.is_shared || how.is_implied))
+    if (edit_renames_unlike(edit) || !(how.is_written || how.is_shared || how.is_implied))
         tw_write_closers(r, how.tag.start);
 
     if (how.is_written) {
@@ -208,7 +208,7 @@ static void finish_at_once(tw_rewriter *r, uint64_t at)
     const tw_edit *edit = &r->edit;
     if (!edit->is_removed) {
         tw_insert_at(r, at, insertion(r, TW_PREPEND), TW_STATE_DATA);
-        insert_text(r, at, tw_edit_text(edit));
+        splice_in_text(r, at, tw_edit_text(edit));
         tw_insert_at(r, at, insertion(r, TW_APPEND), TW_STATE_DATA);
         bool is_opened = edit->record->ns == TW_NS_HTML
                              ? !(tw_html_facts[tw_edit_tag(edit)].classes & TW_CLASS_VOID)
@@ -277,5 +277,5 @@ void tw_edit_opened(tw_rewriter *r, tw_node element, tw_rule_list rules, const t
     }
     plan_end(r, element);
     if (!edit->is_removed)
-        open_content(r, element, how.tag.end);
+        open_edited_content(r, element, how.tag.end);
 }

@@ -92,7 +92,7 @@ static bool is_insertion(const tw_queued_splice *splice)
     return splice->span.start == splice->span.end;
 }
 
-static bool goes_before(const tw_queued_splice *a, const tw_queued_splice *b)
+static bool splice_goes_before(const tw_queued_splice *a, const tw_queued_splice *b)
 {
     if (a->span.start != b->span.start)
         return a->span.start < b->span.start;
@@ -108,7 +108,7 @@ static TW_NOINLINE void move_last_into_place(tw_splicer *s)
     size_t last = s->queue.count - 1;
     tw_queued_splice added = items[last];
     size_t at = last;
-    while (at > 0 && goes_before(&added, &items[at - 1])) {
+    while (at > 0 && splice_goes_before(&added, &items[at - 1])) {
         if (last - --at > NEARBY) {
             s->is_unsorted = true;
             return;
@@ -132,7 +132,7 @@ TW_INLINE void add(tw_splicer *s, tw_span span, tw_splice_kind kind, bool in_tex
                                 .in_text = in_text,
                                 .after_pre = in_text && span.start == s->pre_end};
     s->text_taken = s->text.len;
-    if (s->queue.count > 1 && TW_UNLIKELY(goes_before(added, added - 1)))
+    if (s->queue.count > 1 && TW_UNLIKELY(splice_goes_before(added, added - 1)))
         move_last_into_place(s);
 }
 
@@ -177,7 +177,8 @@ bool tw_splicer_preview(tw_splicer *s, tw_span span, tw_buffer *out)
 static bool index_precedes(const void *context, uint32_t a, uint32_t b)
 {
     const tw_queued_splice *items = context;
-    return goes_before(&items[a], &items[b]) || (a < b && !goes_before(&items[b], &items[a]));
+    return splice_goes_before(&items[a], &items[b]) ||
+           (a < b && !splice_goes_before(&items[b], &items[a]));
 }
 
 static void sort_queue(tw_splicer *s)

@@ -18,7 +18,7 @@ static bool ends_name(char c)
 }
 
 /* In these, `tag` is a whole tag. Its last byte is `>`, which ends every search but a quote's. */
-static size_t skip_spaces(tw_string tag, size_t at)
+static size_t after_spaces(tw_string tag, size_t at)
 {
     while (tw_is_space(tag.data[at]))
         at++;
@@ -42,11 +42,11 @@ static tag_part attribute_after(tw_string tag, size_t at)
     while (!ends_name(tag.data[at]) && (tag.data[at] != '=' || at == start))
         at++;
     tag_part part = {{tag.data + start, at - start}, at, ENDS_IN_NAME};
-    at = skip_spaces(tag, at);
+    at = after_spaces(tag, at);
     if (tag.data[at] != '=')
         return part;
 
-    at = skip_spaces(tag, at + 1);
+    at = after_spaces(tag, at + 1);
     char first = tag.data[at];
     if (first == '"' || first == '\'') {
         const char *closer = memchr(tag.data + at + 1, first, tag.len - at - 1);

@@ -48,7 +48,8 @@ static bool on_offer(void *context, tw_node element, const tw_token *tag)
     return !r->has_offered_edit;
 }
 
-static void handle(tw_rewriter *r, tw_node element, const tw_token *token, bool can_restructure)
+static void handle_streamed_element(tw_rewriter *r, tw_node element, const tw_token *token,
+                                    bool can_restructure)
 {
     if (r->filter && !r->filter->is_observed[tw_record(r->document, element)->tag])
         return;
@@ -73,13 +74,13 @@ static void on_opened(void *context, tw_node element, const tw_token *token)
     tw_rewriter *r = context;
     const tw_node_record *record = tw_record(r->document, element);
     if (TW_LIKELY(!(record->flags & TW_CLONED))) {
-        handle(r, element, token, true);
+        handle_streamed_element(r, element, token, true);
     } else if (r->structure.adopted) {
         if (record->parent == r->structure.adopted) {
             tw_take_stream_matches(r, record->parent);
             r->structure.adopted = TW_NO_NODE;
         }
-        handle(r, element, token, false);
+        handle_streamed_element(r, element, token, false);
     }
 }
 
@@ -87,7 +88,7 @@ static void on_recovery(void *context, const tw_recovery *recovery, const tw_tok
 {
     tw_rewriter *r = context;
     if (recovery->type == TW_RECOVERY_REOPENED && !r->structure.adopted)
-        handle(r, recovery->node, token, true);
+        handle_streamed_element(r, recovery->node, token, true);
     else
         tw_structure_prepare(r, recovery, token);
 }

@@ -89,7 +89,8 @@ static tw_rule_list take_matches(tw_rewriter *r, tw_node element)
 }
 
 /* Leaves the element's edit in `r->edit`. False on failure. */
-static bool run_handlers(tw_rewriter *r, tw_node element, tw_rule_list rules, const tw_token *token)
+static bool run_element_handlers(tw_rewriter *r, tw_node element, tw_rule_list rules,
+                                 const tw_token *token)
 {
     tw_node_state *state = tw_state_of(r, element);
     for (size_t i = 0; i < rules.count; i++)
@@ -144,7 +145,8 @@ static void edit_in_passing(tw_rewriter *r, tw_node clone, tw_rule_list rules, u
     }
 }
 
-static void make_edits(tw_rewriter *r, tw_node element, tw_rule_list rules, const tw_token *token)
+static void make_element_edits(tw_rewriter *r, tw_node element, tw_rule_list rules,
+                               const tw_token *token)
 {
     tw_edit *edit = &r->edit;
     if (edit->record->flags & TW_CLONED &&
@@ -172,8 +174,8 @@ void tw_enter(tw_rewriter *r, tw_node element, tw_rule_list rules, const tw_toke
         hide(r, element, token);
         return;
     }
-    if (!tw_postpone_opening(r, element, rules) && run_handlers(r, element, rules, token))
-        make_edits(r, element, rules, token);
+    if (!tw_postpone_opening(r, element, rules) && run_element_handlers(r, element, rules, token))
+        make_element_edits(r, element, rules, token);
 }
 
 /* Starts an element afresh that the adoption agency has taken out of dropped content. */
@@ -208,12 +210,13 @@ static void continue_original(tw_rewriter *r, tw_node clone, const tw_token *tok
     } else if (tw_state_of(r, container_of(r, clone))->drops_content) {
         tw_decide_until(r, token->span.start);
         tw_drop_content(r, clone);
-    } else if (rules.count > 0 && !state->lacks_tag && run_handlers(r, clone, rules, token)) {
+    } else if (rules.count > 0 && !state->lacks_tag &&
+               run_element_handlers(r, clone, rules, token)) {
         tw_edit_shared_tag(r, rules, r->edit.is_structural);
     }
 }
 
-static void on_opened(void *context, tw_node element, const tw_token *token)
+static void structure_on_opened(void *context, tw_node element, const tw_token *token)
 {
     tw_rewriter *r = context;
     if (!cover_nodes(r))
@@ -268,12 +271,12 @@ void tw_structure_join(tw_rewriter *r, tw_node element, tw_rule_list rules, cons
 {
     tw_structure_join_at(r, container_of(r, element), token->span.start);
     if (cover_nodes(r) && !tw_postpone_opening(r, element, rules))
-        make_edits(r, element, rules, token);
+        make_element_edits(r, element, rules, token);
 }
 
 /* ---- The other events ---- */
 
-static bool on_closed(void *context, tw_node element, const tw_token *token)
+static bool structure_on_closed(void *context, tw_node element, const tw_token *token)
 {
     tw_rewriter *r = context;
     if (!cover_nodes(r) || tw_state_of(r, element)->is_continued ||
@@ -292,7 +295,7 @@ static void on_leaf(void *context, tw_node parent, const tw_token *token)
         tw_edit_leaf(context, parent, token);
 }
 
-static void on_token(void *context, const tw_token *token)
+static void structure_on_token(void *context, const tw_token *token)
 {
     tw_rewriter *r = context;
     tw_structure *s = &r->structure;
@@ -376,7 +379,7 @@ static void on_merged(tw_rewriter *r, const tw_token *tag)
         tw_open_postponed_body(r, tag);
 }
 
-static void on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)
+static void structure_on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)
 {
     tw_rewriter *r = context;
     tw_opening *opening = &r->structure.opening;
@@ -403,11 +406,11 @@ static void on_recovery(void *context, const tw_recovery *recovery, const tw_tok
 tw_observer tw_structure_observer(tw_rewriter *r)
 {
     return (tw_observer){.context = r,
-                         .token = on_token,
-                         .opened = on_opened,
-                         .closed = on_closed,
+                         .token = structure_on_token,
+                         .opened = structure_on_opened,
+                         .closed = structure_on_closed,
                          .leaf = on_leaf,
-                         .recovery = on_recovery};
+                         .recovery = structure_on_recovery};
 }
 
 void tw_structure_prepare(tw_rewriter *r, const tw_recovery *recovery, const tw_token *token)

@@ -6,7 +6,7 @@
 /* ---- Masking ---- */
 
 /* Where a byte of a start tag stands. A quote stands for being within that quote. */
-enum { IN_TAG_NAME, AMONG_NAMES, BEFORE_VALUE, IN_UNQUOTED_VALUE };
+enum { WITHIN_TAG_NAME, AMONG_NAMES, BEFORE_VALUE, WITHIN_UNQUOTED_VALUE };
 
 static int place_after(int place, char c)
 {
@@ -15,7 +15,7 @@ static int place_after(int place, char c)
     if (tw_is_space(c))
         return place == BEFORE_VALUE ? place : AMONG_NAMES;
     if (place == BEFORE_VALUE)
-        return c == '"' || c == '\'' ? c : IN_UNQUOTED_VALUE;
+        return c == '"' || c == '\'' ? c : WITHIN_UNQUOTED_VALUE;
     return place == AMONG_NAMES && c == '=' ? BEFORE_VALUE : place;
 }
 
@@ -30,7 +30,7 @@ static void show_code(tw_string text, tw_template_tag code, int place, char *mas
 {
     bool is_quoted = place == '"' || place == '\'';
     bool stands_apart = place <= AMONG_NAMES && masked[code.start] == ' ';
-    if (place == IN_TAG_NAME && !stands_apart)
+    if (place == WITHIN_TAG_NAME && !stands_apart)
         return;
     for (size_t at = code.start; at < code.end; at++) {
         char c = text.data[at];
@@ -48,7 +48,7 @@ static void show_code(tw_string text, tw_template_tag code, int place, char *mas
 /* `*next` is the index of the first code that may be in the start tag, and is moved past it. */
 static void show_code_in_tag(const tw_template *outline, tw_span tag, size_t *next, char *masked)
 {
-    int place = IN_TAG_NAME;
+    int place = WITHIN_TAG_NAME;
     size_t at = tag.start;
     for (; *next < outline->tags.count && outline->tags.items[*next].end < tag.end; ++*next) {
         tw_template_tag code = outline->tags.items[*next];
@@ -148,7 +148,7 @@ static void refuse_change(tw_rewriter *r, tw_template_tag code)
 
 /* A changed value is written anew from its first difference to its last. Says whether that repeats
  * the code, and then moves `*text` past it. Code must not come out masked or escaped. */
-static bool is_repeated(tw_rewriter *r, tw_template_tag code, tw_string *text)
+static bool repeats_code(tw_rewriter *r, tw_template_tag code, tw_string *text)
 {
     tw_string source = {r->template.outline.text.data + code.start, code.end - code.start};
     char opener = (char)(source.data[0] == '<' ? ';' : source.data[0]); /* as in `&lt;?` */
@@ -186,7 +186,7 @@ static void number_cuts(tw_rewriter *r, size_t *cut_of)
             tw_template_tag code = outline->tags.items[next];
             if (is_within(code, span.start) || is_within(code, span.end))
                 refuse_change(r, code);
-            else if (code.start >= span.start && !is_repeated(r, code, &text))
+            else if (code.start >= span.start && !repeats_code(r, code, &text))
                 cut_of[next] = cut;
         }
     }

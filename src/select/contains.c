@@ -38,7 +38,7 @@ static void search_text(search *s, tw_string text)
 }
 
 /* `text_starts` has an entry for each open node, 0 until some text has come inside it. */
-static void take_text(tw_query *query, search *s, tw_string text)
+static void take_searched_text(tw_query *query, search *s, tw_string text)
 {
     if (text.len == 0 || s->needle->text.len == 0)
         return;
@@ -50,7 +50,7 @@ static void take_text(tw_query *query, search *s, tw_string text)
     query->steps += text.len;
 }
 
-static void leave(tw_query *query, const tw_test *test, const search *s, tw_node node)
+static void leave_searched_node(tw_query *query, const tw_test *test, const search *s, tw_node node)
 {
     uint64_t start = query->text_starts.items[--query->text_starts.count];
     bool contains = test->needle.text.len == 0 || (start > 0 && s->latest >= start);
@@ -66,7 +66,7 @@ void tw_settle_contains(tw_query *query, const tw_test *test, tw_node root)
         query->steps++;
         const tw_node_record *record = tw_record(document, node);
         if (record->type == TW_NODE_TEXT) {
-            take_text(query, &s, tw_slice_string(document, record->data));
+            take_searched_text(query, &s, tw_slice_string(document, record->data));
         } else {
             if (!TW_ARRAY_PUSH(query->allocator, &query->text_starts, 0)) {
                 query->status = TW_NO_MEMORY;
@@ -76,11 +76,11 @@ void tw_settle_contains(tw_query *query, const tw_test *test, tw_node root)
                 node = record->first_child;
                 continue;
             }
-            leave(query, test, &s, node);
+            leave_searched_node(query, test, &s, node);
         }
         while (node != root && !tw_record(document, node)->next) {
             node = tw_record(document, node)->parent;
-            leave(query, test, &s, node);
+            leave_searched_node(query, test, &s, node);
         }
         if (node == root)
             return;

@@ -3,9 +3,9 @@
 #include "select/direction_table.h"
 #include "select/element.h"
 
-typedef enum direction { UNDECIDED, LEFT_TO_RIGHT, RIGHT_TO_LEFT, AUTOMATIC } direction;
+typedef enum text_direction { UNDECIDED, LEFT_TO_RIGHT, RIGHT_TO_LEFT, AUTOMATIC } text_direction;
 
-static direction of_character(uint32_t code_point)
+static text_direction of_character(uint32_t code_point)
 {
     size_t low = 0;
     size_t high = TW_COUNT_OF(direction_runs);
@@ -16,12 +16,12 @@ static direction of_character(uint32_t code_point)
         else
             high = middle;
     }
-    return (direction)(direction_runs[low] % 4);
+    return (text_direction)(direction_runs[low] % 4);
 }
 
-static direction of_text(tw_string text)
+static text_direction of_text(tw_string text)
 {
-    direction found = UNDECIDED;
+    text_direction found = UNDECIDED;
     for (size_t at = 0; at < text.len && found == UNDECIDED;) {
         tw_utf8_char c = tw_utf8_decode(text.data + at, text.len - at);
         found = of_character(c.code_point);
@@ -37,7 +37,7 @@ static bool has_value(const tw_document *document, const tw_node_record *element
                                   tw_string_of(value));
 }
 
-static direction declared(const tw_document *document, const tw_node_record *element)
+static text_direction declared(const tw_document *document, const tw_node_record *element)
 {
     if (element->ns != TW_NS_HTML)
         return UNDECIDED;
@@ -51,9 +51,9 @@ static direction declared(const tw_document *document, const tw_node_record *ele
 }
 
 /* It passes over elements with a direction of their own, so no node is searched twice. */
-static direction of_contents(const tw_document *document, tw_node top)
+static text_direction of_contents(const tw_document *document, tw_node top)
 {
-    direction found = UNDECIDED;
+    text_direction found = UNDECIDED;
     for (tw_node node = tw_record(document, top)->first_child; node && found == UNDECIDED;) {
         const tw_node_record *record = tw_record(document, node);
         if (record->type == TW_NODE_TEXT)
@@ -68,7 +68,7 @@ static direction of_contents(const tw_document *document, tw_node top)
     return found;
 }
 
-static direction of_input(const tw_document *document, const tw_node_record *input)
+static text_direction of_input(const tw_document *document, const tw_node_record *input)
 {
     static const char not_text[][15] = {"checkbox", "color", "date",  "datetime-local",
                                         "file",     "image", "month", "number",
@@ -83,7 +83,7 @@ tw_verdict tw_direction_verdict(const tw_document *document, tw_node node)
 {
     const tw_node_record *element = tw_record(document, node);
     bool is_input = tw_is_html(element, TW_TAG_INPUT);
-    direction own = declared(document, element);
+    text_direction own = declared(document, element);
     if (own == UNDECIDED && !(is_input && has_value(document, element, "type", "tel")))
         return TW_ASK_PARENT;
     if (own == AUTOMATIC)

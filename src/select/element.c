@@ -161,8 +161,8 @@ static bool is_defined(const tw_document *document, const tw_node_record *elemen
     return false;
 }
 
-TW_INLINE bool passes(const tw_document *document, const tw_node_record *element,
-                      const tw_test *test)
+TW_INLINE bool passes_alone(const tw_document *document, const tw_node_record *element,
+                            const tw_test *test)
 {
     if (TW_LIKELY(test->kind == TW_TEST_ATTRIBUTE))
         return attribute_matches(document, element, &test->attribute);
@@ -183,7 +183,7 @@ bool tw_element_passes_tests(const tw_document *document, const tw_node_record *
                              const tw_compound *compound)
 {
     for (uint32_t i = 0; i < compound->local_count; i++)
-        if (!passes(document, element, &compound->tests[i]))
+        if (!passes_alone(document, element, &compound->tests[i]))
             return false;
     return true;
 }

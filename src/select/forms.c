@@ -5,39 +5,39 @@
 /* The tally's groups are forms, and this one for the first element with each id. */
 #define IDS UINT32_MAX
 
-typedef struct survey {
+typedef struct form_survey {
     tw_query *query;
     const tw_document *document;
     uint32_t slot;
     tw_node root;
-} survey;
+} form_survey;
 
-static tw_string value_of(const survey *s, tw_node element, const char *name)
+static tw_string value_of(const form_survey *s, tw_node element, const char *name)
 {
     return tw_attribute_value(s->document, tw_record(s->document, element), tw_string_of(name));
 }
 
-static bool has(const survey *s, tw_node element, const char *name)
+static bool has(const form_survey *s, tw_node element, const char *name)
 {
     return value_of(s, element, name).data != NULL;
 }
 
-static bool is(const survey *s, tw_node node, tw_tag tag)
+static bool is_surveyed_tag(const form_survey *s, tw_node node, tw_tag tag)
 {
     return tw_is_html(tw_record(s->document, node), tag);
 }
 
-static bool has_type(const survey *s, tw_node element, const char *type)
+static bool has_type(const form_survey *s, tw_node element, const char *type)
 {
     return tw_equal_ignoring_case(value_of(s, element, "type"), tw_string_of(type));
 }
 
-static void set_state(const survey *s, tw_node element, unsigned state)
+static void set_state(const form_survey *s, tw_node element, unsigned state)
 {
     tw_remember(s->query, s->slot, element, TW_FORM_SETTLED | state);
 }
 
-static uint32_t *entry(const survey *s, uint32_t group, tw_string name)
+static uint32_t *entry(const form_survey *s, uint32_t group, tw_string name)
 {
     uint32_t *value = tw_tally_at(&s->query->tally, s->query->allocator, group, name);
     if (!value)
@@ -45,7 +45,7 @@ static uint32_t *entry(const survey *s, uint32_t group, tw_string name)
     return value;
 }
 
-static bool running(const survey *s, tw_node node)
+static bool running(const form_survey *s, tw_node node)
 {
     s->query->steps++;
     return node && s->query->status == TW_OK;
@@ -59,29 +59,30 @@ typedef struct choice {
 } choice;
 
 /* The next option or group that belongs to `owner`, from `node` on. */
-static tw_node find_item(const survey *s, tw_node node, tw_node owner)
+static tw_node find_item(const form_survey *s, tw_node node, tw_node owner)
 {
     while (running(s, node)) {
-        if (is(s, node, TW_TAG_OPTION) || is(s, node, TW_TAG_OPTGROUP))
+        if (is_surveyed_tag(s, node, TW_TAG_OPTION) || is_surveyed_tag(s, node, TW_TAG_OPTGROUP))
             return node;
-        bool hides = is(s, node, TW_TAG_SELECT) || is(s, node, TW_TAG_DATALIST);
+        bool hides =
+            is_surveyed_tag(s, node, TW_TAG_SELECT) || is_surveyed_tag(s, node, TW_TAG_DATALIST);
         node = hides ? tw_after_subtree(s->document, node, owner)
                      : tw_following(s->document, node, owner);
     }
     return TW_NO_NODE;
 }
 
-static tw_node first_item(const survey *s, tw_node owner)
+static tw_node first_item(const form_survey *s, tw_node owner)
 {
     return find_item(s, tw_record(s->document, owner)->first_child, owner);
 }
 
-static tw_node next_item(const survey *s, tw_node item, tw_node owner)
+static tw_node next_item(const form_survey *s, tw_node item, tw_node owner)
 {
     return find_item(s, tw_after_subtree(s->document, item, owner), owner);
 }
 
-static void consider_option(const survey *s, choice *c, tw_node option, bool in_disabled_group)
+static void consider_option(const form_survey *s, choice *c, tw_node option, bool in_disabled_group)
 {
     set_state(s, option, 0);
     if (has(s, option, "selected"))
@@ -90,17 +91,17 @@ static void consider_option(const survey *s, choice *c, tw_node option, bool in_
         c->first_enabled = option;
 }
 
-static void choose_option(const survey *s, tw_node select)
+static void choose_option(const form_survey *s, tw_node select)
 {
     choice c = {0};
     for (tw_node item = first_item(s, select); item; item = next_item(s, item, select)) {
-        if (is(s, item, TW_TAG_OPTION)) {
+        if (is_surveyed_tag(s, item, TW_TAG_OPTION)) {
             consider_option(s, &c, item, false);
             continue;
         }
         bool disabled = has(s, item, "disabled");
         for (tw_node inner = first_item(s, item); inner; inner = next_item(s, inner, item))
-            if (is(s, inner, TW_TAG_OPTION))
+            if (is_surveyed_tag(s, inner, TW_TAG_OPTION))
                 consider_option(s, &c, inner, disabled);
     }
     bool is_list_box = tw_parse_count(value_of(s, select, "size"), 2) > 1; /* it needs no choice */
@@ -112,36 +113,37 @@ static void choose_option(const survey *s, tw_node select)
 
 /* ---- Radio buttons and submit buttons ---- */
 
-static bool is_radio(const survey *s, tw_node node)
+static bool is_radio(const form_survey *s, tw_node node)
 {
-    return is(s, node, TW_TAG_INPUT) && has_type(s, node, "radio");
+    return is_surveyed_tag(s, node, TW_TAG_INPUT) && has_type(s, node, "radio");
 }
 
-static bool submits(const survey *s, tw_node node)
+static bool submits(const form_survey *s, tw_node node)
 {
-    if (is(s, node, TW_TAG_INPUT))
+    if (is_surveyed_tag(s, node, TW_TAG_INPUT))
         return has_type(s, node, "submit") || has_type(s, node, "image");
-    return is(s, node, TW_TAG_BUTTON) && !has_type(s, node, "button") &&
+    return is_surveyed_tag(s, node, TW_TAG_BUTTON) && !has_type(s, node, "button") &&
            !has_type(s, node, "reset");
 }
 
 /* Old pages open a form between a table's rows. It is left empty in the tree, yet the parser gives
  * it the controls that follow. */
-static bool owns_what_follows(const survey *s, tw_node form)
+static bool owns_what_follows(const form_survey *s, tw_node form)
 {
     tw_node parent = tw_record(s->document, form)->parent;
-    return is(s, parent, TW_TAG_TABLE) || is(s, parent, TW_TAG_TBODY) ||
-           is(s, parent, TW_TAG_THEAD) || is(s, parent, TW_TAG_TFOOT) || is(s, parent, TW_TAG_TR);
+    return is_surveyed_tag(s, parent, TW_TAG_TABLE) || is_surveyed_tag(s, parent, TW_TAG_TBODY) ||
+           is_surveyed_tag(s, parent, TW_TAG_THEAD) || is_surveyed_tag(s, parent, TW_TAG_TFOOT) ||
+           is_surveyed_tag(s, parent, TW_TAG_TR);
 }
 
-static tw_node named_form(const survey *s, tw_string id)
+static tw_node named_form(const form_survey *s, tw_string id)
 {
     const uint32_t *named = id.len > 0 ? entry(s, IDS, id) : NULL;
-    return named && is(s, *named, TW_TAG_FORM) ? *named : TW_NO_NODE;
+    return named && is_surveyed_tag(s, *named, TW_TAG_FORM) ? *named : TW_NO_NODE;
 }
 
 /* Leaves in the memo, for each node, the form around it; and for a control, the form it has. */
-static void find_forms(const survey *s)
+static void find_forms(const form_survey *s)
 {
     tw_node loose_form = TW_NO_NODE;
     for (tw_node node = s->root; running(s, node);
@@ -150,7 +152,7 @@ static void find_forms(const survey *s)
         if (record->type != TW_NODE_ELEMENT)
             continue;
         tw_node form = tw_recall(s->query, s->slot, record->parent);
-        if (is(s, node, TW_TAG_FORM)) {
+        if (is_surveyed_tag(s, node, TW_TAG_FORM)) {
             form = node;
             loose_form = owns_what_follows(s, node) ? node : TW_NO_NODE;
         } else if (loose_form && (is_radio(s, node) || submits(s, node))) {
@@ -167,7 +169,7 @@ static void find_forms(const survey *s)
 
 /* The entry for the checked button of a radio button's group, or for the first submit button of a
  * form, which has the empty name. NULL if the control is in no such group. */
-static uint32_t *group_of(const survey *s, tw_node control)
+static uint32_t *group_of(const form_survey *s, tw_node control)
 {
     bool radio = is_radio(s, control);
     if (!radio && !submits(s, control))
@@ -178,9 +180,9 @@ static uint32_t *group_of(const survey *s, tw_node control)
     return (radio ? name.len > 0 : form != TW_NO_NODE) ? entry(s, form, name) : NULL;
 }
 
-static unsigned own_state(const survey *s, tw_node element)
+static unsigned own_state(const form_survey *s, tw_node element)
 {
-    if (is(s, element, TW_TAG_OPTION))
+    if (is_surveyed_tag(s, element, TW_TAG_OPTION))
         return has(s, element, "selected") ? TW_FORM_CHOSEN : 0;
     const uint32_t *group = group_of(s, element);
     if (!is_radio(s, element))
@@ -196,7 +198,7 @@ static unsigned own_state(const survey *s, tw_node element)
 void tw_settle_forms(tw_query *query, uint32_t slot, tw_node root)
 {
     const tw_document *document = query->document;
-    const survey s = {query, document, slot, root};
+    const form_survey s = {query, document, slot, root};
     tw_tally_clear(&query->tally, query->allocator);
     find_forms(&s);
     for (tw_node node = root; running(&s, node); node = tw_following(document, node, root)) {
@@ -208,6 +210,6 @@ void tw_settle_forms(tw_query *query, uint32_t slot, tw_node root)
         if (tw_record(document, node)->type == TW_NODE_ELEMENT)
             set_state(&s, node, own_state(&s, node));
     for (tw_node node = root; running(&s, node); node = tw_following(document, node, root))
-        if (is(&s, node, TW_TAG_SELECT) && !has(&s, node, "multiple"))
+        if (is_surveyed_tag(&s, node, TW_TAG_SELECT) && !has(&s, node, "multiple"))
             choose_option(&s, node);
 }

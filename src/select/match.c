@@ -4,7 +4,7 @@
 /* In a memo: the search was made and found nothing. No node has this number. */
 #define NOTHING UINT32_MAX
 
-typedef enum direction { UP, BACK, AHEAD } direction;
+typedef enum walk_direction { UP, BACK, AHEAD } walk_direction;
 
 /* What a search asks at each node, about a part of the selector. 0 means to go on. */
 typedef uint32_t question(tw_query *query, const void *part, tw_node node);
@@ -36,7 +36,7 @@ TW_INLINE bool compound_matches(tw_query *query, const tw_compound *compound, tw
 }
 
 /* The parent, whatever it is, or the nearest element among the siblings. */
-TW_INLINE tw_node neighbour(tw_query *query, tw_node node, direction towards)
+TW_INLINE tw_node neighbour(tw_query *query, tw_node node, walk_direction towards)
 {
     query->steps++;
     if (towards == UP)
@@ -49,8 +49,8 @@ TW_INLINE tw_node neighbour(tw_query *query, tw_node node, direction towards)
 }
 
 /* The first answer from `start` on, or 0. */
-TW_INLINE uint32_t search_along(tw_query *query, uint32_t slot, tw_node start, direction towards,
-                                question *ask, const void *part)
+TW_INLINE uint32_t search_along(tw_query *query, uint32_t slot, tw_node start,
+                                walk_direction towards, question *ask, const void *part)
 {
     uint32_t answer = 0;
     tw_node end = start;
@@ -341,7 +341,7 @@ static uint32_t settled_value(tw_query *query, const tw_test *test, tw_node elem
     return tw_recall(query, test->slot, element);
 }
 
-static bool passes(tw_query *query, const tw_test *test, tw_node element)
+static bool passes_in_tree(tw_query *query, const tw_test *test, tw_node element)
 {
     switch (test->kind) {
     case TW_TEST_ROOT:
@@ -370,7 +370,7 @@ static bool passes(tw_query *query, const tw_test *test, tw_node element)
 static bool passes_in_context(tw_query *query, const tw_compound *compound, tw_node element)
 {
     for (uint32_t i = compound->local_count; i < compound->test_count; i++)
-        if (!passes(query, &compound->tests[i], element))
+        if (!passes_in_tree(query, &compound->tests[i], element))
             return false;
     return true;
 }

@@ -172,7 +172,7 @@ TW_INLINE bool in_set(const track *t, const uint64_t *frame, size_t set,
     return frame[set * t->set_words + compound->index / 64] >> compound->index % 64 & 1;
 }
 
-static bool list_matches(const track *t, const uint64_t *frame, const tw_complex *list)
+static bool frame_matches_list(const track *t, const uint64_t *frame, const tw_complex *list)
 {
     for (; list; list = list->next)
         if (in_set(t, frame, SELF, list->last))
@@ -180,17 +180,17 @@ static bool list_matches(const track *t, const uint64_t *frame, const tw_complex
     return false;
 }
 
-static bool position_matches(const visit *v, const tw_test *test)
+static bool visit_matches_position(const visit *v, const tw_test *test)
 {
     const tw_position_test *position = &test->position;
     if (position->of_type)
         return tw_position_selects(position, v->number_of_type);
     size_t cell = v->track->cell_of_slot[test->slot];
     v->frame[cell] = 0;
-    if (position->of && !list_matches(v->track, v->frame, position->of))
+    if (position->of && !frame_matches_list(v->track, v->frame, position->of))
         return false;
     bool later_counted =
-        v->element->next && (!position->of || list_matches(v->track, v->later, position->of));
+        v->element->next && (!position->of || frame_matches_list(v->track, v->later, position->of));
     return tw_position_selects(position, (int64_t)++v->parent[cell] - later_counted);
 }
 
@@ -202,23 +202,23 @@ static bool inherited_matches(const visit *v, const tw_test *test)
     return (v->frame[cell] ? v->frame[cell] : v->track->defaults[test->slot]) == TW_VERDICT_YES;
 }
 
-static bool passes(const visit *v, const tw_test *test)
+static bool visit_passes(const visit *v, const tw_test *test)
 {
     switch (test->kind) {
     case TW_TEST_POSITION:
-        return position_matches(v, test);
+        return visit_matches_position(v, test);
     case TW_TEST_INHERITED:
         return inherited_matches(v, test);
     case TW_TEST_IS:
-        return list_matches(v->track, v->frame, test->list);
+        return frame_matches_list(v->track, v->frame, test->list);
     case TW_TEST_NOT:
-        return !list_matches(v->track, v->frame, test->list);
+        return !frame_matches_list(v->track, v->frame, test->list);
     default: /* :root and :scope; the rest were refused */
         return tw_record(v->document, v->element->parent)->type == TW_NODE_DOCUMENT;
     }
 }
 
-TW_INLINE bool follows_previous(const visit *v, const tw_compound *compound)
+TW_INLINE bool visit_follows_previous(const visit *v, const tw_compound *compound)
 {
     switch (compound->combinator) {
     case TW_COMBINATOR_DESCENDANT:
@@ -232,14 +232,14 @@ TW_INLINE bool follows_previous(const visit *v, const tw_compound *compound)
     }
 }
 
-TW_INLINE bool chain_matches(const visit *v, const tw_compound *compound)
+TW_INLINE bool visit_matches_chain(const visit *v, const tw_compound *compound)
 {
     /* Every contextual test runs, since the cells must be kept up whatever the outcome. */
     bool matches = true;
     for (uint32_t i = compound->local_count; i < compound->test_count; i++)
-        matches &= passes(v, &compound->tests[i]);
+        matches &= visit_passes(v, &compound->tests[i]);
     return matches && tw_element_has_tag(v->element, compound) &&
-           (!compound->previous || follows_previous(v, compound)) &&
+           (!compound->previous || visit_follows_previous(v, compound)) &&
            tw_element_fits(v->document, v->element, compound);
 }
 
@@ -259,7 +259,7 @@ static bool fill_frame(const visit *v)
         v->frame[ANY_CHILD * words + i] = 0;
     }
     for (size_t i = 0; i < selector->compounds.count; i++)
-        if (chain_matches(v, selector->compounds.items[i]))
+        if (visit_matches_chain(v, selector->compounds.items[i]))
             v->frame[SELF * words + i / 64] |= 1ULL << i % 64;
     for (size_t i = 0; i < words; i++) {
         uint64_t self = v->frame[SELF * words + i];
@@ -268,7 +268,7 @@ static bool fill_frame(const visit *v)
         any_before[i] |= self;
         v->parent[ANY_CHILD * words + i] |= self;
     }
-    return list_matches(v->track, v->frame, selector->list);
+    return frame_matches_list(v->track, v->frame, selector->list);
 }
 
 static TW_NOINLINE bool match_in_context(track *t, const tw_document *document, tw_node node,

@@ -5,7 +5,7 @@
 /* Most parents have children of a few types, and up to this many a search beats a hash. */
 enum { FEW = 8 };
 
-static tw_string name_of(const tw_tally *tally, const tw_tally_entry *entry)
+static tw_string tallied_name(const tw_tally *tally, const tw_tally_entry *entry)
 {
     return (tw_string){entry->name_len > 0 ? tally->names.items + entry->name_offset : "",
                        entry->name_len};
@@ -14,7 +14,7 @@ static tw_string name_of(const tw_tally *tally, const tw_tally_entry *entry)
 static bool has_key(const tw_tally *tally, const tw_tally_entry *entry, uint32_t group,
                     tw_string name)
 {
-    return entry->group == group && tw_equal(name_of(tally, entry), name);
+    return entry->group == group && tw_equal(tallied_name(tally, entry), name);
 }
 
 uint32_t *tw_tally_at(tw_tally *tally, const tw_allocator *allocator, uint32_t group,

@@ -9,7 +9,7 @@ enum { LABEL_SIZE = 20 };
 static const struct label {
     char text[LABEL_SIZE];
     uint8_t encoding;
-} labels[] = {
+} encoding_labels[] = {
     {"866", TW_ENCODING_IBM866},
     {"ansi_x3.4-1968", TW_ENCODING_WINDOWS_1252},
     {"arabic", TW_ENCODING_ISO_8859_6},

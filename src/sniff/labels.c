@@ -22,8 +22,8 @@ tw_encoding tw_encoding_from_label(const char *label, size_t len)
     char lower[LABEL_SIZE] = {0};
     for (size_t i = 0; i < len; i++)
         lower[i] = tw_to_lower(label[i]);
-    const struct label *found =
-        bsearch(lower, labels, TW_COUNT_OF(labels), sizeof *labels, compare_label);
+    const struct label *found = bsearch(lower, encoding_labels, TW_COUNT_OF(encoding_labels),
+                                        sizeof *encoding_labels, compare_label);
     return found ? (tw_encoding)found->encoding : TW_ENCODING_NONE;
 }
 

@@ -2,55 +2,55 @@
 
 #include "base/ascii.h"
 
-typedef struct cursor {
+typedef struct prescan_cursor {
     const char *at;
     const char *end;
-} cursor;
+} prescan_cursor;
 
-static cursor cursor_over(tw_string bytes)
+static prescan_cursor cursor_over(tw_string bytes)
 {
-    return (cursor){bytes.data, bytes.data + bytes.len};
+    return (prescan_cursor){bytes.data, bytes.data + bytes.len};
 }
 
-static tw_string since(const char *start, const cursor *in)
+static tw_string since(const char *start, const prescan_cursor *in)
 {
     return (tw_string){start, (size_t)(in->at - start)};
 }
 
 /* The byte `ahead` places on, or NUL past the end. */
-static char peek(const cursor *in, size_t ahead)
+static char peek_byte(const prescan_cursor *in, size_t ahead)
 {
     return (char)((size_t)(in->end - in->at) > ahead ? in->at[ahead] : '\0');
 }
 
-static bool looking_at(const cursor *in, tw_string text)
+static bool looking_at(const prescan_cursor *in, tw_string text)
 {
     return (size_t)(in->end - in->at) >= text.len &&
            tw_equal_ignoring_case((tw_string){in->at, text.len}, text);
 }
 
-static bool take(cursor *in, char byte)
+static bool take_byte(prescan_cursor *in, char byte)
 {
     bool found = in->at < in->end && *in->at == byte;
     in->at += found;
     return found;
 }
 
-static void skip_spaces(cursor *in)
+static void take_spaces(prescan_cursor *in)
 {
-    while (tw_is_space(peek(in, 0)))
+    while (tw_is_space(peek_byte(in, 0)))
         in->at++;
 }
 
 /* Moves to the next whitespace or byte of `stops`. */
-static void skip_word(cursor *in, const char *stops)
+static void skip_word(prescan_cursor *in, const char *stops)
 {
     while (in->at < in->end && !tw_is_space(*in->at) && !(*in->at && strchr(stops, *in->at)))
         in->at++;
 }
 
 /* Moves past the next `text`, matched exactly, or else to the end. */
-static bool skip_past(cursor *in, tw_string text)
+static bool skip_past(prescan_cursor *in, tw_string text)
 {
     for (; (size_t)(in->end - in->at) >= text.len; in->at++) {
         if (memcmp(in->at, text.data, text.len) == 0) {
@@ -62,13 +62,13 @@ static bool skip_past(cursor *in, tw_string text)
     return false;
 }
 
-static bool at_quote(const cursor *in)
+static bool at_quote(const prescan_cursor *in)
 {
-    return peek(in, 0) == '"' || peek(in, 0) == '\'';
+    return peek_byte(in, 0) == '"' || peek_byte(in, 0) == '\'';
 }
 
 /* Reads from an opening quote to its partner. False if there is none. */
-static bool read_quoted(cursor *in, tw_string *inside)
+static bool read_quoted(prescan_cursor *in, tw_string *inside)
 {
     const char *quote = in->at++;
     if (!skip_past(in, (tw_string){quote, 1}))
@@ -94,16 +94,16 @@ tw_encoding tw_meta_charset_encoding(tw_string label)
 tw_encoding tw_meta_content_encoding(tw_string content)
 {
     const tw_string keyword = TW_LITERAL("charset");
-    cursor in = cursor_over(content);
+    prescan_cursor in = cursor_over(content);
     do {
         while (in.at < in.end && !looking_at(&in, keyword))
             in.at++;
         if (in.at == in.end)
             return TW_ENCODING_NONE;
         in.at += keyword.len;
-        skip_spaces(&in);
-    } while (!take(&in, '='));
-    skip_spaces(&in);
+        take_spaces(&in);
+    } while (!take_byte(&in, '='));
+    take_spaces(&in);
 
     tw_string label;
     if (at_quote(&in))
@@ -114,11 +114,11 @@ tw_encoding tw_meta_content_encoding(tw_string content)
 }
 
 /* "Get an attribute". False at the end of the tag or of the bytes. */
-static bool get_attribute(cursor *in, tw_string *name, tw_string *value)
+static bool get_attribute(prescan_cursor *in, tw_string *name, tw_string *value)
 {
     do
-        skip_spaces(in);
-    while (take(in, '/'));
+        take_spaces(in);
+    while (take_byte(in, '/'));
     if (in->at == in->end || *in->at == '>')
         return false;
 
@@ -126,10 +126,10 @@ static bool get_attribute(cursor *in, tw_string *name, tw_string *value)
     skip_word(in, "=/>");
     *name = since(start, in);
     *value = TW_LITERAL("");
-    skip_spaces(in);
-    if (!take(in, '='))
+    take_spaces(in);
+    if (!take_byte(in, '='))
         return true;
-    skip_spaces(in);
+    take_spaces(in);
     if (at_quote(in))
         return read_quoted(in, value);
     start = in->at;
@@ -138,21 +138,21 @@ static bool get_attribute(cursor *in, tw_string *name, tw_string *value)
     return true;
 }
 
-static void keep_first(tw_string *kept, tw_string name, tw_string wanted, tw_string value)
+static void keep_first_value(tw_string *kept, tw_string name, tw_string wanted, tw_string value)
 {
     if (!kept->data && tw_equal_ignoring_case(name, wanted))
         *kept = value;
 }
 
-static tw_encoding read_meta(cursor *in)
+static tw_encoding read_meta(prescan_cursor *in)
 {
     tw_string charset = {0};
     tw_string pragma = {0};
     tw_string content = {0};
     for (tw_string name, value; get_attribute(in, &name, &value);) {
-        keep_first(&charset, name, TW_LITERAL("charset"), value);
-        keep_first(&pragma, name, TW_LITERAL("http-equiv"), value);
-        keep_first(&content, name, TW_LITERAL("content"), value);
+        keep_first_value(&charset, name, TW_LITERAL("charset"), value);
+        keep_first_value(&pragma, name, TW_LITERAL("http-equiv"), value);
+        keep_first_value(&content, name, TW_LITERAL("content"), value);
     }
     if (in->at == in->end)
         return TW_ENCODING_NONE;
@@ -163,7 +163,7 @@ static tw_encoding read_meta(cursor *in)
     return TW_ENCODING_NONE;
 }
 
-static void skip_tag(cursor *in)
+static void skip_tag(prescan_cursor *in)
 {
     tw_string name;
     tw_string value;
@@ -174,18 +174,18 @@ static void skip_tag(cursor *in)
 
 tw_encoding tw_prescan_meta(tw_string bytes)
 {
-    cursor in = cursor_over(bytes);
+    prescan_cursor in = cursor_over(bytes);
     while (skip_past(&in, TW_LITERAL("<"))) {
-        char first = peek(&in, 0);
+        char first = peek_byte(&in, 0);
         if (looking_at(&in, TW_LITERAL("!--"))) {
             skip_past(&in, TW_LITERAL("-->")); /* the dashes may be the opening ones */
         } else if (looking_at(&in, TW_LITERAL("meta")) &&
-                   (tw_is_space(peek(&in, 4)) || peek(&in, 4) == '/')) {
+                   (tw_is_space(peek_byte(&in, 4)) || peek_byte(&in, 4) == '/')) {
             in.at += 4;
             tw_encoding encoding = read_meta(&in);
             if (encoding != TW_ENCODING_NONE)
                 return encoding;
-        } else if (tw_is_alpha(peek(&in, first == '/'))) {
+        } else if (tw_is_alpha(peek_byte(&in, first == '/'))) {
             skip_tag(&in);
         } else if (first == '!' || first == '/' || first == '?') {
             skip_past(&in, TW_LITERAL(">"));
@@ -194,7 +194,7 @@ tw_encoding tw_prescan_meta(tw_string bytes)
     return TW_ENCODING_NONE;
 }
 
-static void skip_spaces_and_controls(cursor *in)
+static void skip_spaces_and_controls(prescan_cursor *in)
 {
     while (in->at < in->end && (unsigned char)*in->at <= ' ')
         in->at++;
@@ -202,14 +202,14 @@ static void skip_spaces_and_controls(cursor *in)
 
 tw_encoding tw_prescan_xml_declaration(tw_string bytes)
 {
-    cursor in = cursor_over(bytes);
+    prescan_cursor in = cursor_over(bytes);
     if (bytes.len < 5 || memcmp(bytes.data, "<?xml", 5) != 0 || !skip_past(&in, TW_LITERAL(">")))
         return TW_ENCODING_NONE;
     in = cursor_over(since(bytes.data, &in));
 
     skip_past(&in, TW_LITERAL("encoding"));
     skip_spaces_and_controls(&in);
-    if (!take(&in, '='))
+    if (!take_byte(&in, '='))
         return TW_ENCODING_NONE;
     skip_spaces_and_controls(&in);
     tw_string label;

@@ -15,7 +15,7 @@ static bool check(tw_extractor *extractor, bool allocated)
 #define PUSH(extractor, array, ...)                                                                \
     check(extractor, TW_ARRAY_PUSH((extractor)->options.allocator, array, __VA_ARGS__))
 
-static const tw_node_record *record_of(const tw_extractor *extractor, tw_node node)
+static const tw_node_record *source_record(const tw_extractor *extractor, tw_node node)
 {
     return tw_record(extractor->reader.document, node);
 }
@@ -182,8 +182,9 @@ static void open_row(tw_extractor *extractor, tw_open_table *open, tw_node paren
 static void open_table(tw_extractor *extractor, tw_node element)
 {
     uint32_t index = (uint32_t)extractor->store->tables.count;
-    tw_table table = {.info = {.offset = record_of(extractor, element)->start, .element = element},
-                      .serial = index};
+    tw_table table = {
+        .info = {.offset = source_record(extractor, element)->start, .element = element},
+        .serial = index};
     tw_open_table open = {.element = element,
                           .table = index,
                           .head = TW_LIST_END,
@@ -193,7 +194,7 @@ static void open_table(tw_extractor *extractor, tw_node element)
     PUSH(extractor, &extractor->open, open);
 }
 
-static void close_table(tw_extractor *extractor, const tw_open_table *open)
+static void finish_open_table(tw_extractor *extractor, const tw_open_table *open)
 {
     tw_row_group *groups = extractor->store->groups.items;
     tw_table *table = &extractor->store->tables.items[open->table];
@@ -256,7 +257,7 @@ TW_INLINE void left(tw_extractor *extractor, tw_open_table *open, const tw_node_
         extractor->store->tables.items[open->table].caption = close_box(extractor, open);
         open->has_caption = true;
     } else if (node == open->element) {
-        close_table(extractor, open);
+        finish_open_table(extractor, open);
     } else if (extractor->reader.role == TW_ROLE_OMITTED && element->first_child) {
         PUSH(extractor, &extractor->unsearched, node);
     }
@@ -270,9 +271,9 @@ static void run_pass(tw_extractor *extractor)
            check(extractor, reader->flow.out->status == TW_OK)) {
         tw_open_table *open = &extractor->open.items[extractor->open.count - 1];
         if (reader->leaving)
-            left(extractor, open, record_of(extractor, reader->node));
+            left(extractor, open, source_record(extractor, reader->node));
         else
-            entered(extractor, open, record_of(extractor, reader->node));
+            entered(extractor, open, source_record(extractor, reader->node));
     }
     extractor->open.count = 0;
 }
@@ -301,7 +302,7 @@ static void search_for_tables(tw_extractor *extractor)
 static bool is_left_out(const tw_extractor *extractor, tw_node element)
 {
     return !extractor->options.keep_hidden &&
-           tw_is_hidden(extractor->reader.document, record_of(extractor, element));
+           tw_is_hidden(extractor->reader.document, source_record(extractor, element));
 }
 
 /* The rows of a section may go early only if a pass is sure to come to it, once: so not in a
@@ -310,12 +311,12 @@ static bool is_left_out(const tw_extractor *extractor, tw_node element)
 static bool may_take_early(const tw_extractor *extractor, tw_node section)
 {
     enum { MAX_TABLES = 4, MAX_ANCESTORS = 256 };
-    tw_node node = record_of(extractor, section)->parent;
-    if (!tw_is_html(record_of(extractor, node), TW_TAG_TABLE))
+    tw_node node = source_record(extractor, section)->parent;
+    if (!tw_is_html(source_record(extractor, node), TW_TAG_TABLE))
         return false;
     size_t tables = 0;
     for (size_t i = 0; i < MAX_ANCESTORS && node != TW_ROOT; i++) {
-        const tw_node_record *ancestor = record_of(extractor, node);
+        const tw_node_record *ancestor = source_record(extractor, node);
         tables += tw_is_html(ancestor, TW_TAG_TABLE);
         if (ancestor->type != TW_NODE_ELEMENT || tw_is_html(ancestor, TW_TAG_SELECT) ||
             tables > MAX_TABLES)
@@ -350,7 +351,7 @@ static uint32_t start_early_group(tw_extractor *extractor, tw_node section)
 
 bool tw_extractor_take_row(tw_extractor *extractor, tw_node row)
 {
-    tw_node section = record_of(extractor, row)->parent;
+    tw_node section = source_record(extractor, row)->parent;
     uint32_t early = early_group(extractor, section);
     if (!early && is_first_row(extractor, row) && may_take_early(extractor, section))
         early = start_early_group(extractor, section);

@@ -91,7 +91,7 @@ bool tw_table_reader_next_row(tw_table_reader *reader)
     return true;
 }
 
-static bool make_room(tw_table_reader *reader, size_t cells)
+static bool reserve_row_cells(tw_table_reader *reader, size_t cells)
 {
     const tw_allocator *allocator = reader->table->store->allocator;
     return (reader->row.capacity >= cells ||
@@ -109,7 +109,7 @@ tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader)
     while (!info->too_large && (row = take_row(reader))) {
         carry_down(reader, reader->rows_read);
         size_t cells = reader->spare.count + row->cell_count;
-        if (!make_room(reader, cells))
+        if (!reserve_row_cells(reader, cells))
             return TW_NO_MEMORY;
         place_row(reader, row);
         table->widest_row = (uint32_t)tw_max(table->widest_row, cells);
@@ -128,7 +128,7 @@ tw_status tw_table_reader_new(const tw_table *table, tw_table_reader **reader)
     if (!made)
         return TW_NO_MEMORY;
     made->table = table;
-    if (!make_room(made, table->widest_row)) {
+    if (!reserve_row_cells(made, table->widest_row)) {
         tw_table_reader_free(made);
         return TW_NO_MEMORY;
     }

@@ -19,24 +19,24 @@ typedef struct key_maker {
 } key_maker;
 
 /* One step of a column's name, linked to the next below it. */
-typedef struct label {
+typedef struct name_step {
     tw_string text;
     size_t next; /* 1 + an index, or 0 */
-} label;
+} name_step;
 
 typedef struct label_list {
     size_t first;
     size_t last;
 } label_list;
 
-typedef TW_ARRAY(label) label_array;
+typedef TW_ARRAY(name_step) label_array;
 
 static bool add_label(const tw_allocator *allocator, label_array *labels, label_list *list,
                       tw_string text)
 {
     if (labels->count > 0 && list->last && tw_equal(labels->items[list->last - 1].text, text))
         return true;
-    if (!TW_ARRAY_PUSH(allocator, labels, (label){text, 0}))
+    if (!TW_ARRAY_PUSH(allocator, labels, (name_step){text, 0}))
         return false;
     if (list->last)
         labels->items[list->last - 1].next = labels->count;
@@ -76,7 +76,7 @@ static void put_on_one_line(tw_buffer *out, tw_string text)
     }
 }
 
-static void put_name(tw_buffer *out, const label *labels, label_list list, size_t column)
+static void put_name(tw_buffer *out, const name_step *labels, label_list list, size_t column)
 {
     if (!labels || !list.first) {
         tw_put_text(out, "column ");
@@ -125,8 +125,8 @@ static bool add_key(key_maker *maker, size_t start)
     return false;
 }
 
-static bool add_keys(key_maker *maker, const label *labels, const label_list *lists, size_t columns,
-                     const bool *link_columns)
+static bool add_keys(key_maker *maker, const name_step *labels, const label_list *lists,
+                     size_t columns, const bool *link_columns)
 {
     for (size_t column = 0; column < columns; column++) {
         size_t names = link_columns && link_columns[column] ? 2 : 1;

@@ -7,12 +7,12 @@ enum { READINGS_BEFORE_INDEXING = 4, BYTES_PER_STEP = 16 };
 
 /* Read alone, an element gives the same as in the whole, but for the tabs of leading empty cells.
  */
-typedef struct place {
+typedef struct text_place {
     size_t start; /* of its first text; NOT_READ until it is entered */
     size_t end;
     uint32_t tabs;
     uint32_t cells; /* its children that are cells, so far */
-} place;
+} text_place;
 
 #define NOT_READ SIZE_MAX
 
@@ -21,7 +21,7 @@ struct tw_text_cache {
     bool keep_hidden;
     bool content;
     uint64_t steps_left;
-    place *places; /* by node; NULL until indexed */
+    text_place *places; /* by node; NULL until indexed */
     tw_buffer text;
 };
 
@@ -104,7 +104,7 @@ static void index_readable(tw_text_cache *cache, tw_text_reader *reader, tw_node
             reader->flow.first_text = TW_NO_TEXT;
             without_text = 0;
         }
-        place *own = &cache->places[reader->node];
+        text_place *own = &cache->places[reader->node];
         if (!reader->leaving) {
             own->start = 0;
             innermost = reader->node;
@@ -123,7 +123,8 @@ static void index_readable(tw_text_cache *cache, tw_text_reader *reader, tw_node
 static tw_status index_document(tw_text_cache *cache)
 {
     const tw_document *document = cache->document;
-    cache->places = tw_allocate_zeroed(cache->text.allocator, document->nodes.count, sizeof(place));
+    cache->places =
+        tw_allocate_zeroed(cache->text.allocator, document->nodes.count, sizeof(text_place));
     if (!cache->places)
         return TW_NO_MEMORY;
     for (size_t i = 0; i < document->nodes.count; i++)
@@ -172,7 +173,7 @@ tw_status tw_text_cache_read(tw_text_cache *cache, tw_node node, tw_buffer *out)
         return cache->content ? tw_node_text_content(cache->document, node, out)
                               : tw_node_text(cache->document, node,
                                              &(tw_text_options){cache->keep_hidden}, out);
-    const place *own = &cache->places[node];
+    const text_place *own = &cache->places[node];
     for (uint32_t i = 0; i < own->tabs; i++)
         tw_put_byte(out, '\t');
     if (own->end > own->start)

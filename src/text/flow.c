@@ -50,7 +50,7 @@ TW_INLINE uint64_t maybe_whitespace(uint64_t word)
 }
 
 /* Copies, eight bytes at a time, words with single spaces between them. Returns how many bytes. */
-TW_INLINE size_t copy_plain(char *to, const char *from, size_t len)
+TW_INLINE size_t copy_spaced_words(char *to, const char *from, size_t len)
 {
     size_t done = 0;
     for (; len - done > 8; done += 8) {
@@ -84,7 +84,7 @@ void tw_flow_words(tw_flow *flow, tw_string text)
         return;
 
     while (at < end) {
-        size_t copied = copy_plain(to, at, (size_t)(end - at));
+        size_t copied = copy_spaced_words(to, at, (size_t)(end - at));
         to += copied;
         at += copied;
         if (at == end)

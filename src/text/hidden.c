@@ -7,7 +7,7 @@ typedef struct css_cursor {
     const char *end;
 } css_cursor;
 
-static bool take(css_cursor *css, char byte)
+static bool take_css_byte(css_cursor *css, char byte)
 {
     bool found = css->at < css->end && *css->at == byte;
     css->at += found;
@@ -19,7 +19,7 @@ static bool skip_comment(css_cursor *css)
     if (css->end - css->at < 2 || css->at[0] != '/' || css->at[1] != '*')
         return false;
     css->at += 2;
-    while (css->at < css->end && !(*css->at++ == '*' && take(css, '/')))
+    while (css->at < css->end && !(*css->at++ == '*' && take_css_byte(css, '/')))
         continue;
     return true;
 }
@@ -104,7 +104,7 @@ static tw_display read_display(css_cursor css, bool *important)
     css_cursor rest = css;
     tw_string keyword = take_word(&css);
     tw_display value = classify(keyword);
-    if (tw_equal_ignoring_case(keyword, TW_LITERAL("var")) && take(&css, '(')) {
+    if (tw_equal_ignoring_case(keyword, TW_LITERAL("var")) && take_css_byte(&css, '(')) {
         /* Its value is in a style sheet. Showing too much loses no data. */
         skip_declaration(&rest);
         *important = memchr(css.at, '!', (size_t)(rest.at - css.at)) != NULL;
@@ -117,7 +117,7 @@ static tw_display read_display(css_cursor css, bool *important)
         value = next == TW_DISPLAY_BLOCK ? value : next;
     }
 
-    *important = take(&css, '!');
+    *important = take_css_byte(&css, '!');
     skip_blanks(&css);
     if (*important && !tw_equal_ignoring_case(take_word(&css), TW_LITERAL("important")))
         return TW_DISPLAY_INVALID;
@@ -147,7 +147,8 @@ static tw_display winning_display(tw_string style)
     for (css_cursor css = {style.data, style.data + style.len}; css.at < css.end;
          skip_declaration(&css)) {
         skip_blanks(&css);
-        if (!tw_equal_ignoring_case(take_word(&css), TW_LITERAL("display")) || !take(&css, ':'))
+        if (!tw_equal_ignoring_case(take_word(&css), TW_LITERAL("display")) ||
+            !take_css_byte(&css, ':'))
             continue;
         bool important = false;
         tw_display value = read_display(css, &important);

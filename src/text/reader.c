@@ -127,7 +127,7 @@ TW_INLINE void enter(tw_text_reader *reader, tw_node node, tw_role role)
     }
 }
 
-TW_INLINE void leave(tw_text_reader *reader, tw_node node, tw_role role)
+TW_INLINE void leave_element(tw_text_reader *reader, tw_node node, tw_role role)
 {
     tw_flow *flow = &reader->flow;
     switch (role) {
@@ -155,7 +155,7 @@ TW_INLINE void leave(tw_text_reader *reader, tw_node node, tw_role role)
     }
 }
 
-TW_INLINE void read_text(tw_text_reader *reader, const tw_node_record *text)
+TW_INLINE void read_text_node(tw_text_reader *reader, const tw_node_record *text)
 {
     tw_string data = tw_slice_string(reader->document, text->data);
     if (reader->pre_depth > 0)
@@ -193,7 +193,7 @@ bool tw_text_reader_finish_plain_cell(tw_text_reader *reader)
         tw_record(reader->document, tw_record(reader->document, reader->node)->first_child);
     if (child->type != TW_NODE_TEXT || child->next)
         return false;
-    read_text(reader, child);
+    read_text_node(reader, child);
     tw_flow_close_cell(&reader->flow);
     reader->leaving = true;
     return true;
@@ -217,7 +217,7 @@ bool tw_text_reader_next(tw_text_reader *reader)
             const tw_node_record *record = &nodes[parent];
             tw_role role =
                 record->type == TW_NODE_ELEMENT ? role_of(document, record) : TW_ROLE_INLINE;
-            leave(reader, parent, role);
+            leave_element(reader, parent, role);
             if (TW_UNLIKELY(reader->styled_blocks > 0) &&
                 is_styled_block(role, tw_display_of(document, record))) {
                 tw_flow_block_edge(&reader->flow);
@@ -233,7 +233,7 @@ bool tw_text_reader_next(tw_text_reader *reader)
         const tw_node_record *record = &nodes[node];
         if (record->type != TW_NODE_ELEMENT) {
             if (record->type == TW_NODE_TEXT)
-                read_text(reader, record);
+                read_text_node(reader, record);
             node = record->next;
             continue;
         }
@@ -289,7 +289,7 @@ tw_status tw_node_text(const tw_document *document, tw_node node, const tw_text_
                              .flow = {.out = out},
                              .pre_depth = tw_is_in_pre(document, node)};
     if (record->type == TW_NODE_TEXT) {
-        read_text(&reader, record);
+        read_text_node(&reader, record);
         return out->status;
     }
     tw_node contents = tw_contents(record);

@@ -16,7 +16,7 @@ void tw_log_input_errors(tw_error_logs *logs, const tw_scanner *scanner, tw_stri
     }
 }
 
-static bool goes_before(const tw_logged_error *later_log, const tw_logged_error *earlier_log)
+static bool error_goes_before(const tw_logged_error *later_log, const tw_logged_error *earlier_log)
 {
     if (later_log->offset != earlier_log->offset)
         return later_log->offset < earlier_log->offset;
@@ -34,7 +34,7 @@ bool tw_merge_errors(tw_error_logs *logs, uint64_t end)
             if (log->out_of_memory)
                 return false;
             if (taken[i] < log->entries.count &&
-                (!next || goes_before(&log->entries.items[taken[i]], next))) {
+                (!next || error_goes_before(&log->entries.items[taken[i]], next))) {
                 next = &log->entries.items[taken[i]];
                 source = i;
             }

@@ -2,12 +2,12 @@
 #include "base/ascii.h"
 #include "tagwise/tokenizer.h"
 
-static const char *const names[] = {"data",        "rcdata",    "rawtext",
-                                    "script-data", "plaintext", "cdata-section"};
+static const char *const state_names[] = {"data",        "rcdata",    "rawtext",
+                                          "script-data", "plaintext", "cdata-section"};
 
 const char *tw_state_name(tw_state state)
 {
-    return (size_t)state < TW_COUNT_OF(names) ? names[state] : "unknown";
+    return (size_t)state < TW_COUNT_OF(state_names) ? state_names[state] : "unknown";
 }
 
 /* What follows `prefix` in `name`, however that is spelled, or NULL. */
@@ -21,8 +21,8 @@ static const char *after_prefix(const char *name, const char *prefix)
 
 bool tw_state_from_name(const char *name, tw_state *state)
 {
-    for (size_t i = 0; i < TW_COUNT_OF(names); i++) {
-        const char *rest = after_prefix(name, names[i]);
+    for (size_t i = 0; i < TW_COUNT_OF(state_names); i++) {
+        const char *rest = after_prefix(name, state_names[i]);
         if (rest && *rest)
             rest = after_prefix(rest, "-state");
         if (rest && !*rest) {

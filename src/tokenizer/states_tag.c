@@ -24,7 +24,7 @@ static bool clear_name_slots(tw_machine *m, size_t names)
 }
 
 /* Whether one of the first `kept` attributes has this name. If not, it becomes the next. */
-static bool is_repeated(tw_machine *m, tw_string name, uint32_t kept)
+static bool repeats_kept_name(tw_machine *m, tw_string name, uint32_t kept)
 {
     const tw_attribute *attributes = m->attributes.items;
     if (m->attributes.count <= FEW_ATTRIBUTES) {
@@ -56,7 +56,7 @@ static void read_strings(tw_machine *m)
     for (size_t i = 0; i < m->attributes.count; i++) {
         tw_attribute attribute = m->attributes.items[i];
         attribute.name = tw_machine_name(m, attribute.name_span);
-        bool repeated = is_repeated(m, attribute.name, kept);
+        bool repeated = repeats_kept_name(m, attribute.name, kept);
         if (repeated)
             tw_log_error(m->decoder.log, TW_ERR_DUPLICATE_ATTRIBUTE, attribute.name_span.end);
         attribute.value = tw_machine_string(m, attribute.value_span, TW_RULES_ATTRIBUTE);

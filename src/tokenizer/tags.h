@@ -36,6 +36,11 @@ extern const tw_tag_hash_table tw_tag_hash;
 extern const uint8_t tw_tag_traits[TW_TAG_COUNT];
 #pragma GCC visibility pop
 
+TW_INLINE bool tw_tag_is_cell(tw_tag tag)
+{
+    return tag == TW_TAG_TD || tag == TW_TAG_TH;
+}
+
 /* Static, and terminated too. */
 TW_INLINE tw_string tw_tag_name(tw_tag tag)
 {

@@ -47,7 +47,7 @@ const char *tw_token_type_name(tw_token_type type)
     return (size_t)type < TW_COUNT_OF(names) ? names[type] : "unknown";
 }
 
-static void put_escaped(tw_buffer *out, tw_string text)
+static void put_visible(tw_buffer *out, tw_string text)
 {
     static const char hex[] = "0123456789abcdef";
     for (size_t at = 0; at < text.len;) {
@@ -73,12 +73,12 @@ tw_status tw_token_to_string(const tw_token *token, tw_buffer *out)
     tw_put_text(out, tw_token_type_name(token->type));
     if (token->name.len > 0) {
         tw_put_byte(out, ' ');
-        put_escaped(out, token->name);
+        put_visible(out, token->name);
     }
     if (token->type == TW_TOKEN_CHARACTER || token->type == TW_TOKEN_COMMENT ||
         token->type == TW_TOKEN_PROCESSING_INSTRUCTION) {
         tw_put_text(out, " '");
-        put_escaped(out, token->data);
+        put_visible(out, token->data);
         tw_put_byte(out, '\'');
     }
     tw_put_byte(out, '>');

@@ -11,7 +11,7 @@ enum { AS_HTML, AS_HTML_BUT_GLYPHS, AS_FOREIGN_BUT_SVG, AS_FOREIGN };
  * cheap and still lets `</svg>` close any number of elements. */
 enum { STEPS_PER_TAG = 256 };
 
-static uint32_t name_of(const tw_token *tag)
+static uint32_t name_key(const tw_token *tag)
 {
     return tag->tag != TW_TAG_UNKNOWN ? tag->tag : (uint32_t)tw_hash(0, tag->name) | 1U << 31;
 }
@@ -46,7 +46,7 @@ static bool push(tw_tracker *tracker, const tw_token *tag, uint8_t space)
     if (space == HTML ? tw_tag_traits[tag->tag] & TW_TRAIT_VOID : tag->self_closing)
         return true;
     return TW_ARRAY_PUSH(tracker->allocator, &tracker->open,
-                         (element){name_of(tag), space, children_of(tag, space)});
+                         (element){name_key(tag), space, children_of(tag, space)});
 }
 
 static void leave_foreign(tw_tracker *tracker)
@@ -120,7 +120,7 @@ static void note_end_tag(tw_tracker *tracker, const tw_token *tag)
 {
     if (tw_token_leaves_foreign(tag))
         leave_foreign(tracker);
-    uint32_t name = name_of(tag);
+    uint32_t name = name_key(tag);
     bool passed_html = false;
     bool passed_boundary = false;
     for (size_t depth = tracker->open.count; depth > 0; depth--) {

@@ -17,16 +17,17 @@ void tw_keep_attributes(tw_document *document, tw_attribute_record *records,
     }
 }
 
-static uint32_t hash_name(const tw_builder *b, tw_string name)
+static uint32_t hash_attribute_name(const tw_builder *b, tw_string name)
 {
     return (uint32_t)tw_hash((uintptr_t)b, name);
 }
 
-static const tw_attribute_record *find(tw_builder *b, const tw_hash_index *index,
-                                       const tw_node_record *element, tw_string name)
+static const tw_attribute_record *find_indexed_attribute(tw_builder *b, const tw_hash_index *index,
+                                                         const tw_node_record *element,
+                                                         tw_string name)
 {
     const tw_attribute_record *attributes = tw_attributes(b->document, element);
-    uint32_t hash = hash_name(b, name);
+    uint32_t hash = hash_attribute_name(b, name);
     uint32_t probes = 0;
     uint32_t number;
     while ((number = tw_hash_index_next(index, hash, &probes)))
@@ -41,7 +42,7 @@ static void extend_index(tw_builder *b, tw_hash_index *index, const tw_node_reco
 {
     const tw_attribute_record *attributes = tw_attributes(b->document, element);
     for (uint32_t i = index->count; i < element->attribute_count && !tw_failed(b); i++) {
-        uint32_t hash = hash_name(b, tw_slice_string(b->document, attributes[i].name));
+        uint32_t hash = hash_attribute_name(b, tw_slice_string(b->document, attributes[i].name));
         if (!tw_hash_index_add(index, b->options.allocator, hash, i + 1))
             tw_fail(b, TW_NO_MEMORY);
         b->work++;
@@ -55,7 +56,7 @@ void tw_merge_attributes(tw_builder *b, tw_slot slot)
     extend_index(b, index, element);
     for (uint32_t i = 0; i < b->token->attribute_count; i++) {
         const tw_attribute *attribute = &b->token->attributes[i];
-        if (find(b, index, element, attribute->name))
+        if (find_indexed_attribute(b, index, element, attribute->name))
             continue;
         tw_attribute_record record;
         tw_keep_attributes(b->document, &record, attribute, 1);
@@ -90,7 +91,7 @@ bool tw_same_attributes(tw_builder *b, const tw_node_record *x, const tw_node_re
         b->work++;
         if (!tw_equal(name, tw_slice_string(document, theirs->name))) {
             extend_index(b, index, y);
-            theirs = find(b, index, y, name);
+            theirs = find_indexed_attribute(b, index, y, name);
         }
         if (!theirs || !tw_equal(tw_slice_string(document, mine->value),
                                  tw_slice_string(document, theirs->value)))

@@ -3,18 +3,13 @@
 #include "base/buffer.h"
 #include "tree/builder.h"
 
-static bool has_at(tw_string text, size_t at, tw_string part)
-{
-    return text.len - at >= part.len && memcmp(text.data + at, part.data, part.len) == 0;
-}
-
 /* Passes over markup for which the tokenizer emits nothing. */
 static size_t skip_silent_markup(tw_string source, size_t at)
 {
     for (;;) {
-        if (has_at(source, at, TW_LITERAL("</>")) || has_at(source, at, TW_LITERAL("]]>")))
+        if (tw_has_at(source, at, TW_LITERAL("</>")) || tw_has_at(source, at, TW_LITERAL("]]>")))
             at += 3;
-        else if (has_at(source, at, TW_LITERAL("<![CDATA[")))
+        else if (tw_has_at(source, at, TW_LITERAL("<![CDATA[")))
             at += 9;
         else
             return at;
@@ -25,20 +20,20 @@ static size_t skip_silent_markup(tw_string source, size_t at)
 static size_t skip_space(tw_string source, size_t at)
 {
     at = skip_silent_markup(source, at);
-    if (!has_at(source, at, TW_LITERAL("&")))
-        return tw_min(source.len, at + 1 + has_at(source, at, TW_LITERAL("\r\n")));
+    if (!tw_has_at(source, at, TW_LITERAL("&")))
+        return tw_min(source.len, at + 1 + tw_has_at(source, at, TW_LITERAL("\r\n")));
     at++;
-    if (has_at(source, at, TW_LITERAL("#x")) || has_at(source, at, TW_LITERAL("#X"))) {
+    if (tw_has_at(source, at, TW_LITERAL("#x")) || tw_has_at(source, at, TW_LITERAL("#X"))) {
         for (at += 2; at < source.len && tw_hex_value(source.data[at]) >= 0;)
             at++;
-    } else if (has_at(source, at, TW_LITERAL("#"))) {
+    } else if (tw_has_at(source, at, TW_LITERAL("#"))) {
         for (at++; at < source.len && tw_is_digit(source.data[at]);)
             at++;
     } else {
         while (at < source.len && tw_is_alpha(source.data[at]))
             at++;
     }
-    return at + has_at(source, at, TW_LITERAL(";"));
+    return at + tw_has_at(source, at, TW_LITERAL(";"));
 }
 
 uint64_t tw_offset_after_spaces(const tw_builder *b, const tw_token *text, size_t count)

@@ -18,8 +18,8 @@ static size_t cost(const tw_compactor *compactor, const tw_document *document)
 bool tw_compaction_is_due(const tw_compactor *compactor, const tw_document *document)
 {
     /* Slack enough to make compactions rare, and little enough to stay in the cache. */
-    enum { SLACK = 32 * 1024 };
-    return bytes_held(document) > cost(compactor, document) + SLACK;
+    enum { COMPACTION_SLACK = 32 * 1024 };
+    return bytes_held(document) > cost(compactor, document) + COMPACTION_SLACK;
 }
 
 bool tw_borrowing_pays(const tw_compactor *compactor, const tw_document *document, size_t len)

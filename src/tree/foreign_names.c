@@ -57,7 +57,7 @@ static const tw_string *const xlink_attributes =
 static const tw_string *const xml_attributes = LIST(NAME("xml:lang"), NAME("xml:space"));
 static const tw_string *const xmlns_attributes = LIST(NAME("xmlns"), NAME("xmlns:xlink"));
 
-static const char *find(const tw_string *list, tw_string name)
+static const char *find_spelling(const tw_string *list, tw_string name)
 {
     for (; list && list->data; list++)
         if (tw_equal_ignoring_case(*list, name))
@@ -67,24 +67,25 @@ static const char *find(const tw_string *list, tw_string name)
 
 const char *tw_svg_element_case(tw_string name)
 {
-    return find(svg_elements, name);
+    return find_spelling(svg_elements, name);
 }
 
 const char *tw_foreign_attribute_case(tw_namespace element_ns, tw_string name)
 {
     if (element_ns == TW_NS_MATHML)
-        return find(mathml_attributes, name);
+        return find_spelling(mathml_attributes, name);
     size_t letter = name.len > 0 ? (size_t)(name.data[0] - 'a') : SIZE_MAX;
-    return letter < TW_COUNT_OF(svg_attributes) ? find(svg_attributes[letter], name) : NULL;
+    return letter < TW_COUNT_OF(svg_attributes) ? find_spelling(svg_attributes[letter], name)
+                                                : NULL;
 }
 
 tw_namespace tw_foreign_attribute_namespace(tw_string name)
 {
     if (name.len < 2 || name.data[0] != 'x')
         return TW_NS_NONE;
-    if (find(xmlns_attributes, name))
+    if (find_spelling(xmlns_attributes, name))
         return TW_NS_XMLNS;
-    if (find(xlink_attributes, name))
+    if (find_spelling(xlink_attributes, name))
         return TW_NS_XLINK;
-    return find(xml_attributes, name) ? TW_NS_XML : TW_NS_NONE;
+    return find_spelling(xml_attributes, name) ? TW_NS_XML : TW_NS_NONE;
 }

@@ -4,7 +4,7 @@
 
 enum { SMALLEST_SIZE = 32 };
 
-static void place(tw_hash_index *index, tw_hash_slot slot)
+static void place_slot(tw_hash_index *index, tw_hash_slot slot)
 {
     uint32_t mask = index->size - 1;
     uint32_t i = slot.hash & mask;
@@ -24,7 +24,7 @@ static bool grow(tw_hash_index *index, const tw_allocator *allocator)
         return false;
     for (uint32_t i = 0; i < index->size; i++)
         if (index->slots[i].value)
-            place(&grown, index->slots[i]);
+            place_slot(&grown, index->slots[i]);
     tw_release(allocator, index->slots);
     *index = grown;
     return true;
@@ -35,7 +35,7 @@ bool tw_hash_index_add(tw_hash_index *index, const tw_allocator *allocator, uint
 {
     if (index->count >= index->size / 2 && !grow(index, allocator))
         return false;
-    place(index, (tw_hash_slot){hash, value});
+    place_slot(index, (tw_hash_slot){hash, value});
     index->count++;
     return true;
 }

@@ -2,11 +2,11 @@
 #include "tree/builder.h"
 #include "tree/skim.h"
 
-typedef struct place {
+typedef struct insertion_place {
     tw_node parent;
     tw_node before;
     tw_node table; /* the one that foster parenting steers around */
-} place;
+} insertion_place;
 
 /* Where the children of an open element go. */
 static tw_node inside(const tw_builder *b, tw_slot slot)
@@ -17,19 +17,19 @@ static tw_node inside(const tw_builder *b, tw_slot slot)
     return slot ? open->node : TW_ROOT;
 }
 
-static place foster_place(tw_builder *b, tw_slot target)
+static insertion_place foster_place(tw_builder *b, tw_slot target)
 {
     tw_slot table = tw_topmost(b, TW_TAG_TABLE);
     tw_slot template = tw_topmost(b, TW_TAG_TEMPLATE);
     if (template > table || !table) {
         tw_node parent = inside(b, template ? template : TW_HTML_SLOT);
-        return (place){.parent = parent, .table = tw_at(b, target)->node};
+        return (insertion_place){.parent = parent, .table = tw_at(b, target)->node};
     }
     const tw_open_element *open = tw_at(b, table);
     tw_node parent = tw_record(b->document, open->node)->parent;
     if (!parent)
-        return (place){.parent = inside(b, open->below), .table = open->node};
-    return (place){.parent = parent, .before = open->node, .table = open->node};
+        return (insertion_place){.parent = inside(b, open->below), .table = open->node};
+    return (insertion_place){.parent = parent, .before = open->node, .table = open->node};
 }
 
 static bool is_fostering(const tw_builder *b, tw_slot target)
@@ -39,7 +39,7 @@ static bool is_fostering(const tw_builder *b, tw_slot target)
 
 static void foster_element(tw_builder *b, tw_node element, tw_slot target)
 {
-    place where = foster_place(b, target);
+    insertion_place where = foster_place(b, target);
     tw_link(b->document, where.parent, element, where.before);
     b->document->in_tree_order = false;
     tw_record(b->document, element)->flags |= TW_FOSTER_PARENTED;
@@ -54,7 +54,7 @@ void tw_put_element(tw_builder *b, tw_node element, tw_slot target)
         tw_link_last(b->document->nodes.items, inside(b, target), element);
 }
 
-static void open_element(tw_builder *b, tw_node element, uint32_t key, uint32_t classes)
+static void put_and_open(tw_builder *b, tw_node element, uint32_t key, uint32_t classes)
 {
     tw_put_element(b, element, b->top);
     tw_push(b, element, key, classes);
@@ -80,7 +80,7 @@ tw_node tw_insert_element(tw_builder *b)
     tw_node element = create_element(b, b->token->attribute_count);
     if (tag == TW_TAG_TEMPLATE)
         tw_add_contents(b->document, element);
-    open_element(b, element, tw_key(TW_NS_HTML, b->name), classes);
+    put_and_open(b, element, tw_key(TW_NS_HTML, b->name), classes);
     b->formatting.markers += (classes & TW_CLASS_MARKER) != 0;
     return element;
 }
@@ -95,7 +95,7 @@ void tw_insert_foreign_element(tw_builder *b, tw_namespace ns)
     record->ns = ns;
     for (uint32_t i = 0; i < record->attribute_count; i++)
         tw_adjust_attribute(document, ns, &tw_attributes(document, record)[i]);
-    open_element(b, element, tw_key(ns, b->name), tw_element_classes(document, record));
+    put_and_open(b, element, tw_key(ns, b->name), tw_element_classes(document, record));
     if (b->token->self_closing) {
         b->slash_acknowledged = true;
         tw_pop(b, TW_END_SELF);
@@ -131,7 +131,7 @@ tw_node tw_insert_implied(tw_builder *b, tw_tag tag)
     tw_node element = tw_take_node(b->document);
     tw_describe_implied(tw_record(b->document, element), tag, TW_FLAG_OPEN,
                         (uint32_t)b->token->span.start);
-    open_element(b, element, tag, tw_html_facts[tag].classes);
+    put_and_open(b, element, tag, tw_html_facts[tag].classes);
     tw_recover(b, TW_RECOVERY_IMPLIED, element, TW_NO_NODE);
     return element;
 }
@@ -170,7 +170,7 @@ void tw_insert_text(tw_builder *b, const tw_token *text)
     if (text->data.len == 0)
         return;
     if (is_fostering(b, b->top)) {
-        place where = foster_place(b, b->top);
+        insertion_place where = foster_place(b, b->top);
         put_text(b, text, where.parent, where.before, TW_FOSTER_PARENTED);
         tw_recover(b, TW_RECOVERY_FOSTERED, TW_NO_NODE, where.table);
     } else {

@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "tree/foreign_names.h"
 
-static bool fail(tw_document *document, tw_status status)
+static bool fail_document(tw_document *document, tw_status status)
 {
     if (document->status == TW_OK)
         document->status = status;
@@ -65,9 +65,9 @@ bool tw_grow_nodes(tw_document *document, size_t extra)
 {
     /* An array at most doubles, so its indices stay within 32 bits. */
     if (document->nodes.count + extra > INT32_MAX)
-        return fail(document, TW_LIMIT);
+        return fail_document(document, TW_LIMIT);
     return TW_ARRAY_RESERVE(document->allocator, &document->nodes, extra) ||
-           fail(document, TW_NO_MEMORY);
+           fail_document(document, TW_NO_MEMORY);
 }
 
 void tw_add_contents(tw_document *document, tw_node template)
@@ -194,14 +194,14 @@ static tw_slice pool_with_room(tw_document *document, tw_string string, size_t r
 {
     tw_buffer *pool = &document->pool;
     if (string.len >= TW_SLICE_POOLED || room > UINT32_MAX - pool->len) {
-        fail(document, TW_LIMIT);
+        fail_document(document, TW_LIMIT);
         return (tw_slice){0};
     }
     if (pool->capacity - pool->len <= room) {
         uintptr_t old_offset = (uintptr_t)string.data - (uintptr_t)pool->data;
         if (tw_buffer_reserve(pool, room) != TW_OK) {
             pool->status = TW_OK;
-            fail(document, TW_NO_MEMORY);
+            fail_document(document, TW_NO_MEMORY);
             return (tw_slice){0};
         }
         document->bases[1] = pool->data;
@@ -224,7 +224,7 @@ void tw_extend_text(tw_document *document, tw_node_record *text, tw_string more)
     tw_string old = tw_slice_string(document, text->data);
     size_t len = old.len + more.len;
     if (len >= TW_SLICE_POOLED) {
-        fail(document, TW_LIMIT);
+        fail_document(document, TW_LIMIT);
         return;
     }
     bool follows_in_source = !(text->data.size & TW_SLICE_POOLED) &&
@@ -244,7 +244,7 @@ void tw_extend_text(tw_document *document, tw_node_record *text, tw_string more)
     text->data.size += (uint32_t)more.len;
 }
 
-static uint32_t hash_name(const tw_document *document, tw_string name)
+static uint32_t hash_stored_name(const tw_document *document, tw_string name)
 {
     return (uint32_t)tw_hash((uintptr_t)document, name);
 }
@@ -266,12 +266,12 @@ static uint32_t find_interned(const tw_document *document, tw_string name, uint3
 uint32_t tw_find_name(const tw_document *document, tw_string name)
 {
     tw_tag tag = tw_tag_lookup(name);
-    return tag ? tag : find_interned(document, name, hash_name(document, name));
+    return tag ? tag : find_interned(document, name, hash_stored_name(document, name));
 }
 
 uint32_t tw_intern_name(tw_document *document, tw_string name)
 {
-    uint32_t hash = hash_name(document, name);
+    uint32_t hash = hash_stored_name(document, name);
     uint32_t id = find_interned(document, name, hash);
     if (id)
         return id;
@@ -284,7 +284,7 @@ uint32_t tw_intern_name(tw_document *document, tw_string name)
     id = recycled ? recycled : (uint32_t)(TW_TAG_COUNT + document->names.count);
     if (!TW_ARRAY_RESERVE(document->allocator, &document->names, 1) ||
         !tw_hash_index_add(&document->name_index, document->allocator, hash, id))
-        return fail(document, TW_NO_MEMORY);
+        return fail_document(document, TW_NO_MEMORY);
     if (recycled)
         document->recycled_name = name_record(document, id)->text.offset;
     else
@@ -296,7 +296,7 @@ uint32_t tw_intern_name(tw_document *document, tw_string name)
 void tw_forget_name(tw_document *document, uint32_t id)
 {
     tw_name_record *record = name_record(document, id);
-    uint32_t hash = hash_name(document, tw_slice_string(document, record->text));
+    uint32_t hash = hash_stored_name(document, tw_slice_string(document, record->text));
     tw_hash_index_remove(&document->name_index, hash, id);
     record->text = (tw_slice){.offset = document->recycled_name};
     document->recycled_name = id;
@@ -307,9 +307,9 @@ void tw_forget_name(tw_document *document, uint32_t id)
 bool tw_grow_attributes(tw_document *document, size_t extra)
 {
     if (document->attributes.count + extra > INT32_MAX)
-        return fail(document, TW_LIMIT);
+        return fail_document(document, TW_LIMIT);
     return TW_ARRAY_RESERVE(document->allocator, &document->attributes, extra) ||
-           fail(document, TW_NO_MEMORY);
+           fail_document(document, TW_NO_MEMORY);
 }
 
 void tw_copy_attributes(tw_document *document, tw_node_record *element, const tw_document *from)

@@ -1,7 +1,7 @@
 /* The "in body" insertion mode, apart from start tags, and the modes after the body. */
 #include "tree/modes/modes.h"
 
-static void insert_text(tw_builder *b)
+static void insert_body_text(tw_builder *b)
 {
     const tw_token *text = b->token;
     tw_token without_nulls;
@@ -119,7 +119,7 @@ static tw_step end_marker_element(tw_builder *b)
     return TW_DONE;
 }
 
-static tw_step end_tag(tw_builder *b)
+static tw_step end_tag_in_body(tw_builder *b)
 {
     tw_tag tag = b->token->tag;
     switch (tag) {
@@ -161,10 +161,10 @@ static tw_step end_tag(tw_builder *b)
 tw_step tw_in_body(tw_builder *b)
 {
     if (b->token->type == TW_TOKEN_END_TAG) /* the commonest that the lane leaves */
-        return end_tag(b);
+        return end_tag_in_body(b);
     switch (b->token->type) {
     case TW_TOKEN_CHARACTER:
-        insert_text(b);
+        insert_body_text(b);
         return TW_DONE;
     case TW_TOKEN_START_TAG:
         return tw_in_body_start_tag(b);

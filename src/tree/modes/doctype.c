@@ -59,14 +59,14 @@ static const char *const quirks_prefixes[] = {
     "-//WebTechs//DTD Mozilla HTML//",
 };
 
-static bool is(tw_string id, const char *text)
+static bool id_is(tw_string id, const char *text)
 {
     return tw_equal_ignoring_case(id, tw_string_of(text));
 }
 
-static bool starts_with(tw_string id, const char *prefix)
+static bool id_starts_with(tw_string id, const char *prefix)
 {
-    return is((tw_string){id.data, tw_min(id.len, strlen(prefix))}, prefix);
+    return id_is((tw_string){id.data, tw_min(id.len, strlen(prefix))}, prefix);
 }
 
 static tw_quirks quirks_of(const tw_token *doctype)
@@ -74,21 +74,21 @@ static tw_quirks quirks_of(const tw_token *doctype)
     tw_string public_id = tw_token_public_id(doctype);
     tw_string system_id = tw_token_system_id(doctype);
     if (doctype->force_quirks || !tw_equal(doctype->name, TW_LITERAL("html")) ||
-        is(system_id, "http://www.ibm.com/data/dtd/v11/ibmxhtml1-transitional.dtd"))
+        id_is(system_id, "http://www.ibm.com/data/dtd/v11/ibmxhtml1-transitional.dtd"))
         return TW_QUIRKS;
     if (public_id.len == 0)
         return TW_NO_QUIRKS;
-    if (starts_with(public_id, "-//W3C//DTD XHTML 1.0 Frameset//") ||
-        starts_with(public_id, "-//W3C//DTD XHTML 1.0 Transitional//"))
+    if (id_starts_with(public_id, "-//W3C//DTD XHTML 1.0 Frameset//") ||
+        id_starts_with(public_id, "-//W3C//DTD XHTML 1.0 Transitional//"))
         return TW_LIMITED_QUIRKS;
-    if (starts_with(public_id, "-//W3C//DTD HTML 4.01 Frameset//") ||
-        starts_with(public_id, "-//W3C//DTD HTML 4.01 Transitional//"))
+    if (id_starts_with(public_id, "-//W3C//DTD HTML 4.01 Frameset//") ||
+        id_starts_with(public_id, "-//W3C//DTD HTML 4.01 Transitional//"))
         return system_id.len > 0 ? TW_LIMITED_QUIRKS : TW_QUIRKS;
-    if (is(public_id, "-//W3O//DTD W3 HTML Strict 3.0//EN//") ||
-        is(public_id, "-/W3C/DTD HTML 4.0 Transitional/EN") || is(public_id, "HTML"))
+    if (id_is(public_id, "-//W3O//DTD W3 HTML Strict 3.0//EN//") ||
+        id_is(public_id, "-/W3C/DTD HTML 4.0 Transitional/EN") || id_is(public_id, "HTML"))
         return TW_QUIRKS;
     for (size_t i = 0; i < TW_COUNT_OF(quirks_prefixes); i++)
-        if (starts_with(public_id, quirks_prefixes[i]))
+        if (id_starts_with(public_id, quirks_prefixes[i]))
             return TW_QUIRKS;
     return TW_NO_QUIRKS;
 }

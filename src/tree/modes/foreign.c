@@ -10,7 +10,7 @@ static bool is_html_start_tag(uint32_t adjusted, tw_tag tag)
     return adjusted & TW_CLASS_HTML_POINT || (adjusted & TW_CLASS_ANNOTATION && tag == TW_TAG_SVG);
 }
 
-static tw_step insert_text(tw_builder *b)
+static tw_step insert_foreign_text(tw_builder *b)
 {
     tw_string data = b->token->data;
     for (size_t i = 0; i < data.len && b->frameset_ok; i++)
@@ -32,7 +32,7 @@ static tw_step leave_foreign_content(tw_builder *b)
     return TW_REPROCESS;
 }
 
-static tw_step end_tag(tw_builder *b)
+static tw_step foreign_end_tag(tw_builder *b)
 {
     if (b->top == TW_HTML_SLOT)
         return tw_ignore(b);
@@ -50,7 +50,7 @@ tw_step tw_in_foreign_content(tw_builder *b)
     uint32_t adjusted = tw_adjusted_classes(b);
     switch (b->token->type) {
     case TW_TOKEN_CHARACTER:
-        return adjusted & INTEGRATION_POINT ? TW_REPROCESS : insert_text(b);
+        return adjusted & INTEGRATION_POINT ? TW_REPROCESS : insert_foreign_text(b);
     case TW_TOKEN_START_TAG:
         if (is_html_start_tag(adjusted, b->token->tag))
             return TW_REPROCESS;
@@ -59,7 +59,7 @@ tw_step tw_in_foreign_content(tw_builder *b)
         tw_insert_foreign_element(b, adjusted & TW_CLASS_MATHML ? TW_NS_MATHML : TW_NS_SVG);
         return TW_DONE;
     case TW_TOKEN_END_TAG:
-        return tw_token_leaves_foreign(b->token) ? leave_foreign_content(b) : end_tag(b);
+        return tw_token_leaves_foreign(b->token) ? leave_foreign_content(b) : foreign_end_tag(b);
     case TW_TOKEN_DOCTYPE:
         return tw_ignore(b);
     case TW_TOKEN_EOF:

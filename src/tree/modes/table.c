@@ -7,11 +7,6 @@ static bool is_section(tw_tag tag)
     return tw_html_facts[tag].classes & TW_CLASS_SECTION;
 }
 
-static bool is_cell(tw_tag tag)
-{
-    return tag == TW_TAG_TD || tag == TW_TAG_TH;
-}
-
 static bool starts_table_structure(const tw_builder *b)
 {
     return b->token->type == TW_TOKEN_START_TAG && tw_is_table_structure(b->token->tag);
@@ -287,7 +282,7 @@ static tw_step close_group(tw_builder *b, tw_slot slot, tw_mode mode)
 tw_step tw_in_table_body(tw_builder *b)
 {
     tw_tag tag = b->token->tag;
-    if (b->token->type == TW_TOKEN_START_TAG && (tag == TW_TAG_TR || is_cell(tag))) {
+    if (b->token->type == TW_TOKEN_START_TAG && (tag == TW_TAG_TR || tw_tag_is_cell(tag))) {
         if (tag != TW_TAG_TR)
             tw_report(b, TW_ERR_CELL_OUTSIDE_ROW, TW_NO_NODE);
         clear_stack_to(b, topmost_section(b));
@@ -303,7 +298,7 @@ tw_step tw_in_table_body(tw_builder *b)
 tw_step tw_in_row(tw_builder *b)
 {
     tw_tag tag = b->token->tag;
-    if (b->token->type == TW_TOKEN_START_TAG && is_cell(tag)) {
+    if (b->token->type == TW_TOKEN_START_TAG && tw_tag_is_cell(tag)) {
         clear_stack_to(b, tw_topmost(b, TW_TAG_TR));
         return open_part(b, true, tag, TW_MODE_IN_CELL);
     }
@@ -321,7 +316,7 @@ tw_step tw_in_cell(tw_builder *b)
 {
     tw_tag tag = b->token->tag;
     if (b->token->type == TW_TOKEN_END_TAG &&
-        (is_cell(tag) || tw_html_facts[tag].classes & TW_CLASS_TABLE_PARTS)) {
+        (tw_tag_is_cell(tag) || tw_html_facts[tag].classes & TW_CLASS_TABLE_PARTS)) {
         if (!namesake_in_table_scope(b))
             return tw_ignore(b);
     } else if (!starts_table_structure(b)) {
