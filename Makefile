@@ -11,7 +11,7 @@ TAGWISE_CONFORMANCE ?= $(TAGWISE_SHARED)/conformance
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test install clean
+.PHONY: all demo test install amalgamation clean
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,9 @@ install:
 	@$(configure)
 	@$(compile)
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+amalgamation:
+	python3 tools/amalgamate.py $(BUILD)/amalgamation
 
 clean:
 	rm -rf $(BUILD)
