@@ -1,0 +1,12 @@
+copy=.cache/generated
+rm -rf "$copy" && mkdir -p "$copy"
+cp -r .clang-format cli docs include io src tools "$copy"
+for generator in "$copy"/tools/generate_*.py; do
+    case $generator in
+    */generate_labels.py) python3 "$generator" "$conformance/encodings.json" ;;
+    *) python3 "$generator" ;;
+    esac
+done
+for folder in cli docs include io src; do
+    diff -r "$folder" "$copy/$folder"
+done
