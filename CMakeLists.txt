@@ -12,6 +12,7 @@ option(TAGWISE_CORE_ONLY "Build libtagwise alone, which needs only the C library
 option(TAGWISE_TESTS "Build the tests" ${top_level})
 option(TAGWISE_EXAMPLES "Build the examples" ${top_level})
 option(TAGWISE_INSTALL "Give cmake --install something to install" ${top_level})
+option(TAGWISE_PYTHON_MODULE "Build the Python module even without the tests" OFF)
 option(TAGWISE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(TAGWISE_FUZZ "Build the libFuzzer targets; needs Clang and TAGWISE_SANITIZE" OFF)
 option(TAGWISE_WERROR "Treat compiler warnings as errors" OFF)
@@ -91,6 +92,10 @@ if(TAGWISE_EXAMPLES)
     add_executable(example_${name} ${source})
     target_link_libraries(example_${name} PRIVATE tagwise)
   endforeach()
+endif()
+
+if(TAGWISE_PYTHON_MODULE)
+  add_subdirectory(python)
 endif()
 
 if(TAGWISE_INSTALL)

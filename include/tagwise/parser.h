@@ -72,6 +72,12 @@ TW_API void tw_parser_free(tw_parser *parser);
 /* Parses a whole input in place of the last one. The document borrows `html`. */
 TW_API tw_status tw_parser_parse(tw_parser *parser, const char *html, size_t len);
 
+/* The same into a document of the caller's, replacing its contents and reusing its memory. It must
+ * have the parser's allocator, or the result is TW_INVALID_ARGUMENT. The parser's own document is
+ * left as it was; reset the parser before feeding it. */
+TW_API tw_status tw_parser_parse_into(tw_parser *parser, tw_document *document, const char *html,
+                                      size_t len);
+
 /* Parses the next chunk, which is copied and may end anywhere. A failure is returned again until
  * tw_parser_reset(), and feeding after tw_parser_finish() is TW_INVALID_ARGUMENT. */
 TW_API tw_status tw_parser_feed(tw_parser *parser, const char *bytes, size_t len);

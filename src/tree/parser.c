@@ -195,6 +195,20 @@ tw_status tw_parser_parse(tw_parser *parser, const char *html, size_t len)
     return conclude(parser);
 }
 
+tw_status tw_parser_parse_into(tw_parser *parser, tw_document *document, const char *html,
+                               size_t len)
+{
+    tw_builder *b = &parser->builder;
+    if (document->allocator != b->options.allocator)
+        return TW_INVALID_ARGUMENT;
+    tw_document *own = b->document;
+    b->document = document;
+    tw_status status = tw_parser_parse(parser, html, len);
+    b->document = own;
+    b->depth = 0; /* after a failure, the open elements are those of the other document */
+    return status;
+}
+
 tw_status tw_parse_fragment(const char *html, size_t len, const char *context,
                             const tw_parser_options *options, tw_document **document)
 {

@@ -1,0 +1,31 @@
+# tagwise._core, for the Python that Python_EXECUTABLE names. The package is laid out in this
+# folder of the build, so PYTHONPATH=build/python imports it.
+
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+
+file(GLOB module_sources CONFIGURE_DEPENDS module/*.c)
+python_add_library(tagwise-python MODULE WITH_SOABI ${module_sources})
+set(package ${CMAKE_CURRENT_BINARY_DIR}/tagwise)
+set_target_properties(tagwise-python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY
+                                                                  ${package})
+target_include_directories(tagwise-python PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(tagwise-python PRIVATE tagwise)
+
+# Only the init function is exported, so another copy of the core in the process cannot interfere.
+if(APPLE)
+  target_link_options(tagwise-python PRIVATE LINKER:-exported_symbol,_PyInit__core)
+else()
+  target_compile_options(tagwise-python PRIVATE -fno-plt)
+  target_link_options(tagwise-python PRIVATE LINKER:--exclude-libs,ALL)
+endif()
+
+if(SKBUILD)
+  install(TARGETS tagwise-python LIBRARY DESTINATION tagwise)
+else()
+  file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/tagwise tagwise/*)
+  list(REMOVE_ITEM package_files __pycache__)
+  file(MAKE_DIRECTORY ${package})
+  foreach(name IN LISTS package_files)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/tagwise/${name} ${package}/${name} SYMBOLIC)
+  endforeach()
+endif()

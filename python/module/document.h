@@ -1,0 +1,82 @@
+/* Documents, nodes and selectors as Python objects. None of them can be part of a cycle. */
+#ifndef TW_PYTHON_DOCUMENT_H
+#define TW_PYTHON_DOCUMENT_H
+
+#include "source.h"
+
+typedef struct py_document py_document;
+
+/* The core never frees a node before its document, so the number stays good through any edit. */
+typedef struct py_node {
+    PyObject ob_base;
+    py_document *document; /* a reference, except in the document itself */
+    tw_node id;
+} py_node;
+
+/* The keywords of every function that parses, in the order that py_read_parse_options() takes. */
+#define PY_PARSE_KEYWORDS                                                                          \
+    "encoding", "scripting", "max_input_bytes", "max_depth", "max_copied_nodes"
+enum { PY_PARSE_KEYWORD_COUNT = 5 };
+
+typedef struct py_parse_options {
+    py_source_options source;
+    tw_parser_options parser;
+} py_parse_options;
+
+/* `values` are those that py_bind() found for PY_PARSE_KEYWORDS. */
+bool py_read_parse_options(PyObject *const *values, py_parse_options *options);
+
+struct py_document {
+    py_node root;
+    tw_document *tree;
+    py_source *source;
+    /* Changes with each edit, and is never the same for two documents. */
+    uint64_t revision;
+    bool is_edited;
+
+    /* What it takes to parse the source again, for the errors or for a pickle. */
+    PyObject *context; /* a str, or NULL unless it is a fragment */
+    size_t max_input_bytes, max_depth, max_copied_nodes;
+    PyObject *errors; /* a tuple, once asked for */
+};
+
+/* Document is a subtype of Node. Python code can subclass neither. */
+extern PyTypeObject py_node_type, py_document_type;
+
+static inline bool py_is_node(PyObject *object)
+{
+    return Py_IS_TYPE(object, &py_node_type) || Py_IS_TYPE(object, &py_document_type);
+}
+
+/* Parses with the GIL released. `context` is a str for a fragment, and otherwise NULL. Of the
+ * options it takes scripting and the three limits. */
+py_document *py_parse(py_source *source, PyObject *context, const tw_parser_options *options);
+
+/* Sets a parser's context from the argument of that name. */
+bool py_set_context(tw_parser *parser, PyObject *context);
+
+/* Frees a tree that was parsed from that many bytes, or keeps its memory for another. */
+void py_free_tree(tw_document *tree, size_t input_len);
+
+uint64_t py_next_revision(void);
+
+/* None for TW_NO_NODE, and the document itself for its root. It cannot run Python code. */
+PyObject *py_wrap_node(py_document *document, tw_node id);
+
+/* ---- Selectors ---- */
+
+typedef struct py_selector {
+    PyObject ob_base;
+    PyObject *text; /* exactly a str */
+    tw_selector *compiled;
+    tw_query *query;   /* used only while the GIL is held */
+    uint64_t revision; /* of the document that `query` knows about */
+} py_selector;
+
+/* From a Selector, or from a str through a cache. Raises SelectorError or TypeError. */
+py_selector *py_selector_from(PyObject *object);
+
+/* Raises SelectorError for a fault in the str `text`. Returns NULL. */
+PyObject *py_raise_selector_error(PyObject *text, const tw_selector_error *error);
+
+#endif

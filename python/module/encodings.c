@@ -1,0 +1,136 @@
+/* The standard's encodings as Python's codecs. docs/python.md lists where the two differ. */
+#include "source.h"
+
+#include "base/utf8.h"
+#include "str.h"
+
+static const char *const codecs[TW_ENCODING_COUNT] = {
+    [TW_ENCODING_UTF_8] = "utf-8",
+    [TW_ENCODING_IBM866] = "cp866",
+    [TW_ENCODING_ISO_8859_2] = "iso8859-2",
+    [TW_ENCODING_ISO_8859_3] = "iso8859-3",
+    [TW_ENCODING_ISO_8859_4] = "iso8859-4",
+    [TW_ENCODING_ISO_8859_5] = "iso8859-5",
+    [TW_ENCODING_ISO_8859_6] = "iso8859-6",
+    [TW_ENCODING_ISO_8859_7] = "iso8859-7",
+    [TW_ENCODING_ISO_8859_8] = "iso8859-8",
+    [TW_ENCODING_ISO_8859_8_I] = "iso8859-8",
+    [TW_ENCODING_ISO_8859_10] = "iso8859-10",
+    [TW_ENCODING_ISO_8859_13] = "iso8859-13",
+    [TW_ENCODING_ISO_8859_14] = "iso8859-14",
+    [TW_ENCODING_ISO_8859_15] = "iso8859-15",
+    [TW_ENCODING_ISO_8859_16] = "iso8859-16",
+    [TW_ENCODING_KOI8_R] = "koi8-r",
+    [TW_ENCODING_KOI8_U] = "koi8-u",
+    [TW_ENCODING_MACINTOSH] = "mac-roman",
+    [TW_ENCODING_WINDOWS_874] = "cp874",
+    [TW_ENCODING_WINDOWS_1250] = "cp1250",
+    [TW_ENCODING_WINDOWS_1251] = "cp1251",
+    [TW_ENCODING_WINDOWS_1252] = "cp1252",
+    [TW_ENCODING_WINDOWS_1253] = "cp1253",
+    [TW_ENCODING_WINDOWS_1254] = "cp1254",
+    [TW_ENCODING_WINDOWS_1255] = "cp1255",
+    [TW_ENCODING_WINDOWS_1256] = "cp1256",
+    [TW_ENCODING_WINDOWS_1257] = "cp1257",
+    [TW_ENCODING_WINDOWS_1258] = "cp1258",
+    [TW_ENCODING_X_MAC_CYRILLIC] = "mac-cyrillic",
+    [TW_ENCODING_GBK] = "gb18030",
+    [TW_ENCODING_GB18030] = "gb18030",
+    [TW_ENCODING_BIG5] = "big5hkscs",
+    [TW_ENCODING_EUC_JP] = "euc_jp",
+    [TW_ENCODING_ISO_2022_JP] = "iso2022_jp_ext",
+    [TW_ENCODING_SHIFT_JIS] = "cp932",
+    [TW_ENCODING_EUC_KR] = "cp949",
+    [TW_ENCODING_UTF_16BE] = "utf-16-be",
+    [TW_ENCODING_UTF_16LE] = "utf-16-le",
+};
+
+const char *py_codec_name(tw_encoding encoding)
+{
+    return codecs[encoding];
+}
+
+py_unit py_encoding_unit(tw_encoding encoding)
+{
+    if (encoding == TW_ENCODING_UTF_8)
+        return PY_UNIT_BYTE;
+    if (encoding == TW_ENCODING_UTF_16BE || encoding == TW_ENCODING_UTF_16LE)
+        return PY_UNIT_UTF16;
+    bool is_multibyte = encoding >= TW_ENCODING_GBK && encoding <= TW_ENCODING_EUC_KR;
+    return is_multibyte ? PY_UNIT_MULTIBYTE : PY_UNIT_CODE_POINT;
+}
+
+bool py_encoding_keeps_ascii(tw_encoding encoding)
+{
+    return py_encoding_unit(encoding) != PY_UNIT_UTF16 && encoding != TW_ENCODING_ISO_2022_JP &&
+           encoding != TW_ENCODING_REPLACEMENT;
+}
+
+static PyObject *decode_user_defined(tw_string bytes)
+{
+    enum { HIGH_BYTES_START = 0xF700 };
+    Py_UCS2 table[256];
+    for (int byte = 0; byte < 256; byte++)
+        table[byte] = (Py_UCS2)(byte < 0x80 ? byte : HIGH_BYTES_START + byte);
+    PyObject *map = PyUnicode_FromKindAndData(PyUnicode_2BYTE_KIND, table, 256);
+    PyObject *text =
+        map ? PyUnicode_DecodeCharmap(bytes.data, (Py_ssize_t)bytes.len, map, NULL) : NULL;
+    Py_XDECREF(map);
+    return text;
+}
+
+PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding)
+{
+    if (bytes.len == 0)
+        return Py_NewRef(py_empty_string);
+    if (encoding == TW_ENCODING_REPLACEMENT)
+        return PyUnicode_FromOrdinal(TW_REPLACEMENT_CHARACTER);
+    if (encoding == TW_ENCODING_X_USER_DEFINED)
+        return decode_user_defined(bytes);
+    return PyUnicode_Decode(bytes.data, (Py_ssize_t)bytes.len, codecs[encoding], "replace");
+}
+
+PyObject *py_encoding_object(tw_encoding encoding)
+{
+    return encoding ? PyUnicode_FromString(tw_encoding_name(encoding)) : Py_NewRef(Py_None);
+}
+
+/* For a spelling that only Python knows, such as "latin-1", "utf_8" or "cp932". */
+static tw_encoding encoding_of_codec(PyObject *spelling)
+{
+    PyObject *module = PyImport_ImportModule("codecs");
+    PyObject *codec = module ? PyObject_CallMethod(module, "lookup", "O", spelling) : NULL;
+    PyObject *name = codec ? PyObject_GetAttrString(codec, "name") : NULL;
+    const char *text = name ? PyUnicode_AsUTF8(name) : NULL;
+    tw_encoding encoding = text ? tw_encoding_from_label(text, strlen(text)) : TW_ENCODING_NONE;
+    for (int i = 0; text && !encoding && i < TW_ENCODING_COUNT; i++)
+        if (codecs[i] && strcmp(codecs[i], text) == 0)
+            encoding = i;
+    if (text && strcmp(text, "utf-8-sig") == 0)
+        encoding = TW_ENCODING_UTF_8;
+    Py_XDECREF(name);
+    Py_XDECREF(codec);
+    Py_XDECREF(module);
+    return encoding;
+}
+
+bool py_read_encoding(PyObject *value, tw_encoding *result)
+{
+    if (!value || value == Py_None)
+        return true;
+    py_utf8 label;
+    if (!py_utf8_from(value, "encoding", &label))
+        return false;
+    *result = tw_encoding_from_label(label.text.data, label.text.len);
+    py_utf8_release(&label);
+    if (!*result)
+        *result = encoding_of_codec(value);
+    if (*result)
+        return true;
+    if (!PyErr_Occurred() || PyErr_ExceptionMatches(PyExc_LookupError) ||
+        PyErr_ExceptionMatches(PyExc_ValueError)) {
+        PyErr_Clear();
+        PyErr_Format(PyExc_LookupError, "%R is not an encoding that HTML can be in", value);
+    }
+    return false;
+}

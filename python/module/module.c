@@ -1,0 +1,136 @@
+/* The module's start, its exceptions, and the reading of arguments. */
+#include "module.h"
+
+PyObject *py_error, *py_limit_error, *py_selector_error;
+
+PyObject *py_raise(tw_status status, const char *message)
+{
+    if (PyErr_Occurred())
+        return NULL;
+    if (status == TW_NO_MEMORY)
+        return PyErr_NoMemory();
+    PyErr_SetString(status == TW_LIMIT ? py_limit_error : PyExc_ValueError,
+                    message ? message : tw_status_message(status));
+    return NULL;
+}
+
+PyObject *py_raise_for_parser(tw_parser *parser, tw_status status)
+{
+    static const char *const keywords[TW_LIMIT_STORAGE + 1] = {
+        [TW_LIMIT_INPUT] = "max_input_bytes",
+        [TW_LIMIT_DEPTH] = "max_depth",
+        [TW_LIMIT_COPIES] = "max_copied_nodes",
+    };
+    const char *keyword = keywords[tw_parser_limit(parser)];
+    if (keyword && !PyErr_Occurred())
+        return PyErr_Format(py_limit_error, "%s; %s= sets it", tw_parser_message(parser), keyword);
+    return py_raise(status, status == TW_LIMIT ? tw_parser_message(parser) : NULL);
+}
+
+static bool bind_keyword(const py_signature *signature, PyObject *keyword, PyObject *value,
+                         PyObject **values)
+{
+    int i = 0;
+    while (signature->names[i] && PyUnicode_CompareWithASCIIString(keyword, signature->names[i]))
+        i++;
+    if (signature->names[i] && !values[i]) {
+        values[i] = value;
+        return true;
+    }
+    PyErr_Format(PyExc_TypeError,
+                 signature->names[i] ? "%s() got multiple values for argument %R"
+                                     : "%s() got an unexpected keyword argument %R",
+                 signature->function, keyword);
+    return false;
+}
+
+bool py_bind(const py_signature *signature, PyObject *const *args, Py_ssize_t count,
+             PyObject *keywords, PyObject **values)
+{
+    if (count > signature->positional) {
+        PyErr_Format(PyExc_TypeError, "%s() takes at most %d positional argument%s (%zd given)",
+                     signature->function, signature->positional,
+                     signature->positional == 1 ? "" : "s", count);
+        return false;
+    }
+    for (Py_ssize_t i = 0; i < count; i++)
+        values[i] = args[i];
+    for (Py_ssize_t i = 0; keywords && i < PyTuple_GET_SIZE(keywords); i++)
+        if (!bind_keyword(signature, PyTuple_GET_ITEM(keywords, i), args[count + i], values))
+            return false;
+    for (Py_ssize_t i = count; i < signature->required; i++) {
+        if (!values[i]) {
+            PyErr_Format(PyExc_TypeError, "%s() missing required argument '%s'",
+                         signature->function, signature->names[i]);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool py_read_flag(PyObject *value, bool *result)
+{
+    if (!value || value == Py_None)
+        return true;
+    int truth = PyObject_IsTrue(value);
+    *result = truth > 0;
+    return truth >= 0;
+}
+
+bool py_read_size(PyObject *value, const char *parameter, size_t *result)
+{
+    if (!value || value == Py_None)
+        return true;
+    if (!PyIndex_Check(value)) {
+        PyErr_Format(PyExc_TypeError, "%s must be an int, not %s", parameter,
+                     Py_TYPE(value)->tp_name);
+        return false;
+    }
+    Py_ssize_t size = PyNumber_AsSsize_t(value, NULL); /* a huge one is clamped */
+    if (size < 0) {
+        if (!PyErr_Occurred())
+            PyErr_Format(PyExc_ValueError, "%s must not be negative", parameter);
+        return false;
+    }
+    *result = (size_t)size;
+    return true;
+}
+
+static bool add_exception(PyObject *module, PyObject **exception, const char *name, const char *doc,
+                          PyObject *bases)
+{
+    *exception = PyErr_NewExceptionWithDoc(name, doc, bases, NULL);
+    return *exception && PyModule_AddObjectRef(module, strchr(name, '.') + 1, *exception) == 0;
+}
+
+static bool add_basics(PyObject *module)
+{
+    return add_exception(module, &py_error, "tagwise.Error",
+                         "The base of tagwise's own exceptions. Malformed HTML raises none.",
+                         PyExc_ValueError) &&
+           add_exception(module, &py_limit_error, "tagwise.LimitError",
+                         "The input is past a limit, which the message names.", py_error) &&
+           add_exception(module, &py_selector_error, "tagwise.SelectorError",
+                         "A selector is not valid. `offset` is the index of the fault in it.",
+                         py_error) &&
+           PyModule_AddStringConstant(module, "__version__", TW_VERSION) == 0 &&
+           PyModule_AddStringConstant(module, "KERNEL", tw_kernel_name(tw_kernel_default())) == 0;
+}
+
+static bool (*const parts[])(PyObject *) = {
+    add_basics, py_add_strings, py_add_sources, py_add_nodes, py_add_selectors, py_add_parse,
+    /* The jobs. */
+};
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void)
+{
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tagwise._core",
+                                     .m_doc = "The C part of tagwise.", .m_size = -1};
+    PyObject *module = PyModule_Create(&definition);
+    for (size_t i = 0; module && i < TW_COUNT_OF(parts); i++)
+        if (!parts[i](module))
+            Py_CLEAR(module);
+    return module;
+}

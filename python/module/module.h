@@ -1,0 +1,79 @@
+/* What every file of tagwise._core shares.
+ *
+ * Types are static and the state is global: the GIL guards both. A function that returns a pointer
+ * or a bool answers NULL or false with an exception set. Objects come back as new references.
+ *
+ * Making a list, tuple or dict can run the garbage collector, and with it any Python code. So no
+ * pointer into a document, or into another thing that Python can change, is held across that. */
+#ifndef TW_PYTHON_MODULE_H
+#define TW_PYTHON_MODULE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+#include <structmember.h>
+
+#include "base/compiler.h"
+#include "tagwise/tagwise.h"
+
+/* ---- Parts ----
+ *
+ * Each adds its types and functions to the module. module.c lists them again. */
+
+bool py_add_strings(PyObject *module);
+bool py_add_sources(PyObject *module);
+bool py_add_nodes(PyObject *module);
+bool py_add_selectors(PyObject *module);
+bool py_add_parse(PyObject *module);
+/* The jobs. */
+
+/* ---- Exceptions ---- */
+
+extern PyObject *py_error, *py_limit_error, *py_selector_error;
+
+/* Raises MemoryError, LimitError or ValueError for a failure, with `message` or else the status's
+ * own words. An exception that is already set, as after TW_STOPPED, is kept. Returns NULL. */
+PyObject *py_raise(tw_status status, const char *message);
+
+/* The same for a parser that failed. A limit's message names the keyword that raises it. */
+PyObject *py_raise_for_parser(tw_parser *parser, tw_status status);
+
+/* ---- Arguments ---- */
+
+/* For a PyMethodDef whose function is not a plain PyCFunction. */
+#define PY_FUNCTION(function) ((PyCFunction)(void (*)(void))(function))
+
+enum { PY_MOST_PARAMETERS = 16 };
+
+typedef struct py_signature {
+    const char *function;
+    int required;   /* how many of the first parameters must be given */
+    int positional; /* how many may be given by position */
+    const char *names[PY_MOST_PARAMETERS + 1];
+} py_signature;
+
+/* Sorts the arguments of a METH_FASTCALL | METH_KEYWORDS call into `values`, which has a place for
+ * each name and starts as all NULL. They are borrowed. */
+bool py_bind(const py_signature *signature, PyObject *const *args, Py_ssize_t count,
+             PyObject *keywords, PyObject **values);
+
+/* These leave `*result` alone if `value` is NULL or None. */
+bool py_read_flag(PyObject *value, bool *result);
+bool py_read_size(PyObject *value, const char *parameter, size_t *result);
+
+/* ---- The GIL ---- */
+
+/* Releases the GIL for work on that many bytes. On a short input it is kept, since handing it to
+ * another thread and getting it back takes longer than the work. */
+static inline PyThreadState *py_release_gil(size_t bytes)
+{
+    enum { SHORTEST = 4096 };
+    return bytes < SHORTEST ? NULL : PyEval_SaveThread();
+}
+
+static inline void py_take_gil(PyThreadState *thread)
+{
+    if (thread)
+        PyEval_RestoreThread(thread);
+}
+
+#endif

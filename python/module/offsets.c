@@ -1,0 +1,199 @@
+/* From offsets in a source's UTF-8 to lines, columns and indices in the caller's object.
+ *
+ * Answers are noted at every STRIDE bytes, as far into the text as has been asked about. */
+#include "source.h"
+
+#include "base/utf8.h"
+#include "str.h"
+
+enum { STRIDE = 256 };
+
+/* ---- Lines and columns ---- */
+
+static tw_position first_position(const py_source *source)
+{
+    tw_position first = {0, source->start.line, source->start.column};
+    /* Within a stream U+FEFF takes a column, which tw_locate() would not give it here. */
+    if (source->start.offset > 0 && source->text.len >= TW_BOM_BYTES &&
+        memcmp(source->text.data, TW_BOM, TW_BOM_BYTES) == 0)
+        first.column++;
+    return first;
+}
+
+tw_position py_source_locate(py_source *source, uint64_t offset)
+{
+    if (offset == 0)
+        return (tw_position){0, source->start.line, source->start.column};
+    size_t index = (size_t)(offset < source->text.len ? offset : source->text.len) / STRIDE;
+    while (source->lines.count <= index) {
+        size_t count = source->lines.count;
+        tw_position position =
+            count ? tw_locate(source->text, count * STRIDE, &source->lines.items[count - 1])
+                  : first_position(source);
+        if (!TW_ARRAY_PUSH(NULL, &source->lines, position)) {
+            PyErr_NoMemory();
+            return (tw_position){0};
+        }
+    }
+    return tw_locate(source->text, offset, &source->lines.items[index]);
+}
+
+PyObject *py_line_object(py_source *source, uint64_t offset)
+{
+    tw_position position = py_source_locate(source, offset);
+    return position.line ? PyLong_FromUnsignedLongLong(position.line) : NULL;
+}
+
+PyObject *py_column_object(py_source *source, uint64_t offset)
+{
+    tw_position position = py_source_locate(source, offset);
+    return position.line ? PyLong_FromUnsignedLongLong(position.column) : NULL;
+}
+
+/* ---- Indices ---- */
+
+/* Code points, or for UTF-16 code units. Converted text is well formed. */
+static size_t count_units(const py_source *source, size_t from, size_t to)
+{
+    const uint8_t *bytes = (const uint8_t *)source->text.data;
+    uint8_t pairs = source->unit == PY_UNIT_UTF16;
+    uint16_t count = 0;
+    for (size_t i = from; i < to; i++)
+        count += !tw_utf8_is_continuation(bytes[i]) + (pairs & (bytes[i] >= 0xF0));
+    return count;
+}
+
+static int64_t units_before(py_source *source, size_t offset)
+{
+    size_t index = offset / STRIDE;
+    while (source->units.count <= index) {
+        size_t count = source->units.count;
+        size_t units = count ? source->units.items[count - 1] +
+                                   count_units(source, (count - 1) * STRIDE, count * STRIDE)
+                             : 0;
+        if (!TW_ARRAY_PUSH(NULL, &source->units, units)) {
+            PyErr_NoMemory();
+            return -1;
+        }
+    }
+    return (int64_t)(source->units.items[index] + count_units(source, index * STRIDE, offset));
+}
+
+/* How many bytes an incremental decoder has taken without giving their text yet, or -1. */
+static Py_ssize_t bytes_held(PyObject *decoder)
+{
+    PyObject *state = PyObject_CallMethod(decoder, "getstate", NULL);
+    PyObject *held = state ? PySequence_GetItem(state, 0) : NULL;
+    Py_ssize_t len = held ? PyObject_Length(held) : -1;
+    Py_XDECREF(held);
+    Py_XDECREF(state);
+    return len;
+}
+
+typedef struct character_map {
+    size_t *starts;
+    size_t count;
+    size_t capacity;
+    size_t mapped_bytes;
+} character_map;
+
+/* Notes the characters that the bytes up to `end` gave. Only a malformed sequence gives several,
+ * and then all but the first are one byte long. ASCII starts at its own byte, after any escape
+ * sequence. */
+static void note_characters(character_map *map, PyObject *text, size_t end)
+{
+    size_t count = (size_t)PyUnicode_GET_LENGTH(text);
+    for (size_t i = 0; i < count && map->count < map->capacity; i++) {
+        bool is_one_byte = i > 0 || PyUnicode_READ_CHAR(text, 0) < 0x80;
+        size_t start = is_one_byte && end >= count - i ? end - (count - i) : 0;
+        map->starts[map->count++] = tw_max(start, map->mapped_bytes);
+    }
+    map->mapped_bytes = end;
+}
+
+/* Gives the decoder the byte at `at`. */
+static bool map_byte(character_map *map, PyObject *decoder, PyObject *decode, tw_string bytes,
+                     size_t at)
+{
+    PyObject *arguments[] = {PyBytes_FromStringAndSize(bytes.data + at, 1),
+                             at + 1 == bytes.len ? Py_True : Py_False};
+    PyObject *text = arguments[0] ? PyObject_Vectorcall(decode, arguments, 2, NULL) : NULL;
+    Py_ssize_t len = text ? PyUnicode_GetLength(text) : -1;
+    bool is_malformed = len > 1 || (len == 1 && PyUnicode_READ_CHAR(text, 0) == 0xFFFD);
+    Py_ssize_t held = len < 0 ? -1 : is_malformed ? bytes_held(decoder) : 0;
+    if (len > 0 && held >= 0)
+        note_characters(map, text, at + 1 - tw_min((size_t)held, at + 1));
+    Py_XDECREF(text);
+    Py_XDECREF(arguments[0]);
+    return held >= 0;
+}
+
+/* A codec does not say where its characters came from, so it is run again a byte at a time. */
+static bool map_characters(const py_source *source, character_map *map)
+{
+    tw_string bytes = {PyBytes_AS_STRING(source->original),
+                       (size_t)PyBytes_GET_SIZE(source->original)};
+    PyObject *decoder = PyCodec_IncrementalDecoder(py_codec_name(source->encoding), "replace");
+    PyObject *decode = decoder ? PyObject_GetAttrString(decoder, "decode") : NULL;
+    bool ok = decode != NULL;
+    if (ok && source->codec_state) {
+        PyObject *none =
+            PyObject_CallMethod(decoder, "setstate", "((yO))", "", source->codec_state);
+        ok = none != NULL;
+        Py_XDECREF(none);
+    }
+    bool keeps_ascii = py_encoding_keeps_ascii(source->encoding);
+    for (size_t at = 0; ok && at < bytes.len && map->count < map->capacity; at++) {
+        if (keeps_ascii && map->mapped_bytes == at && (unsigned char)bytes.data[at] < 0x80)
+            map->starts[map->count++] = map->mapped_bytes++;
+        else
+            ok = map_byte(map, decoder, decode, bytes, at);
+    }
+    while (map->count <= map->capacity)
+        map->starts[map->count++] = map->mapped_bytes;
+    Py_XDECREF(decode);
+    Py_XDECREF(decoder);
+    return ok;
+}
+
+static bool find_character_starts(py_source *source)
+{
+    int64_t count = units_before(source, source->text.len);
+    if (count < 0)
+        return false;
+    character_map map = {.starts = calloc((size_t)count + 1, sizeof(size_t)),
+                         .capacity = (size_t)count};
+    if (!map.starts)
+        return PyErr_NoMemory();
+    bool ok = map_characters(source, &map);
+    if (ok && !source->character_starts) /* another thread may have been quicker */
+        source->character_starts = map.starts;
+    else
+        free(map.starts);
+    return ok;
+}
+
+int64_t py_source_offset(py_source *source, uint64_t offset)
+{
+    size_t at = (size_t)(offset < source->text.len ? offset : source->text.len);
+    int64_t start = (int64_t)source->start.offset;
+    if (source->unit == PY_UNIT_BYTE)
+        return start + (int64_t)at;
+    /* The last character may stand for half a code unit, or for all of a refused encoding. */
+    if (at == source->text.len && source->encoding)
+        return start + PyBytes_GET_SIZE(source->original);
+    int64_t units = units_before(source, at);
+    if (units < 0)
+        return -1;
+    if (source->unit != PY_UNIT_MULTIBYTE)
+        return start + units * (source->unit == PY_UNIT_UTF16 ? 2 : 1);
+    if (!source->character_starts && !find_character_starts(source))
+        return -1;
+    return start + (int64_t)source->character_starts[units];
+}
+
+PyObject *py_offset_object(py_source *source, uint64_t offset)
+{
+    int64_t index = py_source_offset(source, offset);
+    return index < 0 ? NULL : PyLong_FromLongLong(index);
+}

@@ -1,0 +1,209 @@
+/* parse() and parse_fragment(), and the parsers and trees that they reuse. */
+#include "document.h"
+
+#include "spares.h"
+#include "str.h"
+#include "tree/document.h"
+
+bool py_read_parse_options(PyObject *const *values, py_parse_options *options)
+{
+    *options = (py_parse_options){.parser = tw_parser_defaults()};
+    if (!values[0] && !values[1] && !values[2] && !values[3] && !values[4])
+        return true;
+    bool ok = py_read_encoding(values[0], &options->source.encoding) &&
+              py_read_flag(values[1], &options->parser.scripting) &&
+              py_read_size(values[2], "max_input_bytes", &options->parser.max_input_bytes) &&
+              py_read_size(values[3], "max_depth", &options->parser.max_depth) &&
+              py_read_size(values[4], "max_copied_nodes", &options->parser.max_copied_nodes);
+    options->source.scripting = options->parser.scripting;
+    return ok;
+}
+
+/* ---- Parsers ---- */
+
+typedef struct kept_parser {
+    tw_parser *parser;
+    tw_parser_options options;
+} kept_parser;
+
+/* One for each thread that is parsing, and for each set of options in use. */
+static kept_parser idle_parsers[16];
+static size_t idle_count;
+
+static bool are_alike(const tw_parser_options *a, const tw_parser_options *b)
+{
+    return a->scripting == b->scripting && a->max_input_bytes == b->max_input_bytes &&
+           a->max_depth == b->max_depth && a->max_copied_nodes == b->max_copied_nodes;
+}
+
+static tw_parser *take_parser(const tw_parser_options *options)
+{
+    for (size_t i = idle_count; i-- > 0;) {
+        tw_parser *parser = idle_parsers[i].parser;
+        if (are_alike(&idle_parsers[i].options, options)) {
+            if (i < --idle_count)
+                idle_parsers[i] = idle_parsers[idle_count];
+            return parser;
+        }
+    }
+    return tw_parser_new(options);
+}
+
+static void keep_parser(tw_parser *parser, const tw_parser_options *options)
+{
+    if (idle_count == TW_COUNT_OF(idle_parsers))
+        tw_parser_free(idle_parsers[--idle_count].parser);
+    idle_parsers[idle_count++] = (kept_parser){parser, *options};
+}
+
+/* ---- Trees ---- */
+
+static py_spares spare_trees;
+
+void py_free_tree(tw_document *tree, size_t input_len)
+{
+    size_t bytes = tree->nodes.capacity * sizeof *tree->nodes.items + tree->pool.capacity +
+                   tree->attributes.capacity * sizeof *tree->attributes.items;
+    if (!py_keep_spare(&spare_trees, input_len, (py_spare){tree, bytes}))
+        tw_document_free(tree);
+}
+
+bool py_set_context(tw_parser *parser, PyObject *context)
+{
+    py_utf8 name;
+    if (!py_utf8_name_from(context, "context", &name))
+        return false;
+    tw_status status = tw_parser_set_context(parser, name.text.data);
+    py_utf8_release(&name);
+    if (status == TW_INVALID_ARGUMENT)
+        return PyErr_Format(PyExc_ValueError,
+                            "context must name an element, as 'td' or 'svg path' do, not %R",
+                            context);
+    return status == TW_OK || py_raise(status, NULL);
+}
+
+static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parser_options *options)
+{
+    enum { LONGEST_FOR_A_KEPT_PARSER = 8 << 20 }; /* it holds the longest token that it saw */
+    tw_parser *parser = take_parser(options);
+    if (!parser)
+        return (tw_document *)PyErr_NoMemory();
+    if (context && !py_set_context(parser, context)) {
+        tw_parser_free(parser);
+        return NULL;
+    }
+    tw_document *tree = py_take_spare(&spare_trees, text.len).object;
+
+    PyThreadState *thread = py_release_gil(text.len);
+    if (!tree)
+        tree = tw_document_new(NULL);
+    tw_status status =
+        tree ? tw_parser_parse_into(parser, tree, text.data, text.len) : TW_NO_MEMORY;
+    py_take_gil(thread);
+
+    if (status != TW_OK) {
+        py_raise_for_parser(parser, status);
+        tw_document_free(tree);
+        tree = NULL;
+    }
+    if (tree && text.len < LONGEST_FOR_A_KEPT_PARSER &&
+        (!context || tw_parser_set_context(parser, NULL) == TW_OK))
+        keep_parser(parser, options);
+    else
+        tw_parser_free(parser);
+    return tree;
+}
+
+uint64_t py_next_revision(void)
+{
+    static uint64_t last;
+    return ++last;
+}
+
+py_document *py_parse(py_source *source, PyObject *context, const tw_parser_options *options)
+{
+    tw_parser_options plain = tw_parser_defaults();
+    plain.scripting = options->scripting;
+    plain.max_input_bytes = options->max_input_bytes;
+    plain.max_depth = options->max_depth;
+    plain.max_copied_nodes = options->max_copied_nodes;
+    tw_document *tree = parse_tree(source->text, context, &plain);
+    py_document *document = tree ? PyObject_New(py_document, &py_document_type) : NULL;
+    if (!document) {
+        tw_document_free(tree);
+        return NULL;
+    }
+    *document = (py_document){.root = {document->root.ob_base, document, TW_ROOT},
+                              .tree = tree,
+                              .source = (py_source *)Py_NewRef(source),
+                              .revision = py_next_revision(),
+                              .context = context ? PyUnicode_FromObject(context) : NULL,
+                              .max_input_bytes = plain.max_input_bytes,
+                              .max_depth = plain.max_depth,
+                              .max_copied_nodes = plain.max_copied_nodes};
+    if (context && !document->context)
+        Py_CLEAR(document);
+    return document;
+}
+
+/* ---- Functions ---- */
+
+static PyObject *parse_object(PyObject *object, PyObject *context, PyObject *const *keywords)
+{
+    py_parse_options options;
+    if (!py_read_parse_options(keywords, &options))
+        return NULL;
+    py_source *source = py_source_from(object, &options.source);
+    py_document *document = source ? py_parse(source, context, &options.parser) : NULL;
+    Py_XDECREF(source);
+    return (PyObject *)document;
+}
+
+static PyObject *parse(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
+                       PyObject *keywords)
+{
+    static const py_signature signature = {"parse", 1, 1, {"source", PY_PARSE_KEYWORDS}};
+    PyObject *values[1 + PY_PARSE_KEYWORD_COUNT] = {0};
+    if (!py_bind(&signature, args, count, keywords, values))
+        return NULL;
+    return parse_object(values[0], NULL, values + 1);
+}
+
+static PyObject *parse_fragment(PyObject *Py_UNUSED(module), PyObject *const *args,
+                                Py_ssize_t count, PyObject *keywords)
+{
+    static const py_signature signature = {
+        "parse_fragment", 1, 2, {"source", "context", PY_PARSE_KEYWORDS}};
+    PyObject *values[2 + PY_PARSE_KEYWORD_COUNT] = {0};
+    if (!py_bind(&signature, args, count, keywords, values))
+        return NULL;
+    return parse_object(values[0], values[1] ? values[1] : py_tag_names[TW_TAG_BODY], values + 2);
+}
+
+#define KEYWORDS_IN_DOC                                                                            \
+    "*, encoding=None, scripting=False, max_input_bytes=None, max_depth=None, "                    \
+    "max_copied_nodes=None"
+
+static PyMethodDef functions[] = {
+    {"parse", PY_FUNCTION(parse), METH_FASTCALL | METH_KEYWORDS,
+     "parse(source, " KEYWORDS_IN_DOC ")\n--\n\n"
+     "Builds the tree that a browser would, from a str, bytes or a file object.\n\n"
+     "`encoding` is the charset that came with some bytes, as in an HTTP header; only a byte\n"
+     "order mark beats it. `scripting` reads `noscript` as text. Past a limit it raises\n"
+     "LimitError: by default 2 GiB, 100,000 levels, and a million copied nodes.\n\n"
+     ">>> tagwise.parse('<title>Tides</title><p>High<p>Low').body.html\n"
+     "'<body><p>High</p><p>Low</p></body>'"},
+    {"parse_fragment", PY_FUNCTION(parse_fragment), METH_FASTCALL | METH_KEYWORDS,
+     "parse_fragment(source, context='body', " KEYWORDS_IN_DOC ")\n--\n\n"
+     "Parses the content of an element, as setting `innerHTML` does.\n\n"
+     "`context` is that element's name: 'td', or 'svg path' and 'math mi' for the other\n"
+     "namespaces. The keywords are those of parse().\n\n"
+     ">>> tagwise.parse_fragment('<td>1<td>2', 'tr').html\n"
+     "'<td>1</td><td>2</td>'"},
+    {0},
+};
+
+bool py_add_parse(PyObject *module)
+{
+    return PyModule_AddFunctions(module, functions) == 0;
+}

@@ -1,0 +1,160 @@
+/* Compiled selectors, and the cache that spares a str from being compiled at each use. */
+#include "document.h"
+
+#include "base/utf8.h"
+#include "str.h"
+
+static PyTypeObject selector_type;
+
+PyObject *py_raise_selector_error(PyObject *text, const tw_selector_error *error)
+{
+    py_utf8 utf8;
+    if (!py_utf8_from(text, "selector", &utf8))
+        return NULL;
+    size_t index = 0;
+    for (size_t i = 0; i < tw_min(error->offset, utf8.text.len); i++)
+        index += !tw_utf8_is_continuation(utf8.text.data[i]);
+    py_utf8_release(&utf8);
+
+    PyObject *message =
+        PyUnicode_FromFormat("%s, at index %zu of %.200R", error->message, index, text);
+    PyObject *exception = message ? PyObject_CallOneArg(py_selector_error, message) : NULL;
+    PyObject *offset = exception ? PyLong_FromSize_t(index) : NULL;
+    if (offset && PyObject_SetAttrString(exception, "offset", offset) == 0)
+        PyErr_SetObject(py_selector_error, exception);
+    Py_XDECREF(offset);
+    Py_XDECREF(exception);
+    Py_XDECREF(message);
+    return NULL;
+}
+
+static bool compile(py_selector *selector)
+{
+    py_utf8 utf8;
+    if (!py_utf8_from(selector->text, "selector", &utf8))
+        return false;
+    tw_selector_error error = {0};
+    tw_status status =
+        tw_selector_compile(utf8.text.data, utf8.text.len, NULL, &selector->compiled, &error);
+    /* Only one that needs it is compiled as relative, which changes what `:scope` can match. */
+    if (status == TW_INVALID_ARGUMENT)
+        status = tw_selector_compile(utf8.text.data, utf8.text.len,
+                                     &(tw_selector_options){.relative = true}, &selector->compiled,
+                                     &error);
+    py_utf8_release(&utf8);
+    if (status == TW_INVALID_ARGUMENT)
+        return py_raise_selector_error(selector->text, &error);
+    return status == TW_OK || py_raise(status, error.message);
+}
+
+static py_selector *new_selector(PyObject *text)
+{
+    py_selector *selector = PyObject_New(py_selector, &selector_type);
+    if (!selector)
+        return NULL;
+    *selector = (py_selector){.ob_base = selector->ob_base, .text = PyUnicode_FromObject(text)};
+    if (!selector->text || !compile(selector))
+        Py_CLEAR(selector);
+    return selector;
+}
+
+py_selector *py_selector_from(PyObject *object)
+{
+    enum { MOST_CACHED = 256, LONGEST_CACHED = 4096 };
+    static PyObject *cache;
+    if (Py_IS_TYPE(object, &selector_type))
+        return (py_selector *)Py_NewRef(object);
+    if (!PyUnicode_Check(object)) {
+        PyErr_Format(PyExc_TypeError, "selector must be a str or a Selector, not %s",
+                     Py_TYPE(object)->tp_name);
+        return NULL;
+    }
+    if (!PyUnicode_CheckExact(object) || PyUnicode_GetLength(object) > LONGEST_CACHED)
+        return new_selector(object);
+    if (!cache && !(cache = PyDict_New()))
+        return NULL;
+    PyObject *known = PyDict_GetItemWithError(cache, object);
+    if (known)
+        return (py_selector *)Py_NewRef(known);
+
+    py_selector *selector = PyErr_Occurred() ? NULL : new_selector(object);
+    if (selector && PyDict_GET_SIZE(cache) >= MOST_CACHED)
+        PyDict_Clear(cache);
+    if (selector && PyDict_SetItem(cache, object, (PyObject *)selector) < 0)
+        Py_CLEAR(selector);
+    return selector;
+}
+
+static PyObject *selector_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
+{
+    (void)type;
+    static char *names[] = {"text", NULL};
+    PyObject *text;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "U:Selector", names, &text))
+        return NULL;
+    return (PyObject *)new_selector(text);
+}
+
+static void selector_dealloc(PyObject *self)
+{
+    py_selector *selector = (py_selector *)self;
+    tw_query_free(selector->query);
+    tw_selector_free(selector->compiled);
+    Py_XDECREF(selector->text);
+    PyObject_Free(self);
+}
+
+static PyObject *text_of(PyObject *selector)
+{
+    return ((py_selector *)selector)->text;
+}
+
+static PyObject *selector_repr(PyObject *self)
+{
+    return PyUnicode_FromFormat("Selector(%R)", text_of(self));
+}
+
+static Py_hash_t selector_hash(PyObject *self)
+{
+    return PyObject_Hash(text_of(self));
+}
+
+static PyObject *selector_compare(PyObject *self, PyObject *other, int operation)
+{
+    if (!Py_IS_TYPE(other, &selector_type) || (operation != Py_EQ && operation != Py_NE))
+        Py_RETURN_NOTIMPLEMENTED;
+    return PyObject_RichCompare(text_of(self), text_of(other), operation);
+}
+
+static PyObject *selector_reduce(PyObject *self, PyObject *Py_UNUSED(none))
+{
+    return Py_BuildValue("O(O)", &selector_type, text_of(self));
+}
+
+static PyTypeObject selector_type = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "tagwise.Selector",
+    .tp_doc = "Selector(text)\n--\n\n"
+              "A compiled CSS selector, which goes wherever a selector's text does.\n\n"
+              "Compiling reports a mistake early. It seldom saves time, since the last few\n"
+              "hundred texts are cached.\n\n"
+              ">>> links = tagwise.Selector('a[href]')\n"
+              ">>> len(tagwise.parse('<a href=/>home</a><a>none</a>').select(links))\n"
+              "1",
+    .tp_basicsize = sizeof(py_selector),
+    .tp_flags = Py_TPFLAGS_DEFAULT,
+    .tp_new = selector_new,
+    .tp_dealloc = selector_dealloc,
+    .tp_repr = selector_repr,
+    .tp_hash = selector_hash,
+    .tp_richcompare = selector_compare,
+    .tp_members = (PyMemberDef[]){{"text", T_OBJECT_EX, offsetof(py_selector, text), READONLY,
+                                   "The selector as it was written."},
+                                  {0}},
+    .tp_methods = (PyMethodDef[]){{"__reduce__", selector_reduce, METH_NOARGS}, {0}},
+};
+
+bool py_add_selectors(PyObject *module)
+{
+    return PyModule_AddType(module, &selector_type) == 0;
+}

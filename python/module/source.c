@@ -1,0 +1,170 @@
+/* From the caller's object to UTF-8. */
+#include "source.h"
+
+#include "base/buffer.h"
+#include "spares.h"
+#include "str.h"
+
+static py_spares spare_texts;
+
+static void source_dealloc(PyObject *self)
+{
+    py_source *source = (py_source *)self;
+    tw_buffer *converted = &source->converted;
+    if (converted->data && !py_keep_spare(&spare_texts, source->converted_from,
+                                          (py_spare){converted->data, converted->capacity}))
+        tw_buffer_free(converted);
+    if (source->decoded.newest)
+        tw_arena_free(&source->decoded);
+    free(source->lines.items);
+    free(source->units.items);
+    free(source->character_starts);
+    Py_XDECREF(source->original);
+    Py_XDECREF(source->codec_state);
+    PyObject_Free(self);
+}
+
+static PyTypeObject source_type = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "tagwise._Source",
+    .tp_basicsize = sizeof(py_source),
+    .tp_dealloc = source_dealloc,
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+};
+
+py_source *py_source_new(void)
+{
+    py_source *source = PyObject_New(py_source, &source_type);
+    if (source)
+        *source = (py_source){.ob_base = source->ob_base, .text = {"", 0}, .start = {0, 1, 1}};
+    return source;
+}
+
+/* `string` is not ASCII, or is not the original. */
+static bool convert(py_source *source, PyObject *string)
+{
+    source->converted_from = (size_t)PyUnicode_GET_LENGTH(string);
+    py_spare spare = py_take_spare(&spare_texts, source->converted_from);
+    source->converted = (tw_buffer){.data = spare.object, .capacity = spare.bytes};
+    /* This is so much quicker than parsing that only a long text is worth giving up the GIL. */
+    PyThreadState *thread = py_release_gil(source->converted_from / 8);
+    tw_status status = py_append_utf8(string, &source->converted);
+    py_take_gil(thread);
+    source->text = tw_buffer_string(&source->converted);
+    return status == TW_OK || py_raise(status, NULL);
+}
+
+static bool read_str(py_source *source)
+{
+    PyObject *string = source->original;
+    Py_ssize_t len = PyUnicode_GetLength(string); /* before 3.12, this also readies the string */
+    if (len < 0)
+        return false;
+    if (PyUnicode_IS_ASCII(string)) {
+        source->text = (tw_string){PyUnicode_DATA(string), (size_t)len};
+        return true;
+    }
+    source->unit = PY_UNIT_CODE_POINT;
+    return convert(source, string);
+}
+
+static bool sniff(py_source *source, const py_source_options *options)
+{
+    static tw_sniffer *spare; /* with the default options */
+    bool is_default = !options->encoding && !options->scripting;
+    tw_sniffer *sniffer = is_default ? spare : NULL;
+    if (sniffer)
+        tw_sniffer_reset(sniffer);
+    else
+        sniffer = tw_sniffer_new(&(tw_sniffer_options){options->encoding, options->scripting});
+    if (!sniffer)
+        return PyErr_NoMemory();
+    tw_sniffed sniffed;
+    tw_status status =
+        tw_sniffer_feed(sniffer, source->text.data, source->text.len, true, &sniffed);
+    enum { LONGEST_FOR_A_KEPT_SNIFFER = 8 << 20 }; /* it holds the longest token that it saw */
+    bool is_kept = is_default && source->text.len < LONGEST_FOR_A_KEPT_SNIFFER;
+    if (is_default)
+        spare = is_kept ? sniffer : NULL;
+    if (!is_kept)
+        tw_sniffer_free(sniffer);
+    source->encoding = sniffed.encoding;
+    source->evidence = sniffed.evidence;
+    return status == TW_OK || py_raise(status, "a token is longer than 2 GiB");
+}
+
+static bool read_bytes(py_source *source, const py_source_options *options)
+{
+    tw_string bytes = {PyBytes_AS_STRING(source->original),
+                       (size_t)PyBytes_GET_SIZE(source->original)};
+    source->text = bytes;
+    if (!sniff(source, options))
+        return false;
+    if (!source->encoding)
+        source->encoding = tw_utf8_valid_prefix(bytes.data, bytes.len) == bytes.len
+                               ? TW_ENCODING_UTF_8
+                               : TW_ENCODING_WINDOWS_1252;
+    if (source->encoding == TW_ENCODING_UTF_8 ||
+        (py_encoding_keeps_ascii(source->encoding) && py_ascii_prefix(bytes) == bytes.len))
+        return true;
+    source->unit = py_encoding_unit(source->encoding);
+    PyObject *string = py_decode_bytes(bytes, source->encoding);
+    bool converted = string && convert(source, string);
+    Py_XDECREF(string);
+    return converted;
+}
+
+/* A bytearray or a map can change while the GIL is released or a tree still borrows from it, and
+ * an instance of a subclass can refer to that tree. */
+PyObject *py_immutable_copy(PyObject *object)
+{
+    if (PyUnicode_CheckExact(object) || PyBytes_CheckExact(object))
+        return Py_NewRef(object);
+    if (PyUnicode_Check(object))
+        return PyUnicode_FromObject(object);
+    return PyObject_CheckBuffer(object) ? PyBytes_FromObject(object) : NULL;
+}
+
+PyObject *py_refuse_source(PyObject *object)
+{
+    bool is_path = PyObject_HasAttrString(object, "__fspath__");
+    return PyErr_Format(PyExc_TypeError, "source must be a str, bytes or a file object, not %s%s",
+                        Py_TYPE(object)->tp_name, is_path ? "; pass path.read_bytes()" : "");
+}
+
+static PyObject *read_file(PyObject *file)
+{
+    if (!PyObject_HasAttrString(file, "read"))
+        return py_refuse_source(file);
+    PyObject *result = PyObject_CallMethod(file, "read", NULL);
+    PyObject *content = result ? py_immutable_copy(result) : NULL;
+    if (!content && !PyErr_Occurred())
+        PyErr_Format(PyExc_TypeError, "read() must return a str or bytes, not %s",
+                     Py_TYPE(result)->tp_name);
+    Py_XDECREF(result);
+    return content;
+}
+
+py_source *py_source_from(PyObject *object, const py_source_options *options)
+{
+    static const py_source_options defaults;
+    PyObject *original = py_immutable_copy(object);
+    if (!original && !PyErr_Occurred())
+        original = read_file(object);
+    py_source *source = original ? py_source_new() : NULL;
+    if (!source) {
+        Py_XDECREF(original);
+        return NULL;
+    }
+    source->original = original;
+    if (!(PyUnicode_CheckExact(original) ? read_str(source)
+                                         : read_bytes(source, options ? options : &defaults)))
+        Py_CLEAR(source);
+    return source;
+}
+
+bool py_add_sources(PyObject *module)
+{
+    (void)module;
+    return PyType_Ready(&source_type) == 0;
+}

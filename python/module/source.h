@@ -1,0 +1,102 @@
+/* What the caller passed, as UTF-8 for the core, and the way back from the core's offsets.
+ *
+ * A source is a Python object that never changes and refers to nothing that can refer back to it.
+ * Whatever holds a reference may read `text`, with or without the GIL, and needs no GC support. */
+#ifndef TW_PYTHON_SOURCE_H
+#define TW_PYTHON_SOURCE_H
+
+#include "module.h"
+
+#include "base/arena.h"
+#include "base/memory.h"
+
+/* What the caller's offsets count. */
+typedef enum py_unit {
+    PY_UNIT_BYTE,       /* bytes of `text`: an ASCII str, or bytes that needed no conversion */
+    PY_UNIT_CODE_POINT, /* any other str, and the encodings of one byte a character */
+    PY_UNIT_UTF16,
+    PY_UNIT_MULTIBYTE /* only the codec can tell */
+} py_unit;
+
+typedef struct py_source {
+    PyObject ob_base;
+    /* A byte order mark stays at its start as U+FEFF, which the core skips unless told to keep it.
+     * Bytes that declare UTF-8 are as they came, and may be ill-formed. */
+    tw_string text;
+    PyObject *original;   /* exactly a str or a bytes; anything else was copied to one */
+    tw_encoding encoding; /* TW_ENCODING_NONE for a str */
+    tw_evidence evidence;
+    py_unit unit;
+
+    /* For a part of a stream: where it starts, with `offset` as the caller counts, and the state
+     * of the codec there, which may be NULL. */
+    tw_position start;
+    PyObject *codec_state;
+
+    tw_buffer converted;
+    size_t converted_from; /* the length of the input that `converted` was chosen for */
+    tw_arena decoded;      /* strings of tokens that differ from how they were written */
+
+    /* Made when first needed: see offsets.c. */
+    TW_ARRAY(tw_position) lines;
+    TW_ARRAY(size_t) units;
+    size_t *character_starts;
+} py_source;
+
+/* Start from {0}; NULL means the same. */
+typedef struct py_source_options {
+    tw_encoding encoding; /* of the transport; it means nothing for a str */
+    bool scripting;       /* as for the sniffer */
+} py_source_options;
+
+/* From a str, anything with the buffer protocol, or a file object, which is read to its end.
+ * It may run Python code, and release the GIL. */
+py_source *py_source_from(PyObject *object, const py_source_options *options);
+
+/* A source with no text, for the caller to fill. */
+py_source *py_source_new(void);
+
+/* A new reference to exactly a str or a bytes with the content of `object`. Returns NULL with no
+ * exception if it is neither a str nor bytes-like. */
+PyObject *py_immutable_copy(PyObject *object);
+
+/* Raises the TypeError for an object that is no kind of source. Returns NULL. */
+PyObject *py_refuse_source(PyObject *object);
+
+/* ---- Places ----
+ *
+ * Asking in any order takes constant time, after one pass over the text. */
+
+/* The index in the caller's object for an offset in `text`, or -1. It may run Python code. */
+int64_t py_source_offset(py_source *source, uint64_t offset);
+
+/* The line and column of an offset in `text`. The line is 0 on failure. */
+tw_position py_source_locate(py_source *source, uint64_t offset);
+
+/* The same, as ints. */
+PyObject *py_offset_object(py_source *source, uint64_t offset);
+PyObject *py_line_object(py_source *source, uint64_t offset);
+PyObject *py_column_object(py_source *source, uint64_t offset);
+
+/* ---- Encodings ---- */
+
+/* Reads the argument `encoding`: one of the standard's labels or a name of the matching Python
+ * codec. Any other is a LookupError. Leaves `*result` alone if `value` is NULL or None. */
+bool py_read_encoding(PyObject *value, tw_encoding *result);
+
+/* The Python codec, which for UTF-16 adds and drops no byte order mark. NULL for "replacement"
+ * and "x-user-defined", which Python lacks. */
+const char *py_codec_name(tw_encoding encoding);
+
+py_unit py_encoding_unit(tw_encoding encoding);
+
+/* Whether bytes below 0x80 always stand for themselves. */
+bool py_encoding_keeps_ascii(tw_encoding encoding);
+
+/* A str, with U+FFFD for malformed bytes. */
+PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding);
+
+/* The standard's name, or None for TW_ENCODING_NONE. */
+PyObject *py_encoding_object(tw_encoding encoding);
+
+#endif

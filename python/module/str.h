@@ -1,0 +1,58 @@
+/* Between the core's UTF-8 and Python's str. */
+#ifndef TW_PYTHON_STR_H
+#define TW_PYTHON_STR_H
+
+#include "module.h"
+
+#include "tokenizer/tags.h"
+
+/* Borrowed: "", and the interned name of each tw_tag, with "" for TW_TAG_UNKNOWN. */
+extern PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
+
+/* None of the makers can run Python code. Ill-formed UTF-8 becomes U+FFFD. */
+PyObject *py_string(tw_string text);
+
+/* None if `data` is NULL. */
+PyObject *py_string_or_none(tw_string text);
+
+/* For the name of a tag or an attribute: recent ones are shared, with their hashes. */
+PyObject *py_name(tw_string name);
+
+static inline PyObject *py_tag_name(uint8_t tag, tw_string name)
+{
+    return tag ? Py_NewRef(py_tag_names[tag]) : py_name(name);
+}
+
+/* Lends an empty buffer whose memory has been used before. */
+tw_buffer py_borrow_buffer(void);
+void py_return_buffer(tw_buffer *buffer);
+
+/* Returns the buffer, and gives its contents as a str or raises its failure. */
+PyObject *py_finish_string(tw_buffer *buffer);
+
+/* Appends a str as UTF-8, with U+FFFD for each surrogate. It does not need the GIL. */
+tw_status py_append_utf8(PyObject *string, tw_buffer *out);
+
+/* A str argument as terminated UTF-8, with U+FFFD for each surrogate. */
+typedef struct py_utf8 {
+    tw_string text;
+    tw_buffer copy;
+} py_utf8;
+
+/* `value` must outlive the result. `what` names it in the TypeError if it is not a str.
+ * After success, call py_utf8_release(). */
+bool py_utf8_from(PyObject *value, const char *what, py_utf8 *utf8);
+
+/* The same for a name that the core takes as a C string: a NUL in it is a ValueError. */
+bool py_utf8_name_from(PyObject *value, const char *what, py_utf8 *utf8);
+
+static inline void py_utf8_release(py_utf8 *utf8)
+{
+    if (utf8->copy.data)
+        tw_buffer_free(&utf8->copy);
+}
+
+/* The length of the ASCII that `text` starts with. */
+size_t py_ascii_prefix(tw_string text);
+
+#endif
