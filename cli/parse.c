@@ -1,5 +1,6 @@
 #include "parse.h"
 
+#include "base/ascii.h"
 #include "io/large_pages.h"
 
 tw_parser_options cli_parser_options(const cli_run *run)
@@ -64,4 +65,17 @@ tw_document *cli_parse(cli_job *job, const char *context)
 {
     tw_chunk page;
     return cli_read_all(job, &page) ? cli_parse_text(job, page.text, context) : NULL;
+}
+
+bool cli_template_option(const cli_run *run, const cli_argument *argument, cli_template *choice)
+{
+    int index;
+    choice->names_one = cli_choice(run, argument, &index) &&
+                        tw_template_from_name(tw_string_of(argument->values[0]), &choice->language);
+    return choice->names_one;
+}
+
+tw_template_language cli_template_of(const cli_job *job, cli_template choice, tw_string text)
+{
+    return choice.names_one ? choice.language : tw_template_detect(job->path, text.data, text.len);
 }

@@ -2,9 +2,9 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "base/microsyntax.h"
 #include "base/utf8.h"
 #include "parse.h"
+#include "tables/finder.h"
 #include "terminal.h"
 
 void cli_show_selector_error(const char *lead, tw_string text, tw_selector_error error)
@@ -85,29 +85,13 @@ bool cli_url_option(const cli_run *run, const cli_argument *argument, tw_url **u
     return status == TW_OK;
 }
 
-bool cli_begins_with_table_part(tw_string text)
-{
-    static const char *const parts[] = {"<tr",    "<td",      "<th",  "<tbody",   "<thead",
-                                        "<tfoot", "<caption", "<col", "<colgroup"};
-    enum { LONGEST = sizeof "<colgroup" };
-    size_t start = tw_leading_spaces(text);
-    tw_string opening = {text.data + start, 0};
-    while (opening.len < tw_min(text.len - start, LONGEST) && opening.data[opening.len] != '>' &&
-           opening.data[opening.len] != '/' && !tw_is_space(opening.data[opening.len]))
-        opening.len++;
-    for (size_t i = 0; i < TW_COUNT_OF(parts); i++)
-        if (tw_equal_ignoring_case(opening, tw_string_of(parts[i])))
-            return true;
-    return false;
-}
-
 tw_document *cli_parse_piped(cli_job *job, const char *context)
 {
     tw_chunk input;
     if (!cli_read_all(job, &input))
         return NULL;
     /* A template takes any part of a table, and implies nothing around it. */
-    if (!context && cli_begins_with_table_part(input.text))
+    if (!context && tw_begins_with_table_part(input.text))
         context = "template";
     return cli_parse_text(job, input.text, context);
 }

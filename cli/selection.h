@@ -20,9 +20,6 @@ bool cli_selector_option(const cli_run *run, int id, tw_selector **selector);
 /* The value of --base. It frees an earlier `*url`. */
 bool cli_url_option(const cli_run *run, const cli_argument *argument, tw_url **url);
 
-/* Whether the first tag is that of a row, a cell or another part of a table. */
-bool cli_begins_with_table_part(tw_string text);
-
 /* ---- Inside `process` ----
  *
  * `*query` is in the thread's state: it starts as NULL, and `free_state` frees it. On failure these

@@ -1,8 +1,8 @@
 #include "terminal.h"
 
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
-#include "io/bytes.h"
 #include "sink.h"
 
 #include <locale.h>

@@ -3,8 +3,8 @@
 #include "decoder.h"
 
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
-#include "bytes.h"
 
 #include <stdlib.h>
 #include <unicode/ucnv_cb.h>

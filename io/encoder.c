@@ -2,8 +2,8 @@
  * character at a time so that each can be checked. */
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
-#include "bytes.h"
 #include "decoder.h"
 
 enum { MOST_BYTES_PER_CHARACTER = 16, ESCAPE = 0x1B, SHIFT_OUT = 0x0E, SHIFT_IN = 0x0F };

@@ -2,9 +2,10 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
-#include "bytes.h"
 #include "large_pages.h"
+#include "rewrite/patcher.h"
 #include "source.h"
 #include "tagwise/io/convert.h"
 #include "tagwise/kernel.h"
@@ -272,16 +273,10 @@ static bool settle(tw_input *input)
 
 /* ---- Reading ---- */
 
-/* Every other byte of ASCII in UTF-16 is NUL, and so is every other character of UTF-32 that is
- * taken for UTF-16. */
 static void check_for_wide_text(tw_input *input, tw_string text)
 {
     const tw_input_info *info = &input->now.info;
-    bool is_open_to_doubt =
-        info->evidence == TW_EVIDENCE_NONE ||
-        (info->evidence == TW_EVIDENCE_BOM && info->encoding == TW_ENCODING_UTF_16LE);
-    if (is_open_to_doubt && text.len >= 4 &&
-        ((!text.data[0] && !text.data[2]) || (!text.data[1] && !text.data[3]))) {
+    if (tw_looks_wide(info->encoding, info->evidence, text)) {
         input->now.info.doubt = TW_DOUBT_NONE; /* this explains any other */
         doubt(input, TW_DOUBT_LOOKS_WIDE, 0);
     }

@@ -1,8 +1,8 @@
 #include "tagwise/io/json.h"
 
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
-#include "bytes.h"
 
 enum {
     LONGEST_ESCAPE = 6, /* \u001b */

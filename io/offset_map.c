@@ -1,8 +1,8 @@
 /* Places are found by decoding again: in long steps while the place is far off, then a byte at a
  * time. That needs no table of offsets, and so works on a stream. */
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
-#include "bytes.h"
 #include "decoder.h"
 
 #include <stdlib.h>

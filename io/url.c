@@ -7,6 +7,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "io/percent.h"
+#include "tables/finder.h"
 
 /* A link, cut where its query and its fragment begin. Only the first part needs resolving, and
  * uriparser would refuse the brackets and bars that the other two often have. */
@@ -273,26 +274,16 @@ tw_status tw_url_resolve(const tw_url *base, tw_string link, tw_buffer *out)
     return out->status;
 }
 
-/* `data` is NULL if there is none. */
-static tw_string find_base_href(const tw_document *document)
+tw_status tw_url_of_document(const tw_url *address, const tw_document *document, tw_url **url)
 {
-    tw_node root = tw_document_root(document);
-    for (tw_node node = root; node; node = tw_node_following(document, node, root)) {
-        if (tw_node_namespace(document, node) == TW_NS_HTML && tw_node_is(document, node, "base")) {
-            tw_string href = tw_element_get(document, node, "href");
-            if (href.data)
-                return href;
-        }
-    }
-    return (tw_string){NULL, 0};
+    return tw_url_of_base(address, tw_document_base_href(document), url);
 }
 
-tw_status tw_url_of_document(const tw_url *address, const tw_document *document, tw_url **url)
+tw_status tw_url_of_base(const tw_url *address, tw_string href, tw_url **url)
 {
     *url = NULL;
     tw_status status = TW_INVALID_ARGUMENT;
-    tw_string href = find_base_href(document);
-    if (href.data) {
+    if (href.len > 0) {
         tw_buffer resolved = {0};
         status = tw_url_resolve(address, href, &resolved);
         if (status == TW_OK)

@@ -13,8 +13,7 @@ enum { FORMAT, TEMPLATE, IGNORE, ENABLE, EXPLAIN };
 static const cli_option options[] = {
     [FORMAT] = {"format", "text|gnu|jsonl|sarif",
                 "text shows each finding in its source line; gnu gives it one line, for editors"},
-    [TEMPLATE] = {"template", "jinja|php|erb|handlebars|vue|none",
-                  "the template language; by default each file's extension or delimiters tell"},
+    [TEMPLATE] = CLI_TEMPLATE_OPTION,
     [IGNORE] = {"ignore", "CODE",
                 "turn rules off: codes with commas between them, or style or all"},
     [ENABLE] = {"enable", "CODE",
@@ -23,13 +22,9 @@ static const cli_option options[] = {
 };
 
 enum { TEXT, GNU, JSONL, SARIF };
-enum { DETECT = -1, COLUMNS_IN_A_FILE = 120 };
+enum { COLUMNS_IN_A_FILE = 120 };
 
 static lint_writer *const writers[] = {lint_put_text, lint_put_gnu, lint_put_jsonl, lint_put_sarif};
-
-static const tw_template_language languages[] = {TW_TEMPLATE_JINJA, TW_TEMPLATE_PHP,
-                                                 TW_TEMPLATE_ERB,   TW_TEMPLATE_HANDLEBARS,
-                                                 TW_TEMPLATE_VUE,   TW_TEMPLATE_NONE};
 
 #define EXTENSION(name, language) name,
 static const char *const extensions[] = {TW_TEMPLATE_EXTENSIONS(EXTENSION) NULL};
@@ -37,7 +32,7 @@ static const char *const extensions[] = {TW_TEMPLATE_EXTENSIONS(EXTENSION) NULL}
 typedef struct settings {
     tw_lint_options lint;
     int format;
-    int language;
+    cli_template template;
     size_t columns;
     bool explains;
     bool explained[TW_RULE_COUNT];
@@ -68,7 +63,7 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
     case FORMAT:
         return cli_choice(run, argument, &chosen->format);
     case TEMPLATE:
-        return cli_choice(run, argument, &chosen->language);
+        return cli_template_option(run, argument, &chosen->template);
     case EXPLAIN:
         chosen->explains = true;
         return set_rules(run, argument, chosen->explained, true);
@@ -119,9 +114,7 @@ static void lint_one(cli_job *job)
     if (!cli_read_all(job, &page) || is_not_for_html(job, page.text))
         return;
     tw_string text = page.text;
-    tw_template_language language = chosen->language == DETECT
-                                        ? tw_template_detect(job->path, text.data, text.len)
-                                        : languages[chosen->language];
+    tw_template_language language = cli_template_of(job, chosen->template, text);
     if (!*linter)
         *linter = tw_linter_new(&chosen->lint);
     tw_status status =
@@ -181,7 +174,7 @@ static int explain(cli_run *run, settings *chosen)
 static int run_lint(cli_run *run)
 {
     size_t columns = cli_terminal_columns(run);
-    settings chosen = {tw_lint_defaults(), TEXT, DETECT, columns > 0 ? columns : COLUMNS_IN_A_FILE};
+    settings chosen = {tw_lint_defaults(), TEXT, {0}, columns > 0 ? columns : COLUMNS_IN_A_FILE};
     chosen.lint.parser = cli_parser_options(run);
     for (size_t i = 0; i < run->argument_count; i++)
         if (!read_option(run, &run->arguments[i], &chosen))

@@ -34,16 +34,8 @@ static const cli_option options[] = {
     [REWRITE_STREAM] = {"stream", NULL,
                         "write as the input is read, in little memory; selectors that look past "
                         "the start tag, such as :has() and :last-child, are refused"},
-    [REWRITE_TEMPLATE] =
-        {"template", "jinja|php|erb|handlebars|vue|none",
-         "the template language; by default each file's extension or delimiters tell"},
+    [REWRITE_TEMPLATE] = CLI_TEMPLATE_OPTION,
 };
-
-/* The choices of --template, in order. */
-static const tw_template_language languages[] = {TW_TEMPLATE_JINJA, TW_TEMPLATE_PHP,
-                                                 TW_TEMPLATE_ERB,   TW_TEMPLATE_HANDLEBARS,
-                                                 TW_TEMPLATE_VUE,   TW_TEMPLATE_NONE};
-enum { DETECT = -1 };
 
 /* Even with --stream, a plain file up to this size is read whole, to tell if it is a template. */
 enum { SMALL_FILE_BYTES = 1 << 20 };
@@ -53,7 +45,7 @@ typedef struct settings {
     bool in_place;
     bool dry_run;
     bool streams;
-    int language; /* an index in `languages`, or DETECT */
+    cli_template template;
     rewrite_claims claims;
     atomic_size_t changed_files;
 } settings;
@@ -121,8 +113,7 @@ static bool check_rewriter(cli_job *job, tw_status status)
 static tw_template_language language_of(const cli_job *job, tw_string text)
 {
     const settings *s = job->context;
-    return s->language == DETECT ? tw_template_detect(job->path, text.data, text.len)
-                                 : languages[s->language];
+    return cli_template_of(job, s->template, text);
 }
 
 /* In XHTML and Vue `<div/>` is empty, and what follows it is not the user's to lose with it. */
@@ -276,7 +267,7 @@ static bool read_settings(const cli_run *run, settings *s)
         s->dry_run |= run->arguments[i].id == REWRITE_DRY_RUN;
         s->streams |= run->arguments[i].id == REWRITE_STREAM;
         if (run->arguments[i].id == REWRITE_TEMPLATE &&
-            !cli_choice(run, &run->arguments[i], &s->language))
+            !cli_template_option(run, &run->arguments[i], &s->template))
             return false;
     }
     if (!rewrite_read_rules(run, s->streams, &s->rules))
@@ -301,7 +292,7 @@ static bool read_settings(const cli_run *run, settings *s)
 
 static int run_rewrite(cli_run *run)
 {
-    settings s = {.language = DETECT};
+    settings s = {0};
     int status = CLI_FAILURE;
     if (read_settings(run, &s)) {
         cli_totals totals = cli_process(run, &(cli_batch){.process = rewrite_input,

@@ -259,8 +259,6 @@ static int process_inputs(cli_run *run, batch_state *batch)
     cli_totals totals = cli_process(
         run, &(cli_batch){.process = process_input,
                           .context = batch,
-                          .state_size = sizeof(tables_state),
-                          .free_state = tables_free_state,
                           .separator = run->output_folder ? NULL : separator_of(settings)});
     cli_write(run, tw_string_of(is_array ? "]\n" : ""));
 

@@ -1,7 +1,7 @@
 /* tagwise tree: the document that a browser builds. */
 #include "base/ascii.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
-#include "io/bytes.h"
 #include "line_index.h"
 #include "parse.h"
 #include "records.h"

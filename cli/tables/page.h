@@ -4,15 +4,6 @@
 
 #include "tables/settings.h"
 
-/* Each thread's, starting as zeros. */
-typedef struct tables_state {
-    tw_table_parser *parser;
-    tw_query *select;
-    tw_query *drop;
-} tables_state;
-
-void tables_free_state(void *state);
-
 typedef struct tables_choice {
     const tw_table *table;
     tw_table_origin origin;

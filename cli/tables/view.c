@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "io/tables/decimal.h"
 #include "io/tables/fields.h"
+#include "tables/decimal.h"
 #include "terminal.h"
 
 enum { GAP = 2, WIDEST_COLUMN = 100, NARROWEST_WRAPPED = 12 };

@@ -74,6 +74,11 @@ typedef enum tw_template_language {
     TW_TEMPLATE_VUE         /* single-file components */
 } tw_template_language;
 
+/* Looks a language up by one of these names, ignoring ASCII case. Returns false if there is none.
+ */
+#define TW_TEMPLATE_NAMES "jinja|php|erb|handlebars|vue|none"
+TW_API bool tw_template_from_name(tw_string name, tw_template_language *language);
+
 /* The language that the extension of `path` names, or failing that the one whose delimiters the
  * text uses outside scripts and style sheets. `path` may be NULL. */
 TW_API tw_template_language tw_template_detect(const char *path, const char *text, size_t len);

@@ -2,12 +2,6 @@
 
 #include <stdlib.h>
 
-/* A link in a column's heading sorts the table or explains the column, and is not its data. */
-static bool has_data_link(const tw_fields *fields, const tw_cell *cell)
-{
-    return cell->link.len > 0 && !(cell->is_header && cell->row < fields->info->header_rows);
-}
-
 static void find_link_columns(tw_fields *fields)
 {
     size_t columns = fields->info->columns;
@@ -16,16 +10,8 @@ static void find_link_columns(tw_fields *fields)
         fields->status = TW_NO_MEMORY;
         return;
     }
-    while (tw_fields_next_row(fields)) {
-        for (size_t column = 0; column < columns; column++) {
-            if (!fields->link_columns[column] &&
-                has_data_link(fields, tw_fields_cell(fields, column))) {
-                fields->link_columns[column] = true;
-                fields->count++;
-            }
-        }
-    }
-    tw_fields_rewind(fields);
+    fields->count += tw_mark_link_columns(fields->reader, fields->info, fields->output->blank_spans,
+                                          fields->link_columns);
     tw_fields_make_keys(fields);
 }
 
@@ -76,7 +62,7 @@ tw_string tw_fields_link(tw_fields *fields)
     const tw_cell *cell = tw_fields_cell(fields, fields->next_column - 1);
     size_t field = fields->next_field++;
     fields->link_is_next = false;
-    if (has_data_link(fields, cell))
+    if (tw_has_data_link(fields->info, cell))
         return cell->link;
     return fields->row + 1 == fields->info->header_rows ? fields->keys.names[field]
                                                         : TW_LITERAL("");

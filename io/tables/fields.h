@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "tables/slots.h"
 #include "tagwise/io/table_writers.h"
 
 typedef struct tw_fields {
@@ -36,11 +37,7 @@ void tw_fields_rewind(tw_fields *fields);
 /* The cell in a column of the current row, or an empty one if spans are left blank there. */
 TW_INLINE const tw_cell *tw_fields_cell(const tw_fields *fields, size_t column)
 {
-    static const tw_cell blank = {.text = {"", 0}, .link = {"", 0}};
-    const tw_cell *cell = tw_table_reader_cell(fields->reader, column);
-    bool is_blank =
-        fields->output->blank_spans && (cell->row != fields->row || cell->column != column);
-    return is_blank ? &blank : cell;
+    return tw_slot_cell(fields->reader, fields->row, column, fields->output->blank_spans);
 }
 
 tw_string tw_fields_link(tw_fields *fields);

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/tables/decimal.h"
 #include "io/tables/fields.h"
 #include "io/xlsx/workbook.h"
+#include "tables/decimal.h"
 
 enum {
     MAX_ROWS = 1048576,

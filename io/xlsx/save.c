@@ -4,8 +4,8 @@
 #include <unistd.h>
 #include <xlsxwriter.h>
 
-#include "io/tables/decimal.h"
 #include "io/xlsx/workbook.h"
+#include "tables/decimal.h"
 
 enum {
     LINE_POINTS = 15,

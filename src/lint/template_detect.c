@@ -11,6 +11,23 @@ static const tw_template_language languages[] = {TW_TEMPLATE_EXTENSIONS(LANGUAGE
 /* A delimiter counts only if its closer follows within this many bytes. */
 enum { REACH = 512 };
 
+bool tw_template_from_name(tw_string name, tw_template_language *language)
+{
+    static const tw_template_language named[] = {TW_TEMPLATE_JINJA, TW_TEMPLATE_PHP,
+                                                 TW_TEMPLATE_ERB,   TW_TEMPLATE_HANDLEBARS,
+                                                 TW_TEMPLATE_VUE,   TW_TEMPLATE_NONE};
+    tw_string names = TW_LITERAL(TW_TEMPLATE_NAMES);
+    for (size_t i = 0, start = 0; i < TW_COUNT_OF(named); i++) {
+        size_t end = tw_find_text(names, start, "|");
+        if (tw_equal_ignoring_case(name, tw_between(names, start, end))) {
+            *language = named[i];
+            return true;
+        }
+        start = end + 1;
+    }
+    return false;
+}
+
 static tw_template_language by_extension(tw_string path)
 {
     if (tw_stands_at(path, path.len - strlen(".gz"), ".gz"))

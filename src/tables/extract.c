@@ -396,9 +396,9 @@ void tw_extractor_start(tw_extractor *extractor, const tw_document *document)
     extractor->early_groups.count = 0;
 }
 
-tw_status tw_extractor_finish(tw_extractor *extractor, tw_tables **tables)
+tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables **tables)
 {
-    PUSH(extractor, &extractor->unsearched, TW_ROOT);
+    PUSH(extractor, &extractor->unsearched, root);
     search_for_tables(extractor);
     if (extractor->status == TW_OK)
         extractor->status = tw_tables_finish(extractor->store);
@@ -419,9 +419,15 @@ void tw_extractor_free(tw_extractor *extractor)
 tw_status tw_tables_from_document(const tw_document *document, const tw_tables_options *options,
                                   tw_tables **tables)
 {
+    return tw_tables_from_subtree(document, TW_ROOT, options, tables);
+}
+
+tw_status tw_tables_from_subtree(const tw_document *document, tw_node root,
+                                 const tw_tables_options *options, tw_tables **tables)
+{
     tw_extractor extractor = {.options = options ? *options : (tw_tables_options){0}};
     tw_extractor_start(&extractor, document);
-    tw_status status = tw_extractor_finish(&extractor, tables);
+    tw_status status = tw_extractor_finish(&extractor, root, tables);
     tw_extractor_free(&extractor);
     return status;
 }

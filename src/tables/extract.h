@@ -39,9 +39,16 @@ void tw_extractor_start(tw_extractor *extractor, const tw_document *document);
 /* Takes a finished `tr` of an unfinished document, if it can. Then the node is no longer needed. */
 bool tw_extractor_take_row(tw_extractor *extractor, tw_node row);
 
-/* Takes the rest of the finished document, and hands over the store. */
-tw_status tw_extractor_finish(tw_extractor *extractor, tw_tables **tables);
+/* Takes the rest of the finished document at or below `root`, and hands over the store. */
+tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables **tables);
 
 void tw_extractor_free(tw_extractor *extractor);
+
+/* As tw_tables_from_document(), for the tables at or below `root`. */
+tw_status tw_tables_from_subtree(const tw_document *document, tw_node root,
+                                 const tw_tables_options *options, tw_tables **tables);
+
+#define TW_TABLE_STORAGE_MESSAGE                                                                   \
+    "the input or its tables' text is over 4 GiB, or one cell's over 1 GiB"
 
 #endif

@@ -69,7 +69,7 @@ tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_
     if (status == TW_OK)
         status = tw_parser_parse(parser->parser, html, len);
     if (status == TW_OK)
-        status = tw_extractor_finish(extractor, tables);
+        status = tw_extractor_finish(extractor, TW_ROOT, tables);
     for (size_t i = 0; *tables && i < (*tables)->tables.count; i++)
         (*tables)->tables.items[i].info.element = TW_NO_NODE;
     return extractor->status != TW_OK ? extractor->status : status;
@@ -85,7 +85,7 @@ const char *tw_table_parser_message(tw_table_parser *parser)
 {
     tw_status status = parser->extractor.status;
     if (status == TW_LIMIT)
-        return "the input or its tables' text is over 4 GiB, or one cell's over 1 GiB";
+        return TW_TABLE_STORAGE_MESSAGE;
     return status == TW_OK ? tw_parser_message(parser->parser) : tw_status_message(status);
 }
 

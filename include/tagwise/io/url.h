@@ -20,6 +20,9 @@ TW_API tw_status tw_url_new(tw_string text, tw_url **url);
 TW_API tw_status tw_url_of_document(const tw_url *address, const tw_document *document,
                                     tw_url **url);
 
+/* The same, given the `href` of that `base`, which is empty if there is none. */
+TW_API tw_status tw_url_of_base(const tw_url *address, tw_string href, tw_url **url);
+
 /* Accepts NULL. */
 TW_API void tw_url_free(tw_url *url);
 

@@ -1,15 +1,15 @@
-#include "io/tables/decimal.h"
+#include "tables/decimal.h"
 
 #include "base/ascii.h"
 #include "base/utf8.h"
 
-typedef struct scanner {
+typedef struct decimal_scanner {
     const char *at;
     const char *end;
     uint64_t digits; /* as one number; it wraps only if there are too many to accept */
-} scanner;
+} decimal_scanner;
 
-static size_t take_digits(scanner *in)
+static size_t take_decimal_digits(decimal_scanner *in)
 {
     const char *start = in->at;
     for (; in->at < in->end && tw_is_digit(*in->at); in->at++)
@@ -24,7 +24,7 @@ static bool is_group_separator(uint32_t c, char mark)
 }
 
 /* Groups of three, each after the same separator. Returns their digits, or SIZE_MAX. */
-static size_t take_groups(scanner *in, char mark)
+static size_t take_digit_groups(decimal_scanner *in, char mark)
 {
     size_t count = 0;
     uint32_t separator = 0;
@@ -32,7 +32,7 @@ static size_t take_groups(scanner *in, char mark)
         tw_utf8_char c = tw_utf8_decode(in->at, (size_t)(in->end - in->at));
         in->at += c.len;
         bool fits = count == 0 ? is_group_separator(c.code_point, mark) : c.code_point == separator;
-        if (!fits || take_digits(in) != 3)
+        if (!fits || take_decimal_digits(in) != 3)
             return SIZE_MAX;
         separator = c.code_point;
         count += 3;
@@ -45,10 +45,10 @@ bool tw_parse_decimal(tw_string text, char mark, tw_decimal *decimal)
     if (text.len == 0)
         return false;
     bool negative = text.data[0] == '-';
-    scanner in = {text.data + negative, text.data + text.len, 0};
+    decimal_scanner in = {text.data + negative, text.data + text.len, 0};
     bool starts_with_zero = in.at < in.end && *in.at == '0';
-    size_t whole = take_digits(&in);
-    size_t grouped = mark && whole >= 1 && whole <= 3 ? take_groups(&in, mark) : 0;
+    size_t whole = take_decimal_digits(&in);
+    size_t grouped = mark && whole >= 1 && whole <= 3 ? take_digit_groups(&in, mark) : 0;
     if (whole == 0 || grouped == SIZE_MAX || (starts_with_zero && whole + grouped > 1))
         return false;
 
@@ -56,7 +56,7 @@ bool tw_parse_decimal(tw_string text, char mark, tw_decimal *decimal)
     if (in.at < in.end) {
         if (*in.at++ != (mark ? mark : '.'))
             return false;
-        places = take_digits(&in);
+        places = take_decimal_digits(&in);
         if (places == 0 || in.at < in.end)
             return false;
     }

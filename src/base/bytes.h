@@ -1,6 +1,6 @@
 /* Scans over bytes whose encoding may not be known yet. */
-#ifndef TW_IO_BYTES_H
-#define TW_IO_BYTES_H
+#ifndef TW_BASE_BYTES_H
+#define TW_BASE_BYTES_H
 
 #include "base/compiler.h"
 #include "tagwise/base.h"

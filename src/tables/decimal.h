@@ -1,6 +1,6 @@
 /* Which text a spreadsheet can hold as a number and still show as it was written. */
-#ifndef TW_IO_TABLES_DECIMAL_H
-#define TW_IO_TABLES_DECIMAL_H
+#ifndef TW_TABLES_DECIMAL_H
+#define TW_TABLES_DECIMAL_H
 
 #include "tagwise/base.h"
 
