@@ -89,7 +89,7 @@ class Job:
     chunk_bytes: int = 0
 
     def prepare(self, settings: Settings) -> None:
-        settings.corpora(corpora.NAMES)
+        settings.corpora(corpora.USUAL)
         settings.peers(self.peers)
         build.build_our_side(self.function)
 
@@ -99,7 +99,7 @@ class Job:
         ours = Side(OURS, build.our_side(self.function), self.function)
         peers = {name: Side(name, library, self.function) for name, library in libraries.items()}
         speeds = Speeds(self.name, self.description)
-        for corpus, folder in settings.corpora(corpora.NAMES).items():
+        for corpus, folder in settings.corpora(corpora.USUAL).items():
             pages = corpora.load(folder)
             task = _task(pages, self.chunk_bytes)
             counts = ours.counts(task)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from . import build
-from .corpora import SNIPPETS
+from .corpora import PAGE_CORPORA
 from .measure import OURS
 
 MB = 1e6
@@ -53,7 +53,7 @@ class Speeds:
             return [side, *cells, ""]
         ratios = {corpus: self.by_corpus[corpus][OURS] / speed for corpus, speed in speeds.items()}
         cells = [f"{cell} ({r:.2f}x)" for cell, r in zip(cells, ratios.values(), strict=True)]
-        counted = [ratio for corpus, ratio in ratios.items() if corpus != SNIPPETS]
+        counted = [ratio for corpus, ratio in ratios.items() if corpus in PAGE_CORPORA]
         mean = f"{statistics.geometric_mean(counted):.2f}x" if counted else ""
         return [label(side), *cells, mean]
 
