@@ -56,6 +56,14 @@ for group in "$@"; do
         need python3-venv python3 -c "import ensurepip"
         need qemu-user command -v qemu-aarch64
         need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" compiles_c aarch64-linux-gnu-gcc
+        need musl-tools compiles_c musl-gcc
+        need dpkg-dev command -v dpkg-shlibdeps
+        need file command -v file
+        need mandoc command -v mandoc
+        need bash-completion test -e /usr/share/bash-completion/bash_completion
+        need zsh command -v zsh
+        need fish command -v fish
+        need python3-pexpect /usr/bin/python3 -c "import pexpect"
         ;;
     *)
         echo "$0: unknown group '$group'; the groups are build, test and ci" >&2
