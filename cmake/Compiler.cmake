@@ -23,6 +23,17 @@ if(TAGWISE_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+if(TAGWISE_SANITIZE_THREADS)
+  # Unoptimized code compiles fastest, and keeps every access for the sanitizer to see.
+  add_compile_options(-fsanitize=thread -g1 -O0 -UNDEBUG)
+  add_link_options(-fsanitize=thread)
+endif()
+
+if(TAGWISE_COVERAGE)
+  add_compile_options(-fprofile-instr-generate -fcoverage-mapping)
+  add_link_options(-fprofile-instr-generate)
+endif()
+
 if(TAGWISE_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
