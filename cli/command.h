@@ -16,11 +16,26 @@ enum {
 
 enum { CLI_MAX_VALUES = 3 };
 
+typedef struct cli_word {
+    const char *text;    /* NULL to leave this one out */
+    const char *meaning; /* or NULL */
+} cli_word;
+
+/* The values of an option that has too many to spell out in `values`. */
+typedef struct cli_vocabulary {
+    cli_word (*word_at)(size_t index);
+    size_t count;
+    bool is_list; /* several may be given, with commas between them */
+} cli_vocabulary;
+
+/* The parser of arguments, --help, the manual and the shells' completions all read this. A value
+ * is completed from its vocabulary, from its choices, or from the file system if it is "FILE". */
 typedef struct cli_option {
     const char *name;   /* without the dashes */
     const char *values; /* a word for each value, as in "NAME OLD NEW"; NULL for a flag */
     const char *help;   /* wrapped when it is shown */
     char letter;        /* the short form, or 0 */
+    const cli_vocabulary *vocabulary;
 } cli_option;
 
 /* One use of one of the command's own options. */
@@ -30,11 +45,14 @@ typedef struct cli_argument {
     const char *values[CLI_MAX_VALUES];
 } cli_argument;
 
-/* The parser's limits: the user's, or the library's defaults. */
+enum { CLI_OUTPUT_PER_BYTE = 100 };
+
+/* The user's limits, or the defaults. */
 typedef struct cli_limits {
     uint64_t input_bytes;
     uint64_t depth;
     uint64_t copied_nodes;
+    uint64_t output_bytes; /* for one input, beyond CLI_OUTPUT_PER_BYTE for each of its bytes */
 } cli_limits;
 
 /* One run of the program. Commands only read it. */

@@ -1,6 +1,8 @@
 /* The text of --help. */
 #include "base/buffer.h"
+#include "describe.h"
 #include "options.h"
+#include "registry.h"
 #include "terminal.h"
 
 enum { HELP_COLUMN = 28, PAGE_COLUMNS = 80, SUMMARY_COLUMN = 11 };
@@ -66,10 +68,7 @@ static void put_indented(tw_buffer *out, const char *lines)
     }
 }
 
-static const char inputs_and_statuses[] =
-    "\nAn input is a file, plain or gzipped; a folder, which is searched for HTML files;\n"
-    "or - or nothing for standard input. The exit status is 0 on success; 1 if\n"
-    "nothing matched or lint found something; 2 on an error.\n";
+static const char inputs_and_statuses[] = "\n" CLI_ABOUT_INPUTS CLI_ABOUT_STATUSES;
 
 void cli_put_command_help(tw_buffer *out, const cli_command *command)
 {
@@ -92,17 +91,16 @@ void cli_put_command_help(tw_buffer *out, const cli_command *command)
     tw_put_text(out, inputs_and_statuses);
 }
 
-void cli_put_overview(tw_buffer *out, const cli_command *const *commands, size_t count)
+void cli_put_overview(tw_buffer *out)
 {
-    tw_put_text(out, "Usage: tagwise COMMAND [OPTIONS] [INPUT...]\n\n"
-                     "Reads HTML exactly as a browser does, and shows the markup as written.\n\n"
+    tw_put_text(out, "Usage: tagwise COMMAND [OPTIONS] [INPUT...]\n\n" CLI_PURPOSE ".\n\n"
                      "Commands:\n");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < cli_command_count; i++) {
         size_t line_start = out->len;
         tw_put_text(out, "  ");
-        tw_put_text(out, commands[i]->name);
+        tw_put_text(out, cli_commands[i]->name);
         move_to(out, line_start, SUMMARY_COLUMN);
-        put_wrapped(out, commands[i]->summary, SUMMARY_COLUMN);
+        put_wrapped(out, cli_commands[i]->summary, SUMMARY_COLUMN);
     }
     tw_put_text(out, "\nExamples:\n");
     put_indented(out, "tagwise tokens page.html\n"

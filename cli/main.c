@@ -1,6 +1,8 @@
 /* The program: finds the command, reads its arguments, and runs it. */
 #include "base/buffer.h"
+#include "describe.h"
 #include "options.h"
+#include "registry.h"
 #include "sink.h"
 #include "tagwise/kernel.h"
 
@@ -8,25 +10,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-/* The build lists the files of commands/. */
-#define COMMAND(name) extern const cli_command name##_command;
-#include "command_list.h"
-#undef COMMAND
-
-static const cli_command *const commands[] = {
-#define COMMAND(name) &name##_command,
-#include "command_list.h"
-#undef COMMAND
-};
-
-static const cli_command *find_command(const char *name)
-{
-    for (size_t i = 0; i < TW_COUNT_OF(commands); i++)
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
-    return NULL;
-}
 
 /* The library passes over a bad value, but someone who sets it wants to know. */
 static bool check_kernel(void)
@@ -64,11 +47,23 @@ static int show(cli_run *run, cli_request request)
         tw_put_text(out, "tagwise " TW_VERSION " (kernel: ");
         tw_put_text(out, tw_kernel_name(tw_kernel_default()));
         tw_put_text(out, ")\n");
+    } else if (request == CLI_SHOW_MANUAL) {
+        cli_put_manual(out);
     } else if (run->command) {
         cli_put_command_help(out, run->command);
     } else {
-        cli_put_overview(out, commands, TW_COUNT_OF(commands));
+        cli_put_overview(out);
     }
+    return cli_sink_close(run, CLI_SUCCESS);
+}
+
+static int complete(cli_run *run, int argc, char **argv)
+{
+    if (argc == 0)
+        return cli_usage_error(run, "--complete needs the words typed so far");
+    if (!cli_sink_open(run))
+        return CLI_FAILURE;
+    cli_put_completions(&run->sink->pending, argc, argv);
     return cli_sink_close(run, CLI_SUCCESS);
 }
 
@@ -100,7 +95,7 @@ static int run_command(cli_run *run, int argc, char **argv)
 static int refuse_missing_command(void)
 {
     tw_buffer overview = {0};
-    cli_put_overview(&overview, commands, TW_COUNT_OF(commands));
+    cli_put_overview(&overview);
     cli_error("a command is needed\n\n%.*s", (int)overview.len, tw_buffer_string(&overview).data);
     tw_buffer_free(&overview);
     return CLI_FAILURE;
@@ -113,13 +108,17 @@ static int dispatch(cli_run *run, int argc, char **argv)
     const char *first = argv[1];
     if (strcmp(first, "--version") == 0)
         return show(run, CLI_SHOW_VERSION);
+    if (strcmp(first, "--manual") == 0)
+        return show(run, CLI_SHOW_MANUAL);
+    if (strcmp(first, "--complete") == 0)
+        return complete(run, argc - 2, argv + 2);
     bool is_help =
         strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
     if (is_help && argc == 2)
         return show(run, CLI_SHOW_HELP);
 
     const char *name = argv[is_help ? 2 : 1];
-    run->command = find_command(name);
+    run->command = cli_find_command(name);
     if (!run->command && name[0] == '-')
         return cli_usage_error(run, "a command must come before '%s'", name);
     if (!run->command)

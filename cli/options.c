@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_THREADS = 1024, FIRST_LONG_CODE = 256 };
+enum { MOST_THREADS = 1024, FIRST_LONG_CODE = 256, DEFAULT_OUTPUT_BYTES = 64 << 20 };
 
 /* Each kind of command takes a longer stretch of this list than the one before. */
 enum common_option {
@@ -25,14 +25,29 @@ enum common_option {
     MAX_INPUT,
     MAX_DEPTH,
     MAX_COPIES,
+    MAX_OUTPUT,
     COMMON_COUNT
 };
+
+static bool can_read(tw_encoding encoding)
+{
+    return tw_encoding_is_supported(encoding) && encoding != TW_ENCODING_REPLACEMENT;
+}
+
+static cli_word encoding_at(size_t index)
+{
+    tw_encoding encoding = (tw_encoding)index;
+    return (cli_word){can_read(encoding) ? tw_encoding_name(encoding) : NULL};
+}
+
+static const cli_vocabulary encodings = {encoding_at, TW_ENCODING_COUNT};
 
 static const cli_option common_options[COMMON_COUNT] = {
     [OUTPUT] = {"output", "FILE", "write the results to FILE, replacing it atomically", 'o'},
     [JOBS] = {"jobs", "N", "read N files at a time (default: one per core); results stay in order",
               'j'},
-    [ENCODING] = {"encoding", "LABEL", "read the input in this encoding, whatever it declares"},
+    [ENCODING] = {"encoding", "LABEL", "read the input in this encoding, whatever it declares",
+                  .vocabulary = &encodings},
     [COLOR] = {"color", "auto|always|never", "auto means on a terminal, unless NO_COLOR is set"},
     [HELP] = {"help", NULL, "show this help", 'h'},
     [VERSION] = {"version", NULL, "show the version and the kernel in use"},
@@ -42,6 +57,9 @@ static const cli_option common_options[COMMON_COUNT] = {
     [MAX_COPIES] = {"max-copies", "N",
                     "the most nodes that the parser may copy to mend misnested tags, beyond one "
                     "for each byte read (default 1000000)"},
+    [MAX_OUTPUT] = {"max-output", "SIZE",
+                    "the most results from one input, beyond 100 bytes for each byte read "
+                    "(default 64M)"},
 };
 
 const cli_option *cli_common_options(const cli_command *command, size_t *count)
@@ -118,7 +136,7 @@ static bool read_encoding(cli_run *run, const char *label)
                         "unknown encoding '%s'; use a label of the Encoding standard, such as "
                         "utf-8, utf-16le, windows-1252 or shift_jis",
                         label);
-    else if (!tw_encoding_is_supported(run->encoding) || run->encoding == TW_ENCODING_REPLACEMENT)
+    else if (!can_read(run->encoding))
         cli_error("the encoding %s is not supported; convert the file with iconv and use "
                   "--encoding utf-8",
                   label);
@@ -150,6 +168,8 @@ static bool read_common_value(cli_run *run, cli_command_line *line, const cli_ar
         return true;
     case MAX_INPUT:
         return cli_size(run, argument, UINT32_MAX, &run->limits.input_bytes);
+    case MAX_OUTPUT:
+        return cli_size(run, argument, UINT64_C(1) << 60, &run->limits.output_bytes);
     case MAX_DEPTH:
         return cli_number(run, argument, 1, UINT32_MAX, &run->limits.depth);
     default:
@@ -207,6 +227,12 @@ static bool describe_syntax(syntax *s)
             *letter++ = ':';
     }
     return true;
+}
+
+static void free_syntax(syntax *s)
+{
+    free(s->names);
+    free(s->letters);
 }
 
 /* The number of the option that getopt_long() means by `code`, or the count if there is none. */
@@ -322,8 +348,8 @@ static size_t available_cores(void)
 cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_command_line *line)
 {
     tw_parser_options defaults = tw_parser_defaults();
-    run->limits =
-        (cli_limits){defaults.max_input_bytes, defaults.max_depth, defaults.max_copied_nodes};
+    run->limits = (cli_limits){defaults.max_input_bytes, defaults.max_depth,
+                               defaults.max_copied_nodes, DEFAULT_OUTPUT_BYTES};
     run->threads = available_cores();
 
     /* Each option takes at least one byte of the command line, as in "-abc". */
@@ -339,8 +365,7 @@ cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_comma
         request = read_options(run, &s, argc, argv, line);
     else
         cli_error("%s", tw_status_message(TW_NO_MEMORY));
-    free(s.names);
-    free(s.letters);
+    free_syntax(&s);
     assign_output(run);
     return request == CLI_RUN ? assign_words(run, line) : request;
 }
@@ -349,4 +374,38 @@ void cli_command_line_free(cli_command_line *line)
 {
     free(line->arguments);
     free((void *)line->words);
+}
+
+/* ---- An unfinished command line ---- */
+
+static void follow_options(const syntax *s, int argc, char **argv, cli_expectation *next)
+{
+    for (int before = 1, code;; before = optind) {
+        code = getopt_long(argc, argv, s->letters, s->names, NULL);
+        if (code == -1) {
+            next->options_ended = optind > before; /* it stepped over "--" */
+            next->word_count += (size_t)(argc - optind);
+            return;
+        }
+        if (code == 1) {
+            next->word_count++;
+        } else if (code != '?') {
+            cli_argument argument =
+                argument_at(s->command, index_of(s, code == ':' ? optopt : code));
+            if (code == ':' || !take_values(&argument, argc, argv)) {
+                next->option = argument.option;
+                return;
+            }
+        }
+    }
+}
+
+cli_expectation cli_expect(const cli_command *command, int argc, char **argv)
+{
+    cli_expectation next = {0};
+    syntax s = {command};
+    if (describe_syntax(&s))
+        follow_options(&s, argc, argv, &next);
+    free_syntax(&s);
+    return next;
 }

@@ -1,10 +1,16 @@
-/* Reading a command's arguments, and describing them. */
+/* Reading a command's arguments. */
 #ifndef TW_CLI_OPTIONS_H
 #define TW_CLI_OPTIONS_H
 
 #include "command.h"
 
-typedef enum cli_request { CLI_REFUSED, CLI_RUN, CLI_SHOW_HELP, CLI_SHOW_VERSION } cli_request;
+typedef enum cli_request {
+    CLI_REFUSED,
+    CLI_RUN,
+    CLI_SHOW_HELP,
+    CLI_SHOW_VERSION,
+    CLI_SHOW_MANUAL
+} cli_request;
 
 typedef enum cli_color { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color;
 
@@ -25,8 +31,14 @@ void cli_command_line_free(cli_command_line *line);
 /* The options that the framework reads for this command. */
 const cli_option *cli_common_options(const cli_command *command, size_t *count);
 
-/* help.c */
-void cli_put_command_help(tw_buffer *out, const cli_command *command);
-void cli_put_overview(tw_buffer *out, const cli_command *const *commands, size_t count);
+/* What may follow the words that have been typed so far. */
+typedef struct cli_expectation {
+    const cli_option *option; /* one that still lacks a value, or NULL */
+    size_t word_count;        /* of those that belong to no option */
+    bool options_ended;
+} cli_expectation;
+
+/* Takes the place of cli_read_command_line(), and passes over mistakes in silence. */
+cli_expectation cli_expect(const cli_command *command, int argc, char **argv);
 
 #endif
