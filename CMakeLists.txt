@@ -20,7 +20,8 @@ option(TAGWISE_FUZZ "Build the libFuzzer targets; needs Clang and TAGWISE_SANITI
 option(TAGWISE_WERROR "Treat compiler warnings as errors" OFF)
 string(COMPARE EQUAL "${CMAKE_SYSTEM_NAME}" Linux on_linux)
 option(TAGWISE_LOAD_ON_DEMAND "Let the command load ICU and libxlsxwriter on first use" ${on_linux})
-option(BUILD_SHARED_LIBS "Install shared libraries instead of static ones" OFF)
+option(TAGWISE_STATIC_ONLY "Neither build nor install shared libraries" OFF)
+option(BUILD_SHARED_LIBS "Let the installed packages' plain names mean the shared libraries" OFF)
 
 if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
@@ -42,6 +43,7 @@ function(tagwise_add_library name)
   # Otherwise one public function could not be inlined into another.
   target_compile_options(${name} PRIVATE -fno-semantic-interposition)
   add_library(tagwise::${name} ALIAS ${name})
+  add_library(tagwise::${name}-static ALIAS ${name})
 endfunction()
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)

@@ -11,7 +11,7 @@ TAGWISE_CONFORMANCE ?= $(TAGWISE_SHARED)/conformance
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test install amalgamation clean
+.PHONY: all demo test install amalgamation manual deb clean
 .NOTPARALLEL:
 
 all:
@@ -41,6 +41,17 @@ install:
 
 amalgamation:
 	python3 tools/amalgamate.py $(BUILD)/amalgamation
+
+# The page is checked in, because a cross build cannot run the command that writes it.
+manual: all
+	$(BUILD)/tagwise --manual >$(BUILD)/tagwise.1
+	cp $(BUILD)/tagwise.1 cli/tagwise.1
+
+deb:
+	@tools/install_packages.sh build deb
+	@$(configure)
+	@$(compile)
+	cd $(BUILD) && cpack
 
 clean:
 	rm -rf $(BUILD)

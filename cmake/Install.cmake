@@ -1,49 +1,81 @@
-# The command, headers, libraries, pkg-config files and CMake package.
+# The command with its manual and completions, the headers, both kinds of library, and the files
+# through which pkg-config and CMake find them. See docs/install.md.
 
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tagwise)
 
-# A .pc file finds the rest from its own place, so that `cmake --install --prefix` works.
+set(kinds static)
+set(default_kind static) # the one that the plain names mean
+if(NOT TAGWISE_STATIC_ONLY)
+  list(APPEND kinds shared)
+  if(BUILD_SHARED_LIBS)
+    set(default_kind shared)
+  endif()
+endif()
+
+# Before version 1, a minor release may change the binary interface.
+set(soversion ${PROJECT_VERSION_MAJOR})
+if(PROJECT_VERSION_MAJOR EQUAL 0)
+  string(APPEND soversion .${PROJECT_VERSION_MINOR})
+endif()
+
+# A .pc file finds the rest from its own place, so that the installed tree can be moved.
 file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
      ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 
-# `requires` and `private_requires` are lists of pkg-config names. The library's interface uses the
-# first, and only its implementation uses the second.
-function(tagwise_install_library name description requires private_requires)
-  set(target ${name})
-  if(BUILD_SHARED_LIBS)
-    set(target ${name}-shared)
-    add_library(${target} SHARED $<TARGET_OBJECTS:${name}>)
-    target_include_directories(${target} INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-    # Before version 1, a minor release may change the interface.
-    set_target_properties(
-      ${target}
-      PROPERTIES OUTPUT_NAME ${name}
-                 EXPORT_NAME ${name}
-                 LINKER_LANGUAGE C
-                 VERSION ${PROJECT_VERSION}
-                 SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  else()
-    list(APPEND requires ${private_requires})
-    set(private_requires "")
-  endif()
-  install(TARGETS ${target} EXPORT ${name}-targets)
-  install(EXPORT ${name}-targets NAMESPACE tagwise:: DESTINATION ${package_folder})
-
-  list(JOIN requires " " requires)
-  list(JOIN private_requires " " private_requires)
-  configure_file(cmake/library.pc.in ${name}.pc @ONLY)
-  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+function(tagwise_add_shared_library name)
+  add_library(${name}-shared SHARED $<TARGET_OBJECTS:${name}>)
+  target_include_directories(${name}-shared
+                             INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(${name}-shared PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
+                                                  VERSION ${PROJECT_VERSION} SOVERSION ${soversion})
 endfunction()
 
-tagwise_install_library(tagwise "Reads HTML as the WHATWG standard says" "" "")
-install(DIRECTORY include/tagwise TYPE INCLUDE PATTERN io EXCLUDE)
+# `base` is the library of ours that this one's interface uses, if any. `packages` are the
+# pkg-config names of those that only its implementation uses.
+function(tagwise_install_pc_file name kind description base packages)
+  set(requires "")
+  if(base)
+    set(requires "${base}-${kind} = ${PROJECT_VERSION}")
+  endif()
+  list(JOIN packages " " private_requires)
+  set(linked_name ${name})
+  if(kind STREQUAL static)
+    string(APPEND requires " ${private_requires}")
+    set(private_requires "")
+    # Given both kinds under one name, a linker takes the shared one. A second name says otherwise.
+    set(linked_name ${name}-static)
+    file(CREATE_LINK lib${name}.a ${PROJECT_BINARY_DIR}/lib${linked_name}.a SYMBOLIC)
+    install(FILES ${PROJECT_BINARY_DIR}/lib${linked_name}.a TYPE LIB)
+  endif()
+  set(file ${PROJECT_BINARY_DIR}/${name}-${kind}.pc)
+  configure_file(cmake/library.pc.in ${file} @ONLY)
+  install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  if(kind STREQUAL default_kind)
+    install(FILES ${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig RENAME ${name}.pc)
+  endif()
+endfunction()
 
-if(TARGET tagwise-io)
-  tagwise_install_library(tagwise-io "Encodings, gzip, URLs and table writers for tagwise" tagwise
-                          "${io_packages}")
-  install(DIRECTORY include/tagwise/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tagwise)
-  if(BUILD_SHARED_LIBS)
+function(tagwise_install_library name description base packages)
+  foreach(kind IN LISTS kinds)
+    set(target ${name})
+    if(kind STREQUAL shared)
+      set(target ${name}-shared)
+    endif()
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}-${kind})
+    if(kind STREQUAL default_kind)
+      set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+    endif()
+    install(TARGETS ${target} EXPORT ${name}-${kind}-targets)
+    install(EXPORT ${name}-${kind}-targets NAMESPACE tagwise:: DESTINATION ${package_folder})
+    tagwise_install_pc_file(${name} ${kind} "${description}" "${base}" "${packages}")
+  endforeach()
+endfunction()
+
+if(shared IN_LIST kinds)
+  tagwise_add_shared_library(tagwise)
+  if(TARGET tagwise-io)
+    tagwise_add_shared_library(tagwise-io)
     # The shared core hides its internal functions, so the few that io uses are linked in from the
     # static one and hidden again. The core has no global state that two copies could split.
     target_link_libraries(tagwise-io-shared PUBLIC tagwise-shared
@@ -55,12 +87,34 @@ if(TARGET tagwise-io)
   endif()
 endif()
 
-if(TARGET tagwise-cli)
-  install(TARGETS tagwise-cli)
+tagwise_install_library(tagwise "Reads HTML as the WHATWG standard says" "" "")
+install(DIRECTORY include/tagwise TYPE INCLUDE PATTERN io EXCLUDE)
+
+if(TARGET tagwise-io)
+  tagwise_install_library(tagwise-io "Encodings, gzip, URLs and table writers for tagwise" tagwise
+                          "${io_packages}")
+  install(DIRECTORY include/tagwise/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tagwise)
 endif()
 
+if(TARGET tagwise-cli)
+  install(TARGETS tagwise-cli)
+  install(FILES cli/tagwise.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES cli/completions/tagwise.bash RENAME tagwise
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install(FILES cli/completions/tagwise.zsh RENAME _tagwise
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+  install(FILES cli/completions/tagwise.fish
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+  install(DIRECTORY docs/ TYPE DOC)
+endif()
+install(FILES LICENSE TYPE DOC)
+
 configure_file(cmake/tagwise-config.cmake.in tagwise-config.cmake @ONLY)
-write_basic_package_version_file(tagwise-config-version.cmake COMPATIBILITY SameMinorVersion)
+# A project that asks for an earlier minor version still compiles, though it must be linked again.
+write_basic_package_version_file(tagwise-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tagwise-config.cmake
               ${PROJECT_BINARY_DIR}/tagwise-config-version.cmake DESTINATION ${package_folder})
-install(FILES LICENSE TYPE DOC)
+
+if(top_level AND on_linux AND TARGET tagwise-io-shared)
+  include(cmake/Deb.cmake)
+endif()

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: tools/install_packages.sh GROUP...   (build, test, ci)
+# Usage: tools/install_packages.sh GROUP...   (build, test, deb, ci)
 #
 # Installs whatever those groups need and this machine lacks. Where it cannot, it names the
 # packages and fails. Each is judged by what it provides, so one from another source will do.
@@ -44,6 +44,10 @@ for group in "$@"; do
         need "python3-pytest python3-openpyxl python3-jsonschema" \
             python_imports "pytest, openpyxl, jsonschema"
         ;;
+    deb)
+        need dpkg-dev command -v dpkg-shlibdeps
+        need file command -v file
+        ;;
     ci)
         need git command -v git
         need g++ command -v c++
@@ -57,8 +61,6 @@ for group in "$@"; do
         need qemu-user command -v qemu-aarch64
         need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" compiles_c aarch64-linux-gnu-gcc
         need musl-tools compiles_c musl-gcc
-        need dpkg-dev command -v dpkg-shlibdeps
-        need file command -v file
         need mandoc command -v mandoc
         need bash-completion test -e /usr/share/bash-completion/bash_completion
         need zsh command -v zsh
@@ -66,7 +68,7 @@ for group in "$@"; do
         need python3-pexpect /usr/bin/python3 -c "import pexpect"
         ;;
     *)
-        echo "$0: unknown group '$group'; the groups are build, test and ci" >&2
+        echo "$0: unknown group '$group'; the groups are build, test, deb and ci" >&2
         exit 2
         ;;
     esac
