@@ -2,6 +2,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "parse.h"
+#include "rewrite/advice.h"
 #include "rewrite/edits.h"
 #include "rewrite/preview.h"
 #include "rewrite/target.h"
@@ -116,15 +117,13 @@ static tw_template_language language_of(const cli_job *job, tw_string text)
     return cli_template_of(job, s->template, text);
 }
 
-/* In XHTML and Vue `<div/>` is empty, and what follows it is not the user's to lose with it. */
 static bool check_unclosed(cli_job *job)
 {
     const tools *t = job->state;
     if (tw_rewriter_report(t->rewriter).unclosed == 0 ||
-        (!strcasestr(job->path, ".xhtml") && language_of(job, t->whole_text) != TW_TEMPLATE_VUE))
+        (!tw_names_xhtml(job->path) && language_of(job, t->whole_text) != TW_TEMPLATE_VUE))
         return true;
-    cli_fail(job, "cannot edit it: HTML leaves a tag such as <div/> open, so an edit would take in "
-                  "what follows; give it an end tag");
+    cli_fail(job, "cannot edit it: " TW_SELF_CLOSED_EDIT_WORDS);
     return false;
 }
 
@@ -215,8 +214,7 @@ static bool rewrite_template(cli_job *job, const tw_chunk *page, tw_template_lan
             tw_rewriter_rewrite_template(t->rewriter, text.data, text.len, language, NULL)))
         return false;
     if (tw_rewriter_report(t->rewriter).matches < as_html)
-        cli_warn(job, "it is read as a template, and more would match if its code were markup; if "
-                      "it is not one, use --template none");
+        cli_warn(job, TW_HIDDEN_MATCH_WORDS "; if it is not one, use --template none");
     return true;
 }
 
@@ -251,13 +249,10 @@ static void rewrite_input(cli_job *job)
     tw_rewrite_report report = tw_rewriter_report(t->rewriter);
     job->found = report.matches;
     if (is_done && report.unclosed > 0)
-        cli_warn(job,
-                 "a browser leaves a tag such as <div/> open, so an edit took in what follows");
+        cli_warn(job, TW_WIDENED_EDIT_WORDS);
     if (is_done && report.skipped > 0)
-        cli_warn(job,
-                 "%" PRIu64 " %s not edited: a browser copies unclosed or misnested formatting, "
-                 "and a copy has no tags of its own",
-                 report.skipped, report.skipped == 1 ? "match was" : "matches were");
+        cli_warn(job, "%" PRIu64 " %s not edited: " TW_SKIPPED_EDIT_WORDS, report.skipped,
+                 report.skipped == 1 ? "match was" : "matches were");
 }
 
 static bool read_settings(const cli_run *run, settings *s)

@@ -108,6 +108,19 @@ tw_rule_list tw_take_document_matches(tw_rewriter *r, tw_node element)
     return rules_of(r, &matches[at]);
 }
 
+size_t tw_rewriter_bytes_before_handler(const tw_rewriter *r)
+{
+    if (!r->tree || r->all_listeners)
+        return 0;
+    size_t len = r->tree->source_len;
+    if (!r->follows_structure) /* the first structural edit starts a second parse */
+        return r->edit.is_structural ? len : 0;
+    size_t next = r->next_match + 1;
+    size_t start =
+        next < r->matches.count ? tw_record(r->tree, r->matches.items[next].element)->start : len;
+    return start > r->edit.span.start ? start - (size_t)r->edit.span.start : 0;
+}
+
 /* ---- Editing ---- */
 
 static void swap_edits(tw_rewriter *r)

@@ -226,6 +226,10 @@ bool tw_try_simple_edit(tw_rewriter *r, tw_rule_list rules);
 void tw_edit_document_text(tw_rewriter *r, tw_string html);
 tw_status tw_write_document(tw_rewriter *r, tw_buffer *out);
 
+/* In a handler: about how much input will be parsed before the next one runs, or 0 if that is not
+ * known. A caller that holds a lock for its handlers can let go of it meanwhile. */
+size_t tw_rewriter_bytes_before_handler(const tw_rewriter *r);
+
 /* The rules that match an element, if it has not been handled. */
 tw_rule_list tw_take_document_matches(tw_rewriter *r, tw_node element);
 
