@@ -1,15 +1,17 @@
 /* Threads take inputs in order. The job whose input is the earliest unfinished one has "the turn",
  * and it alone writes. A job that finishes ahead of its turn leaves its results in a ring, for the
  * holder of the turn to write, and its thread moves on. The ring's length and a cap on what a job
- * may hold bound the memory. */
+ * may hold bound the memory of results, and a budget that of large inputs. */
 #include "batch.h"
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "budget.h"
 #include "message.h"
 #include "parse.h"
 #include "paths.h"
 #include "sink.h"
+#include "tagwise/io/url.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -21,28 +23,33 @@ enum {
     FLUSH_BYTES = 1 << 16,     /* a job with the turn writes once it has this much */
     MOST_HELD_BYTES = 1 << 22, /* and one without it waits for the turn at this much */
     KEPT_BYTES = 1 << 20,      /* a larger buffer is not kept in the ring once it is written */
-    RESULTS_PER_THREAD = 8
+    RESULTS_PER_THREAD = 8,
+    LARGE_INPUT_BYTES = 1 << 20 /* a smaller input does not draw on the budget */
 };
 
 typedef struct result {
     tw_buffer out;
     tw_buffer messages;
-    bool begun;   /* some of `out` has been written */
-    bool waiting; /* in the ring, for its turn */
+    bool begun;         /* some of `out` has been written */
+    bool waiting;       /* in the ring, for its turn */
+    uint64_t passed_on; /* bytes of results that are no longer in `out` */
 } result;
 
 typedef struct pool {
     cli_run *run;
     const cli_batch *batch;
     cli_paths paths;
-    bool has_results; /* only the holder of the turn uses it */
+    cli_budget budget;
+    struct stat output; /* what the sink writes to */
+    bool has_results;   /* only the holder of the turn uses it */
 
     pthread_mutex_t lock;
-    pthread_cond_t turn_moved;
-    size_t next; /* the first input that no thread has taken */
+    pthread_cond_t turn_moved; /* or the budget has more room */
+    size_t next;               /* the first input that no thread has taken */
     atomic_size_t turn;
     result *ring;
     size_t ring_len;
+    uint64_t drawn; /* from the budget, by all workers */
     cli_totals totals;
 } pool;
 
@@ -50,7 +57,11 @@ typedef struct worker {
     cli_job job; /* first, so that a job leads to its worker */
     pool *pool;
     result result;
+    uint64_t file_bytes; /* the size of the input, if that is known and matters */
+    uint64_t bytes_read;
+    uint64_t drawn;
     bool failed;
+    bool past_output_limit;
     bool doubt_reported;
     pthread_t thread;
 } worker;
@@ -88,6 +99,48 @@ bool cli_check(cli_job *job, tw_status status)
     return status == TW_OK;
 }
 
+bool cli_check_base(cli_job *job, tw_status status)
+{
+    if (status != TW_LIMIT)
+        return cli_check(job, status);
+    cli_fail(job,
+             "its <base href> is longer than %d bytes, or adds over %d MiB to one list of links "
+             "(the base limit)",
+             TW_URL_MAX_BASE, TW_URL_MAX_GROWTH >> 20);
+    return false;
+}
+
+/* ---- The output limit ---- */
+
+uint64_t cli_output_room(const cli_job *job)
+{
+    const worker *w = (const worker *)job;
+    if (job->run->command->no_tree) /* its results are linear in the input */
+        return UINT64_MAX;
+    uint64_t allowed = job->run->limits.output_bytes + CLI_OUTPUT_PER_BYTE * w->bytes_read;
+    uint64_t used = w->result.passed_on + job->out->len;
+    return used < allowed ? allowed - used : 0;
+}
+
+void cli_fail_at_output_limit(cli_job *job, const char *what)
+{
+    cli_fail(job,
+             "%s would take more than %" PRIu64 " bytes plus %d for each byte of input (the "
+             "output limit); --max-output raises it",
+             what, job->run->limits.output_bytes, CLI_OUTPUT_PER_BYTE);
+}
+
+bool cli_count_output(cli_job *job, uint64_t bytes)
+{
+    worker *w = worker_of(job);
+    w->result.passed_on += bytes;
+    if (!w->past_output_limit && cli_output_room(job) == 0) {
+        w->past_output_limit = true;
+        cli_fail_at_output_limit(job, "the results");
+    }
+    return !w->past_output_limit;
+}
+
 /* ---- Taking turns ---- */
 
 /* Only with the turn. */
@@ -99,6 +152,7 @@ static void write_result(pool *p, result *r)
         r->begun = p->has_results = true;
         cli_write(p->run, tw_buffer_string(&r->out));
     }
+    r->passed_on += r->out.len;
     r->out.len = 0;
     if (r->messages.len > 0 || r->messages.status != TW_OK) {
         cli_sink_flush(p->run);
@@ -128,13 +182,13 @@ static bool can_go_on(const cli_job *job)
 bool cli_flush(cli_job *job)
 {
     worker *w = worker_of(job);
-    if (job->out->len >= FLUSH_BYTES) {
+    if (job->out->len >= FLUSH_BYTES && cli_count_output(job, 0)) {
         if (job->out->len >= MOST_HELD_BYTES)
             cli_take_turn(job);
         if (has_turn(w))
             write_result(w->pool, &w->result);
     }
-    return can_go_on(job);
+    return can_go_on(job) && !w->past_output_limit;
 }
 
 /* Writes the result whose turn it is, and those behind it that are waiting. The lock is held on
@@ -161,6 +215,10 @@ static void write_in_turn(pool *p, result *first)
 static void hand_in(worker *w)
 {
     pool *p = w->pool;
+    if (w->drawn > 0)
+        pthread_cond_broadcast(&p->turn_moved);
+    p->drawn -= w->drawn;
+    w->drawn = 0;
     p->totals.inputs++;
     p->totals.failed += w->failed;
     p->totals.found += w->job.found;
@@ -211,6 +269,8 @@ static bool check_read(cli_job *job, tw_status status)
 {
     if (status == TW_OK)
         report_doubt(job);
+    else if (tw_input_describe(job->input)->is_gzip_bomb)
+        cli_fail(job, "%s; if it is genuine, pipe it in from gzip -dc", tw_input_error(job->input));
     else if (status == TW_LIMIT)
         cli_fail_at_limit(job, TW_LIMIT_INPUT, tw_input_error(job->input));
     else
@@ -218,9 +278,30 @@ static bool check_read(cli_job *job, tw_status status)
     return status == TW_OK;
 }
 
+/* Waits until the budget has room for an input of this size. The job with the turn never waits, so
+ * the batch always moves on. */
+static void draw_on_budget(worker *w, uint64_t bytes)
+{
+    pool *p = w->pool;
+    if (bytes < LARGE_INPUT_BYTES || bytes <= w->drawn)
+        return;
+    pthread_mutex_lock(&p->lock);
+    while (!has_turn(w) && p->drawn - w->drawn + bytes > p->budget.input_bytes)
+        pthread_cond_wait(&p->turn_moved, &p->lock);
+    p->drawn += bytes - w->drawn;
+    w->drawn = bytes;
+    pthread_mutex_unlock(&p->lock);
+}
+
 bool cli_read_all(cli_job *job, tw_chunk *chunk)
 {
-    return check_read(job, tw_input_read_all(job->input, chunk));
+    worker *w = worker_of(job);
+    draw_on_budget(w, w->file_bytes);
+    if (!check_read(job, tw_input_read_all(job->input, chunk)))
+        return false;
+    w->bytes_read = chunk->text.len;
+    draw_on_budget(w, w->bytes_read); /* gzip or decoding may have made it larger */
+    return true;
 }
 
 bool cli_read(cli_job *job, tw_chunk *chunk)
@@ -231,10 +312,33 @@ bool cli_read(cli_job *job, tw_chunk *chunk)
         write_result(w->pool, &w->result);
         cli_sink_flush(w->pool->run);
     }
-    return cli_flush(job) && check_read(job, tw_input_read(job->input, chunk));
+    if (!cli_flush(job) || !check_read(job, tw_input_read(job->input, chunk)))
+        return false;
+    w->bytes_read += chunk->text.len;
+    return true;
 }
 
 /* ---- Running ---- */
+
+bool cli_is_input(const cli_job *job, const char *path)
+{
+    return cli_paths_hold(&((const worker *)job)->pool->paths, path);
+}
+
+/* After `>>`, a stream would read its own results until the disk was full. */
+static bool examine_input(worker *w)
+{
+    const pool *p = w->pool;
+    struct stat file;
+    bool matters = p->budget.threads > 1 || S_ISREG(p->output.st_mode);
+    if (!matters || !cli_stat_file(w->job.path, &file))
+        return true;
+    w->file_bytes = (uint64_t)file.st_size;
+    if (file.st_dev != p->output.st_dev || file.st_ino != p->output.st_ino)
+        return true;
+    cli_fail(&w->job, "it is also the output, so it is not read");
+    return false;
+}
 
 static bool open_input(worker *w, const cli_path *path)
 {
@@ -245,6 +349,8 @@ static bool open_input(worker *w, const cli_path *path)
                                              : strerror(path->error));
         return false;
     }
+    if (!examine_input(w))
+        return false;
     if (!job->is_stdin)
         return check_read(job, tw_input_open(job->input, path->name));
     cli_take_turn(job); /* it may have been named twice */
@@ -252,6 +358,39 @@ static bool open_input(worker *w, const cli_path *path)
         cli_note("reading standard input; end it with Ctrl-D");
     tw_input_open_descriptor(job->input, STDIN_FILENO);
     return true;
+}
+
+/* Frees what a thread keeps from one input to the next. */
+static void free_tools(worker *w, const cli_batch *batch)
+{
+    if (w->job.state && batch->free_state)
+        batch->free_state(w->job.state);
+    free(w->job.state);
+    tw_input_free(w->job.input);
+    tw_parser_free(w->job.parser);
+    w->job.state = NULL;
+    w->job.input = NULL;
+    w->job.parser = NULL;
+}
+
+static bool make_tools(worker *w)
+{
+    const cli_run *run = w->pool->run;
+    if (!w->job.state)
+        w->job.state = calloc(1, tw_max(w->pool->batch->state_size, 1));
+    if (!w->job.input)
+        w->job.input = tw_input_new(&(tw_input_options){.encoding = run->encoding,
+                                                        .scripting = run->scripting,
+                                                        .plain_text = run->command->plain_text,
+                                                        .max_bytes = run->limits.input_bytes});
+    return cli_check(&w->job, w->job.state && w->job.input ? TW_OK : TW_NO_MEMORY);
+}
+
+/* The memory that they hold may be what the next input lacks, on this thread or another. */
+static bool should_free_tools(const worker *w)
+{
+    const cli_budget *budget = &w->pool->budget;
+    return w->failed || (budget->threads > 1 && w->drawn > budget->input_bytes / budget->threads);
 }
 
 static void run_job(worker *w)
@@ -262,12 +401,15 @@ static void run_job(worker *w)
     job->is_stdin = strcmp(path->name, "-") == 0;
     job->found = 0;
     job->out->status = TW_OK;
-    w->failed = w->doubt_reported = w->result.begun = false;
+    w->failed = w->past_output_limit = w->doubt_reported = w->result.begun = false;
+    w->file_bytes = w->bytes_read = w->result.passed_on = 0;
 
-    if (open_input(w, path))
+    if (make_tools(w) && open_input(w, path))
         w->pool->batch->process(job);
     if (!w->failed)
         cli_check(job, job->out->status);
+    if (should_free_tools(w))
+        free_tools(w, w->pool->batch);
     if (job->out->len >= MOST_HELD_BYTES)
         cli_take_turn(job);
 }
@@ -292,17 +434,11 @@ static void *work(void *argument)
     return NULL;
 }
 
-static bool prepare_worker(worker *w, pool *p)
+static worker *prepare_worker(worker *w, pool *p)
 {
-    const cli_run *run = p->run;
     w->pool = p;
-    w->job = (cli_job){.run = run, .context = p->batch->context, .out = &w->result.out};
-    w->job.state = calloc(1, tw_max(p->batch->state_size, 1));
-    w->job.input = tw_input_new(&(tw_input_options){.encoding = run->encoding,
-                                                    .scripting = run->scripting,
-                                                    .plain_text = run->command->plain_text,
-                                                    .max_bytes = run->limits.input_bytes});
-    return w->job.state && w->job.input;
+    w->job = (cli_job){.run = p->run, .context = p->batch->context, .out = &w->result.out};
+    return w;
 }
 
 static void free_result(result *r)
@@ -311,35 +447,28 @@ static void free_result(result *r)
     tw_buffer_free(&r->messages);
 }
 
-static void free_worker(worker *w, const cli_batch *batch)
-{
-    if (w->job.state && batch->free_state)
-        batch->free_state(w->job.state);
-    free(w->job.state);
-    tw_input_free(w->job.input);
-    tw_parser_free(w->job.parser);
-    free_result(&w->result);
-}
-
 /* The calling thread is the first worker. If the system refuses more, fewer do the work. */
 static bool run_workers(pool *p)
 {
-    size_t count = tw_max(tw_min(p->run->threads, p->paths.list.count), 1);
+    p->budget = cli_budget_for(tw_min(p->run->threads, p->paths.list.count));
+    size_t count = p->budget.threads;
     p->ring_len = count * RESULTS_PER_THREAD;
     p->ring = calloc(p->ring_len, sizeof *p->ring);
     worker *workers = calloc(count, sizeof *workers);
-    bool ready = p->ring && workers && prepare_worker(&workers[0], p);
+    bool ready = p->ring && workers;
     if (ready) {
         size_t started = 1;
-        while (started < count && prepare_worker(&workers[started], p) &&
-               pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+        while (started < count && pthread_create(&workers[started].thread, NULL, work,
+                                                 prepare_worker(&workers[started], p)) == 0)
             started++;
-        work(&workers[0]);
+        work(prepare_worker(&workers[0], p));
         for (size_t i = 1; i < started; i++)
             pthread_join(workers[i].thread, NULL);
     }
-    for (size_t i = 0; workers && i < count; i++)
-        free_worker(&workers[i], p->batch);
+    for (size_t i = 0; workers && i < count; i++) {
+        free_tools(&workers[i], p->batch);
+        free_result(&workers[i].result);
+    }
     for (size_t i = 0; p->ring && i < p->ring_len; i++)
         free_result(&p->ring[i]);
     free(workers);
@@ -351,27 +480,24 @@ static bool run_workers(pool *p)
 static bool output_spares_inputs(const pool *p)
 {
     const cli_run *run = p->run;
-    struct stat output;
     if (!run->output_path || (run->command->may_replace_input && p->paths.list.count == 1) ||
-        stat(run->output_path, &output) != 0 || !S_ISREG(output.st_mode))
+        !cli_paths_hold(&p->paths, run->output_path))
         return true;
-    for (size_t i = 0; i < p->paths.list.count; i++) {
-        const char *name = p->paths.list.items[i].name;
-        struct stat input;
-        int found = strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(name, &input);
-        if (found == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino) {
-            cli_error("%s is an input, and would be lost; give -o another name", run->output_path);
-            return false;
-        }
-    }
-    return true;
+    cli_error("%s is an input, and would be lost; give -o another name", run->output_path);
+    return false;
 }
 
 static bool run_pool(pool *p)
 {
-    bool listed = cli_paths_find(p->run, &p->paths);
+    const cli_run *run = p->run;
+    bool may_overwrite =
+        run->output_folder || (run->output_path && access(run->output_path, F_OK) == 0);
+    bool listed =
+        cli_paths_find(run, &p->paths) && (!may_overwrite || cli_paths_identify(&p->paths));
     if (listed && !output_spares_inputs(p))
         return false;
+    if (fstat(run->sink->descriptor, &p->output) != 0)
+        p->output = (struct stat){0};
     cli_show_progress(0, p->paths.list.count);
     if (listed && run_workers(p))
         return true;

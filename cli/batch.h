@@ -52,8 +52,21 @@ bool cli_read_all(cli_job *job, tw_chunk *chunk);
 bool cli_read(cli_job *job, tw_chunk *chunk);
 
 /* Passes on `out` if it has grown large. Call it between records, so that a big result is never
- * held whole. Returns false if there is no point in going on, since output has ended. */
+ * held whole. Returns false if there is no point in going on: output has ended, or the results are
+ * past the output limit, which fails the job. */
 bool cli_flush(cli_job *job);
+
+/* How many more bytes of results the output limit allows this input. */
+uint64_t cli_output_room(const cli_job *job);
+
+/* Counts results that do not pass through `out`. Past the limit it returns false, as above. */
+bool cli_count_output(cli_job *job, uint64_t bytes);
+
+/* Fails the job, saying that `what`, such as "the results", would be past the output limit. */
+void cli_fail_at_output_limit(cli_job *job, const char *what);
+
+/* Whether writing to `path`, in the run's output folder, would overwrite an input. */
+bool cli_is_input(const cli_job *job, const char *path);
 
 /* Waits until every earlier input is finished and written. From then until `process` returns, no
  * other job has its turn, so this one may change the shared context: add a sheet to a workbook, or
@@ -66,5 +79,8 @@ void cli_fail(cli_job *job, const char *format, ...) CLI_PRINTF(2);
 
 /* Whether `status` is TW_OK. If not, it fails the job with the status's message. */
 bool cli_check(cli_job *job, tw_status status);
+
+/* The same for a status that comes of resolving links. */
+bool cli_check_base(cli_job *job, tw_status status);
 
 #endif

@@ -20,6 +20,7 @@ void cli_fail_at_limit(cli_job *job, tw_limit limit, const char *message)
     const char *option = limit == TW_LIMIT_INPUT    ? "--max-input"
                          : limit == TW_LIMIT_DEPTH  ? "--max-depth"
                          : limit == TW_LIMIT_COPIES ? "--max-copies"
+                         : limit == TW_LIMIT_ERRORS ? "--max-errors"
                                                     : NULL;
     if (option)
         cli_fail(job, "%s; %s raises it", message, option);

@@ -6,7 +6,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct search {
     const cli_command *command;
@@ -134,8 +134,46 @@ bool cli_paths_find(const cli_run *run, cli_paths *paths)
     return true;
 }
 
+bool cli_stat_file(const char *path, struct stat *file)
+{
+    int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, file) : stat(path, file);
+    return found == 0 && S_ISREG(file->st_mode);
+}
+
+static int compare_identities(const void *left, const void *right)
+{
+    const cli_identity *a = left;
+    const cli_identity *b = right;
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+bool cli_paths_identify(cli_paths *paths)
+{
+    for (size_t i = 0; i < paths->list.count; i++) {
+        struct stat file;
+        if (cli_stat_file(paths->list.items[i].name, &file) &&
+            !TW_ARRAY_PUSH(NULL, &paths->identities, ((cli_identity){file.st_dev, file.st_ino})))
+            return false;
+    }
+    if (paths->identities.count > 1)
+        qsort(paths->identities.items, paths->identities.count, sizeof(cli_identity),
+              compare_identities);
+    return true;
+}
+
+bool cli_paths_hold(const cli_paths *paths, const char *path)
+{
+    struct stat file;
+    return paths->identities.count > 0 && stat(path, &file) == 0 &&
+           bsearch(&(cli_identity){file.st_dev, file.st_ino}, paths->identities.items,
+                   paths->identities.count, sizeof(cli_identity), compare_identities);
+}
+
 void cli_paths_free(cli_paths *paths)
 {
+    tw_release(NULL, paths->identities.items);
     tw_release(NULL, paths->list.items);
     tw_arena_free(&paths->names);
 }

@@ -6,6 +6,8 @@
 #include "base/memory.h"
 #include "command.h"
 
+#include <sys/stat.h>
+
 /* In place of an errno value. */
 enum { CLI_NO_PAGES = -1 };
 
@@ -15,13 +17,28 @@ typedef struct cli_path {
 } cli_path;
 
 /* Start from {0}. */
+typedef struct cli_identity {
+    dev_t device;
+    ino_t inode;
+} cli_identity;
+
 typedef struct cli_paths {
     TW_ARRAY(cli_path) list;
     tw_arena names;
+    TW_ARRAY(cli_identity) identities; /* sorted */
 } cli_paths;
 
 /* Lists the files in order. False if memory runs out. */
 bool cli_paths_find(const cli_run *run, cli_paths *paths);
+
+/* Notes which files the paths lead to, for cli_paths_hold(). False if memory runs out. */
+bool cli_paths_identify(cli_paths *paths);
+
+/* Whether `path` leads to the same regular file as one of them, by any links. */
+bool cli_paths_hold(const cli_paths *paths, const char *path);
+
+/* As stat(), where "-" is standard input. False unless it is a regular file. */
+bool cli_stat_file(const char *path, struct stat *file);
 
 void cli_paths_free(cli_paths *paths);
 

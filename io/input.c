@@ -19,6 +19,9 @@
 
 enum { CHUNK_BYTES = 1 << 17, LONGEST_BOM = 3, NO_DESCRIPTOR = -1 };
 
+/* Pages shrink 5 to 50 times, and deflate can do 1,032. */
+enum { FREE_INFLATED_MIB = 256, MOST_INFLATION = 200 };
+
 /* What starts afresh with each file. */
 typedef struct progress {
     tw_input_info info;
@@ -27,6 +30,7 @@ typedef struct progress {
     size_t delivered; /* bytes at the start of the buffer that have been given out */
     uint64_t offset;  /* of the first byte after those */
     uint64_t sniffed_len;
+    uint64_t inflated;
     tw_status status;
 } progress;
 
@@ -114,7 +118,7 @@ static bool within_limit(tw_input *input, uint64_t len)
     if (limit == 0 || len <= limit)
         return true;
     (void)snprintf(input->error, sizeof input->error,
-                   "the input is past the limit of %" PRIu64 " bytes", limit);
+                   "the input is longer than %" PRIu64 " bytes (the input limit)", limit);
     return succeeded(input, TW_LIMIT);
 }
 
@@ -145,14 +149,31 @@ static tw_string undelivered(const tw_input *input)
     return tw_after(tw_buffer_string(&input->bytes), input->now.delivered);
 }
 
+static bool within_gzip_limit(tw_input *input)
+{
+    uint64_t allowed =
+        ((uint64_t)FREE_INFLATED_MIB << 20) + input->source.received * MOST_INFLATION;
+    if (input->options.max_bytes == 0 || input->now.inflated <= allowed)
+        return true;
+    input->now.info.is_gzip_bomb = true;
+    (void)snprintf(
+        input->error, sizeof input->error,
+        "the gzip data inflates to more than %d MiB plus %d times its size (the gzip limit)",
+        FREE_INFLATED_MIB, MOST_INFLATION);
+    return succeeded(input, TW_LIMIT);
+}
+
 static bool read_more(tw_input *input, size_t most)
 {
     tw_source *source = &input->source;
+    size_t before = input->bytes.len;
     tw_status status = tw_source_read(source, most, &input->bytes);
     input->now.info.gzipped = source->gzipped;
     if (status == TW_IO_ERROR)
         return fail(input, source->fault ? source->fault : strerror(source->error_number));
-    return succeeded(input, status);
+    if (source->gzipped)
+        input->now.inflated += input->bytes.len - before;
+    return succeeded(input, status) && within_gzip_limit(input);
 }
 
 /* ---- Settling the encoding ---- */

@@ -282,6 +282,8 @@ tw_status tw_url_of_document(const tw_url *address, const tw_document *document,
 tw_status tw_url_of_base(const tw_url *address, tw_string href, tw_url **url)
 {
     *url = NULL;
+    if (href.len > TW_URL_MAX_BASE)
+        return TW_LIMIT;
     tw_status status = TW_INVALID_ARGUMENT;
     if (href.len > 0) {
         tw_buffer resolved = {0};
@@ -298,7 +300,10 @@ tw_status tw_url_of_base(const tw_url *address, tw_string href, tw_url **url)
 /* URLs between whitespace. In a `srcset` each has descriptors after it, up to a comma. */
 static void put_resolved_list(const tw_url *base, tw_string list, bool is_srcset, tw_buffer *out)
 {
-    for (size_t at = 0; at < list.len;) {
+    size_t most = out->len + list.len + TW_URL_MAX_GROWTH;
+    for (size_t at = 0; at < list.len && out->status == TW_OK;) {
+        if (out->len > most)
+            out->status = TW_LIMIT;
         if (tw_is_space(list.data[at]) || (is_srcset && list.data[at] == ',')) {
             tw_put_byte(out, list.data[at++]);
             continue;

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { FORMAT, TEMPLATE, IGNORE, ENABLE, EXPLAIN };
+enum { FORMAT, TEMPLATE, IGNORE, ENABLE, EXPLAIN, MAX_ERRORS };
 
 static const cli_option options[] = {
     [FORMAT] = {"format", "text|gnu|jsonl|sarif",
@@ -19,6 +19,8 @@ static const cli_option options[] = {
     [ENABLE] = {"enable", "CODE",
                 "turn rules on, likewise; a later option overrides an earlier one"},
     [EXPLAIN] = {"explain", "CODE", "describe rules, likewise, and read no input"},
+    [MAX_ERRORS] = {"max-errors", "N",
+                    "the most errors in one input, beyond one for each 16 bytes (default 1000000)"},
 };
 
 enum { TEXT, GNU, JSONL, SARIF };
@@ -64,6 +66,12 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
         return cli_choice(run, argument, &chosen->format);
     case TEMPLATE:
         return cli_template_option(run, argument, &chosen->template);
+    case MAX_ERRORS: {
+        uint64_t count = 0;
+        bool ok = cli_number(run, argument, 0, UINT32_MAX, &count);
+        chosen->lint.max_errors = (size_t)count;
+        return ok;
+    }
     case EXPLAIN:
         chosen->explains = true;
         return set_rules(run, argument, chosen->explained, true);

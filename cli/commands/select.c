@@ -99,9 +99,12 @@ typedef struct worker {
 
 /* ---- Values ---- */
 
+/* Gives TW_STOPPED, having failed the job, if the links alone would pass the output limit. */
 static tw_status resolve_links(worker *w, tw_node top)
 {
     tw_status status = TW_OK;
+    uint64_t room = cli_output_room(w->job);
+    uint64_t used = 0;
     for (tw_node node = top; node; node = tw_node_following(w->document, node, top)) {
         for (size_t i = 0; i < tw_element_attribute_count(w->document, node); i++) {
             tw_attribute attribute = tw_element_attribute(w->document, node, i);
@@ -113,9 +116,17 @@ static tw_status resolve_links(worker *w, tw_node top)
             tw_put_byte(&w->value, '\0');
             size_t start = w->value.len;
             status = tw_url_resolve_attribute(w->base, attribute.name, attribute.value, &w->value);
-            if (status == TW_OK)
-                status = tw_element_set(w->document, node, w->value.data,
-                                        (tw_string){w->value.data + start, w->value.len - start});
+            if (status != TW_OK)
+                return status;
+            tw_string resolved = {w->value.data + start, w->value.len - start};
+            used += resolved.len;
+            if (used > room) {
+                cli_fail_at_output_limit(w->job, "the links");
+                return TW_STOPPED;
+            }
+            /* An enclosing match has resolved it already, and each copy would stay in memory. */
+            if (!tw_equal(resolved, attribute.value))
+                status = tw_element_set(w->document, node, w->value.data, resolved);
             if (status != TW_OK)
                 return status;
         }
@@ -295,7 +306,8 @@ static void put_matches(worker *w, tw_nodes matches)
             put_position(w, w->places.items[match].position);
         for (size_t i = 0; i < s->field_count; i++) {
             tw_string value;
-            if (!cli_check(w->job, find_value(w, i, matches.items[match], &value)))
+            tw_status status = find_value(w, i, matches.items[match], &value);
+            if (status == TW_STOPPED || !cli_check_base(w->job, status))
                 return;
             put_value(w, i, value);
         }
@@ -330,7 +342,8 @@ static void process(cli_job *job)
     tw_url_free(w->base);
     w->base = NULL;
     tw_nodes matches;
-    if ((s->address && !cli_check(job, tw_url_of_document(s->address, w->document, &w->base))) ||
+    if ((s->address &&
+         !cli_check_base(job, tw_url_of_document(s->address, w->document, &w->base))) ||
         !cli_drop(job, s->drop, &w->drop_query, w->document) ||
         !cli_select(job, s->selector, &w->query, w->document, &matches))
         return;

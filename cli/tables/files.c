@@ -73,25 +73,17 @@ static char *path_for(const cli_job *job, size_t index, const char *extension)
     return path.data;
 }
 
-static bool is_same_file(const char *one, const char *other)
-{
-    struct stat a;
-    struct stat b;
-    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
-           a.st_ino == b.st_ino;
-}
-
 /* A new file has nothing to lose, and is spared the temporary file and the wait for the disk. */
-void tables_file_open(tables_file *file, const cli_job *job, size_t index, const char *extension)
+void tables_file_open(tables_file *file, cli_job *job, size_t index, const char *extension)
 {
-    *file = (tables_file){.path = path_for(job, index, extension), .descriptor = -1};
+    *file = (tables_file){.job = job, .path = path_for(job, index, extension), .descriptor = -1};
     if (!file->path) {
         file->error = ENOMEM;
         return;
     }
     file->descriptor = open(file->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     file->error = file->descriptor < 0 ? errno : 0;
-    if (file->error == EEXIST && !is_same_file(file->path, job->path))
+    if (file->error == EEXIST && !cli_is_input(job, file->path))
         file->error = cli_replacement_open(file->path, &file->replacement);
 }
 
@@ -108,6 +100,8 @@ bool tables_file_flush(void *file)
         cli_write(self->run, bytes);
         return !self->run->sink->ended;
     }
+    if (!cli_count_output(self->job, bytes.len))
+        return false;
     int descriptor = self->replacement ? tw_output_descriptor(self->replacement) : self->descriptor;
     if (tw_write_all(descriptor, bytes.data, bytes.len) != TW_OK)
         self->error = errno;
@@ -128,7 +122,7 @@ void tables_file_close(tables_file *file, cli_job *job, bool complete)
     }
     if (file->error) {
         cli_fail(job, "cannot write %s: %s", file->path ? file->path : "a file",
-                 file->error == EEXIST ? "it is the input" : strerror(file->error));
+                 file->error == EEXIST ? "it is an input" : strerror(file->error));
     } else if (complete) {
         tw_put_text(job->out, file->path);
         tw_put_byte(job->out, '\n');

@@ -9,6 +9,7 @@
 /* The run's own output, from {.run = ...}, or a file in its folder. */
 typedef struct tables_file {
     cli_run *run;
+    cli_job *job; /* whose output limit a file in the folder counts against */
     tw_buffer out;
     int error; /* an errno value */
     char *path;
@@ -21,7 +22,7 @@ bool tables_make_folder(const char *path);
 
 /* Opens the file for table `index` of the job's input, or for all of them if that is 0. A failure
  * is reported on closing. */
-void tables_file_open(tables_file *file, const cli_job *job, size_t index, const char *extension);
+void tables_file_open(tables_file *file, cli_job *job, size_t index, const char *extension);
 
 /* Takes the bytes of `out`. It is a tw_table_output's `flush`. */
 bool tables_file_flush(void *file);

@@ -1,11 +1,13 @@
 #include "tables/page.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "parse.h"
 #include "tables/finder.h"
+#include "tables/grid.h"
 
 void tables_free_page(tables_page *page)
 {
@@ -13,21 +15,31 @@ void tables_free_page(tables_page *page)
     free(page->chosen);
 }
 
-static tw_status resolve(void *base, tw_string link, tw_buffer *out)
+typedef struct resolver {
+    tw_url *base;
+    uint64_t room; /* a long base is repeated in every link */
+} resolver;
+
+static tw_status resolve(void *context, tw_string link, tw_buffer *out)
 {
-    return tw_url_resolve(base, link, out);
+    const resolver *links = context;
+    return out->len > links->room ? TW_STOPPED : tw_url_resolve(links->base, link, out);
 }
 
-static tw_status resolve_links(const tables_settings *settings, const tw_found_tables *found)
+static bool resolve_links(cli_job *job, const tables_settings *settings,
+                          const tw_found_tables *found)
 {
     if (!settings->extraction.links || !found->all)
-        return TW_OK;
-    tw_url *base;
-    tw_status status = tw_url_of_base(settings->base, tw_buffer_string(&found->base_href), &base);
-    if (base)
-        status = tw_tables_change_links(found->all, resolve, base);
-    tw_url_free(base);
-    return status;
+        return true;
+    resolver links = {.room = cli_output_room(job)};
+    tw_string href = tw_buffer_string(&found->base_href);
+    if (!cli_check_base(job, tw_url_of_base(settings->base, href, &links.base)))
+        return false;
+    tw_status status = links.base ? tw_tables_change_links(found->all, resolve, &links) : TW_OK;
+    tw_url_free(links.base);
+    if (status == TW_STOPPED)
+        cli_fail_at_output_limit(job, "the links");
+    return status != TW_STOPPED && cli_check(job, status);
 }
 
 static bool has_index(const tables_settings *settings, size_t index)
@@ -44,12 +56,47 @@ static bool shows_lines(const tables_settings *settings)
     return settings->list || settings->format == FORMAT_TEXT || settings->format == FORMAT_JSON;
 }
 
+/* The least that writing the table takes, so that one which cannot fit is never begun. */
+static uint64_t bytes_to_write(const tables_settings *settings, const tw_table *table)
+{
+    enum { XML_PER_CELL = 50 };
+    const tw_table_info *info = tw_table_describe(table);
+    tw_grid_load load = tw_weigh_grid(table);
+    uint64_t bytes = (uint64_t)info->rows * info->columns + load.bytes;
+    if (settings->format == FORMAT_XLSX)
+        return bytes + load.cells * XML_PER_CELL +
+               (settings->workbook.repeat_spans
+                    ? load.repeated_bytes + load.repeated_cells * XML_PER_CELL
+                    : 0);
+    /* Keys repeat a spanning header even if the grid does not. */
+    bool has_keys = settings->format == FORMAT_JSONL || settings->output.links;
+    return bytes + (has_keys || !settings->output.blank_spans ? load.repeated_bytes : 0);
+}
+
+/* The tables that the output limit leaves out. */
+typedef struct excess {
+    size_t count;
+    size_t first;
+} excess;
+
+static void report_excess(cli_job *job, excess tables)
+{
+    char what[80];
+    if (tables.count == 1)
+        (void)snprintf(what, sizeof what, "table %zu", tables.first);
+    else
+        (void)snprintf(what, sizeof what, "table %zu and %zu more", tables.first, tables.count - 1);
+    cli_fail_at_output_limit(job, what);
+}
+
 static bool choose(cli_job *job, const tables_settings *settings, const tw_found_tables *found,
                    tables_page *page)
 {
     page->chosen = calloc(found->count + 1, sizeof *page->chosen);
     if (!page->chosen)
         return cli_check(job, TW_NO_MEMORY);
+    uint64_t room = cli_output_room(job);
+    excess left_out = {0};
     for (size_t i = 0; i < found->count; i++) {
         const tw_found_table *item = &found->items[i];
         if (!has_index(settings, item->index))
@@ -59,13 +106,21 @@ static bool choose(cli_job *job, const tables_settings *settings, const tw_found
         if (info->too_large && !settings->list) {
             cli_fail(job,
                      "table %zu: its grid of %zu rows and at least %zu columns is over the "
-                     "limit of 100 million slots",
+                     "100 million slots that a page's tables share (the grid limit)",
                      item->index, info->rows, info->columns);
             continue;
         }
+        uint64_t bytes = settings->list ? 0 : bytes_to_write(settings, item->table);
+        if (bytes > room) {
+            left_out.first = left_out.count++ == 0 ? item->index : left_out.first;
+            continue;
+        }
+        room -= bytes;
         page->chosen[page->chosen_count++] =
             (tables_choice){item->table, {tw_string_of(job->path), item->index, item->line}};
     }
+    if (left_out.count > 0)
+        report_excess(job, left_out);
     return true;
 }
 
@@ -94,8 +149,7 @@ bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page
     if (status == TW_LIMIT)
         cli_fail_at_limit(job, found.limit, found.message);
     bool ok = status != TW_LIMIT && cli_check(job, status) &&
-              cli_check(job, resolve_links(settings, &found)) &&
-              choose(job, settings, &found, page);
+              resolve_links(job, settings, &found) && choose(job, settings, &found, page);
     page->tables = found.all;
     found.all = NULL;
     tw_found_tables_free(&found);

@@ -103,18 +103,18 @@ static void fit_to(view *v, size_t available)
             v->columns[i].width = tw_min(v->columns[i].width, limit);
 }
 
-/* Returns whether the row has more lines. */
-static bool put_line(view *v, bool is_header)
+/* Shows a line of the first `count` columns. Returns how many must be shown in the next. */
+static size_t put_line(view *v, size_t count, bool is_header)
 {
-    bool more = false;
+    size_t unfinished = 0;
     v->spaces = 0;
     cli_put_style(v->run, v->out, is_header ? CLI_BOLD : CLI_PLAIN);
-    for (size_t i = 0; i < v->fields.count && tw_fields_flush(&v->fields); i++) {
+    for (size_t i = 0; i < count && tw_fields_flush(&v->fields); i++) {
         column *c = &v->columns[i];
         v->spaces += i > 0 ? GAP : 0;
         tw_string line = c->rest.len > 0 ? take_line(&c->rest, c->width) : c->rest;
         size_t padding = c->width - tw_min(c->width, cli_display_width(line));
-        more |= c->rest.len > 0;
+        unfinished = c->rest.len > 0 ? i + 1 : unfinished;
         if (line.len > 0) {
             cli_put_repeated(v->out, ' ', v->spaces + (c->has_text ? 0 : padding));
             put_on_one_line(v->out, line);
@@ -125,7 +125,7 @@ static bool put_line(view *v, bool is_header)
     if (is_header)
         cli_put_style(v->run, v->out, CLI_PLAIN);
     tw_put_byte(v->out, '\n');
-    return more && v->fields.status == TW_OK;
+    return v->fields.status == TW_OK ? unfinished : 0;
 }
 
 static void put_rule(view *v)
@@ -152,8 +152,8 @@ static void put_row(view *v)
     }
     for (size_t i = 0; i < fields->count; i++)
         v->columns[i].rest = tw_fields_next(fields);
-    while (put_line(v, fields->row < fields->info->header_rows))
-        continue;
+    for (size_t count = fields->count; count > 0;)
+        count = put_line(v, count, fields->row < fields->info->header_rows);
     if (fields->row + 1 == fields->info->header_rows && fields->row + 1 < fields->info->rows)
         put_rule(v);
 }

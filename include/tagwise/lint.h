@@ -102,6 +102,9 @@ typedef struct tw_lint_options {
     /* Scripting, the limits, the kernel and the allocator. The linter sets `collect_errors`,
      * `keep` and `observer` itself. */
     tw_parser_options parser;
+    /* A check holds at most this many parse errors, or findings, and one more for each 16 bytes of
+     * input. They count before they are merged, silenced or left out. Default 1,000,000. */
+    size_t max_errors;
 } tw_lint_options;
 
 TW_API tw_lint_options tw_lint_defaults(void);

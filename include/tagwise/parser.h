@@ -109,10 +109,12 @@ TW_API uint64_t tw_parser_offset(const tw_parser *parser);
 
 typedef enum tw_limit {
     TW_LIMIT_NONE,
-    TW_LIMIT_INPUT,  /* max_input_bytes */
-    TW_LIMIT_DEPTH,  /* max_depth */
-    TW_LIMIT_COPIES, /* max_copied_nodes */
-    TW_LIMIT_STORAGE /* 2 GiB in one token or text node, or 4 GiB of decoded text */
+    TW_LIMIT_INPUT,   /* max_input_bytes */
+    TW_LIMIT_DEPTH,   /* max_depth */
+    TW_LIMIT_COPIES,  /* max_copied_nodes */
+    TW_LIMIT_STORAGE, /* 2 GiB in one token or text node, 2 million errors in one token, or 4 GiB of
+                         decoded text */
+    TW_LIMIT_ERRORS   /* the linter's max_errors */
 } tw_limit;
 
 /* Which limit made the parser fail with TW_LIMIT. */

@@ -98,7 +98,9 @@ typedef struct tw_table_info {
      * name the columns. */
     size_t header_rows;
     size_t title_rows;
-    /* The grid has over TW_TABLE_MAX_SLOTS slots and cannot be read. It has at least `columns`. */
+    /* The grid cannot be read, and has at least `columns`. It has over TW_TABLE_MAX_SLOTS slots, or
+     * the document's tables up to it have that many beyond 16 for each row and cell that is
+     * written. */
     bool too_large;
     tw_string caption; /* empty if there is none */
     tw_string title;   /* the first text in the title rows, or empty */

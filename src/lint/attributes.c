@@ -264,11 +264,10 @@ static tw_string id_text(const tw_linter *linter, tw_lint_id id)
 static void report_duplicate_id(tw_linter *linter, tw_range a, tw_range b)
 {
     tw_range later = a.start > b.start ? a : b;
-    TW_LINT_PUSH(linter, &linter->records,
-                 (tw_lint_record){.rule = TW_RULE_DUPLICATE_ID,
-                                  .offset = later.start,
-                                  .span = later,
-                                  .related = a.start > b.start ? b : a});
+    tw_lint_keep(linter, (tw_lint_record){.rule = TW_RULE_DUPLICATE_ID,
+                                          .offset = later.start,
+                                          .span = later,
+                                          .related = a.start > b.start ? b : a});
 }
 
 static void check_id(attribute_scan *scan, const tw_attribute_record *attribute)

@@ -5,11 +5,18 @@
 #include "base/utf8.h"
 #include "tree/sort.h"
 
-enum { MILESTONE_BYTES = 8192, FEW_RECORDS = 1024 };
+#include <stdio.h>
+
+enum {
+    MILESTONE_BYTES = 8192,
+    FEW_RECORDS = 1024,
+    DEFAULT_MAX_ERRORS = 1000000,
+    BYTES_PER_ERROR = 16
+};
 
 tw_lint_options tw_lint_defaults(void)
 {
-    tw_lint_options options = {.parser = tw_parser_defaults()};
+    tw_lint_options options = {.parser = tw_parser_defaults(), .max_errors = DEFAULT_MAX_ERRORS};
     for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
         options.enabled[rule] = tw_lint_rule_describe(rule).severity != TW_SEVERITY_STYLE;
     return options;
@@ -99,6 +106,19 @@ bool tw_lint_is_printed(const tw_linter *linter, tw_range range)
            tw_template_prints_in(&linter->outline, tw_span_of(tw_lint_origin_of(linter, range)));
 }
 
+bool tw_lint_has_room(tw_linter *linter, size_t count)
+{
+    if (count >= linter->error_limit && linter->status == TW_OK)
+        linter->status = TW_LIMIT;
+    return linter->status == TW_OK;
+}
+
+bool tw_lint_keep(tw_linter *linter, tw_lint_record record)
+{
+    return tw_lint_has_room(linter, linter->records.count) &&
+           TW_LINT_PUSH(linter, &linter->records, record);
+}
+
 void tw_lint_report(tw_linter *linter, tw_lint_record record)
 {
     record.span.end = (uint32_t)tw_min(record.span.end, linter->pass.text.len);
@@ -106,7 +126,7 @@ void tw_lint_report(tw_linter *linter, tw_lint_record record)
     record.span = tw_lint_origin_of(linter, record.span);
     record.related = tw_lint_origin_of(linter, record.related);
     record.offset = (uint32_t)tw_min(tw_lint_origin(linter, record.offset), record.span.end);
-    TW_LINT_PUSH(linter, &linter->records, record);
+    tw_lint_keep(linter, record);
 }
 
 void tw_lint_report_at(tw_linter *linter, tw_lint_rule rule, tw_range span)
@@ -206,6 +226,8 @@ static tw_status parse_view(tw_linter *linter, tw_string text, uint32_t number)
         tw_status status = tw_parser_set_context(linter->parser, contexts[reading]);
         if (status == TW_OK)
             status = tw_parser_parse(linter->parser, text.data, text.len);
+        if (linter->status != TW_OK)
+            return linter->status;
         if (status == TW_STOPPED)
             reading = linter->pass.reading;
         else if (status == TW_OK && !sees_every_token && has_unfinished_tags(linter->document))
@@ -312,6 +334,8 @@ static void start_check(tw_linter *linter, tw_string source, tw_template_languag
     linter->source = source;
     linter->language = language;
     linter->status = linter->masked.status = TW_OK;
+    size_t more_errors = source.len / BYTES_PER_ERROR;
+    linter->error_limit = tw_min(linter->options.max_errors, SIZE_MAX - more_errors) + more_errors;
     linter->has_directives = false;
     linter->masked.len = linter->records.count = linter->next_record = 0;
     linter->ids.count = linter->balances.count = linter->milestones.count = 0;
@@ -358,12 +382,17 @@ tw_status tw_linter_check(tw_linter *linter, const char *text, size_t len,
 
 tw_limit tw_linter_limit(const tw_linter *linter)
 {
-    return tw_parser_limit(linter->parser);
+    return linter->status == TW_LIMIT ? TW_LIMIT_ERRORS : tw_parser_limit(linter->parser);
 }
 
 const char *tw_linter_message(tw_linter *linter)
 {
-    return tw_parser_message(linter->parser);
+    if (linter->status != TW_LIMIT)
+        return tw_parser_message(linter->parser);
+    (void)snprintf(linter->sentences[0], sizeof linter->sentences[0],
+                   "the input has more than %zu errors plus 1 for each %d bytes (the error limit)",
+                   linter->options.max_errors, BYTES_PER_ERROR);
+    return linter->sentences[0];
 }
 
 /* ---- Reading findings ---- */

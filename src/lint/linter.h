@@ -91,6 +91,7 @@ typedef struct tw_lint_pass {
     tw_range body_end;                  /* the first `</body>` or `</html>` */
     uint32_t cut_from; /* the end of the last token, if the input ends in markup that gives none */
 
+    size_t tree_errors;
     bool has_templates; /* the element of that name */
     bool has_tree_errors;
     bool runs_to_end; /* a fault has swallowed the rest of the text */
@@ -119,6 +120,7 @@ struct tw_linter {
     bool checks_style;
     bool has_directives;
     tw_status status;
+    size_t error_limit; /* for this input */
 
     tw_string source;
     tw_template_language language;
@@ -233,6 +235,12 @@ TW_INLINE tw_range tw_head_of_tag(tw_string text, uint32_t start)
 
 uint32_t tw_lint_origin(const tw_linter *linter, uint32_t offset);
 tw_range tw_lint_origin_of(const tw_linter *linter, tw_range range);
+
+/* Whether one more may join `count` errors or findings. If not, the check fails. */
+bool tw_lint_has_room(tw_linter *linter, size_t count);
+
+/* Adds a finding whose offsets are already those of the source. False if the check has failed. */
+bool tw_lint_keep(tw_linter *linter, tw_lint_record record);
 
 /* Adds a finding. */
 void tw_lint_report(tw_linter *linter, tw_lint_record record);

@@ -12,12 +12,11 @@ bool tw_lint_id_in_loop(tw_linter *linter, tw_range value)
 {
     const tw_branch *branch = tw_template_branch_at(&linter->outline, value.start);
     return branch->repeats &&
-           TW_LINT_PUSH(linter, &linter->records,
-                        (tw_lint_record){.rule = TW_RULE_DUPLICATE_ID,
-                                         .variant = TW_ID_IN_LOOP,
-                                         .offset = value.start,
-                                         .span = value,
-                                         .related = header_of(&linter->outline, branch)});
+           tw_lint_keep(linter, (tw_lint_record){.rule = TW_RULE_DUPLICATE_ID,
+                                                 .variant = TW_ID_IN_LOOP,
+                                                 .offset = value.start,
+                                                 .span = value,
+                                                 .related = header_of(&linter->outline, branch)});
 }
 
 /* An element with one tag in a loop and the other just outside it. */

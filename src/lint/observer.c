@@ -151,6 +151,10 @@ void tw_lint_note_errors(void *context, const tw_token *token, uint64_t from,
                          const tw_error *errors, size_t count)
 {
     tw_linter *linter = context;
+    if (!tw_lint_has_room(linter, linter->errors.count + count - 1)) {
+        tw_parser_stop(linter->parser);
+        return;
+    }
     for (size_t i = 0; i < count; i++) {
         tw_lint_error error = {(uint32_t)errors[i].position.offset, (uint8_t)errors[i].code};
         TW_LINT_PUSH(linter, &linter->errors, error);
@@ -198,6 +202,10 @@ static void on_error(void *context, const tw_tree_error *error, const tw_token *
     /* on_closed() sees these, and also the elements that another error excuses. */
     if (error->code == TW_ERR_UNCLOSED_ELEMENT || error->code == TW_ERR_UNCLOSED_ELEMENT_AT_EOF)
         return;
+    if (!tw_lint_has_room(linter, linter->pass.tree_errors++)) {
+        tw_parser_stop(linter->parser);
+        return;
+    }
     tw_lint_event event = {.kind = TW_EVENT_ERROR,
                            .code = (uint8_t)error->code,
                            .token.start = (uint32_t)error->offset,

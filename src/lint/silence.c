@@ -94,11 +94,10 @@ static directive next_directive(const tw_linter *linter, size_t at)
 
 static void report_unknown(tw_linter *linter, tw_variant variant, size_t start, size_t end)
 {
-    TW_LINT_PUSH(linter, &linter->records,
-                 (tw_lint_record){.rule = TW_RULE_UNKNOWN_RULE,
-                                  .variant = (uint8_t)variant,
-                                  .offset = (uint32_t)start,
-                                  .span = {(uint32_t)start, (uint32_t)end}});
+    tw_lint_keep(linter, (tw_lint_record){.rule = TW_RULE_UNKNOWN_RULE,
+                                          .variant = (uint8_t)variant,
+                                          .offset = (uint32_t)start,
+                                          .span = {(uint32_t)start, (uint32_t)end}});
 }
 
 void tw_lint_check_directives(tw_linter *linter)

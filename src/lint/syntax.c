@@ -352,10 +352,9 @@ void tw_lint_surrogates(tw_linter *linter)
             run.end += SURROGATE_BYTES;
         if (tw_is_empty(run))
             continue;
-        TW_LINT_PUSH(linter, &linter->records,
-                     (tw_lint_record){.rule = TW_ERR_SURROGATE_IN_INPUT_STREAM,
-                                      .offset = run.start,
-                                      .span = run});
+        tw_lint_keep(linter, (tw_lint_record){.rule = TW_ERR_SURROGATE_IN_INPUT_STREAM,
+                                              .offset = run.start,
+                                              .span = run});
         at = run.end - 1;
     }
 }

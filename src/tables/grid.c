@@ -38,6 +38,12 @@ static void carry_down(tw_table_reader *reader, uint32_t number)
             reader->spare.items[reader->spare.count++] = reader->row.items[i];
 }
 
+/* How many rows a cell covers, if it starts in the row that is `rows_left` from its group's end. */
+static uint32_t rows_covered(tw_cell_details details, uint32_t rows_left)
+{
+    return details.rowspan == 0 ? rows_left : (uint32_t)tw_min(details.rowspan, rows_left);
+}
+
 /* Merges the row's own cells with those carried down. Each takes the first free column. */
 static void place_row(tw_table_reader *reader, const tw_stored_row *row)
 {
@@ -59,9 +65,7 @@ static void place_row(tw_table_reader *reader, const tw_stored_row *row)
         }
         uint32_t cell = row->first_cell + i;
         tw_cell_details details = tw_details_of(store, store->cells.items[cell]);
-        uint32_t rows_left = reader->group_end - number;
-        uint32_t rowspan =
-            details.rowspan == 0 ? rows_left : (uint32_t)tw_min(details.rowspan, rows_left);
+        uint32_t rowspan = rows_covered(details, reader->group_end - number);
         uint32_t end_column = column + details.colspan;
         bool overlaps = next_above < above_count && above[next_above].column < end_column;
         placed[count++] =
@@ -100,10 +104,23 @@ static bool reserve_row_cells(tw_table_reader *reader, size_t cells)
             TW_ARRAY_RESERVE(allocator, &reader->spare, cells - reader->spare.count));
 }
 
-tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader)
+static uint64_t slots_paid_for(tw_table_reader *reader)
+{
+    enum { SLOTS_PER_TAG = 16 };
+    uint64_t tags = 0;
+    tw_table_reader_rewind(reader);
+    for (const tw_stored_row *row; (row = take_row(reader));)
+        tags += 1 + row->cell_count;
+    return tags * SLOTS_PER_TAG;
+}
+
+tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader, uint64_t *spare_slots)
 {
     tw_table_info *info = &table->info;
     reader->table = table;
+    uint64_t paid_for = slots_paid_for(reader);
+    uint64_t slots = 0;
+    uint64_t placed = 0;
     tw_table_reader_rewind(reader);
     const tw_stored_row *row;
     while (!info->too_large && (row = take_row(reader))) {
@@ -114,9 +131,39 @@ tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader)
         place_row(reader, row);
         table->widest_row = (uint32_t)tw_max(table->widest_row, cells);
         info->columns = tw_max(info->columns, reader->width);
-        info->too_large = (uint64_t)info->columns * info->rows > TW_TABLE_MAX_SLOTS;
+        placed += reader->row.count;
+        slots = (uint64_t)info->columns * info->rows;
+        info->too_large = slots > TW_TABLE_MAX_SLOTS || slots > paid_for + *spare_slots;
     }
+    /* A table that is refused is charged for the work of finding that out. */
+    uint64_t used = info->too_large ? placed : slots;
+    uint64_t owed = used > paid_for ? used - paid_for : 0;
+    *spare_slots -= owed < *spare_slots ? owed : *spare_slots;
     return TW_OK;
+}
+
+tw_grid_load tw_weigh_grid(const tw_table *table)
+{
+    const tw_tables *store = table->store;
+    tw_grid_load load = {0};
+    tw_table_reader reader = {.table = table};
+    tw_table_reader_rewind(&reader);
+    for (const tw_stored_row *row; (row = take_row(&reader)); reader.rows_read++) {
+        load.cells += row->cell_count;
+        for (uint32_t i = 0; i < row->cell_count; i++) {
+            tw_stored_cell cell = store->cells.items[row->first_cell + i];
+            load.bytes += tw_cell_len(cell);
+            if (!(cell.size & TW_CELL_HAS_DETAILS))
+                continue;
+            tw_cell_details details = tw_details_of(store, cell);
+            uint64_t rows = rows_covered(details, reader.group_end - reader.rows_read);
+            uint64_t repeats = rows * details.colspan - 1;
+            load.bytes += details.link.len;
+            load.repeated_cells += repeats;
+            load.repeated_bytes += repeats * ((uint64_t)tw_cell_len(cell) + details.link.len);
+        }
+    }
+    return load;
 }
 
 tw_status tw_table_reader_new(const tw_table *table, tw_table_reader **reader)

@@ -30,8 +30,18 @@ struct tw_table_reader {
     tw_cell cell;
 };
 
-/* Sets the table's size, and leaves `reader` with the room to read it. */
-tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader);
+/* Sets the table's size, and leaves `reader` with the room to read it. Slots that its own markup
+ * does not pay for are taken from `*spare_slots`, which the tables of a document share. */
+tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader, uint64_t *spare_slots);
+
+/* What the cells of a table amount to. Bytes are those of text and links. */
+typedef struct tw_grid_load {
+    uint64_t cells, bytes;
+    uint64_t repeated_cells, repeated_bytes; /* what repeating each span in its slots adds */
+} tw_grid_load;
+
+/* It takes time linear in the cells, and not in the slots. */
+tw_grid_load tw_weigh_grid(const tw_table *table);
 
 /* Sets the table's title and header rows, using the reader that measured it. */
 void tw_find_header(tw_table *table, tw_table_reader *reader);

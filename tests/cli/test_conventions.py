@@ -176,7 +176,7 @@ def test_output_stays_in_input_order(tagwise, tmp_path, threads):
 @pytest.mark.parametrize(
     ("option", "html", "words"),
     [
-        (["--max-input", "1K"], "x" * 1025, "1024 bytes; --max-input raises it"),
+        (["--max-input", "1K"], "x" * 1025, "1024 bytes (the input limit); --max-input raises it"),
         (["--max-depth", "10"], "<div>" * 9, "--max-depth raises it"),
         (
             ["--max-copies", "0"],

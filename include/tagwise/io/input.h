@@ -23,7 +23,8 @@ typedef struct tw_input_options {
     bool scripting;       /* as for the sniffer */
     bool plain_text;      /* the input is not markup, so nothing in it declares an encoding */
     /* tw_input_read_all() fails with TW_LIMIT if the bytes, after gzip, or the text are longer.
-     * 0 means no limit. */
+     * Any read fails with it if gzip data inflates to over 256 MiB plus 200 times its size. 0 means
+     * neither limit. */
     uint64_t max_bytes;
 } tw_input_options;
 
@@ -57,6 +58,7 @@ typedef struct tw_input_info {
     bool gzipped;
     tw_doubt doubt;
     uint64_t doubt_offset; /* of the first byte that gave cause, counted as `original` is */
+    bool is_gzip_bomb;     /* that is why a read gave TW_LIMIT */
 } tw_input_info;
 
 /* `options` is copied; NULL means {0}. Returns NULL if memory runs out. One object reads any

@@ -14,9 +14,14 @@ typedef struct tw_url tw_url;
  * `text` is an absolute URL that links can be relative to, such as "https://example.org/a/". */
 TW_API tw_status tw_url_new(tw_string text, tw_url **url);
 
+/* A base is repeated in every link. These are the longest `<base href>`, and the most that it may
+ * add to one attribute's list of links. */
+enum { TW_URL_MAX_BASE = 4096, TW_URL_MAX_GROWTH = 16 << 20 };
+
 /* The base of a document whose own address is `address`: its first `<base href>`, resolved
  * against the address, or else the address itself. `address` may be NULL; then so is `*url`, unless
- * the document has an absolute base. Returns TW_OK or TW_NO_MEMORY. */
+ * the document has an absolute base. Returns TW_OK, TW_NO_MEMORY, or TW_LIMIT past TW_URL_MAX_BASE.
+ */
 TW_API tw_status tw_url_of_document(const tw_url *address, const tw_document *document,
                                     tw_url **url);
 
@@ -35,7 +40,8 @@ TW_API tw_status tw_url_resolve(const tw_url *base, tw_string link, tw_buffer *o
 TW_API bool tw_url_is_attribute(tw_string name);
 
 /* Appends the value of an attribute with each link in it made absolute. Any other attribute's
- * value is appended as it is. Returns the buffer's status. */
+ * value is appended as it is. Returns the buffer's status, which is TW_LIMIT past
+ * TW_URL_MAX_GROWTH. */
 TW_API tw_status tw_url_resolve_attribute(const tw_url *base, tw_string name, tw_string value,
                                           tw_buffer *out);
 

@@ -1,0 +1,245 @@
+"""Inputs that would make a naive parser, selector engine, linter or table reader blow up.
+
+A shape is a list of parts. Each part is repeated, with `#` standing for the repeat's number, unless
+it starts with `=`. `##` is a plain `#`. A character below U+0100 stands for that byte.
+"""
+
+import gzip
+import random
+from dataclasses import dataclass
+from typing import Callable, Optional
+
+
+@dataclass(frozen=True)
+class Shape:
+    group: str
+    name: str
+    make: Callable[[int], bytes]  # from the number of repeats
+    # The limit that every command with a tree may refuse it by.
+    refusal: Optional[str] = None
+
+
+def repeated(*parts):
+    def expand(part, repeats):
+        if part.startswith("="):
+            return part[1:]
+        pattern = part.replace("##", "\u0100").replace("%", "%%").replace("#", "%(n)05d")
+        pattern = pattern.replace("\u0100", "#")
+        if "%(n)" not in pattern:
+            return pattern % {} * repeats
+        return "".join(pattern % {"n": n} for n in range(repeats))
+
+    return lambda repeats: "".join(expand(part, repeats) for part in parts).encode("latin-1")
+
+
+def colliding_names(repeats):
+    """Names that agree in length and in their first and last eight bytes, and whose middles
+    collide under the hash `h * 31 + c`."""
+    pairs = ["an", "c0"]
+    names = (
+        "aaaaaaaa" + "".join(pairs[n >> bit & 1] for bit in range(18)) + "aaaaaaaa"
+        for n in range(repeats // 4)
+    )
+    return ("<p " + " ".join(names) + ">").encode()
+
+
+def noise(repeats):
+    return random.Random(1).randbytes(10 * repeats)
+
+
+def soup(repeats):
+    names = "a b table tr td select option svg math template p li div form button nobr caption"
+    tags = [f"<{slash}{name}>" for name in names.split() for slash in ("", "/")]
+    return "".join(random.Random(1).choices([*tags, "x"], k=repeats)).encode()
+
+
+def gzip_members(repeats):
+    return gzip.compress(b"<br>", mtime=0) * repeats
+
+
+X16 = "x" * 16
+
+GROUPS = {
+    "depth": {
+        "div": ["<div>"],
+        "div with text": ["<div>x"],
+        "lists": ["<ul><li>"],
+        "closed": ["<span>\n", "</span>\n"],
+        "scope": ["=<p><button>", "<span>", "<div></div>"],
+        "list scope": ["=<li><ul>", "<span>", "<li></li></li>"],
+        "stray ends": ["=<x><div>", "<span>", "</x></h1></form>"],
+        "unknown names": ["<x-#>", "</y-#>"],
+        "after body": ["<div>", "</body>x"],
+        "svg": ["=<svg>", "<g>", "</x>"],
+        "svg islands": ["=<x-y><svg>", "<desc><form><svg></form></z>"],
+        "templates": ["<template>"],
+        "template rows": ["<template><tr>x"],
+        "frameset": ["<frameset>"],
+        "ruby": ["=<ruby><rtc>", "<rt>"],
+        "hidden": ["<div hidden>x"],
+        "fieldsets": ["<fieldset disabled><legend><input>"],
+        "directions": ["<div dir=auto lang>", "=x"],
+        "pre": ["<pre>\n\n"],
+    },
+    "width": {
+        "siblings": ["<p>x"],
+        "sibling names": ["<x-#></x-#>"],
+        "links": ["<a href=#>x</a>"],
+        "long base": ["=<base href=/", X16, "=/>", "<a href=//h></a>"],
+        "long srcset": ["=<base href=" + "b" * 4000 + "/><img srcset='", "a, ", "='>"],
+        "dot segments": ["=<a href=", "a/", "../", "=>x</a>"],
+        "radios": ["<input type=radio name=r# checked>"],
+        "forms": ["<form id=f#></form><input form=f# type=submit>"],
+        "one id": ["<br id=a>"],
+        "ids": ["<br id=a#>"],
+        "metas": ["<meta charset=x>"],
+        "comments": ["<!---->"],
+        "split text": ["some text</x>"],
+    },
+    "attributes": {
+        "distinct": ["=<a href=x", " a#", "=>x"],
+        "repeated": ["=<a", " href=x", "=>x"],
+        "colliding": colliding_names,
+        "merged": ["<body a#><html a#>"],
+        "merged into many": ["=<body", " a#", "=>", "<body>"],
+        "classes": ["=<a class='", "c# ", "='>x"],
+        "style": ["=<a style='", "display:none;/*(", "='>x"],
+        "many above many": ["=<div", " a#", "=>", "<a>x</a>"],
+        "long above many": ["=<div class='", "c# ", "='>", "<a>x</a>"],
+    },
+    "formatting": {
+        "distinct": ["<b a#>", "</i>"],
+        "four alike": ["<b a=#>", "=<br>", "<b a=#>"],
+        "anchors": ["=<a>", "<b a#>", "<a></a>"],
+        "wide": ["=<b", " a#", "=>", "<b></b>"],
+        "markers": ["<nobr><object>"],
+        "adoption": ["=<b>", "<div>", "</b>"],
+        "adoption of spans": ["=<b>", "<span><div>", "</b>"],
+        "adoption of formatting": ["=<b>", "<i a#><div>", "</b>"],
+        "adoption of children": ["<b a#>", "=<div>", "<br>", "</b>"],
+        "overlaps": ["<b><i>x</b></i>"],
+        "reopened": ["=<p><a href=x><b>", "<p>x"],
+    },
+    "copies": {
+        "fonts": ["<p><font size=#>x"],
+        "attributes": ["=<p><b", " a#", "=>", "<p>x"],
+        "value": ["=<p><b a=", X16, "=>", "<p>x"],
+        "adoption": ["=<b", " a#", "=>", "<div>", "</b>"],
+        "option": ["=<select>", "<selectedcontent></selectedcontent>", "=<option>", "<br>"],
+        "selections": ["=<select>", "<selectedcontent></selectedcontent>", "<option selected>"],
+    },
+    "options": {
+        "selected": ["=<select>", "<option selected>"],
+        "shown": ["=<select><selectedcontent></selectedcontent>", "<option selected>x"],
+        "deep": ["=<select>", "<div>", "<option>x</option>"],
+        "shown often": ["=<select>", "<selectedcontent></selectedcontent>", "=<option>x"],
+    },
+    "tables": {
+        "nested": lambda repeats: b"<table><td>" * (repeats // 4),
+        "nested text": lambda repeats: b"<table><td>some text" * (repeats // 4),
+        "nested captions": ["<table><caption>x"],
+        "many": ["<table><td>x</table>"],
+        "fostered text": ["=<table>", "x<tr>"],
+        "fostered deep": ["=<table>", "<div>", "x<br>"],
+        "fostered ends": ["=<b><table>", "<span>", "</b><a>"],
+        "one row": ["=<table><tr>", "<th>x", "=<tr><td>1"],
+        "header rows": ["=<table><thead>", "<tr><th>#<th>x", "=<tbody><tr><td>1"],
+        "sections": ["=<table>", "<tbody><td>x"],
+        "ragged": ["=<table><tr>", "<td>x", "<tr>"],
+        "staircase": ["=<table>", "<tr><td rowspan=0>x"],
+        "huge spans": ["=<table>", "<tr><td rowspan=99999999999 colspan=99999999999>x"],
+        "large grids": lambda repeats: (
+            (b"<table>" + b"<td rowspan=0 colspan=1000>x" * 16 + b"<tr>" * 1000 + b"</table>")
+            * (repeats // 500)
+        ),
+        "spanning text": ["=<table><td rowspan=0 colspan=20>", "x ", "<tr>"],
+        "spanning link": ["=<table><td rowspan=0><a href=http://h/", X16, "=>x</a>", "<tr>"],
+        "long key": ["=<table><th>", X16, "<tr><td>1"],
+        "long key over many": ["=<table><th colspan=1000>", X16, "=<tr><td>1"],
+        "tall cell": ["=<table><td>", "x<br>", "<td>y"],
+        "wide cell": ["=<table><tr><td>a<td>b<tr><td>", X16, "<tr><td>1"],
+        "long base": ["=<base href=http://h/", X16, "=/><table>", "<tr><td><a href=x>"],
+        "links": ["=<table>", "<tr><td><a href=http://h/#>x"],
+    },
+    "tokens": {
+        "text": [X16],
+        "spaces": [" " * 16],
+        "name": ["=<", X16, "=>"],
+        "name left open": ["=<", X16, "=>", "</y>"],
+        "value": ["=<a href='", X16, "='>"],
+        "open quote": ["=<a href='", "<p>some text"],
+        "open comment": ["=<!--", "<!-- - --!"],
+        "open script": ["=<script>", "</scrip<!--<script "],
+        "open textarea": ["=<textarea>", "</textare&amp"],
+        "open cdata": ["=<svg><![CDATA[", "]]]] >"],
+        "open doctype": ["=<!doctype html public '", X16],
+        "open instruction": ["=<?x ", "? "],
+        "brackets": ["<<<<"],
+        "brackets and spaces": ["< ", "        "],
+        "empty ends": ["</>"],
+        "slashes": ["=<a", " / /", "=>"],
+        "quotes": ["=<a ", "\"'=<", "=>"],
+    },
+    "references": {
+        "named": ["&amp;&lt;"],
+        "ampersands": ["&&&&"],
+        "near misses": ["&CounterClockwiseContourIntegra"],
+        "long name": ["=&", X16],
+        "long number": ["=&#", "00000000"],
+        "bad numbers": ["&##0;&##x80"],
+        "in a value": ["=<a href='?", "&copy=&reg", "='>"],
+    },
+    "bytes": {
+        "nul": ["=<p>a b", "\0\0x\0"],
+        "nul in markup": ["<a\0 b\0=\0>"],
+        "cr": ["\r\r\n\r"],
+        "controls": ["\x01\x1b\x7f "],
+        "invalid": ["=<meta charset=utf-8>", "\xff\xc0\xe2\x82"],
+        "surrogates": ["=<meta charset=utf-8>", "\xed\xa0\x80x"],
+        "combining": ["=<table><td>", "\xcc\x81", "</x>"],
+        "legacy": ["<a href=\xe9>\xe9</a>"],
+        "shift_jis": ["=<meta charset=shift_jis>", "<a href=x>\x81\x81\x81</a>"],
+        "iso-2022-jp": ["=<meta charset=iso-2022-jp>", "\x1b$B\x1b(B<a href=x>"],
+        "utf-16": ["=\xff\xfe", "<\0a\0>\0\0\xd8"],
+        "binary": noise,
+        "gzip members": gzip_members,
+        "tag soup": soup,
+    },
+    "templates": {
+        "open prints": ["={% x %}", "<a>{{ "],
+        "open tags": ["={% x %}", "{% if "],
+        "open comments": ["={% x %}", "{## "],
+        "open strings": ["={% x %}", "{{ ' }}\""],
+        "open raw": ["{% raw %}"],
+        "open blocks": ["{% if a# %}<div>"],
+        "stray ends": ["{% for a in b %}", "{% endif %}"],
+        "unknown blocks": ["{% a# %}", "{% endb# %}"],
+        "nested": ["{% if a %}<a>", "{% else %}</a>{% endif %}"],
+        "alternatives": ["={% if a %}", "{% elif b# %}<a id=x>", "={% endif %}"],
+        "loops": ["{% for a in b %}", "<a id=a#></a>"],
+        "macros": ["{% macro m() %}<a>{% endmacro %}"],
+        "in a tag": ["=<a ", "{% if a %}b#{% endif %} ", "=>"],
+        "in a value": ["=<a class='", "{{ c }} ", "='>"],
+        "in a script": ["=<script>", "{% if a %}x{% endif %}"],
+        "php": ["<?php if (a) { ?><a>"],
+        "php strings": ["<?php '<<<A /* "],
+        "php heredocs": ["<?php <<<A#\n?>"],
+        "php ends": ["<?php if (a): ?>", "<?php } ?>"],
+        "erb": ["<% a.each do |b| %><a>", "<% <%"],
+        "handlebars": ["{{##a#}}<A>", "{{/b#}}{{!--"],
+        "vue": ["=<template>", "<A v-if=a><b/>{{ "],
+        "directives": ["<!-- tagwise-disable-line a -->", "</x>"],
+        "open directives": ["<!-- tagwise-disable --></x>"],
+    },
+}
+
+SHAPES = [
+    Shape(
+        group,
+        f"{group}/{name}".replace(" ", "-"),
+        parts if callable(parts) else repeated(*parts),
+        "copy" if group == "copies" else None,
+    )
+    for group, shapes in GROUPS.items()
+    for name, parts in shapes.items()
+]
