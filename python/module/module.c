@@ -96,6 +96,16 @@ bool py_read_size(PyObject *value, const char *parameter, size_t *result)
     return true;
 }
 
+bool py_intern_all(const char *const *spellings, size_t count, PyObject **names)
+{
+    for (size_t i = 0; i < count; i++) {
+        names[i] = PyUnicode_InternFromString(spellings[i]);
+        if (!names[i])
+            return false;
+    }
+    return true;
+}
+
 static bool add_exception(PyObject *module, PyObject **exception, const char *name, const char *doc,
                           PyObject *bases)
 {
@@ -118,8 +128,15 @@ static bool add_basics(PyObject *module)
 }
 
 static bool (*const parts[])(PyObject *) = {
-    add_basics, py_add_strings, py_add_sources, py_add_nodes, py_add_selectors, py_add_parse,
+    add_basics,
+    py_add_strings,
+    py_add_sources,
+    py_add_nodes,
+    py_add_selectors,
+    py_add_parse,
     /* The jobs. */
+    py_add_html_parser,
+    py_add_soup,
 };
 
 PyMODINIT_FUNC PyInit__core(void);

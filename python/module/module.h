@@ -25,6 +25,8 @@ bool py_add_nodes(PyObject *module);
 bool py_add_selectors(PyObject *module);
 bool py_add_parse(PyObject *module);
 /* The jobs. */
+bool py_add_html_parser(PyObject *module);
+bool py_add_soup(PyObject *module);
 
 /* ---- Exceptions ---- */
 
@@ -59,6 +61,9 @@ bool py_bind(const py_signature *signature, PyObject *const *args, Py_ssize_t co
 /* These leave `*result` alone if `value` is NULL or None. */
 bool py_read_flag(PyObject *value, bool *result);
 bool py_read_size(PyObject *value, const char *parameter, size_t *result);
+
+/* Fills `names` with interned strings, for looking attributes up. */
+bool py_intern_all(const char *const *spellings, size_t count, PyObject **names);
 
 /* ---- The GIL ---- */
 

@@ -49,3 +49,20 @@ def parse_fragment(
 ) -> Document: ...
 
 # The jobs.
+
+@final
+class _EventReader:
+    rawdata: str
+    lineno: int
+    offset: int
+    lasttag: str | None
+    cdata_elem: str | None
+    starttag_text: str | None
+    is_escapable: bool
+    def feed(self, parser: object, data: str, /) -> None: ...
+    def close(self, parser: object, /) -> None: ...
+    def getpos(self) -> tuple[int, int]: ...
+    @staticmethod
+    def note_defaults(base_class: type, /) -> None: ...
+
+def _fill_soup(soup: object, document: Document, recipe: object, /) -> None: ...

@@ -1,0 +1,165 @@
+#include "html_parser_input.h"
+
+#include "base/utf8.h"
+#include "entities/reference.h"
+#include "str.h"
+
+/* ---- The outline ---- */
+
+/* Compilers turn this loop into vector instructions. */
+TW_INLINE void narrow(int kind, const void *restrict characters, size_t count, char *restrict out)
+{
+    for (size_t i = 0; i < count; i++) {
+        Py_UCS4 c = PyUnicode_READ(kind, characters, i);
+        out[i] = (char)(c < PY_OUTLINE_OTHER ? c : PY_OUTLINE_OTHER);
+    }
+}
+
+/* Brings the outline up to date with a text that is new, or has grown. */
+static bool extend_outline(py_input *input)
+{
+    input->len = (size_t)PyUnicode_GET_LENGTH(input->text);
+    input->outline = PyUnicode_DATA(input->text);
+    if (PyUnicode_IS_ASCII(input->text))
+        return true;
+
+    tw_buffer *out = &input->narrowed;
+    if (!out->data)
+        *out = py_borrow_buffer();
+    size_t count = input->len - out->len;
+    if (tw_buffer_reserve(out, count) != TW_OK) {
+        py_input_clear(input);
+        PyErr_NoMemory();
+        return false;
+    }
+    int kind = (int)PyUnicode_KIND(input->text);
+    const char *characters = input->outline + out->len * kind;
+    if (kind == PyUnicode_1BYTE_KIND)
+        narrow(PyUnicode_1BYTE_KIND, characters, count, out->data + out->len);
+    else if (kind == PyUnicode_2BYTE_KIND)
+        narrow(PyUnicode_2BYTE_KIND, characters, count, out->data + out->len);
+    else
+        narrow(PyUnicode_4BYTE_KIND, characters, count, out->data + out->len);
+    out->len = input->len;
+    input->outline = out->data;
+    return true;
+}
+
+void py_input_clear(py_input *input)
+{
+    Py_XDECREF(input->text);
+    if (input->narrowed.data)
+        py_return_buffer(&input->narrowed);
+    *input = (py_input){.line = input->line, .column = input->column};
+}
+
+bool py_input_append(py_input *input, PyObject *more)
+{
+    if (input->text)
+        PyUnicode_AppendAndDel(&input->text, more); /* in place, so a long token stays linear */
+    else
+        input->text = more;
+    if (input->text)
+        return extend_outline(input);
+    py_input_clear(input);
+    return false;
+}
+
+bool py_input_drop(py_input *input, size_t count)
+{
+    py_input_count_to(input, count);
+    bool has_rest = count < input->len;
+    PyObject *rest = has_rest ? py_input_slice(input, count, input->len) : NULL;
+    py_input_clear(input);
+    return !has_rest || (rest && py_input_append(input, rest));
+}
+
+/* ---- Positions ---- */
+
+static size_t count_line_feeds(const char *bytes, size_t len)
+{
+    enum { STEP = 240 }; /* a count of one byte makes the widest vectors */
+    size_t count = 0;
+    for (size_t at = 0; at < len; at += STEP) {
+        uint8_t found = 0;
+        for (size_t i = at, end = tw_min(at + STEP, len); i < end; i++)
+            found += bytes[i] == '\n';
+        count += found;
+    }
+    return count;
+}
+
+/* A subclass may have set the line or column to anything, so they wrap round. */
+static Py_ssize_t wrapping_add(Py_ssize_t number, size_t more)
+{
+    return (Py_ssize_t)((size_t)number + more);
+}
+
+void py_input_count_to(py_input *input, size_t index)
+{
+    if (index <= input->counted)
+        return;
+    size_t line_start = input->counted;
+    size_t lines = count_line_feeds(input->outline + line_start, index - line_start);
+    if (lines > 0) {
+        for (line_start = index; input->outline[line_start - 1] != '\n';)
+            line_start--;
+        input->line = wrapping_add(input->line, lines);
+        input->column = 0;
+    }
+    input->column = wrapping_add(input->column, index - line_start);
+    input->counted = index;
+}
+
+/* ---- Strings ---- */
+
+PyObject *py_input_decode(const py_input *input, size_t from, size_t to, tw_context context)
+{
+    enum { SHORT_TEXT = 512, MOST_BYTES_OF_A_REFERENCE = 8 };
+    /* No reference stands for more characters than it is written with. */
+    Py_UCS4 on_stack[SHORT_TEXT];
+    Py_UCS4 *decoded = to - from <= SHORT_TEXT ? on_stack : PyMem_New(Py_UCS4, to - from);
+    if (!decoded)
+        return PyErr_NoMemory();
+
+    int kind = (int)PyUnicode_KIND(input->text);
+    const void *characters = PyUnicode_DATA(input->text);
+    Py_UCS4 *out = decoded;
+    while (from < to) {
+        for (size_t end = py_input_find(input, '&', from, to); from < end; from++)
+            *out++ = PyUnicode_READ(kind, characters, from);
+        if (from == to)
+            break;
+        char utf8[MOST_BYTES_OF_A_REFERENCE];
+        tw_string rest = {input->outline + from, to - from};
+        tw_reference reference = tw_consume_reference(rest, context, utf8, NULL, 0);
+        for (size_t at = 0; at < reference.written;) {
+            tw_utf8_char character = tw_utf8_decode(utf8 + at, reference.written - at);
+            *out++ = character.code_point;
+            at += character.len;
+        }
+        from += reference.consumed;
+    }
+    PyObject *string = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, decoded, out - decoded);
+    if (decoded != on_stack)
+        PyMem_Free(decoded);
+    return string;
+}
+
+PyObject *py_input_name(const py_input *input, size_t from, tw_string name)
+{
+    bool is_ascii = true;
+    for (size_t i = 0; i < name.len; i++)
+        is_ascii &= (unsigned char)name.data[i] < PY_OUTLINE_OTHER;
+    if (is_ascii)
+        return py_name(name);
+
+    /* As in html.parser, every alphabet is put in lower case. */
+    size_t to = from;
+    for (size_t i = 0; i < name.len; i++)
+        to += !tw_utf8_is_continuation(name.data[i]); /* NUL has become U+FFFD */
+    PyObject *written = py_input_slice(input, from, to);
+    PyObject *lower = written ? PyObject_CallMethod(written, "lower", NULL) : NULL;
+    Py_XDECREF(written);
+    return lower;
+}
