@@ -10,15 +10,28 @@
 
 enum { FORMAT, TEMPLATE, IGNORE, ENABLE, EXPLAIN, MAX_ERRORS };
 
+static cli_word rule_at(size_t index)
+{
+    static const cli_word groups[] = {{"all", "Every rule."}, {"style", "The rules of style."}};
+    if (index >= TW_RULE_COUNT)
+        return groups[index - TW_RULE_COUNT];
+    tw_lint_rule_info rule = tw_lint_rule_describe((tw_lint_rule)index);
+    return (cli_word){rule.code, rule.summary};
+}
+
+static const cli_vocabulary codes = {rule_at, TW_RULE_COUNT + 2, .is_list = true};
+
 static const cli_option options[] = {
     [FORMAT] = {"format", "text|gnu|jsonl|sarif",
                 "text shows each finding in its source line; gnu gives it one line, for editors"},
     [TEMPLATE] = CLI_TEMPLATE_OPTION,
-    [IGNORE] = {"ignore", "CODE",
-                "turn rules off: codes with commas between them, or style or all"},
+    [IGNORE] = {"ignore", "CODE", "turn rules off: codes with commas between them, or style or all",
+                .vocabulary = &codes},
     [ENABLE] = {"enable", "CODE",
-                "turn rules on, likewise; a later option overrides an earlier one"},
-    [EXPLAIN] = {"explain", "CODE", "describe rules, likewise, and read no input"},
+                "turn rules on, likewise; a later option overrides an earlier one",
+                .vocabulary = &codes},
+    [EXPLAIN] = {"explain", "CODE", "describe rules, likewise, and read no input",
+                 .vocabulary = &codes},
     [MAX_ERRORS] = {"max-errors", "N",
                     "the most errors in one input, beyond one for each 16 bytes (default 1000000)"},
 };

@@ -8,6 +8,13 @@ enum { FORMAT, RAW, SKIP_BLANK, ERRORS, STATE, LAST_START_TAG, NO_AUTO_STATE, MA
 enum format { TEXT, JSONL, COUNT };
 enum { TEXT_PIECE_BYTES = 1 << 16 };
 
+static cli_word state_at(size_t index)
+{
+    return (cli_word){tw_state_name((tw_state)index)};
+}
+
+static const cli_vocabulary states = {state_at, TW_STATE_CDATA_SECTION + 1};
+
 static const cli_option options[] = {
     [FORMAT] = {"format", "text|jsonl|count",
                 "a line for each token (default), a JSON object for each, or how many there are"},
@@ -17,7 +24,8 @@ static const cli_option options[] = {
     [ERRORS] = {"errors", NULL, "show the tokenizer's parse errors too"},
     [STATE] =
         {"state", "NAME",
-         "start in this state: data, rcdata, rawtext, script-data, plaintext or cdata-section"},
+         "start in this state: data, rcdata, rawtext, script-data, plaintext or cdata-section",
+         .vocabulary = &states},
     [LAST_START_TAG] = {"last-start-tag", "NAME", "the element whose end tag leaves that state"},
     [NO_AUTO_STATE] = {"no-auto-state", NULL,
                        "do not switch state after script, style, title and the like"},
