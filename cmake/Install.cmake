@@ -29,6 +29,10 @@ function(tagwise_add_shared_library name)
                              INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(${name}-shared PROPERTIES OUTPUT_NAME ${name} LINKER_LANGUAGE C
                                                   VERSION ${PROJECT_VERSION} SOVERSION ${soversion})
+  if(NOT APPLE)
+    target_link_options(${name}-shared PRIVATE
+                        "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+  endif()
 endfunction()
 
 # `base` is the library of ours that this one's interface uses, if any. `packages` are the

@@ -65,7 +65,7 @@ for group in "$@"; do
         need bash-completion test -e /usr/share/bash-completion/bash_completion
         need zsh command -v zsh
         need fish command -v fish
-        need python3-pexpect /usr/bin/python3 -c "import pexpect"
+        need "python3-pytest python3-pexpect" /usr/bin/python3 -c "import pytest, pexpect"
         ;;
     *)
         echo "$0: unknown group '$group'; the groups are build, test, deb and ci" >&2

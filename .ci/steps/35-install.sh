@@ -1,1 +1,2 @@
-.ci/check_install build
+# It uses the build of the tests step.
+.ci/check_install

@@ -217,7 +217,7 @@ static void patch_in_encoding(tw_patch *p, tw_encoding encoding)
         refuse_patch(p, "which showed only after an edit had been written in another encoding");
 }
 
-static void hold_the_rest(tw_patch *p)
+static void hold_unpatched_rest(tw_patch *p)
 {
     if (p->held.len == 0) {
         tw_put(&p->held, p->rest);
@@ -260,7 +260,7 @@ tw_status tw_patch_apply(tw_patch *patch, const tw_patch_chunk *chunk, tw_change
     } else {
         pass_original_until(p, changes.final, out);
     }
-    hold_the_rest(p);
+    hold_unpatched_rest(p);
     check_patch(p, p->held.status);
     check_patch(p, out->status);
     return p->at.status;
