@@ -11,7 +11,7 @@ TAGWISE_CONFORMANCE ?= $(TAGWISE_SHARED)/conformance
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test install amalgamation manual deb clean
+.PHONY: all demo test coverage install amalgamation manual deb clean
 .NOTPARALLEL:
 
 all:
@@ -32,6 +32,13 @@ test:
 	    "They are published at https://github.com/html5lib/html5lib-tests (tokenizer, encoding) and" \
 	    "https://github.com/web-platform-tests/wpt (html/syntax/parsing/resources)." \
 	    "Lay them out as docs/conformance.md says and set TAGWISE_CONFORMANCE."
+
+coverage: override BUILD := $(BUILD)-coverage
+coverage:
+	@tools/install_packages.sh build test coverage
+	@CC=clang $(configure) -DTAGWISE_COVERAGE=ON
+	@$(compile)
+	@tools/coverage.py $(BUILD)
 
 install:
 	@tools/install_packages.sh build
@@ -54,4 +61,4 @@ deb:
 	cd $(BUILD) && cpack
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(BUILD)-coverage

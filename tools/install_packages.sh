@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: tools/install_packages.sh GROUP...   (build, test, deb, ci)
+# Usage: tools/install_packages.sh GROUP...   (build, test, coverage, deb, ci)
 #
 # Installs whatever those groups need and this machine lacks. Where it cannot, it names the
 # packages and fails. Each is judged by what it provides, so one from another source will do.
@@ -16,6 +16,14 @@ need() {
 
 compiles_c() {
     echo '#include <stdio.h>' | "$@" -E -
+}
+
+clang_has_tool() {
+    command -v "$(clang -print-prog-name="$1")"
+}
+
+clang_links() {
+    echo 'int main(void) { return 0; }' | clang "$@" -xc - -o /dev/null
 }
 
 # The same candidates as tests/CMakeLists.txt.
@@ -44,6 +52,11 @@ for group in "$@"; do
         need "python3-pytest python3-openpyxl python3-jsonschema" \
             python_imports "pytest, openpyxl, jsonschema"
         ;;
+    coverage)
+        need clang command -v clang
+        need llvm clang_has_tool llvm-cov
+        need libclang-rt-dev clang_links -fprofile-instr-generate
+        ;;
     deb)
         need dpkg-dev command -v dpkg-shlibdeps
         need file command -v file
@@ -68,7 +81,7 @@ for group in "$@"; do
         need "python3-pytest python3-pexpect" /usr/bin/python3 -c "import pytest, pexpect"
         ;;
     *)
-        echo "$0: unknown group '$group'; the groups are build, test, deb and ci" >&2
+        echo "$0: unknown group '$group'; the groups are build, test, coverage, deb and ci" >&2
         exit 2
         ;;
     esac

@@ -1,0 +1,2 @@
+# This is also the optimized build with Clang.
+CMAKE_GENERATOR=Ninja make coverage CMAKE_FLAGS=-DTAGWISE_WERROR=ON
