@@ -15,4 +15,18 @@ TW_API tw_status tw_node_outer_html(const tw_document *document, tw_node node, t
 /* Appends the node's children; for a template, its contents. Returns the buffer's status. */
 TW_API tw_status tw_node_inner_html(const tw_document *document, tw_node node, tw_buffer *out);
 
+/* ---- For edits that must read back ---- */
+
+typedef enum tw_holds {
+    TW_HOLDS_NOTHING,  /* a void element, whose children are not written, or a leaf */
+    TW_HOLDS_RAW_TEXT, /* `script`, `style` and the like, whose text is written unescaped */
+    TW_HOLDS_NODES
+} tw_holds;
+
+TW_API tw_holds tw_node_holds(const tw_document *document, tw_node node);
+
+/* Returns TW_INVALID_ARGUMENT if the node holds raw text, and `text` as all of its content would
+ * end it early or keep it from ending, as "</script>" does. Otherwise TW_OK or TW_NO_MEMORY. */
+TW_API tw_status tw_node_check_text(const tw_document *document, tw_node node, tw_string text);
+
 #endif

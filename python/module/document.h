@@ -26,6 +26,18 @@ typedef struct py_parse_options {
 /* `values` are those that py_bind() found for PY_PARSE_KEYWORDS. */
 bool py_read_parse_options(PyObject *const *values, py_parse_options *options);
 
+typedef enum py_text_style {
+    PY_TEXT_VISIBLE,
+    PY_TEXT_HIDDEN_TOO,
+    PY_TEXT_CONTENT,
+    PY_TEXT_STYLES
+} py_text_style;
+
+typedef struct py_text_cache {
+    tw_text_cache *core;
+    uint64_t revision;
+} py_text_cache;
+
 struct py_document {
     py_node root;
     tw_document *tree;
@@ -33,6 +45,15 @@ struct py_document {
     /* Changes with each edit, and is never the same for two documents. */
     uint64_t revision;
     bool is_edited;
+    tw_node parsed_count; /* nodes from this number on were added by edits */
+    tw_node marker;       /* holds a place during an edit */
+
+    /* The tree may be read while the GIL is held, or by a thread that is counted here. */
+    unsigned readers;
+    unsigned waiting_edits;
+
+    unsigned text_readings;
+    py_text_cache text_caches[PY_TEXT_STYLES];
 
     /* What it takes to parse the source again, for the errors or for a pickle. */
     PyObject *context; /* a str, or NULL unless it is a fragment */
@@ -75,6 +96,8 @@ typedef struct py_selector {
 
 /* From a Selector, or from a str through a cache. Raises SelectorError or TypeError. */
 py_selector *py_selector_from(PyObject *object);
+
+void py_clear_selector_cache(void);
 
 /* Raises SelectorError for a fault in the str `text`. Returns NULL. */
 PyObject *py_raise_selector_error(PyObject *text, const tw_selector_error *error);

@@ -90,6 +90,43 @@ PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding)
     return PyUnicode_Decode(bytes.data, (Py_ssize_t)bytes.len, codecs[encoding], "replace");
 }
 
+tw_encoding py_undeclared_encoding(tw_string bytes)
+{
+    enum { SHORT = 1024 }; /* choosing a kernel takes longer than looking at these */
+    bool is_utf8 = (bytes.len < SHORT && py_ascii_prefix(bytes) == bytes.len) ||
+                   tw_utf8_valid_prefix(bytes.data, bytes.len) == bytes.len;
+    return is_utf8 ? TW_ENCODING_UTF_8 : TW_ENCODING_WINDOWS_1252;
+}
+
+Py_ssize_t py_decoder_state(PyObject *decoder, PyObject **rest)
+{
+    PyObject *state = PyObject_CallMethod(decoder, "getstate", NULL);
+    const char *held;
+    Py_ssize_t len = -1;
+    PyObject *number;
+    if (state && !PyArg_Parse(state, "(y#O!)", &held, &len, &PyLong_Type, &number))
+        len = -1;
+    if (len >= 0 && rest)
+        *rest = Py_NewRef(number);
+    Py_XDECREF(state);
+    return len;
+}
+
+size_t py_iso_2022_step(tw_string bytes)
+{
+    enum { LONGEST_SEQUENCE = 16 };
+    if (bytes.data[0] != PY_ESCAPE)
+        return 1;
+    for (size_t i = 1, escape = 0; i < bytes.len; i++) {
+        if (bytes.data[i] == PY_ESCAPE)
+            escape = i;
+        bool is_final = bytes.data[i] >= '@' && bytes.data[i] <= 'Z' && bytes.data[i - 1] != '&';
+        if (is_final || i - escape == LONGEST_SEQUENCE)
+            return i + 1;
+    }
+    return 0;
+}
+
 PyObject *py_encoding_object(tw_encoding encoding)
 {
     return encoding ? PyUnicode_FromString(tw_encoding_name(encoding)) : Py_NewRef(Py_None);

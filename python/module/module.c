@@ -134,6 +134,12 @@ static bool (*const parts[])(PyObject *) = {
     py_add_nodes,
     py_add_selectors,
     py_add_parse,
+    py_add_documents,
+    py_add_tokens,
+    py_add_parse_errors,
+    py_add_tokenize,
+    py_add_tokenizer,
+    py_add_entities,
     /* The jobs. */
     py_add_html_parser,
     py_add_soup,

@@ -24,6 +24,12 @@ bool py_add_sources(PyObject *module);
 bool py_add_nodes(PyObject *module);
 bool py_add_selectors(PyObject *module);
 bool py_add_parse(PyObject *module);
+bool py_add_documents(PyObject *module);
+bool py_add_tokens(PyObject *module);
+bool py_add_parse_errors(PyObject *module);
+bool py_add_tokenize(PyObject *module);
+bool py_add_tokenizer(PyObject *module);
+bool py_add_entities(PyObject *module);
 /* The jobs. */
 bool py_add_html_parser(PyObject *module);
 bool py_add_soup(PyObject *module);

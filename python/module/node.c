@@ -1,12 +1,23 @@
-#include "document.h"
+/* Node: what it is, and where it was written. */
+#include "node.h"
+
+#include "base/utf8.h"
+#include "free_list.h"
+#include "str.h"
+#include "tree/document.h"
+
+const char *const py_namespaces[TW_NS_MATHML + 1] = {"html", "svg", "math"};
+
+static py_free_list free_nodes;
+static PyObject *type_names[TW_NODE_FRAGMENT + 1], *namespace_names[TW_NS_MATHML + 1];
 
 PyObject *py_wrap_node(py_document *document, tw_node id)
 {
     if (id == TW_NO_NODE)
         Py_RETURN_NONE;
-    if (id == document->root.id)
+    if (id == TW_ROOT)
         return Py_NewRef(document);
-    py_node *node = PyObject_New(py_node, &py_node_type);
+    py_node *node = py_free_list_take(&free_nodes, &py_node_type);
     if (node) {
         node->document = (py_document *)Py_NewRef(document);
         node->id = id;
@@ -14,40 +25,266 @@ PyObject *py_wrap_node(py_document *document, tw_node id)
     return (PyObject *)node;
 }
 
-static void node_dealloc(PyObject *self)
+bool py_append_node(PyObject *list, py_document *document, tw_node id)
 {
-    Py_DECREF(((py_node *)self)->document);
-    PyObject_Free(self);
+    PyObject *node = py_wrap_node(document, id);
+    bool ok = node && PyList_Append(list, node) == 0;
+    Py_XDECREF(node);
+    return ok;
 }
 
-static void document_dealloc(PyObject *self)
+static void node_dealloc(PyObject *self)
 {
-    py_document *document = (py_document *)self;
-    py_free_tree(document->tree, document->source->text.len);
-    Py_DECREF(document->source);
-    Py_XDECREF(document->context);
-    PyObject_Free(self);
+    enum { MOST_KEPT = 16 * 1024 };
+    Py_DECREF(py_document_of(self));
+    py_free_list_give(&free_nodes, self, MOST_KEPT);
 }
+
+static const tw_node_record *record_of(PyObject *self)
+{
+    return tw_record(py_tree_of(self), py_id_of(self));
+}
+
+/* ---- What it is ---- */
+
+static PyObject *get_type(PyObject *self, void *Py_UNUSED(closure))
+{
+    return Py_NewRef(type_names[record_of(self)->type]);
+}
+
+static PyObject *get_name(PyObject *self, void *Py_UNUSED(closure))
+{
+    const tw_node_record *record = record_of(self);
+    if (record->tag && record->ns == TW_NS_HTML)
+        return Py_NewRef(py_tag_names[record->tag]);
+    return py_name(tw_node_name(py_tree_of(self), py_id_of(self)));
+}
+
+static PyObject *get_namespace(PyObject *self, void *Py_UNUSED(closure))
+{
+    tw_namespace ns = tw_node_namespace(py_tree_of(self), py_id_of(self));
+    return Py_NewRef(ns <= TW_NS_MATHML ? namespace_names[ns] : Py_None);
+}
+
+static PyObject *get_document(PyObject *self, void *Py_UNUSED(closure))
+{
+    return Py_NewRef(py_document_of(self));
+}
+
+static PyObject *get_public_id(PyObject *self, void *Py_UNUSED(closure))
+{
+    return py_string(tw_doctype_public_id(py_tree_of(self), py_id_of(self)));
+}
+
+static PyObject *get_system_id(PyObject *self, void *Py_UNUSED(closure))
+{
+    return py_string(tw_doctype_system_id(py_tree_of(self), py_id_of(self)));
+}
+
+static PyObject *get_is_hidden(PyObject *self, void *Py_UNUSED(closure))
+{
+    return PyBool_FromLong(tw_node_is_hidden(py_tree_of(self), py_id_of(self)));
+}
+
+/* ---- Where it was written ---- */
+
+static bool was_parsed(PyObject *self)
+{
+    return py_id_of(self) < py_document_of(self)->parsed_count;
+}
+
+static tw_span span_of(PyObject *self)
+{
+    if (py_id_of(self) == TW_ROOT)
+        return (tw_span){0, py_document_of(self)->source->text.len};
+    return tw_node_span(py_tree_of(self), py_id_of(self));
+}
+
+static PyObject *place(PyObject *self, PyObject *(*find)(py_source *, uint64_t), uint64_t offset)
+{
+    return was_parsed(self) ? find(py_document_of(self)->source, offset) : Py_NewRef(Py_None);
+}
+
+static PyObject *get_start(PyObject *self, void *Py_UNUSED(closure))
+{
+    return place(self, py_offset_object, span_of(self).start);
+}
+
+static PyObject *get_end(PyObject *self, void *Py_UNUSED(closure))
+{
+    return place(self, py_offset_object, span_of(self).end);
+}
+
+static PyObject *get_line(PyObject *self, void *Py_UNUSED(closure))
+{
+    return place(self, py_line_object, span_of(self).start);
+}
+
+static PyObject *get_column(PyObject *self, void *Py_UNUSED(closure))
+{
+    return place(self, py_column_object, span_of(self).start);
+}
+
+static PyObject *get_raw(PyObject *self, void *Py_UNUSED(closure))
+{
+    if (!was_parsed(self))
+        Py_RETURN_NONE;
+    tw_string text = py_document_of(self)->source->text;
+    tw_span span = span_of(self);
+    size_t end = tw_min((size_t)span.end, text.len), start = tw_min((size_t)span.start, end);
+    return py_string((tw_string){text.data + start, end - start});
+}
+
+static PyObject *tag_span(PyObject *self, tw_origin written, tw_span span)
+{
+    if (!(tw_node_origin(py_tree_of(self), py_id_of(self)) & written))
+        Py_RETURN_NONE;
+    py_source *source = py_document_of(self)->source;
+    long long start = py_source_offset(source, span.start);
+    long long end = start < 0 ? -1 : py_source_offset(source, span.end);
+    return end < 0 ? NULL : Py_BuildValue("LL", start, end);
+}
+
+static PyObject *get_start_tag_span(PyObject *self, void *Py_UNUSED(closure))
+{
+    return tag_span(self, TW_START_TAG_WRITTEN,
+                    tw_element_start_tag(py_tree_of(self), py_id_of(self)));
+}
+
+static PyObject *get_end_tag_span(PyObject *self, void *Py_UNUSED(closure))
+{
+    return tag_span(self, TW_END_TAG_WRITTEN, tw_element_end_tag(py_tree_of(self), py_id_of(self)));
+}
+
+/* ---- Protocols ---- */
+
+static PyObject *node_repr(PyObject *self)
+{
+    enum { LONGEST_DATA = 60 };
+    const tw_node_record *record = record_of(self);
+    PyObject *type = type_names[record->type];
+    if (record->type == TW_NODE_DOCUMENT || record->type == TW_NODE_FRAGMENT)
+        return PyUnicode_FromFormat("<%U>", type);
+    if (record->type != TW_NODE_TEXT && record->type != TW_NODE_COMMENT) {
+        PyObject *name = get_name(self, NULL);
+        PyObject *quoted = name ? PyObject_Repr(name) : NULL; /* for its escapes */
+        PyObject *bare =
+            quoted ? PyUnicode_Substring(quoted, 1, PyUnicode_GET_LENGTH(quoted) - 1) : NULL;
+        PyObject *result = bare ? PyUnicode_FromFormat("<%U %U>", type, bare) : NULL;
+        Py_XDECREF(bare);
+        Py_XDECREF(quoted);
+        Py_XDECREF(name);
+        return result;
+    }
+    tw_string data = tw_node_data(py_tree_of(self), py_id_of(self));
+    size_t shown = tw_utf8_start(data, tw_min(data.len, LONGEST_DATA));
+    PyObject *text = py_string((tw_string){data.data, shown});
+    PyObject *result =
+        text ? PyUnicode_FromFormat("<%U %R%s>", type, text, shown < data.len ? "..." : "") : NULL;
+    Py_XDECREF(text);
+    return result;
+}
+
+static PyObject *node_str(PyObject *self)
+{
+    return py_get_html(self, NULL);
+}
+
+static Py_hash_t node_hash(PyObject *self)
+{
+    size_t hash = (uintptr_t)py_document_of(self) / sizeof(py_document) * 1000003 + py_id_of(self);
+    return (Py_hash_t)(hash & PY_SSIZE_T_MAX);
+}
+
+static PyObject *node_compare(PyObject *self, PyObject *other, int operation)
+{
+    if (!py_is_node(other) || (operation != Py_EQ && operation != Py_NE))
+        Py_RETURN_NOTIMPLEMENTED;
+    bool same = py_document_of(self) == py_document_of(other) && py_id_of(self) == py_id_of(other);
+    return PyBool_FromLong(same == (operation == Py_EQ));
+}
+
+static PyObject *node_reduce(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(none))
+{
+    PyErr_SetString(PyExc_TypeError,
+                    "a node cannot be pickled apart from its document; use its `html` or `text`");
+    return NULL;
+}
+
+static PyGetSetDef properties[] = {
+    {"type", get_type, NULL,
+     "'element', 'text', 'comment', 'processing-instruction', 'doctype', 'document' or "
+     "'fragment'."},
+    {"name", get_name, NULL,
+     "An element's or doctype's name, a processing instruction's target, or ''."},
+    {"namespace", get_namespace, NULL, "'html', 'svg' or 'math' for an element; otherwise None."},
+    {"document", get_document, NULL, "The document that it belongs to, even once removed."},
+    {"public_id", get_public_id, NULL, "A doctype's public identifier, or ''."},
+    {"system_id", get_system_id, NULL, "A doctype's system identifier, or ''."},
+    {"is_hidden", get_is_hidden, NULL,
+     "Whether `text` leaves it out as hidden. Its ancestors are not looked at."},
+    {"start", get_start, NULL,
+     "Where it starts in the str or bytes that was parsed. None if an edit added it."},
+    {"end", get_end, NULL, "Where it ends; for an element, after its end tag."},
+    {"line", get_line, NULL, "The line of its start, from 1."},
+    {"column", get_column, NULL, "The column of its start, in code points from 1."},
+    {"raw", get_raw, NULL, "The source from `start` to `end`, as a str."},
+    {"start_tag_span", get_start_tag_span, NULL,
+     "Where an element's start tag starts and ends, or None if it was not written."},
+    {"end_tag_span", get_end_tag_span, NULL, "The same for its end tag."},
+    {0},
+};
 
 PyTypeObject py_node_type = {
     .ob_base = {PyObject_HEAD_INIT(NULL) 0},
     .tp_name = "tagwise.Node",
+    .tp_doc = "An element, text, comment or other part of a document, which it keeps alive.\n\n"
+              "`node[name]` is an attribute, and iterating gives the children. Two objects are\n"
+              "equal if they stand for the same node.\n\n"
+              ">>> link = tagwise.parse('<a href=/x>Go <b>on</b></a>').select_one('a')\n"
+              ">>> link['href'], link.text, list(link)\n"
+              "('/x', 'Go on', [<text 'Go '>, <element b>])",
     .tp_basicsize = sizeof(py_node),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
     .tp_dealloc = node_dealloc,
+    .tp_repr = node_repr,
+    .tp_str = node_str,
+    .tp_hash = node_hash,
+    .tp_richcompare = node_compare,
+    .tp_iter = py_iterate_children,
+    .tp_as_mapping =
+        &(PyMappingMethods){.mp_subscript = py_get_attribute, .mp_ass_subscript = py_set_attribute},
+    .tp_as_sequence = &(PySequenceMethods){.sq_contains = py_has_attribute},
+    .tp_methods = (PyMethodDef[]){{"__reduce__", node_reduce, METH_NOARGS}, {0}},
+    .tp_getset = properties,
 };
 
-PyTypeObject py_document_type = {
-    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
-    .tp_name = "tagwise.Document",
-    .tp_base = &py_node_type,
-    .tp_basicsize = sizeof(py_document),
-    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
-    .tp_dealloc = document_dealloc,
-};
+/* Takes the reference to `descriptor`. */
+static bool add_descriptor(PyTypeObject *type, const char *name, PyObject *descriptor)
+{
+    bool ok = descriptor && PyDict_SetItemString(type->tp_dict, name, descriptor) == 0;
+    Py_XDECREF(descriptor);
+    return ok;
+}
+
+bool py_extend_type(PyTypeObject *type, PyMethodDef *methods, PyGetSetDef *getsets)
+{
+    bool ok = true;
+    for (; ok && methods && methods->ml_name; methods++)
+        ok = add_descriptor(type, methods->ml_name, PyDescr_NewMethod(type, methods));
+    for (; ok && getsets && getsets->name; getsets++)
+        ok = add_descriptor(type, getsets->name, PyDescr_NewGetSet(type, getsets));
+    PyType_Modified(type);
+    return ok;
+}
 
 bool py_add_nodes(PyObject *module)
 {
-    return PyModule_AddType(module, &py_node_type) == 0 &&
-           PyModule_AddType(module, &py_document_type) == 0;
+    static const char *const types[] = {
+        "",        "element",  "text",    "comment", "processing-instruction",
+        "doctype", "document", "fragment"};
+    return py_intern_all(types, TW_COUNT_OF(type_names), type_names) &&
+           py_intern_all(py_namespaces, TW_COUNT_OF(namespace_names), namespace_names) &&
+           PyModule_AddType(module, &py_node_type) == 0 && py_add_node_navigation() &&
+           py_add_node_content() && py_add_node_attributes() && py_add_node_edits();
 }

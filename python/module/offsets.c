@@ -79,17 +79,6 @@ static int64_t units_before(py_source *source, size_t offset)
     return (int64_t)(source->units.items[index] + count_units(source, index * STRIDE, offset));
 }
 
-/* How many bytes an incremental decoder has taken without giving their text yet, or -1. */
-static Py_ssize_t bytes_held(PyObject *decoder)
-{
-    PyObject *state = PyObject_CallMethod(decoder, "getstate", NULL);
-    PyObject *held = state ? PySequence_GetItem(state, 0) : NULL;
-    Py_ssize_t len = held ? PyObject_Length(held) : -1;
-    Py_XDECREF(held);
-    Py_XDECREF(state);
-    return len;
-}
-
 typedef struct character_map {
     size_t *starts;
     size_t count;
@@ -111,18 +100,18 @@ static void note_characters(character_map *map, PyObject *text, size_t end)
     map->mapped_bytes = end;
 }
 
-/* Gives the decoder the byte at `at`. */
-static bool map_byte(character_map *map, PyObject *decoder, PyObject *decode, tw_string bytes,
-                     size_t at)
+/* Gives the decoder the bytes from `at` to `end`. */
+static bool map_bytes(character_map *map, PyObject *decoder, PyObject *decode, tw_string bytes,
+                      size_t at, size_t end)
 {
-    PyObject *arguments[] = {PyBytes_FromStringAndSize(bytes.data + at, 1),
-                             at + 1 == bytes.len ? Py_True : Py_False};
+    PyObject *arguments[] = {PyBytes_FromStringAndSize(bytes.data + at, (Py_ssize_t)(end - at)),
+                             end == bytes.len ? Py_True : Py_False};
     PyObject *text = arguments[0] ? PyObject_Vectorcall(decode, arguments, 2, NULL) : NULL;
     Py_ssize_t len = text ? PyUnicode_GetLength(text) : -1;
     bool is_malformed = len > 1 || (len == 1 && PyUnicode_READ_CHAR(text, 0) == 0xFFFD);
-    Py_ssize_t held = len < 0 ? -1 : is_malformed ? bytes_held(decoder) : 0;
+    Py_ssize_t held = len < 0 ? -1 : is_malformed ? py_decoder_state(decoder, NULL) : 0;
     if (len > 0 && held >= 0)
-        note_characters(map, text, at + 1 - tw_min((size_t)held, at + 1));
+        note_characters(map, text, end - tw_min((size_t)held, end));
     Py_XDECREF(text);
     Py_XDECREF(arguments[0]);
     return held >= 0;
@@ -143,11 +132,13 @@ static bool map_characters(const py_source *source, character_map *map)
         Py_XDECREF(none);
     }
     bool keeps_ascii = py_encoding_keeps_ascii(source->encoding);
-    for (size_t at = 0; ok && at < bytes.len && map->count < map->capacity; at++) {
+    for (size_t at = 0, step; ok && at < bytes.len && map->count < map->capacity; at += step) {
+        step = keeps_ascii ? 1 : py_iso_2022_step((tw_string){bytes.data + at, bytes.len - at});
+        step = step ? step : bytes.len - at;
         if (keeps_ascii && map->mapped_bytes == at && (unsigned char)bytes.data[at] < 0x80)
             map->starts[map->count++] = map->mapped_bytes++;
         else
-            ok = map_byte(map, decoder, decode, bytes, at);
+            ok = map_bytes(map, decoder, decode, bytes, at, at + step);
     }
     while (map->count <= map->capacity)
         map->starts[map->count++] = map->mapped_bytes;

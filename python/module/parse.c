@@ -84,7 +84,6 @@ bool py_set_context(tw_parser *parser, PyObject *context)
 
 static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parser_options *options)
 {
-    enum { LONGEST_FOR_A_KEPT_PARSER = 8 << 20 }; /* it holds the longest token that it saw */
     tw_parser *parser = take_parser(options);
     if (!parser)
         return (tw_document *)PyErr_NoMemory();
@@ -106,7 +105,7 @@ static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parse
         tw_document_free(tree);
         tree = NULL;
     }
-    if (tree && text.len < LONGEST_FOR_A_KEPT_PARSER &&
+    if (tree && text.len <= PY_LONGEST_FOR_REUSE &&
         (!context || tw_parser_set_context(parser, NULL) == TW_OK))
         keep_parser(parser, options);
     else
@@ -137,6 +136,7 @@ py_document *py_parse(py_source *source, PyObject *context, const tw_parser_opti
                               .tree = tree,
                               .source = (py_source *)Py_NewRef(source),
                               .revision = py_next_revision(),
+                              .parsed_count = (tw_node)tree->nodes.count,
                               .context = context ? PyUnicode_FromObject(context) : NULL,
                               .max_input_bytes = plain.max_input_bytes,
                               .max_depth = plain.max_depth,

@@ -5,6 +5,7 @@
 #include "str.h"
 
 static PyTypeObject selector_type;
+static PyObject *cache; /* a dict by text */
 
 PyObject *py_raise_selector_error(PyObject *text, const tw_selector_error *error)
 {
@@ -61,7 +62,6 @@ static py_selector *new_selector(PyObject *text)
 py_selector *py_selector_from(PyObject *object)
 {
     enum { MOST_CACHED = 256, LONGEST_CACHED = 4096 };
-    static PyObject *cache;
     if (Py_IS_TYPE(object, &selector_type))
         return (py_selector *)Py_NewRef(object);
     if (!PyUnicode_Check(object)) {
@@ -71,10 +71,8 @@ py_selector *py_selector_from(PyObject *object)
     }
     if (!PyUnicode_CheckExact(object) || PyUnicode_GetLength(object) > LONGEST_CACHED)
         return new_selector(object);
-    if (!cache && !(cache = PyDict_New()))
-        return NULL;
     PyObject *known = PyDict_GetItemWithError(cache, object);
-    if (known)
+    if (known && Py_IS_TYPE(known, &selector_type))
         return (py_selector *)Py_NewRef(known);
 
     py_selector *selector = PyErr_Occurred() ? NULL : new_selector(object);
@@ -83,6 +81,11 @@ py_selector *py_selector_from(PyObject *object)
     if (selector && PyDict_SetItem(cache, object, (PyObject *)selector) < 0)
         Py_CLEAR(selector);
     return selector;
+}
+
+void py_clear_selector_cache(void)
+{
+    PyDict_Clear(cache);
 }
 
 static PyObject *selector_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
@@ -156,5 +159,6 @@ static PyTypeObject selector_type = {
 
 bool py_add_selectors(PyObject *module)
 {
-    return PyModule_AddType(module, &selector_type) == 0;
+    cache = PyDict_New();
+    return cache && PyModule_AddType(module, &selector_type) == 0;
 }

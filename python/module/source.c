@@ -82,8 +82,7 @@ static bool sniff(py_source *source, const py_source_options *options)
     tw_sniffed sniffed;
     tw_status status =
         tw_sniffer_feed(sniffer, source->text.data, source->text.len, true, &sniffed);
-    enum { LONGEST_FOR_A_KEPT_SNIFFER = 8 << 20 }; /* it holds the longest token that it saw */
-    bool is_kept = is_default && source->text.len < LONGEST_FOR_A_KEPT_SNIFFER;
+    bool is_kept = is_default && source->text.len <= PY_LONGEST_FOR_REUSE;
     if (is_default)
         spare = is_kept ? sniffer : NULL;
     if (!is_kept)
@@ -101,9 +100,7 @@ static bool read_bytes(py_source *source, const py_source_options *options)
     if (!sniff(source, options))
         return false;
     if (!source->encoding)
-        source->encoding = tw_utf8_valid_prefix(bytes.data, bytes.len) == bytes.len
-                               ? TW_ENCODING_UTF_8
-                               : TW_ENCODING_WINDOWS_1252;
+        source->encoding = py_undeclared_encoding(bytes);
     if (source->encoding == TW_ENCODING_UTF_8 ||
         (py_encoding_keeps_ascii(source->encoding) && py_ascii_prefix(bytes) == bytes.len))
         return true;
@@ -132,15 +129,21 @@ PyObject *py_refuse_source(PyObject *object)
                         Py_TYPE(object)->tp_name, is_path ? "; pass path.read_bytes()" : "");
 }
 
+PyObject *py_content_of_read(PyObject *result)
+{
+    PyObject *content = py_immutable_copy(result);
+    if (!content && !PyErr_Occurred())
+        PyErr_Format(PyExc_TypeError, "read() must return a str or bytes, not %s",
+                     Py_TYPE(result)->tp_name);
+    return content;
+}
+
 static PyObject *read_file(PyObject *file)
 {
     if (!PyObject_HasAttrString(file, "read"))
         return py_refuse_source(file);
     PyObject *result = PyObject_CallMethod(file, "read", NULL);
-    PyObject *content = result ? py_immutable_copy(result) : NULL;
-    if (!content && !PyErr_Occurred())
-        PyErr_Format(PyExc_TypeError, "read() must return a str or bytes, not %s",
-                     Py_TYPE(result)->tp_name);
+    PyObject *content = result ? py_content_of_read(result) : NULL;
     Py_XDECREF(result);
     return content;
 }

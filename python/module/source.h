@@ -10,6 +10,10 @@
 #include "base/arena.h"
 #include "base/memory.h"
 
+/* A parser, tokenizer or sniffer keeps room for the longest token that it saw, so it is not kept
+ * for reuse after a longer input than this. */
+enum { PY_LONGEST_FOR_REUSE = 8 << 20 };
+
 /* What the caller's offsets count. */
 typedef enum py_unit {
     PY_UNIT_BYTE,       /* bytes of `text`: an ASCII str, or bytes that needed no conversion */
@@ -60,6 +64,9 @@ py_source *py_source_new(void);
  * exception if it is neither a str nor bytes-like. */
 PyObject *py_immutable_copy(PyObject *object);
 
+/* The same for what a file's read() returned, raising TypeError if it is neither. */
+PyObject *py_content_of_read(PyObject *result);
+
 /* Raises the TypeError for an object that is no kind of source. Returns NULL. */
 PyObject *py_refuse_source(PyObject *object);
 
@@ -95,6 +102,19 @@ bool py_encoding_keeps_ascii(tw_encoding encoding);
 
 /* A str, with U+FFFD for malformed bytes. */
 PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding);
+
+/* For bytes that declare none: UTF-8 if they are valid as such, and otherwise windows-1252. */
+tw_encoding py_undeclared_encoding(tw_string bytes);
+
+/* How many bytes an incremental decoder has taken without giving their text yet, or -1. If `rest`
+ * is not NULL it gets the rest of the state, an int. */
+Py_ssize_t py_decoder_state(PyObject *decoder, PyObject **rest);
+
+enum { PY_ESCAPE = 0x1B };
+
+/* Python's incremental decoder raises if it is left waiting inside a long escape sequence. This is
+ * how many bytes of ISO-2022-JP to give it at once, or 0 if they end inside one. */
+size_t py_iso_2022_step(tw_string bytes);
 
 /* The standard's name, or None for TW_ENCODING_NONE. */
 PyObject *py_encoding_object(tw_encoding encoding);

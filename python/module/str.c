@@ -62,6 +62,16 @@ PyObject *py_name(tw_string name)
     return string;
 }
 
+bool py_add_attribute(PyObject *attributes, const tw_attribute *attribute)
+{
+    PyObject *name = py_name(attribute->name);
+    PyObject *value = name ? py_string(attribute->value) : NULL;
+    bool ok = value && PyDict_SetItem(attributes, name, value) == 0;
+    Py_XDECREF(value);
+    Py_XDECREF(name);
+    return ok;
+}
+
 static tw_buffer spare_buffer;
 
 tw_buffer py_borrow_buffer(void)

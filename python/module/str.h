@@ -23,6 +23,9 @@ static inline PyObject *py_tag_name(uint8_t tag, tw_string name)
     return tag ? Py_NewRef(py_tag_names[tag]) : py_name(name);
 }
 
+/* Adds an attribute's name and value to a dict. */
+bool py_add_attribute(PyObject *attributes, const tw_attribute *attribute);
+
 /* Lends an empty buffer whose memory has been used before. */
 tw_buffer py_borrow_buffer(void);
 void py_return_buffer(tw_buffer *buffer);

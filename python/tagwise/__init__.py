@@ -1,30 +1,48 @@
 """Reads HTML as the WHATWG standard says, and shows the markup as written."""
 
+from typing import Any
+
 from tagwise._core import (
     KERNEL,
+    RAWTEXT_ELEMENTS,
+    RCDATA_ELEMENTS,
     Document,
     Error,
     LimitError,
     Node,
+    ParseError,
     Selector,
     SelectorError,
+    Token,
+    Tokenizer,
     __version__,
+    decode,
+    escape,
     parse,
     parse_fragment,
+    tokenize,
 )
 
 __all__ = [
     "KERNEL",
+    "RAWTEXT_ELEMENTS",
+    "RCDATA_ELEMENTS",
     "Document",
     "Error",
     "HTMLParser",
     "LimitError",
     "Node",
+    "ParseError",
     "Selector",
     "SelectorError",
+    "Token",
+    "Tokenizer",
     "__version__",
+    "decode",
+    "escape",
     "parse",
     "parse_fragment",
+    "tokenize",
 ]
 
 TYPE_CHECKING = False  # type checkers go by the name, and `typing` is slow to import too
@@ -40,3 +58,12 @@ else:
 
         globals()[name] = HTMLParser
         return HTMLParser
+
+
+def _restore_document(
+    source: str | bytes, context: str | None, options: dict[str, Any]
+) -> Document:
+    """What the pickle of a Document calls."""
+    if context is None:
+        return parse(source, **options)
+    return parse_fragment(source, context, **options)

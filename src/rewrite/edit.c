@@ -1,6 +1,7 @@
 /* The calls with which handlers change more than attributes, and the grounds for refusing them. */
 #include "rewrite/edit.h"
 
+#include "tokenizer/raw_text.h"
 #include "tree/elements.h"
 
 void tw_edit_init(tw_edit *edit, const tw_allocator *allocator, const tw_scanner *scanner)
@@ -252,36 +253,11 @@ void tw_edit_remove(tw_edit *edit)
 
 tw_status tw_check_raw_text(tw_edit *edit, tw_tag element)
 {
-    tw_buffer *content = &edit->scratch;
-    size_t len = content->len;
-    if (content->status == TW_OK &&
-        (element == TW_TAG_PLAINTEXT || len == 0 || !memchr(content->data, '<', len)))
+    tw_status status = tw_try_raw_text(&edit->checker, element, &edit->scratch);
+    if (status == TW_OK)
         return TW_OK;
-    tw_put_text(content, "</");
-    tw_put(content, tw_tag_name(element));
-    tw_put_byte(content, '>');
-    if (!edit->checker) {
-        tw_tokenizer_options options = tw_tokenizer_defaults();
-        options.auto_content_state = false;
-        options.allocator = edit->allocator;
-        edit->checker = tw_tokenizer_new(&options);
-    }
-    if (!edit->checker || content->status != TW_OK)
-        return edit->status = TW_NO_MEMORY;
-
-    tw_tokenizer *checker = edit->checker;
-    tw_tokenizer_reset(checker);
-    tw_tokenizer_set_state(checker, tw_tag_content_state(element, true));
-    tw_tokenizer_set_last_start_tag(checker, tw_tag_name(element).data);
-    tw_tokenizer_feed(checker, content->data, content->len);
-    tw_tokenizer_finish(checker);
-    const tw_token *token = tw_tokenizer_next_token(checker);
-    while (token && token->type == TW_TOKEN_CHARACTER)
-        token = tw_tokenizer_next_token(checker);
-    if (!token)
-        return edit->status = tw_tokenizer_status(checker);
-    if (token->type == TW_TOKEN_END_TAG && token->span.start == len)
-        return TW_OK;
+    if (status != TW_INVALID_ARGUMENT)
+        return edit->status = status;
     return tw_edit_refuse(edit, "the new content would end this raw text element early, or keep "
                                 "it from ending");
 }

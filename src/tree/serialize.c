@@ -3,6 +3,7 @@
 #include "tagwise/serialize.h"
 
 #include "entities/escape.h"
+#include "tokenizer/raw_text.h"
 #include "tree/slice_blocks.h"
 
 enum {
@@ -257,4 +258,27 @@ tw_status tw_node_outer_html(const tw_document *document, tw_node node, tw_buffe
     if (type == TW_NODE_NONE || type == TW_NODE_DOCUMENT || type == TW_NODE_FRAGMENT)
         return tw_node_inner_html(document, node, out);
     return serialize(document, node, false, out);
+}
+
+tw_holds tw_node_holds(const tw_document *document, tw_node node)
+{
+    const tw_node_record *record = tw_record(document, node);
+    if (record->type == TW_NODE_DOCUMENT || record->type == TW_NODE_FRAGMENT)
+        return TW_HOLDS_NODES;
+    if (record->type != TW_NODE_ELEMENT || is_void(record))
+        return TW_HOLDS_NOTHING;
+    return holds_raw_text(document, record) ? TW_HOLDS_RAW_TEXT : TW_HOLDS_NODES;
+}
+
+tw_status tw_node_check_text(const tw_document *document, tw_node node, tw_string text)
+{
+    if (tw_node_holds(document, node) != TW_HOLDS_RAW_TEXT)
+        return TW_OK;
+    tw_tokenizer *checker = NULL;
+    tw_buffer content = {.allocator = document->allocator};
+    tw_buffer_append(&content, text.data, text.len);
+    tw_status status = tw_try_raw_text(&checker, tw_record(document, node)->tag, &content);
+    tw_tokenizer_free(checker);
+    tw_buffer_free(&content);
+    return status;
 }

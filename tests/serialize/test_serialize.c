@@ -164,6 +164,27 @@ static void any_allocation_may_fail(void **state)
     tw_buffer_free(&html);
 }
 
+static void raw_text_must_not_end_its_element(void **state)
+{
+    (void)state;
+    tw_document *document = fragment(TW_LITERAL("<script></script><br><title></title>x"), false);
+    tw_node script = tw_node_first_child(document, tw_document_root(document));
+    tw_node br = tw_node_next_sibling(document, script);
+    tw_node title = tw_node_next_sibling(document, br);
+    assert_int_equal(tw_node_holds(document, script), TW_HOLDS_RAW_TEXT);
+    assert_int_equal(tw_node_holds(document, br), TW_HOLDS_NOTHING);
+    assert_int_equal(tw_node_holds(document, title), TW_HOLDS_NODES);
+    assert_int_equal(tw_node_holds(document, tw_node_next_sibling(document, title)),
+                     TW_HOLDS_NOTHING);
+    assert_int_equal(tw_node_check_text(document, script, TW_LITERAL("a</b>")), TW_OK);
+    assert_int_equal(tw_node_check_text(document, script, TW_LITERAL("</Script ")),
+                     TW_INVALID_ARGUMENT);
+    assert_int_equal(tw_node_check_text(document, script, TW_LITERAL("<!--<script>")),
+                     TW_INVALID_ARGUMENT);
+    assert_int_equal(tw_node_check_text(document, title, TW_LITERAL("</title>")), TW_OK);
+    tw_document_free(document);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +193,7 @@ int main(void)
         cmocka_unit_test(a_void_element_hides_children_that_it_was_given),
         cmocka_unit_test(escaping_is_right_at_every_place),
         cmocka_unit_test(the_deepest_tree_needs_no_stack),
+        cmocka_unit_test(raw_text_must_not_end_its_element),
         cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -343,9 +343,27 @@ static void each_allocation_may_fail(void **state)
     tw_buffer_free(&html);
 }
 
+static void a_parser_fills_the_callers_document(void **state)
+{
+    (void)state;
+    tw_parser *parser = tw_parser_new(NULL);
+    tw_document *document = tw_document_new(NULL);
+    assert_int_equal(tw_parser_parse(parser, "own", 3), TW_OK);
+    assert_int_equal(tw_parser_parse_into(parser, document, "<p>first", 8), TW_OK);
+    assert_int_equal(tw_parser_parse_into(parser, document, "<b>second", 9), TW_OK);
+    tw_buffer text = {0};
+    tw_node_text_content(tw_parser_document(parser), tw_document_root(document), &text);
+    tw_parser_free(parser);
+    tw_node_text_content(document, tw_document_root(document), &text);
+    assert_text(text, "ownsecond");
+    tw_buffer_free(&text);
+    tw_document_free(document);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_parser_fills_the_callers_document),
         cmocka_unit_test(structure_is_implied),
         cmocka_unit_test(formatting_is_untangled),
         cmocka_unit_test(tables_push_content_out),

@@ -1,0 +1,305 @@
+/* Document: the root node, which owns the tree. */
+#include "node.h"
+
+#include "str.h"
+#include "token.h"
+#include "tree/document.h"
+
+static void document_dealloc(PyObject *self)
+{
+    enum { MANY_NODES = 256 * 1024 };
+    py_document *document = (py_document *)self;
+    for (int style = 0; style < PY_TEXT_STYLES; style++)
+        if (document->text_caches[style].core)
+            tw_text_cache_free(document->text_caches[style].core);
+    if (document->tree->nodes.count > MANY_NODES)
+        py_clear_selector_cache(); /* each may hold notes on every node */
+    py_free_tree(document->tree, document->source->text.len);
+    Py_DECREF(document->source);
+    Py_XDECREF(document->context);
+    Py_XDECREF(document->errors);
+    PyObject_Free(self);
+}
+
+tw_parser_options py_options_of(const py_document *document)
+{
+    tw_parser_options options = tw_parser_defaults();
+    options.scripting = tw_document_scripting(document->tree);
+    options.max_input_bytes = document->max_input_bytes;
+    options.max_depth = document->max_depth;
+    options.max_copied_nodes = document->max_copied_nodes;
+    return options;
+}
+
+/* ---- Properties ---- */
+
+static PyObject *get_root(PyObject *self, void *Py_UNUSED(closure))
+{
+    return py_wrap_node(py_document_of(self), tw_document_element(py_tree_of(self)));
+}
+
+static PyObject *get_head(PyObject *self, void *Py_UNUSED(closure))
+{
+    return py_wrap_node(py_document_of(self), tw_document_head(py_tree_of(self)));
+}
+
+static PyObject *get_body(PyObject *self, void *Py_UNUSED(closure))
+{
+    return py_wrap_node(py_document_of(self), tw_document_body(py_tree_of(self)));
+}
+
+static PyObject *get_title(PyObject *self, void *Py_UNUSED(closure))
+{
+    const tw_document *tree = py_tree_of(self);
+    tw_node node = TW_ROOT;
+    while (node && !tw_is_html(tw_record(tree, node), TW_TAG_TITLE))
+        node = tw_following(tree, node, TW_ROOT);
+    if (!node)
+        Py_RETURN_NONE;
+    tw_buffer out = py_borrow_buffer();
+    tw_node_text(tree, node, NULL, &out);
+    return py_finish_string(&out);
+}
+
+static PyObject *get_encoding(PyObject *self, void *Py_UNUSED(closure))
+{
+    return py_encoding_object(py_document_of(self)->source->encoding);
+}
+
+static PyObject *get_encoding_evidence(PyObject *self, void *Py_UNUSED(closure))
+{
+    static const char *const names[] = {[TW_EVIDENCE_XML_DECLARATION] = "xml-declaration",
+                                        [TW_EVIDENCE_META] = "meta",
+                                        [TW_EVIDENCE_CALLER] = "caller",
+                                        [TW_EVIDENCE_BOM] = "bom"};
+    return Py_BuildValue("z", names[py_document_of(self)->source->evidence]);
+}
+
+static PyObject *get_quirks(PyObject *self, void *Py_UNUSED(closure))
+{
+    static const char *const names[] = {"no-quirks", "limited-quirks", "quirks"};
+    return PyUnicode_FromString(names[tw_document_quirks(py_tree_of(self))]);
+}
+
+/* Errors cost nothing unless they are asked for, so finding them takes another parse. */
+static PyObject *find_errors(const py_document *document)
+{
+    tw_parser_options options = py_options_of(document);
+    options.collect_errors = true;
+    tw_parser *parser = tw_parser_new(&options);
+    PyObject *list = parser ? PyList_New(0) : PyErr_NoMemory();
+    bool ok = list && (!document->context || py_set_context(parser, document->context));
+    if (ok) {
+        tw_string text = document->source->text;
+        PyThreadState *thread = py_release_gil(text.len);
+        tw_status status = tw_parser_parse(parser, text.data, text.len);
+        py_take_gil(thread);
+        size_t count;
+        const tw_error *errors = tw_document_errors(tw_parser_document(parser), &count);
+        ok = status == TW_OK ? py_append_errors(list, errors, count)
+                             : py_raise_for_parser(parser, status) != NULL;
+    }
+    tw_parser_free(parser);
+    PyObject *tuple = ok ? PyList_AsTuple(list) : NULL;
+    Py_XDECREF(list);
+    return tuple;
+}
+
+static PyObject *get_errors(PyObject *self, void *Py_UNUSED(closure))
+{
+    py_document *document = py_document_of(self);
+    if (!document->errors) {
+        PyObject *errors = find_errors(document);
+        if (!errors)
+            return NULL;
+        Py_XSETREF(document->errors, errors);
+    }
+    PyObject *errors = Py_NewRef(document->errors);
+    Py_SETREF(errors, PySequence_List(errors));
+    return errors;
+}
+
+/* ---- New nodes ---- */
+
+static bool read_namespace(PyObject *value, tw_namespace *ns)
+{
+    for (int i = 0; i <= TW_NS_MATHML; i++) {
+        *ns = i;
+        if (!value || (PyUnicode_Check(value) &&
+                       PyUnicode_CompareWithASCIIString(value, py_namespaces[i]) == 0))
+            return true;
+    }
+    return PyErr_Format(PyExc_ValueError, "namespace must be 'html', 'svg' or 'math', not %R",
+                        value);
+}
+
+static bool set_attributes(PyObject *element, PyObject *mapping)
+{
+    PyObject *attributes = PyObject_CallOneArg((PyObject *)&PyDict_Type, mapping);
+    PyObject *name, *value;
+    bool ok = attributes != NULL;
+    for (Py_ssize_t at = 0; ok && PyDict_Next(attributes, &at, &name, &value);)
+        ok = py_set_attribute(element, name, value) == 0;
+    Py_XDECREF(attributes);
+    return ok;
+}
+
+static PyObject *create_element(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                                PyObject *keywords)
+{
+    static const py_signature signature = {
+        "create_element", 1, 2, {"name", "attributes", "namespace"}};
+    PyObject *values[3] = {0};
+    tw_namespace ns;
+    py_utf8 name;
+    if (!py_bind(&signature, args, count, keywords, values) || !read_namespace(values[2], &ns) ||
+        !py_utf8_name_from(values[0], "name", &name))
+        return NULL;
+    py_begin_edit(py_document_of(self));
+    tw_node id;
+    tw_status status = tw_element_new(py_tree_of(self), ns, name.text.data, &id);
+    py_utf8_release(&name);
+    if (status == TW_INVALID_ARGUMENT)
+        return PyErr_Format(PyExc_ValueError, "%R cannot be an element's name", values[0]);
+    PyObject *element =
+        status == TW_OK ? py_wrap_node(py_document_of(self), id) : py_raise(status, NULL);
+    if (element && values[1] && values[1] != Py_None && !set_attributes(element, values[1]))
+        Py_CLEAR(element);
+    return element;
+}
+
+static PyObject *create_comment(PyObject *self, PyObject *data)
+{
+    py_utf8 text;
+    if (!py_utf8_from(data, "data", &text))
+        return NULL;
+    py_begin_edit(py_document_of(self));
+    tw_node id;
+    tw_status status = tw_comment_new(py_tree_of(self), text.text, &id);
+    py_utf8_release(&text);
+    if (status == TW_OK)
+        return py_wrap_node(py_document_of(self), id);
+    return py_raise(status,
+                    status == TW_INVALID_ARGUMENT ? "the text would end the comment" : NULL);
+}
+
+/* ---- Copies and pickles ---- */
+
+static PyObject *document_copy(PyObject *self, PyObject *Py_UNUSED(argument))
+{
+    py_document *document = py_document_of(self);
+    tw_parser_options options = py_options_of(document);
+    py_document *copy = py_parse(document->source, document->context, &options);
+    if (!copy || !document->is_edited)
+        return (PyObject *)copy;
+
+    py_begin_edit(copy);
+    for (tw_node child; (child = tw_node_first_child(copy->tree, TW_ROOT));)
+        tw_node_remove(copy->tree, child);
+    tw_node fragment;
+    tw_status status = tw_node_copy(copy->tree, document->tree, TW_ROOT, &fragment);
+    if (status == TW_OK)
+        status = tw_node_insert(copy->tree, TW_ROOT, fragment, TW_NO_NODE);
+    if (status == TW_OK)
+        return (PyObject *)copy;
+    Py_DECREF(copy);
+    return py_raise(status, NULL);
+}
+
+/* The markup of an edited tree, provided that parsing it gives the same again. */
+static PyObject *lasting_markup(PyObject *self)
+{
+    const py_document *document = py_document_of(self);
+    tw_parser_options options = py_options_of(document);
+    PyObject *markup = py_get_html(self, NULL);
+    py_source *source = markup ? py_source_from(markup, NULL) : NULL;
+    py_document *again = source ? py_parse(source, document->context, &options) : NULL;
+    PyObject *markup_again = again ? py_get_html((PyObject *)again, NULL) : NULL;
+    if (markup_again && PyUnicode_Compare(markup, markup_again) != 0)
+        PyErr_SetString(PyExc_ValueError, "the edited document cannot be pickled, since its "
+                                          "markup would read back as another tree");
+    if (PyErr_Occurred())
+        Py_CLEAR(markup);
+    Py_XDECREF(markup_again);
+    Py_XDECREF(again);
+    Py_XDECREF(source);
+    return markup;
+}
+
+/* A pickle is a call of parse() or parse_fragment(), so loading one trusts nothing in it. */
+static PyObject *document_reduce(PyObject *self, PyObject *Py_UNUSED(none))
+{
+    const py_document *document = py_document_of(self);
+    const py_source *source = document->source;
+    tw_parser_options options = py_options_of(document);
+    PyObject *input = document->is_edited ? lasting_markup(self) : Py_NewRef(source->original);
+    PyObject *module = input ? PyImport_ImportModule("tagwise") : NULL;
+    PyObject *restore = module ? PyObject_GetAttrString(module, "_restore_document") : NULL;
+    Py_XDECREF(module);
+    PyObject *result =
+        restore ? Py_BuildValue("O(OO{sz sO sK sK sK})", restore, input,
+                                document->context ? document->context : Py_None, "encoding",
+                                source->evidence == TW_EVIDENCE_CALLER
+                                    ? tw_encoding_name(source->encoding)
+                                    : NULL,
+                                "scripting", options.scripting ? Py_True : Py_False,
+                                "max_input_bytes", (unsigned long long)options.max_input_bytes,
+                                "max_depth", (unsigned long long)options.max_depth,
+                                "max_copied_nodes", (unsigned long long)options.max_copied_nodes)
+                : NULL;
+    Py_XDECREF(restore);
+    Py_XDECREF(input);
+    return result;
+}
+
+static PyMethodDef methods[] = {
+    {"create_element", PY_FUNCTION(create_element), METH_FASTCALL | METH_KEYWORDS,
+     "create_element($self, /, name, attributes=None, *, namespace='html')\n--\n\n"
+     "A new element of this document, with no parent yet.\n\n"
+     ">>> page = tagwise.parse('')\n"
+     ">>> page.body.append(page.create_element('img', {'src': 'a.png'}))\n"
+     ">>> page.body.inner_html\n"
+     "'<img src=\"a.png\">'"},
+    {"create_comment", create_comment, METH_O,
+     "create_comment($self, data, /)\n--\n\nA new comment of this document, with no parent yet."},
+    {"copy", document_copy, METH_NOARGS,
+     "copy($self, /)\n--\n\nA separate document with the same tree."},
+    {"__copy__", document_copy, METH_NOARGS, "__copy__($self, /)\n--\n\n"},
+    {"__deepcopy__", document_copy, METH_O, "__deepcopy__($self, memo, /)\n--\n\n"},
+    {"__reduce__", document_reduce, METH_NOARGS},
+    {0},
+};
+
+static PyGetSetDef properties[] = {
+    {"root", get_root, NULL, "The `html` element. None for a fragment."},
+    {"head", get_head, NULL, "The `head` element. None for a fragment."},
+    {"body", get_body, NULL, "The `body` or `frameset` element. None for a fragment."},
+    {"title", get_title, NULL, "The text of the first `title`, or None."},
+    {"encoding", get_encoding, NULL,
+     "The standard's name for the encoding that bytes were read in. None for a str."},
+    {"encoding_evidence", get_encoding_evidence, NULL,
+     "What settled it: 'bom', 'caller', 'meta' or 'xml-declaration'. None if nothing named one."},
+    {"quirks", get_quirks, NULL, "'no-quirks', 'limited-quirks' or 'quirks'."},
+    {"errors", get_errors, NULL, "A new list of the source's parse errors, in order."},
+    {0},
+};
+
+PyTypeObject py_document_type = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "tagwise.Document",
+    .tp_doc = "The root of a tree, from parse() or parse_fragment().\n\n"
+              ">>> page = tagwise.parse(b'<meta charset=latin1><title>Caf\\xe9</title>')\n"
+              ">>> page.title, page.encoding\n"
+              "('Caf\xC3\xA9', 'windows-1252')",
+    .tp_base = &py_node_type,
+    .tp_basicsize = sizeof(py_document),
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+    .tp_dealloc = document_dealloc,
+    .tp_methods = methods,
+    .tp_getset = properties,
+};
+
+bool py_add_documents(PyObject *module)
+{
+    return PyModule_AddType(module, &py_document_type) == 0;
+}

@@ -1,0 +1,160 @@
+/* A node's text and markup. */
+#include "node.h"
+
+#include <sched.h>
+
+#include "str.h"
+#include "tree/document.h"
+
+/* ---- Reading without the GIL ---- */
+
+typedef tw_status writer(const tw_document *tree, tw_node node, tw_buffer *out);
+
+static PyObject *write_string(PyObject *self, writer *write)
+{
+    py_document *document = py_document_of(self);
+    tw_span span = tw_node_span(document->tree, py_id_of(self));
+    size_t size = py_id_of(self) == TW_ROOT ? document->source->text.len
+                  : span.end > span.start   ? (size_t)(span.end - span.start)
+                                            : 0;
+    tw_buffer out = py_borrow_buffer();
+    document->readers++;
+    /* This is quicker than parsing. A waiting edit goes first, or it might never have its turn. */
+    PyThreadState *thread = py_release_gil(document->waiting_edits ? 0 : size / 4);
+    write(document->tree, py_id_of(self), &out);
+    py_take_gil(thread);
+    document->readers--;
+    return py_finish_string(&out);
+}
+
+void py_begin_edit(py_document *document)
+{
+    document->waiting_edits++;
+    while (document->readers > 0) {
+        PyThreadState *thread = PyEval_SaveThread();
+        sched_yield();
+        PyEval_RestoreThread(thread);
+    }
+    document->waiting_edits--;
+    document->revision = py_next_revision();
+    document->is_edited = true;
+}
+
+/* ---- Text ---- */
+
+static tw_status write_visible_text(const tw_document *tree, tw_node node, tw_buffer *out)
+{
+    return tw_node_text(tree, node, NULL, out);
+}
+
+static tw_status write_hidden_text_too(const tw_document *tree, tw_node node, tw_buffer *out)
+{
+    return tw_node_text(tree, node, &(tw_text_options){.keep_hidden = true}, out);
+}
+
+/* The first few readings of a document are direct. A cache then keeps a loop over nested elements
+ * from passing over the same nodes again and again. */
+static PyObject *read_text(PyObject *self, py_text_style style)
+{
+    enum { DIRECT_READINGS = 4 };
+    static writer *const writers[PY_TEXT_STYLES] = {write_visible_text, write_hidden_text_too,
+                                                    tw_node_text_content};
+    py_document *document = py_document_of(self);
+    if (document->text_readings < DIRECT_READINGS || py_id_of(self) == TW_ROOT) {
+        document->text_readings += document->text_readings < DIRECT_READINGS;
+        return write_string(self, writers[style]);
+    }
+
+    py_text_cache *cache = &document->text_caches[style];
+    if (!cache->core)
+        cache->core =
+            tw_text_cache_new(style == PY_TEXT_CONTENT ? TW_TEXT_CONTENT : TW_TEXT_READABLE,
+                              &(tw_text_options){.keep_hidden = style == PY_TEXT_HIDDEN_TOO}, NULL);
+    if (!cache->core)
+        return PyErr_NoMemory();
+    if (cache->revision != document->revision)
+        tw_text_cache_use(cache->core, document->tree);
+    cache->revision = document->revision;
+    tw_buffer out = py_borrow_buffer();
+    out.status = tw_text_cache_read(cache->core, py_id_of(self), &out);
+    return py_finish_string(&out);
+}
+
+static PyObject *get_text(PyObject *self, void *Py_UNUSED(closure))
+{
+    return read_text(self, PY_TEXT_VISIBLE);
+}
+
+static PyObject *get_text_content(PyObject *self, void *Py_UNUSED(closure))
+{
+    return read_text(self, PY_TEXT_CONTENT);
+}
+
+static PyObject *node_get_text(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                               PyObject *keywords)
+{
+    static const py_signature signature = {"get_text", 0, 0, {"keep_hidden"}};
+    PyObject *value = NULL;
+    bool keep_hidden = false;
+    if (!py_bind(&signature, args, count, keywords, &value) || !py_read_flag(value, &keep_hidden))
+        return NULL;
+    return read_text(self, keep_hidden ? PY_TEXT_HIDDEN_TOO : PY_TEXT_VISIBLE);
+}
+
+static PyObject *get_data(PyObject *self, void *Py_UNUSED(closure))
+{
+    return py_string(tw_node_data(py_tree_of(self), py_id_of(self)));
+}
+
+/* ---- Markup ---- */
+
+PyObject *py_get_html(PyObject *self, void *Py_UNUSED(closure))
+{
+    return write_string(self, tw_node_outer_html);
+}
+
+static PyObject *get_inner_html(PyObject *self, void *Py_UNUSED(closure))
+{
+    return write_string(self, tw_node_inner_html);
+}
+
+static PyObject *node_dump(PyObject *self, PyObject *Py_UNUSED(none))
+{
+    return write_string(self, tw_node_dump);
+}
+
+static PyMethodDef methods[] = {
+    {"get_text", PY_FUNCTION(node_get_text), METH_FASTCALL | METH_KEYWORDS,
+     "get_text($self, /, *, keep_hidden=False)\n--\n\n"
+     "The same as `text`, or with `keep_hidden`, that of hidden elements too."},
+    {"dump", node_dump, METH_NOARGS,
+     "dump($self, /)\n--\n\n"
+     "The tree as an outline, in the format of the html5lib tests.\n\n"
+     ">>> print(tagwise.parse_fragment('<p id=a>hi').dump(), end='')\n"
+     "| <p>\n"
+     "|   id=\"a\"\n"
+     "|   \"hi\""},
+    {0},
+};
+
+static PyGetSetDef properties[] = {
+    {"text", get_text, py_set_text,
+     "The text that a reader sees: whitespace collapsed, a line for each block, and no scripts or\n"
+     "hidden elements. Setting it replaces the content with that text.\n\n"
+     ">>> tagwise.parse('<h1>Tides</h1><script>x()</script><p>High  at <b>six</b>').text\n"
+     "'Tides\\nHigh at six'"},
+    {"text_content", get_text_content, py_set_text,
+     "All the text below it, with whitespace as written. Setting it is as for `text`."},
+    {"data", get_data, py_set_data,
+     "The content of a text node, comment or processing instruction, or ''. It can be set."},
+    {"html", py_get_html, py_set_html,
+     "It and its descendants as normalized markup. Setting it replaces the node."},
+    {"inner_html", get_inner_html, py_set_inner_html,
+     "Its descendants as normalized markup. Setting it replaces them."},
+    {0},
+};
+
+bool py_add_node_content(void)
+{
+    return py_extend_type(&py_node_type, methods, properties);
+}

@@ -1,0 +1,284 @@
+/* From one node to others: relatives and selectors.
+ *
+ * Whatever gives several nodes gives them as they were at the call, so a loop may edit the tree. */
+#include "node.h"
+
+#include "tree/document.h"
+
+typedef tw_node step(const tw_document *tree, tw_node node);
+
+static bool is_element(const tw_document *tree, tw_node node)
+{
+    return tw_record(tree, node)->type == TW_NODE_ELEMENT;
+}
+
+static tw_node element_from(const tw_document *tree, tw_node node, step *next)
+{
+    while (node && !is_element(tree, node))
+        node = next(tree, node);
+    return node;
+}
+
+static tw_node next_element(const tw_document *tree, tw_node node)
+{
+    return element_from(tree, tw_node_next_sibling(tree, node), tw_node_next_sibling);
+}
+
+static tw_node previous_element(const tw_document *tree, tw_node node)
+{
+    return element_from(tree, tw_node_previous_sibling(tree, node), tw_node_previous_sibling);
+}
+
+static tw_node first_element(const tw_document *tree, tw_node node)
+{
+    return element_from(tree, tw_node_first_child(tree, node), tw_node_next_sibling);
+}
+
+/* The closure of a property: one step, or a first step and then `next` for as long as it leads
+ * somewhere. */
+typedef struct route {
+    step *first;
+    step *next;
+} route;
+
+static PyObject *get_relative(PyObject *self, void *closure)
+{
+    const route *way = closure;
+    return py_wrap_node(py_document_of(self), way->first(py_tree_of(self), py_id_of(self)));
+}
+
+static PyObject *get_relatives(PyObject *self, void *closure)
+{
+    const route *way = closure;
+    PyObject *list = PyList_New(0);
+    const tw_document *tree = py_tree_of(self);
+    for (tw_node at = way->first(tree, py_id_of(self)); list && at; at = way->next(tree, at))
+        if (!py_append_node(list, py_document_of(self), at))
+            Py_CLEAR(list);
+    return list;
+}
+
+static route to_children = {tw_node_first_child, tw_node_next_sibling};
+
+PyObject *py_iterate_children(PyObject *self)
+{
+    PyObject *children = get_relatives(self, &to_children);
+    PyObject *iterator = children ? PyObject_GetIter(children) : NULL;
+    Py_XDECREF(children);
+    return iterator;
+}
+
+static PyObject *ancestors(PyObject *self, PyObject *Py_UNUSED(none))
+{
+    return get_relatives(self, &(route){tw_node_parent, tw_node_parent});
+}
+
+/* ---- Descendants ---- */
+
+/* It holds their numbers, and makes each object when its turn comes. */
+typedef struct py_node_iterator {
+    PyObject ob_base;
+    py_document *document;
+    TW_ARRAY(tw_node) nodes;
+    size_t taken;
+} py_node_iterator;
+
+static PyObject *iterator_next(PyObject *object)
+{
+    py_node_iterator *self = (py_node_iterator *)object;
+    if (self->taken == self->nodes.count)
+        return NULL;
+    return py_wrap_node(self->document, self->nodes.items[self->taken++]);
+}
+
+static void iterator_dealloc(PyObject *object)
+{
+    py_node_iterator *self = (py_node_iterator *)object;
+    free(self->nodes.items);
+    Py_DECREF(self->document);
+    PyObject_Free(object);
+}
+
+static PyTypeObject iterator_type = {
+    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
+    .tp_name = "tagwise.NodeIterator",
+    .tp_basicsize = sizeof(py_node_iterator),
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+    .tp_dealloc = iterator_dealloc,
+    .tp_iter = PyObject_SelfIter,
+    .tp_iternext = iterator_next,
+};
+
+static PyObject *descendants(PyObject *self, PyObject *Py_UNUSED(none))
+{
+    py_node_iterator *iterator = PyObject_New(py_node_iterator, &iterator_type);
+    if (!iterator)
+        return NULL;
+    *iterator = (py_node_iterator){.ob_base = iterator->ob_base,
+                                   .document = (py_document *)Py_NewRef(py_document_of(self))};
+    tw_node top = py_id_of(self);
+    for (tw_node at = top; (at = tw_following(py_tree_of(self), at, top));) {
+        if (!TW_ARRAY_PUSH(NULL, &iterator->nodes, at)) {
+            Py_DECREF(iterator);
+            return PyErr_NoMemory();
+        }
+    }
+    return (PyObject *)iterator;
+}
+
+/* ---- Selectors ---- */
+
+/* A selector keeps what it has learned until it meets another document or an edit, so that a search
+ * from each of many nodes takes linear time in all. */
+static tw_query *query_for(py_selector *selector, const py_document *document)
+{
+    if (!selector->query)
+        selector->query = tw_query_new(selector->compiled, NULL);
+    if (selector->query && selector->revision != document->revision) {
+        tw_query_use(selector->query, document->tree);
+        selector->revision = document->revision;
+    }
+    return selector->query;
+}
+
+/* Sets `*result`, which the caller may have begun. It must not run Python code. */
+typedef tw_status search(PyObject *self, tw_query *query, PyObject **result);
+
+static PyObject *run_search(PyObject *self, PyObject *argument, search *run, PyObject *result)
+{
+    py_selector *selector = py_selector_from(argument);
+    tw_query *query = selector ? query_for(selector, py_document_of(self)) : NULL;
+    tw_status status = query ? run(self, query, &result) : TW_NO_MEMORY;
+    if (status != TW_OK) {
+        if (selector)
+            selector->revision = 0; /* so that the next use clears the failure */
+        Py_XSETREF(result, py_raise(status, NULL));
+    }
+    Py_XDECREF(selector);
+    return result;
+}
+
+static tw_status find_all(PyObject *self, tw_query *query, PyObject **list)
+{
+    tw_nodes found;
+    tw_status status = tw_query_all(query, py_id_of(self), &found);
+    for (size_t i = 0; i < found.count; i++)
+        if (!py_append_node(*list, py_document_of(self), found.items[i]))
+            return TW_NO_MEMORY;
+    return status;
+}
+
+static tw_status find_first(PyObject *self, tw_query *query, PyObject **result)
+{
+    tw_node found;
+    tw_status status = tw_query_first(query, py_id_of(self), &found);
+    *result = py_wrap_node(py_document_of(self), found);
+    return status;
+}
+
+static tw_status find_whether(PyObject *self, tw_query *query, PyObject **result)
+{
+    bool matches;
+    tw_status status = tw_query_matches(query, py_id_of(self), &matches);
+    *result = PyBool_FromLong(matches);
+    return status;
+}
+
+static tw_status find_closest(PyObject *self, tw_query *query, PyObject **result)
+{
+    bool matches = false;
+    tw_status status = TW_OK;
+    tw_node at = py_id_of(self);
+    while (at && (status = tw_query_matches(query, at, &matches)) == TW_OK && !matches)
+        at = tw_node_parent(py_tree_of(self), at);
+    *result = py_wrap_node(py_document_of(self), at);
+    return status;
+}
+
+static PyObject *node_select(PyObject *self, PyObject *selector)
+{
+    PyObject *list = PyList_New(0);
+    return list ? run_search(self, selector, find_all, list) : NULL;
+}
+
+static PyObject *node_select_one(PyObject *self, PyObject *selector)
+{
+    return run_search(self, selector, find_first, NULL);
+}
+
+static PyObject *node_matches(PyObject *self, PyObject *selector)
+{
+    return run_search(self, selector, find_whether, NULL);
+}
+
+static PyObject *node_closest(PyObject *self, PyObject *selector)
+{
+    return run_search(self, selector, find_closest, NULL);
+}
+
+static PyObject *node_drop(PyObject *self, PyObject *selector)
+{
+    PyObject *found = node_select(self, selector);
+    if (!found)
+        return NULL;
+    if (PyList_GET_SIZE(found) > 0) {
+        py_begin_edit(py_document_of(self));
+        for (Py_ssize_t i = 0; i < PyList_GET_SIZE(found); i++)
+            if (py_is_node(PyList_GET_ITEM(found, i))) /* `gc` lets other threads reach the list */
+                tw_node_remove(py_tree_of(self), py_id_of(PyList_GET_ITEM(found, i)));
+    }
+    Py_DECREF(found);
+    return Py_NewRef(self);
+}
+
+static PyMethodDef methods[] = {
+    {"select", node_select, METH_O,
+     "select($self, selector, /)\n--\n\n"
+     "Lists the elements below it that match a CSS selector, in document order.\n\n"
+     "The selector may begin with a combinator, as '> td' and '+ dd' do.\n\n"
+     ">>> page = tagwise.parse('<a href=/a>A</a> <a>B</a> <a href=/c>C</a>')\n"
+     ">>> [link['href'] for link in page.select('a[href]')]\n"
+     "['/a', '/c']"},
+    {"select_one", node_select_one, METH_O,
+     "select_one($self, selector, /)\n--\n\nThe first element of select(), or None."},
+    {"matches", node_matches, METH_O,
+     "matches($self, selector, /)\n--\n\nWhether it is an element that matches."},
+    {"closest", node_closest, METH_O,
+     "closest($self, selector, /)\n--\n\nItself or its nearest ancestor that matches, or None."},
+    {"drop", node_drop, METH_O,
+     "drop($self, selector, /)\n--\n\n"
+     "Removes the elements of select(), and returns the node.\n\n"
+     ">>> tagwise.parse('<nav>Menu</nav><p>News').drop('nav').text\n"
+     "'News'"},
+    {"descendants", descendants, METH_NOARGS,
+     "descendants($self, /)\n--\n\n"
+     "Iterates over the nodes that are below it now, of every type, in document order."},
+    {"ancestors", ancestors, METH_NOARGS,
+     "ancestors($self, /)\n--\n\nLists its parent, that one's parent, and so on."},
+    {0},
+};
+
+static PyGetSetDef properties[] = {
+    {"parent", get_relative, NULL, "The node that it is in, or None.", &(route){tw_node_parent}},
+    {"first_child", get_relative, NULL, "Of any type, or None.", &(route){tw_node_first_child}},
+    {"last_child", get_relative, NULL, "Of any type, or None.", &(route){tw_node_last_child}},
+    {"next_sibling", get_relative, NULL, "Of any type, or None.", &(route){tw_node_next_sibling}},
+    {"previous_sibling", get_relative, NULL, "Of any type, or None.",
+     &(route){tw_node_previous_sibling}},
+    {"next_element", get_relative, NULL, "The next sibling that is an element, or None.",
+     &(route){next_element}},
+    {"previous_element", get_relative, NULL, "The previous sibling that is an element, or None.",
+     &(route){previous_element}},
+    {"content", get_relative, NULL,
+     "The fragment that holds a `template`'s contents, which are not its children; or None.",
+     &(route){tw_template_contents}},
+    {"children", get_relatives, NULL, "A new list of its children of every type.", &to_children},
+    {"elements", get_relatives, NULL, "A new list of its children that are elements.",
+     &(route){first_element, next_element}},
+    {0},
+};
+
+bool py_add_node_navigation(void)
+{
+    return PyType_Ready(&iterator_type) == 0 && py_extend_type(&py_node_type, methods, properties);
+}
