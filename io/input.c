@@ -152,7 +152,7 @@ static tw_string undelivered(const tw_input *input)
 static bool within_gzip_limit(tw_input *input)
 {
     uint64_t allowed =
-        ((uint64_t)FREE_INFLATED_MIB << 20) + input->source.received * MOST_INFLATION;
+        ((uint64_t)FREE_INFLATED_MIB << 20) + input->source.unpacked * MOST_INFLATION;
     if (input->options.max_bytes == 0 || input->now.inflated <= allowed)
         return true;
     input->now.info.is_gzip_bomb = true;

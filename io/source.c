@@ -107,6 +107,7 @@ static tw_status inflate_some(tw_source *source, size_t most, tw_buffer *out)
     stream->next_out = (Bytef *)out->data + out->len;
     stream->avail_out = (uInt)most;
     int result = inflate(stream, Z_NO_FLUSH);
+    source->unpacked += compressed->len - stream->avail_in - inflater->used;
     inflater->used = compressed->len - stream->avail_in;
     out->len += most - stream->avail_out;
     inflater->between_members = result == Z_STREAM_END;

@@ -9,6 +9,7 @@ typedef struct tw_source {
     int descriptor;
     uint64_t size;     /* of a regular file; otherwise 0 */
     uint64_t received; /* bytes read from the descriptor */
+    uint64_t unpacked; /* those of them that have been inflated */
     bool drained;      /* the descriptor has no more */
     bool ended;        /* and all that it had has been given out */
     bool gzipped;
