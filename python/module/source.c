@@ -2,6 +2,7 @@
 #include "source.h"
 
 #include "base/buffer.h"
+#include "rewrite/patcher.h"
 #include "spares.h"
 #include "str.h"
 
@@ -68,11 +69,31 @@ static bool read_str(py_source *source)
     return convert(source, string);
 }
 
+bool py_warn_if_not_text(tw_string bytes, const tw_sniffed *sniffed)
+{
+    const char *message = NULL;
+    if (bytes.len < 4 || (bytes.data[0] == '<' && bytes.data[1] && bytes.data[2]))
+        return true;
+    if (memcmp(bytes.data, "\x1F\x8B\x08", 3) == 0)
+        message = "the bytes are gzip data, not markup; use gzip.decompress() or gzip.open()";
+    else if (memcmp(bytes.data, "\xFF\xFE\0\0", 4) == 0 ||
+             (py_encoding_unit(sniffed->encoding) != PY_UNIT_UTF16 &&
+              tw_looks_wide(sniffed->encoding, sniffed->evidence, bytes)))
+        message = "the bytes look like UTF-16 with no byte order mark, or like UTF-32, and are not "
+                  "read as such; decode them first";
+    return !message || PyErr_WarnEx(PyExc_UnicodeWarning, message, 1) == 0;
+}
+
 static bool sniff(py_source *source, const py_source_options *options)
 {
-    static tw_sniffer *spare; /* with the default options */
-    bool is_default = !options->encoding && !options->scripting;
-    tw_sniffer *sniffer = is_default ? spare : NULL;
+    /* The last one is kept, with its options. */
+    static tw_sniffer *sniffer;
+    static py_source_options kept;
+    if (kept.encoding != options->encoding || kept.scripting != options->scripting) {
+        tw_sniffer_free(sniffer);
+        sniffer = NULL;
+        kept = *options;
+    }
     if (sniffer)
         tw_sniffer_reset(sniffer);
     else
@@ -82,14 +103,15 @@ static bool sniff(py_source *source, const py_source_options *options)
     tw_sniffed sniffed;
     tw_status status =
         tw_sniffer_feed(sniffer, source->text.data, source->text.len, true, &sniffed);
-    bool is_kept = is_default && source->text.len <= PY_LONGEST_FOR_REUSE;
-    if (is_default)
-        spare = is_kept ? sniffer : NULL;
-    if (!is_kept)
+    if (source->text.len > PY_LONGEST_FOR_REUSE) {
         tw_sniffer_free(sniffer);
+        sniffer = NULL;
+    }
     source->encoding = sniffed.encoding;
     source->evidence = sniffed.evidence;
-    return status == TW_OK || py_raise(status, "a token is longer than 2 GiB");
+    if (status != TW_OK)
+        return py_raise(status, "a token is longer than 2 GiB");
+    return py_warn_if_not_text(source->text, &sniffed);
 }
 
 static bool read_bytes(py_source *source, const py_source_options *options)

@@ -67,6 +67,9 @@ PyObject *py_immutable_copy(PyObject *object);
 /* The same for what a file's read() returned, raising TypeError if it is neither. */
 PyObject *py_content_of_read(PyObject *result);
 
+/* Gives a UnicodeWarning for bytes that start as something that no browser reads as markup. */
+bool py_warn_if_not_text(tw_string bytes, const tw_sniffed *sniffed);
+
 /* Raises the TypeError for an object that is no kind of source. Returns NULL. */
 PyObject *py_refuse_source(PyObject *object);
 

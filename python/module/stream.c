@@ -177,6 +177,7 @@ static bool take_bytes(py_stream *stream, tw_string bytes)
     if (tw_buffer_append(&stream->bytes, bytes.data, bytes.len) != TW_OK)
         return PyErr_NoMemory();
     stream->unconverted += bytes.len;
+    bool is_first = stream->start.file == 0 && stream->bytes.len == bytes.len;
     if (stream->encoding)
         return convert_bytes(stream);
 
@@ -190,6 +191,8 @@ static bool take_bytes(py_stream *stream, tw_string bytes)
                                        : TW_NO_MEMORY;
     if (status != TW_OK)
         return py_raise(status, NULL);
+    if (is_first && !py_warn_if_not_text(bytes, &stream->sniffed))
+        return false;
     stream->is_all_plain &= are_plain(bytes);
     return !settle_encoding(stream) || convert_bytes(stream);
 }
@@ -208,7 +211,7 @@ static bool take(py_stream *stream, PyObject *content)
     if (len == 0)
         return stream->kind == PY_STREAM_TEXT || take_bytes(stream, TW_LITERAL(""));
     if (is_text != (stream->kind == PY_STREAM_TEXT)) {
-        PyErr_SetString(PyExc_TypeError, "read() returned both str and bytes");
+        PyErr_SetString(PyExc_TypeError, "one input cannot be read() as both str and bytes");
         return false;
     }
     if (!is_text)
@@ -217,23 +220,36 @@ static bool take(py_stream *stream, PyObject *content)
     return add_mark(stream, last_mark(stream).file + (uint64_t)len, NULL);
 }
 
+static bool is_sound(const py_stream *stream)
+{
+    if (stream->is_broken)
+        PyErr_SetString(PyExc_ValueError, "the input cannot be read on after an earlier failure");
+    return !stream->is_broken;
+}
+
+bool py_stream_push(py_stream *stream, PyObject *content, uint64_t done, tw_string *chunk)
+{
+    if (!is_sound(stream))
+        return false;
+    drop_chunks(stream, done);
+    size_t old_len = stream->text.len;
+    stream->is_broken = !take(stream, content);
+    tw_string text = tw_buffer_string(&stream->text);
+    *chunk = (tw_string){text.data + old_len, text.len - old_len};
+    return !stream->is_broken;
+}
+
 bool py_stream_read(py_stream *stream, uint64_t done, tw_string *chunk, bool *is_last)
 {
-    if (stream->is_broken || !stream->file) {
-        PyErr_SetString(PyExc_ValueError, "the file cannot be read on after an earlier failure");
-        return false;
-    }
-    PyObject *result = PyObject_CallMethod(stream->file, "read", "i", READ_SIZE);
+    stream->is_broken |= !stream->file; /* the garbage collector took it */
+    PyObject *result =
+        is_sound(stream) ? PyObject_CallMethod(stream->file, "read", "i", READ_SIZE) : NULL;
     if (!result)
         return false;
     PyObject *content = py_content_of_read(result);
     Py_DECREF(result);
-    drop_chunks(stream, done);
-    size_t old_len = stream->text.len;
-    stream->is_broken = !content || !take(stream, content);
+    stream->is_broken = !content || !py_stream_push(stream, content, done, chunk);
     Py_XDECREF(content);
-    tw_string text = tw_buffer_string(&stream->text);
-    *chunk = (tw_string){text.data + old_len, text.len - old_len};
     *is_last = stream->file_has_ended;
     return !stream->is_broken;
 }

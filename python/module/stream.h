@@ -40,6 +40,10 @@ typedef struct py_stream {
  * offset `done` is no longer needed. If it was read() that raised, the call can be repeated. */
 bool py_stream_read(py_stream *stream, uint64_t done, tw_string *chunk, bool *is_last);
 
+/* The same for a caller who brings the input, and so needs no `file`. `content` is exactly a str or
+ * a bytes, and is empty at the end of the input and only there. */
+bool py_stream_push(py_stream *stream, PyObject *content, uint64_t done, tw_string *chunk);
+
 /* A copy of the text from `start.text` to the end of the last chunk. */
 py_source *py_stream_source(const py_stream *stream);
 

@@ -1,9 +1,11 @@
 """Every kind of source gives the same tokens, with offsets into what was passed."""
 
 import array
+import gzip
 import io
 import mmap
 import random
+import warnings
 from pathlib import Path
 
 import pytest
@@ -132,6 +134,20 @@ def test_what_decides_the_encoding():
     assert decided(b"<p>hidden", encoding="iso-2022-kr") == ("\ufffd", "replacement", "caller")
     assert decided(b"a\x80", encoding="x-user-defined")[0] == "a\uf780"
     assert decided("<?xml ?>a".encode("utf-16-le")) == ("a", "UTF-16LE", "xml-declaration")
+
+
+@pytest.mark.parametrize("read", [parse, lambda data: list(Tokenizer(io.BytesIO(data)))])
+def test_bytes_that_are_not_markup_give_a_warning(read):
+    page = "<!DOCTYPE html><p>Some text"
+    for codec in ("utf-16-le", "utf-16-be", "utf-32", "utf-32-be"):
+        with pytest.warns(UnicodeWarning, match="UTF-16 with no byte order mark"):
+            read(page.encode(codec))
+    with pytest.warns(UnicodeWarning, match="gzip"):
+        read(gzip.compress(page.encode()))
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        read(page.encode("utf-16"))
+        parse(page.encode("utf-16-le"), encoding="utf-16le")
 
 
 def test_encodings_go_by_labels_or_pythons_names():
