@@ -32,24 +32,13 @@ static tw_status take_rules(tw_rewriter *r, const tw_rule *rules)
     return TW_OK;
 }
 
-/* Whether an element's own name and attributes decide if it matches. */
-static bool needs_no_context(const tw_selector *selector)
-{
-    for (size_t i = 0; i < selector->compounds.count; i++) {
-        const tw_compound *compound = selector->compounds.items[i];
-        if (compound->previous || compound->test_count > compound->local_count)
-            return false;
-    }
-    return true;
-}
-
 /* Lets the parser pass over what cannot match, if the rules have no other interest in it. */
 static tw_status make_filter(tw_rewriter *r)
 {
     for (size_t i = 0; i < r->rule_count; i++) {
         const tw_rule *rule = &r->rules[i].rule;
         if (rule->reads_tree || r->rules[i].listener ||
-            (rule->selector && !needs_no_context(rule->selector)))
+            (rule->selector && !tw_needs_no_context(rule->selector)))
             return TW_OK;
     }
     r->filter = tw_allocate(r->options.allocator, sizeof *r->filter);

@@ -180,6 +180,17 @@ static inline bool tw_compound_is_bare_scope(const tw_compound *compound)
            compound->tests[0].kind == TW_TEST_SCOPE;
 }
 
+/* Whether an element's own name and attributes decide if it matches. */
+static inline bool tw_needs_no_context(const tw_selector *selector)
+{
+    for (size_t i = 0; i < selector->compounds.count; i++) {
+        const tw_compound *compound = selector->compounds.items[i];
+        if (compound->previous || compound->test_count > compound->local_count)
+            return false;
+    }
+    return true;
+}
+
 /* Whether `number`, counted from 1, is one that the test selects. */
 static inline bool tw_position_selects(const tw_position_test *test, int64_t number)
 {

@@ -305,10 +305,20 @@ static bool is_left_out(const tw_extractor *extractor, tw_node element)
            tw_is_hidden(extractor->reader.document, source_record(extractor, element));
 }
 
+static bool is_dropped_early(tw_extractor *extractor, tw_node node)
+{
+    return extractor->dropper.query && tw_is_dropped(&extractor->dropper, node);
+}
+
+static bool drop_below(tw_extractor *extractor, tw_node root)
+{
+    return !extractor->dropper.query || check(extractor, tw_drop_below(&extractor->dropper, root));
+}
+
 /* The rows of a section may go early only if a pass is sure to come to it, once: so not in a
  * template, nor in a select, whose content is copied and replaced. Their text is repeated for each
  * table around them, so deep nests are left to the pass that shares it. */
-static bool may_take_early(const tw_extractor *extractor, tw_node section)
+static bool may_take_early(tw_extractor *extractor, tw_node section)
 {
     enum { MAX_TABLES = 4, MAX_ANCESTORS = 256 };
     tw_node node = source_record(extractor, section)->parent;
@@ -319,11 +329,12 @@ static bool may_take_early(const tw_extractor *extractor, tw_node section)
         const tw_node_record *ancestor = source_record(extractor, node);
         tables += tw_is_html(ancestor, TW_TAG_TABLE);
         if (ancestor->type != TW_NODE_ELEMENT || tw_is_html(ancestor, TW_TAG_SELECT) ||
-            tables > MAX_TABLES)
+            tables > MAX_TABLES || is_dropped_early(extractor, node))
             return false;
         node = ancestor->parent;
     }
-    return node == TW_ROOT && !is_left_out(extractor, section);
+    return node == TW_ROOT && !is_left_out(extractor, section) &&
+           !is_dropped_early(extractor, section);
 }
 
 static bool is_first_row(const tw_extractor *extractor, tw_node row)
@@ -357,6 +368,10 @@ bool tw_extractor_take_row(tw_extractor *extractor, tw_node row)
         early = start_early_group(extractor, section);
     if (!early || extractor->status != TW_OK)
         return false;
+    if (is_dropped_early(extractor, row))
+        return true;
+    if (!drop_below(extractor, row))
+        return false;
 
     if (is_left_out(extractor, row)) {
         PUSH(extractor, &extractor->unsearched, row);
@@ -366,6 +381,8 @@ bool tw_extractor_take_row(tw_extractor *extractor, tw_node row)
         run_pass(extractor);
     }
     search_for_tables(extractor);
+    if (extractor->dropper.query)
+        tw_undo_dropping(&extractor->dropper);
     return true;
 }
 
@@ -398,8 +415,15 @@ void tw_extractor_start(tw_extractor *extractor, const tw_document *document)
 
 tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables **tables)
 {
-    PUSH(extractor, &extractor->unsearched, root);
+    /* A repeated tag can make these two match after rows have been taken from them. */
+    const tw_document *document = extractor->reader.document;
+    if (extractor->dropper.query && (is_dropped_early(extractor, tw_document_element(document)) ||
+                                     is_dropped_early(extractor, tw_document_body(document))))
+        tw_extractor_start(extractor, document);
+    if (drop_below(extractor, root))
+        PUSH(extractor, &extractor->unsearched, root);
     search_for_tables(extractor);
+    tw_undo_dropping(&extractor->dropper);
     if (extractor->status == TW_OK)
         extractor->status = tw_tables_finish(extractor->store);
     *tables = extractor->status == TW_OK ? take_store(extractor) : NULL;
@@ -414,6 +438,7 @@ void tw_extractor_free(tw_extractor *extractor)
     tw_release(allocator, extractor->open_cells.items);
     tw_release(allocator, extractor->unsearched.items);
     tw_release(allocator, extractor->early_groups.items);
+    tw_dropper_free(&extractor->dropper);
 }
 
 tw_status tw_tables_from_document(const tw_document *document, const tw_tables_options *options,

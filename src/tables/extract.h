@@ -3,6 +3,7 @@
 #ifndef TW_TABLES_EXTRACT_H
 #define TW_TABLES_EXTRACT_H
 
+#include "tables/dropping.h"
 #include "tables/store.h"
 #include "text/reader.h"
 
@@ -32,6 +33,7 @@ typedef struct tw_extractor {
     TW_ARRAY(tw_node) unsearched;        /* subtrees that the reader left out */
     /* By node: 1 + the group of a section whose rows were taken early, or 0. */
     TW_ARRAY(uint32_t) early_groups;
+    tw_dropper dropper; /* used if it has a query */
 } tw_extractor;
 
 void tw_extractor_start(tw_extractor *extractor, const tw_document *document);
@@ -43,6 +45,10 @@ bool tw_extractor_take_row(tw_extractor *extractor, tw_node row);
 tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables **tables);
 
 void tw_extractor_free(tw_extractor *extractor);
+
+/* Makes the parser leave out what matches a selector that needs no context. Call it once, before
+ * parsing. False if memory runs out. */
+bool tw_table_parser_drop(tw_table_parser *parser, const tw_selector *selector);
 
 /* As tw_tables_from_document(), for the tables at or below `root`. */
 tw_status tw_tables_from_subtree(const tw_document *document, tw_node root,

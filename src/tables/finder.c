@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "select/selector.h"
 #include "tables/extract.h"
 
 tw_string tw_document_base_href(const tw_document *document)
@@ -158,8 +159,9 @@ static tw_status find_tables_by_rows(const tw_parser_options *options, tw_string
                                      const tw_table_request *request, tw_found_tables *found)
 {
     tw_table_parser *parser = tw_table_parser_new(options, &request->extraction);
+    bool ready = parser && (!request->drop || tw_table_parser_drop(parser, request->drop));
     tw_status status =
-        parser ? tw_table_parser_parse(parser, html.data, html.len, &found->all) : TW_NO_MEMORY;
+        ready ? tw_table_parser_parse(parser, html.data, html.len, &found->all) : TW_NO_MEMORY;
     if (status == TW_LIMIT)
         note_table_limit(found, tw_table_parser_limit(parser), tw_table_parser_message(parser));
     if (status == TW_OK)
@@ -176,9 +178,10 @@ static tw_status find_tables_in_page(tw_parser *parser, const tw_parser_options 
     if (extent == 0)
         return TW_OK;
 
-    /* Selectors need the whole tree, and for a small page it is the faster way. */
+    /* Most selectors need the whole tree, and for a small page it is the faster way. */
     enum { SMALL_PAGE = 1 << 20 };
-    if (!request->select && !request->drop && extent > SMALL_PAGE)
+    bool needs_tree = request->select || (request->drop && !tw_needs_no_context(request->drop));
+    if (!needs_tree && extent > SMALL_PAGE)
         return find_tables_by_rows(options, html, request, found);
     tw_status status = parse_enough_for_tables(parser, html, extent, request);
     if (status == TW_LIMIT)

@@ -47,6 +47,17 @@ tw_table_parser *tw_table_parser_new(const tw_parser_options *parser_options,
     return parser;
 }
 
+bool tw_table_parser_drop(tw_table_parser *parser, const tw_selector *selector)
+{
+    const tw_allocator *allocator = parser->extractor.options.allocator;
+    tw_dropper *dropper = &parser->extractor.dropper;
+    *dropper = (tw_dropper){tw_query_new(selector, allocator), tw_parser_document(parser->parser),
+                            allocator};
+    if (dropper->query)
+        tw_query_use(dropper->query, dropper->document);
+    return dropper->query != NULL;
+}
+
 void tw_table_parser_free(tw_table_parser *parser)
 {
     if (!parser)

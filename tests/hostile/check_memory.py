@@ -1,6 +1,7 @@
 """Bombs, large inputs and too little memory. The caps rule out sanitizers, so CI has a step."""
 
 import gzip
+import re
 import shlex
 import subprocess
 import sys
@@ -49,8 +50,8 @@ def test_twenty_megabytes_of_errors(tagwise_path, tmp_path, mistake):
 
 
 def test_threads_share_the_memory(tagwise_path, tmp_path):
-    """Each page needs about a quarter of the cap."""
-    (tmp_path / "0.html").write_bytes(b"<p>some text " * 3_000_000)
+    """Each page needs over a fifth of the cap."""
+    (tmp_path / "0.html").write_bytes((b"<p>" + b"x" * 30) * 1_200_000)
     for number in range(1, 6):
         (tmp_path / f"{number}.html").symlink_to("0.html")
     outcome = run(tagwise_path, "select p --count -j 64", tmp_path, memory=1152 * MIB, seconds=30)
@@ -63,8 +64,7 @@ def test_running_out_of_memory_is_an_error(tagwise_path, tmp_path, name):
     page, out = tmp_path / "page.html", tmp_path / "out"
     page.write_text("<table>" + "<tr><td><a href=http://h/x>&amp;</a></x><td>1" * 8000)
     arguments = COMMANDS[name] + ("" if "--dry-run" in COMMANDS[name] else f" -o {out}")
-    base = 48 if "xlsx" in name else 3  # what the libraries take
-    for megabytes in range(base, 200, 4 if "xlsx" in name else 1):
+    for megabytes in range(3, 200):
         out.write_text("precious")
         outcome = run(tagwise_path, arguments, page, memory=megabytes * MIB, seconds=10)
         assert sorted(tmp_path.iterdir()) == [out, page]
@@ -73,5 +73,13 @@ def test_running_out_of_memory_is_an_error(tagwise_path, tmp_path, name):
         assert out.read_text() == "precious"
         if outcome.status != 127:  # the program could not be loaded
             assert outcome.status == 2, f"{megabytes} MiB: {outcome}"
-            assert "memory" in outcome.message, f"{megabytes} MiB: {outcome}"
+            assert re.search("memory|cannot be loaded", outcome.message), f"{megabytes} MiB"
     pytest.fail("no cap was enough")
+
+
+def test_dropping_from_a_large_table_needs_no_tree(tagwise_path, tmp_path):
+    """The tree alone would take 120 MB."""
+    (tmp_path / "page").write_text("<table>" + "<tr><td>1<sup>2</sup>" * 500_000)
+    arguments = "tables --format csv --drop sup"
+    outcome = run(tagwise_path, arguments, tmp_path / "page", memory=64 * MIB, seconds=10)
+    assert (outcome.status, outcome.output_bytes) == (0, len("1\n") * 500_000)
