@@ -16,6 +16,9 @@ typedef struct py_node {
 /* The keywords of every function that parses, in the order that py_read_parse_options() takes. */
 #define PY_PARSE_KEYWORDS                                                                          \
     "encoding", "scripting", "max_input_bytes", "max_depth", "max_copied_nodes"
+#define PY_PARSE_KEYWORDS_IN_DOC                                                                   \
+    "encoding=None, scripting=False, max_input_bytes=None, max_depth=None, "                       \
+    "max_copied_nodes=None"
 enum { PY_PARSE_KEYWORD_COUNT = 5 };
 
 typedef struct py_parse_options {
@@ -72,6 +75,17 @@ static inline bool py_is_node(PyObject *object)
 /* Parses with the GIL released. `context` is a str for a fragment, and otherwise NULL. Of the
  * options it takes scripting and the three limits. */
 py_document *py_parse(py_source *source, PyObject *context, const tw_parser_options *options);
+
+/* Whether they agree in what PY_PARSE_KEYWORDS set. */
+bool py_parse_alike(const tw_parser_options *a, const tw_parser_options *b);
+
+/* An idle or a new parser for documents, or NULL with no exception; and the way back. */
+tw_parser *py_take_parser(const tw_parser_options *options);
+void py_keep_parser(tw_parser *parser, const tw_parser_options *options);
+
+/* Between these a node's tree cannot change, and for a large node the GIL is released. */
+PyThreadState *py_begin_reading(const py_node *node);
+void py_end_reading(const py_node *node, PyThreadState *thread);
 
 /* Sets a parser's context from the argument of that name. */
 bool py_set_context(tw_parser *parser, PyObject *context);

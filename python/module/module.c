@@ -14,17 +14,23 @@ PyObject *py_raise(tw_status status, const char *message)
     return NULL;
 }
 
-PyObject *py_raise_for_parser(tw_parser *parser, tw_status status)
+PyObject *py_raise_limit(tw_limit limit, const char *message)
 {
-    static const char *const keywords[TW_LIMIT_STORAGE + 1] = {
+    static const char *const keywords[] = {
         [TW_LIMIT_INPUT] = "max_input_bytes",
         [TW_LIMIT_DEPTH] = "max_depth",
         [TW_LIMIT_COPIES] = "max_copied_nodes",
+        [TW_LIMIT_ERRORS] = "max_errors",
     };
-    const char *keyword = keywords[tw_parser_limit(parser)];
-    if (keyword && !PyErr_Occurred())
-        return PyErr_Format(py_limit_error, "%s; %s= sets it", tw_parser_message(parser), keyword);
-    return py_raise(status, status == TW_LIMIT ? tw_parser_message(parser) : NULL);
+    if ((size_t)limit < TW_COUNT_OF(keywords) && keywords[limit] && !PyErr_Occurred())
+        return PyErr_Format(py_limit_error, "%s; %s= sets it", message, keywords[limit]);
+    return py_raise(TW_LIMIT, message);
+}
+
+PyObject *py_raise_for_parser(tw_parser *parser, tw_status status)
+{
+    return status == TW_LIMIT ? py_raise_limit(tw_parser_limit(parser), tw_parser_message(parser))
+                              : py_raise(status, NULL);
 }
 
 static bool bind_keyword(const py_signature *signature, PyObject *keyword, PyObject *value,
@@ -106,8 +112,8 @@ bool py_intern_all(const char *const *spellings, size_t count, PyObject **names)
     return true;
 }
 
-static bool add_exception(PyObject *module, PyObject **exception, const char *name, const char *doc,
-                          PyObject *bases)
+bool py_add_exception(PyObject *module, PyObject **exception, const char *name, const char *doc,
+                      PyObject *bases)
 {
     *exception = PyErr_NewExceptionWithDoc(name, doc, bases, NULL);
     return *exception && PyModule_AddObjectRef(module, strchr(name, '.') + 1, *exception) == 0;
@@ -115,14 +121,14 @@ static bool add_exception(PyObject *module, PyObject **exception, const char *na
 
 static bool add_basics(PyObject *module)
 {
-    return add_exception(module, &py_error, "tagwise.Error",
-                         "The base of tagwise's own exceptions. Malformed HTML raises none.",
-                         PyExc_ValueError) &&
-           add_exception(module, &py_limit_error, "tagwise.LimitError",
-                         "The input is past a limit, which the message names.", py_error) &&
-           add_exception(module, &py_selector_error, "tagwise.SelectorError",
-                         "A selector is not valid. `offset` is the index of the fault in it.",
-                         py_error) &&
+    return py_add_exception(module, &py_error, "tagwise.Error",
+                            "The base of tagwise's own exceptions. Malformed HTML raises none.",
+                            PyExc_ValueError) &&
+           py_add_exception(module, &py_limit_error, "tagwise.LimitError",
+                            "The input is past a limit, which the message names.", py_error) &&
+           py_add_exception(module, &py_selector_error, "tagwise.SelectorError",
+                            "A selector is not valid. `offset` is the index of the fault in it.",
+                            py_error) &&
            PyModule_AddStringConstant(module, "__version__", TW_VERSION) == 0 &&
            PyModule_AddStringConstant(module, "KERNEL", tw_kernel_name(tw_kernel_default())) == 0;
 }
@@ -143,6 +149,9 @@ static bool (*const parts[])(PyObject *) = {
     /* The jobs. */
     py_add_html_parser,
     py_add_soup,
+    py_add_tables,
+    py_add_lint,
+    py_add_rewrite,
 };
 
 PyMODINIT_FUNC PyInit__core(void);

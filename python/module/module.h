@@ -31,6 +31,9 @@ bool py_add_tokenize(PyObject *module);
 bool py_add_tokenizer(PyObject *module);
 bool py_add_entities(PyObject *module);
 /* The jobs. */
+bool py_add_tables(PyObject *module);
+bool py_add_lint(PyObject *module);
+bool py_add_rewrite(PyObject *module);
 bool py_add_html_parser(PyObject *module);
 bool py_add_soup(PyObject *module);
 
@@ -44,6 +47,13 @@ PyObject *py_raise(tw_status status, const char *message);
 
 /* The same for a parser that failed. A limit's message names the keyword that raises it. */
 PyObject *py_raise_for_parser(tw_parser *parser, tw_status status);
+
+/* The same for TW_LIMIT from anything that gives a limit and a message as a parser does. */
+PyObject *py_raise_limit(tw_limit limit, const char *message);
+
+/* Makes the class `name`, such as "tagwise.Error", and adds it to the module. */
+bool py_add_exception(PyObject *module, PyObject **exception, const char *name, const char *doc,
+                      PyObject *bases);
 
 /* ---- Arguments ---- */
 

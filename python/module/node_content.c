@@ -10,20 +10,30 @@
 
 typedef tw_status writer(const tw_document *tree, tw_node node, tw_buffer *out);
 
-static PyObject *write_string(PyObject *self, writer *write)
+PyThreadState *py_begin_reading(const py_node *node)
 {
-    py_document *document = py_document_of(self);
-    tw_span span = tw_node_span(document->tree, py_id_of(self));
-    size_t size = py_id_of(self) == TW_ROOT ? document->source->text.len
-                  : span.end > span.start   ? (size_t)(span.end - span.start)
-                                            : 0;
-    tw_buffer out = py_borrow_buffer();
+    py_document *document = node->document;
+    tw_span span = tw_node_span(document->tree, node->id);
+    size_t size = node->id == TW_ROOT     ? document->source->text.len
+                  : span.end > span.start ? (size_t)(span.end - span.start)
+                                          : 0;
     document->readers++;
     /* This is quicker than parsing. A waiting edit goes first, or it might never have its turn. */
-    PyThreadState *thread = py_release_gil(document->waiting_edits ? 0 : size / 4);
-    write(document->tree, py_id_of(self), &out);
+    return py_release_gil(document->waiting_edits ? 0 : size / 4);
+}
+
+void py_end_reading(const py_node *node, PyThreadState *thread)
+{
     py_take_gil(thread);
-    document->readers--;
+    node->document->readers--;
+}
+
+static PyObject *write_string(PyObject *self, writer *write)
+{
+    tw_buffer out = py_borrow_buffer();
+    PyThreadState *thread = py_begin_reading((py_node *)self);
+    write(py_tree_of(self), py_id_of(self), &out);
+    py_end_reading((py_node *)self, thread);
     return py_finish_string(&out);
 }
 

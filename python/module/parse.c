@@ -30,17 +30,17 @@ typedef struct kept_parser {
 static kept_parser idle_parsers[16];
 static size_t idle_count;
 
-static bool are_alike(const tw_parser_options *a, const tw_parser_options *b)
+bool py_parse_alike(const tw_parser_options *a, const tw_parser_options *b)
 {
     return a->scripting == b->scripting && a->max_input_bytes == b->max_input_bytes &&
            a->max_depth == b->max_depth && a->max_copied_nodes == b->max_copied_nodes;
 }
 
-static tw_parser *take_parser(const tw_parser_options *options)
+tw_parser *py_take_parser(const tw_parser_options *options)
 {
     for (size_t i = idle_count; i-- > 0;) {
         tw_parser *parser = idle_parsers[i].parser;
-        if (are_alike(&idle_parsers[i].options, options)) {
+        if (py_parse_alike(&idle_parsers[i].options, options)) {
             if (i < --idle_count)
                 idle_parsers[i] = idle_parsers[idle_count];
             return parser;
@@ -49,7 +49,7 @@ static tw_parser *take_parser(const tw_parser_options *options)
     return tw_parser_new(options);
 }
 
-static void keep_parser(tw_parser *parser, const tw_parser_options *options)
+void py_keep_parser(tw_parser *parser, const tw_parser_options *options)
 {
     if (idle_count == TW_COUNT_OF(idle_parsers))
         tw_parser_free(idle_parsers[--idle_count].parser);
@@ -84,7 +84,7 @@ bool py_set_context(tw_parser *parser, PyObject *context)
 
 static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parser_options *options)
 {
-    tw_parser *parser = take_parser(options);
+    tw_parser *parser = py_take_parser(options);
     if (!parser)
         return (tw_document *)PyErr_NoMemory();
     if (context && !py_set_context(parser, context)) {
@@ -107,7 +107,7 @@ static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parse
     }
     if (tree && text.len <= PY_LONGEST_FOR_REUSE &&
         (!context || tw_parser_set_context(parser, NULL) == TW_OK))
-        keep_parser(parser, options);
+        py_keep_parser(parser, options);
     else
         tw_parser_free(parser);
     return tree;
@@ -180,13 +180,9 @@ static PyObject *parse_fragment(PyObject *Py_UNUSED(module), PyObject *const *ar
     return parse_object(values[0], values[1] ? values[1] : py_tag_names[TW_TAG_BODY], values + 2);
 }
 
-#define KEYWORDS_IN_DOC                                                                            \
-    "*, encoding=None, scripting=False, max_input_bytes=None, max_depth=None, "                    \
-    "max_copied_nodes=None"
-
 static PyMethodDef functions[] = {
     {"parse", PY_FUNCTION(parse), METH_FASTCALL | METH_KEYWORDS,
-     "parse(source, " KEYWORDS_IN_DOC ")\n--\n\n"
+     "parse(source, *, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
      "Builds the tree that a browser would, from a str, bytes or a file object.\n\n"
      "`encoding` is the charset that came with some bytes, as in an HTTP header; only a byte\n"
      "order mark beats it. `scripting` reads `noscript` as text. Past a limit it raises\n"
@@ -194,7 +190,7 @@ static PyMethodDef functions[] = {
      ">>> tagwise.parse('<title>Tides</title><p>High<p>Low').body.html\n"
      "'<body><p>High</p><p>Low</p></body>'"},
     {"parse_fragment", PY_FUNCTION(parse_fragment), METH_FASTCALL | METH_KEYWORDS,
-     "parse_fragment(source, context='body', " KEYWORDS_IN_DOC ")\n--\n\n"
+     "parse_fragment(source, context='body', *, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
      "Parses the content of an element, as setting `innerHTML` does.\n\n"
      "`context` is that element's name: 'td', or 'svg path' and 'math mi' for the other\n"
      "namespaces. The keywords are those of parse().\n\n"

@@ -220,36 +220,23 @@ static bool take(py_stream *stream, PyObject *content)
     return add_mark(stream, last_mark(stream).file + (uint64_t)len, NULL);
 }
 
-static bool is_sound(const py_stream *stream)
-{
-    if (stream->is_broken)
-        PyErr_SetString(PyExc_ValueError, "the input cannot be read on after an earlier failure");
-    return !stream->is_broken;
-}
-
-bool py_stream_push(py_stream *stream, PyObject *content, uint64_t done, tw_string *chunk)
-{
-    if (!is_sound(stream))
-        return false;
-    drop_chunks(stream, done);
-    size_t old_len = stream->text.len;
-    stream->is_broken = !take(stream, content);
-    tw_string text = tw_buffer_string(&stream->text);
-    *chunk = (tw_string){text.data + old_len, text.len - old_len};
-    return !stream->is_broken;
-}
-
 bool py_stream_read(py_stream *stream, uint64_t done, tw_string *chunk, bool *is_last)
 {
-    stream->is_broken |= !stream->file; /* the garbage collector took it */
-    PyObject *result =
-        is_sound(stream) ? PyObject_CallMethod(stream->file, "read", "i", READ_SIZE) : NULL;
+    if (stream->is_broken || !stream->file) { /* the garbage collector can take the file */
+        PyErr_SetString(PyExc_ValueError, "the input cannot be read on after an earlier failure");
+        return false;
+    }
+    PyObject *result = PyObject_CallMethod(stream->file, "read", "i", READ_SIZE);
     if (!result)
         return false;
     PyObject *content = py_content_of_read(result);
     Py_DECREF(result);
-    stream->is_broken = !content || !py_stream_push(stream, content, done, chunk);
+    drop_chunks(stream, done);
+    size_t old_len = stream->text.len;
+    stream->is_broken = !content || !take(stream, content);
     Py_XDECREF(content);
+    tw_string text = tw_buffer_string(&stream->text);
+    *chunk = (tw_string){text.data + old_len, text.len - old_len};
     *is_last = stream->file_has_ended;
     return !stream->is_broken;
 }
@@ -282,6 +269,46 @@ py_source *py_stream_source(const py_stream *stream)
         return (py_source *)PyErr_NoMemory();
     }
     return source;
+}
+
+static py_source *part_since(const py_stream *stream, py_stream_mark from)
+{
+    py_source *part = py_source_new();
+    if (!part)
+        return NULL;
+    py_stream_mark to = last_mark(stream);
+    tw_encoding likely = stream->sniffed.encoding;
+    part->encoding = stream->encoding                            ? stream->encoding
+                     : likely && py_encoding_keeps_ascii(likely) ? likely
+                                                                 : TW_ENCODING_UTF_8;
+    part->evidence = stream->sniffed.evidence;
+    part->unit = stream->encoding ? py_encoding_unit(stream->encoding) : PY_UNIT_BYTE;
+    part->codec_state = Py_XNewRef(from.codec_state);
+    size_t len = (size_t)(to.file - from.file);
+    part->original = PyBytes_FromStringAndSize(
+        tw_buffer_string(&stream->bytes).data + (from.file - stream->start.file), (Py_ssize_t)len);
+    if (part->unit != PY_UNIT_BYTE) {
+        part->converted_from = (size_t)(to.text - from.text);
+        tw_put(&part->converted,
+               (tw_string){tw_buffer_string(&stream->text).data + (from.text - stream->start.text),
+                           part->converted_from});
+    }
+    if (!part->original || part->converted.status != TW_OK) {
+        Py_DECREF(part);
+        return (py_source *)PyErr_NoMemory();
+    }
+    part->text = part->unit == PY_UNIT_BYTE ? (tw_string){PyBytes_AS_STRING(part->original), len}
+                                            : tw_buffer_string(&part->converted);
+    return part;
+}
+
+py_source *py_stream_push(py_stream *stream, tw_string bytes, bool is_last)
+{
+    drop_chunks(stream, UINT64_MAX);
+    py_stream_mark from = last_mark(stream);
+    stream->kind = PY_STREAM_BINARY;
+    stream->file_has_ended = is_last;
+    return take_bytes(stream, bytes) ? part_since(stream, from) : NULL;
 }
 
 void py_stream_release(py_stream *stream)

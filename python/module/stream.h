@@ -40,12 +40,12 @@ typedef struct py_stream {
  * offset `done` is no longer needed. If it was read() that raised, the call can be repeated. */
 bool py_stream_read(py_stream *stream, uint64_t done, tw_string *chunk, bool *is_last);
 
-/* The same for a caller who brings the input, and so needs no `file`. `content` is exactly a str or
- * a bytes, and is empty at the end of the input and only there. */
-bool py_stream_push(py_stream *stream, PyObject *content, uint64_t done, tw_string *chunk);
-
 /* A copy of the text from `start.text` to the end of the last chunk. */
 py_source *py_stream_source(const py_stream *stream);
+
+/* For a stream of bytes that has no file: takes more of them, and gives the part that can now be
+ * converted, which may be empty. Until the encoding is settled, that of a part is provisional. */
+py_source *py_stream_push(py_stream *stream, tw_string bytes, bool is_last);
 
 /* Leaves it as {0}. It may run Python code. */
 void py_stream_release(py_stream *stream);

@@ -1,0 +1,75 @@
+#include "jobs.h"
+
+#include "base/ascii.h"
+#include "base/bytes.h"
+#include "base/utf8.h"
+#include "rewrite/advice.h"
+#include "str.h"
+
+PyObject *py_call_helper(const char *module, const char *function, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    PyObject *args = Py_VaBuildValue(format, values);
+    va_end(values);
+    PyObject *imported = args ? PyImport_ImportModule(module) : NULL;
+    PyObject *callable = imported ? PyObject_GetAttrString(imported, function) : NULL;
+    PyObject *result = callable ? PyObject_Call(callable, args, NULL) : NULL;
+    Py_XDECREF(callable);
+    Py_XDECREF(imported);
+    Py_XDECREF(args);
+    return result;
+}
+
+/* ---- Sources ---- */
+
+tw_string py_skip_bom(tw_string text)
+{
+    bool has_bom = text.len >= TW_BOM_BYTES && memcmp(text.data, TW_BOM, TW_BOM_BYTES) == 0;
+    return tw_after(text, has_bom ? TW_BOM_BYTES : 0);
+}
+
+/* ---- Templates ---- */
+
+static bool read_template_name(PyObject *name, py_template *template)
+{
+    py_utf8 utf8;
+    if (!py_utf8_from(name, "template", &utf8))
+        return false;
+    template->is_known = tw_template_from_name(utf8.text, &template->language);
+    py_utf8_release(&utf8);
+    return template->is_known ||
+           PyErr_Format(PyExc_ValueError, "template must be one of " TW_TEMPLATE_NAMES ", not %R",
+                        name);
+}
+
+static bool read_filename(PyObject *filename, py_template *template)
+{
+    PyObject *path;
+    if (!PyUnicode_FSConverter(filename, (void *)&path))
+        return false;
+    template->language = tw_template_detect(PyBytes_AS_STRING(path), "", 0);
+    template->is_known = template->language != TW_TEMPLATE_NONE;
+    template->is_xhtml = tw_names_xhtml(PyBytes_AS_STRING(path));
+    Py_DECREF(path);
+    return true;
+}
+
+static bool read_name_of_file(PyObject *source, py_template *template)
+{
+    if (PyUnicode_Check(source) || PyObject_CheckBuffer(source) ||
+        !PyObject_HasAttrString(source, "name"))
+        return true;
+    PyObject *name = PyObject_GetAttrString(source, "name"); /* it may be a descriptor's number */
+    bool ok = name && (!PyUnicode_Check(name) || read_filename(name, template));
+    Py_XDECREF(name);
+    return ok;
+}
+
+bool py_read_template(PyObject *name, PyObject *filename, PyObject *source, py_template *template)
+{
+    *template = (py_template){0};
+    return (py_is_given(filename) ? read_filename(filename, template)
+                                  : read_name_of_file(source, template)) &&
+           (!py_is_given(name) || read_template_name(name, template));
+}

@@ -1,0 +1,341 @@
+/* lint(), its findings and its rules. */
+#include "jobs.h"
+
+#include "base/ascii.h"
+#include "document.h"
+#include "str.h"
+
+/* ---- Records ---- */
+
+static PyStructSequence_Field finding_fields[] = {
+    {"code", "The rule, such as 'duplicate-attribute'."},
+    {"severity", "'error', 'warning' or 'style'."},
+    {"message", "The mistake, in one line."},
+    {"line", "From 1."},
+    {"column", "From 1, in characters."},
+    {"start", "Where the markup concerned starts, as an index in the source."},
+    {"end", "Where it ends."},
+    {"effect", "What a browser does."},
+    {"fix", "What to do about it."},
+    {"related", "Another place that is involved, such as the opening tag; or None."},
+    {"conditional", "Whether it arises for only some outcomes of a template's conditions."},
+    {0},
+};
+
+static PyStructSequence_Field place_fields[] = {
+    {"message", "What is there."},
+    {"line", "From 1."},
+    {"column", "From 1, in characters."},
+    {"start", "Where its markup starts, as an index in the source."},
+    {"end", "Where it ends."},
+    {0},
+};
+
+static PyStructSequence_Field rule_fields[] = {
+    {"code", "Its name, such as 'duplicate-attribute'."},
+    {"severity", "'error', 'warning', or 'style' for one that is off by default."},
+    {"summary", "The mistake."},
+    {"effect", "What a browser does."},
+    {"fix", "What to do about it."},
+    {"example", "Markup that draws this finding."},
+    {0},
+};
+
+enum {
+    FINDING_FIELDS = TW_COUNT_OF(finding_fields) - 1,
+    PLACE_FIELDS = TW_COUNT_OF(place_fields) - 1,
+    RULE_FIELDS = TW_COUNT_OF(rule_fields) - 1
+};
+
+static PyTypeObject *finding_type, *place_type, *rule_type;
+
+/* Takes the references to `fields`, any of which may be NULL after a failure. */
+static PyObject *make_record(PyTypeObject *type, PyObject **fields, Py_ssize_t count)
+{
+    bool is_whole = true;
+    for (Py_ssize_t i = 0; i < count; i++)
+        is_whole &= fields[i] != NULL;
+    PyObject *record = is_whole ? PyStructSequence_New(type) : NULL;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (record)
+            PyStructSequence_SetItem(record, i, fields[i]);
+        else
+            Py_XDECREF(fields[i]);
+    }
+    if (record) /* it holds only strings, numbers and the like, so it is in no cycle */
+        PyObject_GC_UnTrack(record);
+    return record;
+}
+
+/* Findings repeat a few hundred sentences, so recent ones are shared. */
+static PyObject *shared_words(const char *words)
+{
+    enum { SLOTS = 256, LONGEST = 256 };
+    static PyObject *recent[SLOTS];
+    tw_string text = tw_string_of(words);
+    if (text.len == 0 || text.len > LONGEST)
+        return py_string(text);
+    PyObject **slot =
+        &recent[(text.len * 31 + (uint8_t)words[text.len / 2] * 7 + (uint8_t)words[1]) % SLOTS];
+    if (*slot &&
+        tw_equal((tw_string){PyUnicode_DATA(*slot), (size_t)PyUnicode_GET_LENGTH(*slot)}, text))
+        return Py_NewRef(*slot);
+    PyObject *string = py_string(text);
+    if (string && PyUnicode_IS_ASCII(string))
+        Py_XSETREF(*slot, Py_NewRef(string));
+    return string;
+}
+
+/* The linter saw the text without its first `skipped` bytes. */
+typedef struct linted_text {
+    py_source *source;
+    size_t skipped;
+} linted_text;
+
+static PyObject *index_of(linted_text text, uint64_t offset)
+{
+    return PyErr_Occurred() ? NULL : py_offset_object(text.source, offset + text.skipped);
+}
+
+static PyObject *make_related(linted_text text, const tw_finding *finding)
+{
+    if (finding->related.line == 0)
+        Py_RETURN_NONE;
+    PyObject *fields[PLACE_FIELDS] = {
+        shared_words(finding->related_message), PyLong_FromUnsignedLongLong(finding->related.line),
+        PyLong_FromUnsignedLongLong(finding->related.column),
+        index_of(text, finding->related_span.start), index_of(text, finding->related_span.end)};
+    return make_record(place_type, fields, PLACE_FIELDS);
+}
+
+static PyObject *make_finding(linted_text text, const tw_finding *finding)
+{
+    PyObject *fields[FINDING_FIELDS] = {shared_words(finding->code),
+                                        shared_words(tw_severity_name(finding->severity)),
+                                        shared_words(finding->message),
+                                        PyLong_FromUnsignedLongLong(finding->position.line),
+                                        PyLong_FromUnsignedLongLong(finding->position.column),
+                                        index_of(text, finding->span.start),
+                                        index_of(text, finding->span.end),
+                                        shared_words(finding->effect),
+                                        shared_words(finding->fix),
+                                        make_related(text, finding),
+                                        PyBool_FromLong(finding->conditional)};
+    return make_record(finding_type, fields, FINDING_FIELDS);
+}
+
+static PyObject *finding_str(PyObject *self)
+{
+    enum { CODE, SEVERITY, MESSAGE, LINE, COLUMN };
+    return PyUnicode_FromFormat("%S:%S: %S: %S [%S]", PyTuple_GET_ITEM(self, LINE),
+                                PyTuple_GET_ITEM(self, COLUMN), PyTuple_GET_ITEM(self, SEVERITY),
+                                PyTuple_GET_ITEM(self, MESSAGE), PyTuple_GET_ITEM(self, CODE));
+}
+
+/* ---- Choosing rules ---- */
+
+/* How closely some names name each rule: 0 not at all, then by "all", by "style", by its code. */
+typedef struct rule_mentions {
+    uint8_t closeness[TW_RULE_COUNT];
+} rule_mentions;
+
+static bool note_rule_name(PyObject *name, rule_mentions *mentions)
+{
+    py_utf8 utf8;
+    if (!py_utf8_from(name, "a rule's code", &utf8))
+        return false;
+    bool named[TW_RULE_COUNT] = {0};
+    tw_lint_rule single;
+    bool is_known = tw_lint_set_rules(named, utf8.text, true);
+    uint8_t closeness = tw_lint_rule_from_code(utf8.text, &single)             ? 3
+                        : tw_equal_ignoring_case(utf8.text, TW_LITERAL("all")) ? 1
+                                                                               : 2;
+    py_utf8_release(&utf8);
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+        if (named[rule] && mentions->closeness[rule] < closeness)
+            mentions->closeness[rule] = closeness;
+    return is_known ||
+           PyErr_Format(PyExc_ValueError, "there is no rule %R; lint_rules() lists them", name);
+}
+
+static bool note_rule_names(PyObject *names, rule_mentions *mentions)
+{
+    if (!py_is_given(names))
+        return true;
+    if (PyUnicode_Check(names))
+        return note_rule_name(names, mentions);
+    PyObject *tuple = PySequence_Tuple(names);
+    bool ok = tuple != NULL;
+    for (Py_ssize_t i = 0; ok && i < PyTuple_GET_SIZE(tuple); i++)
+        ok = note_rule_name(PyTuple_GET_ITEM(tuple, i), mentions);
+    Py_XDECREF(tuple);
+    return ok;
+}
+
+/* Keywords have no order, so the closer name decides, and `ignore` if they are as close. */
+static bool choose_rules(PyObject *ignore, PyObject *enable, bool *enabled)
+{
+    if (!ignore && !enable)
+        return true;
+    rule_mentions off = {0};
+    rule_mentions on = {0};
+    if (!note_rule_names(ignore, &off) || !note_rule_names(enable, &on))
+        return false;
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+        if (off.closeness[rule] || on.closeness[rule])
+            enabled[rule] = on.closeness[rule] > off.closeness[rule];
+    return true;
+}
+
+/* ---- Checking ---- */
+
+typedef struct kept_linter {
+    tw_linter *linter;
+    tw_lint_options options;
+} kept_linter;
+
+static kept_linter idle_linters[4];
+static size_t idle_count;
+
+static tw_linter *take_linter(const tw_lint_options *options)
+{
+    if (idle_count > 0) {
+        const kept_linter *kept = &idle_linters[--idle_count];
+        if (py_parse_alike(&kept->options.parser, &options->parser) &&
+            kept->options.max_errors == options->max_errors &&
+            memcmp(kept->options.enabled, options->enabled, sizeof options->enabled) == 0)
+            return kept->linter;
+        tw_linter_free(kept->linter);
+    }
+    return tw_linter_new(options);
+}
+
+static PyObject *list_findings(tw_linter *linter, linted_text text)
+{
+    PyObject *list = PyList_New(0);
+    for (const tw_finding *finding; list && (finding = tw_linter_next(linter));) {
+        PyObject *record = make_finding(text, finding);
+        if (!record || PyList_Append(list, record) < 0)
+            Py_CLEAR(list);
+        Py_XDECREF(record);
+    }
+    return list;
+}
+
+static PyObject *check(py_source *source, py_template template, const tw_lint_options *options)
+{
+    tw_linter *linter = take_linter(options);
+    if (!linter)
+        return PyErr_NoMemory();
+    tw_string text = py_text_after_bom(source);
+    PyThreadState *thread = py_release_gil(text.len);
+    tw_status status =
+        tw_linter_check(linter, text.data, text.len, py_template_language(template, text));
+    py_take_gil(thread);
+
+    PyObject *findings =
+        status == TW_OK ? list_findings(linter, (linted_text){source, source->text.len - text.len})
+        : status == TW_LIMIT ? py_raise_limit(tw_linter_limit(linter), tw_linter_message(linter))
+                             : py_raise(status, NULL);
+    if (findings && text.len < PY_LONGEST_FOR_A_KEPT_JOB && idle_count < TW_COUNT_OF(idle_linters))
+        idle_linters[idle_count++] = (kept_linter){linter, *options};
+    else
+        tw_linter_free(linter);
+    return findings;
+}
+
+static PyObject *lint(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
+                      PyObject *keywords)
+{
+    enum { SOURCE, TEMPLATE, FILENAME, IGNORE, ENABLE, MAX_ERRORS, PARSE_KEYWORDS };
+    static const py_signature signature = {
+        "lint",
+        1,
+        1,
+        {"source", "template", "filename", "ignore", "enable", "max_errors", PY_PARSE_KEYWORDS}};
+    static tw_lint_options defaults; /* working them out takes as long as a snippet does */
+    if (!defaults.parser.max_depth)
+        defaults = tw_lint_defaults();
+    PyObject *values[PARSE_KEYWORDS + PY_PARSE_KEYWORD_COUNT] = {0};
+    tw_lint_options options = defaults;
+    py_template template;
+    py_parse_options parsing;
+    if (!py_bind(&signature, args, count, keywords, values) ||
+        !py_read_template(values[TEMPLATE], values[FILENAME], values[SOURCE], &template) ||
+        !choose_rules(values[IGNORE], values[ENABLE], options.enabled) ||
+        !py_read_size(values[MAX_ERRORS], "max_errors", &options.max_errors) ||
+        !py_read_parse_options(values + PARSE_KEYWORDS, &parsing))
+        return NULL;
+    options.parser = parsing.parser;
+    options.parser.keep_bom = true; /* the source's own is left out, so another is text */
+    py_source *source = py_source_from(values[SOURCE], &parsing.source);
+    PyObject *findings = source ? check(source, template, &options) : NULL;
+    Py_XDECREF(source);
+    return findings;
+}
+
+static PyObject *lint_rules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none))
+{
+    PyObject *rules = PyDict_New();
+    for (tw_lint_rule rule = 0; rules && rule < TW_RULE_COUNT; rule++) {
+        tw_lint_rule_info info = tw_lint_rule_describe(rule);
+        PyObject *fields[RULE_FIELDS] = {
+            shared_words(info.code),    shared_words(tw_severity_name(info.severity)),
+            shared_words(info.summary), shared_words(info.effect),
+            shared_words(info.fix),     py_string(info.example)};
+        PyObject *record = make_record(rule_type, fields, RULE_FIELDS);
+        if (!record || PyDict_SetItem(rules, PyTuple_GET_ITEM(record, 0), record) < 0)
+            Py_CLEAR(rules);
+        Py_XDECREF(record);
+    }
+    return rules;
+}
+
+static PyMethodDef functions[] = {
+    {"lint", PY_FUNCTION(lint), METH_FASTCALL | METH_KEYWORDS,
+     "lint(source, *, template=None, filename=None, ignore=None, enable=None, "
+     "max_errors=None, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
+     "What a browser silently forgave in a page, partial or template: a Finding for each "
+     "mistake.\n\n"
+     "`template` is 'jinja', 'php', 'erb', 'handlebars', 'vue' or 'none'; by default the "
+     "extension\n"
+     "of `filename`, or else the delimiters, tell. `ignore` and `enable` take one or several of\n"
+     "the rules' codes, 'style' and 'all'. Past `max_errors`, by default a million and one for "
+     "each\n"
+     "16 bytes, it raises LimitError. The other keywords are those of parse().\n\n"
+     ">>> print(*tagwise.lint('<div><span>Calm</div>'))\n"
+     "1:6: error: <span> is never closed [unclosed-element]"},
+    {"lint_rules", lint_rules, METH_NOARGS,
+     "lint_rules()\n--\n\n"
+     "Every rule of lint(), by its code.\n\n"
+     ">>> tagwise.lint_rules()['duplicate-id'].summary\n"
+     "'Two elements have the same id.'"},
+    {0},
+};
+
+static bool add_record_type(PyObject *module, PyTypeObject **type,
+                            PyStructSequence_Desc *description)
+{
+    *type = PyStructSequence_NewType(description);
+    if (*type) /* a record is allocated and freed by its type's attribute `n_fields` */
+        (*type)->tp_flags |= Py_TPFLAGS_IMMUTABLETYPE;
+    return *type && PyModule_AddType(module, *type) == 0;
+}
+
+bool py_add_lint(PyObject *module)
+{
+    static PyStructSequence_Desc finding = {
+        "tagwise.Finding", "A mistake that lint() found. str() gives it in one line.",
+        finding_fields, FINDING_FIELDS};
+    static PyStructSequence_Desc place = {"tagwise.RelatedPlace",
+                                          "A second place that a Finding concerns.", place_fields,
+                                          PLACE_FIELDS};
+    static PyStructSequence_Desc rule = {"tagwise.LintRule", "A rule of lint(), explained.",
+                                         rule_fields, RULE_FIELDS};
+    if (!add_record_type(module, &finding_type, &finding))
+        return false;
+    finding_type->tp_str = finding_str;
+    return add_record_type(module, &place_type, &place) &&
+           add_record_type(module, &rule_type, &rule) &&
+           PyModule_AddFunctions(module, functions) == 0;
+}

@@ -1,0 +1,207 @@
+/* From the core's tables to lists of str. */
+#include "tables.h"
+
+#include "base/buffer.h"
+#include "jobs.h"
+#include "str.h"
+#include "tables/decimal.h"
+#include "tables/slots.h"
+#include "tagwise/io/url.h" /* for its limit alone */
+
+/* A slot that has been filled. The grid holds the reference. */
+typedef struct filled_slot {
+    tw_string text;
+    PyObject *string;
+} filled_slot;
+
+typedef struct grid_maker {
+    tw_table_reader *reader;
+    size_t columns;
+    bool blank_spans;
+    bool of_links;
+    filled_slot left;
+    filled_slot *above; /* by column; made for the first cell that spans down */
+} grid_maker;
+
+static bool holds(filled_slot slot, tw_string text)
+{
+    return slot.text.data == text.data && slot.text.len == text.len;
+}
+
+/* One string serves every slot of a span, so memory follows the text that was written. */
+static PyObject *spanning_string(grid_maker *maker, const tw_cell *cell, size_t column,
+                                 tw_string text)
+{
+    if (cell->rowspan > 1 && !maker->above &&
+        !(maker->above = calloc(maker->columns, sizeof *maker->above)))
+        return PyErr_NoMemory();
+    PyObject *string = holds(maker->left, text) ? Py_NewRef(maker->left.string)
+                       : maker->above && holds(maker->above[column], text)
+                           ? Py_NewRef(maker->above[column].string)
+                           : py_string(text);
+    maker->left = (filled_slot){text, string};
+    if (cell->rowspan > 1)
+        maker->above[column] = maker->left;
+    return string;
+}
+
+static PyObject *make_row(grid_maker *maker, size_t row)
+{
+    PyObject *list = PyList_New((Py_ssize_t)maker->columns);
+    for (size_t column = 0; list && column < maker->columns; column++) {
+        const tw_cell *cell = tw_slot_cell(maker->reader, row, column, maker->blank_spans);
+        tw_string text = maker->of_links ? cell->link : cell->text;
+        bool spans = cell->colspan > 1 || cell->rowspan > 1;
+        py_fill_list(&list, column,
+                     spans ? spanning_string(maker, cell, column, text) : py_string(text));
+    }
+    return list;
+}
+
+static tw_table_reader *open_reader(const py_table *table)
+{
+    tw_table_reader *reader;
+    tw_status status = tw_table_reader_new(table->table, &reader);
+    if (status == TW_LIMIT)
+        PyErr_Format(py_limit_error,
+                     "table %zd: its grid of %zd rows and at least %zd columns is over the 100 "
+                     "million slots that a page's tables share (the grid limit)",
+                     table->index, table->row_count, table->column_count);
+    else if (status != TW_OK)
+        py_raise(status, NULL);
+    return reader;
+}
+
+static PyObject *make_grid(const py_table *table, bool of_links)
+{
+    grid_maker maker = {open_reader(table), (size_t)table->column_count, table->store->blank_spans,
+                        of_links};
+    if (!maker.reader)
+        return NULL;
+    /* The collector would find no garbage in the new rows, and could show them half filled. */
+    bool collects = PyGC_Disable();
+    PyObject *grid = PyList_New(table->row_count);
+    for (size_t row = 0; grid && tw_table_reader_next_row(maker.reader); row++)
+        py_fill_list(&grid, row, make_row(&maker, row));
+    py_resume_collector(collects);
+    free(maker.above);
+    tw_table_reader_free(maker.reader);
+    return grid;
+}
+
+static PyObject *make_links(const py_table *table)
+{
+    const py_table_store *store = table->store;
+    if (!store->has_links)
+        Py_RETURN_NONE;
+    tw_string href = tw_buffer_string(&store->found.base_href);
+    if (href.len > TW_URL_MAX_BASE) /* it would be repeated in every link */
+        return PyErr_Format(py_limit_error, "the page's <base href> is longer than %d bytes",
+                            TW_URL_MAX_BASE);
+    PyObject *grid = make_grid(table, true);
+    if (!grid || (store->base == Py_None && href.len == 0))
+        return grid;
+    return py_call_helper("tagwise._tables", "resolve_links", "(NON)", grid, store->base,
+                          py_string(href));
+}
+
+static PyObject *list_keys(const tw_table_keys *keys)
+{
+    bool collects = PyGC_Disable();
+    PyObject *list = PyList_New((Py_ssize_t)keys->count);
+    for (size_t i = 0; list && i < keys->count; i++)
+        py_fill_list(&list, i, py_string(keys->names[i]));
+    py_resume_collector(collects);
+    return list;
+}
+
+/* Each key is a string of its own, so a long heading over many columns multiplies. */
+static bool check_size_of_keys(const py_table *table, tw_table_reader *reader)
+{
+    enum { MOST_BYTES = 256 << 20 };
+    uint64_t bytes = 0;
+    for (Py_ssize_t row = 0; row < table->header_rows && tw_table_reader_next_row(reader); row++)
+        for (Py_ssize_t column = 0; row >= table->title_rows && column < table->column_count;
+             column++)
+            bytes += tw_table_reader_cell(reader, (size_t)column)->text.len;
+    tw_table_reader_rewind(reader);
+    return bytes <= MOST_BYTES ||
+           PyErr_Format(py_limit_error, "table %zd: its keys would take over 256 MiB",
+                        table->index);
+}
+
+/* The keys, and bytes that say for each column whether a key for its links follows its own. */
+static PyObject *make_fields(const py_table *table)
+{
+    tw_table_reader *reader = open_reader(table);
+    if (!reader || !check_size_of_keys(table, reader)) {
+        tw_table_reader_free(reader);
+        return NULL;
+    }
+    bool *has_links = calloc((size_t)table->column_count + 1, sizeof *has_links);
+    if (has_links && table->store->has_links)
+        tw_mark_link_columns(reader, tw_table_describe(table->table), table->store->blank_spans,
+                             has_links);
+    tw_table_reader_free(reader);
+    tw_table_keys keys = {0};
+    tw_status status =
+        has_links ? tw_table_keys_make(table->table, has_links, &keys) : TW_NO_MEMORY;
+    PyObject *fields = status == TW_OK ? Py_BuildValue("(Ny#)", list_keys(&keys),
+                                                       (const char *)has_links, table->column_count)
+                                       : py_raise(status, NULL);
+    tw_table_keys_free(&keys);
+    free(has_links);
+    return fields;
+}
+
+PyObject *py_make_table_part(const py_table *table, py_table_part part)
+{
+    switch (part) {
+    case PY_TABLE_ROWS:
+        return make_grid(table, false);
+    case PY_TABLE_LINKS:
+        return make_links(table);
+    case PY_TABLE_FIELDS:
+        return make_fields(table);
+    case PY_TABLE_CAPTION:
+        return py_string(tw_table_describe(table->table)->caption);
+    default:
+        return py_string(tw_table_describe(table->table)->title);
+    }
+}
+
+/* ---- Numbers ---- */
+
+/* An int or a float; None for an empty cell; or False for any other text. */
+static PyObject *number_of(PyObject *value, char mark)
+{
+    py_utf8 utf8;
+    if (!py_utf8_from(value, "a cell", &utf8))
+        return NULL;
+    tw_decimal decimal;
+    bool is_empty = utf8.text.len == 0;
+    bool is_number = tw_parse_decimal(utf8.text, mark, &decimal);
+    py_utf8_release(&utf8);
+    if (!is_number)
+        return Py_NewRef(is_empty ? Py_None : Py_False);
+    return decimal.places > 0 ? PyFloat_FromDouble(decimal.value)
+                              : PyLong_FromDouble(decimal.value);
+}
+
+PyObject *py_column_numbers(PyObject *Py_UNUSED(module), PyObject *args)
+{
+    PyObject *values;
+    const char *mark;
+    if (!PyArg_ParseTuple(args, "O!s", &PyTuple_Type, &values, &mark))
+        return NULL;
+    PyObject *numbers = PyList_New(PyTuple_GET_SIZE(values));
+    for (Py_ssize_t i = 0; numbers && i < PyTuple_GET_SIZE(values); i++) {
+        PyObject *number = number_of(PyTuple_GET_ITEM(values, i), mark[0]);
+        py_fill_list(&numbers, (size_t)i, number);
+        if (number == Py_False) {
+            Py_DECREF(numbers);
+            Py_RETURN_NONE;
+        }
+    }
+    return numbers;
+}

@@ -1,0 +1,105 @@
+"""The parts of Table that are built on its rows, or on other Python libraries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urljoin, urlsplit
+
+from tagwise._core import Table, _numbers
+
+if TYPE_CHECKING:
+    from pandas import DataFrame  # type: ignore[import-untyped, import-not-found, unused-ignore]
+
+
+def describe(table: Table) -> str:
+    name = table.caption or table.title
+    name = name if len(name) <= 40 else name[:37] + "..."
+    label = f"{table.index} {name!r}" if name else table.index
+    return f"<Table {label}, {table.row_count} x {table.column_count}, line {table.line}>"
+
+
+def _is_base(address: str) -> bool:
+    try:
+        parts = urlsplit(address)
+    except ValueError:
+        return False
+    return bool(parts.scheme and (parts.netloc or parts.path.startswith("/")))
+
+
+def check_base(base: object) -> None:
+    if not isinstance(base, str):
+        raise TypeError(f"base must be a str, not {type(base).__name__}")
+    if not _is_base(base):
+        raise ValueError(
+            f"base must be the page's whole address, such as https://example.org/a/, not {base!r}"
+        )
+
+
+def _join(base: str, link: str) -> str:
+    try:
+        return urljoin(base, link)
+    except ValueError:  # what is no URL stays as written
+        return link
+
+
+def resolve_links(links: list[list[str]], address: str | None, href: str) -> list[list[str]]:
+    """Makes links absolute, given the page's address and the `href` of its `base` element."""
+    declared = _join(address or "", href.strip())
+    base = declared if _is_base(declared) else address
+    if not base:
+        return links
+    resolve = cache(lambda link: _join(base, link))
+    return [[link and resolve(link) for link in row] for row in links]
+
+
+def _body(table: Table) -> Iterable[Sequence[str]]:
+    """The rows below the header, with a field for each key."""
+    rows = table.rows[table.header_rows :]
+    _, has_links = table._fields
+    if table.links is None or not any(has_links):
+        return rows
+    places = [(column, grid) for column, more in enumerate(has_links) for grid in range(1 + more)]
+    pairs = zip(rows, table.links[table.header_rows :], strict=True)
+    return ([pair[grid][column] for column, grid in places] for pair in pairs)
+
+
+def records(table: Table) -> list[dict[str, str]]:
+    keys = table.keys
+    return [dict(zip(keys, row, strict=True)) for row in _body(table)] if keys else []
+
+
+def _typed(values: tuple[str, ...], decimal: str) -> tuple[Sequence[Any], str | None]:
+    """A column's values and their dtype, by the rule that workbooks follow."""
+    numbers = _numbers(values, decimal) or []
+    kinds = set(map(type, numbers))
+    if float in kinds:
+        return numbers, "float64"
+    if int in kinds:
+        return numbers, "int64" if len(kinds) == 1 else "Int64"
+    return values, None
+
+
+def to_pandas(table: Table, decimal: str | None, all_text: bool) -> DataFrame:
+    if decimal not in (None, ".", ","):
+        raise ValueError(f"decimal must be '.', ',' or None, not {decimal!r}")
+    try:
+        from pandas import DataFrame, Series
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            "to_pandas() needs pandas: pip install 'tagwise[pandas]'", name=error.name
+        ) from error
+
+    keys = table.keys
+    # Transposing with zip(*rows) would make an iterator for each row.
+    body = list(_body(table))
+    if not body or not keys:
+        return DataFrame(columns=keys)
+    is_link = [grid for more in table._fields[1] for grid in range(1 + more)]
+    columns = {}
+    for index, key in enumerate(keys):
+        text = tuple([row[index] for row in body])
+        values, dtype = (text, None) if all_text or is_link[index] else _typed(text, decimal or "")
+        columns[key] = Series(values, dtype=dtype)
+    return DataFrame(columns)
