@@ -2,8 +2,7 @@
 # Completion for zsh. The command says what to offer: see cli/describe.h.
 
 local -a answer offers
-answer=("${(@f)$(_call_program tagwise $words[1] --complete "${(@q)${(@Q)words[2,CURRENT-1]}}" \
-    "${(q)PREFIX}" 2>/dev/null)}")
+answer=("${(@f)$(${~words[1]} --complete "${(@Q)words[2,CURRENT-1]}" "$PREFIX" 2>/dev/null)}")
 compset -p ${#answer[2]}
 
 if [[ $answer[1] == files ]]; then
