@@ -6,10 +6,11 @@
 #include "module.h"
 
 typedef struct py_free_block {
+    PyObject ob_base; /* as its death left it: the type is set, and there are no references */
     struct py_free_block *next;
 } py_free_block;
 
-/* Start from {0}. The type must be static, with no GC support and no subclasses of its size. */
+/* Start from {0}. The type must be static, with no GC support. */
 typedef struct py_free_list {
     py_free_block *first;
     size_t count;
@@ -23,7 +24,12 @@ TW_INLINE void *py_free_list_take(py_free_list *list, PyTypeObject *type)
         return PyObject_New(PyObject, type);
     list->first = block->next;
     list->count--;
-    return PyObject_Init((PyObject *)block, type);
+#ifdef Py_REF_DEBUG
+    return PyObject_Init(&block->ob_base, type);
+#else
+    Py_SET_REFCNT(&block->ob_base, 1);
+    return block;
+#endif
 }
 
 /* As PyObject_Free(). */

@@ -2,9 +2,10 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
-#include "base/utf8.h"
 
 PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
+
+enum { LONGEST_SHORT_STRING = 16 };
 
 static const uint64_t high_bits = 0x8080808080808080;
 
@@ -27,17 +28,73 @@ size_t py_ascii_prefix(tw_string text)
     return at;
 }
 
-PyObject *py_string(tw_string text)
+static PyObject *ascii_string(tw_string text)
 {
-    if (text.len == 0)
-        return Py_NewRef(py_empty_string);
-    /* Python keeps the strings of one character. */
-    if (text.len == 1 || py_ascii_prefix(text) < text.len)
-        return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.len, "replace");
     PyObject *string = PyUnicode_New((Py_ssize_t)text.len, 127);
     if (string)
-        memcpy(PyUnicode_DATA(string), text.data, text.len);
+        memcpy((PyASCIIObject *)string + 1, text.data, text.len);
     return string;
+}
+
+/* Half the text tokens of a page are a line break and its indentation, or a mark of punctuation, so
+ * recent short strings are shared. Two loads that may overlap cover all the bytes of one. */
+static PyObject *short_string(tw_string text)
+{
+    enum { SLOT_BITS = 9 };
+    static struct {
+        uint64_t first, last;
+        PyObject *string;
+        size_t len;
+    } recent[1 << SLOT_BITS];
+    uint64_t first, last;
+    if (text.len >= 8) {
+        first = tw_load64(text.data);
+        last = tw_load64(text.data + text.len - 8);
+    } else if (text.len >= 4) {
+        uint32_t halves[2];
+        memcpy(&halves[0], text.data, 4);
+        memcpy(&halves[1], text.data + text.len - 4, 4);
+        first = halves[0];
+        last = halves[1];
+    } else {
+        first = (uint8_t)text.data[0] | (uint64_t)(uint8_t)text.data[text.len / 2] << 8;
+        last = (uint8_t)text.data[text.len - 1];
+    }
+    size_t slot =
+        ((first + text.len) * 0x9E3779B97F4A7C15 + last * 0xC2B2AE3D27D4EB4F) >> (64 - SLOT_BITS);
+    if (((recent[slot].first ^ first) | (recent[slot].last ^ last) |
+         (recent[slot].len ^ text.len)) == 0)
+        return Py_NewRef(recent[slot].string);
+
+    PyObject *string = (first | last) & high_bits ? py_non_ascii_string(text)
+                       : text.len == 1            ? PyUnicode_FromOrdinal(text.data[0])
+                                                  : ascii_string(text);
+    if (string) {
+        recent[slot].first = first;
+        recent[slot].last = last;
+        recent[slot].len = text.len;
+        Py_XSETREF(recent[slot].string, Py_NewRef(string));
+    }
+    return string;
+}
+
+/* For more than 8 bytes. */
+TW_INLINE bool is_ascii(tw_string text)
+{
+    enum { LONG = 256 }; /* from here on it pays to stop at the first other byte */
+    if (text.len >= LONG)
+        return py_ascii_prefix(text) == text.len;
+    uint64_t seen = tw_load64(text.data + text.len - 8);
+    for (size_t at = 0; at + 8 < text.len; at += 8)
+        seen |= tw_load64(text.data + at);
+    return !(seen & high_bits);
+}
+
+PyObject *py_string(tw_string text)
+{
+    if (text.len <= LONGEST_SHORT_STRING)
+        return text.len > 0 ? short_string(text) : Py_NewRef(py_empty_string);
+    return is_ascii(text) ? ascii_string(text) : py_non_ascii_string(text);
 }
 
 PyObject *py_string_or_none(tw_string text)
@@ -103,68 +160,6 @@ PyObject *py_finish_string(tw_buffer *buffer)
 }
 
 /* ---- From str ---- */
-
-enum { GROUP = 16 };
-
-/* Copies a group of characters as if they were ASCII, and says whether they were. Compilers turn
- * each loop into a few vector instructions. */
-TW_INLINE bool narrow_group(int kind, const void *restrict characters, char *restrict out)
-{
-    uint8_t narrow[GROUP];
-    uint64_t words[GROUP / 2];
-    uint64_t seen = 0;
-    memcpy(words, characters, (size_t)kind * GROUP);
-    for (int i = 0; i < kind * GROUP / 8; i++)
-        seen |= words[i];
-    for (int i = 0; i < GROUP; i++)
-        narrow[i] = (uint8_t)PyUnicode_READ(kind, characters, i);
-    memcpy(out, narrow, GROUP);
-    return !(seen & (kind == PyUnicode_1BYTE_KIND   ? high_bits
-                     : kind == PyUnicode_2BYTE_KIND ? 0xFF80FF80FF80FF80
-                                                    : 0xFFFFFF80FFFFFF80));
-}
-
-TW_INLINE char *encode(int kind, const char *characters, size_t count, char *out)
-{
-    for (size_t at = 0; at < count;) {
-        if (count - at >= GROUP && narrow_group(kind, characters + at * kind, out)) {
-            at += GROUP;
-            out += GROUP;
-            continue;
-        }
-        for (size_t end = tw_min(at + GROUP, count); at < end; at++) {
-            Py_UCS4 c = PyUnicode_READ(kind, characters, at);
-            out += tw_utf8_encode(Py_UNICODE_IS_SURROGATE(c) ? TW_REPLACEMENT_CHARACTER : c, out);
-        }
-    }
-    return out;
-}
-
-/* Python's encoder takes a character at a time, while markup is mostly ASCII. It also refuses
- * surrogates, and PyUnicode_AsUTF8() would leave a second copy in the caller's string. */
-tw_status py_append_utf8(PyObject *string, tw_buffer *out)
-{
-    enum { STEP = 2048 };
-    int kind = (int)PyUnicode_KIND(string);
-    const char *characters = PyUnicode_DATA(string);
-    size_t left = (size_t)PyUnicode_GET_LENGTH(string);
-    while (left > 0) {
-        size_t count = tw_min(left, STEP);
-        if (tw_buffer_reserve(out, left + left / 16 + count * (TW_UTF8_MAX - 1)) != TW_OK)
-            break;
-        char *end = out->data + out->len;
-        if (kind == PyUnicode_1BYTE_KIND)
-            end = encode(PyUnicode_1BYTE_KIND, characters, count, end);
-        else if (kind == PyUnicode_2BYTE_KIND)
-            end = encode(PyUnicode_2BYTE_KIND, characters, count, end);
-        else
-            end = encode(PyUnicode_4BYTE_KIND, characters, count, end);
-        out->len = (size_t)(end - out->data);
-        characters += count * kind;
-        left -= count;
-    }
-    return out->status;
-}
 
 bool py_utf8_from(PyObject *value, const char *what, py_utf8 *utf8)
 {

@@ -12,6 +12,9 @@ extern PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
 /* None of the makers can run Python code. Ill-formed UTF-8 becomes U+FFFD. */
 PyObject *py_string(tw_string text);
 
+/* The same for text that is known not to be all ASCII. */
+PyObject *py_non_ascii_string(tw_string text);
+
 /* None if `data` is NULL. */
 PyObject *py_string_or_none(tw_string text);
 
