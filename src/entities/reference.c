@@ -128,10 +128,20 @@ TW_NOINLINE static tw_reference consume_numeric(tw_string text, char *out, tw_er
 tw_reference tw_consume_reference(tw_string text, tw_context context, char *out, tw_error_log *log,
                                   uint64_t offset)
 {
-    /* Most references on real pages are this one, and it needs no search. */
-    if (text.len >= 5 && memcmp(text.data + 1, "amp;", 4) == 0) {
-        *out = '&';
-        return (tw_reference){5, 1};
+    /* Most references are a short name and its semicolon. Finding that in one word spares a loop
+     * whose end is hard to predict, and the search itself checks the letters. */
+    if (TW_LIKELY(text.len > TW_ENTITY_HEAD_BYTES) && text.data[1] != '#') {
+        const uint64_t ones = 0x0101010101010101;
+        uint64_t word = tw_load64(text.data + 1);
+        uint64_t others = word ^ ones * ';';
+        uint64_t semicolons = (others - ones) & ~others & ones * 0x80;
+        if (TW_LIKELY(semicolons != 0)) {
+            size_t len = (unsigned)__builtin_ctzll(semicolons) / 8;
+            const tw_entity *entity =
+                find_entity(text.data + 1, len, word & ((1ULL << 8 * len) - 1));
+            if (TW_LIKELY(entity))
+                return write_entity(entity, len + 2, out);
+        }
     }
     if (text.len > 1 && text.data[1] == '#')
         return consume_numeric(text, out, log, offset);

@@ -4,14 +4,6 @@
 
 #define MEMBER(byte) [(byte)&15] = (byte)
 
-/* Asks for the input one window on, so that it arrives from memory while the lane works. This is a
- * hint and no read: an address past the end of the input is harmless. */
-TW_INLINE void prefetch_ahead(const char *bytes)
-{
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the buffer
-    __builtin_prefetch((const void *)((uintptr_t)bytes + TW_WINDOW_BYTES));
-}
-
 static unsigned survey(const char *bytes, size_t len)
 {
     /* The tail goes first, since the NUL that pads it must not count. */
@@ -140,7 +132,7 @@ TW_INLINE size_t index_prefix(const char *bytes, size_t len, bool is_strict, tw_
             break;
         /* Plain ASCII has a loop of its own, small enough to keep its constants in registers. */
         do {
-            prefetch_ahead(bytes + at);
+            tw_prefetch(bytes + at, TW_WINDOW_BYTES / 4); /* the lane asks further ahead */
             stop = list_bits(stop, index_block(b, at, window), at);
             at += BLOCK;
         } while (len - at >= BLOCK && owed == 0 && is_ascii(b = block_load(bytes + at)) &&
@@ -192,7 +184,7 @@ static size_t find_pair(const char *bytes, size_t len, char first, char a, char 
 {
     size_t at = 0;
     for (; len - at > BLOCK; at += BLOCK) {
-        prefetch_ahead(bytes + at);
+        tw_prefetch(bytes + at, TW_WINDOW_BYTES);
         uint64_t found = pairs(block_load(bytes + at), block_load(bytes + at + 1), first, a, b);
         if (found != 0)
             return at + lowest_bit(found);

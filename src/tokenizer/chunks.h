@@ -18,7 +18,8 @@ typedef struct tw_chunks {
 
 TW_INLINE void tw_chunks_reset(tw_chunks *in)
 {
-    in->view = in->chunk = (tw_view){.bytes = ""};
+    in->view = (tw_view){.bytes = ""}; /* a chained assignment stalls on reading the first back */
+    in->chunk = (tw_view){.bytes = ""};
     in->carry.status = TW_OK;
     in->is_carrying = false;
     in->wants_chunk = true;

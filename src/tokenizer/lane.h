@@ -11,7 +11,7 @@
 #include "tokenizer/view.h"
 
 /* A batch and its window stay in the first-level cache until the caller has read them. */
-enum { TW_BATCH_TOKENS = 128, TW_BATCH_ATTRIBUTES = 128 };
+enum { TW_BATCH_TOKENS = 128, TW_BATCH_ATTRIBUTES = 192 };
 
 typedef struct tw_lane {
     tw_window window;
@@ -19,6 +19,7 @@ typedef struct tw_lane {
     /* Set by the tokenizer. */
     tw_decoder decoder;
     size_t window_bytes;
+    tw_string nothing;     /* empty; copying it takes one store where a literal takes two */
     unsigned final_traits; /* a start tag with one of these ends its batch */
 
     uint64_t start; /* the window's place in the source; it is empty if there is none */
@@ -29,6 +30,11 @@ typedef struct tw_lane {
     uint64_t declined_at; /* where a token is known to need the machine */
     uint64_t indexed;     /* bytes, for tw_tokenizer_work() */
     char *unused_text;
+    tw_string found;     /* by a step out of line */
+    tw_string rare_name; /* the last tag name that was not short, known and lower case */
+    size_t found_end;
+    uint32_t found_count;
+    bool found_slash;
     const tw_token *enough; /* the batch ends at the first tag or comment to reach here */
 
     tw_attribute attributes[TW_BATCH_ATTRIBUTES];
@@ -41,6 +47,21 @@ TW_INLINE void tw_lane_forget(tw_lane *lane)
     lane->start = lane->end = 0;
     lane->declined_at = UINT64_MAX;
 }
+
+TW_INLINE bool tw_lane_covers(const tw_lane *lane, uint64_t offset)
+{
+    return offset >= lane->start && offset < lane->end;
+}
+
+/* Near the window's end, the likely trouble with a token is that it is cut off. */
+TW_INLINE bool tw_lane_may_have_cut(const tw_lane *lane, uint64_t offset)
+{
+    return lane->is_full && lane->end - offset <= lane->window_bytes / 4;
+}
+
+/* Moves the window. It ends before any character that needs repair or, if errors are wanted, is
+ * one. */
+void tw_lane_index_from(tw_lane *lane, const tw_view *view, uint64_t offset);
 
 /* Reads tokens from `offset` on, and returns how many. It stops at the first tag or comment that
  * brings their number to `wanted`, so `tokens` needs room for one more than that. */

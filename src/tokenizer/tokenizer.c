@@ -13,6 +13,7 @@
 #include "tokenizer/chunks.h"
 #include "tokenizer/errors.h"
 #include "tokenizer/lane.h"
+#include "tokenizer/lending.h"
 #include "tokenizer/machine.h"
 #include "tokenizer/tracker.h"
 #include "tokenizer/unread.h"
@@ -29,6 +30,7 @@ struct tw_tokenizer {
     tw_state state;             /* at `offset`; the machine's moves on inside a run of text */
     tw_state state_after_first; /* after later tokens of a batch it is data */
     uint64_t batch_start;
+    size_t batch_tokens;
     tw_position anchor;        /* at or before `batch_start`, and always in view */
     tw_position last_position; /* the latest answer, at or after the anchor */
     uint64_t machine_work;
@@ -75,6 +77,7 @@ static void connect_parts(tw_tokenizer *t, const tw_scanner *scanner)
     if (options->text_piece_bytes > 0)
         t->lane.window_bytes = tw_min(t->lane.window_bytes, options->text_piece_bytes);
     t->lane.decoder = m->decoder;
+    t->lane.nothing = TW_LITERAL("");
     t->lane.final_traits =
         options->auto_content_state ? TW_TRAITS_OF_CONTENT : TW_TRAIT_TEXT_CONTENT;
 }
@@ -93,6 +96,7 @@ tw_tokenizer *tw_tokenizer_new(const tw_tokenizer_options *options)
     memset(t, 0, offsetof(tw_tokenizer, lane));
     t->allocation = allocation;
     t->options = chosen;
+    t->batch_tokens = TW_BATCH_TOKENS;
     connect_parts(t, scanner);
     tw_tokenizer_reset(t);
     return t;
@@ -304,7 +308,7 @@ static size_t read_with_lane(tw_tokenizer *t, size_t count, uint64_t offset)
     }
     bool one_tag = !t->reads_ahead || tw_tracker_needs_every_tag(&t->tracker);
     return count + tw_lane_read(&t->lane, &t->chunks.view, offset, t->tokens + count,
-                                one_tag ? 1 : TW_BATCH_TOKENS);
+                                one_tag ? 1 : t->batch_tokens);
 }
 
 /* Returns the size of the batch, which is 0 if the view ends before the token does. */
@@ -328,7 +332,7 @@ static size_t read_with_machine(tw_tokenizer *t)
         publish_errors(t, token);
     if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG)
         return 1; /* it may change the state */
-    return read_with_lane(t, 1, token->span.end);
+    return token->type == TW_TOKEN_EOF ? 1 : read_with_lane(t, 1, token->span.end);
 }
 
 static size_t read_batch(tw_tokenizer *t)
@@ -385,6 +389,63 @@ size_t tw_tokenizer_next_batch(tw_tokenizer *t, const tw_token **tokens)
     *tokens = t->next;
     t->next = t->end;
     return count;
+}
+
+/* ---- Lending the lane ---- */
+
+tw_lane *tw_tokenizer_lend_lane(tw_tokenizer *t, uint64_t offset)
+{
+    settle(t);
+    tw_lane *lane = &t->lane;
+    const tw_view *view = &t->chunks.view;
+    if (t->machine.is_busy || t->machine.content != TW_STATE_DATA || t->chunks.is_carrying ||
+        t->status != TW_OK || offset == view->end || may_have_bom(t, offset))
+        return NULL;
+    bool may_be_cut =
+        offset == lane->declined_at && offset > lane->start && tw_lane_may_have_cut(lane, offset);
+    if (may_be_cut || !tw_lane_covers(lane, offset))
+        tw_lane_index_from(lane, view, offset);
+    return offset != lane->declined_at && tw_lane_covers(lane, offset) ? lane : NULL;
+}
+
+/* Whether `</name>` stands at an offset, for a name of up to six letters. */
+static bool has_plain_end_tag(const tw_view *view, uint64_t offset, tw_tag tag)
+{
+    size_t len = tw_tag_entries[tag].len;
+    const char *bytes = tw_view_at(view, offset);
+    return view->end - offset >= 2 + sizeof(uint64_t) && bytes[0] == '<' && bytes[1] == '/' &&
+           (tw_load64(bytes + 2) & tw_tag_hash.key_mask[len]) == tw_tag_hash.short_key[tag] &&
+           bytes[2 + len] == '>';
+}
+
+const tw_token *tw_tokenizer_read_content(tw_tokenizer *t, uint64_t offset, tw_tag tag)
+{
+    tw_machine *m = &t->machine;
+    const tw_view *view = &t->chunks.view;
+    if (has_plain_end_tag(view, offset, tag)) {
+        m->token.data.len = 0;
+        m->token.span = (tw_span){offset, offset};
+        return &m->token;
+    }
+    if (m->log)
+        return NULL;
+    m->view = *view;
+    m->last_start_tag = tw_tag_name(tag);
+    m->content = tw_tag_content_state(tag, true);
+    tw_machine_begin(m, offset, false);
+    bool is_read = tw_machine_run(m) && m->token.type == TW_TOKEN_CHARACTER && !m->token.continues;
+    t->machine_work += m->at - offset;
+    m->content = TW_STATE_DATA;
+    m->is_busy = false;
+    return is_read && has_plain_end_tag(view, m->token.span.end, tag) ? &m->token : NULL;
+}
+
+size_t tw_tokenizer_resume(tw_tokenizer *t, uint64_t offset, size_t wanted, const tw_token **tokens)
+{
+    settle(t);
+    t->offset = offset;
+    t->batch_tokens = wanted;
+    return tw_tokenizer_next_batch(t, tokens);
 }
 
 /* ---- Driving ---- */

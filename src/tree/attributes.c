@@ -6,14 +6,8 @@ void tw_keep_attributes(tw_document *document, tw_attribute_record *records,
                         const tw_attribute *from, size_t count)
 {
     for (; count > 0; count--, from++, records++) {
-        records->name = tw_keep_string(document, from->name);
-        records->value = tw_keep_string(document, from->value);
-        records->name_start = (uint32_t)from->name_span.start;
-        records->name_end = (uint32_t)from->name_span.end;
-        records->value_start = (uint32_t)from->value_span.start;
-        records->value_end = (uint32_t)from->value_span.end;
-        records->quote = (uint8_t)from->quote;
-        records->ns = TW_NS_NONE;
+        tw_slice name = tw_keep_string(document, from->name);
+        tw_describe_attribute(records, from, name, tw_keep_string(document, from->value));
     }
 }
 

@@ -1,9 +1,6 @@
 /* Taking tokens from the tokenizer and dispatching them. */
+#include "tokenizer/lending.h"
 #include "tree/modes/modes.h"
-
-/* The most nodes that one token adds, copies that reserve their own room aside: the adoption
- * agency makes up to four in each of eight rounds. */
-enum { ROOM_FOR_A_TOKEN = 48 };
 
 void tw_fail(tw_builder *b, tw_status status)
 {
@@ -76,10 +73,10 @@ static bool cover_keys(tw_builder *b, size_t count)
     return true;
 }
 
-uint32_t tw_intern_tag(tw_builder *b, const tw_token *tag)
+uint32_t tw_intern_tag(tw_builder *b, tw_string name)
 {
-    uint32_t name = tw_intern_name(b->document, tag->name);
-    return name && cover_keys(b, (size_t)tw_key(TW_NS_HTML, name) + TW_NAMESPACES) ? name : 0;
+    uint32_t id = tw_intern_name(b->document, name);
+    return id && cover_keys(b, (size_t)tw_key(TW_NS_HTML, id) + TW_NAMESPACES) ? id : 0;
 }
 
 /* ---- Starting and ending ---- */
@@ -143,7 +140,7 @@ void tw_builder_start(tw_builder *b)
     b->document->keeps_source = b->options.keep == TW_KEEP_ALL;
 
     /* Slot 0 and entry 0 stand for none, and are safe to read. */
-    b->room = ROOM_FOR_A_TOKEN;
+    b->room = TW_ROOM_FOR_A_TOKEN;
     if (!TW_ARRAY_PUSH(b->options.allocator, &b->formatting.entries, (tw_formatting_entry){0}))
         tw_fail(b, TW_NO_MEMORY);
     if (!has_room(b) || !cover_keys(b, TW_FIRST_INTERNED_KEY))
@@ -239,7 +236,7 @@ void tw_process_token(tw_builder *b, const tw_token *token)
     b->slash_acknowledged = false;
     b->settled = UINT32_MAX; /* the modes settle each element as they push it */
     if (token->type == TW_TOKEN_START_TAG) {
-        b->name = token->tag ? token->tag : tw_intern_tag(b, token);
+        b->name = token->tag ? token->tag : tw_intern_tag(b, token->name);
         if (!b->name || !tw_reserve_attributes(b->document, token->attribute_count))
             return;
     } else if (token->type == TW_TOKEN_END_TAG && !token->tag) {
@@ -254,10 +251,21 @@ void tw_process_token(tw_builder *b, const tw_token *token)
     tw_announce_token(b, token);
 }
 
+/* The lane does not know that a select context ignores `input`. */
+static bool may_use_lane(const tw_builder *b)
+{
+    return b->options.fast_lane && b->context.html_tag != TW_TAG_SELECT;
+}
+
+static bool may_build_directly(const tw_builder *b)
+{
+    return (!b->watched || b->lane_is_hidden) && !b->filter && b->document->keeps_source &&
+           may_use_lane(b);
+}
+
 static void process_batch(tw_builder *b, const tw_token *token, const tw_token *end)
 {
-    /* The lane does not know that a select context ignores `input`. */
-    bool use_lane = b->options.fast_lane && b->context.html_tag != TW_TAG_SELECT;
+    bool use_lane = may_use_lane(b);
     while (token < end && has_room(b)) {
         /* Raw text and its end tag are never the lane's. */
         if (use_lane && b->mode != TW_MODE_TEXT && (token = tw_run_lane(b, token, end)) == end)
@@ -282,9 +290,14 @@ static void hand_over_errors(tw_builder *b, const tw_token *first, uint64_t from
 uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
 {
     const tw_token *tokens;
-    for (size_t count; !tw_failed(b) && (count = tw_tokenizer_next_batch(b->tokenizer, &tokens));) {
+    while (!tw_failed(b)) {
+        size_t wanted = may_build_directly(b) ? tw_run_direct(b, &offset) : TW_BATCH_TOKENS;
+        size_t count =
+            tw_failed(b) ? 0 : tw_tokenizer_resume(b->tokenizer, offset, wanted, &tokens);
+        if (count == 0)
+            break;
         const tw_token *last = &tokens[count - 1];
-        b->room = count + ROOM_FOR_A_TOKEN;
+        b->room = count + TW_ROOM_FOR_A_TOKEN;
         b->work += count;
         if (TW_UNLIKELY(b->syntax_watcher))
             hand_over_errors(b, tokens, offset);

@@ -153,6 +153,10 @@ typedef struct tw_builder {
     uint64_t work; /* steps of all loops whose length the input decides, for tests */
 } tw_builder;
 
+/* The most nodes that one token adds, copies that reserve their own room aside: the adoption
+ * agency makes up to four in each of eight rounds. */
+enum { TW_ROOM_FOR_A_TOKEN = 48 };
+
 /* Whether a mode is done with the token, or has changed mode for it to be processed again. */
 typedef enum tw_step { TW_DONE, TW_REPROCESS } tw_step;
 
@@ -180,7 +184,7 @@ bool tw_reserve(tw_builder *b, size_t nodes);
 bool tw_charge_copy(tw_builder *b, tw_node node);
 
 /* The name id of a tag with no number, or 0 on failure. */
-uint32_t tw_intern_tag(tw_builder *b, const tw_token *tag);
+uint32_t tw_intern_tag(tw_builder *b, tw_string name);
 
 TW_INLINE bool tw_failed(const tw_builder *b)
 {
@@ -204,6 +208,12 @@ void tw_settle(tw_builder *b);
 
 /* The mode, whether or not the builder is settled. */
 tw_mode tw_true_mode(const tw_builder *b);
+
+/* ---- direct.c ---- */
+
+/* Builds straight from the source for as long as it can, and moves `*offset` on. Returns how many
+ * tokens are then worth reading before it is tried again. */
+size_t tw_run_direct(tw_builder *b, uint64_t *offset);
 
 /* ---- stack.c ---- */
 
@@ -367,15 +377,12 @@ tw_node tw_insert_implied(tw_builder *b, tw_tag tag);
 /* A copy of an element alone, with no parent. Room for it must be reserved. */
 tw_node tw_clone_element(tw_builder *b, tw_node original);
 
-/* Fills the record of a node that holds the token's data, with no links. */
-TW_INLINE void tw_describe_data(tw_document *document, tw_node_record *node, tw_node_kind type,
-                                const tw_token *token)
+/* Fills the record of a node that holds data, with no links. */
+TW_INLINE void tw_describe_data(tw_node_record *node, tw_node_kind type, tw_slice data,
+                                tw_span span)
 {
-    tw_slice data = tw_keep_string(document, token->data);
-    *node = (tw_node_record){.type = type,
-                             .start = (uint32_t)token->span.start,
-                             .end = (uint32_t)token->span.end,
-                             .data = data};
+    *node = (tw_node_record){
+        .type = type, .start = (uint32_t)span.start, .end = (uint32_t)span.end, .data = data};
 }
 
 /* In place: GCC builds a returned record on the stack, and stalls on reading it back. */
@@ -401,6 +408,19 @@ tw_step tw_insert_comment(tw_builder *b);
 void tw_append_leaf(tw_builder *b, tw_node parent);
 
 /* ---- attributes.c ---- */
+
+TW_INLINE void tw_describe_attribute(tw_attribute_record *record, const tw_attribute *from,
+                                     tw_slice name, tw_slice value)
+{
+    record->name = name;
+    record->value = value;
+    record->name_start = (uint32_t)from->name_span.start;
+    record->name_end = (uint32_t)from->name_span.end;
+    record->value_start = (uint32_t)from->value_span.start;
+    record->value_end = (uint32_t)from->value_span.end;
+    record->quote = (uint8_t)from->quote;
+    record->ns = TW_NS_NONE;
+}
 
 void tw_keep_attributes(tw_document *document, tw_attribute_record *records,
                         const tw_attribute *from, size_t count);

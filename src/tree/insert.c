@@ -158,7 +158,8 @@ static void put_text(tw_builder *b, const tw_token *text, tw_node parent, tw_nod
         tw_join_text(document, tw_record(document, previous), text);
     } else if (b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
         tw_node node = tw_take_node(document);
-        tw_describe_data(document, tw_record(document, node), TW_NODE_TEXT, text);
+        tw_describe_data(tw_record(document, node), TW_NODE_TEXT,
+                         tw_keep_string(document, text->data), text->span);
         tw_record(document, node)->flags = (uint16_t)flags;
         tw_link(document, parent, node, before);
     }
@@ -205,8 +206,8 @@ void tw_append_leaf(tw_builder *b, tw_node parent)
             describe_doctype(document, &record, token);
         } else {
             bool is_comment = token->type == TW_TOKEN_COMMENT;
-            tw_describe_data(document, &record,
-                             is_comment ? TW_NODE_COMMENT : TW_NODE_PROCESSING_INSTRUCTION, token);
+            tw_describe_data(&record, is_comment ? TW_NODE_COMMENT : TW_NODE_PROCESSING_INSTRUCTION,
+                             tw_keep_string(document, token->data), token->span);
             record.target = tw_keep_string(document, token->name);
         }
         tw_link_last(document->nodes.items, parent, tw_add_node(document, &record));

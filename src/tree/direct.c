@@ -1,0 +1,225 @@
+/* Both lanes in one loop, from the source straight to nodes, for when nobody watches.
+ *
+ * A token here is only a few variables. That saves storing and loading it, and a second round of
+ * branches on what it is. Whatever either lane declines is left to be read again as a batch. */
+#include "tokenizer/lending.h"
+#include "tokenizer/steps.h"
+#include "tree/lane.h"
+
+typedef enum direct_outcome {
+    GOES_ON,
+    LEFT_WINDOW,
+    DECLINED_BY_TOKENIZER,
+    DECLINED_BY_BUILDER
+} direct_outcome;
+
+typedef struct direct_run {
+    tw_builder *b;
+    tw_document *document;
+    tw_lane *lane;
+    tw_lane_cursor in;
+    tw_tree_cursor at;
+} direct_run;
+
+TW_INLINE tw_span span_from(const direct_run *run, size_t from)
+{
+    return (tw_span){run->lane->start + from, run->lane->start + run->in.at};
+}
+
+/* The document holds the whole source, so a string that is as written lies at its own span. */
+TW_INLINE tw_slice as_written(tw_span span, tw_string string)
+{
+    return (tw_slice){(uint32_t)span.start, (uint32_t)string.len};
+}
+
+TW_INLINE direct_outcome build_text(direct_run *run)
+{
+    size_t from = run->in.at;
+    bool is_plain = tw_lane_sees_plain_text(run->lane, &run->in);
+    tw_token text = {.type = TW_TOKEN_CHARACTER};
+    if (TW_UNLIKELY(!tw_step_over_text(run->lane, &run->in, &text.data)))
+        return DECLINED_BY_TOKENIZER;
+    text.span = span_from(run, from);
+    if (TW_UNLIKELY(!admit_text(run->b, &run->at, &text, TW_DIRECT)))
+        return DECLINED_BY_BUILDER;
+    tw_slice data = TW_LIKELY(is_plain) ? as_written(text.span, text.data)
+                                        : tw_keep_string(run->document, text.data);
+    add_data(run->document, &run->at, TW_NODE_TEXT, data, text.span, TW_DIRECT);
+    return GOES_ON;
+}
+
+TW_INLINE direct_outcome build_end_tag(direct_run *run)
+{
+    size_t from = run->in.at;
+    size_t number;
+    tw_string name;
+    if (TW_UNLIKELY(!tw_step_over_tag_name(run->lane, &run->in, true, &name, &number)))
+        return DECLINED_BY_TOKENIZER;
+    if (TW_UNLIKELY(run->lane->window.bytes[run->in.at++] != '>'))
+        return DECLINED_BY_BUILDER;
+    const tw_token tag = {.tag = (uint8_t)number, .span = span_from(run, from)};
+    return take_end_tag(run->b, run->document, &run->at, &tag, &run->lane->rare_name, TW_DIRECT)
+               ? GOES_ON
+               : DECLINED_BY_BUILDER;
+}
+
+TW_INLINE direct_outcome build_comment(direct_run *run)
+{
+    size_t from = *run->in.stop;
+    tw_string data;
+    if (run->lane->window.bytes[from + 1] != '!' ||
+        !tw_step_over_comment(run->lane, &run->in, &data))
+        return DECLINED_BY_TOKENIZER;
+    tw_token comment = {.type = TW_TOKEN_COMMENT, .data = data, .span = span_from(run, from)};
+    return take_comment(run->b, run->document, &run->at, &comment, TW_DIRECT) ? GOES_ON
+                                                                              : DECLINED_BY_BUILDER;
+}
+
+/* Reads from the end of a tag's name up to its `>`, into the document's next records. */
+TW_INLINE direct_outcome build_attributes(direct_run *run, uint32_t *count, bool *self_closing)
+{
+    tw_lane *lane = run->lane;
+    tw_attribute_record *first = run->document->attributes.items + run->at.attribute_count;
+    tw_attribute_record *record = first;
+    if (TW_UNLIKELY(run->at.attribute_count + TW_BATCH_ATTRIBUTES >
+                    run->document->attributes.capacity))
+        return DECLINED_BY_BUILDER;
+    size_t name_end = run->in.at;
+    uint64_t names = 0;
+    for (tw_attribute usual;
+         TW_LIKELY(tw_step_over_usual_attribute(lane, &run->in, &names, &usual));) {
+        tw_describe_attribute(record++, &usual, as_written(usual.name_span, usual.name),
+                              as_written(usual.value_span, usual.value));
+        ++*count;
+        if (lane->window.bytes[run->in.at] == '>')
+            return GOES_ON;
+    }
+    *self_closing = tw_step_over_slash(lane, &run->in);
+    if (*self_closing)
+        return GOES_ON;
+    run->in = (tw_lane_cursor){name_end, run->in.stop - 2 * (size_t)*count};
+    *count = 0;
+    if (!tw_step_over_any_attributes(lane, &run->in, lane->attributes, 0, count, self_closing))
+        return DECLINED_BY_TOKENIZER;
+    tw_keep_attributes(run->document, first, lane->attributes, *count);
+    return GOES_ON;
+}
+
+/* A script, style or title at once: its three tokens would each leave the lane. */
+TW_INLINE direct_outcome build_raw_element(direct_run *run, const tw_token *tag)
+{
+    uint32_t around = run->at.current->classes;
+    if ((tag->tag != TW_TAG_SCRIPT && tag->tag != TW_TAG_STYLE && tag->tag != TW_TAG_TITLE) ||
+        tag->self_closing || (around & (TW_CLASS_NOT_FLOW | TW_CLASS_HEAD)) == TW_CLASS_NOT_FLOW)
+        return DECLINED_BY_BUILDER;
+    const tw_token *text = tw_tokenizer_read_content(run->b->tokenizer, tag->span.end, tag->tag);
+    if (!text)
+        return DECLINED_BY_BUILDER;
+    take_element(run->b, &run->at, tag, tag->tag, TW_DIRECT, false);
+    if (text->data.len > 0)
+        add_data(run->document, &run->at, TW_NODE_TEXT, tw_keep_string(run->document, text->data),
+                 text->span, TW_DIRECT);
+    tw_token end = {.type = TW_TOKEN_END_TAG,
+                    .tag = tag->tag,
+                    .span = {text->span.end, text->span.end + tw_tag_name(tag->tag).len + 3}};
+    take_end_tag(run->b, run->document, &run->at, &end, &run->lane->rare_name, TW_DIRECT);
+    run->in.at = (size_t)(end.span.end - run->lane->start);
+    if (end.span.end > run->lane->end)
+        return LEFT_WINDOW;
+    run->in.stop = tw_first_stop_from(run->in.stop, run->in.at);
+    return GOES_ON;
+}
+
+TW_INLINE direct_outcome build_start_tag(direct_run *run)
+{
+    size_t from = run->in.at;
+    size_t number;
+    tw_string name;
+    if (TW_UNLIKELY(!tw_step_over_tag_name(run->lane, &run->in, false, &name, &number)))
+        return build_comment(run);
+    uint32_t count = 0;
+    bool self_closing = false;
+    if (run->lane->window.bytes[run->in.at] != '>') {
+        direct_outcome outcome = build_attributes(run, &count, &self_closing);
+        if (TW_UNLIKELY(outcome != GOES_ON))
+            return outcome;
+    }
+    run->in.at++;
+    const tw_token tag = {.type = TW_TOKEN_START_TAG,
+                          .tag = (uint8_t)number,
+                          .self_closing = self_closing,
+                          .attribute_count = count,
+                          .span = span_from(run, from)};
+    if (TW_LIKELY(take_start_tag(run->b, run->document, &run->at, &tag, &run->lane->rare_name,
+                                 TW_DIRECT)))
+        return GOES_ON;
+    return build_raw_element(run, &tag);
+}
+
+/* Text is taken before the `<` after it is read. Takes it back if that may be text too. */
+static void take_back_text(tw_document *document, size_t first_node, uint64_t *offset)
+{
+    tw_node last = (tw_node)document->nodes.count - 1;
+    const tw_node_record *record = tw_record(document, last);
+    if (last < first_node || record->type != TW_NODE_TEXT || record->end != *offset)
+        return;
+    *offset = record->start;
+    tw_unlink(document, last);
+    document->nodes.count--;
+}
+
+/* Builds from `*offset` until the window or the room runs out, or a token is declined. */
+TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_lane *lane, uint64_t *offset,
+                                                  size_t room)
+{
+    const char *bytes = lane->window.bytes;
+    direct_run run = {b, b->document, lane, tw_lane_cursor_at(lane, *offset), tw_enter_lane(b)};
+    if (bytes[run.in.at] != '<' && follows_text(&run.at))
+        return DECLINED_BY_BUILDER;
+    size_t first_node = run.at.node_count;
+    size_t enough = first_node + room;
+    direct_outcome outcome;
+    size_t token_start;
+    do {
+        token_start = run.in.at;
+        tw_lane_prefetch(lane, &run.in);
+        if (bytes[run.in.at] != '<') {
+            outcome = build_text(&run);
+            if (TW_UNLIKELY(outcome != GOES_ON))
+                break;
+            token_start = run.in.at;
+        }
+        outcome = bytes[run.in.at + 1] == '/' ? build_end_tag(&run) : build_start_tag(&run);
+    } while (TW_LIKELY(outcome == GOES_ON) && TW_LIKELY(run.at.node_count < enough));
+    publish_cursor(b, &run.at, TW_DIRECT);
+    b->work += run.at.node_count - first_node;
+    if (run.in.stop)
+        lane->stop = run.in.stop;
+    *offset = lane->start + (outcome <= LEFT_WINDOW ? run.in.at : token_start);
+    if (outcome == DECLINED_BY_TOKENIZER) {
+        if (bytes[token_start] == '<' && !tw_lane_ends_text(lane, token_start))
+            take_back_text(run.document, first_node, offset);
+        lane->declined_at = *offset;
+    }
+    return outcome;
+}
+
+size_t tw_run_direct(tw_builder *b, uint64_t *offset)
+{
+    enum { NODES_AT_ONCE = 256, TOKENS_WITHOUT_LANE = 8 };
+    /* A snippet fits in one batch, and is done soonest that way. */
+    if (b->mode == TW_MODE_INITIAL)
+        return TW_BATCH_TOKENS;
+    if (!tw_lane_can_enter(b))
+        return b->mode == TW_MODE_TEXT ? 1 : TOKENS_WITHOUT_LANE;
+    b->room = NODES_AT_ONCE + TW_ROOM_FOR_A_TOKEN;
+    for (tw_lane *lane; (lane = tw_tokenizer_lend_lane(b->tokenizer, *offset));) {
+        /* Each node opens one element at most, so this keeps within the depth limit. */
+        size_t nodes = tw_min(NODES_AT_ONCE, b->options.max_depth - b->depth);
+        if (nodes == 0 || !tw_reserve(b, 0) ||
+            !tw_reserve_attributes(b->document, 2 * (size_t)TW_BATCH_ATTRIBUTES) ||
+            build_in_window(b, lane, offset, nodes) == DECLINED_BY_BUILDER)
+            break;
+    }
+    return 1;
+}
