@@ -11,6 +11,10 @@ if(NOT TEST_DEPENDENCIES_FOUND)
   return()
 endif()
 
+if(TAGWISE_FUZZ)
+  add_compile_options(-fno-sanitize=fuzzer-no-link) # only the libraries' coverage guides a fuzzer
+endif()
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
@@ -21,6 +25,9 @@ target_link_libraries(test_support PUBLIC $<TARGET_NAME_IF_EXISTS:tagwise-io> ta
 if(NOT TAGWISE_CORE_ONLY)
   target_link_libraries(test_support PUBLIC PkgConfig::TAGWISE_IO_DEPENDENCIES Threads::Threads)
 endif()
+
+add_library(fuzzing OBJECT fuzz/entry.c fuzz/helpers.c)
+target_link_libraries(fuzzing PRIVATE test_support)
 
 # The sources that match `pattern`, less those that need libtagwise-io when it is not built.
 function(glob_buildable result pattern)
@@ -63,6 +70,7 @@ function(add_area area)
     if(TAGWISE_FUZZ)
       add_executable(${name} ${source})
       target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+      target_link_libraries(${name} PRIVATE fuzzing)
     else()
       add_library(${name} OBJECT ${source}) # still compiled, so that it cannot rot
     endif()
@@ -73,7 +81,7 @@ endfunction()
 file(GLOB c_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(TRANSFORM c_sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
 list(REMOVE_DUPLICATES areas)
-list(REMOVE_ITEM areas support)
+list(REMOVE_ITEM areas fuzz support)
 foreach(area IN LISTS areas)
   add_area(${area})
 endforeach()

@@ -1,16 +1,7 @@
 /* What holds for every rule and every input. */
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "support/support.h"
-#include "tagwise/lint.h"
-
-static tw_lint_options with_every_rule(void)
-{
-    tw_lint_options options = tw_lint_defaults();
-    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
-        options.enabled[rule] = true;
-    return options;
-}
+#include "soundness.h"
 
 static void each_example_draws_its_rule_alone(void **state)
 {
@@ -163,43 +154,6 @@ static void make_soup(random_source *random, tw_buffer *out, bool with_templates
         tw_put_text(out, with_templates && random_below(random, 3) == 0
                              ? RANDOM_ITEM(random, template_parts)
                              : RANDOM_ITEM(random, html_parts));
-}
-
-static void check_place(tw_string text, tw_position position, tw_span span)
-{
-    assert_true(span.start <= position.offset && position.offset <= span.end &&
-                span.end <= text.len);
-    tw_position expected = tw_locate(text, position.offset, NULL);
-    assert_int_equal(position.line, expected.line);
-    assert_int_equal(position.column, expected.column);
-}
-
-static void check_sentence(const char *sentence)
-{
-    assert_true(sentence[0] != '\0' && !strpbrk(sentence, "\r\n\x01"));
-    assert_int_equal(tw_utf8_valid_prefix(sentence, strlen(sentence)), strlen(sentence));
-}
-
-/* Checks each finding, and lists those that are not about style. */
-static void list_findings(tw_linter *linter, tw_string text, tw_template_language language,
-                          tw_buffer *list)
-{
-    assert_int_equal(tw_linter_check(linter, text.data, text.len, language), TW_OK);
-    list->len = 0;
-    uint64_t reached = 0;
-    for (const tw_finding *finding; (finding = tw_linter_next(linter));) {
-        assert_true(finding->position.offset >= reached);
-        reached = finding->position.offset;
-        check_place(text, finding->position, finding->span);
-        check_sentence(finding->message);
-        check_sentence(finding->fix);
-        if (finding->related.line) {
-            check_place(text, finding->related, finding->related_span);
-            check_sentence(finding->related_message);
-        }
-        if (finding->severity != TW_SEVERITY_STYLE)
-            append_format(list, "%s %d %s\n", finding->code, (int)reached, finding->message);
-    }
 }
 
 /* The style rules make the linter watch every token, and so take another way to the rest. */

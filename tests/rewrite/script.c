@@ -140,3 +140,15 @@ tw_status stream(tw_rewriter *rewriter, tw_string html, size_t chunk_bytes, tw_b
     }
     return tw_rewriter_finish(rewriter, out);
 }
+
+outcome run_script(const script *rules, const tw_parser_options *options, tw_string html,
+                   size_t chunk_bytes)
+{
+    outcome o = {0};
+    tw_rewriter *rewriter = rewriter_for(rules, options);
+    o.status = chunk_bytes ? stream(rewriter, html, chunk_bytes, &o.out)
+                           : tw_rewriter_rewrite(rewriter, html.data, html.len, &o.out);
+    o.matches = tw_rewriter_report(rewriter).matches;
+    tw_rewriter_free(rewriter);
+    return o;
+}

@@ -32,4 +32,14 @@ tw_string string_of(const char *text);
 /* Feeds `html` in chunks that are each freed after use, and finishes. */
 tw_status stream(tw_rewriter *rewriter, tw_string html, size_t chunk_bytes, tw_buffer *out);
 
+typedef struct outcome {
+    tw_status status;
+    uint64_t matches;
+    tw_buffer out;
+} outcome;
+
+/* Rewrites with a new rewriter: in chunks, or whole if `chunk_bytes` is 0. Free `out`. */
+outcome run_script(const script *rules, const tw_parser_options *options, tw_string html,
+                   size_t chunk_bytes);
+
 #endif

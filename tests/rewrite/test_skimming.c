@@ -60,29 +60,12 @@ static size_t count_matches(const tw_selector *selector, tw_string html)
     return matches.count;
 }
 
-typedef struct outcome {
-    tw_status status;
-    uint64_t matches;
-    tw_buffer out;
-} outcome;
-
-static outcome run(const script *rules, tw_string html, size_t chunk_bytes)
-{
-    outcome o = {0};
-    tw_rewriter *rewriter = rewriter_for(rules, NULL);
-    o.status = chunk_bytes ? stream(rewriter, html, chunk_bytes, &o.out)
-                           : tw_rewriter_rewrite(rewriter, html.data, html.len, &o.out);
-    o.matches = tw_rewriter_report(rewriter).matches;
-    tw_rewriter_free(rewriter);
-    return o;
-}
-
 static bool skimming_agrees(script *rules, tw_string html, size_t chunk_bytes, bool keeps_content)
 {
     rules->rules[0].reads_tree = false;
-    outcome skimmed = run(rules, html, chunk_bytes);
+    outcome skimmed = run_script(rules, NULL, html, chunk_bytes);
     rules->rules[0].reads_tree = true;
-    outcome built = run(rules, html, chunk_bytes);
+    outcome built = run_script(rules, NULL, html, chunk_bytes);
     bool same = skimmed.status == built.status;
     if (same && built.status == TW_OK)
         same =

@@ -1,5 +1,5 @@
 /* What each kind of selector matches. */
-#include "helpers.h"
+#include "agreement.h"
 
 typedef struct expectation {
     const char *selector;
@@ -260,29 +260,9 @@ static void the_ways_of_asking_agree(void **state)
         append_format(&selector, "%s", lead);
         append_random_selector(&selector, &random, true);
         search s = search_begin((tw_string){page.data, page.len}, selector.data, true);
-        tw_query *fresh = tw_query_new(s.selector, NULL);
-        tw_node root = tw_document_root(s.document);
-        for (tw_node node = root; node; node = tw_node_following(s.document, node, root)) {
-            tw_nodes all;
-            tw_node first;
-            tw_query_use(fresh, s.document);
-            assert_int_equal(tw_query_all(fresh, node, &all), TW_OK);
-            assert_int_equal(tw_query_first(s.query, node, &first), TW_OK);
-            if (first != (all.count > 0 ? all.items[0] : TW_NO_NODE))
-                fail_msg("%s from node %u of %s", selector.data, node, page.data);
-            found += first != TW_NO_NODE;
-        }
-        tw_query_use(fresh, s.document);
-        tw_nodes all = search_all(s);
-        size_t next = 0;
-        for (tw_node node = root; node && !*lead;
-             node = tw_node_following(s.document, node, root)) {
-            bool matches;
-            assert_int_equal(tw_query_matches(fresh, node, &matches), TW_OK);
-            assert_int_equal(matches, next < all.count && all.items[next] == node);
-            next += matches;
-        }
-        tw_query_free(fresh);
+        found += check_first_from_each_scope(s, selector.data, 1);
+        if (!*lead)
+            check_matches_agree(s);
         search_end(s);
         tw_buffer_free(&page);
         tw_buffer_free(&selector);

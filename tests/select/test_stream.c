@@ -1,61 +1,5 @@
 /* Matching at the start tag, on a parser that releases closed nodes. */
-#include "helpers.h"
-#include "select/stream.h"
-
-typedef struct listener {
-    tw_parser *parser;
-    tw_stream_matcher *matcher;
-    tw_status status;
-    tw_node adopted;
-    tw_buffer *log; /* "selector@offset " for each match whose start tag was written */
-} listener;
-
-static void log_match(tw_buffer *log, const tw_document *document, size_t selector, tw_node node)
-{
-    if (log && (tw_node_origin(document, node) & TW_START_TAG_WRITTEN))
-        append_format(log, "%zu@%zu ", selector,
-                      (size_t)tw_element_start_tag(document, node).start);
-}
-
-static void opened(void *context, tw_node element, const tw_token *token)
-{
-    (void)token;
-    listener *l = context;
-    const tw_document *document = tw_parser_document(l->parser);
-    tw_stream_matches matches = {0};
-    if (l->status == TW_OK && l->adopted && tw_node_parent(document, element) == l->adopted) {
-        l->status = tw_stream_matcher_open(l->matcher, document, l->adopted, &matches);
-        l->adopted = TW_NO_NODE;
-    }
-    if (l->status == TW_OK)
-        l->status = tw_stream_matcher_open(l->matcher, document, element, &matches);
-    for (size_t i = 0; i < matches.count; i++)
-        log_match(l->log, document, matches.items[i], element);
-}
-
-static void recovered(void *context, const tw_recovery *recovery, const tw_token *token)
-{
-    (void)token;
-    if (recovery->type == TW_RECOVERY_ADOPTED)
-        ((listener *)context)->adopted = recovery->node;
-}
-
-static tw_status stream(tw_stream_matcher *matcher, tw_string html, tw_buffer *log)
-{
-    listener l = {.matcher = matcher, .log = log};
-    const tw_observer observer = {.context = &l, .opened = opened, .recovery = recovered};
-    tw_parser_options options = tw_parser_defaults();
-    options.keep = TW_KEEP_OPEN_ELEMENTS;
-    options.observer = &observer;
-    l.parser = tw_parser_new(&options);
-    tw_stream_matcher_reset(matcher);
-    for (size_t at = 0; at < html.len; at += 100)
-        assert_int_equal(tw_parser_feed(l.parser, html.data + at, tw_min(100, html.len - at)),
-                         TW_OK);
-    assert_int_equal(tw_parser_finish(l.parser), TW_OK);
-    tw_parser_free(l.parser);
-    return l.status;
-}
+#include "agreement.h"
 
 static tw_selector *compile(const char *text)
 {
@@ -64,35 +8,13 @@ static tw_selector *compile(const char *text)
     return selector;
 }
 
-static tw_stream_matcher *matcher_for(const tw_selector *selector, const tw_allocator *allocator)
-{
-    tw_stream_matcher *matcher;
-    assert_int_equal(tw_stream_matcher_new(&selector, 1, allocator, &matcher), TW_OK);
-    return matcher;
-}
-
-/* The matches must be in the same order in the source and in the tree. Returns their number. */
+/* Returns the number of matches. */
 static size_t check_against_query(const char *html, const char *selector)
 {
     search s = search_begin(tw_string_of(html), selector, false);
-    tw_nodes matches = search_all(s);
-    tw_buffer expected = {0};
-    for (size_t i = 0; i < matches.count; i++)
-        log_match(&expected, s.document, 0, matches.items[i]);
-    tw_stream_matcher *matcher = matcher_for(s.selector, NULL);
-    for (int use = 0; use < 2; use++) {
-        tw_buffer actual = {0};
-        assert_int_equal(stream(matcher, tw_string_of(html), &actual), TW_OK);
-        if (!tw_equal((tw_string){actual.data, actual.len},
-                      (tw_string){expected.data, expected.len}))
-            print_error("%s in %s\n", selector, html);
-        assert_same_bytes(actual, expected);
-        tw_buffer_free(&actual);
-    }
-    tw_stream_matcher_free(matcher);
-    tw_buffer_free(&expected);
+    size_t count = check_stream_agrees(s, selector);
     search_end(s);
-    return matches.count;
+    return count;
 }
 
 static void random_selectors_match_as_in_a_query(void **state)

@@ -1,25 +1,9 @@
 /* Which encoding a page is in, however its bytes arrive. */
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "support/support.h"
-#include "tagwise/sniff.h"
+#include "sniffing.h"
 
 #include <jansson.h>
-
-static tw_sniffed sniff_in_chunks(tw_sniffer *sniffer, tw_string page, size_t chunk_len)
-{
-    tw_sniffed result;
-    tw_sniffer_reset(sniffer);
-    size_t at = 0;
-    do {
-        size_t len = tw_min(chunk_len, page.len - at);
-        bool is_last = at + len == page.len;
-        assert_int_equal(tw_sniffer_feed(sniffer, page.data + at, len, is_last, &result), TW_OK);
-        at += len;
-    } while (at < page.len);
-    assert_true(result.certain);
-    return result;
-}
 
 /* Sniffs the page whole, against a guard page, and in chunks, which must all agree. */
 static tw_sniffed sniff_with(tw_string page, const tw_sniffer_options *options)
@@ -29,14 +13,8 @@ static tw_sniffed sniff_with(tw_string page, const tw_sniffer_options *options)
     guarded_memory memory = guarded_memory_new(page.len + 1);
     tw_sniffed whole =
         sniff_in_chunks(sniffer, (tw_string){place_at_end(memory, page), page.len}, SIZE_MAX);
-    for (size_t i = 0; i < TW_COUNT_OF(chunk_lens); i++) {
-        tw_sniffed chunked = sniff_in_chunks(sniffer, page, chunk_lens[i]);
-        if (chunked.encoding != whole.encoding)
-            print_bytes("page", page);
-        assert_int_equal(chunked.encoding, whole.encoding);
-        assert_int_equal(chunked.evidence, whole.evidence);
-        assert_int_equal(chunked.bom_len, whole.bom_len);
-    }
+    for (size_t i = 0; i < TW_COUNT_OF(chunk_lens); i++)
+        check_same_answer(sniff_in_chunks(sniffer, page, chunk_lens[i]), whole, page);
     guarded_memory_free(memory);
     tw_sniffer_free(sniffer);
     return whole;

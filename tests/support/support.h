@@ -40,6 +40,9 @@ void check_bytes(tw_string actual, tw_string expected, const char *file, int lin
 /* Prints a label and bytes on one line of standard error, with backslash escapes. */
 void print_bytes(const char *label, tw_string bytes);
 
+/* It ignores ASCII case. */
+bool contains(tw_string text, const char *part);
+
 /* ---- Building input ---- */
 
 void append_format(tw_buffer *out, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -67,3 +67,12 @@ void append_repeated(tw_buffer *out, const char *text, size_t times)
         tw_put(out, once);
     assert_int_equal(out->status, TW_OK);
 }
+
+bool contains(tw_string text, const char *part)
+{
+    tw_string wanted = tw_string_of(part);
+    for (size_t at = 0; at + wanted.len <= text.len; at++)
+        if (tw_equal_ignoring_case((tw_string){text.data + at, wanted.len}, wanted))
+            return true;
+    return false;
+}

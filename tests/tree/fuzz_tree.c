@@ -1,46 +1,63 @@
-/* A libFuzzer target: every way of parsing an input must give one tree, which must then stand
- * editing and serializing. See docs/development.md. */
-#include "base/hash.h"
+/* The first byte picks a document or a fragment's context. Every way of parsing the rest must give
+ * one tree, on any kernel, which must then stand reading, editing and serializing. */
 #include "edits.h"
+#include "fuzz/fuzz.h"
+#include "tagwise/serialize.h"
+#include "tagwise/text.h"
+#include "ways.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static tw_parser *new_parser(const char *context, bool fast_lane, tw_keep keep)
+static tw_document *parse_on(tw_kernel kernel, bool scripting, const char *context, tw_string html)
 {
     tw_parser_options options = tw_parser_defaults();
-    options.fast_lane = fast_lane;
-    options.collect_errors = !fast_lane;
-    options.keep = keep;
-    options.text_piece_bytes = keep == TW_KEEP_ALL ? 0 : 5;
-    options.max_copied_nodes = 1000;
-    tw_parser *parser = tw_parser_new(&options);
-    assert_int_equal(tw_parser_set_context(parser, context), TW_OK);
-    return parser;
+    options.kernel = kernel;
+    options.fast_lane = kernel != TW_KERNEL_PORTABLE;
+    options.scripting = scripting;
+    tw_document *document;
+    assert_int_equal(tw_parse_fragment(html.data, html.len, context, &options, &document), TW_OK);
+    return document;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void check_outputs(const tw_document *document)
 {
-    enum { PLAIN, LANE, CHUNKS, STREAM, WAYS, EDITS = 30 };
-    tw_string html = {(const char *)data, size};
-    random_source random = {tw_hash(0, html)};
-    const char *context = random_context(&random);
+    tw_buffer out = {0};
+    assert_int_equal(tw_node_outer_html(document, tw_document_root(document), &out), TW_OK);
+    assert_int_equal(tw_node_text(document, tw_document_root(document), NULL, &out), TW_OK);
+    check_utf8(bytes_of_buffer(out));
+    tw_buffer_free(&out);
+}
+
+static void check_kernels_agree(const char *context, tw_string html, random_source *random)
+{
+    enum { EDITS = 20 };
+    bool scripting = random_below(random, 2);
+    tw_kernel kernel;
+    do
+        kernel = (tw_kernel)random_below(random, TW_KERNEL_COUNT);
+    while (kernel == TW_KERNEL_PORTABLE || !tw_kernel_available(kernel));
+    tw_document *plain = parse_on(TW_KERNEL_PORTABLE, scripting, context, html);
+    tw_document *quick = parse_on(kernel, scripting, context, html);
     tw_buffer expected = {0}, actual = {0};
-    for (int way = PLAIN; way < WAYS; way++) {
-        tw_parser *parser =
-            new_parser(context, way != PLAIN, way == STREAM ? TW_KEEP_TREE : TW_KEEP_ALL);
-        tw_status status = way < CHUNKS
-                               ? tw_parser_parse(parser, html.data, html.len)
-                               : parse_in_chunks(parser, html, 1 + random_below(&random, 40));
-        assert_true(status == TW_OK || tw_parser_limit(parser) == TW_LIMIT_COPIES);
-        tw_document *document = tw_parser_document(parser);
-        if (status == TW_OK)
-            dump_document(document, way == PLAIN ? &expected : &actual);
-        if (status == TW_OK && way != PLAIN && expected.data)
-            assert_same_bytes(actual, expected);
-        check_random_edits(document, &random, EDITS);
-        tw_parser_free(parser);
-    }
+    dump_document(plain, &expected);
+    dump_document(quick, &actual);
+    assert_same_bytes(actual, expected);
+    check_outputs(quick);
+    check_random_edits(quick, random, EDITS);
     tw_buffer_free(&expected);
     tw_buffer_free(&actual);
-    return 0;
+    tw_document_free(plain);
+    tw_document_free(quick);
+}
+
+void check_case(fuzz_case *fuzz)
+{
+    if (fuzz->input.len == 0)
+        return;
+    const char *context = random_context(&(random_source){(unsigned char)fuzz->input.data[0]});
+    tw_string html = {fuzz->input.data + 1, fuzz->input.len - 1};
+    if (recoveries_in(html) & TOO_COSTLY)
+        return;
+    ways *w = ways_new();
+    check_ways_agree(w, context, html, &fuzz->random);
+    ways_free(w);
+    check_kernels_agree(context, html, &fuzz->random);
 }

@@ -1,284 +1,32 @@
 /* Properties that hold for any markup, tried on seeded tag soups. TAGWISE_SOUPS sets how many. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "edits.h"
-#include "tree/document.h"
-#include "tree/observe.h"
-#include "tree/skim.h"
-#include "trees.h"
-
-typedef struct run {
-    tw_parser *parser;
-    tw_buffer events;
-    tw_buffer outcome;
-    bool releases;
-    long open;
-} run;
-
-static void put_number(tw_buffer *out, uint64_t number)
-{
-    tw_buffer_append(out, &number, sizeof number);
-}
-
-static void put_string(tw_buffer *out, tw_string string)
-{
-    put_number(out, string.len);
-    tw_buffer_append(out, string.data, string.len);
-}
-
-static void put_element(tw_buffer *out, const tw_document *d, tw_node element)
-{
-    put_string(out, tw_node_name(d, element));
-    put_number(out, tw_node_origin(d, element));
-    put_number(out, tw_element_start_tag(d, element).end);
-    put_number(out, tw_element_end_tag(d, element).start);
-    for (size_t i = 0; i < tw_element_attribute_count(d, element); i++) {
-        put_string(out, tw_element_attribute(d, element, i).value);
-        put_number(out, tw_element_attribute(d, element, i).name_span.start);
-    }
-}
-
-static void on_opened(void *context, tw_node element, const tw_token *token)
-{
-    run *r = context;
-    const tw_document *d = tw_parser_document(r->parser);
-    put_number(&r->events, token->span.start);
-    for (tw_node node = element; node; node = tw_node_parent(d, node))
-        put_element(&r->events, d, node);
-    r->open++;
-}
-
-static bool on_closed(void *context, tw_node element, const tw_token *token)
-{
-    run *r = context;
-    put_element(&r->events, tw_parser_document(r->parser), element);
-    r->open--;
-    return r->releases && token->span.start % 3 == 0;
-}
-
-static void on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)
-{
-    run *r = context;
-    put_number(&r->events, token->span.start);
-    put_number(&r->events, recovery->type);
-    put_element(&r->events, tw_parser_document(r->parser), recovery->node);
-}
-
-/* Logs each link alone: all that an observer of some tags can rely on. */
-static void on_link(void *context, tw_node element, const tw_token *token)
-{
-    run *r = context;
-    const tw_document *d = tw_parser_document(r->parser);
-    if (!tw_node_is(d, element, "a"))
-        return;
-    put_number(&r->events, token->span.start);
-    put_element(&r->events, d, element);
-}
-
-static void on_link_in_place(void *context, tw_node element, const tw_token *token)
-{
-    run *r = context;
-    const tw_document *d = tw_parser_document(r->parser);
-    if (!tw_node_is(d, element, "a"))
-        return;
-    on_link(context, element, token);
-    while (tw_node_type(d, element = tw_node_parent(d, element)) == TW_NODE_ELEMENT)
-        put_element(&r->events, d, element);
-}
-
-static bool on_offered_link(void *context, tw_node element, const tw_token *tag)
-{
-    bool takes = tag->span.start % 3 > 0;
-    if (takes)
-        on_link(context, element, tag);
-    return takes;
-}
-
-static void on_token(void *context, const tw_token *token)
-{
-    run *r = context;
-    tw_node current = TW_NO_NODE;
-    put_number(&r->events, token->span.end);
-    put_number(&r->events, tw_parser_open_elements(r->parser, &current, 1));
-    put_string(&r->events, tw_node_name(tw_parser_document(r->parser), current));
-    put_string(&r->events, tw_string_of(tw_parser_mode(r->parser)));
-}
-
-/* The tree with its spans, which it checks to lie within the input. */
-static void describe(const tw_document *d, size_t len, tw_buffer *out)
-{
-    dump_document(d, out);
-    tw_node last_element = TW_NO_NODE;
-    tw_walk walk = {.root = TW_ROOT, .node = TW_ROOT, .into_templates = true};
-    for (; walk.node; tw_walk_next(d, &walk)) {
-        if (walk.leaving)
-            continue;
-        tw_span span = tw_node_span(d, walk.node);
-        assert_in_range(span.end, span.start, len);
-        put_number(out, span.start);
-        put_number(out, span.end);
-        put_element(out, d, walk.node);
-        if (tw_node_type(d, walk.node) != TW_NODE_ELEMENT)
-            continue;
-        assert_in_range(tw_element_start_tag(d, walk.node).end, span.start, span.end);
-        assert_in_range(tw_element_end_tag(d, walk.node).start,
-                        tw_element_start_tag(d, walk.node).end, span.end);
-        assert_true(!d->in_tree_order || walk.node > last_element);
-        last_element = walk.node;
-    }
-    put_number(out, tw_document_quirks(d));
-}
-
-static void describe_errors(const tw_document *d, size_t len, tw_buffer *out)
-{
-    size_t count;
-    const tw_error *errors = tw_document_errors(d, &count);
-    for (size_t i = 0; i < count; i++) {
-        assert_in_range(errors[i].position.offset, i ? errors[i - 1].position.offset : 0, len);
-        tw_error_to_string(&errors[i], out);
-        put_number(out, errors[i].related.column);
-    }
-}
-
-static void start(run *r, bool fast_lane, bool observed, tw_keep keep, size_t text_piece_bytes)
-{
-    tw_observer observer = {.context = r,
-                            .opened = on_opened,
-                            .closed = on_closed,
-                            .token = on_token,
-                            .recovery = on_recovery};
-    tw_parser_options options = tw_parser_defaults();
-    options.fast_lane = fast_lane;
-    options.observer = observed ? &observer : NULL;
-    options.keep = keep;
-    options.collect_errors = keep == TW_KEEP_ALL && !text_piece_bytes;
-    options.text_piece_bytes = text_piece_bytes;
-    r->parser = tw_parser_new(&options);
-}
-
-static void parse(run *r, const char *context, tw_string html, size_t chunk_size)
-{
-    r->events.len = 0;
-    assert_int_equal(tw_parser_set_context(r->parser, context), TW_OK);
-    assert_int_equal(chunk_size ? parse_in_chunks(r->parser, html, chunk_size)
-                                : tw_parser_parse(r->parser, html.data, html.len),
-                     TW_OK);
-    assert_int_equal(r->open, 0);
-    assert_well_linked(tw_parser_document(r->parser));
-}
-
-static void expect_same(tw_buffer a, tw_buffer b, const char *what, const char *context,
-                        tw_string html)
-{
-    if (tw_equal((tw_string){a.data, a.len}, (tw_string){b.data, b.len}))
-        return;
-    print_bytes(context ? context : "document", html);
-    fail_msg("%s differ", what);
-}
-
-static size_t live_nodes(const tw_document *d)
-{
-    size_t count = 0;
-    for (tw_node node = TW_ROOT; node < d->nodes.count; node++)
-        count += tw_record(d, node)->type != TW_NODE_NONE &&
-                 !(tw_record(d, node)->flags & TW_FLAG_LISTED);
-    return count;
-}
+#include "ways.h"
 
 static void only_the_markup_decides_the_tree(void **state)
 {
     (void)state;
-    enum {
-        REFERENCE,
-        LANE,
-        WATCHED,
-        PLAIN,
-        PIECES,
-        RELEASING,
-        STREAM,
-        LINKS,
-        STREAMED_LINKS,
-        ANCESTORS,
-        STREAMED_ANCESTORS,
-        RUNS
-    };
-    run runs[RUNS] = {[RELEASING].releases = true};
-    start(&runs[REFERENCE], false, true, TW_KEEP_ALL, 0);
-    start(&runs[LANE], true, false, TW_KEEP_ALL, 0);
-    start(&runs[WATCHED], true, true, TW_KEEP_ALL, 0);
-    runs[PLAIN].parser = tw_parser_new(NULL);
-    start(&runs[PIECES], true, false, TW_KEEP_TREE, 3);
-    start(&runs[RELEASING], true, true, TW_KEEP_TREE, 0);
-    start(&runs[STREAM], true, true, TW_KEEP_OPEN_ELEMENTS, 0);
-    start(&runs[LINKS], false, false, TW_KEEP_ALL, 0);
-    start(&runs[STREAMED_LINKS], true, false, TW_KEEP_OPEN_ELEMENTS, 0);
-    start(&runs[ANCESTORS], false, false, TW_KEEP_ALL, 0);
-    start(&runs[STREAMED_ANCESTORS], true, false, TW_KEEP_OPEN_ELEMENTS, 0);
-    for (int i = ANCESTORS; i <= STREAMED_ANCESTORS; i++)
-        tw_parser_observe(runs[i].parser,
-                          &(tw_observer){.context = &runs[i], .opened = on_link_in_place});
-    static struct tw_tag_filter only_links = {.is_observed[TW_TAG_A] = true,
-                                              .offer = on_offered_link};
-    tw_prepare_tag_filter(&only_links);
-    for (int i = LINKS; i <= STREAMED_LINKS; i++) {
-        tw_parser_observe(runs[i].parser, &(tw_observer){.context = &runs[i], .opened = on_link});
-    }
-    tw_parser_observe_tags(runs[STREAMED_LINKS].parser, &only_links);
-
+    ways *w = ways_new();
     const char *wanted = getenv("TAGWISE_SOUPS");
     random_source random = {1};
     tw_buffer soup = {0};
     for (long left = wanted ? strtol(wanted, NULL, 10) : 5000; left > 0; left--) {
         make_tag_soup(&random, left % 50 ? 40 : 400, &soup);
-        tw_string html = {soup.data, soup.len};
-        const char *context = random_context(&random);
-        only_links.observes_frame =
-            left % 2; /* without it, the end of the input releases nothing */
-        for (int i = REFERENCE; i < RUNS; i++)
-            parse(&runs[i], context, html, random_below(&random, 2) * random_below(&random, 30));
-
-        run *reference = &runs[REFERENCE];
-        for (int i = REFERENCE; i <= PLAIN; i++) {
-            describe(tw_parser_document(runs[i].parser), html.len, &runs[i].outcome);
-            expect_same(runs[i].outcome, reference->outcome, "trees", context, html);
-        }
-        for (int i = REFERENCE; i <= WATCHED; i++) {
-            describe_errors(tw_parser_document(runs[i].parser), html.len, &runs[i].outcome);
-            expect_same(runs[i].outcome, reference->outcome, "errors", context, html);
-        }
-        dump_document(tw_parser_document(reference->parser), &reference->outcome);
-        dump_document(tw_parser_document(runs[PIECES].parser), &runs[PIECES].outcome);
-        expect_same(runs[PIECES].outcome, reference->outcome, "trees from pieces", context, html);
-        expect_same(runs[WATCHED].events, reference->events, "events", context, html);
-        expect_same(runs[RELEASING].events, reference->events, "events on release", context, html);
-        if (!memmem(html.data, html.len, "<selectedcontent", 16)) {
-            expect_same(runs[STREAM].events, reference->events, "streamed events", context, html);
-            expect_same(runs[STREAMED_LINKS].events, runs[LINKS].events, "links", context, html);
-            expect_same(runs[STREAMED_ANCESTORS].events, runs[ANCESTORS].events, "ancestors",
-                        context, html);
-        }
-        /* The root, html and head. */
-        assert_in_range(live_nodes(tw_parser_document(runs[STREAM].parser)), 1, 3);
-        if (only_links.observes_frame)
-            assert_in_range(live_nodes(tw_parser_document(runs[STREAMED_LINKS].parser)), 1, 3);
+        check_ways_agree(w, random_context(&random), bytes_of_buffer(soup), &random);
     }
     tw_buffer_free(&soup);
-    for (int i = 0; i < RUNS; i++) {
-        tw_parser_free(runs[i].parser);
-        tw_buffer_free(&runs[i].events);
-        tw_buffer_free(&runs[i].outcome);
-    }
+    ways_free(w);
 }
 
 static void compaction_changes_no_tree(void **state)
 {
     (void)state;
-    run whole = {0}, stream = {0};
-    start(&whole, true, false, TW_KEEP_ALL, 0);
-    start(&stream, true, false, TW_KEEP_TREE, 0);
+    tw_parser_options options = tw_parser_defaults();
+    options.keep = TW_KEEP_TREE;
+    tw_parser *whole = tw_parser_new(NULL), *stream = tw_parser_new(&options);
     random_source random = {2};
-    tw_buffer soup = {0}, page = {0};
+    tw_buffer soup = {0}, page = {0}, expected = {0}, actual = {0};
     for (int round = 0; round < 10; round++) {
         for (page.len = 0; page.len < 200000;) {
             make_tag_soup(&random, 40, &soup);
@@ -288,18 +36,19 @@ static void compaction_changes_no_tree(void **state)
             append_repeated(&page, "</template>", 20);
         }
         tw_string html = {page.data, page.len};
-        parse(&whole, NULL, html, 0);
-        parse(&stream, NULL, html, 1 + random_below(&random, 5000));
-        dump_document(tw_parser_document(whole.parser), &whole.outcome);
-        dump_document(tw_parser_document(stream.parser), &stream.outcome);
-        assert_same_bytes(stream.outcome, whole.outcome);
+        assert_int_equal(tw_parser_parse(whole, html.data, html.len), TW_OK);
+        assert_int_equal(parse_in_chunks(stream, html, 1 + random_below(&random, 5000)), TW_OK);
+        assert_well_linked(tw_parser_document(stream));
+        dump_document(tw_parser_document(whole), &expected);
+        dump_document(tw_parser_document(stream), &actual);
+        assert_same_bytes(actual, expected);
     }
     tw_buffer_free(&soup);
     tw_buffer_free(&page);
-    tw_buffer_free(&whole.outcome);
-    tw_buffer_free(&stream.outcome);
-    tw_parser_free(whole.parser);
-    tw_parser_free(stream.parser);
+    tw_buffer_free(&expected);
+    tw_buffer_free(&actual);
+    tw_parser_free(whole);
+    tw_parser_free(stream);
 }
 
 static void any_tree_stands_any_edits(void **state)

@@ -1,0 +1,124 @@
+/* The first byte picks an encoding for the rest, which is decoded and patched, or has its first two
+ * lines read as a base URL and a link. */
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "fuzz/fuzz.h"
+#include "tagwise/io/convert.h"
+#include "tagwise/io/patch.h"
+#include "tagwise/io/url.h"
+
+#include <stdlib.h>
+
+static void check_links(tw_string input)
+{
+    tw_url *base;
+    tw_status status = tw_url_new(take_line(&input), &base);
+    assert_int_equal(status, base ? TW_OK : TW_INVALID_ARGUMENT);
+    tw_string link = take_line(&input);
+    tw_buffer once = {0}, twice = {0};
+    assert_int_equal(tw_url_resolve(base, link, &once), TW_OK);
+    assert_int_equal(tw_url_resolve(base, tw_buffer_string(&once), &twice), TW_OK);
+    assert_same_bytes(twice, once);
+    if (!tw_equal(tw_buffer_string(&once), link))
+        for (size_t i = 0; i < once.len; i++)
+            assert_in_range(once.data[i], '!', '~');
+
+    assert_int_equal(tw_url_resolve_attribute(base, TW_LITERAL("srcset"), link, &once), TW_OK);
+    assert_int_equal(tw_url_resolve_attribute(base, TW_LITERAL("ping"), link, &once), TW_OK);
+    tw_url *of_page;
+    assert_int_equal(tw_url_of_base(base, link, &of_page), TW_OK);
+    assert_true(of_page || !base);
+    tw_url_free(of_page);
+    tw_url_free(base);
+    tw_buffer_free(&once);
+    tw_buffer_free(&twice);
+}
+
+static tw_buffer decode(tw_encoding encoding, tw_string bytes)
+{
+    tw_buffer text = {0};
+    tw_decoder *decoder = tw_decoder_new(encoding);
+    assert_int_equal(tw_decoder_feed(decoder, bytes.data, bytes.len, true, &text), TW_OK);
+    tw_decoder_free(decoder);
+    return text;
+}
+
+static tw_status edit_some(void *context, tw_edit *edit)
+{
+    (void)context;
+    if (tw_string_is(tw_edit_name(edit), "b"))
+        return tw_edit_unwrap(edit);
+    tw_edit_insert_html(edit, TW_APPEND, TW_LITERAL("new"));
+    return tw_edit_set_attribute(edit, "id", TW_LITERAL("a"));
+}
+
+/* Decodes, rewrites and patches chunk by chunk, as the command does. With `as_text` it appends the
+ * rewriter's own output instead. Returns false if an edit is refused. */
+static bool edit_file(tw_encoding encoding, tw_string file, size_t chunk_len, bool as_text,
+                      tw_buffer *out)
+{
+    tw_selector *selector;
+    assert_int_equal(tw_selector_compile("p, b", 4, NULL, &selector, NULL), TW_OK);
+    tw_parser_options options = tw_parser_defaults();
+    options.keep_bom = true;
+    tw_rewriter *rewriter;
+    tw_rule rule = {.selector = selector, .element = edit_some};
+    assert_int_equal(tw_rewriter_new(&rule, 1, &options, &rewriter), TW_OK);
+    tw_decoder *decoder = tw_decoder_new(encoding);
+    tw_patcher *patcher = tw_patcher_new();
+    tw_input_info info = {.encoding = encoding, .evidence = TW_EVIDENCE_CALLER};
+    tw_buffer text = {0};
+    tw_status status = TW_OK;
+    for (size_t at = 0; status == TW_OK && at < file.len; at += chunk_len) {
+        tw_chunk chunk = {.original = {file.data + at, tw_min(chunk_len, file.len - at)}};
+        text.len = 0;
+        tw_decoder_feed(decoder, file.data + at, chunk.original.len, file.len - at <= chunk_len,
+                        &text);
+        chunk.text = tw_buffer_string(&text);
+        status = tw_rewriter_feed(rewriter, text.data, text.len, as_text ? out : NULL);
+        if (status == TW_OK && !as_text)
+            status = tw_patcher_apply(patcher, &info, &chunk, tw_rewriter_changes(rewriter), out);
+    }
+    if (status == TW_OK)
+        status = tw_rewriter_finish(rewriter, as_text ? out : NULL);
+    if (status == TW_OK && !as_text)
+        status = tw_patcher_apply(patcher, &info, &(tw_chunk){{""}, {""}, true},
+                                  tw_rewriter_changes(rewriter), out);
+    tw_buffer_free(&text);
+    tw_patcher_free(patcher);
+    tw_decoder_free(decoder);
+    tw_rewriter_free(rewriter);
+    tw_selector_free(selector);
+    return status == TW_OK;
+}
+
+/* The patched file must read as the edited text, wherever chunks end. */
+static void check_patching(tw_encoding encoding, tw_string file, random_source *random)
+{
+    tw_buffer expected = {0}, patched = {0};
+    if (edit_file(encoding, file, file.len, true, &expected) &&
+        edit_file(encoding, file, random_chunk_len(random, file), false, &patched)) {
+        tw_buffer actual = decode(encoding, tw_buffer_string(&patched));
+        if (getenv("TAGWISE_SHOW_EDITS"))
+            print_bytes(tw_encoding_name(encoding), file),
+                print_bytes("patched", tw_buffer_string(&patched));
+        assert_same_bytes(actual, expected);
+        if (encoding != TW_ENCODING_UTF_8)
+            check_utf8(tw_buffer_string(&actual));
+        tw_buffer_free(&actual);
+    }
+    tw_buffer_free(&expected);
+    tw_buffer_free(&patched);
+}
+
+void check_case(fuzz_case *fuzz)
+{
+    if (fuzz->input.len == 0)
+        return;
+    tw_encoding encoding = (unsigned char)fuzz->input.data[0] % 64;
+    tw_string rest = {fuzz->input.data + 1, fuzz->input.len - 1};
+    if (encoding >= TW_ENCODING_COUNT)
+        check_links(rest);
+    else if (tw_encoding_is_supported(encoding) && encoding != TW_ENCODING_REPLACEMENT)
+        check_patching(encoding, rest, &fuzz->random);
+}
