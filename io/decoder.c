@@ -184,15 +184,18 @@ static void decode_by_icu(tw_decoder *decoder, tw_string bytes, bool is_last, tw
     const char *end = at + bytes.len;
     UChar *pivot = decoder->pivot;
     size_t carried = 0;
-    for (bool more = true; more && out->status == TW_OK;) {
+    /* It goes on when `out` has failed, so that the converter's state stays that of the input. */
+    for (bool more = true; more;) {
         const char *stop = at + tw_min((size_t)(end - at), MOST_AT_ONCE);
         UChar *filled = pivot + carried;
         UErrorCode error = U_ZERO_ERROR;
         ucnv_toUnicode(decoder->converter, &filled, pivot + TW_PIVOT_UNITS, &at, stop, NULL,
                        (UBool)(is_last && stop == end), &error);
         /* The callback clears every error that the bytes can cause. */
-        if (U_FAILURE(error) && error != U_BUFFER_OVERFLOW_ERROR)
+        if (U_FAILURE(error) && error != U_BUFFER_OVERFLOW_ERROR) {
             out->status = TW_NO_MEMORY;
+            return;
+        }
         more = error == U_BUFFER_OVERFLOW_ERROR || at < end;
 
         /* A full pivot can end in half a surrogate pair. */

@@ -112,7 +112,7 @@ static tw_status release(tw_output *output, int error)
 {
     free(output);
     errno = error;
-    return error ? TW_IO_ERROR : TW_OK;
+    return !error ? TW_OK : error == ENOMEM ? TW_NO_MEMORY : TW_IO_ERROR;
 }
 
 tw_status tw_output_open(const char *path, tw_output **output)

@@ -216,11 +216,11 @@ tw_status tw_workbook_add(tw_workbook *workbook, const tw_table *table, const ch
                 .plan.table = table,
                 .info = tw_table_describe(table),
                 .skipped_links = workbook->skipped_links};
+    tw_workbook_clear_scratch(workbook);
     tw_status status = survey_table(&s);
     tw_table_reader_free(s.reader);
-    if (status == TW_OK &&
-        (workbook->text.status != TW_OK || workbook->link.status != TW_OK ||
-         !name_sheets(&s, name) || !TW_ARRAY_PUSH(NULL, &workbook->plans, s.plan)))
+    if (status == TW_OK && (workbook->text.status != TW_OK || workbook->link.status != TW_OK ||
+                            !TW_ARRAY_RESERVE(NULL, &workbook->plans, 1) || !name_sheets(&s, name)))
         status = TW_NO_MEMORY;
     if (status != TW_OK) {
         free_plan(&s.plan);
@@ -228,6 +228,7 @@ tw_status tw_workbook_add(tw_workbook *workbook, const tw_table *table, const ch
                    ? status
                    : tw_workbook_fail(workbook, status, "%s", tw_status_message(status));
     }
+    workbook->plans.items[workbook->plans.count++] = s.plan;
     workbook->sheet_count += s.plan.sheets.count;
     workbook->cell_count += s.cell_count;
     workbook->text_bytes += s.text_bytes;

@@ -318,6 +318,7 @@ tw_status tw_workbook_save(tw_workbook *workbook, const char *path)
 {
     if (workbook->plans.count == 0)
         return tw_workbook_fail(workbook, TW_INVALID_ARGUMENT, "a workbook needs a table");
+    tw_workbook_clear_scratch(workbook);
     lxw_workbook_options options = library_options(workbook);
     writer w = {.workbook = workbook, .book = workbook_new_opt(path, &options)};
     if (!allocated(&w, w.book))

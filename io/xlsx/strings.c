@@ -216,16 +216,21 @@ bool tw_sheet_names_add(tw_sheet_names *names, const tw_string *wanted, size_t w
     *name = plain;
     if (!claim(names, name, &first_holder))
         return false;
+    if (!first_holder)
+        return true;
 
+    /* Claiming may move the array, and a number counts as used only once that has succeeded. */
+    size_t first = (size_t)(first_holder - names->used.items);
+    size_t repeats = first_holder->repeats;
     for (tw_used_name *holder = first_holder; holder;) {
         char suffix[32];
-        size_t suffix_len =
-            (size_t)snprintf(suffix, sizeof suffix, " (%zu)", ++first_holder->repeats + 1);
+        size_t suffix_len = (size_t)snprintf(suffix, sizeof suffix, " (%zu)", ++repeats + 1);
         size_t len = clean_name(tw_string_of(plain.text), TW_XLSX_MAX_NAME - suffix_len, name);
         memcpy(name->text + len, suffix, suffix_len + 1);
         if (!claim(names, name, &holder))
             return false;
     }
+    names->used.items[first].repeats = repeats;
     return true;
 }
 

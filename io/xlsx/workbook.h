@@ -40,6 +40,12 @@ struct tw_workbook {
     char message[256];
 };
 
+/* An earlier call that ran out of memory must not make this one fail. */
+TW_INLINE void tw_workbook_clear_scratch(tw_workbook *workbook)
+{
+    workbook->text.status = workbook->link.status = TW_OK;
+}
+
 /* Whether the cell's value goes in this slot, of a sheet whose rows start at `first_row`. */
 TW_INLINE bool tw_slot_has_value(const tw_workbook *workbook, const tw_cell *cell, size_t row,
                                  size_t column, size_t first_row)
