@@ -69,10 +69,12 @@ static void put_vocabulary(tw_buffer *out, const cli_option *option)
     const char *separator = "";
     for (size_t i = 0; i < option->vocabulary->count; i++) {
         cli_word word = option->vocabulary->word_at(i);
+        if (!word.text)
+            continue;
         if (word.meaning) {
             put_between(out, ".TP\n.B ", word.text, "\n");
             put_lines(out, word.meaning);
-        } else if (word.text) {
+        } else {
             put_between(out, separator, word.text, "");
             separator = ",\n";
         }
@@ -91,7 +93,7 @@ static void put_options(tw_buffer *out, const cli_option *options, size_t count)
             put_between(out, " \\fI", option->values, "\\fR");
         put_between(out, "\n", option->help, "\n");
         /* Neighbours that share a vocabulary have it once, after the last. */
-        if (option->vocabulary &&
+        if (option->values && option->vocabulary &&
             (option + 1 == options + count || option[1].vocabulary != option->vocabulary))
             put_vocabulary(out, option);
     }
