@@ -44,21 +44,22 @@ static bool drop_all(py_event_reader *reader)
     bool ok = keep_start_tag_text(reader);
     py_input_count_to(&reader->input, reader->at);
     py_input_clear(&reader->input);
-    reader->at = reader->searched = 0;
+    reader->at = reader->finished = reader->searched = 0;
     reader->tokenized = PY_NOWHERE;
     reader->is_abandoned = false;
     return ok;
 }
 
-static bool drop_reported(py_event_reader *reader)
+static bool drop_finished(py_event_reader *reader)
 {
-    size_t count = reader->at;
+    size_t count = reader->finished;
     if (count == 0)
         return true;
     if (!keep_start_tag_text(reader))
         return false;
     bool ok = py_input_drop(&reader->input, count);
-    reader->at = 0;
+    reader->at = ok ? reader->at - count : 0;
+    reader->finished = 0;
     reader->searched = ok ? tw_max(reader->searched, count) - count : 0;
     reader->tokenized = ok && reader->tokenized == count ? 0 : PY_NOWHERE;
     reader->origin -= count;
@@ -71,7 +72,7 @@ static bool take_queued(py_event_reader *reader)
     PyObject *text = reader->queued;
     if (!text)
         return true;
-    if (!keep_start_tag_text(reader))
+    if (!drop_finished(reader) || !keep_start_tag_text(reader))
         return false;
     reader->queued = NULL;
     if (py_input_append(&reader->input, text))
@@ -120,15 +121,24 @@ static void release_tokenizer(py_event_reader *reader, size_t longest)
 
 static bool read_once(py_event_reader *reader, PyObject *parser)
 {
+    /* Dropping text means counting its lines, which is wasted if no more is fed. */
+    enum { LONGEST_KEPT = 4096 };
     reader->is_closing = reader->wants_close;
-    if (!take_queued(reader) || !acquire_tokenizer(reader))
+    if (!take_queued(reader))
         return false;
     size_t len = reader->input.len;
+    if (reader->at == len)
+        return true;
+    if (!acquire_tokenizer(reader))
+        return false;
+
     bool ok = py_report_events(reader, parser) || !PyErr_Occurred();
     if (reader->is_abandoned)
         ok &= drop_all(reader);
-    ok = ok && drop_reported(reader);
-    if (!ok || reader->input.len == 0)
+    if (ok)
+        reader->finished = reader->at;
+    ok = ok && (len <= LONGEST_KEPT || drop_finished(reader));
+    if (!ok || reader->at == reader->input.len)
         release_tokenizer(reader, len);
     return ok;
 }
@@ -230,7 +240,7 @@ static PyObject *text_from(py_event_reader *reader, size_t from)
 
 static PyObject *get_rawdata(py_event_reader *reader, void *Py_UNUSED(unused))
 {
-    return text_from(reader, 0);
+    return text_from(reader, reader->finished);
 }
 
 static int set_rawdata(py_event_reader *reader, PyObject *value, void *Py_UNUSED(unused))
@@ -247,13 +257,22 @@ static int set_rawdata(py_event_reader *reader, PyObject *value, void *Py_UNUSED
 
 /* ---- The type ---- */
 
+static PyObject *no_tag_yet;
+
 static PyObject *reader_new(PyTypeObject *type, PyObject *Py_UNUSED(args),
                             PyObject *Py_UNUSED(keywords))
 {
-    py_event_reader *reader = (py_event_reader *)type->tp_alloc(type, 0);
+    py_event_reader *reader = PyObject_New(py_event_reader, type);
     if (reader)
-        reader->input.line = 1;
+        *reader = (py_event_reader){
+            .ob_base = reader->ob_base, .input.line = 1, .last_tag = Py_NewRef(no_tag_yet)};
     return (PyObject *)reader;
+}
+
+static PyObject *reader_call(PyObject *type, PyObject *const *Py_UNUSED(args),
+                             size_t Py_UNUSED(count), PyObject *Py_UNUSED(keywords))
+{
+    return reader_new((PyTypeObject *)type, NULL, NULL);
 }
 
 static void reader_dealloc(py_event_reader *reader)
@@ -328,6 +347,7 @@ static PyTypeObject reader_type = {
     .tp_basicsize = sizeof(py_event_reader),
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_new = reader_new,
+    .tp_vectorcall = reader_call,
     .tp_dealloc = (destructor)reader_dealloc,
     .tp_methods = reader_methods,
     .tp_getset = reader_attributes,
@@ -336,5 +356,6 @@ static PyTypeObject reader_type = {
 
 bool py_add_html_parser(PyObject *module)
 {
-    return py_prepare_events() && PyModule_AddType(module, &reader_type) == 0;
+    no_tag_yet = PyUnicode_FromString("???");
+    return no_tag_yet && py_prepare_events() && PyModule_AddType(module, &reader_type) == 0;
 }

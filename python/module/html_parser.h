@@ -33,6 +33,7 @@ typedef struct py_event_reader {
     /* The start of the event being reported. It moves on once the callback has returned, so
      * getpos() still names an event whose callback raised. */
     size_t at;
+    size_t finished; /* text before this is no longer `rawdata`, and only waits to be dropped */
     size_t searched; /* the text from `at` is known not to end before this */
 
     tw_tokenizer *tokenizer; /* always in the data state */

@@ -51,7 +51,7 @@ typedef struct reporter {
     const py_input *input;
     PyObject *parser;
     /* Sets of hooks. A replaced callback is looked up as it is called, so that set never goes
-     * stale in a way that matters. The other holds only until Python code next runs. */
+     * stale in a way that matters. The other forgets callbacks whenever Python code runs. */
     unsigned replaced;
     unsigned untouched;
     bool is_waiting; /* for more input */
@@ -59,6 +59,11 @@ typedef struct reporter {
 
 TW_NOINLINE static bool look_up_hook(reporter *r, py_hook hook)
 {
+    /* Asking the class first usually saves making a bound method. */
+    if (_PyType_Lookup(Py_TYPE(r->parser), names[hook]) != default_hooks[hook]) {
+        r->replaced |= 1U << hook;
+        return true;
+    }
     PyObject *value = PyObject_GetAttr(r->parser, names[hook]);
     if (!value) {
         PyErr_Clear(); /* using the hook raises it again */
@@ -83,7 +88,7 @@ TW_INLINE bool call(reporter *r, int name, PyObject *first, PyObject *second)
     size_t count = 1 + (first != NULL) + (second != NULL);
     PyObject *result = PyObject_VectorcallMethod(names[name], arguments,
                                                  count | PY_VECTORCALL_ARGUMENTS_OFFSET, NULL);
-    r->untouched = 0;
+    r->untouched &= 1U << PY_CDATA_CONTENT_ELEMENTS | 1U << PY_RCDATA_CONTENT_ELEMENTS;
     if (!result)
         return false;
     Py_DECREF(result);
@@ -253,13 +258,13 @@ static bool report_raw_text(reporter *r)
     py_event_reader *reader = r->reader;
     const py_input *input = r->input;
     PyObject *element = reader->raw_element;
-    size_t end = input->len;
-    if (PyUnicode_CompareWithASCIIString(element, "plaintext") != 0) {
-        end = tw_max(reader->at, reader->searched);
-        while ((end = py_input_find(input, '<', end, input->len)) < input->len &&
-               !is_end_tag_of(input, end, element))
-            end++;
-    }
+    if (PyUnicode_CompareWithASCIIString(element, "plaintext") == 0) /* it has no end tag */
+        return report_as_written(r, input->len);
+
+    size_t end = tw_max(reader->at, reader->searched);
+    while ((end = py_input_find(input, '<', end, input->len)) < input->len &&
+           !is_end_tag_of(input, end, element))
+        end++;
     if (is_open_end(r, end))
         return wait_for_input(
             r, end - tw_min(end, strlen("</") + (size_t)PyUnicode_GET_LENGTH(element)));
@@ -321,11 +326,8 @@ static PyObject *attribute_pair(const reporter *r, const tw_attribute *attribute
     return pair;
 }
 
-static bool call_with_attributes(reporter *r, py_hook hook, PyObject *name, const tw_token *tag)
+static bool fill_pairs(const reporter *r, const tw_token *tag, PyObject *pairs)
 {
-    PyObject *pairs = PyList_New(tag->attribute_count);
-    if (!pairs)
-        return false;
     PyObject_GC_UnTrack(pairs); /* gc.get_objects() must not find it half filled */
     bool ok = true;
     for (uint32_t i = 0; ok && i < tag->attribute_count; i++) {
@@ -334,7 +336,16 @@ static bool call_with_attributes(reporter *r, py_hook hook, PyObject *name, cons
         ok = pair != NULL;
     }
     PyObject_GC_Track(pairs);
-    ok = ok && call(r, hook, name, pairs);
+    return ok;
+}
+
+static bool call_with_attributes(reporter *r, py_hook hook, PyObject *name, const tw_token *tag)
+{
+    PyObject *pairs = PyList_New(tag->attribute_count);
+    if (!pairs)
+        return false;
+    bool ok =
+        (tag->attribute_count == 0 || fill_pairs(r, tag, pairs)) && call(r, hook, name, pairs);
     Py_DECREF(pairs);
     return ok;
 }
@@ -480,7 +491,8 @@ static bool report_tokens(reporter *r)
     for (const tw_token *token; (token = tw_tokenizer_next_token(reader->tokenizer));) {
         if (!report_token(r, token))
             return false;
-        if (reader->raw_element || reader->at != reader->tokenized || r->is_waiting)
+        if (reader->raw_element || reader->at != reader->tokenized || r->is_waiting ||
+            reader->at == r->input->len)
             return true;
     }
     tw_status status = tw_tokenizer_status(reader->tokenizer);

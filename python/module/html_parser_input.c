@@ -70,8 +70,12 @@ bool py_input_drop(py_input *input, size_t count)
     py_input_count_to(input, count);
     bool has_rest = count < input->len;
     PyObject *rest = has_rest ? py_input_slice(input, count, input->len) : NULL;
+    size_t counted = input->counted - count;
     py_input_clear(input);
-    return !has_rest || (rest && py_input_append(input, rest));
+    if (has_rest && !(rest && py_input_append(input, rest)))
+        return false;
+    input->counted = counted;
+    return true;
 }
 
 /* ---- Positions ---- */
@@ -158,8 +162,10 @@ PyObject *py_input_name(const py_input *input, size_t from, tw_string name)
     size_t to = from;
     for (size_t i = 0; i < name.len; i++)
         to += !tw_utf8_is_continuation(name.data[i]); /* NUL has become U+FFFD */
-    PyObject *written = py_input_slice(input, from, to);
-    PyObject *lower = written ? PyObject_CallMethod(written, "lower", NULL) : NULL;
+    PyObject *method = PyUnicode_InternFromString("lower");
+    PyObject *written = method ? py_input_slice(input, from, to) : NULL;
+    PyObject *lower = written ? PyObject_CallMethodNoArgs(written, method) : NULL;
+    Py_XDECREF(method);
     Py_XDECREF(written);
     return lower;
 }

@@ -38,7 +38,13 @@ void py_input_count_to(py_input *input, size_t index);
 
 static inline PyObject *py_input_slice(const py_input *input, size_t from, size_t to)
 {
-    return PyUnicode_Substring(input->text, (Py_ssize_t)from, (Py_ssize_t)to);
+    /* Python keeps the strings of one character, and narrows those that it can. */
+    if (to - from <= 1 || !PyUnicode_IS_ASCII(input->text))
+        return PyUnicode_Substring(input->text, (Py_ssize_t)from, (Py_ssize_t)to);
+    PyObject *slice = PyUnicode_New((Py_ssize_t)(to - from), 127);
+    if (slice)
+        memcpy(PyUnicode_DATA(slice), input->outline + from, to - from);
+    return slice;
 }
 
 /* The same with character references decoded. */

@@ -82,8 +82,7 @@ class HTMLParser(html.parser.HTMLParser):
         abandoned = getattr(self, _READER, None)
         if abandoned is not None:
             abandoned.rawdata = ""
-        self.__reader = reader = _EventReader()
-        reader.lasttag = "???"
+        self.__reader = _EventReader()
         if self.__has_standard_ancestor:
             super().reset()
 
