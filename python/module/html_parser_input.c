@@ -1,5 +1,6 @@
 #include "html_parser_input.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "entities/reference.h"
 #include "str.h"
@@ -117,6 +118,12 @@ void py_input_count_to(py_input *input, size_t index)
 
 /* ---- Strings ---- */
 
+/* html.parser gives nothing for a reference to these, and programs that print text rely on it. */
+static bool is_left_out(uint32_t c)
+{
+    return (c < ' ' && !tw_is_space((unsigned char)c)) || c == 0x7F || tw_is_noncharacter(c);
+}
+
 PyObject *py_input_decode(const py_input *input, size_t from, size_t to, tw_context context)
 {
     enum { SHORT_TEXT = 512, MOST_BYTES_OF_A_REFERENCE = 8 };
@@ -139,7 +146,8 @@ PyObject *py_input_decode(const py_input *input, size_t from, size_t to, tw_cont
         tw_reference reference = tw_consume_reference(rest, context, utf8, NULL, 0);
         for (size_t at = 0; at < reference.written;) {
             tw_utf8_char character = tw_utf8_decode(utf8 + at, reference.written - at);
-            *out++ = character.code_point;
+            if (!is_left_out(character.code_point))
+                *out++ = character.code_point;
             at += character.len;
         }
         from += reference.consumed;

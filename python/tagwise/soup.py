@@ -53,9 +53,13 @@ def _string_mould(string_class: type[NavigableString]) -> _StringMould:
 
 
 # Any other class may have a constructor that must run.
+_STOCK_STRINGS: list[Any] = [
+    NavigableString,
+    Comment,
+    *HTMLTreeBuilder.DEFAULT_STRING_CONTAINERS.values(),
+]
 _STOCK_STRING_MOULDS: dict[type, _StringMould] = {
-    cls: (partial(str.__new__, cls), _constants(cls(""), _LINKS))
-    for cls in (NavigableString, Comment, *HTMLTreeBuilder.DEFAULT_STRING_CONTAINERS.values())
+    cls: (partial(str.__new__, cls), _constants(cls(""), _LINKS)) for cls in _STOCK_STRINGS
 }
 _make_bare_tag = partial(object.__new__, Tag)
 
