@@ -15,32 +15,41 @@ static uint64_t count_matches(py_engine *engine, tw_string text, tw_template_lan
     return tw_rewriter_report(engine->rewriter).matches;
 }
 
+/* Delimiters can mislead, so what they hide from the selectors is not passed over in silence. */
+static bool warn_of_hidden_matches(py_engine *engine, tw_string text, tw_template_language language)
+{
+    uint64_t handled = tw_rewriter_report(engine->rewriter).matches; /* none in what was removed */
+    py_engine_release_gil(engine, text.len);
+    uint64_t as_html = count_matches(engine, text, TW_TEMPLATE_NONE);
+    bool hides_some = as_html > handled && as_html > count_matches(engine, text, language);
+    py_engine_take_gil(engine);
+    return !hides_some ||
+           PyErr_WarnEx(py_rewrite_warning, TW_HIDDEN_MATCH_WORDS NOT_A_TEMPLATE, 1) == 0;
+}
+
 static PyObject *rewrite_source(py_engine *engine, py_template template)
 {
     tw_string text = py_text_after_bom(engine->source);
     engine->skipped = engine->source->text.len - text.len;
     py_engine_release_gil(engine, text.len);
     tw_template_language language = py_template_language(template, text);
-    /* Delimiters can mislead, so what they hide from the selectors is not passed over in silence.
-     */
-    bool is_guessed = !template.is_known && language != TW_TEMPLATE_NONE;
-    bool hides_matches = is_guessed && count_matches(engine, text, TW_TEMPLATE_NONE) >
-                                           count_matches(engine, text, language);
     tw_status status =
         tw_rewriter_rewrite_template(engine->rewriter, text.data, text.len, language, NULL);
     py_engine_take_gil(engine);
 
+    bool is_guessed = !template.is_known && language != TW_TEMPLATE_NONE;
     if (!py_engine_check(engine, status, is_guessed ? NOT_A_TEMPLATE : ""))
         return NULL;
     if (tw_rewriter_report(engine->rewriter).unclosed > 0 &&
         (template.is_xhtml || language == TW_TEMPLATE_VUE))
         return PyErr_Format(py_rewrite_error,
                             "cannot edit the document: " TW_SELF_CLOSED_EDIT_WORDS);
-    if (!py_engine_warn(engine) ||
-        (hides_matches &&
-         PyErr_WarnEx(py_rewrite_warning, TW_HIDDEN_MATCH_WORDS NOT_A_TEMPLATE, 1) < 0))
-        return NULL;
-    return py_apply_changes(engine->source, tw_rewriter_changes(engine->rewriter));
+    PyObject *result = py_engine_warn(engine)
+                           ? py_apply_changes(engine->source, tw_rewriter_changes(engine->rewriter))
+                           : NULL;
+    if (result && is_guessed && !warn_of_hidden_matches(engine, text, language))
+        Py_CLEAR(result);
+    return result;
 }
 
 static PyObject *rewrite(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,

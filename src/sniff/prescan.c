@@ -172,8 +172,22 @@ static void skip_tag(prescan_cursor *in)
     }
 }
 
+/* Most snippets have none, and this is far quicker than reading their tags. */
+static bool mentions_meta(tw_string bytes)
+{
+    prescan_cursor in = cursor_over(bytes);
+    while (in.at < in.end && (in.at = memchr(in.at, '<', (size_t)(in.end - in.at)))) {
+        in.at++;
+        if (looking_at(&in, TW_LITERAL("meta")))
+            return true;
+    }
+    return false;
+}
+
 tw_encoding tw_prescan_meta(tw_string bytes)
 {
+    if (!mentions_meta(bytes))
+        return TW_ENCODING_NONE;
     prescan_cursor in = cursor_over(bytes);
     while (skip_past(&in, TW_LITERAL("<"))) {
         char first = peek_byte(&in, 0);

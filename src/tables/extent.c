@@ -16,19 +16,30 @@ static bool may_start_in(const char *part, tw_string mark)
     return likely;
 }
 
+/* Where the last `mark` that starts from `first` up to `end` ends, or 0. */
+static size_t end_of_last_between(const char *html, size_t first, size_t end, tw_string mark)
+{
+    size_t found = 0;
+    for (const char *at; first < end && (at = memchr(html + first, '<', end - first));) {
+        first = (size_t)(at - html) + 1;
+        if (tw_equal_ignoring_case((tw_string){at, mark.len}, mark))
+            found = first - 1 + mark.len;
+    }
+    return found;
+}
+
 /* Where the last `mark` ends, or 0 if there is none. */
 static size_t end_of_last(tw_string html, tw_string mark)
 {
     size_t starts = html.len < mark.len ? 0 : html.len - mark.len + 1; /* those left to try */
-    while (starts > 0) {
+    size_t found = 0;
+    while (starts > 0 && found == 0) {
         size_t first = starts - tw_min(starts, STRIDE);
         if (starts < STRIDE || may_start_in(html.data + first, mark))
-            for (size_t at = starts; at-- > first;)
-                if (tw_equal_ignoring_case((tw_string){html.data + at, mark.len}, mark))
-                    return at + mark.len;
+            found = end_of_last_between(html.data, first, starts, mark);
         starts = first;
     }
-    return 0;
+    return found;
 }
 
 size_t tw_tables_extent(const char *html, size_t len)

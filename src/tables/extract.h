@@ -50,6 +50,10 @@ void tw_extractor_free(tw_extractor *extractor);
  * parsing. False if memory runs out. */
 bool tw_table_parser_drop(tw_table_parser *parser, const tw_selector *selector);
 
+/* Lets the parser release blocks that hold no table and no `base`, so that the rest of a large page
+ * never becomes a tree either. tw_table_parser_document() then lacks them. */
+void tw_table_parser_drop_prose(tw_table_parser *parser);
+
 /* As tw_tables_from_document(), for the tables at or below `root`. */
 tw_status tw_tables_from_subtree(const tw_document *document, tw_node root,
                                  const tw_tables_options *options, tw_tables **tables);

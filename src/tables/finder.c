@@ -147,7 +147,9 @@ tw_status tw_find_tables_below(const tw_document *document, tw_node root,
 static tw_status parse_enough_for_tables(tw_parser *parser, tw_string html, size_t extent,
                                          const tw_table_request *request)
 {
-    if (extent < html.len && !request->select && !request->drop && !request->extraction.links) {
+    enum { SHORTEST_TAIL = 128 }; /* less is quicker to parse than to check for */
+    if (html.len - extent >= SHORTEST_TAIL && !request->select && !request->drop &&
+        !request->extraction.links) {
         tw_status status = tw_parser_parse(parser, html.data, extent);
         if (status != TW_OK || tw_tables_are_complete(tw_parser_document(parser)))
             return status;
@@ -159,6 +161,8 @@ static tw_status find_tables_by_rows(const tw_parser_options *options, tw_string
                                      const tw_table_request *request, tw_found_tables *found)
 {
     tw_table_parser *parser = tw_table_parser_new(options, &request->extraction);
+    if (parser)
+        tw_table_parser_drop_prose(parser);
     bool ready = parser && (!request->drop || tw_table_parser_drop(parser, request->drop));
     tw_status status =
         ready ? tw_table_parser_parse(parser, html.data, html.len, &found->all) : TW_NO_MEMORY;

@@ -1,11 +1,25 @@
 /* Extraction while parsing: each row is taken when it closes, and its nodes are used again. */
+#include "tree/parser.h"
 #include "tables/extract.h"
 
 struct tw_table_parser {
     tw_parser *parser;
     tw_extractor extractor;
-    size_t base_end; /* of the latest `base` element in the source, or 0 */
+    size_t base_end;  /* of the latest `base` element in the source, or 0 */
+    size_t table_end; /* of the start tag of the latest table that closed, or 0 */
+    bool drops_prose;
 };
+
+/* Whether a block that has closed has no bearing on any table. The descendants of such a block
+ * have closed too, which misnesting does not promise for other elements. */
+static bool is_mere_prose(const tw_table_parser *parser, const tw_node_record *element)
+{
+    return element->ns == TW_NS_HTML &&
+           (tw_html_facts[element->tag].classes & TW_CLASS_BLOCK_END || element->tag == TW_TAG_P ||
+            element->tag == TW_TAG_LI) &&
+           element->start >= tw_max(parser->table_end, parser->base_end) &&
+           !tw_topmost(&parser->parser->builder, TW_TAG_TABLE);
+}
 
 static bool element_closed(void *context, tw_node element, const tw_token *token)
 {
@@ -15,8 +29,10 @@ static bool element_closed(void *context, tw_node element, const tw_token *token
     const tw_node_record *record = tw_record(extractor->reader.document, element);
     if (TW_UNLIKELY(tw_is_html(record, TW_TAG_BASE)))
         parser->base_end = record->content_start;
+    if (tw_is_html(record, TW_TAG_TABLE))
+        parser->table_end = tw_max(parser->table_end, record->content_start);
     if (!tw_is_html(record, TW_TAG_TR))
-        return false;
+        return parser->drops_prose && is_mere_prose(parser, record);
     bool holds_base = record->start < parser->base_end; /* which bears on every link */
     bool taken = tw_extractor_take_row(extractor, element);
     if (extractor->status != TW_OK)
@@ -58,6 +74,11 @@ bool tw_table_parser_drop(tw_table_parser *parser, const tw_selector *selector)
     return dropper->query != NULL;
 }
 
+void tw_table_parser_drop_prose(tw_table_parser *parser)
+{
+    parser->drops_prose = true;
+}
+
 void tw_table_parser_free(tw_table_parser *parser)
 {
     if (!parser)
@@ -72,7 +93,7 @@ tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_
 {
     tw_extractor *extractor = &parser->extractor;
     *tables = NULL;
-    parser->base_end = 0;
+    parser->base_end = parser->table_end = 0;
     tw_extractor_start(extractor, tw_parser_document(parser->parser));
     if (len > UINT32_MAX)
         extractor->status = TW_LIMIT;

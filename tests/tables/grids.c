@@ -1,5 +1,7 @@
 #include "grids.h"
 
+#include "tables/extract.h"
+
 #include <string.h>
 
 #include "tagwise/text.h"
@@ -36,31 +38,46 @@ tw_buffer describe(const tw_tables *tables, bool details)
     return out;
 }
 
-tw_tables *parse_by_rows(tw_string html, const tw_tables_options *options)
+static tw_tables *parse_rows(tw_string html, const tw_tables_options *options, bool drops_prose)
 {
     tw_table_parser *parser = tw_table_parser_new(NULL, options);
+    if (drops_prose)
+        tw_table_parser_drop_prose(parser);
     tw_tables *tables;
     assert_int_equal(tw_table_parser_parse(parser, html.data, html.len, &tables), TW_OK);
     tw_table_parser_free(parser);
     return tables;
 }
 
+tw_tables *parse_by_rows(tw_string html, const tw_tables_options *options)
+{
+    return parse_rows(html, options, false);
+}
+
+static void assert_same_tables(tw_string html, const tw_tables *found, const tw_tables *expected)
+{
+    tw_buffer one = describe(found, true);
+    tw_buffer other = describe(expected, true);
+    if (one.len != other.len || (one.len > 0 && memcmp(one.data, other.data, one.len) != 0))
+        print_bytes("input", html);
+    assert_same_bytes(one, other);
+    tw_buffer_free(&one);
+    tw_buffer_free(&other);
+}
+
 tw_tables *extract(tw_string html, const tw_tables_options *options)
 {
     tw_tables *by_rows = parse_by_rows(html, options);
+    tw_tables *without_prose = parse_rows(html, options, true);
     tw_document *document;
     tw_tables *from_tree;
     assert_int_equal(tw_parse(html.data, html.len, NULL, &document), TW_OK);
     assert_int_equal(tw_tables_from_document(document, options, &from_tree), TW_OK);
     tw_document_free(document);
 
-    tw_buffer one = describe(by_rows, true);
-    tw_buffer other = describe(from_tree, true);
-    if (one.len != other.len || (one.len > 0 && memcmp(one.data, other.data, one.len) != 0))
-        print_bytes("input", html);
-    assert_same_bytes(one, other);
-    tw_buffer_free(&one);
-    tw_buffer_free(&other);
+    assert_same_tables(html, by_rows, from_tree);
+    assert_same_tables(html, without_prose, from_tree);
+    tw_tables_free(without_prose);
     tw_tables_free(from_tree);
     return by_rows;
 }
