@@ -68,6 +68,7 @@ typedef struct tw_machine {
     tw_state content; /* the state in which the next token begins */
     tw_cdata cdata;
     tw_string last_start_tag;
+    tw_tag last_start_number; /* or TW_TAG_UNKNOWN, whatever the name */
     bool omits_raw_text;
     size_t piece_bytes;
     size_t max_token_bytes;
@@ -105,8 +106,18 @@ TW_INLINE bool tw_state_ends_at_closing_tag(tw_state content)
     return content >= TW_STATE_RCDATA && content <= TW_STATE_SCRIPT_DATA;
 }
 
-/* Whether an end tag that closes RCDATA, raw text or script data is in view at `offset`. */
-bool tw_machine_sees_closing_tag(const tw_machine *m, uint64_t offset);
+/* Whether the commonest end tag that closes RCDATA, raw text or script data is in view at
+ * `offset`: `</name>` in lower case, for a short name of an element with such content. */
+TW_INLINE bool tw_machine_sees_plain_closing_tag(const tw_machine *m, uint64_t offset)
+{
+    tw_tag tag = m->last_start_number;
+    size_t len = m->last_start_tag.len;
+    const char *bytes = tw_view_at(&m->view, offset);
+    return m->view.end - offset >= 2 + sizeof(uint64_t) &&
+           tw_tag_traits[tag] & TW_TRAIT_TEXT_CONTENT && memcmp(bytes, "</", 2) == 0 &&
+           (tw_load64(bytes + 2) & tw_tag_hash.key_mask[len]) == tw_tag_hash.short_key[tag] &&
+           bytes[2 + len] == '>';
+}
 
 void tw_machine_free(tw_machine *m);
 

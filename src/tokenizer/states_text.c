@@ -209,17 +209,14 @@ static match match_tag(const tw_machine *m, uint64_t offset, tw_string opener, t
 /* An "appropriate end tag". The states that read one take letters alone. */
 static match match_closing_tag(const tw_machine *m, uint64_t offset)
 {
+    if (tw_machine_sees_plain_closing_tag(m, offset))
+        return MATCH;
     tw_string name = m->last_start_tag;
     match found = name.len > 0 ? match_tag(m, offset, TW_LITERAL("</"), name) : NO_MATCH;
     for (size_t i = 0; found == MATCH && i < name.len; i++)
         if (!tw_is_alpha(name.data[i]))
             return NO_MATCH;
     return found;
-}
-
-bool tw_machine_sees_closing_tag(const tw_machine *m, uint64_t offset)
-{
-    return tw_state_ends_at_closing_tag(m->content) && match_closing_tag(m, offset) == MATCH;
 }
 
 /* Goes to `next` if `found`; otherwise the character at the cursor is plain text. */

@@ -126,6 +126,7 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     t->state = t->machine.content = TW_STATE_DATA;
     t->machine.cdata = TW_CDATA_NEVER;
     t->machine.last_start_tag.len = 0;
+    t->machine.last_start_number = TW_TAG_UNKNOWN;
     t->machine.is_busy = false;
     t->tracker.open.count = t->errors.merged.count = 0;
     t->tracker.tags = t->tracker.steps = 0;
@@ -252,6 +253,7 @@ static void publish_errors(tw_tokenizer *t, const tw_token *token)
 static void keep_last_start_tag(tw_tokenizer *t, tw_tag tag, tw_string name)
 {
     t->machine.last_start_tag = tw_tag_name(tag);
+    t->machine.last_start_number = tag;
     if (tag != TW_TAG_UNKNOWN)
         return;
     tw_buffer *copy = &t->unknown_start_tag;
@@ -303,7 +305,8 @@ static size_t read_with_lane(tw_tokenizer *t, size_t count, uint64_t offset)
         return count;
     if (m->content != TW_STATE_DATA) {
         m->view = t->chunks.view;
-        if (!tw_machine_sees_closing_tag(m, offset))
+        if (!tw_state_ends_at_closing_tag(m->content) ||
+            !tw_machine_sees_plain_closing_tag(m, offset))
             return count;
     }
     bool one_tag = !t->reads_ahead || tw_tracker_needs_every_tag(&t->tracker);
@@ -408,36 +411,26 @@ tw_lane *tw_tokenizer_lend_lane(tw_tokenizer *t, uint64_t offset)
     return offset != lane->declined_at && tw_lane_covers(lane, offset) ? lane : NULL;
 }
 
-/* Whether `</name>` stands at an offset, for a name of up to six letters. */
-static bool has_plain_end_tag(const tw_view *view, uint64_t offset, tw_tag tag)
-{
-    size_t len = tw_tag_entries[tag].len;
-    const char *bytes = tw_view_at(view, offset);
-    return view->end - offset >= 2 + sizeof(uint64_t) && bytes[0] == '<' && bytes[1] == '/' &&
-           (tw_load64(bytes + 2) & tw_tag_hash.key_mask[len]) == tw_tag_hash.short_key[tag] &&
-           bytes[2 + len] == '>';
-}
-
 const tw_token *tw_tokenizer_read_content(tw_tokenizer *t, uint64_t offset, tw_tag tag)
 {
     tw_machine *m = &t->machine;
-    const tw_view *view = &t->chunks.view;
-    if (has_plain_end_tag(view, offset, tag)) {
+    m->view = t->chunks.view;
+    m->last_start_tag = tw_tag_name(tag);
+    m->last_start_number = tag;
+    if (tw_machine_sees_plain_closing_tag(m, offset)) {
         m->token.data.len = 0;
         m->token.span = (tw_span){offset, offset};
         return &m->token;
     }
     if (m->log)
         return NULL;
-    m->view = *view;
-    m->last_start_tag = tw_tag_name(tag);
     m->content = tw_tag_content_state(tag, true);
     tw_machine_begin(m, offset, false);
     bool is_read = tw_machine_run(m) && m->token.type == TW_TOKEN_CHARACTER && !m->token.continues;
     t->machine_work += m->at - offset;
     m->content = TW_STATE_DATA;
     m->is_busy = false;
-    return is_read && has_plain_end_tag(view, m->token.span.end, tag) ? &m->token : NULL;
+    return is_read && tw_machine_sees_plain_closing_tag(m, m->token.span.end) ? &m->token : NULL;
 }
 
 size_t tw_tokenizer_resume(tw_tokenizer *t, uint64_t offset, size_t wanted, const tw_token **tokens)

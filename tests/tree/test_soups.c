@@ -1,7 +1,9 @@
 /* Properties that hold for any markup, tried on seeded tag soups. TAGWISE_SOUPS sets how many. */
 #include <stdlib.h>
 
+#include "base/buffer.h"
 #include "edits.h"
+#include "scan/scan.h"
 #include "ways.h"
 
 static void only_the_markup_decides_the_tree(void **state)
@@ -16,6 +18,39 @@ static void only_the_markup_decides_the_tree(void **state)
         check_ways_agree(w, random_context(&random), bytes_of_buffer(soup), &random);
     }
     tw_buffer_free(&soup);
+    ways_free(w);
+}
+
+/* After a doctype and a first batch, nodes are built straight from a window of the source. */
+static void no_shape_minds_where_a_window_ends(void **state)
+{
+    (void)state;
+    static const char *const shapes[] = {
+        "a < b <3 </> c<",
+        "<table> < x<tr> <!x> </table>",
+        "<script>a<b</script><style></style><title>&lt;\r\n</title>x",
+        "<script>a</SCRIPT><script><!--<script></script>--></script ><style>",
+        "<x-y><b></b></div></X-Y><blockquote></blockquote>",
+        "<a b=\"1\" c=\"&amp;\" d='e' f=g h><br a=\"1\" /><i a=\"1\" a=\"2\"></a >",
+        "<!--a\r\n--><!--->\xC3\xA9\xFF<b>\r\n &notit;</b>",
+    };
+    ways *w = ways_new();
+    random_source random = {2};
+    tw_buffer page = {0};
+    for (size_t i = 0; i < TW_COUNT_OF(shapes); i++) {
+        for (size_t inside = 0; inside <= strlen(shapes[i]); inside++) {
+            page.len = 0;
+            tw_put_text(&page, "<!DOCTYPE html><body>");
+            while (page.len + inside + strlen("<i></i>") < TW_WINDOW_BYTES)
+                tw_put_text(&page, "<i></i>");
+            /* The first window starts after the doctype. */
+            while (page.len + inside < TW_WINDOW_BYTES + strlen("<!DOCTYPE html>"))
+                tw_put_byte(&page, ' ');
+            tw_put_text(&page, shapes[i]);
+            check_ways_agree(w, NULL, bytes_of_buffer(page), &random);
+        }
+    }
+    tw_buffer_free(&page);
     ways_free(w);
 }
 
@@ -70,6 +105,7 @@ static void any_tree_stands_any_edits(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(only_the_markup_decides_the_tree),
+                                       cmocka_unit_test(no_shape_minds_where_a_window_ends),
                                        cmocka_unit_test(compaction_changes_no_tree),
                                        cmocka_unit_test(any_tree_stands_any_edits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
