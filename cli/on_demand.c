@@ -98,6 +98,7 @@ FUNCTION(XLSXWRITER, lxw_worksheet *, workbook_add_worksheet,
     (lxw_workbook *book, const char *name), (book, name))
 FUNCTION(XLSXWRITER, lxw_format *, workbook_add_format, (lxw_workbook *book), (book))
 FUNCTION(XLSXWRITER, lxw_error, workbook_close, (lxw_workbook *book), (book))
+PROCEDURE(XLSXWRITER, lxw_workbook_free, (lxw_workbook *book), (book))
 PROCEDURE(XLSXWRITER, format_set_align, (lxw_format *format, uint8_t how), (format, how))
 PROCEDURE(XLSXWRITER, format_set_bold, (lxw_format *format), (format))
 PROCEDURE(XLSXWRITER, format_set_font_color,

@@ -124,8 +124,9 @@ static bool save_workbook(tw_workbook *workbook, tables_file *file)
 {
     const char *failure = tables_file_write_workbook(file, workbook);
     if (failure) {
-        cli_error("cannot make the workbook in the folder for temporary files (TMPDIR): %s",
-                  failure);
+        bool lacks_memory = strcmp(failure, tw_status_message(TW_NO_MEMORY)) == 0;
+        cli_error("cannot make the workbook%s: %s",
+                  lacks_memory ? "" : " in the folder for temporary files (TMPDIR)", failure);
         return false;
     }
     tw_skipped_links skipped = tw_workbook_skipped_links(workbook);

@@ -15,6 +15,9 @@ enum {
     MIN_WIDTH = 3
 };
 
+/* What libxlsxwriter allocates for each, rounded up. It copies an address three times. */
+enum { LINK_BYTES = 768, LINK_COPIES = 3, MERGE_BYTES = 64, COLUMN_BYTES = 160 };
+
 tw_workbook *tw_workbook_new(const tw_workbook_options *options)
 {
     tw_workbook *workbook = calloc(1, sizeof *workbook);
@@ -87,6 +90,7 @@ typedef struct survey {
     size_t row;
     uint64_t cell_count;
     uint64_t text_bytes;
+    uint64_t held_bytes;
     tw_skipped_links skipped_links;
 } survey;
 
@@ -142,6 +146,10 @@ static tw_status survey_row(survey *s, size_t *links, size_t *links_if_first)
             continue;
         bool is_new = tw_slot_has_value(s->workbook, cell, s->row, column, 0);
         bool linked = tw_hyperlink_of(s->workbook, cell, is_new ? &s->skipped_links : NULL);
+        if (linked && is_new)
+            s->held_bytes += LINK_BYTES + LINK_COPIES * s->workbook->link.len;
+        if (is_new && !s->workbook->options.repeat_spans && cell->rowspan * cell->colspan > 1)
+            s->held_bytes += MERGE_BYTES;
         *links += linked && is_new;
         *links_if_first += linked;
         tw_status status = is_new && cell->text.len > 0 ? survey_value(s, cell, column) : TW_OK;
@@ -176,6 +184,7 @@ static tw_status survey_rows(survey *s)
             sheet_rows = s->plan.repeated_rows + 1;
             sheet_links = links_if_first;
         }
+        s->workbook->most_links = tw_max(s->workbook->most_links, sheet_links);
         if (status != TW_OK)
             return status;
     }
@@ -232,6 +241,7 @@ tw_status tw_workbook_add(tw_workbook *workbook, const tw_table *table, const ch
     workbook->sheet_count += s.plan.sheets.count;
     workbook->cell_count += s.cell_count;
     workbook->text_bytes += s.text_bytes;
+    workbook->held_bytes += s.held_bytes + s.plan.sheets.count * s.info->columns * COLUMN_BYTES;
     workbook->skipped_links = s.skipped_links;
     return TW_OK;
 }

@@ -304,6 +304,22 @@ static lxw_workbook_options library_options(const tw_workbook *workbook)
                                   .use_zip64 = most_xml > UINT32_MAX};
 }
 
+/* libxlsxwriter crashes if one of its own allocations fails, so it is started only if all that it
+ * is likely to need can be had. The trial is never touched, and so costs no real memory. */
+static bool has_memory_for(const tw_workbook *workbook, bool constant_memory)
+{
+    enum { FIXED = 2 << 20, SHEET = 12 << 10, ROW_BUFFER = 136 << 10, CELL = 320, TEXT_COPIES = 2 };
+    enum { RELATIONSHIP = 2304 }; /* for each link of the sheet being packed */
+    uint64_t bytes = FIXED + workbook->held_bytes + workbook->sheet_count * SHEET +
+                     workbook->most_links * RELATIONSHIP;
+    bytes += constant_memory ? workbook->sheet_count * ROW_BUFFER
+                             : workbook->cell_count * CELL + workbook->text_bytes * TEXT_COPIES;
+    void *volatile trial = bytes <= SIZE_MAX ? malloc((size_t)bytes) : NULL;
+    bool has_it = trial != NULL;
+    free(trial);
+    return has_it;
+}
+
 static tw_status report(writer *w)
 {
     if (w->error == LXW_NO_ERROR)
@@ -323,6 +339,11 @@ tw_status tw_workbook_save(tw_workbook *workbook, const char *path)
     writer w = {.workbook = workbook, .book = workbook_new_opt(path, &options)};
     if (!allocated(&w, w.book))
         return report(&w);
+    if (!has_memory_for(workbook, options.constant_memory)) {
+        lxw_workbook_free(w.book);
+        note(&w, LXW_ERROR_MEMORY_MALLOC_FAILED);
+        return report(&w);
+    }
 
     errno = 0;
     for (size_t i = 0; i < workbook->plans.count && is_going_well(&w); i++)

@@ -34,6 +34,8 @@ struct tw_workbook {
     size_t sheet_count;
     uint64_t cell_count;
     uint64_t text_bytes;
+    uint64_t held_bytes; /* by libxlsxwriter, for links, merged ranges and columns, until the end */
+    size_t most_links;   /* on one sheet */
     tw_skipped_links skipped_links;
     tw_buffer text; /* scratch */
     tw_buffer link;
