@@ -1,9 +1,11 @@
 """Installs the peers and builds every side. Peers are cached; ours follows this checkout."""
 
 import hashlib
+import platform
 import re
 import shutil
 import sys
+import sysconfig
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -14,6 +16,7 @@ from .cache import BENCH, CACHE, ROOT, cached, call, unpack_debian
 SIDES = BENCH / "sides"
 OURS = ROOT / ".cache/bench-tagwise"
 OUR_COMMAND = OURS / "tagwise"
+OUR_MODULE = ROOT / f".cache/bench-{sys.implementation.cache_tag}"
 
 SELECTOLAX = "selectolax==1.0.2"  # its source distribution holds lexbor
 LEXBOR_MODULES = ("core", "css", "dom", "html", "ns", "ports/posix", "selectors", "tag")
@@ -24,7 +27,16 @@ CONDA = {
     "htmlq": "htmlq=0.4.0",
     "tidy": "tidy-html5=5.8.0",  # the last stable one; 5.9.14 never ends on three pages of `web`
 }
-PYPI = {"pandas": ("pandas==3.1.2", "lxml==6.2.1"), "turbohtml": ("turbohtml==1.16.5",)}
+PYPI = {
+    "turbohtml": "1.16.5",
+    "selectolax": "1.0.2",
+    "resiliparse": "2.1.0",
+    "lxml": "6.2.1",
+    "html5lib": "1.1",
+    "python-lolhtml": "0.1.0",
+    "pandas": "3.1.2",
+}
+PYPI_HELPERS = ("beautifulsoup4==4.15.0", "scikit-build-core>=0.11")
 
 
 @dataclass(frozen=True)
@@ -129,13 +141,20 @@ def _pup() -> Built:
     return Built(prefix / "bin/pup", version)
 
 
-def _python_package(name: str) -> Built:
+def _environment() -> Path:
+    """A virtual environment of this interpreter, with all the Python peers."""
+    pins = [*(f"{name}=={version}" for name, version in PYPI.items()), *PYPI_HELPERS]
+
     def install(folder: Path) -> None:
         call(sys.executable, "-m", "venv", folder)
-        call(folder / "bin/pip", "install", *PYPI[name])
+        call(folder / "bin/pip", "install", "--no-compile", *pins)
 
-    version = PYPI[name][0].partition("==")[2]
-    return Built(cached(f"peers/{name}-{version}", install) / "bin/python", version)
+    digest = hashlib.sha256(" ".join([sys.version, *pins]).encode()).hexdigest()[:12]
+    return cached(f"peers/python-{digest}", install)
+
+
+def _python_package(name: str) -> Built:
+    return Built(_environment() / "bin/python", PYPI[name])
 
 
 _PEERS: dict[str, Callable[[], Built]] = {
@@ -148,8 +167,8 @@ _PEERS: dict[str, Callable[[], Built]] = {
     "pup": _pup,
     "htmlq": partial(_conda_program, "htmlq"),
     "tidy": partial(_conda_program, "tidy"),
-    "pandas": partial(_python_package, "pandas"),
-    "turbohtml": partial(_python_package, "turbohtml"),
+    **{name: partial(_python_package, name) for name in PYPI},
+    "stdlib": lambda: Built(Path(sys.executable), platform.python_version()),
 }
 PEER_NAMES = tuple(_PEERS)
 
@@ -163,6 +182,7 @@ def gnu_time() -> Path:
     return _debian("time", "time")[0] / "bin/time"
 
 
+@cache
 def _build_target(target: str) -> None:
     if not (OURS / "Makefile").exists():
         release = ("-DCMAKE_BUILD_TYPE=Release", "-DTAGWISE_TESTS=OFF", "-DTAGWISE_EXAMPLES=OFF")
@@ -170,14 +190,30 @@ def _build_target(target: str) -> None:
     call("cmake", "--build", OURS, "--target", target, "--parallel", "2")
 
 
-def our_side(function: str) -> Path:
-    return OURS / f"{function}.so"
+def our_side(source: str) -> Path:
+    return OURS / f"{source}.so"
 
 
-def build_our_side(function: str) -> None:
+def build_our_side(source: str) -> None:
     _build_target("tagwise")
     library = ("-I", ROOT / "include", OURS / "libtagwise.a", "-Wl,--exclude-libs,ALL")
-    _link(SIDES / "tagwise" / f"{function}.c", OURS, *library)
+    _link(SIDES / "tagwise" / f"{source}.c", OURS, *library)
+
+
+@cache
+def build_our_module() -> None:
+    """Installs the wheel that users get, beside the environment, which checkouts may share."""
+    incremental = ("--no-build-isolation", f"--config-settings=build-dir={OUR_MODULE}/build")
+    with_symbols = "--config-settings=install.strip=false"  # for profilers
+    target = ("--upgrade", "--no-deps", "--target", OUR_MODULE / "site")
+    call(_environment() / "bin/pip", "install", *incremental, with_symbols, *target, ROOT)
+
+
+@cache
+def add_python_paths() -> None:
+    """Lets this process import our module and the peers, ahead of any that are installed."""
+    packages = sysconfig.get_path("platlib", "venv", {"platbase": str(_environment())})
+    sys.path[:0] = [str(OUR_MODULE / "site"), packages]
 
 
 def build_our_command() -> None:

@@ -3,10 +3,12 @@
 import csv
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from .report import Result, Speeds
 
 ROUNDS = 7
 TABLE_ROWS = 20_000
+SAMPLE_BYTES = 8_000_000
 ENVIRONMENT = os.environ | {"GOMAXPROCS": "1", "OMP_NUM_THREADS": "1"}
 USUAL_STATUSES = (0, 1, 123)  # 1 says that nothing was found, which xargs passes on as 123
 
@@ -26,41 +29,43 @@ def tagwise(name: str, *arguments: str | Path) -> Command:
     return [build.OUR_COMMAND, name, "-j1", *arguments]
 
 
-def _execute(
-    command: Command, statuses: Container[int] = USUAL_STATUSES, *, keep: bool = False
-) -> bytes:
-    """Runs a command, and returns what it printed if asked to keep that."""
-    output = subprocess.PIPE if keep else subprocess.DEVNULL
-    done = subprocess.run(command, stdout=output, stderr=output, env=ENVIRONMENT, check=False)
-    if done.returncode not in statuses:
-        words = shlex.join(map(str, command[:7]))
-        reason = (done.stderr or b"").decode(errors="replace")[-2000:]
-        raise FailedError(f"`{words} ...` ended with status {done.returncode}\n{reason}")
-    return done.stdout or b""
-
-
-def _seconds(command: Command, statuses: Container[int] = USUAL_STATUSES) -> float:
-    start = time.perf_counter()
-    _execute(command, statuses)
-    return time.perf_counter() - start
-
-
-def _count_lines(command: Command) -> Counts:
-    return {"lines": _execute(command, keep=True).count(b"\n")}
-
-
-def _size(files: Iterable[Path]) -> int:
-    return sum(file.stat().st_size for file in files)
+def _scratch_root() -> str | None:
+    """In memory where possible, so that no disk is timed."""
+    return "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
 
 
 def scratch_folder() -> tempfile.TemporaryDirectory[str]:
-    """In memory where possible, so that no disk is timed."""
-    return tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
+    return tempfile.TemporaryDirectory(dir=_scratch_root())
+
+
+def _execute(
+    command: Command, statuses: Container[int] = USUAL_STATUSES, *, keep: bool = False
+) -> tuple[float, bytes]:
+    """Runs a command with its output going to a file. Returns the seconds, and that if asked."""
+    scratch_file = partial(tempfile.TemporaryFile, dir=_scratch_root())
+    with scratch_file() as output, scratch_file() as messages:
+        start = time.perf_counter()
+        status = subprocess.call(command, stdout=output, stderr=messages, env=ENVIRONMENT)
+        seconds = time.perf_counter() - start
+        if status not in statuses:
+            messages.seek(0)
+            reason = messages.read().decode(errors="replace")[-2000:]
+            words = shlex.join(map(str, command[:7]))
+            raise FailedError(f"`{words} ...` ended with status {status}\n{reason}")
+        output.seek(0)
+        return seconds, output.read() if keep else b""
+
+
+def _seconds(command: Command, statuses: Container[int] = USUAL_STATUSES) -> float:
+    return _execute(command, statuses)[0]
+
+
+def _count_lines(command: Command) -> Counts:
+    return {"lines": _execute(command, keep=True)[1].count(b"\n")}
 
 
 class CommandJob:
-    peers: tuple[str, ...]
-    page_step = 1  # thins out the named corpora, for slow peers
+    peers: tuple[str, ...] = ()
 
     def prepare(self, settings: Settings) -> None:
         self.inputs(settings)
@@ -69,16 +74,53 @@ class CommandJob:
 
     def inputs(self, settings: Settings) -> dict[str, list[Path]]:
         return {
-            name: corpora.pages(folder)[:: self.page_step if name in corpora.PAGE_CORPORA else 1]
-            for name, folder in settings.corpora(corpora.PAGE_CORPORA).items()
+            name: corpora.sample(corpora.pages(folder), SAMPLE_BYTES)
+            for name, folder in settings.corpora(corpora.USUAL).items()
         }
+
+
+@dataclass(frozen=True)
+class Alone(CommandJob):
+    """A command that has no peer, given all the pages in one call."""
+
+    arguments: tuple[str, ...]
+    name: str
+    description: str
+
+    def _run(self, pages: list[Path], folder: str) -> float:
+        if "--in-place" in self.arguments:
+            pages = [shutil.copyfile(p, Path(folder, f"{n}.html")) for n, p in enumerate(pages)]
+        return _seconds(tagwise(*self.arguments, *pages))
+
+    def run(self, settings: Settings) -> Iterator[Result]:
+        speeds = Speeds(self.name, self.description)
+        for corpus, pages in self.inputs(settings).items():
+            sides = {OURS: partial(_into_scratch, partial(self._run, pages))}
+            speeds.add(corpus, corpora.size(pages), settings.race(sides, ROUNDS, corpus))
+        yield speeds
+
+
+ALONE = (
+    Alone(("tokens",), "tokens-command", "list the tokens"),
+    Alone(("tokens", "--format=jsonl"), "tokens-jsonl-command", "write the tokens as JSON Lines"),
+    Alone(("decode",), "decode-command", "decode the references in each page, taken as text"),
+    Alone(("escape",), "escape-command", "escape each page, taken as text"),
+    Alone(("tree",), "tree-command", "draw the tree"),
+    Alone(("tree", "--format=html"), "serialize-command", "parse, and write the tree as HTML"),
+    Alone(("trace",), "trace-command", "show the parser's steps"),
+    Alone(("text",), "text-command", "write the text that a reader sees"),
+    Alone(
+        ("rewrite", "-s", "a[href]", "--set", "rel=nofollow", "--in-place"),
+        "rewrite-command",
+        "set rel on a[href], in place",
+    ),
+)
 
 
 class Select(CommandJob):
     """pup and htmlq read one page a process, so tagwise is timed both that way and its own."""
 
     peers = ("pup", "htmlq")
-    page_step = 2
     PER_PAGE = "tagwise, per page"
     # Each ends where the file's name goes. The peers parse with scripting on.
     LINKS = tagwise("select", "a[href]", "--attr", "href", "--scripting")
@@ -89,9 +131,10 @@ class Select(CommandJob):
     SLACK = {PER_PAGE: 0, "pup": 0.03, "htmlq": 0}
 
     def _race(self, settings: Settings, corpus: str, pages: list[Path]) -> dict[str, float]:
-        singles = {self.PER_PAGE: self.LINKS}
-        for name, built in settings.peers(self.peers).items():
-            singles[name] = [built.path, *self.ARGUMENTS[name]]
+        singles = {self.PER_PAGE: self.LINKS} if corpus in corpora.PAGE_CORPORA else {}
+        if corpus != corpora.SNIPPETS:  # which would time nothing but the start of processes
+            for name, built in settings.lineup(corpus, self.peers, ["htmlq"], ["htmlq"]).items():
+                singles[name] = [built.path, *self.ARGUMENTS[name]]
         together: Command = [*self.LINKS, *pages]
         ours = _count_lines(together)
         sides = {OURS: partial(_seconds, together)}
@@ -101,18 +144,20 @@ class Select(CommandJob):
                 each: Command = ["xargs", "-0", "-n1", "-a", names.name, *single]
                 cross_check(name, corpus, ours, _count_lines(each), {"lines": self.SLACK[name]})
                 sides[name] = partial(_seconds, each)
-            return settings.race(sides, ROUNDS)
+            return settings.race(sides, ROUNDS, corpus)
 
     def run(self, settings: Settings) -> Iterator[Result]:
         together = Speeds("select-command", "print each link; tagwise takes all pages in one call")
         apart = Speeds("select-command-per-page", "the same, with every side started for each page")
         for corpus, pages in self.inputs(settings).items():
             best = self._race(settings, corpus, pages)
-            per_page = best.pop(self.PER_PAGE)
-            together.add(corpus, _size(pages), best)
-            apart.add(corpus, _size(pages), best | {OURS: per_page})
+            per_page = best.pop(self.PER_PAGE, None)
+            together.add(corpus, corpora.size(pages), best)
+            if per_page:
+                apart.add(corpus, corpora.size(pages), best | {OURS: per_page})
         yield together
-        yield apart
+        if apart.by_corpus:
+            yield apart
 
 
 class Lint(CommandJob):
@@ -124,10 +169,10 @@ class Lint(CommandJob):
         speeds = Speeds("lint", "report the faults of all pages in one call")
         for corpus, pages in self.inputs(settings).items():
             sides = {OURS: partial(_seconds, tagwise("lint", *pages))}
-            for name, built in settings.peers(self.peers).items():
+            for name, built in settings.lineup(corpus, self.peers, self.peers, ()).items():
                 tidy: Command = [built.path, "-quiet", "-errors", "-utf8", *pages]
                 sides[name] = partial(_seconds, tidy, statuses=(0, 1, 2))  # 2: it found errors
-            speeds.add(corpus, _size(pages), settings.race(sides, ROUNDS))
+            speeds.add(corpus, corpora.size(pages), settings.race(sides, ROUNDS, corpus))
         yield speeds
 
 
@@ -137,9 +182,9 @@ def _our_tables(pages: list[Path], folder: str) -> float:
 
 def _peer_tables(name: str, pages: list[Path], after_import: list[float], folder: str) -> float:
     command: Command = [build.peer(name).path, build.SIDES / "tables.py", name, folder, *pages]
-    start = time.perf_counter()
-    after_import.append(float(_execute(command, statuses=(0,), keep=True)))
-    return time.perf_counter() - start
+    seconds, printed = _execute(command, statuses=(0,), keep=True)
+    after_import.append(float(printed))
+    return seconds
 
 
 def _into_scratch(convert: Callable[[str], float]) -> float:
@@ -161,7 +206,6 @@ def _count_tables(convert: Callable[[str], float]) -> Counts:
 
 class Tables(CommandJob):
     peers = ("pandas", "turbohtml")
-    page_step = 2
     SLACK = {"pandas": {"tables": 0.6}, "turbohtml": {"tables": 0.0, "rows": 0.01}}
 
     def inputs(self, settings: Settings) -> dict[str, list[Path]]:
@@ -174,12 +218,18 @@ class Tables(CommandJob):
         for corpus, pages in self.inputs(settings).items():
             sides = {OURS: partial(_our_tables, pages)}
             ours = _count_tables(sides[OURS])
-            after_import: dict[str, list[float]] = {name: [] for name in settings.peers(self.peers)}
+            peers = settings.lineup(corpus, self.peers, ["turbohtml"], ["turbohtml"])
+            after_import: dict[str, list[float]] = {name: [] for name in peers}
             for name, times in after_import.items():
                 sides[name] = partial(_peer_tables, name, pages, times)
-                cross_check(name, corpus, ours, _count_tables(sides[name]), self.SLACK[name])
-            best = settings.race({n: partial(_into_scratch, s) for n, s in sides.items()}, ROUNDS)
-            whole.add(corpus, _size(pages), best)
-            warm.add(corpus, _size(pages), best | {n: min(t) for n, t in after_import.items()})
+                if corpus != corpora.SNIPPETS:  # we also read rows that lack their table
+                    cross_check(name, corpus, ours, _count_tables(sides[name]), self.SLACK[name])
+            best = settings.race(
+                {n: partial(_into_scratch, s) for n, s in sides.items()}, ROUNDS, corpus
+            )
+            whole.add(corpus, corpora.size(pages), best)
+            warm.add(
+                corpus, corpora.size(pages), best | {n: min(t) for n, t in after_import.items()}
+            )
         yield whole
         yield warm

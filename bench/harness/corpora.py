@@ -14,6 +14,8 @@ from .cache import ROOT, UnavailableError, cached, call, unpack_debian
 
 PAGE_CORPORA = ("web", "postgres", "python", "modern")
 SNIPPETS = "snippets"
+LARGE = "large"
+MAIN = (*PAGE_CORPORA, SNIPPETS)  # every peer runs on these; the others get less time
 SNIPPET_BYTES = 200
 SNIPPET_COUNT = 5000
 LARGE_BYTES = 100_000_000
@@ -27,11 +29,6 @@ def pages(folder: Path) -> list[Path]:
     return sorted(path for path in found if path.is_file())
 
 
-def load(folder: Path) -> list[bytes]:
-    """Clean UTF-8, since the peers differ on byte order marks and ill-formed bytes."""
-    return [page.read_bytes().decode("utf-8-sig", "replace").encode() for page in pages(folder)]
-
-
 def size(files: Iterable[Path]) -> int:
     return sum(file.stat().st_size for file in files)
 
@@ -39,6 +36,12 @@ def size(files: Iterable[Path]) -> int:
 def sample(files: list[Path], most_bytes: int) -> list[Path]:
     """Evenly spaced files of about `most_bytes` in all, and at least one."""
     return files[:: max(1, round(size(files) / most_bytes))]
+
+
+def load(folder: Path, most_bytes: int | None = None) -> list[bytes]:
+    """Clean UTF-8, since the peers differ on byte order marks and ill-formed bytes."""
+    chosen = sample(pages(folder), most_bytes) if most_bytes else pages(folder)
+    return [page.read_bytes().decode("utf-8-sig", "replace").encode() for page in chosen]
 
 
 def _copy(chosen: Iterable[Path], source: Path, folder: Path) -> None:
@@ -175,7 +178,7 @@ _MAKERS: dict[str, Callable[[Path, Path], None]] = {
     "python": _python,
     "modern": _modern,
     SNIPPETS: _snippets,
-    "large": _large,
+    LARGE: _large,
     "cjk": _cjk,
     "crlf": _crlf,
     "entities": _entities,
@@ -184,7 +187,7 @@ _MAKERS: dict[str, Callable[[Path, Path], None]] = {
     "holdout": partial(_generators, ("erlang-doc", "ghc-doc", "git-doc", "sqlite3-doc")),
 }
 NAMES = tuple(_MAKERS)
-USUAL = (*PAGE_CORPORA, SNIPPETS)
+USUAL = tuple(name for name in NAMES if name != "holdout")
 
 
 def _make(name: str, folder: Path) -> None:

@@ -2,19 +2,19 @@
 
 import ctypes
 import multiprocessing
-import re
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from . import build, corpora
-from .measure import OURS, Counts, FailedError, Settings, cross_check
+from .measure import OURS, Counts, FailedError, Settings, Slack, cross_check, status_bytes
 from .report import MB, Result, Speeds, Table, label
 
 ROUNDS = 15
+CLOSE_PEERS = ("lexbor", "html5gum", "lol-html")
 SELECTORS = (b"a[href]", b"div p", b"tr > td:first-child", b"h1, h2, .title, #content")
 STREAM_CHUNK_BYTES = 16 * 1024
 COUNTS = ("elements", "end_tags", "attributes", "text_nodes", "bytes")
@@ -84,35 +84,32 @@ class Job:
     name: str
     description: str
     function: str
-    # For each peer, the counts that it must share with us, each to within a fraction.
-    peers: Mapping[str, Mapping[str, float]]
+    peers: Mapping[str, Slack] = field(default_factory=dict)
     chunk_bytes: int = 0
+    source: str = ""  # in sides/tagwise, if it is not named after the function
 
     def prepare(self, settings: Settings) -> None:
         settings.corpora(corpora.USUAL)
         settings.peers(self.peers)
-        build.build_our_side(self.function)
+        build.build_our_side(self.source or self.function)
 
     def run(self, settings: Settings) -> Iterator[Result]:
         _keep_freed_memory()
-        libraries = {name: built.path for name, built in settings.peers(self.peers).items()}
-        ours = Side(OURS, build.our_side(self.function), self.function)
-        peers = {name: Side(name, library, self.function) for name, library in libraries.items()}
+        ours = Side(OURS, build.our_side(self.source or self.function), self.function)
         speeds = Speeds(self.name, self.description)
         for corpus, folder in settings.corpora(corpora.USUAL).items():
             pages = corpora.load(folder)
             task = _task(pages, self.chunk_bytes)
+            sides = {OURS: partial(ours.seconds, task)}
             counts = ours.counts(task)
-            for name, side in peers.items():
+            for name, built in settings.lineup(
+                corpus, self.peers, CLOSE_PEERS, CLOSE_PEERS
+            ).items():
+                side = Side(name, built.path, self.function)
                 cross_check(name, corpus, counts, side.counts(task), self.peers[name])
-            sides = {n: partial(side.seconds, task) for n, side in {OURS: ours, **peers}.items()}
-            speeds.add(corpus, sum(map(len, pages)), settings.race(sides, ROUNDS))
+                sides[name] = partial(side.seconds, task)
+            speeds.add(corpus, sum(map(len, pages)), settings.race(sides, ROUNDS, corpus))
         yield speeds
-
-
-def _status_bytes(*fields: str) -> list[int]:
-    status = Path("/proc/self/status").read_text()
-    return [1024 * int(re.findall(rf"{field}:\s*(\d+)", status)[0]) for field in fields]
 
 
 def _parse_peak(name: str, library: Path, folder: Path) -> int:
@@ -121,9 +118,9 @@ def _parse_peak(name: str, library: Path, folder: Path) -> int:
     task = _task(corpora.load(folder))
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")  # forgets the peak so far
-    (data_before,) = _status_bytes("RssAnon")
+    (data_before,) = status_bytes("RssAnon")
     side.run(task)
-    peak, code = _status_bytes("VmHWM", "RssFile")
+    peak, code = status_bytes("VmHWM", "RssFile")
     return peak - code - data_before
 
 
@@ -149,15 +146,17 @@ class ParseMemory:
         for name in peers:
             pairs = zip(peaks[OURS], peaks[name], strict=True)
             rows.append([label(name), *(f"{p / MB:.2f} ({ours / p:.0%})" for ours, p in pairs)])
-        title = "peak memory beyond the input, parsing each page in turn"
-        yield Table(f"{self.name}: {title}. MB (and tagwise's as a share of it).", rows)
+        title = (
+            "MB of peak memory beyond the input, parsing each page in turn (and our share of it)"
+        )
+        yield Table(self.name, title, rows)
 
 
 def _within(fraction: float, *counts: str) -> dict[str, float]:
     return dict.fromkeys(counts, fraction)
 
 
-# docs/benchmarks.md gives the reason for each fraction above zero.
+# docs/performance.md gives the reason for each fraction above zero.
 _TOKENS = _within(0, "elements", "end_tags", "attributes") | _within(0.001, "bytes")
 _NODES = _within(0, "elements", "attributes", "text_nodes")
 _REWRITERS = {"lol-html": _within(0.001, "elements") | _within(0.005, "bytes")}
@@ -185,6 +184,14 @@ PARSE = Job(
     },
 )
 SERIALIZE = Job("serialize", "write a tree as HTML", "serialize", {"lexbor": _within(0, "bytes")})
+DECODE = Job(
+    "decode", "decode the references in each page, taken as text", "decode", source="references"
+)
+ESCAPE = Job("escape", "escape each page, taken as text", "escape", source="references")
+TRACE = Job("trace", "parse, reading the mode and the open elements after each token", "trace")
+TEXT = Job("text", "parse, then take the text that a reader sees", "text")
+TABLES = Job("c-tables", "read every cell of every table", "tables")
+LINT = Job("c-lint", "read every finding", "lint")
 SELECT = Job(
     "select",
     f"parse, then find all matches of {len(SELECTORS)} selectors",

@@ -53,9 +53,9 @@ class Stream:
         figures = [f"{size:,.0f}", f"{seconds:.1f}", f"{size / seconds:,.0f}", f"{peak / MB:.1f}"]
         rows = [
             ["", "input MB", "seconds", "MB/s", "peak MB"],
-            [" ".join(self.arguments), *figures],
+            [self.arguments[0], *figures],
         ]
-        yield Table(f"{self.name}: pages through a pipe.", rows)
+        yield Table(self.name, "pages through a pipe", rows)
 
 
 TOKENS_STREAM = Stream("tokens-pipe", ("tokens",))
@@ -94,4 +94,4 @@ class Workbook:
             times = [f"{seconds:.2f}", f"{seconds / count * 1e6:.2f}"]
             memory = [f"{peak / MB:.0f}", f"{peak / size:.2f}"]
             rows.append([f"{count:,}", f"{size / MB:.0f}", *times, *memory])
-        yield Table("xlsx: one table of ten columns to a workbook.", rows)
+        yield Table("xlsx", "one table of ten columns to a workbook", rows)

@@ -1,0 +1,41 @@
+"""Puts a run's figures between the marks in docs/performance.md, and its chart beside that."""
+
+import re
+from collections.abc import Sequence
+
+from . import chart, corpora, summary
+from .cache import ROOT, UnavailableError
+from .report import Result, Speeds, only_speeds
+
+PAGE = ROOT / "docs/performance.md"
+CHART = ROOT / "docs/performance.svg"
+WORST_CELLS = 12
+
+
+def _details(results: Sequence[Result]) -> str:
+    """What the matrix lacks: each peer's figures, and the jobs that measure something else."""
+    others = set(corpora.NAMES) - set(corpora.MAIN)
+    tables = [
+        result.table(without=others) if isinstance(result, Speeds) else result
+        for result in results
+        if not isinstance(result, Speeds) or result.peers()
+    ]
+    return "\n".join(table.markdown() for table in tables)
+
+
+def update_docs(results: Sequence[Result]) -> None:
+    speeds = only_speeds(results)
+    drawing = chart.draw(speeds)
+    parts = {
+        "matrix": summary.matrix(speeds).grid(),
+        "details": _details(results),
+        "worst": summary.worst_against_peers(speeds, WORST_CELLS).grid(),
+    }
+    page = PAGE.read_text()
+    for name, figures in parts.items():
+        marked = re.search(rf"(?s)<!-- {name} -->\n(.*?)<!-- end -->", page)
+        if not marked:
+            raise UnavailableError(f"{PAGE} has no `<!-- {name} -->` and `<!-- end -->`")
+        page = f"{page[: marked.start(1)]}\n{figures}\n{page[marked.end(1) :]}"
+    PAGE.write_text(page)
+    CHART.write_text(drawing)

@@ -1,0 +1,57 @@
+"""The sides of the Python jobs: a module for each library, named after it.
+
+Each has a function for every job that it takes part in, which is given one page as `str` or as
+UTF-8 `bytes`. `STR_ONLY` names those that take no bytes. `start_tags` and
+`count_elements` serve the check that the sides agree, and are never timed.
+"""
+
+import warnings
+from typing import Any
+
+from bs4 import BeautifulSoup, UnusualUsageWarning
+
+warnings.simplefilter("ignore", UnusualUsageWarning)  # some pages are XHTML
+
+Page = str | bytes
+Grid = list[list[str]]
+Attributes = list[tuple[str, str | None]]
+
+
+def outline_reader(base: type[Any]) -> type[Any]:
+    """A typical subclass of `html.parser.HTMLParser`, the same over whichever class is given."""
+
+    class Outline(base):  # type: ignore[misc]
+        def __init__(self) -> None:
+            super().__init__()
+            self.links: list[str | None] = []
+            self.text: list[str] = []
+            self.in_code = False
+
+        def handle_starttag(self, tag: str, attrs: Attributes) -> None:
+            if tag == "a":
+                for name, value in attrs:
+                    if name == "href":
+                        self.links.append(value)
+            elif tag in ("script", "style"):
+                self.in_code = True
+
+        def handle_endtag(self, tag: str) -> None:
+            if tag in ("script", "style"):
+                self.in_code = False
+
+        def handle_data(self, data: str) -> None:
+            if not self.in_code:
+                self.text.append(data)
+
+        @classmethod
+        def read(cls, page: str) -> "Outline":
+            outline = cls()
+            outline.feed(page)
+            outline.close()
+            return outline
+
+    return Outline
+
+
+def soup_with(builder: str, page: Page) -> Any:
+    return BeautifulSoup(page, builder, from_encoding=None if isinstance(page, str) else "utf-8")
