@@ -42,8 +42,10 @@ def _execute(
     command: Command, statuses: Container[int] = USUAL_STATUSES, *, keep: bool = False
 ) -> tuple[float, bytes]:
     """Runs a command with its output going to a file. Returns the seconds, and that if asked."""
-    scratch_file = partial(tempfile.TemporaryFile, dir=_scratch_root())
-    with scratch_file() as output, scratch_file() as messages:
+    with (
+        tempfile.TemporaryFile(dir=_scratch_root()) as output,
+        tempfile.TemporaryFile(dir=_scratch_root()) as messages,
+    ):
         start = time.perf_counter()
         status = subprocess.call(command, stdout=output, stderr=messages, env=ENVIRONMENT)
         seconds = time.perf_counter() - start

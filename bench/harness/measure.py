@@ -15,7 +15,7 @@ from .cache import UnavailableError, say
 OURS = "tagwise"
 FEWEST_ROUNDS = 2
 SECONDS_PER_SIDE = 0.3
-SECONDS_PER_SIDE_ON_OTHER_INPUTS = 0.1
+SECONDS_PER_SIDE_ON_OTHER_INPUTS = 0.07
 # A user's pages may hold markup on which the peers depart from the standard.
 SLACK_FOR_UNKNOWN_PAGES = 0.02
 

@@ -16,7 +16,8 @@ from . import build, corpora
 from .measure import OURS, Counts, Settings, Slack, cross_check, status_bytes
 from .report import FROM_BYTES, MB, Result, Speeds, Table, label
 
-ROUNDS = 9
+ROUNDS = 5
+CLOSE_PEERS = ("turbohtml", "selectolax", "python-lolhtml", "stdlib")
 SAMPLE_BYTES = 4_000_000
 OUR_THREAD_PASSES = 8  # one is over too soon, beside the start of a thread
 MEMORY_CALLS = 1_000_000
@@ -52,7 +53,7 @@ class Job:
     on_large: Sequence[str] = ("turbohtml",)  # the other peers would take too long there
     sample_bytes: int = SAMPLE_BYTES
     takes_tree: bool = False
-    unchecked: Sequence[str] = ()  # corpora on which the counts must differ
+    unchecked: Sequence[str] = (corpora.LARGE,)  # its pages are checked in their own corpora
     usual: Sequence[str] = corpora.USUAL
 
     def prepare(self, settings: Settings) -> None:
@@ -83,7 +84,7 @@ class Job:
 
     def _race(self, settings: Settings, corpus: str, pages: list[bytes]) -> dict[str, float]:
         """A peer's time is that from the kind of input that it is quicker with."""
-        peers = settings.lineup(corpus, self.peers, self.peers, self.on_large)
+        peers = settings.lineup(corpus, self.peers, CLOSE_PEERS, self.on_large)
         sides = {name: _side(name) for name in (OURS, *peers)}
         if checked := [name for name in peers if self.peers[name] and corpus not in self.unchecked]:
             ours = self._counts(sides[OURS], pages)
@@ -254,7 +255,7 @@ TABLES = Job(
     "tables",
     _tables,
     {"turbohtml": {"tables": 0.03, "rows": 0.01}},
-    unchecked=(corpora.SNIPPETS,),  # we also read rows that lack their table, and it does not
+    unchecked=(corpora.LARGE, corpora.SNIPPETS),  # only we read rows that lack their table
 )
 LINT = Job(
     "py-lint",
@@ -285,9 +286,8 @@ SOUP = Job(
     "soup",
     lambda _side, _page, soup: {"links": len(soup.find_all("a"))},
     _each("links", lxml=0.005, stdlib=0.005, html5lib=0.005),
-    on_large=(),
     sample_bytes=SAMPLE_BYTES // 8,
-    usual=(*corpora.PAGE_CORPORA, corpora.SNIPPETS),
+    usual=corpora.MAIN,
 )
 JOBS = (
     *(TOKENIZE, DECODE, ESCAPE, PARSE, SERIALIZE, SELECT, TEXT, TEXT_CONTENT),
