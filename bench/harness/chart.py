@@ -17,7 +17,7 @@ TITLES = {
 }
 COLUMNS = 2
 MOST_PEERS = 3
-PANEL_WIDTH, LABEL_WIDTH, LONGEST_BAR = 400, 82, 210
+PANEL_WIDTH, LABEL_WIDTH, LONGEST_BAR = 400, 82, 190
 LINE, BAR_HEIGHT, GAP = 20, 14, 14
 # Middle tones, which read on white and on near-black alike: a page's theme need not be the
 # system's, so the image cannot ask which it is on.

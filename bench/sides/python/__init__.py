@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-not-found, import-untyped"
 """The sides of the Python jobs: a module for each library, named after it.
 
 Each has a function for every job that it takes part in, which is given one page as `str` or as

@@ -1,3 +1,4 @@
+# mypy: disable-error-code="import-not-found, import-untyped"
 from typing import Any
 
 from resiliparse.extract.html2text import extract_plain_text
