@@ -34,6 +34,7 @@ SOURCE_HEAD = """\
 
 /* What the library's files share. A little of it serves only the rest of the project. */
 #define TW_INTERNAL static __attribute__((unused))
+#pragma GCC diagnostic ignored "-Wunused-function"
 """
 
 
