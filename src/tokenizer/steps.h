@@ -185,10 +185,12 @@ TW_INLINE bool tw_step_over_any_attributes(tw_lane *lane, tw_lane_cursor *in, tw
                                            uint64_t names, uint32_t *count, bool *self_closing)
 {
     in->stop = tw_lane_any_attributes(lane, in->at, in->stop, first, *count, names);
+    if (TW_UNLIKELY(!in->stop)) /* what it found is then not set */
+        return false;
     in->at = lane->found_end;
     *count = lane->found_count;
     *self_closing = lane->found_slash;
-    return in->stop != NULL;
+    return true;
 }
 
 #endif
