@@ -253,6 +253,63 @@ static void vue(void **state)
     CHECK_MARKED(NULL, TW_TEMPLATE_VUE, cases);
 }
 
+static void blocks_that_stand_apart(void **state)
+{
+    (void)state;
+    static const marked_case handlebars[] = {
+        {"<p>{{#*inline \"row\"}}<tr><td></td></tr>{{/inline}}"},
+        {"<p>{{#> layout}}<tr><td></td></tr>{{/layout}}</p>"},
+        {"{{#> layout}}^<div>{{/layout}}", "unclosed-element-at-eof"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_HANDLEBARS, handlebars);
+    static const marked_case jinja[] = {
+        {"<p>{% call rows() %}<tr><td></td></tr>{% endcall %}</p>"},
+        {"{% call box() %}^<div>{% endcall %}", "unclosed-element-at-eof"},
+        {"{% block a %}{% macro b() %}{% if c %}<p>{% endif %}^</i>{% endmacro %}{% endblock %}",
+         "stray-end-tag"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_JINJA, jinja);
+}
+
+static void less_usual_control_flow(void **state)
+{
+    (void)state;
+    static const marked_case jinja[] = {
+        {"<ul>{{ range .Items }}<li>{{ .Name }}</li>{{ end }}</ul>"},
+        {"{{ range .Items }}<p>^<b>{{ .Name }}</p>{{ end }}", "unclosed-element"},
+        {"<style>@media print{#a{b:c}\n}</style>^</i>{# d #}", "stray-end-tag"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_JINJA, jinja);
+    static const marked_case php_cases[] = {
+        {"<?php if ($a) { ?><p id=a><?php } else f(); ?><p id=^a>", "duplicate-id"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_PHP, php_cases);
+    static const marked_case erb[] = {
+        {"<% a.each do |b| %><p id=^a><% end %>", "duplicate-id"},
+        {"<% a.each do |b| %><p id=a><% break %><% end %>"},
+    };
+    CHECK_MARKED(NULL, TW_TEMPLATE_ERB, erb);
+}
+
+/* The linter passes over nodes in strides to reach an attribute's element. */
+static void attributes_are_found_after_many_nodes(void **state)
+{
+    (void)state;
+    tw_buffer text = {0};
+    for (size_t nodes = 0; nodes < 150; nodes += 7) {
+        text.len = 0;
+        append_repeated(&text, "<p>a</p>", nodes);
+        append_format(&text, "<input ^checked=false>");
+        append_repeated(&text, "<!----> ", nodes);
+        append_format(&text, "<p checked=false><br><br><option ^selected=false></option>");
+        append_repeated(&text, "<br>", 70);
+        append_format(&text, "%s", "");
+        marked_case one[] = {{text.data, "false-boolean-attribute false-boolean-attribute"}};
+        CHECK_MARKED(NULL, TW_TEMPLATE_NONE, one);
+    }
+    tw_buffer_free(&text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +323,9 @@ int main(void)
         cmocka_unit_test(erb_and_ejs),
         cmocka_unit_test(handlebars),
         cmocka_unit_test(vue),
+        cmocka_unit_test(blocks_that_stand_apart),
+        cmocka_unit_test(less_usual_control_flow),
+        cmocka_unit_test(attributes_are_found_after_many_nodes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -355,6 +355,59 @@ static void a_whole_document_sees_the_final_tree(void **state)
     check_examples(examples, sizeof examples / sizeof *examples, false);
 }
 
+static void only_elements_take_edits_of_tags(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"text p -> set a=b", "<p>a", "!only an element"},
+        {"text p -> unset a", "<p>a", "!only an element"},
+        {"text p -> prefix a=b=c", "<p>a", "!only an element"},
+        {"comment p -> class a", "<p><!---->", "!only an element"},
+        {"comment p -> unclass a", "<p><!---->", "!only an element"},
+        {"text p -> rename b", "<p>a", "!only an element has a name"},
+        {"comment - -> unwrap", "<!---->", "!only an element can be unwrapped"},
+        {"text p -> prepend b", "<p>a", "!only before and after"},
+        {"comment - -> append_text b", "<!---->", "!only before and after"},
+    };
+    CHECK(examples);
+}
+
+static void edits_at_their_bounds(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"p -> before | prepend_text | append | after_text", "<p>a"},
+        {"table -> append_text a", "<table></table>", "!text"},
+        {"br -> rename p | append a | rename hr", "<br>", "!void"},
+        {"desc -> rename title", "<svg><desc><b>a</b></desc>", "<svg><title><b>a</b></title>"},
+        {"mi -> rename mo", "<math><mi><b>a</b></mi>", "<math><mo><b>a</b></mo>"},
+        {"p -> rename a-name-longer-than-any-in-the-standard", "<p>a</p>",
+         "<a-name-longer-than-any-in-the-standard>a</a-name-longer-than-any-in-the-standard>"},
+        /* What the old and new text share at the end starts inside a character. */
+        {"text p -> text \xC3\xA9&", "<p>\xC2\xA9&#38;", "<p>\xC3\xA9&#38;"},
+    };
+    CHECK(examples);
+}
+
+static void clones_where_no_tag_can_be_written(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"plaintext b -> remove", "<p><b>a</p><plaintext>c", "<p><b>a</p><plaintext>"},
+        {"b -> set x=1", "<p><b>a</p><plaintext>c", "<p><b x=\"1\">a</p><plaintext>c"},
+        {"b -> set x=1", "<p><b>a</p></body> ", "<p><b x=\"1\">a</p></body> "},
+        {"i > p -> set x=1", "<b><i><p>a</b>c", "<b><i><p x=\"1\">a</b>c"},
+    };
+    CHECK(examples);
+
+    /* Only the clone matches. A stream has written the tag by then. */
+    static const example late[] = {
+        {"body > b -> set x=1", "<p><b>a</p></body> ", "<p><b x=\"1\">a</p></body> "},
+        {"body > i -> set x=1", "<b><i><p>a</b>c", "<b><i x=\"1\"><p>a</b>c"},
+    };
+    check_examples(late, sizeof late / sizeof *late, false);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -371,6 +424,9 @@ int main(void)
         cmocka_unit_test(text_and_comments_have_handlers),
         cmocka_unit_test(a_noscript_that_breaks_the_head_is_edited_as_written),
         cmocka_unit_test(a_whole_document_sees_the_final_tree),
+        cmocka_unit_test(only_elements_take_edits_of_tags),
+        cmocka_unit_test(edits_at_their_bounds),
+        cmocka_unit_test(clones_where_no_tag_can_be_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -301,6 +301,15 @@ static void any_allocation_may_fail(void **state)
     search_end(s);
 }
 
+static void namespaces_definitions_and_default_languages(void **state)
+{
+    (void)state;
+    CHECK("<svg id=a><a id=b xlink:href=x /><a id=c href=x /><x-y id=d /></svg><p id=e is=x-y></p>"
+          "<font-face id=f></font-face><x-y id=g></x-y>",
+          {"[href]", "c"}, {"[*|href]", "bc"}, {":defined", "abcdf"}, {"#\\62\r\n, #\\63\r", "bc"});
+    CHECK("<meta http-equiv=content-language content='en, de'><p id=a>", {":lang(en)", ""});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +331,7 @@ int main(void)
         cmocka_unit_test(a_query_follows_changes_once_told),
         cmocka_unit_test(the_ways_of_asking_agree),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(namespaces_definitions_and_default_languages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -309,6 +309,40 @@ static void running_out_of_memory_is_reported(void **state)
     tw_buffer_free(&html);
 }
 
+static void a_program_may_put_rows_straight_in_a_table(void **state)
+{
+    (void)state;
+    const char *html = "<table><tr><td rowspan=2>a<td>b<tr><td><a href=' c\n'>d</a><tr><td>e";
+    tw_document *document;
+    assert_int_equal(tw_parse(html, strlen(html), NULL, &document), TW_OK);
+    tw_node table = tw_node_first_child(document, tw_document_body(document));
+    tw_node body = tw_node_first_child(document, table);
+    for (int i = 0; i < 2; i++)
+        tw_node_insert(document, table, tw_node_first_child(document, body), body);
+    tw_tables *tables;
+    assert_int_equal(
+        tw_tables_from_document(document, &(tw_tables_options){.links = true}, &tables), TW_OK);
+    tw_buffer grid = describe(tables, true);
+    assert_text(grid, "0 0 1 '' a(2 1 ),b(1 1 );a(2 1 ),d(1 1 c);e(1 1 ),(1 1 );");
+    tw_buffer_free(&grid);
+    tw_tables_free(tables);
+    tw_document_free(document);
+}
+
+static void the_table_parser_names_its_limit(void **state)
+{
+    (void)state;
+    tw_parser_options options = tw_parser_defaults();
+    options.max_depth = 4;
+    tw_table_parser *parser = tw_table_parser_new(&options, NULL);
+    tw_tables *tables;
+    assert_int_equal(tw_table_parser_parse(parser, "<table><td>", 11, &tables), TW_LIMIT);
+    assert_null(tables);
+    assert_int_equal(tw_table_parser_limit(parser), TW_LIMIT_DEPTH);
+    assert_non_null(strstr(tw_table_parser_message(parser), "the depth limit"));
+    tw_table_parser_free(parser);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -328,6 +362,8 @@ int main(void)
         cmocka_unit_test(nested_tables_share_their_text),
         cmocka_unit_test(a_huge_grid_is_refused_cheaply),
         cmocka_unit_test(running_out_of_memory_is_reported),
+        cmocka_unit_test(a_program_may_put_rows_straight_in_a_table),
+        cmocka_unit_test(the_table_parser_names_its_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -220,6 +220,19 @@ static void running_out_of_memory_is_reported(void **state)
     tw_buffer_free(&html);
 }
 
+static void styles_and_foreign_parts_that_hide_nothing(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"<b style='color:red'>a</b>", "a"},
+        {"<b style='x:a\\;display:none'>a</b><b style='x:\\\\;display:none'>b</b>", "a"},
+        {"<b style='display:inline;x:\\'>a</b>", "a"},
+        {"<svg><defs><text>a</text></defs><text>b</text></svg>", "b"},
+        {"<math><mi>a</mi><annotation-xml><mi>b</mi></annotation-xml></math>", "a"},
+    };
+    CHECK_ALL(examples);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +245,7 @@ int main(void)
         cmocka_unit_test(words_survive_at_every_alignment),
         cmocka_unit_test(depth_needs_no_stack),
         cmocka_unit_test(running_out_of_memory_is_reported),
+        cmocka_unit_test(styles_and_foreign_parts_that_hide_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -360,6 +360,44 @@ static void a_parser_fills_the_callers_document(void **state)
     tw_document_free(document);
 }
 
+static void rare_tags_and_modes(void **state)
+{
+    (void)state;
+    CHECK_EXAMPLES({"", "<frameset></frameset><!--a--></html><!--b--> x<noframes>n",
+                    "html(head frameset #a ' ' noframes('n')) #b"},
+                   {"", "<b><frameset></frameset></html> ", "html(head frameset b(' '))"},
+                   {"", "<param><source><track><frameset>", "html(head frameset)"},
+                   {NULL, "<param>a<source>b<track>c", "param 'a' source 'b' track 'c'"},
+                   {NULL, "<applet><b>a</applet>b<marquee><i>c</marquee>d",
+                    "applet(b('a')) 'b' marquee(i('c')) 'd'"},
+                   {NULL, "<p><b x><b x><b x><b x y></p>t",
+                    "p(b[x=](b[x=](b[x=](b[x=][y=])))) b[x=](b[x=](b[x=](b[x=][y=]('t'))))"},
+                   {NULL, "<!DOCTYPE html PUBLIC 'html'><p><table>", "p(table)"},
+                   {NULL, "<!DOCTYPE html SYSTEM 'a' \n><p><table>", "p table"});
+}
+
+static void text_after_written_spaces_has_its_own_span(void **state)
+{
+    (void)state;
+    const char *html = "<head>&#x20;&#X0a&Tab;&#32;</>\r\nx";
+    tw_document *d = parse_text(html);
+    tw_span span = tw_node_span(d, tw_node_first_child(d, tw_document_body(d)));
+    assert_int_equal(span.start, strlen(html) - 1);
+    assert_int_equal(span.end, strlen(html));
+    tw_document_free(d);
+}
+
+static void a_dump_shows_the_identifiers_of_a_doctype(void **state)
+{
+    (void)state;
+    tw_document *d = parse_text("<!DOCTYPE a SYSTEM 'b'>");
+    tw_buffer dump = {0};
+    assert_int_equal(tw_node_dump(d, tw_node_first_child(d, tw_document_root(d)), &dump), TW_OK);
+    assert_text(dump, "| <!DOCTYPE a \"\" \"b\">\n");
+    tw_buffer_free(&dump);
+    tw_document_free(d);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -377,6 +415,9 @@ int main(void)
         cmocka_unit_test(a_taken_document_outlives_its_parser),
         cmocka_unit_test(a_reused_parser_allocates_nothing),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(rare_tags_and_modes),
+        cmocka_unit_test(text_after_written_spaces_has_its_own_span),
+        cmocka_unit_test(a_dump_shows_the_identifiers_of_a_doctype),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
