@@ -2,6 +2,7 @@
 #   test_NAME.c   is a cmocka program: target test_AREA_NAME, test AREA/NAME
 #   fuzz_NAME.c   is a libFuzzer program: target fuzz_NAME
 #   any other .c  is a helper, linked with the area's programs
+#   area.cmake    has any further settings for those targets
 #   test_NAME.py  is a pytest file for the command: test AREA/NAME.py
 
 find_package(PkgConfig REQUIRED)
@@ -76,6 +77,8 @@ function(add_area area)
     endif()
     target_link_libraries(${name} PRIVATE ${libraries})
   endforeach()
+
+  include(${area}/area.cmake OPTIONAL)
 endfunction()
 
 file(GLOB c_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
