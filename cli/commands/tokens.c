@@ -285,8 +285,10 @@ static bool check_tokenizer(const listing *l)
     tw_status status = tw_tokenizer_status(l->tokenizer);
     if (status != TW_LIMIT)
         return cli_check(l->job, status);
-    cli_fail(l->job, "a token is past the limit of %zu bytes, which --max-token sets",
-             l->settings->tokenizing.max_token_bytes);
+    cli_fail(l->job,
+             "a token is past the limit of %zu bytes, which --max-token sets%s (the token limit)",
+             l->settings->tokenizing.max_token_bytes,
+             l->settings->tokenizing.collect_errors ? ", or has over 2 million errors" : "");
     return false;
 }
 

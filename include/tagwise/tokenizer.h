@@ -36,7 +36,8 @@ typedef struct tw_tokenizer_options {
     /* If not 0, a run of text longer than this many bytes comes in pieces of about that length,
      * all but the last marked `continues`, so it need not be held whole. Default 0. */
     size_t text_piece_bytes;
-    /* A token, or piece, that is longer in the source fails with TW_LIMIT. Default 2 GiB. */
+    /* A token, or piece, that is longer in the source fails with TW_LIMIT. Default 2 GiB. With
+     * `collect_errors`, so does one with over 2 million errors of one kind. */
     size_t max_token_bytes;
     tw_kernel kernel;
     const tw_allocator *allocator;

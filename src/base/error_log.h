@@ -10,16 +10,20 @@ typedef struct tw_logged_error {
     uint64_t offset;
 } tw_logged_error;
 
+/* A token's errors are held until it ends, at 48 bytes each. */
+enum { TW_MAX_LOGGED_ERRORS = 2000000 };
+
 typedef struct tw_error_log {
     TW_ARRAY(tw_logged_error) entries;
     const tw_allocator *allocator;
     bool out_of_memory;
 } tw_error_log;
 
-/* `log` is NULL when nobody wants errors. */
+/* `log` is NULL when nobody wants errors. It takes one past the limit, which shows that it is full.
+ */
 TW_INLINE void tw_log_error(tw_error_log *log, tw_error_code code, uint64_t offset)
 {
-    if (TW_UNLIKELY(log) &&
+    if (TW_UNLIKELY(log) && !log->out_of_memory && log->entries.count <= TW_MAX_LOGGED_ERRORS &&
         !TW_ARRAY_PUSH(log->allocator, &log->entries, (tw_logged_error){code, offset}))
         log->out_of_memory = true;
 }

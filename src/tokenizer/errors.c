@@ -23,7 +23,7 @@ static bool error_goes_before(const tw_logged_error *later_log, const tw_logged_
     return earlier_log->code == TW_ERR_UNEXPECTED_NULL_CHARACTER;
 }
 
-bool tw_merge_errors(tw_error_logs *logs, uint64_t end)
+tw_status tw_merge_errors(tw_error_logs *logs, uint64_t end)
 {
     size_t taken[TW_LOG_COUNT] = {0};
     for (;;) {
@@ -32,7 +32,9 @@ bool tw_merge_errors(tw_error_logs *logs, uint64_t end)
         for (size_t i = 0; i < TW_LOG_COUNT; i++) {
             const tw_error_log *log = &logs->log[i];
             if (log->out_of_memory)
-                return false;
+                return TW_NO_MEMORY;
+            if (log->entries.count > TW_MAX_LOGGED_ERRORS)
+                return TW_LIMIT;
             if (taken[i] < log->entries.count &&
                 (!next || error_goes_before(&log->entries.items[taken[i]], next))) {
                 next = &log->entries.items[taken[i]];
@@ -43,7 +45,7 @@ bool tw_merge_errors(tw_error_logs *logs, uint64_t end)
             break;
         if (!TW_ARRAY_PUSH(logs->log[source].allocator, &logs->merged,
                            (tw_error){.code = next->code, .position.offset = next->offset}))
-            return false;
+            return TW_NO_MEMORY;
         taken[source]++;
     }
     for (size_t i = 0; i < TW_LOG_COUNT; i++) {
@@ -53,7 +55,7 @@ bool tw_merge_errors(tw_error_logs *logs, uint64_t end)
             memmove(log->entries.items, log->entries.items + taken[i],
                     log->entries.count * sizeof *log->entries.items);
     }
-    return true;
+    return TW_OK;
 }
 
 void tw_clear_error_logs(tw_error_logs *logs)

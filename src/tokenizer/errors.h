@@ -18,8 +18,9 @@ typedef struct tw_error_logs {
 void tw_log_input_errors(tw_error_logs *logs, const tw_scanner *scanner, tw_string text,
                          uint64_t offset);
 
-/* Moves the errors before `end` to `merged`, with offsets alone. False if memory has run out. */
-bool tw_merge_errors(tw_error_logs *logs, uint64_t end);
+/* Moves the errors before `end` to `merged`, with offsets alone. Fails if memory has run out, or
+ * if a log is full. */
+tw_status tw_merge_errors(tw_error_logs *logs, uint64_t end);
 
 void tw_clear_error_logs(tw_error_logs *logs);
 

@@ -240,8 +240,9 @@ static void publish_errors(tw_tokenizer *t, const tw_token *token)
     tw_string source = tw_view_span(&t->chunks.view, t->offset, token->span.end);
     tw_log_input_errors(&t->errors, t->machine.decoder.scanner, source, t->offset);
     size_t first_new = t->errors.merged.count;
-    if (!tw_merge_errors(&t->errors, token->continues ? token->span.end : UINT64_MAX))
-        fail(t, TW_NO_MEMORY);
+    tw_status status = tw_merge_errors(&t->errors, token->continues ? token->span.end : UINT64_MAX);
+    if (status != TW_OK)
+        fail(t, status);
     for (size_t i = first_new; i < t->errors.merged.count; i++) {
         tw_position *position = &t->errors.merged.items[i].position;
         *position = tw_tokenizer_locate(t, position->offset);

@@ -340,7 +340,8 @@ const char *tw_parser_message(tw_parser *parser)
                        options->max_copied_nodes, options->copied_nodes_per_byte);
         return message;
     default:
-        return "one token or text holds 2 GiB, or all decoded text 4 GiB (the storage limit)";
+        return "one token has over 2 million errors, one token or text holds 2 GiB, or all decoded "
+               "text 4 GiB (the storage limit)";
     }
 }
 
