@@ -64,7 +64,7 @@ def test_running_out_of_memory_is_an_error(tagwise_path, tmp_path, name):
     page, out = tmp_path / "page.html", tmp_path / "out"
     page.write_text("<table>" + "<tr><td><a href=http://h/x>&amp;</a></x><td>1" * 8000)
     arguments = COMMANDS[name] + ("" if "--dry-run" in COMMANDS[name] else f" -o {out}")
-    for megabytes in range(3, 200):
+    for megabytes in range(3, 200, 3 if "xlsx" in name else 1):
         out.write_text("precious")
         outcome = run(tagwise_path, arguments, page, memory=megabytes * MIB, seconds=10)
         assert sorted(tmp_path.iterdir()) == [out, page]

@@ -12,6 +12,8 @@ MIB = 1 << 20
 WRITTEN = "':not(html, head, body, script)'"
 EDITS = "--set k=v --add-class k --remove-attr a00001 --replace-prefix href x y"
 STATES = ":checked, :default, :indeterminate, :disabled, :read-write, :dir(rtl), :lang(de)"
+CHAIN = "x" + " * ~ *" * 10 + " *" * 10
+NESTED = ":not(* " * 15 + ":has(x)" + ")" * 15
 POSITIONS = ":nth-last-child(2n of :not(a)), :nth-of-type(7n), :only-of-type, x ~ * ~ *, x * * *"
 
 COMMANDS = {
@@ -31,6 +33,7 @@ COMMANDS = {
     "select-content": "select * --text-content --format csv",
     "select-fields": "select * --field a=x --field 'b=~ x@href' --field c=@href --base http://h/",
     "select-has": "select ':has(x), :not(:has(~ * x)) > :is(:has(+ * ~ x), x *)' --count",
+    "select-long": f"select '{CHAIN}, {NESTED}' --count",
     "select-positions": f"select '{POSITIONS}' --count",
     "select-states": f"select '{STATES}' --count",
     "select-values": "select '.k *, [k] > *, [href*=xxy], :contains(xxy)' --count --drop x",

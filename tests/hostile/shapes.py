@@ -7,7 +7,7 @@ it starts with `=`. `##` is a plain `#`. A character below U+0100 stands for tha
 import gzip
 import random
 from dataclasses import dataclass
-from typing import Callable, Optional
+from typing import Callable
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,6 @@ class Shape:
     group: str
     name: str
     make: Callable[[int], bytes]  # from the number of repeats
-    # The limit that every command with a tree may refuse it by.
-    refusal: Optional[str] = None
 
 
 def repeated(*parts):
@@ -238,7 +236,6 @@ SHAPES = [
         group,
         f"{group}/{name}".replace(" ", "-"),
         parts if callable(parts) else repeated(*parts),
-        "copy" if group == "copies" else None,
     )
     for group, shapes in GROUPS.items()
     for name, parts in shapes.items()

@@ -133,6 +133,12 @@ def test_omitted_end_tags_are_not_errors(tagwise):
     tagwise("lint", "--max-errors", 0, input="<ul>" + "<li>x" * 1000 + "</ul>")
 
 
+@pytest.mark.parametrize("command", ["tokens --errors", "lint --max-errors 9000000"])
+def test_one_token_holds_a_limited_number_of_errors(tagwise, command):
+    page = b"<!-- " + b"\0" * 2_000_001 + b"-->"
+    assert "2 million errors" in tagwise(*shlex.split(command), input=page, status=2).err
+
+
 # ---- gzip ----
 
 
