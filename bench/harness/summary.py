@@ -3,7 +3,7 @@
 import statistics
 from collections.abc import Sequence
 
-from .corpora import PAGE_CORPORA
+from .corpora import NAMES, PAGE_CORPORA
 from .report import Speeds, Table, rate
 
 WORST_CELLS = 25
@@ -17,7 +17,8 @@ def _matrix_cell(speeds: Speeds, corpus: str) -> str:
 
 
 def matrix(jobs: Sequence[Speeds]) -> Table:
-    names = list(dict.fromkeys(corpus for speeds in jobs for corpus in speeds.by_corpus))
+    measured = [corpus for speeds in jobs for corpus in speeds.by_corpus]
+    names = [name for name in dict.fromkeys([*NAMES, *measured]) if name in measured]
     rows = [[speeds.job, *(_matrix_cell(speeds, corpus) for corpus in names)] for speeds in jobs]
     description = "our speed (and how many times that of the fastest peer)"
     return Table("matrix", description, [["MB/s", *names], *rows])
