@@ -53,9 +53,9 @@ def tests_that_skipped(build: Path) -> list[str]:
 def measure(build: Path) -> Coverage:
     merged = build / "coverage.profdata"
     output_of(llvm_tool("llvm-profdata"), "merge", "-o", merged, *build.glob("profiles/*"))
-    objects = [build / "tagwise", *(f"-object={path}" for path in build.glob("tests/test_*"))]
+    objects = [f"-object={path}" for path in build.glob("tests/test_*")]
     export = [llvm_tool("llvm-cov"), "export", "-format=lcov", f"-instr-profile={merged}"]
-    tracefile = output_of(*export, *objects)
+    tracefile = output_of(*export, build / "tagwise", *objects)
     (build / "coverage.lcov").write_text(tracefile)
 
     coverage: Coverage = {}
