@@ -49,8 +49,8 @@ static void edit_tree(tw_document *document, const tw_document *other, edit_log 
         if (EDIT(log,
                  tw_element_new(document, TW_NS_HTML, round % 3 ? name : "template", &element)))
             EDIT(log, tw_node_insert(document, root, element, TW_NO_NODE));
-        for (char last = 'a'; last < 'a' + round; last++)
-            EDIT(log, tw_element_set(document, element, (char[]){'N', last, '\0'}, text));
+        for (int last = 'a'; last < 'a' + round; last++)
+            EDIT(log, tw_element_set(document, element, (char[]){'N', (char)last, '\0'}, text));
         EDIT(log, tw_element_set(document, element, "na", tw_element_get(document, element, "nb")));
         tw_element_unset(document, element, "nc");
         if (EDIT(log, tw_text_new(document, text, &node)) &&
