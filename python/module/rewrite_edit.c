@@ -44,10 +44,10 @@ static tw_edit *live_edit(PyObject *self)
 static py_engine *live_engine(PyObject *self)
 {
     py_engine *engine = live_edit(self) ? ((py_edit *)self)->engine : NULL;
-    if (engine && !engine->source)
-        return (py_engine *)PyErr_Format(py_rewrite_error,
-                                         "a stream keeps no positions and no tree; use rewrite()");
-    return engine;
+    if (!engine || engine->source)
+        return engine;
+    PyErr_SetString(py_rewrite_error, "a stream keeps no positions and no tree; use rewrite()");
+    return NULL;
 }
 
 /* Gives the object back, so that calls can be chained. */
