@@ -31,6 +31,17 @@ python_imports() {
     python3 -c "import $1" || /usr/bin/python3 -c "import $1"
 }
 
+# The same choice as in tests/python/CMakeLists.txt, which must then have its headers.
+python_tests_module() {
+    for python in python3 /usr/bin/python3; do
+        if "$python" -c "import pytest, bs4, pandas"; then
+            test -f "$("$python" -c "import sysconfig; print(sysconfig.get_path('include'))")/Python.h"
+            return
+        fi
+    done
+    return 1
+}
+
 for group in "$@"; do
     case $group in
     build)
@@ -51,6 +62,7 @@ for group in "$@"; do
         need xz-utils command -v xz
         need "python3-pytest python3-openpyxl python3-jsonschema" \
             python_imports "pytest, openpyxl, jsonschema"
+        need "python3-dev python3-pytest python3-bs4 python3-pandas" python_tests_module
         ;;
     coverage)
         need clang command -v clang

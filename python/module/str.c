@@ -199,6 +199,7 @@ bool py_utf8_name_from(PyObject *value, const char *what, py_utf8 *utf8)
 bool py_add_strings(PyObject *module)
 {
     (void)module;
+    py_uses_avx512 = tw_kernel_default() == TW_KERNEL_AVX512;
     for (int tag = 0; tag < TW_TAG_COUNT; tag++) {
         py_tag_names[tag] = PyUnicode_InternFromString(tag ? tw_tag_name(tag).data : "");
         if (!py_tag_names[tag])

@@ -9,6 +9,9 @@
 /* Borrowed: "", and the interned name of each tw_tag, with "" for TW_TAG_UNKNOWN. */
 extern PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
 
+/* Whether the core's kernel is AVX-512, which the conversions then use too. */
+extern bool py_uses_avx512;
+
 /* None of the makers can run Python code. Ill-formed UTF-8 becomes U+FFFD. */
 PyObject *py_string(tw_string text);
 

@@ -4,12 +4,15 @@
 #include "str.h"
 
 #include "base/utf8.h"
+#include "utf8_avx512.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
 enum { GROUP = 16 };
+
+bool py_uses_avx512;
 
 /* ---- Groups ----
  *
@@ -110,15 +113,23 @@ TW_INLINE char *encode(int kind, const char *characters, size_t count, char *out
 /* PyUnicode_AsUTF8() would also refuse surrogates, and leave a copy in the caller's string. */
 tw_status py_append_utf8(PyObject *string, tw_buffer *out)
 {
-    enum { STEP = 4096 };
+    enum { STEP = 4096, SPARE = 64 };
     int kind = (int)PyUnicode_KIND(string);
     const char *characters = PyUnicode_DATA(string);
     size_t left = (size_t)PyUnicode_GET_LENGTH(string);
     while (left > 0) {
         size_t count = tw_min(left, STEP);
-        if (tw_buffer_reserve(out, left + left / 16 + count * (TW_UTF8_MAX - 1)) != TW_OK)
+        if (tw_buffer_reserve(out, left + left / 16 + count * (TW_UTF8_MAX - 1) + SPARE) != TW_OK)
             break;
         char *end = out->data + out->len;
+#ifdef TW_X86_KERNELS
+        if (py_uses_avx512) {
+            size_t done = py_encode_avx512(kind, characters, count, &end);
+            characters += done * kind;
+            left -= done;
+            count = tw_min(count - done, 4 * GROUP);
+        }
+#endif
         if (kind == PyUnicode_1BYTE_KIND)
             end = encode(PyUnicode_1BYTE_KIND, characters, count, end);
         else if (kind == PyUnicode_2BYTE_KIND)
@@ -192,6 +203,13 @@ TW_INLINE bool decode(int kind, tw_string text, char *out, size_t count)
 
 PyObject *py_non_ascii_string(tw_string text)
 {
+#ifdef TW_X86_KERNELS
+    PyObject *decoded = py_uses_avx512 ? py_decode_avx512(text) : NULL;
+    if (decoded)
+        return decoded;
+    if (py_uses_avx512 && PyErr_ExceptionMatches(PyExc_MemoryError))
+        return NULL;
+#endif
     Py_UCS4 largest;
     size_t count = measure(text, &largest);
     if (count > 1) { /* Python shares the shorter strings */

@@ -142,7 +142,7 @@ class Selector:
     @property
     def text(self) -> str: ...
 
-@disjoint_base
+@final
 class Node:
     @property
     def type(self) -> _NodeType: ...
@@ -231,7 +231,7 @@ class Node:
     def __deepcopy__(self, memo: object, /) -> Node: ...
 
 @final
-class Document(Node):
+class Document(Node):  # type: ignore[misc]  # the one subclass
     @property
     def root(self) -> Node | None: ...
     @property

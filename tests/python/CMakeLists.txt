@@ -1,18 +1,28 @@
-# Builds the module for the Python that runs the tests, and sets `module_environment` in the parent.
+# Builds the module, and runs each test_NAME.py against it as the test python/NAME.py.
 
-if(NOT TARGET tagwise-python)
-  execute_process(COMMAND ${TAGWISE_PYTHON} -c "import sys; print(sys.executable, end='')"
-                  OUTPUT_VARIABLE Python_EXECUTABLE)
-  find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
-  if(Python_FOUND)
-    add_subdirectory(${PROJECT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/python)
+# The first Python that has what the tests import. The same check is in tools/install_packages.sh.
+set(check "import pytest, bs4, pandas, sys; print(sys.executable, end='')")
+foreach(candidate python3 /usr/bin/python3)
+  if(NOT Python_EXECUTABLE)
+    execute_process(COMMAND ${candidate} -c "${check}" OUTPUT_VARIABLE found ERROR_QUIET)
+    if(found)
+      set(Python_EXECUTABLE ${found} CACHE FILEPATH "The Python that the module is built for")
+    endif()
   endif()
+endforeach()
+
+find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  message(STATUS "The module's tests need Python 3.10 with its headers, pytest, bs4 and pandas")
+  set(Python_EXECUTABLE python3) # they then fail by name instead of vanishing
+elseif(NOT TARGET tagwise-python)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/python)
 endif()
 
-set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+set(environment PYTHONPATH=${PROJECT_BINARY_DIR}/python TAGWISE=$<TARGET_FILE:tagwise-cli>)
 if(TAGWISE_SANITIZE)
   # Python is not instrumented, so the runtime has to be loaded before it. The C++ library must be
-  # there by then too, for pandas. Python frees little as it exits: test_memory.py looks for leaks.
+  # there by then too, for pandas. Python frees little as it exits, so the tests count leaks.
   set(runtime libasan.so)
   if(CMAKE_C_COMPILER_ID MATCHES Clang)
     set(runtime libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
@@ -22,4 +32,19 @@ if(TAGWISE_SANITIZE)
   list(APPEND environment LD_PRELOAD=${runtime}:libstdc++.so.6 PYTHONMALLOC=malloc
        ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0)
 endif()
-set(module_environment ${environment} PARENT_SCOPE)
+
+function(add_module_test name script)
+  # Capturing only Python's own output lets a sanitizer's report through.
+  add_test(NAME python/${name} COMMAND ${Python_EXECUTABLE} -m pytest -q --capture=sys
+                                       tests/python/${script}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_property(TEST python/${name} PROPERTY ENVIRONMENT ${environment} ${ARGN})
+endfunction()
+
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "^test_" "" name ${script})
+  add_module_test(${name} ${script})
+endforeach()
+# Strings are converted by other code where the kernel is AVX-512.
+add_module_test(sources-portable.py test_sources.py TAGWISE_KERNEL=portable)

@@ -115,6 +115,18 @@ def test_malformed_bytes_keep_offsets_in_order(name):
                 assert all(data[t.start : t.end] == b"<b>" for t in each if t.is_start("b"))
 
 
+def test_ill_formed_utf8_is_replaced_as_python_does():
+    chance = random.Random(2)
+    good = [c.encode() for c in "a\0\x80\xff\u0100\u07ff\u0800\ud7ff\ue000\uffff"]
+    bad = [b"\x80", b"\xc3", b"\xe4\xb8", b"\xc1\xbf", b"\xe0\x9f\xbf", b"\xed\xa0\x80", b"\xf0"]
+    for _ in range(2000):
+        pieces = chance.choices(good[: chance.randint(1, 10)], k=chance.randrange(40))
+        pieces.insert(chance.randint(0, len(pieces)), chance.choice([*bad, b""]))
+        data = b"".join(pieces)
+        text = data.decode(errors="replace")
+        assert parse(data, encoding="utf-8").raw == parse(text).raw == text
+
+
 def test_what_decides_the_encoding():
     def decided(data, **options):
         document = parse(data, **options)
