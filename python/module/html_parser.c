@@ -105,6 +105,7 @@ static bool acquire_tokenizer(py_event_reader *reader)
         PyErr_NoMemory();
         return false;
     }
+    tw_tokenizer_keep_repeated_attributes(reader->tokenizer);
     return true;
 }
 

@@ -70,6 +70,7 @@ typedef struct tw_machine {
     tw_string last_start_tag;
     tw_tag last_start_number; /* or TW_TAG_UNKNOWN, whatever the name */
     bool omits_raw_text;
+    bool keeps_repeats; /* of an attribute's name */
     size_t piece_bytes;
     size_t max_token_bytes;
     const tw_allocator *allocator;

@@ -56,7 +56,7 @@ static void read_strings(tw_machine *m)
     for (size_t i = 0; i < m->attributes.count; i++) {
         tw_attribute attribute = m->attributes.items[i];
         attribute.name = tw_machine_name(m, attribute.name_span);
-        bool repeated = repeats_kept_name(m, attribute.name, kept);
+        bool repeated = !m->keeps_repeats && repeats_kept_name(m, attribute.name, kept);
         if (repeated)
             tw_log_error(m->decoder.log, TW_ERR_DUPLICATE_ATTRIBUTE, attribute.name_span.end);
         attribute.value = tw_machine_string(m, attribute.value_span, TW_RULES_ATTRIBUTE);

@@ -178,6 +178,11 @@ void tw_tokenizer_omit_lines(tw_tokenizer *t)
     t->options.track_lines = false;
 }
 
+void tw_tokenizer_keep_repeated_attributes(tw_tokenizer *t)
+{
+    t->machine.keeps_repeats = true; /* the lane declines a tag that has any */
+}
+
 /* ---- The source ---- */
 
 tw_string tw_tokenizer_source(const tw_tokenizer *t, tw_span span)

@@ -1,4 +1,4 @@
-/* Saving the work on what the library's own callers will not read. */
+/* What the library's own callers will not read, and what they read that others do not. */
 #ifndef TW_TOKENIZER_UNREAD_H
 #define TW_TOKENIZER_UNREAD_H
 
@@ -10,5 +10,8 @@ void tw_tokenizer_omit_raw_text(tw_tokenizer *tokenizer, bool omits);
 
 /* From now on errors have their offsets, but no lines and columns. */
 void tw_tokenizer_omit_lines(tw_tokenizer *tokenizer);
+
+/* From now on a start tag has all its attributes, even those whose names repeat. */
+void tw_tokenizer_keep_repeated_attributes(tw_tokenizer *tokenizer);
 
 #endif
