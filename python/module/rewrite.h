@@ -85,6 +85,7 @@ typedef struct py_patcher {
     size_t bytes_at; /* and in its original */
     bool has_begun;
     bool looks_wide;
+    bool has_stray_escape;
 } py_patcher;
 
 void py_patcher_init(py_patcher *patcher);

@@ -13,8 +13,12 @@
 /* A codec does not say whether other bytes could complete what it replaced, so any may. */
 static bool may_be_unfinished(const py_source *part, size_t text_at, size_t bytes_at)
 {
+    if (part->unit == PY_UNIT_UTF16 && bytes_at > 0) { /* half a unit, or half a pair */
+        size_t high_byte = bytes_at - (part->encoding == TW_ENCODING_UTF_16BE ? 2 : 1);
+        return bytes_at % 2 != 0 || (py_original_bytes(part).data[high_byte] & 0xFC) == 0xD8;
+    }
     if (part->unit != PY_UNIT_MULTIBYTE)
-        return part->unit == PY_UNIT_UTF16 && bytes_at % 2 != 0;
+        return false;
     const tw_string replacement = TW_LITERAL("\xEF\xBF\xBD");
     bool has_long_sequences =
         part->encoding == TW_ENCODING_GBK || part->encoding == TW_ENCODING_GB18030;
@@ -122,12 +126,21 @@ static bool looks_wide(const py_source *source)
            tw_looks_wide(source->encoding, source->evidence, py_text_after_bom(source));
 }
 
+/* After an escape sequence that it does not know, Python's decoder takes the next ones for text.
+ * What it then gives as markup, a browser may read as kanji. */
+static bool has_stray_escape(const py_source *part)
+{
+    return part->encoding == TW_ENCODING_ISO_2022_JP &&
+           memchr(part->text.data, PY_ESCAPE, part->text.len);
+}
+
 bool py_patcher_apply(py_patcher *patcher, py_source *part, tw_changes changes, bool is_last,
                       tw_buffer *out)
 {
     py_patcher *p = patcher;
     tw_patch_chunk chunk = {.encoding = p->patch.at.encoding, .is_last = is_last};
     if (part) {
+        p->has_stray_escape |= has_stray_escape(part);
         chunk.encoding = part->encoding;
         chunk.original = py_original_bytes(part);
         if (chunk.original.len + part->text.len > 0 && !keep_part(p, part))
@@ -141,6 +154,10 @@ bool py_patcher_apply(py_patcher *patcher, py_source *part, tw_changes changes, 
         tw_put(out, (tw_string){chunk.original.data, p->bytes_at});
         chunk.original = tw_after(chunk.original, p->bytes_at);
     }
+    if (p->has_stray_escape && changes.count > 0)
+        return PyErr_Format(
+            py_rewrite_error,
+            "cannot edit the document: it is in ISO-2022-JP, and has a malformed escape sequence");
     chunk.looks_wide = p->looks_wide;
     uint64_t offset = p->patch.at.offset;
     tw_status status = tw_patch_apply(&p->patch, &chunk, changes, out);
