@@ -109,6 +109,8 @@ if(NOT TAGWISE_PYTHON)
 endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
+list(FILTER scripts EXCLUDE REGEX "^(python|spark)/") # python/ adds its own, and CI runs Spark's
+add_subdirectory(python)
 foreach(script IN LISTS scripts)
   string(REPLACE "/test_" "/" name ${script})
   add_test(NAME ${name} COMMAND ${TAGWISE_PYTHON} -m pytest -q tests/${script}

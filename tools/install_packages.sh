@@ -34,7 +34,7 @@ python_imports() {
 # The same choice as in tests/python/CMakeLists.txt, which must then have its headers.
 python_tests_module() {
     for python in python3 /usr/bin/python3; do
-        if "$python" -c "import pytest, bs4, pandas"; then
+        if "$python" -c "import pytest, bs4, html5lib, pandas"; then
             test -f "$("$python" -c "import sysconfig; print(sysconfig.get_path('include'))")/Python.h"
             return
         fi
@@ -62,7 +62,8 @@ for group in "$@"; do
         need xz-utils command -v xz
         need "python3-pytest python3-openpyxl python3-jsonschema" \
             python_imports "pytest, openpyxl, jsonschema"
-        need "python3-dev python3-pytest python3-bs4 python3-pandas" python_tests_module
+        need "python3-dev python3-pytest python3-bs4 python3-html5lib python3-pandas" \
+            python_tests_module
         ;;
     coverage)
         need clang command -v clang
@@ -82,6 +83,8 @@ for group in "$@"; do
         need clang-tidy command -v clang-tidy
         need shellcheck command -v shellcheck
         need npm command -v npm
+        need util-linux command -v prlimit
+        need time test -x /usr/bin/time
         need python3-venv python3 -c "import ensurepip"
         need qemu-user command -v qemu-aarch64
         need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" compiles_c aarch64-linux-gnu-gcc
