@@ -72,13 +72,19 @@ static tw_status mask(tw_rewriter *r)
     tw_tokenizer_options options = tw_tokenizer_defaults();
     options.allocator = r->options.allocator;
     options.scripting = r->options.scripting;
-    tw_token_list *list = NULL;
-    tw_status status = tw_tokenize(t->masked.data, text.len, &options, &list);
+    tw_tokenizer *tokenizer = tw_tokenizer_new(&options);
+    if (!tokenizer)
+        return TW_NO_MEMORY;
+    tw_tokenizer_feed(tokenizer, t->masked.data, text.len);
+    tw_tokenizer_finish(tokenizer);
+    /* The mask changes only in tags that the tokenizer has left behind. */
     size_t next = 0;
-    for (size_t i = 0; status == TW_OK && i < list->count; i++)
-        if (list->tokens[i].type == TW_TOKEN_START_TAG)
-            show_code_in_tag(&t->outline, list->tokens[i].span, &next, t->masked.data);
-    tw_token_list_free(list);
+    const tw_token *token;
+    while (next < t->outline.tags.count && (token = tw_tokenizer_next_token(tokenizer)))
+        if (token->type == TW_TOKEN_START_TAG)
+            show_code_in_tag(&t->outline, token->span, &next, t->masked.data);
+    tw_status status = tw_tokenizer_status(tokenizer);
+    tw_tokenizer_free(tokenizer);
     return status;
 }
 
