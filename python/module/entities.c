@@ -1,36 +1,317 @@
-/* decode() and escape(). */
+/* decode() and escape().
+ *
+ * Both change a few ASCII characters and leave the rest, so they work on the str as it is stored:
+ * a round trip through UTF-8 would take longer than the job. The core says what each becomes. */
 #include "base/buffer.h"
+#include "base/utf8.h"
+#include "entities/reference.h"
+#include "groups.h"
 #include "str.h"
 
-typedef tw_status converter(const char *text, size_t len, tw_context context, tw_buffer *out);
+typedef struct characters {
+    int kind;
+    const char *data;
+    size_t len;
+} characters;
 
-static PyObject *run(const py_signature *signature, converter *convert, PyObject *const *args,
-                     Py_ssize_t count, PyObject *keywords)
+static characters characters_of(PyObject *string)
+{
+    return (characters){(int)PyUnicode_KIND(string), PyUnicode_DATA(string),
+                        (size_t)PyUnicode_GET_LENGTH(string)};
+}
+
+TW_INLINE Py_UCS4 character_at(characters text, size_t at)
+{
+    return PyUnicode_READ(text.kind, text.data, at);
+}
+
+/* ---- Decoding ---- */
+
+typedef struct replacement {
+    size_t start;
+    size_t end;
+    size_t count;
+    Py_UCS4 code_points[2];
+} replacement;
+
+TW_INLINE size_t find_ampersand(characters text, size_t at)
+{
+    /* In a wide string, the byte may also be part of another character. */
+    while (at < text.len) {
+        const char *found = memchr(text.data + at * text.kind, '&', (text.len - at) * text.kind);
+        if (!found)
+            break;
+        at = (size_t)(found - text.data) / text.kind;
+        if (character_at(text, at) == '&')
+            return at;
+        at++;
+    }
+    return text.len;
+}
+
+/* As bytes, all that could belong to the reference at `at`. */
+TW_INLINE tw_string candidate_at(characters text, size_t at, char *group, tw_buffer *scratch)
+{
+    if (text.kind == PyUnicode_1BYTE_KIND)
+        return (tw_string){text.data + at, text.len - at};
+    if (text.len - at >= PY_GROUP) {
+        const char *from = text.data + at * text.kind;
+        size_t ascii = py_narrow_group(text.kind, from, group);
+        if (ascii < PY_GROUP || py_find_in_group(text.kind, from, (const uint8_t *)"; ", 2))
+            return (tw_string){group, ascii};
+    }
+    scratch->len = 0;
+    do
+        tw_put_byte(scratch, (char)character_at(text, at++));
+    while (at < text.len && character_at(text, at) > ' ' && character_at(text, at) != '&' &&
+           character_at(text, at) < 0x80);
+    return scratch->len > 0 ? tw_buffer_string(scratch) : (tw_string){"&", 1};
+}
+
+/* Appends a replacement for each reference. */
+TW_INLINE void find_references(characters text, tw_context context, tw_buffer *replacements)
+{
+    tw_buffer scratch = {0};
+    for (size_t at = 0; (at = find_ampersand(text, at)) < text.len;) {
+        char group[PY_GROUP], decoded[8];
+        tw_reference reference = tw_consume_reference(candidate_at(text, at, group, &scratch),
+                                                      context, decoded, NULL, 0);
+        replacement found = {.start = at, .end = at + reference.consumed};
+        at = found.end;
+        if (reference.consumed == 1)
+            continue;
+        for (size_t i = 0; i < reference.written && found.count < 2;) {
+            tw_utf8_char c = tw_utf8_decode(decoded + i, reference.written - i);
+            found.code_points[found.count++] = c.code_point;
+            i += c.len;
+        }
+        tw_put(replacements, (tw_string){(const char *)&found, sizeof found});
+    }
+    if (scratch.status != TW_OK)
+        replacements->status = scratch.status;
+    if (scratch.data)
+        tw_buffer_free(&scratch);
+}
+
+TW_INLINE void widen(int from_kind, const char *restrict from, size_t count, int kind,
+                     char *restrict out)
+{
+    for (size_t i = 0; i < count; i++)
+        PyUnicode_WRITE(kind, out, i, PyUnicode_READ(from_kind, from, i));
+}
+
+static char *copy_part(characters text, size_t start, size_t end, int kind, char *out)
+{
+    const char *from = text.data + start * text.kind;
+    size_t count = end - start;
+    if (kind == text.kind)
+        memcpy(out, from, count * kind);
+    else if (kind == PyUnicode_2BYTE_KIND)
+        widen(PyUnicode_1BYTE_KIND, from, count, PyUnicode_2BYTE_KIND, out);
+    else if (text.kind == PyUnicode_1BYTE_KIND)
+        widen(PyUnicode_1BYTE_KIND, from, count, PyUnicode_4BYTE_KIND, out);
+    else
+        widen(PyUnicode_2BYTE_KIND, from, count, PyUnicode_4BYTE_KIND, out);
+    return out + count * kind;
+}
+
+static PyObject *replace(PyObject *string, const replacement *list, size_t count)
+{
+    characters text = characters_of(string);
+    Py_UCS4 largest = PyUnicode_MAX_CHAR_VALUE(string);
+    size_t len = text.len;
+    for (const replacement *r = list; r < list + count; r++) {
+        len -= r->end - r->start - r->count;
+        largest = (Py_UCS4)tw_max(largest, tw_max(r->code_points[0], r->code_points[1]));
+    }
+    PyObject *result = PyUnicode_New((Py_ssize_t)len, largest);
+    if (!result)
+        return NULL;
+    int kind = (int)PyUnicode_KIND(result);
+    char *out = PyUnicode_DATA(result);
+    size_t done = 0;
+    for (const replacement *r = list; r < list + count; done = r++->end) {
+        out = copy_part(text, done, r->start, kind, out);
+        for (size_t i = 0; i < r->count; i++, out += kind)
+            PyUnicode_WRITE(kind, out, 0, r->code_points[i]);
+    }
+    copy_part(text, done, text.len, kind, out);
+    return result;
+}
+
+static PyObject *decode_string(PyObject *string, tw_context context)
+{
+    characters text = characters_of(string);
+    if (!memchr(text.data, '&', text.len * text.kind))
+        return PyUnicode_FromObject(string);
+    tw_buffer found = py_borrow_buffer();
+    if (text.kind == PyUnicode_1BYTE_KIND)
+        find_references((characters){PyUnicode_1BYTE_KIND, text.data, text.len}, context, &found);
+    else if (text.kind == PyUnicode_2BYTE_KIND)
+        find_references((characters){PyUnicode_2BYTE_KIND, text.data, text.len}, context, &found);
+    else
+        find_references((characters){PyUnicode_4BYTE_KIND, text.data, text.len}, context, &found);
+    PyObject *result = found.status != TW_OK ? PyErr_NoMemory()
+                       : found.len == 0      ? PyUnicode_FromObject(string)
+                                             : replace(string, (const void *)found.data,
+                                                       found.len / sizeof(replacement));
+    py_return_buffer(&found);
+    return result;
+}
+
+/* ---- Escaping ---- */
+
+enum { MOST_ESCAPED = 8, LONGEST_ESCAPE = 8 };
+
+/* What tw_escape() does to each character, all of those that it changes being below 0xFF. */
+typedef struct escapes {
+    uint8_t changed[MOST_ESCAPED]; /* NUL fills the rest, and is one of them */
+    uint8_t index[0xFF];           /* in `changed`, plus 1 */
+    uint8_t lengths[MOST_ESCAPED];
+    char texts[3][MOST_ESCAPED][LONGEST_ESCAPE * PyUnicode_4BYTE_KIND]; /* by kind / 2 */
+} escapes;
+
+static escapes escapes_in[TW_IN_ATTRIBUTE + 1];
+
+static bool learn_escapes(tw_context context)
+{
+    escapes *table = &escapes_in[context];
+    *table = (escapes){0};
+    for (uint8_t c = 0, count = 0; c < 0xFF && count < MOST_ESCAPED; c++) {
+        char utf8[TW_UTF8_MAX];
+        tw_buffer out = py_borrow_buffer();
+        tw_escape(utf8, tw_utf8_encode(c, utf8), context, &out);
+        PyObject *string = py_finish_string(&out);
+        if (!string)
+            return false;
+        characters text = characters_of(string);
+        if (text.len > 1 || character_at(text, 0) != c) {
+            for (int kind = 1; kind <= PyUnicode_4BYTE_KIND; kind *= 2)
+                for (size_t i = 0; i < tw_min(text.len, LONGEST_ESCAPE); i++)
+                    PyUnicode_WRITE(kind, table->texts[kind / 2][count], i,
+                                    character_at(text, i) & (kind == 1 ? 0xFF : 0xFFFF));
+            table->lengths[count] = (uint8_t)text.len;
+            table->changed[count] = c;
+            table->index[c] = ++count;
+        }
+        Py_DECREF(string);
+    }
+    return true;
+}
+
+/* Writes the first `len` characters of a group, of which `found` marks those to escape. It reads
+ * two whole groups, and writes past its end. */
+TW_INLINE char *escape_group(const escapes *table, int kind, const char *from, size_t len,
+                             unsigned found, char *out)
+{
+    size_t done = 0;
+    for (; found; found &= found - 1) {
+        size_t at = (size_t)__builtin_ctz(found);
+        size_t which = table->index[PyUnicode_READ(kind, from, at)] - 1U;
+        memcpy(out, from + done * kind, (size_t)PY_GROUP * kind);
+        out += (at - done) * kind;
+        memcpy(out, table->texts[kind / 2][which], (size_t)LONGEST_ESCAPE * kind);
+        out += table->lengths[which] * kind;
+        done = at + 1;
+    }
+    memcpy(out, from + done * kind, (size_t)PY_GROUP * kind);
+    return out + (len - done) * kind;
+}
+
+/* Returns whether anything changed. */
+TW_INLINE bool escape_all(const escapes *table, characters text, tw_buffer *out)
+{
+    enum { STEP = 64 * PY_GROUP };
+    const int kind = text.kind;
+    uint8_t changed[MOST_ESCAPED]; /* a copy, which the output cannot overwrite */
+    memcpy(changed, table->changed, sizeof changed);
+    unsigned any = 0;
+    for (size_t at = 0; at < text.len;) {
+        if (!tw_buffer_room(out, (text.len - at + STEP * LONGEST_ESCAPE) * kind))
+            break;
+        char *end = out->data + out->len;
+        for (size_t stop = tw_min(at + STEP, text.len); at < stop; at += PY_GROUP) {
+            const char *from = text.data + at * kind;
+            size_t len = PY_GROUP;
+            Py_UCS4 padded[2 * PY_GROUP];
+            if (TW_UNLIKELY(text.len - at < 2 * PY_GROUP)) {
+                len = tw_min(text.len - at, PY_GROUP);
+                from = memcpy(memset(padded, ' ', 2 * PY_GROUP * kind), from, len * kind);
+            }
+            unsigned found = py_find_in_group(kind, from, changed, MOST_ESCAPED);
+            any |= found;
+            end = escape_group(table, kind, from, len, found, end);
+        }
+        out->len = (size_t)(end - out->data);
+    }
+    return any != 0;
+}
+
+static PyObject *escape_string(PyObject *string, tw_context context)
+{
+    const escapes *table = &escapes_in[context];
+    characters text = characters_of(string);
+    Py_UCS4 *wide = NULL;
+    if (text.kind == PyUnicode_1BYTE_KIND && memchr(text.data, '\0', text.len)) {
+        wide = PyUnicode_AsUCS4Copy(string); /* its U+FFFD does not fit a byte */
+        if (!wide)
+            return NULL;
+        text = (characters){PyUnicode_4BYTE_KIND, (const char *)wide, text.len};
+    }
+    tw_buffer out = py_borrow_buffer();
+    bool is_changed;
+    if (text.kind == PyUnicode_1BYTE_KIND)
+        is_changed =
+            escape_all(table, (characters){PyUnicode_1BYTE_KIND, text.data, text.len}, &out);
+    else if (text.kind == PyUnicode_2BYTE_KIND)
+        is_changed =
+            escape_all(table, (characters){PyUnicode_2BYTE_KIND, text.data, text.len}, &out);
+    else
+        is_changed =
+            escape_all(table, (characters){PyUnicode_4BYTE_KIND, text.data, text.len}, &out);
+    PyObject *result =
+        out.status != TW_OK ? PyErr_NoMemory()
+        : is_changed
+            ? PyUnicode_FromKindAndData(text.kind, out.data, (Py_ssize_t)(out.len >> text.kind / 2))
+            : PyUnicode_FromObject(string);
+    py_return_buffer(&out);
+    if (wide)
+        PyMem_Free(wide);
+    return result;
+}
+
+/* ---- Functions ---- */
+
+TW_INLINE PyObject *run(const py_signature *signature, PyObject *(*convert)(PyObject *, tw_context),
+                        PyObject *const *args, Py_ssize_t count, PyObject *keywords)
 {
     PyObject *values[2] = {0};
     bool in_attribute = false;
-    py_utf8 utf8;
-    if (!py_bind(signature, args, count, keywords, values) ||
-        !py_read_flag(values[1], &in_attribute) || !py_utf8_from(values[0], "text", &utf8))
+    if (count == 1 && !keywords)
+        values[0] = args[0];
+    else if (!py_bind(signature, args, count, keywords, values) ||
+             !py_read_flag(values[1], &in_attribute))
         return NULL;
-    tw_buffer out = py_borrow_buffer();
-    convert(utf8.text.data, utf8.text.len, in_attribute ? TW_IN_ATTRIBUTE : TW_IN_TEXT, &out);
-    py_utf8_release(&utf8);
-    return py_finish_string(&out);
+    if (!PyUnicode_Check(values[0]))
+        return PyErr_Format(PyExc_TypeError, "text must be a str, not %s",
+                            Py_TYPE(values[0])->tp_name);
+    if (PyUnicode_GetLength(values[0]) < 0) /* before 3.12, this also readies the string */
+        return NULL;
+    return convert(values[0], in_attribute ? TW_IN_ATTRIBUTE : TW_IN_TEXT);
 }
 
 static PyObject *decode(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
                         PyObject *keywords)
 {
     static const py_signature signature = {"decode", 1, 1, {"text", "attribute"}};
-    return run(&signature, tw_decode, args, count, keywords);
+    return run(&signature, decode_string, args, count, keywords);
 }
 
 static PyObject *escape(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
                         PyObject *keywords)
 {
     static const py_signature signature = {"escape", 1, 1, {"text", "attribute"}};
-    return run(&signature, tw_escape, args, count, keywords);
+    return run(&signature, escape_string, args, count, keywords);
 }
 
 static PyMethodDef functions[] = {
@@ -52,5 +333,6 @@ static PyMethodDef functions[] = {
 
 bool py_add_entities(PyObject *module)
 {
-    return PyModule_AddFunctions(module, functions) == 0;
+    return learn_escapes(TW_IN_TEXT) && learn_escapes(TW_IN_ATTRIBUTE) &&
+           PyModule_AddFunctions(module, functions) == 0;
 }

@@ -23,6 +23,7 @@ TW_INLINE void *py_free_list_take(py_free_list *list, PyTypeObject *type)
     if (TW_UNLIKELY(!block))
         return PyObject_New(PyObject, type);
     list->first = block->next;
+    __builtin_prefetch(list->first, 1);
     list->count--;
 #ifdef Py_REF_DEBUG
     return PyObject_Init(&block->ob_base, type);

@@ -46,6 +46,12 @@ PyObject *py_token_new(py_source *source, const py_token_record *record);
 bool py_fill_with_tokens(PyObject *list, py_source *source, const py_token_record *records,
                          size_t count);
 
+/* A tokenizer that may have been used before, or NULL with no exception; and its return after an
+ * input of that length. Only the options that Tokenizer offers may differ from the defaults. */
+tw_tokenizer *py_take_tokenizer(const tw_tokenizer_options *options);
+void py_keep_tokenizer(tw_tokenizer *tokenizer, const tw_tokenizer_options *options,
+                       size_t input_len);
+
 /* Raises LimitError unless the offsets of a source fit a record. */
 bool py_check_token_source(const py_source *source);
 

@@ -6,7 +6,7 @@
 typedef struct py_tokenizer {
     PyObject ob_base;
     tw_tokenizer *core; /* NULL until __init__() */
-    size_t max_token_bytes;
+    tw_tokenizer_options options;
     /* While it waits for read(), during which other threads and the file's own code can call it. */
     bool is_reading;
     bool has_all_input;
@@ -48,9 +48,13 @@ static int tokenizer_clear(PyObject *object)
 
 static void release(py_tokenizer *state)
 {
-    tw_tokenizer_free(state->core);
+    if (state->core && state->source && state->stream.kind == PY_STREAM_UNREAD)
+        py_keep_tokenizer(state->core, &state->options, state->source->text.len);
+    else
+        tw_tokenizer_free(state->core);
     Py_XDECREF(state->source);
-    py_stream_release(&state->stream);
+    if (state->stream.file || state->stream.kind != PY_STREAM_UNREAD)
+        py_stream_release(&state->stream);
 }
 
 static void tokenizer_dealloc(PyObject *object)
@@ -77,31 +81,31 @@ static bool open_input(py_tokenizer *state, PyObject *object, const py_source_op
     return true;
 }
 
+static const py_signature signature = {
+    "Tokenizer",
+    1,
+    1,
+    {"source", "scripting", "auto_content_state", "encoding", "collect_errors", "max_token_bytes"}};
+enum { PARAMETER_COUNT = 6 };
+
 /* The new state is built apart and then swapped in, since Python code runs at either end. */
-static int tokenizer_init(PyObject *object, PyObject *args, PyObject *keywords)
+static bool start(PyObject *object, PyObject *const *values)
 {
-    static char *names[] = {"source",   "scripting",      "auto_content_state",
-                            "encoding", "collect_errors", "max_token_bytes",
-                            NULL};
-    PyObject *input, *encoding = NULL, *max_token_bytes = NULL;
-    int scripting = false, auto_content_state = true, collect_errors = true;
     tw_tokenizer_options options = tw_tokenizer_defaults();
     options.max_token_bytes = (size_t)1 << 30;
+    options.collect_errors = true;
     py_source_options source_options = {0};
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O|$ppOpO:Tokenizer", names, &input,
-                                     &scripting, &auto_content_state, &encoding, &collect_errors,
-                                     &max_token_bytes) ||
-        !py_read_encoding(encoding, &source_options.encoding) ||
-        !py_read_size(max_token_bytes, "max_token_bytes", &options.max_token_bytes))
-        return -1;
-    options.scripting = source_options.scripting = scripting;
-    options.auto_content_state = auto_content_state;
-    options.collect_errors = collect_errors;
+    if (!py_read_flag(values[1], &options.scripting) ||
+        !py_read_flag(values[2], &options.auto_content_state) ||
+        !py_read_encoding(values[3], &source_options.encoding) ||
+        !py_read_flag(values[4], &options.collect_errors) ||
+        !py_read_size(values[5], "max_token_bytes", &options.max_token_bytes))
+        return false;
+    source_options.scripting = options.scripting;
 
     py_tokenizer *self = (py_tokenizer *)object;
-    py_tokenizer state = {.core = tw_tokenizer_new(&options),
-                          .max_token_bytes = options.max_token_bytes};
-    bool ok = (state.core || PyErr_NoMemory()) && open_input(&state, input, &source_options) &&
+    py_tokenizer state = {.core = py_take_tokenizer(&options), .options = options};
+    bool ok = (state.core || PyErr_NoMemory()) && open_input(&state, values[0], &source_options) &&
               is_idle(self);
     if (ok) {
         py_tokenizer old = *self;
@@ -110,7 +114,30 @@ static int tokenizer_init(PyObject *object, PyObject *args, PyObject *keywords)
         state = old;
     }
     release(&state);
-    return ok ? 0 : -1;
+    return ok;
+}
+
+static int tokenizer_init(PyObject *object, PyObject *args, PyObject *keywords)
+{
+    PyObject *values[PARAMETER_COUNT] = {0};
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O|$OOOOO:Tokenizer", (char **)signature.names,
+                                     &values[0], &values[1], &values[2], &values[3], &values[4],
+                                     &values[5]))
+        return -1;
+    return start(object, values) ? 0 : -1;
+}
+
+/* The quick way to call the type itself. Subclasses go through __init__(). */
+static PyObject *tokenizer_vectorcall(PyObject *type, PyObject *const *args, size_t count,
+                                      PyObject *keywords)
+{
+    PyObject *values[PARAMETER_COUNT] = {0};
+    if (!py_bind(&signature, args, PyVectorcall_NARGS(count), keywords, values))
+        return NULL;
+    PyObject *object = PyType_GenericAlloc((PyTypeObject *)type, 0);
+    if (object && !start(object, values))
+        Py_CLEAR(object);
+    return object;
 }
 
 /* ---- Tokens ---- */
@@ -165,7 +192,7 @@ static PyObject *tokenizer_next(PyObject *object)
             return PyErr_Format(
                 py_limit_error,
                 "a token is longer than %zu bytes; max_token_bytes= sets that limit",
-                self->max_token_bytes);
+                self->options.max_token_bytes);
         if (status != TW_OK)
             return py_raise(status, NULL);
         if (self->has_all_input || !read_more(self))
@@ -292,6 +319,7 @@ static PyTypeObject tokenizer_type = {
     .tp_basicsize = sizeof(py_tokenizer),
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
     .tp_new = PyType_GenericNew,
+    .tp_vectorcall = tokenizer_vectorcall,
     .tp_init = tokenizer_init,
     .tp_dealloc = tokenizer_dealloc,
     .tp_traverse = tokenizer_traverse,

@@ -4,73 +4,17 @@
 #include "str.h"
 
 #include "base/utf8.h"
+#include "groups.h"
 #include "utf8_avx512.h"
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
-enum { GROUP = 16 };
 
 bool py_uses_avx512;
 
-/* ---- Groups ----
- *
- * Each function copies a group as if it were ASCII, and returns how far it is. */
-
-#ifdef __SSE2__
-
-TW_INLINE __m128i load(const char *from, int index)
-{
-    return _mm_loadu_si128((const __m128i *)from + index);
-}
-
-TW_INLINE size_t leading_ascii(__m128i bytes)
-{
-    unsigned others = (unsigned)_mm_movemask_epi8(bytes);
-    return TW_LIKELY(!others) ? GROUP : (size_t)__builtin_ctz(others);
-}
-
-/* Packing saturates signed values, so U+8000 and above would become 0. */
-TW_INLINE __m128i at_most_a_byte(__m128i units)
-{
-    return _mm_sub_epi16(units, _mm_subs_epu16(units, _mm_set1_epi16(0xFF)));
-}
-
-TW_INLINE size_t narrow_group(int kind, const char *from, char *out)
-{
-    __m128i bytes = load(from, 0);
-    if (kind == PyUnicode_2BYTE_KIND)
-        bytes = _mm_packus_epi16(at_most_a_byte(bytes), at_most_a_byte(load(from, 1)));
-    else if (kind == PyUnicode_4BYTE_KIND)
-        bytes = _mm_packus_epi16(_mm_packs_epi32(bytes, load(from, 1)),
-                                 _mm_packs_epi32(load(from, 2), load(from, 3)));
-    _mm_storeu_si128((__m128i *)out, bytes);
-    return leading_ascii(bytes);
-}
-
-#else
-
-TW_INLINE size_t narrow_group(int kind, const char *restrict from, char *restrict out)
-{
-    Py_UCS4 seen = 0;
-    for (int i = 0; i < GROUP; i++) {
-        seen |= PyUnicode_READ(kind, from, i);
-        out[i] = (char)PyUnicode_READ(kind, from, i);
-    }
-    size_t count = seen < 0x80 ? GROUP : 0;
-    while (count < GROUP && PyUnicode_READ(kind, from, count) < 0x80)
-        count++;
-    return count;
-}
-
-#endif
-
+/* As py_narrow_group(), the other way. */
 TW_INLINE size_t widen_group(int kind, const char *from, char *restrict out)
 {
-    char bytes[GROUP];
-    size_t count = narrow_group(PyUnicode_1BYTE_KIND, from, bytes);
-    for (int i = 0; i < GROUP; i++)
+    char bytes[PY_GROUP];
+    size_t count = py_narrow_group(PyUnicode_1BYTE_KIND, from, bytes);
+    for (int i = 0; i < PY_GROUP; i++)
         PyUnicode_WRITE(kind, out, i, (uint8_t)bytes[i]);
     return count;
 }
@@ -92,15 +36,15 @@ TW_INLINE size_t encode_character(Py_UCS4 c, char *out)
 TW_INLINE char *encode(int kind, const char *characters, size_t count, char *out)
 {
     for (size_t at = 0; at < count;) {
-        while (count - at >= GROUP) {
-            size_t ascii = narrow_group(kind, characters + at * kind, out);
-            if (TW_UNLIKELY(ascii < GROUP)) {
+        while (count - at >= PY_GROUP) {
+            size_t ascii = py_narrow_group(kind, characters + at * kind, out);
+            if (TW_UNLIKELY(ascii < PY_GROUP)) {
                 at += ascii;
                 out += ascii;
                 break;
             }
-            at += GROUP;
-            out += GROUP;
+            at += PY_GROUP;
+            out += PY_GROUP;
         }
         for (Py_UCS4 c = 0x80; c >= 0x80 && at < count; at++) {
             c = PyUnicode_READ(kind, characters, at);
@@ -127,7 +71,7 @@ tw_status py_append_utf8(PyObject *string, tw_buffer *out)
             size_t done = py_encode_avx512(kind, characters, count, &end);
             characters += done * kind;
             left -= done;
-            count = tw_min(count - done, 4 * GROUP);
+            count = tw_min(count - done, 4 * PY_GROUP);
         }
 #endif
         if (kind == PyUnicode_1BYTE_KIND)
@@ -149,7 +93,7 @@ tw_status py_append_utf8(PyObject *string, tw_buffer *out)
  * single bytes so that compilers use whole vectors for them. */
 static size_t measure(tw_string text, Py_UCS4 *largest)
 {
-    enum { BLOCK = 15 * GROUP };
+    enum { BLOCK = 15 * PY_GROUP };
     const uint8_t *bytes = (const uint8_t *)text.data;
     size_t count = text.len;
     uint8_t highest = 0;
@@ -181,15 +125,15 @@ TW_INLINE bool decode(int kind, tw_string text, char *out, size_t count)
 {
     const char *from = text.data, *end = from + text.len;
     for (size_t at = 0; at < count;) {
-        while (count - at >= GROUP) {
+        while (count - at >= PY_GROUP) {
             size_t ascii = widen_group(kind, from, out + at * kind);
-            if (TW_UNLIKELY(ascii < GROUP)) {
+            if (TW_UNLIKELY(ascii < PY_GROUP)) {
                 at += ascii;
                 from += ascii;
                 break;
             }
-            at += GROUP;
-            from += GROUP;
+            at += PY_GROUP;
+            from += PY_GROUP;
         }
         for (tw_utf8_char c = {.len = 2}; c.len > 1 && at < count; at++, from += c.len) {
             c = decode_character(from, (size_t)(end - from));

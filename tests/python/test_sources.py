@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 
-import tagwise
 from tagwise import Tokenizer, parse, tokenize
 
 # The standard's name, Python's codec, and text that needs it.
@@ -87,7 +86,7 @@ def test_offsets_in_a_str_count_code_points(text, bom):
 def test_a_character_survives_at_every_place(other):
     for at in [*range(70), *range(2040, 2056)]:
         for text in ("a" * at + other + "b" * (at % 37), other * at):
-            assert tagwise.decode(text) == text
+            assert parse(text).raw == text
 
 
 def test_strings_are_as_narrow_as_python_makes_them():
@@ -95,8 +94,8 @@ def test_strings_are_as_narrow_as_python_makes_them():
     for _ in range(300):
         alphabet = "ab" * chance.randrange(30) + "c\xe9ą€\U0001f600"[: chance.randint(1, 5)]
         text = "".join(chance.choices(alphabet, k=chance.randrange(200)))
-        assert tagwise.decode(text) == text  # strings of different widths are never equal
-        assert tagwise.decode(text).isascii() == text.isascii()
+        assert parse(text).raw == text  # strings of different widths are never equal
+        assert parse(text).raw.isascii() == text.isascii()
 
 
 @pytest.mark.parametrize("name", [name for name, _, _ in ENCODINGS] + ["x-user-defined"])

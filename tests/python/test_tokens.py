@@ -4,6 +4,7 @@ import copy
 import gc
 import io
 import pickle
+import random
 import weakref
 
 import pytest
@@ -197,6 +198,40 @@ def test_a_cycle_through_the_file_is_collected():
     del file
     gc.collect()
     assert alive() is None
+
+
+@pytest.mark.parametrize("other", ["", "\xa0", "\xe9", "\u2626", "\U00012626"])
+def test_references_read_as_in_markup_in_a_string_of_any_width(other):
+    chance = random.Random(other)
+    pieces = ["&", "amp", ";", "not", "in", "#", "x", "0" * 20, "65", "=", " ", "nGt;", other]
+    pieces += ["&CounterClockwiseContourIntegral;", "&#x1F600", "&eacute"]
+    for _ in range(500):
+        text = "a" + "".join(chance.choices(pieces, k=chance.randrange(25)))
+        assert tagwise.decode(text) == tokenize(text)[0].data
+        assert (
+            tagwise.decode(text, attribute=True) == tokenize(f"<a b='{text}'>")[0].attributes["b"]
+        )
+
+
+@pytest.mark.parametrize("other", ["", "\xff", "\u263c", "\u803c", "\U0001003c", "\ud800"])
+def test_escaping_in_a_string_of_any_width(other):
+    in_text = {
+        "&": "&amp;",
+        "<": "&lt;",
+        ">": "&gt;",
+        "\xa0": "&nbsp;",
+        "\r": "&#13;",
+        "\0": "\ufffd",
+    }
+    in_attribute = {**in_text, '"': "&quot;", "'": "&#39;"}
+    chance = random.Random(1)
+    for length in [*range(70), 1023, 1024, 1025, 3000] * 3:
+        alphabet = chance.sample([*in_attribute, "a", "b", other], chance.randint(1, 6))
+        text = "".join(chance.choices(alphabet, k=length))
+        for attribute, table in ((False, in_text), (True, in_attribute)):
+            escaped = tagwise.escape(text, attribute=attribute)
+            assert escaped == text.translate(str.maketrans(table))
+            assert escaped.isascii() == all(c < "\x80" for c in escaped)
 
 
 def test_decode_and_escape():
