@@ -19,6 +19,7 @@ typedef struct tw_lane {
     /* Set by the tokenizer. */
     tw_decoder decoder;
     size_t window_bytes;
+    bool omits_decoding;   /* see unread.h */
     tw_string nothing;     /* empty; copying it takes one store where a literal takes two */
     unsigned final_traits; /* a start tag with one of these ends its batch */
 

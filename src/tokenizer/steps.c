@@ -54,8 +54,25 @@ TW_INLINE tw_stops read_lane_string(tw_lane *lane, size_t from, size_t to, tw_st
     return stop;
 }
 
+/* Whether decoding could add to, or change, the whitespace at the start of the text. */
+TW_INLINE bool may_decode_to_space(const char *text)
+{
+    while (tw_is_space(*text) && *text != '\r')
+        text++;
+    /* &Tab; and &NewLine; are the only names of whitespace. */
+    return *text == '\r' || (*text == '&' && (text[1] == '#' || text[1] == 'T' || text[1] == 'N'));
+}
+
 tw_stops tw_lane_decode_text(tw_lane *lane, size_t from, tw_stops stop)
 {
+    const char *bytes = lane->window.bytes;
+    if (lane->omits_decoding && !may_decode_to_space(bytes + from)) {
+        while (bytes[*stop] != '<' && bytes[*stop] != '\0')
+            stop++;
+        lane->found = (tw_string){lane->source + from, *stop - from};
+        lane->stop = stop;
+        return bytes[*stop] == '<' ? stop : NULL;
+    }
     return read_lane_string(lane, from, sizeof lane->window.bytes, stop, '<', TW_RULES_DATA,
                             &lane->found);
 }

@@ -77,6 +77,7 @@ static void connect_parts(tw_tokenizer *t, const tw_scanner *scanner)
     if (options->text_piece_bytes > 0)
         t->lane.window_bytes = tw_min(t->lane.window_bytes, options->text_piece_bytes);
     t->lane.decoder = m->decoder;
+    t->lane.omits_decoding = false;
     t->lane.nothing = TW_LITERAL("");
     t->lane.final_traits =
         options->auto_content_state ? TW_TRAITS_OF_CONTENT : TW_TRAIT_TEXT_CONTENT;
@@ -171,6 +172,11 @@ uint64_t tw_tokenizer_work(const tw_tokenizer *t)
 void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
 {
     t->machine.omits_raw_text = omits;
+}
+
+void tw_tokenizer_omit_decoding(tw_tokenizer *t, bool omits)
+{
+    t->lane.omits_decoding = omits && !t->options.collect_errors;
 }
 
 void tw_tokenizer_omit_lines(tw_tokenizer *t)

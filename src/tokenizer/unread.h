@@ -8,6 +8,10 @@
  * in pieces, theirs also end where a chunk does. */
 void tw_tokenizer_omit_raw_text(tw_tokenizer *tokenizer, bool omits);
 
+/* While this is on, other text may come as written, if that changes nothing about the whitespace
+ * that it starts with, which is all that decides a tree. Collecting errors overrides it. */
+void tw_tokenizer_omit_decoding(tw_tokenizer *tokenizer, bool omits);
+
 /* From now on errors have their offsets, but no lines and columns. */
 void tw_tokenizer_omit_lines(tw_tokenizer *tokenizer);
 

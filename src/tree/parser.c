@@ -360,6 +360,9 @@ void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filte
 {
     parser->builder.filter = filter;
     tw_tokenizer_omit_raw_text(parser->builder.tokenizer, filter != NULL);
+    /* A stream may drop its filter in mid-batch, and then reads the text that is left. */
+    tw_tokenizer_omit_decoding(parser->builder.tokenizer,
+                               filter && parser->builder.options.keep == TW_KEEP_ALL);
 }
 
 void tw_parser_divert_errors(tw_parser *parser, tw_syntax_watcher *watcher)
