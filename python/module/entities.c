@@ -168,7 +168,7 @@ typedef struct escapes {
     uint8_t changed[MOST_ESCAPED]; /* NUL fills the rest, and is one of them */
     uint8_t index[0xFF];           /* in `changed`, plus 1 */
     uint8_t lengths[MOST_ESCAPED];
-    char texts[3][MOST_ESCAPED][LONGEST_ESCAPE * PyUnicode_4BYTE_KIND]; /* by kind / 2 */
+    Py_UCS4 texts[3][MOST_ESCAPED][LONGEST_ESCAPE]; /* in each kind of str, by kind / 2 */
 } escapes;
 
 static escapes escapes_in[TW_IN_ATTRIBUTE + 1];

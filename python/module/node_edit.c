@@ -247,6 +247,7 @@ static tw_status set_context(tw_parser *parser, const py_document *document, tw_
 /* Makes a fragment of `markup`, read as the content of `parent`. */
 static bool parse_for(py_document *document, tw_node parent, tw_string markup, tw_node *fragment)
 {
+    *fragment = TW_NO_NODE;
     tw_parser_options options = py_options_of(document);
     tw_parser *parser = tw_parser_new(&options);
     if (!parser)

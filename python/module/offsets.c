@@ -154,8 +154,10 @@ static bool find_character_starts(py_source *source)
         return false;
     character_map map = {.starts = calloc((size_t)count + 1, sizeof(size_t)),
                          .capacity = (size_t)count};
-    if (!map.starts)
-        return PyErr_NoMemory();
+    if (!map.starts) {
+        PyErr_NoMemory();
+        return false;
+    }
     bool ok = map_characters(source, &map);
     if (ok && !source->character_starts) /* another thread may have been quicker */
         source->character_starts = map.starts;

@@ -43,6 +43,8 @@ TW_INLINE __m512i load_characters(int kind, const char *from, __mmask16 lanes)
 /* Copies a vector of characters as if they were ASCII, and says whether they were. */
 TW_INLINE bool narrow_vector(int kind, const char *from, char *out)
 {
+    enum { AHEAD = 2048 }; /* a wide str is several times the size of its text, and seldom cached */
+    __builtin_prefetch(from + AHEAD);
     __m512i v = _mm512_loadu_si512(from);
     if (kind == PyUnicode_1BYTE_KIND) {
         _mm512_storeu_si512(out, v);
@@ -110,12 +112,33 @@ TW_INLINE __m512i load_bytes(tw_string text, size_t at)
     return load_characters(PyUnicode_1BYTE_KIND, text.data + at, first_lanes(text.len - at));
 }
 
+/* Copies a vector of bytes if they are ASCII, and says whether they were. */
+TW_INLINE bool widen_vector(int kind, const char *from, char *out)
+{
+    __m512i v = _mm512_loadu_si512(from);
+    if (_mm512_movepi8_mask(v))
+        return false;
+    if (kind == PyUnicode_1BYTE_KIND) {
+        _mm512_storeu_si512(out, v);
+    } else {
+        _mm512_storeu_si512(out, _mm512_cvtepu8_epi16(_mm512_castsi512_si256(v)));
+        _mm512_storeu_si512(out + VECTOR_BYTES,
+                            _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(v, 1)));
+    }
+    return true;
+}
+
 /* Each byte that is not a continuation gives a character. Returns false if one is ill-formed. */
 TW_INLINE bool decode_kind(int kind, tw_string text, char *out)
 {
     unsigned expected = 0; /* the continuation bytes that leads call for, from this group on */
     unsigned faults = 0;
     for (size_t at = 0; at < text.len; at += LANES) {
+        while (text.len - at >= VECTOR_BYTES && !expected &&
+               widen_vector(kind, text.data + at, out)) {
+            at += VECTOR_BYTES;
+            out += VECTOR_BYTES * kind;
+        }
         __m512i lead = load_bytes(text, at);
         __mmask16 high = _mm512_cmpgt_epu32_mask(lead, all(0x7F));
         __mmask16 two = _mm512_cmpgt_epu32_mask(lead, all(0xBF));

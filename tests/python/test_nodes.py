@@ -7,7 +7,6 @@ import pickle
 import random
 
 import pytest
-
 import tagwise
 from tagwise import parse, parse_fragment
 

@@ -9,15 +9,13 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 import tagwise
 
 ROW = "<p class=\xe9><a href=/x>one &amp; two</a>"
+LONG_PAGE = tagwise.parse(ROW * 9999)
 
 
-@pytest.mark.parametrize(
-    "call", [tagwise.parse, tagwise.tokenize, lambda _, page=tagwise.parse(ROW * 9999): page.html]
-)
+@pytest.mark.parametrize("call", [tagwise.parse, tagwise.tokenize, lambda _: LONG_PAGE.html])
 def test_another_thread_runs_meanwhile(call):
     """With no switch on a timer, the other thread can run only if the call releases the GIL."""
     source = "<p>x" * 50_000

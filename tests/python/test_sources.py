@@ -9,7 +9,6 @@ import warnings
 from pathlib import Path
 
 import pytest
-
 from tagwise import Tokenizer, parse, tokenize
 
 # The standard's name, Python's codec, and text that needs it.

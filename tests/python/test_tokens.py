@@ -8,7 +8,6 @@ import random
 import weakref
 
 import pytest
-
 import tagwise
 from tagwise import ParseError, Token, Tokenizer, tokenize
 
