@@ -4,11 +4,14 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
 file(GLOB module_sources CONFIGURE_DEPENDS module/*.c)
-python_add_library(tagwise-python MODULE WITH_SOABI ${module_sources})
+# The one file of libtagwise-io that it shares needs only the C library.
+set(large_pages ${PROJECT_SOURCE_DIR}/io/large_pages.c)
+set_source_files_properties(${large_pages} PROPERTIES COMPILE_DEFINITIONS "${system_definitions}")
+python_add_library(tagwise-python MODULE WITH_SOABI ${module_sources} ${large_pages})
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tagwise)
 set_target_properties(tagwise-python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY
                                                                   ${package})
-target_include_directories(tagwise-python PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(tagwise-python PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(tagwise-python PRIVATE tagwise)
 
 # Only the init function is exported, so another copy of the core in the process cannot interfere.

@@ -138,8 +138,13 @@ static bool set_attributes(PyObject *element, PyObject *mapping)
     PyObject *attributes = PyObject_CallOneArg((PyObject *)&PyDict_Type, mapping);
     PyObject *name, *value;
     bool ok = attributes != NULL;
-    for (Py_ssize_t at = 0; ok && PyDict_Next(attributes, &at, &name, &value);)
+    for (Py_ssize_t at = 0; ok && PyDict_Next(attributes, &at, &name, &value);) {
+        Py_INCREF(name); /* other threads can run meanwhile */
+        Py_INCREF(value);
         ok = py_set_attribute(element, name, value) == 0;
+        Py_DECREF(name);
+        Py_DECREF(value);
+    }
     Py_XDECREF(attributes);
     return ok;
 }

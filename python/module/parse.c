@@ -1,6 +1,7 @@
 /* parse() and parse_fragment(), and the parsers and trees that they reuse. */
 #include "document.h"
 
+#include "io/large_pages.h"
 #include "spares.h"
 #include "str.h"
 #include "tree/document.h"
@@ -32,8 +33,9 @@ static size_t idle_count;
 
 bool py_parse_alike(const tw_parser_options *a, const tw_parser_options *b)
 {
-    return a->scripting == b->scripting && a->max_input_bytes == b->max_input_bytes &&
-           a->max_depth == b->max_depth && a->max_copied_nodes == b->max_copied_nodes;
+    return a->scripting == b->scripting && a->allocator == b->allocator &&
+           a->max_input_bytes == b->max_input_bytes && a->max_depth == b->max_depth &&
+           a->max_copied_nodes == b->max_copied_nodes;
 }
 
 tw_parser *py_take_parser(const tw_parser_options *options)
@@ -95,7 +97,7 @@ static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parse
 
     PyThreadState *thread = py_release_gil(text.len);
     if (!tree)
-        tree = tw_document_new(NULL);
+        tree = tw_document_new(options->allocator);
     tw_status status =
         tree ? tw_parser_parse_into(parser, tree, text.data, text.len) : TW_NO_MEMORY;
     py_take_gil(thread);
@@ -122,6 +124,7 @@ uint64_t py_next_revision(void)
 py_document *py_parse(py_source *source, PyObject *context, const tw_parser_options *options)
 {
     tw_parser_options plain = tw_parser_defaults();
+    plain.allocator = tw_large_page_allocator();
     plain.scripting = options->scripting;
     plain.max_input_bytes = options->max_input_bytes;
     plain.max_depth = options->max_depth;

@@ -2,6 +2,7 @@
 #include "source.h"
 
 #include "base/buffer.h"
+#include "io/large_pages.h"
 #include "rewrite/patcher.h"
 #include "spares.h"
 #include "str.h"
@@ -46,7 +47,8 @@ static bool convert(py_source *source, PyObject *string)
 {
     source->converted_from = (size_t)PyUnicode_GET_LENGTH(string);
     py_spare spare = py_take_spare(&spare_texts, source->converted_from);
-    source->converted = (tw_buffer){.data = spare.object, .capacity = spare.bytes};
+    source->converted = (tw_buffer){
+        .data = spare.object, .capacity = spare.bytes, .allocator = tw_large_page_allocator()};
     /* This is so much quicker than parsing that only a long text is worth giving up the GIL. */
     PyThreadState *thread = py_release_gil(source->converted_from / 8);
     tw_status status = py_append_utf8(string, &source->converted);

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
+#include "io/large_pages.h"
 
 PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
 
@@ -135,6 +136,7 @@ tw_buffer py_borrow_buffer(void)
 {
     tw_buffer buffer = spare_buffer;
     spare_buffer = (tw_buffer){0};
+    buffer.allocator = tw_large_page_allocator();
     return buffer;
 }
 

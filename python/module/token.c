@@ -93,12 +93,14 @@ TW_INLINE bool has_unusual_name(const py_token_record *record)
     return (named >> record->type) & !record->tag;
 }
 
-TW_INLINE PyObject *make_token(py_source *source, const py_token_record *record)
+/* The caller adds the reference to `source`. */
+TW_INLINE PyObject *make_token(py_free_list *spares, py_source *source,
+                               const py_token_record *record)
 {
     PyObject *name = py_tag_names[record->tag];
     if (TW_UNLIKELY(has_unusual_name(record)) && !(name = unusual_name(source, record)))
         return NULL;
-    py_token *token = py_free_list_take(&free_tokens, &token_type);
+    py_token *token = py_free_list_take(spares, &token_type);
     if (TW_UNLIKELY(!token)) {
         if (has_unusual_name(record))
             Py_DECREF(name);
@@ -106,26 +108,33 @@ TW_INLINE PyObject *make_token(py_source *source, const py_token_record *record)
     }
     token->type = type_names[record->type];
     token->name = name;
-    token->origin = Py_NewRef(source);
+    token->origin = (PyObject *)source;
     token->record = *record;
     return (PyObject *)token;
 }
 
 PyObject *py_token_new(py_source *source, const py_token_record *record)
 {
-    return make_token(source, record);
+    PyObject *token = make_token(&free_tokens, source, record);
+    if (token)
+        Py_INCREF(source);
+    return token;
 }
 
 bool py_fill_with_tokens(PyObject *list, py_source *source, const py_token_record *records,
                          size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        PyObject *token = make_token(source, &records[i]);
-        if (!token)
-            return false;
-        PyList_SET_ITEM(list, (Py_ssize_t)i, token);
-    }
-    return true;
+    /* The list of spares and the count stay in registers, so no token waits for the last. */
+    py_free_list spares = free_tokens;
+    free_tokens = (py_free_list){0};
+    PyObject **items = PySequence_Fast_ITEMS(list);
+    size_t made = 0;
+    while (made < count && (items[made] = make_token(&spares, source, &records[made])))
+        made++;
+    free_tokens = spares;
+    for (size_t i = 0; i < made; i++)
+        Py_INCREF(source);
+    return made == count;
 }
 
 static void token_dealloc(PyObject *self)
@@ -302,7 +311,9 @@ static PyObject *copy_mapping(PyObject *mapping, PyObject *(*copy_value)(PyObjec
     PyObject *key, *value;
     for (Py_ssize_t at = 0; copy && PyDict_Next(given, &at, &key, &value);) {
         PyObject *name = PyUnicode_FromObject(key);
+        Py_INCREF(value); /* copying it can run code that finds the dict through `gc` */
         PyObject *item = name ? copy_value(value) : NULL;
+        Py_DECREF(value);
         if (!item || PyDict_SetItem(copy, name, item) < 0)
             Py_CLEAR(copy);
         Py_XDECREF(item);

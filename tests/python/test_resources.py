@@ -127,7 +127,7 @@ def test_nothing_leaks(codec):
         for _ in range(calls):
             use_everything(source)
         gc.collect()
-        sys._clear_type_cache()
+        getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
         return sys.getallocatedblocks(), sys.getrefcount(source), sys.getrefcount("x-y")
 
     before, after = counts(20), counts(100)

@@ -1,0 +1,40 @@
+/* Taking the GIL back without going to sleep.
+ *
+ * Threads that parse one page after another each hold the GIL for a microsecond or so between
+ * pages. One that asks for it just then is put to sleep, and waking it takes longer than parsing a
+ * small page. So they take turns here first, spinning briefly. This is only a hint: the GIL itself
+ * is still taken in the usual way. */
+#include "module.h"
+
+#include <stdatomic.h>
+
+/* A thread took the GIL here, and has not released it here since. */
+static atomic_bool is_taken;
+
+static void pause_briefly(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
+
+PyThreadState *py_leave_gil(void)
+{
+    PyThreadState *thread = PyEval_SaveThread();
+    atomic_store_explicit(&is_taken, false, memory_order_relaxed);
+    return thread;
+}
+
+void py_rejoin_gil(PyThreadState *thread)
+{
+    enum { MOST_PAUSES = 512 }; /* some ten microseconds */
+    for (int i = 0; i < MOST_PAUSES; i++) {
+        if (!atomic_load_explicit(&is_taken, memory_order_relaxed) &&
+            !atomic_exchange_explicit(&is_taken, true, memory_order_relaxed))
+            break;
+        pause_briefly();
+    }
+    PyEval_RestoreThread(thread);
+}
