@@ -73,6 +73,8 @@ PROCEDURE(ICU, ucnv_toUnicode,
     (UConverter *converter, UChar **to, const UChar *to_end, const char **from,
      const char *from_end, int32_t *offsets, UBool flush, UErrorCode *error),
     (converter, to, to_end, from, from_end, offsets, flush, error))
+FUNCTION(ICU, int32_t, ucnv_toUCountPending, (const UConverter *converter, UErrorCode *error),
+    (converter, error))
 FUNCTION(ICU, int32_t, ucnv_toUChars,
     (UConverter *converter, UChar *to, int32_t room, const char *from, int32_t len,
      UErrorCode *error),

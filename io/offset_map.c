@@ -55,6 +55,14 @@ static size_t bytes_behind(const tw_offset_map *map)
     return bytes;
 }
 
+/* The bytes that show a sequence to be malformed may begin a character or an escape sequence. */
+static size_t bytes_undecoded(const tw_decoder *decoder)
+{
+    UErrorCode error = U_ZERO_ERROR;
+    int32_t count = decoder->converter ? ucnv_toUCountPending(decoder->converter, &error) : 0;
+    return count > 0 ? (size_t)count : 0;
+}
+
 /* In ISO-2022-JP the place is after a return to ASCII, so that markup can be put there. */
 static size_t return_to_ascii_len(const tw_offset_map *map, tw_string rest)
 {
@@ -84,15 +92,16 @@ tw_status tw_offset_map_advance(tw_offset_map *map, tw_string original, size_t t
 
     size_t passed = tw_min(text_len, text->len);
     text->len -= passed;
-    map->follows_malformed = text->len > 0 || passed < text_len;
+    size_t undecoded = passed == text_len ? bytes_undecoded(map->decoder) : 0;
+    map->follows_malformed = text->len > 0 || undecoded > 0 || passed < text_len;
     if (text->len > 0) {
         memmove(text->data, text->data + passed, text->len);
-    } else if (fed < original.len) {
+    } else if (fed < original.len && undecoded == 0) {
         size_t escape_len = return_to_ascii_len(map, tw_after(original, fed));
         tw_decoder_feed(map->decoder, original.data + fed, escape_len, false, text);
         fed += escape_len;
     }
-    map->bytes_ahead = tw_min(bytes_behind(map), fed);
+    map->bytes_ahead = tw_min(bytes_behind(map) + undecoded, fed);
     *original_len = fed - map->bytes_ahead;
     return text->status;
 }

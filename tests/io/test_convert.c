@@ -234,6 +234,26 @@ static void knows_when_a_place_follows_half_a_character(void **state)
     tw_offset_map_free(map);
 }
 
+static void a_place_is_never_inside_what_follows_half_a_character(void **state)
+{
+    (void)state;
+    static const struct {
+        tw_encoding encoding;
+        const char *bytes;
+        size_t malformed_len;
+    } cases[] = {{TW_ENCODING_ISO_2022_JP, "\x1B$BF\x1B(B<b>", 4},
+                 {TW_ENCODING_UTF_16LE, "\x3C\xD8\x3C\xD8\x0A\xDF", 2}};
+    for (size_t i = 0; i < TW_COUNT_OF(cases); i++) {
+        tw_offset_map *map = tw_offset_map_new(cases[i].encoding);
+        tw_string bytes = {cases[i].bytes, strlen(cases[i].bytes)};
+        size_t len;
+        assert_int_equal(tw_offset_map_advance(map, bytes, strlen("\uFFFD"), &len), TW_OK);
+        assert_int_equal(len, cases[i].malformed_len);
+        assert_true(tw_offset_map_follows_malformed(map));
+        tw_offset_map_free(map);
+    }
+}
+
 /* ---- The standard's indexes ---- */
 
 /* Appends the bytes that reach a pointer of an index, or nothing if there are none. */
@@ -341,6 +361,7 @@ int main(void)
         cmocka_unit_test(encodes_and_never_drops_a_character),
         cmocka_unit_test(finds_markup_in_the_original_bytes),
         cmocka_unit_test(knows_when_a_place_follows_half_a_character),
+        cmocka_unit_test(a_place_is_never_inside_what_follows_half_a_character),
         cmocka_unit_test(agrees_with_the_indexes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
