@@ -46,6 +46,15 @@ static bool add_label(const tw_allocator *allocator, label_array *labels, label_
     return true;
 }
 
+/* A `pre` keeps text that is only white space. */
+static bool can_name_a_column(tw_string text)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (!tw_is_space(text.data[i]))
+            return true;
+    return false;
+}
+
 static tw_status gather_labels(const tw_table *table, label_array *labels, label_list *lists)
 {
     const tw_table_info *info = &table->info;
@@ -57,7 +66,7 @@ static tw_status gather_labels(const tw_table *table, label_array *labels, label
             const tw_cell *cell = tw_table_reader_cell(reader, column);
             bool is_subtitle =
                 row > info->title_rows && info->columns > 1 && cell->colspan == info->columns;
-            if (cell->text.len > 0 && !is_subtitle &&
+            if (can_name_a_column(cell->text) && !is_subtitle &&
                 !add_label(table->store->allocator, labels, &lists[column], cell->text))
                 status = TW_NO_MEMORY;
         }

@@ -137,6 +137,7 @@ static void titles_are_not_the_header(void **state)
 static void keys_are_unique(void **state)
 {
     (void)state;
+    check_header("<th><pre> </pre><th>a<th><pre>\t</pre>", 0, 1, "column 1,a,column 3");
     check_header("<th>a<th>a 2<th>a<th>a<th>a 3<th><th>column 6<th>b<br>c", 0, 1,
                  "a,a 2,a 3,a 4,a 3 2,column 6,column 6 2,b c");
 }
