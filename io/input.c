@@ -153,7 +153,7 @@ static bool within_gzip_limit(tw_input *input)
 {
     uint64_t allowed =
         ((uint64_t)FREE_INFLATED_MIB << 20) + input->source.unpacked * MOST_INFLATION;
-    if (input->options.max_bytes == 0 || input->now.inflated <= allowed)
+    if (input->options.trust_gzip || input->now.inflated <= allowed)
         return true;
     input->now.info.is_gzip_bomb = true;
     (void)snprintf(

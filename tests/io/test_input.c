@@ -281,6 +281,34 @@ static void refusals_name_their_cause(void **state)
     tw_input_free(input);
 }
 
+static void a_gzip_bomb_is_refused_unless_trusted(void **state)
+{
+    (void)state;
+    tw_buffer mebibyte = {0};
+    tw_buffer member = {0};
+    append_repeated(&mebibyte, "a", 1 << 20);
+    assert_int_equal(tw_gzip(mebibyte.data, mebibyte.len, &member), TW_OK);
+    FILE *file = tmpfile();
+    for (int i = 0; i < 340; i++)
+        assert_int_equal(tw_write_all(fileno(file), member.data, member.len), TW_OK);
+
+    for (int trusted = 0; trusted < 2; trusted++) {
+        tw_input *input =
+            tw_input_new(&(tw_input_options){.plain_text = true, .trust_gzip = trusted});
+        assert_int_equal(lseek(fileno(file), 0, SEEK_SET), 0);
+        tw_input_open_descriptor(input, fileno(file));
+        tw_status status = TW_OK;
+        for (tw_chunk chunk = {0}; !chunk.is_last && status == TW_OK;)
+            status = tw_input_read(input, &chunk);
+        assert_int_equal(status, trusted ? TW_OK : TW_LIMIT);
+        assert_int_equal(tw_input_describe(input)->is_gzip_bomb, !trusted);
+        tw_input_free(input);
+    }
+    assert_int_equal(fclose(file), 0);
+    tw_buffer_free(&mebibyte);
+    tw_buffer_free(&member);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +322,7 @@ int main(void)
         cmocka_unit_test(a_stream_looks_only_so_far_ahead),
         cmocka_unit_test(gzip_members_join_and_faults_are_errors),
         cmocka_unit_test(refusals_name_their_cause),
+        cmocka_unit_test(a_gzip_bomb_is_refused_unless_trusted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,9 +23,11 @@ typedef struct tw_input_options {
     bool scripting;       /* as for the sniffer */
     bool plain_text;      /* the input is not markup, so nothing in it declares an encoding */
     /* tw_input_read_all() fails with TW_LIMIT if the bytes, after gzip, or the text are longer.
-     * Any read fails with it if gzip data inflates to over 256 MiB plus 200 times its size. 0 means
-     * neither limit. */
+     * 0 means no limit. */
     uint64_t max_bytes;
+    /* Unless this is set, any read fails with TW_LIMIT once gzip data has inflated to over 256 MiB
+     * plus 200 times its size. */
+    bool trust_gzip;
 } tw_input_options;
 
 /* Its strings are valid until the next call that opens or reads. */

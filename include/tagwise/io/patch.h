@@ -2,8 +2,8 @@
  *
  *     tw_input_read_all(input, &page);
  *     tw_rewriter_rewrite(rewriter, page.text.data, page.text.len, NULL);
- *     tw_patcher_apply(patcher, tw_input_describe(input), &page, tw_rewriter_changes(rewriter),
- * &out);
+ *     tw_changes changes = tw_rewriter_changes(rewriter);
+ *     tw_patcher_apply(patcher, tw_input_describe(input), &page, changes, &out);
  *
  * Only new text is encoded. The rest is copied, since decoding and encoding again would lose
  * malformed bytes and change some valid ones. Give the rewriter the option keep_bom. */
