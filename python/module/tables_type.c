@@ -170,7 +170,7 @@ static PyMethodDef methods[] = {
      "[{'Port': 'Oban', 'Tide': '3.9'}]"},
     {"to_pandas", PY_FUNCTION(table_to_pandas), METH_VARARGS | METH_KEYWORDS,
      "to_pandas($self, /, *, decimal=None, all_text=False)\n--\n\n"
-     "The body as a DataFrame whose columns are `keys`. It needs tagwise[pandas].\n\n"
+     "The body as a DataFrame whose columns are `keys`. It needs pandas.\n\n"
      "A column becomes numbers only if each filled cell is a plain decimal, so 007 and 1,234\n"
      "stay text. With `decimal`, '.' or ',', digits may be grouped. `all_text` makes no numbers."},
     {"__reduce__", table_reduce, METH_NOARGS},

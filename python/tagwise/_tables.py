@@ -88,7 +88,7 @@ def to_pandas(table: Table, decimal: str | None, all_text: bool) -> DataFrame:
         from pandas import DataFrame, Series
     except ModuleNotFoundError as error:
         raise ModuleNotFoundError(
-            "to_pandas() needs pandas: pip install 'tagwise[pandas]'", name=error.name
+            "to_pandas() needs pandas: pip install pandas", name=error.name
         ) from error
 
     keys = table.keys

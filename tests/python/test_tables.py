@@ -246,5 +246,5 @@ def test_pandas_frames():
 
 def test_without_pandas_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
-    with pytest.raises(ImportError, match=r"tagwise\[pandas\]"):
+    with pytest.raises(ImportError, match="pip install pandas"):
         tables(PAGE)[0].to_pandas()
