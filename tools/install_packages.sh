@@ -93,6 +93,7 @@ for group in "$@"; do
         need bash-completion test -e /usr/share/bash-completion/bash_completion
         need zsh command -v zsh
         need fish command -v fish
+        need python3-markdown-it /usr/bin/python3 -c "import markdown_it"
         need "python3-pytest python3-pexpect" /usr/bin/python3 -c "import pytest, pexpect"
         ;;
     *)

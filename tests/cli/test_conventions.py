@@ -372,18 +372,3 @@ def test_a_long_batch_shows_progress_and_erases_it(tagwise_path, tmp_path):
             assert process.stdout.read() == b"second\n"
     assert b"2 of 2 files" in received
     assert received.endswith(b"\r\x1b[K")
-
-
-# ---- The manual ----
-
-
-def test_the_manual_shows_real_output(tagwise_path, project_root):
-    manual = (project_root / "docs" / "commands.md").read_text(encoding="utf-8")
-    sessions = "".join(re.findall(r"```console\n(.*?)```", manual, re.DOTALL))
-    examples = re.split(r"^\$ ", sessions, flags=re.MULTILINE)[1:]
-    assert len(examples) >= 7
-    for example in examples:
-        command, expected = example.split("\n", 1)
-        command = command.replace("| tagwise ", '| "$0" ')
-        shown = subprocess.run(["sh", "-c", command, tagwise_path], capture_output=True, check=True)
-        assert shown.stdout.decode() == expected

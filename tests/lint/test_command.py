@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import re
 import subprocess
 import sys
 import unicodedata
@@ -27,12 +26,6 @@ def codes(tagwise, *arguments, **keywords):
 def test_valid_input_gives_nothing(tagwise):
     done = tagwise("lint", input="<p>Rain")
     assert (done.out, done.err) == ("", "")
-
-
-def test_the_example_in_the_docs(tagwise, project_root):
-    page = (project_root / "docs" / "lint.md").read_text(encoding="utf-8")
-    markup, shown = re.search(r"\$ echo '(.*?)' \| tagwise lint\n(.*?\n\n)", page, re.S).groups()
-    assert tagwise("lint", input=markup, status=1).out == re.sub(r"(?m)^ {4}", "", shown)
 
 
 def test_a_related_tag_on_another_line_is_shown(tagwise):

@@ -1,4 +1,4 @@
-"""The examples in the docstrings and the manual."""
+"""The examples in the docstrings."""
 
 import doctest
 
@@ -29,8 +29,3 @@ def run(name, text):
 
 def test_docstring_examples():
     assert sum(run(name, text or "") for name, text in docstrings()) > 20
-
-
-def test_the_manual(project_root):
-    text = (project_root / "docs/python.md").read_text(encoding="utf-8")
-    assert run("python.md", text.replace("\n```", "\n\n```")) > 20

@@ -1,7 +1,6 @@
 """What tables(), lint() and rewrite() have in common: the command's results, threads and memory."""
 
 import base64
-import doctest
 import gc
 import json
 import pickle
@@ -23,11 +22,6 @@ RULES = {
 EDITS = "-s a[href] --set rel=é→ -s h2 --rename h3 --append <hr> -s img --remove"
 TABLE = "<table><tr><th>Zip<th colspan=2>é<tr><td><a href=x>007</a><td rowspan=2>2<tr></table>"
 PAGE = f"<h2>Tïde</h2><div><b>{TABLE}</div><img>"
-
-
-def test_the_examples_in_the_manual(project_root):
-    outcome = doctest.testfile(str(project_root / "docs/python-jobs.md"), module_relative=False)
-    assert outcome.attempted > 15 and outcome.failed == 0
 
 
 @pytest.fixture(scope="module")

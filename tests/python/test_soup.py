@@ -7,7 +7,6 @@ import io
 import pickle
 import random
 import tracemalloc
-from pathlib import Path
 
 import pytest
 import tagwise.soup
@@ -288,7 +287,5 @@ def test_nothing_leaks():
 
 
 def test_examples():
-    guide = Path(__file__).parents[2] / "docs" / "python-migration.md"
-    for results in (doctest.testmod(tagwise.soup), doctest.testfile(str(guide), False)):
-        assert results.attempted
-        assert not results.failed
+    results = doctest.testmod(tagwise.soup)
+    assert results.attempted and not results.failed
