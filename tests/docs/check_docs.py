@@ -22,6 +22,7 @@ DATA_LANGUAGES = {"text", "html", "json", "yaml", "cmake"}
 MARK = re.compile(r"<!-- (not run|needs): (.+) -->")
 # The sanitizer also holds the examples to freeing what they allocate.
 C_FLAGS = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsanitize=address"]
+ORDINARY_STATUSES = (0, 1, 2)  # neither a crash nor the sanitizer's
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -115,7 +116,7 @@ def test_shell_and_c(page, run):
             for command, shown in commands(block.code):
                 done = shell(command)
                 assert done.stdout == shown, f"{where}: {command}"
-                assert done.returncode in (0, 1, 2), f"{where}: {command}"
+                assert done.returncode in ORDINARY_STATUSES, f"{where}: {command}"
         elif block.language == "c":
             assert following and "./example" in following.code, f"{where}: nothing runs this"
             package = "tagwise-io" if "<tagwise/io/" in block.code else "tagwise"
@@ -123,6 +124,9 @@ def test_shell_and_c(page, run):
             run("tee", "example.c", input=block.code)
             done = run("cc", *C_FLAGS, "example.c", "-o", "example", *libraries)
             assert done.returncode == 0, f"{where}\n{done.stdout}"
+            # The next block may build it again, without the sanitizer.
+            done = run("./example")
+            assert done.returncode in ORDINARY_STATUSES, f"{where}\n{done.stdout}"
 
 
 @pytest.fixture(scope="session")

@@ -108,7 +108,7 @@ static bool passes(const tree_case *test, bool scripting)
 
 static void run_file(const char *path, void *context)
 {
-    if (strstr(path, "template-for.dat")) /* left out by design: see docs/tree.md */
+    if (strstr(path, "template-for.dat")) /* left out by design: see docs/conformance.md */
         return;
     tally *totals = context;
     tw_buffer file = read_file(path);
