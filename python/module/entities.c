@@ -5,7 +5,6 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "entities/reference.h"
-#include "groups.h"
 #include "str.h"
 
 typedef struct characters {
@@ -50,21 +49,15 @@ TW_INLINE size_t find_ampersand(characters text, size_t at)
 }
 
 /* As bytes, all that could belong to the reference at `at`. */
-TW_INLINE tw_string candidate_at(characters text, size_t at, char *group, tw_buffer *scratch)
+TW_INLINE tw_string candidate_at(characters text, size_t at, tw_buffer *scratch)
 {
     if (text.kind == PyUnicode_1BYTE_KIND)
         return (tw_string){text.data + at, text.len - at};
-    if (text.len - at >= PY_GROUP) {
-        const char *from = text.data + at * text.kind;
-        size_t ascii = py_narrow_group(text.kind, from, group);
-        if (ascii < PY_GROUP || py_find_in_group(text.kind, from, (const uint8_t *)"; ", 2))
-            return (tw_string){group, ascii};
-    }
     scratch->len = 0;
     do
         tw_put_byte(scratch, (char)character_at(text, at++));
-    while (at < text.len && character_at(text, at) > ' ' && character_at(text, at) != '&' &&
-           character_at(text, at) < 0x80);
+    while (at < text.len && character_at(text, at - 1) != ';' && character_at(text, at) > ' ' &&
+           character_at(text, at) != '&' && character_at(text, at) < 0x80);
     return scratch->len > 0 ? tw_buffer_string(scratch) : (tw_string){"&", 1};
 }
 
@@ -73,9 +66,9 @@ TW_INLINE void find_references(characters text, tw_context context, tw_buffer *r
 {
     tw_buffer scratch = {0};
     for (size_t at = 0; (at = find_ampersand(text, at)) < text.len;) {
-        char group[PY_GROUP], decoded[8];
-        tw_reference reference = tw_consume_reference(candidate_at(text, at, group, &scratch),
-                                                      context, decoded, NULL, 0);
+        char decoded[8];
+        tw_reference reference =
+            tw_consume_reference(candidate_at(text, at, &scratch), context, decoded, NULL, 0);
         replacement found = {.start = at, .end = at + reference.consumed};
         at = found.end;
         if (reference.consumed == 1)
@@ -93,26 +86,13 @@ TW_INLINE void find_references(characters text, tw_context context, tw_buffer *r
         tw_buffer_free(&scratch);
 }
 
-TW_INLINE void widen(int from_kind, const char *restrict from, size_t count, int kind,
-                     char *restrict out)
+/* Copies the characters of `string` from `start` to `end`, and moves `*at` past them. */
+static void copy_part(PyObject *result, size_t *at, PyObject *string, size_t start, size_t end)
 {
-    for (size_t i = 0; i < count; i++)
-        PyUnicode_WRITE(kind, out, i, PyUnicode_READ(from_kind, from, i));
-}
-
-static char *copy_part(characters text, size_t start, size_t end, int kind, char *out)
-{
-    const char *from = text.data + start * text.kind;
-    size_t count = end - start;
-    if (kind == text.kind)
-        memcpy(out, from, count * kind);
-    else if (kind == PyUnicode_2BYTE_KIND)
-        widen(PyUnicode_1BYTE_KIND, from, count, PyUnicode_2BYTE_KIND, out);
-    else if (text.kind == PyUnicode_1BYTE_KIND)
-        widen(PyUnicode_1BYTE_KIND, from, count, PyUnicode_4BYTE_KIND, out);
-    else
-        widen(PyUnicode_2BYTE_KIND, from, count, PyUnicode_4BYTE_KIND, out);
-    return out + count * kind;
+    /* It cannot fail, since the result is new, long enough and at least as wide. */
+    (void)PyUnicode_CopyCharacters(result, (Py_ssize_t)*at, string, (Py_ssize_t)start,
+                                   (Py_ssize_t)(end - start));
+    *at += end - start;
 }
 
 static PyObject *replace(PyObject *string, const replacement *list, size_t count)
@@ -128,14 +108,13 @@ static PyObject *replace(PyObject *string, const replacement *list, size_t count
     if (!result)
         return NULL;
     int kind = (int)PyUnicode_KIND(result);
-    char *out = PyUnicode_DATA(result);
-    size_t done = 0;
+    size_t done = 0, at = 0;
     for (const replacement *r = list; r < list + count; done = r++->end) {
-        out = copy_part(text, done, r->start, kind, out);
-        for (size_t i = 0; i < r->count; i++, out += kind)
-            PyUnicode_WRITE(kind, out, 0, r->code_points[i]);
+        copy_part(result, &at, string, done, r->start);
+        for (size_t i = 0; i < r->count; i++, at++)
+            PyUnicode_WRITE(kind, PyUnicode_DATA(result), at, r->code_points[i]);
     }
-    copy_part(text, done, text.len, kind, out);
+    copy_part(result, &at, string, done, text.len);
     return result;
 }
 
@@ -161,12 +140,11 @@ static PyObject *decode_string(PyObject *string, tw_context context)
 
 /* ---- Escaping ---- */
 
-enum { MOST_ESCAPED = 8, LONGEST_ESCAPE = 8 };
+enum { GROUP = 16, MOST_ESCAPED = 8, LONGEST_ESCAPE = 8 };
 
 /* What tw_escape() does to each character, all of those that it changes being below 0xFF. */
 typedef struct escapes {
-    uint8_t changed[MOST_ESCAPED]; /* NUL fills the rest, and is one of them */
-    uint8_t index[0xFF];           /* in `changed`, plus 1 */
+    uint8_t index[0x100]; /* in the arrays below, plus 1; or 0 */
     uint8_t lengths[MOST_ESCAPED];
     Py_UCS4 texts[3][MOST_ESCAPED][LONGEST_ESCAPE]; /* in each kind of str, by kind / 2 */
 } escapes;
@@ -191,12 +169,20 @@ static bool learn_escapes(tw_context context)
                     PyUnicode_WRITE(kind, table->texts[kind / 2][count], i,
                                     character_at(text, i) & (kind == 1 ? 0xFF : 0xFFFF));
             table->lengths[count] = (uint8_t)text.len;
-            table->changed[count] = c;
             table->index[c] = ++count;
         }
         Py_DECREF(string);
     }
     return true;
+}
+
+/* A bit for each character to escape. Markup has too many for a branch on each to be predicted. */
+TW_INLINE unsigned find_in_group(const escapes *table, int kind, const char *from)
+{
+    unsigned found = 0;
+    for (int i = 0; i < GROUP; i++)
+        found |= (unsigned)(table->index[tw_min(PyUnicode_READ(kind, from, i), 0xFF)] != 0) << i;
+    return found;
 }
 
 /* Writes the first `len` characters of a group, of which `found` marks those to escape. It reads
@@ -208,37 +194,35 @@ TW_INLINE char *escape_group(const escapes *table, int kind, const char *from, s
     for (; found; found &= found - 1) {
         size_t at = (size_t)__builtin_ctz(found);
         size_t which = table->index[PyUnicode_READ(kind, from, at)] - 1U;
-        memcpy(out, from + done * kind, (size_t)PY_GROUP * kind);
+        memcpy(out, from + done * kind, (size_t)GROUP * kind);
         out += (at - done) * kind;
         memcpy(out, table->texts[kind / 2][which], (size_t)LONGEST_ESCAPE * kind);
         out += table->lengths[which] * kind;
         done = at + 1;
     }
-    memcpy(out, from + done * kind, (size_t)PY_GROUP * kind);
+    memcpy(out, from + done * kind, (size_t)GROUP * kind);
     return out + (len - done) * kind;
 }
 
 /* Returns whether anything changed. */
 TW_INLINE bool escape_all(const escapes *table, characters text, tw_buffer *out)
 {
-    enum { STEP = 64 * PY_GROUP };
+    enum { STEP = 64 * GROUP };
     const int kind = text.kind;
-    uint8_t changed[MOST_ESCAPED]; /* a copy, which the output cannot overwrite */
-    memcpy(changed, table->changed, sizeof changed);
     unsigned any = 0;
     for (size_t at = 0; at < text.len;) {
         if (!tw_buffer_room(out, (text.len - at + STEP * LONGEST_ESCAPE) * kind))
             break;
         char *end = out->data + out->len;
-        for (size_t stop = tw_min(at + STEP, text.len); at < stop; at += PY_GROUP) {
+        for (size_t stop = tw_min(at + STEP, text.len); at < stop; at += GROUP) {
             const char *from = text.data + at * kind;
-            size_t len = PY_GROUP;
-            Py_UCS4 padded[2 * PY_GROUP];
-            if (TW_UNLIKELY(text.len - at < 2 * PY_GROUP)) {
-                len = tw_min(text.len - at, PY_GROUP);
-                from = memcpy(memset(padded, ' ', 2 * PY_GROUP * kind), from, len * kind);
+            size_t len = GROUP;
+            Py_UCS4 padded[2 * GROUP];
+            if (TW_UNLIKELY(text.len - at < 2 * GROUP)) {
+                len = tw_min(text.len - at, GROUP);
+                from = memcpy(memset(padded, ' ', 2 * GROUP * kind), from, len * kind);
             }
-            unsigned found = py_find_in_group(kind, from, changed, MOST_ESCAPED);
+            unsigned found = find_in_group(table, kind, from);
             any |= found;
             end = escape_group(table, kind, from, len, found, end);
         }

@@ -120,8 +120,7 @@ static bool map_bytes(character_map *map, PyObject *decoder, PyObject *decode, t
 /* A codec does not say where its characters came from, so it is run again a byte at a time. */
 static bool map_characters(const py_source *source, character_map *map)
 {
-    tw_string bytes = {PyBytes_AS_STRING(source->original),
-                       (size_t)PyBytes_GET_SIZE(source->original)};
+    tw_string bytes = py_bytes_of(source->original);
     PyObject *decoder = PyCodec_IncrementalDecoder(py_codec_name(source->encoding), "replace");
     PyObject *decode = decoder ? PyObject_GetAttrString(decoder, "decode") : NULL;
     bool ok = decode != NULL;

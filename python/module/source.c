@@ -2,20 +2,13 @@
 #include "source.h"
 
 #include "base/buffer.h"
-#include "io/large_pages.h"
 #include "rewrite/patcher.h"
-#include "spares.h"
 #include "str.h"
-
-static py_spares spare_texts;
 
 static void source_dealloc(PyObject *self)
 {
     py_source *source = (py_source *)self;
-    tw_buffer *converted = &source->converted;
-    if (converted->data && !py_keep_spare(&spare_texts, source->converted_from,
-                                          (py_spare){converted->data, converted->capacity}))
-        tw_buffer_free(converted);
+    Py_XDECREF(source->converted);
     if (source->decoded.newest)
         tw_arena_free(&source->decoded);
     free(source->lines.items);
@@ -42,19 +35,12 @@ py_source *py_source_new(void)
     return source;
 }
 
-/* `string` is not ASCII, or is not the original. */
-static bool convert(py_source *source, PyObject *string)
+bool py_source_take_text(py_source *source, PyObject *bytes)
 {
-    source->converted_from = (size_t)PyUnicode_GET_LENGTH(string);
-    py_spare spare = py_take_spare(&spare_texts, source->converted_from);
-    source->converted = (tw_buffer){
-        .data = spare.object, .capacity = spare.bytes, .allocator = tw_large_page_allocator()};
-    /* This is so much quicker than parsing that only a long text is worth giving up the GIL. */
-    PyThreadState *thread = py_release_gil(source->converted_from / 8);
-    tw_status status = py_append_utf8(string, &source->converted);
-    py_take_gil(thread);
-    source->text = tw_buffer_string(&source->converted);
-    return status == TW_OK || py_raise(status, NULL);
+    source->converted = bytes;
+    if (bytes)
+        source->text = py_bytes_of(bytes);
+    return bytes != NULL;
 }
 
 static bool read_str(py_source *source)
@@ -68,7 +54,7 @@ static bool read_str(py_source *source)
         return true;
     }
     source->unit = PY_UNIT_CODE_POINT;
-    return convert(source, string);
+    return py_source_take_text(source, py_encode(string));
 }
 
 bool py_warn_if_not_text(tw_string bytes, const tw_sniffed *sniffed)
@@ -118,8 +104,7 @@ static bool sniff(py_source *source, const py_source_options *options)
 
 static bool read_bytes(py_source *source, const py_source_options *options)
 {
-    tw_string bytes = {PyBytes_AS_STRING(source->original),
-                       (size_t)PyBytes_GET_SIZE(source->original)};
+    tw_string bytes = py_bytes_of(source->original);
     source->text = bytes;
     if (!sniff(source, options))
         return false;
@@ -130,7 +115,7 @@ static bool read_bytes(py_source *source, const py_source_options *options)
         return true;
     source->unit = py_encoding_unit(source->encoding);
     PyObject *string = py_decode_bytes(bytes, source->encoding);
-    bool converted = string && convert(source, string);
+    bool converted = string && py_source_take_text(source, py_encode(string));
     Py_XDECREF(string);
     return converted;
 }

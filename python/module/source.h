@@ -37,9 +37,8 @@ typedef struct py_source {
     tw_position start;
     PyObject *codec_state;
 
-    tw_buffer converted;
-    size_t converted_from; /* the length of the input that `converted` was chosen for */
-    tw_arena decoded;      /* strings of tokens that differ from how they were written */
+    PyObject *converted; /* the bytes of `text`, or NULL if it lies in `original` */
+    tw_arena decoded;    /* strings of tokens that differ from how they were written */
 
     /* Made when first needed: see offsets.c. */
     TW_ARRAY(tw_position) lines;
@@ -59,6 +58,9 @@ py_source *py_source_from(PyObject *object, const py_source_options *options);
 
 /* A source with no text, for the caller to fill. */
 py_source *py_source_new(void);
+
+/* Sets its text, taking the reference to `bytes`, which may be NULL after a failure. */
+bool py_source_take_text(py_source *source, PyObject *bytes);
 
 /* A new reference to exactly a str or a bytes with the content of `object`. Returns NULL with no
  * exception if it is neither a str nor bytes-like. */

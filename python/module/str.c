@@ -29,12 +29,9 @@ size_t py_ascii_prefix(tw_string text)
     return at;
 }
 
-static PyObject *ascii_string(tw_string text)
+static PyObject *new_string(tw_string text)
 {
-    PyObject *string = PyUnicode_New((Py_ssize_t)text.len, 127);
-    if (string)
-        memcpy((PyASCIIObject *)string + 1, text.data, text.len);
-    return string;
+    return PyUnicode_DecodeUTF8(text.data, (Py_ssize_t)text.len, "replace");
 }
 
 /* Half the text tokens of a page are a line break and its indentation, or a mark of punctuation, so
@@ -67,9 +64,7 @@ static PyObject *short_string(tw_string text)
          (recent[slot].len ^ text.len)) == 0)
         return Py_NewRef(recent[slot].string);
 
-    PyObject *string = (first | last) & high_bits ? py_non_ascii_string(text)
-                       : text.len == 1            ? PyUnicode_FromOrdinal(text.data[0])
-                                                  : ascii_string(text);
+    PyObject *string = new_string(text);
     if (string) {
         recent[slot].first = first;
         recent[slot].last = last;
@@ -79,23 +74,11 @@ static PyObject *short_string(tw_string text)
     return string;
 }
 
-/* For more than 8 bytes. */
-TW_INLINE bool is_ascii(tw_string text)
-{
-    enum { LONG = 256 }; /* from here on it pays to stop at the first other byte */
-    if (text.len >= LONG)
-        return py_ascii_prefix(text) == text.len;
-    uint64_t seen = tw_load64(text.data + text.len - 8);
-    for (size_t at = 0; at + 8 < text.len; at += 8)
-        seen |= tw_load64(text.data + at);
-    return !(seen & high_bits);
-}
-
 PyObject *py_string(tw_string text)
 {
     if (text.len <= LONGEST_SHORT_STRING)
         return text.len > 0 ? short_string(text) : Py_NewRef(py_empty_string);
-    return is_ascii(text) ? ascii_string(text) : py_non_ascii_string(text);
+    return new_string(text);
 }
 
 PyObject *py_string_or_none(tw_string text)
@@ -163,9 +146,47 @@ PyObject *py_finish_string(tw_buffer *buffer)
 
 /* ---- From str ---- */
 
+static const char surrogate_handler[] = "tagwise.replace_surrogates";
+
+/* Python's own "replace" writes a question mark. */
+static PyObject *replace_surrogates(PyObject *Py_UNUSED(self), PyObject *error)
+{
+    Py_ssize_t start, end;
+    if (!PyObject_TypeCheck(error, (PyTypeObject *)PyExc_UnicodeEncodeError))
+        return PyErr_Format(PyExc_TypeError, "%s is only for encoding", surrogate_handler);
+    if (PyUnicodeEncodeError_GetStart(error, &start) < 0 ||
+        PyUnicodeEncodeError_GetEnd(error, &end) < 0)
+        return NULL;
+    PyObject *one = PyBytes_FromString("\xEF\xBF\xBD");
+    PyObject *all = one ? PySequence_Repeat(one, end - start) : NULL;
+    Py_XDECREF(one);
+    return all ? Py_BuildValue("Nn", all, end) : NULL;
+}
+
+/* PyUnicode_AsUTF8() would leave a copy in the caller's string. */
+PyObject *py_encode(PyObject *string)
+{
+    /* The handler's objects could start a collection, and callers count on no Python code. */
+    bool was_collecting = PyGC_Disable();
+    PyObject *bytes = PyUnicode_AsEncodedString(string, "utf-8", surrogate_handler);
+    if (was_collecting)
+        PyGC_Enable();
+    return bytes;
+}
+
+tw_status py_append_utf8(PyObject *string, tw_buffer *out)
+{
+    PyObject *bytes = py_encode(string);
+    if (!bytes)
+        return out->status = TW_NO_MEMORY;
+    tw_put(out, py_bytes_of(bytes));
+    Py_DECREF(bytes);
+    return out->status;
+}
+
 bool py_utf8_from(PyObject *value, const char *what, py_utf8 *utf8)
 {
-    utf8->copy = (tw_buffer){0};
+    utf8->copy = NULL;
     if (!PyUnicode_Check(value)) {
         PyErr_Format(PyExc_TypeError, "%s must be a str, not %s", what, Py_TYPE(value)->tp_name);
         return false;
@@ -177,14 +198,10 @@ bool py_utf8_from(PyObject *value, const char *what, py_utf8 *utf8)
         utf8->text = (tw_string){PyUnicode_DATA(value), (size_t)len};
         return true;
     }
-    py_append_utf8(value, &utf8->copy);
-    if (tw_buffer_append(&utf8->copy, "", 1) != TW_OK) {
-        py_utf8_release(utf8);
-        PyErr_NoMemory();
-        return false;
-    }
-    utf8->text = (tw_string){utf8->copy.data, utf8->copy.len - 1};
-    return true;
+    utf8->copy = py_encode(value);
+    if (utf8->copy)
+        utf8->text = py_bytes_of(utf8->copy);
+    return utf8->copy != NULL;
 }
 
 bool py_utf8_name_from(PyObject *value, const char *what, py_utf8 *utf8)
@@ -201,7 +218,12 @@ bool py_utf8_name_from(PyObject *value, const char *what, py_utf8 *utf8)
 bool py_add_strings(PyObject *module)
 {
     (void)module;
-    py_uses_avx512 = tw_kernel_default() == TW_KERNEL_AVX512;
+    static PyMethodDef handler = {"replace_surrogates", replace_surrogates, METH_O};
+    PyObject *function = PyCFunction_New(&handler, NULL);
+    bool is_registered = function && PyCodec_RegisterError(surrogate_handler, function) == 0;
+    Py_XDECREF(function);
+    if (!is_registered)
+        return false;
     for (int tag = 0; tag < TW_TAG_COUNT; tag++) {
         py_tag_names[tag] = PyUnicode_InternFromString(tag ? tw_tag_name(tag).data : "");
         if (!py_tag_names[tag])

@@ -9,14 +9,8 @@
 /* Borrowed: "", and the interned name of each tw_tag, with "" for TW_TAG_UNKNOWN. */
 extern PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
 
-/* Whether the core's kernel is AVX-512, which the conversions then use too. */
-extern bool py_uses_avx512;
-
 /* None of the makers can run Python code. Ill-formed UTF-8 becomes U+FFFD. */
 PyObject *py_string(tw_string text);
-
-/* The same for text that is known not to be all ASCII. */
-PyObject *py_non_ascii_string(tw_string text);
 
 /* None if `data` is NULL. */
 PyObject *py_string_or_none(tw_string text);
@@ -39,13 +33,21 @@ void py_return_buffer(tw_buffer *buffer);
 /* Returns the buffer, and gives its contents as a str or raises its failure. */
 PyObject *py_finish_string(tw_buffer *buffer);
 
-/* Appends a str as UTF-8, with U+FFFD for each surrogate. It does not need the GIL. */
+static inline tw_string py_bytes_of(PyObject *bytes)
+{
+    return (tw_string){PyBytes_AS_STRING(bytes), (size_t)PyBytes_GET_SIZE(bytes)};
+}
+
+/* A str as bytes of UTF-8, with U+FFFD for each surrogate. It runs no Python code. */
+PyObject *py_encode(PyObject *string);
+
+/* The same, appended. Returns the buffer's status. */
 tw_status py_append_utf8(PyObject *string, tw_buffer *out);
 
 /* A str argument as terminated UTF-8, with U+FFFD for each surrogate. */
 typedef struct py_utf8 {
     tw_string text;
-    tw_buffer copy;
+    PyObject *copy;
 } py_utf8;
 
 /* `value` must outlive the result. `what` names it in the TypeError if it is not a str.
@@ -57,8 +59,7 @@ bool py_utf8_name_from(PyObject *value, const char *what, py_utf8 *utf8);
 
 static inline void py_utf8_release(py_utf8 *utf8)
 {
-    if (utf8->copy.data)
-        tw_buffer_free(&utf8->copy);
+    Py_CLEAR(utf8->copy);
 }
 
 /* The length of the ASCII that `text` starts with. */

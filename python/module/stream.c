@@ -261,13 +261,9 @@ py_source *py_stream_source(const py_stream *stream)
         source->original = PyBytes_FromStringAndSize(stream->bytes.data, (Py_ssize_t)len);
         ok = source->original != NULL;
     }
-    source->converted_from = stream->text.len;
-    tw_put(&source->converted, tw_buffer_string(&stream->text));
-    source->text = tw_buffer_string(&source->converted);
-    if (!ok || source->converted.status != TW_OK) {
-        Py_DECREF(source);
-        return (py_source *)PyErr_NoMemory();
-    }
+    if (!ok || !py_source_take_text(source, PyBytes_FromStringAndSize(
+                                                stream->text.data, (Py_ssize_t)stream->text.len)))
+        Py_CLEAR(source);
     return source;
 }
 
@@ -287,18 +283,13 @@ static py_source *part_since(const py_stream *stream, py_stream_mark from)
     size_t len = (size_t)(to.file - from.file);
     part->original = PyBytes_FromStringAndSize(
         tw_buffer_string(&stream->bytes).data + (from.file - stream->start.file), (Py_ssize_t)len);
-    if (part->unit != PY_UNIT_BYTE) {
-        part->converted_from = (size_t)(to.text - from.text);
-        tw_put(&part->converted,
-               (tw_string){tw_buffer_string(&stream->text).data + (from.text - stream->start.text),
-                           part->converted_from});
-    }
-    if (!part->original || part->converted.status != TW_OK) {
-        Py_DECREF(part);
-        return (py_source *)PyErr_NoMemory();
-    }
-    part->text = part->unit == PY_UNIT_BYTE ? (tw_string){PyBytes_AS_STRING(part->original), len}
-                                            : tw_buffer_string(&part->converted);
+    const char *text = tw_buffer_string(&stream->text).data + (from.text - stream->start.text);
+    if (!part->original ||
+        !py_source_take_text(
+            part, part->unit == PY_UNIT_BYTE
+                      ? Py_NewRef(part->original)
+                      : PyBytes_FromStringAndSize(text, (Py_ssize_t)(to.text - from.text))))
+        Py_CLEAR(part);
     return part;
 }
 

@@ -33,18 +33,12 @@ if(TAGWISE_SANITIZE)
        ASAN_OPTIONS=detect_leaks=0:malloc_context_size=0)
 endif()
 
-function(add_module_test name script)
-  # Capturing only Python's own output lets a sanitizer's report through.
-  add_test(NAME python/${name} COMMAND ${Python_EXECUTABLE} -m pytest -q --capture=sys
-                                       tests/python/${script}
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_property(TEST python/${name} PROPERTY ENVIRONMENT ${environment} ${ARGN})
-endfunction()
-
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(script IN LISTS scripts)
-  string(REGEX REPLACE "^test_" "" name ${script})
-  add_module_test(${name} ${script})
+  string(REGEX REPLACE "^test_" "python/" name ${script})
+  # Capturing only Python's own output lets a sanitizer's report through.
+  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -m pytest -q --capture=sys
+                                tests/python/${script}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${environment})
 endforeach()
-# Strings are converted by other code where the kernel is AVX-512.
-add_module_test(sources-portable.py test_sources.py TAGWISE_KERNEL=portable)

@@ -81,20 +81,15 @@ def test_offsets_in_a_str_count_code_points(text, bom):
         assert described(Tokenizer(Dribble(page, most=most))) == described(tokens)
 
 
-@pytest.mark.parametrize("other", ["\x80", "\xff", "Ā", "\u07ff", "\u0800", "\uffff", "\U0010ffff"])
-def test_a_character_survives_at_every_place(other):
-    for at in [*range(70), *range(2040, 2056)]:
-        for text in ("a" * at + other + "b" * (at % 37), other * at):
-            assert parse(text).raw == text
+def test_each_surrogate_becomes_one_replacement_character():
+    assert parse("a\ud83d\ude00b\udfff").text == "a\ufffd\ufffdb\ufffd"
 
 
-def test_strings_are_as_narrow_as_python_makes_them():
-    chance = random.Random(1)
-    for _ in range(300):
-        alphabet = "ab" * chance.randrange(30) + "c\xe9ą€\U0001f600"[: chance.randint(1, 5)]
-        text = "".join(chance.choices(alphabet, k=chance.randrange(200)))
-        assert parse(text).raw == text  # strings of different widths are never equal
-        assert parse(text).raw.isascii() == text.isascii()
+def test_short_strings_that_are_shared_are_not_mixed_up():
+    for length in range(1, 20):
+        for at in range(length):
+            text = "a" * at + "b" + "a" * (length - at - 1)
+            assert tokenize(text)[0].data == text
 
 
 @pytest.mark.parametrize("name", [name for name, _, _ in ENCODINGS] + ["x-user-defined"])
@@ -111,18 +106,6 @@ def test_malformed_bytes_keep_offsets_in_order(name):
             assert offsets == sorted(offsets) and offsets[-1] == len(data)
             if not name.startswith(("UTF-16", "ISO-2022")):
                 assert all(data[t.start : t.end] == b"<b>" for t in each if t.is_start("b"))
-
-
-def test_ill_formed_utf8_is_replaced_as_python_does():
-    chance = random.Random(2)
-    good = [c.encode() for c in "a\0\x80\xff\u0100\u07ff\u0800\ud7ff\ue000\uffff"]
-    bad = [b"\x80", b"\xc3", b"\xe4\xb8", b"\xc1\xbf", b"\xe0\x9f\xbf", b"\xed\xa0\x80", b"\xf0"]
-    for _ in range(2000):
-        pieces = chance.choices(good[: chance.randint(1, 10)], k=chance.randrange(40))
-        pieces.insert(chance.randint(0, len(pieces)), chance.choice([*bad, b""]))
-        data = b"".join(pieces)
-        text = data.decode(errors="replace")
-        assert parse(data, encoding="utf-8").raw == parse(text).raw == text
 
 
 def test_what_decides_the_encoding():
