@@ -4,6 +4,8 @@ BUILD ?= build
 PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CMAKE_FLAGS ?=
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS ?=
 
 TAGWISE_SHARED ?= ../shared
 TAGWISE_CONFORMANCE ?= $(TAGWISE_SHARED)/conformance
@@ -11,7 +13,7 @@ TAGWISE_CONFORMANCE ?= $(TAGWISE_SHARED)/conformance
 configure = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 compile = MAKEFLAGS=--no-print-directory cmake --build $(BUILD) --parallel $(JOBS)
 
-.PHONY: all demo test coverage install amalgamation manual deb clean
+.PHONY: all demo test coverage fuzz install amalgamation manual deb clean
 .NOTPARALLEL:
 
 all:
@@ -40,6 +42,10 @@ coverage:
 	@$(compile)
 	@tools/coverage.py $(BUILD)
 
+fuzz:
+	@tools/install_packages.sh build test fuzz
+	@BUILD=$(BUILD) JOBS=$(JOBS) tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 install:
 	@tools/install_packages.sh build
 	@$(configure)
@@ -61,4 +67,4 @@ deb:
 	cd $(BUILD) && cpack
 
 clean:
-	rm -rf $(BUILD) $(BUILD)-coverage
+	rm -rf $(BUILD) $(BUILD)-coverage $(BUILD)-fuzz

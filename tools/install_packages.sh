@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: tools/install_packages.sh GROUP...   (build, test, coverage, deb, ci)
+# Usage: tools/install_packages.sh GROUP...   (build, test, coverage, fuzz, deb, ci)
 #
 # Installs whatever those groups need and this machine lacks. Where it cannot, it names the
 # packages and fails. Each is judged by what it provides, so one from another source will do.
@@ -70,6 +70,10 @@ for group in "$@"; do
         need llvm clang_has_tool llvm-cov
         need libclang-rt-dev clang_links -fprofile-instr-generate
         ;;
+    fuzz)
+        need clang command -v clang
+        need libclang-rt-dev clang_links -fsanitize=address
+        ;;
     deb)
         need dpkg-dev command -v dpkg-shlibdeps
         need file command -v file
@@ -97,7 +101,7 @@ for group in "$@"; do
         need "python3-pytest python3-pexpect" /usr/bin/python3 -c "import pytest, pexpect"
         ;;
     *)
-        echo "$0: unknown group '$group'; the groups are build, test, coverage, deb and ci" >&2
+        echo "$0: unknown group '$group'; the groups are build, test, coverage, fuzz, deb and ci" >&2
         exit 2
         ;;
     esac

@@ -1,0 +1,2 @@
+tools/install_packages.sh fuzz
+CMAKE_GENERATOR=Ninja tests/fuzz/run --brief
