@@ -1,5 +1,5 @@
 #!/bin/sh
-# Usage: tools/install_packages.sh GROUP...   (build, test, coverage, fuzz, deb, ci)
+# Usage: tools/install_packages.sh GROUP...   (build, test, coverage, fuzz, deb, spark, ci)
 #
 # Installs whatever those groups need and this machine lacks. Where it cannot, it names the
 # packages and fails. Each is judged by what it provides, so one from another source will do.
@@ -78,6 +78,9 @@ for group in "$@"; do
         need dpkg-dev command -v dpkg-shlibdeps
         need file command -v file
         ;;
+    spark)
+        need default-jre-headless command -v java
+        ;;
     ci)
         need git command -v git
         need g++ command -v c++
@@ -101,7 +104,7 @@ for group in "$@"; do
         need "python3-pytest python3-pexpect" /usr/bin/python3 -c "import pytest, pexpect"
         ;;
     *)
-        echo "$0: unknown group '$group'; the groups are build, test, coverage, fuzz, deb and ci" >&2
+        echo "$0: unknown group '$group'; the groups are build, test, coverage, fuzz, deb, spark and ci" >&2
         exit 2
         ;;
     esac

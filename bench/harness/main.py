@@ -9,7 +9,19 @@ from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from pathlib import Path
 from typing import Protocol
 
-from . import build, chart, commands, corpora, in_memory, publish, python, report, scale, summary
+from . import (
+    build,
+    chart,
+    commands,
+    corpora,
+    crawl,
+    in_memory,
+    publish,
+    python,
+    report,
+    scale,
+    summary,
+)
 from .cache import UnavailableError, say
 from .measure import FailedError, Settings
 from .report import Result, Speeds
@@ -45,6 +57,7 @@ JOBS: dict[str, list[Job]] = {
     **{job.name: [job] for job in python.JOBS},
     "py-threads": [python.Threads()],
     "py-memory": [python.Memory()],
+    "spark": [crawl.Crawl()],
     "xlsx": [scale.Workbook()],
     "tokens-pipe": [scale.TOKENS_STREAM],
     "rewrite-pipe": [scale.REWRITE_STREAM],

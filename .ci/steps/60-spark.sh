@@ -1,0 +1,8 @@
+# The extra, installed as users install it. Its environment is kept, since PySpark is 450 MB.
+tools/install_packages.sh spark
+environment=$PWD/.cache/spark-venv
+[ -x "$environment/bin/pip" ] || python3 -m venv "$environment"
+# The wheel step checks the optimized build, which takes longer than these tests.
+"$environment/bin/pip" install --quiet --disable-pip-version-check --no-compile \
+    --config-settings=cmake.build-type=None ".[spark]" pytest
+env -u PYTHONPATH "$environment/bin/python" -m pytest -q tests/spark/check_*.py

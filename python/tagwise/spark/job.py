@@ -1,0 +1,96 @@
+"""Runs the task for each file, on Spark or in this process, and publishes the results."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from tagwise.spark.common import MAX_PAGE_BYTES, JobError, Summary, needs_extra
+from tagwise.spark.inputs import Location, find_files
+from tagwise.spark.output import Output
+from tagwise.spark.task import Result, process_file
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+_Task = Callable[[tuple[int, str]], Result]
+_Mapper = Callable[[_Task, list[tuple[int, str]]], Iterable[Result]]
+
+
+def _run(
+    mapper: _Mapper, files: list[str], output: Location, overwrite: bool, max_page_bytes: int
+) -> Summary:
+    if max_page_bytes < 1:
+        raise JobError(f"the limit on a page's size must be above 0, not {max_page_bytes}")
+    with closing(Output(output, overwrite)) as folder:
+        task = partial(process_file, folder.staging_url, max_page_bytes)
+        # Spark hands over one result for each task, however often it ran. Accumulators would
+        # count the lost attempts too.
+        results = list(mapper(task, list(enumerate(files))))
+        summary = Summary()
+        for result in results:
+            summary.add(result.summary)
+        if not (summary.pages or summary.skipped or summary.problems["refused"]):
+            raise JobError(f"no record could be read, so nothing was written\n{summary}")
+        folder.publish(results, summary)
+    return summary
+
+
+@contextmanager
+def _session(given: SparkSession | None) -> Iterator[SparkSession]:
+    """Only a session that is started here is stopped here."""
+    with needs_extra():
+        from pyspark.sql import SparkSession
+
+    if running := given or SparkSession.getActiveSession():
+        yield running
+        return
+    if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
+        raise JobError("Spark needs Java 17 or later; --single-process runs without it")
+    # Otherwise workers run the first python3 on the path, which may not have tagwise.
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    with SparkSession.builder.getOrCreate() as started:
+        yield started
+
+
+def _map_on_spark(
+    spark: SparkSession | None, task: _Task, files: list[tuple[int, str]]
+) -> list[Result]:
+    with _session(spark) as session:
+        return list(session.sparkContext.parallelize(files, len(files)).map(task).collect())
+
+
+def run(
+    inputs: Location | Iterable[Location],
+    output: Location,
+    *,
+    spark: SparkSession | None = None,
+    prefix: Location | None = None,
+    overwrite: bool = False,
+    max_page_bytes: int = MAX_PAGE_BYTES,
+) -> Summary:
+    """Writes the tables pages, links, tables and problems under `output`, a Spark task a file.
+
+    `inputs` are WARC files, folders, globs or lists of paths, whose relative entries follow
+    `prefix`. Bad records and files are counted in the summary. Missing input, or output that is in
+    the way, raises JobError.
+    """
+    mapper = partial(_map_on_spark, spark)
+    return _run(mapper, find_files(inputs, prefix), output, overwrite, max_page_bytes)
+
+
+def run_single_process(
+    inputs: Location | Iterable[Location],
+    output: Location,
+    *,
+    prefix: Location | None = None,
+    overwrite: bool = False,
+    max_page_bytes: int = MAX_PAGE_BYTES,
+) -> Summary:
+    """The same files and summary as run() gives, without Spark or Java."""
+    return _run(map, find_files(inputs, prefix), output, overwrite, max_page_bytes)

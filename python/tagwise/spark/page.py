@@ -1,0 +1,99 @@
+"""Takes the text, links and tables from one page. It needs nothing but tagwise."""
+
+import warnings
+from typing import NamedTuple
+
+import tagwise
+from tagwise.spark.common import MAX_PAGE_BYTES
+from tagwise.spark.urls import resolver_for
+
+# A small page can ask for any amount of output: by spans, by a long base, by links within links.
+OUTPUT_PER_PAGE_BYTE = 4
+# What Python's objects take beside the text, so that empty links and cells count too.
+LINK_OVERHEAD = 200
+ROW_OVERHEAD = 64
+SLOT_OVERHEAD = 8
+
+_BASE = tagwise.Selector("base[href]")
+_LINKS = tagwise.Selector("a[href], area[href]")
+_NESTED_LINK = tagwise.Selector("a a")
+
+Link = tuple[str | None, str, str, str | None]  # url, href, text, rel
+Table = tuple[int, str, int, list[list[str]]]  # index, caption, header_rows, rows
+
+
+class Page(NamedTuple):
+    encoding: str | None
+    title: str | None
+    text: str
+    links: list[Link]
+    tables: list[Table]
+    size: int  # roughly the bytes that all this takes
+
+
+def _parse(body: bytes, charset: str | None) -> tagwise.Document:
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UnicodeWarning)
+        try:
+            return tagwise.parse(body, encoding=charset)
+        except UnicodeWarning as warning:  # the text would be noise
+            raise tagwise.Error(str(warning)) from None
+        except LookupError:  # the standard passes over a charset that it does not know
+            if charset is None:
+                raise
+    return _parse(body, None)
+
+
+def _too_much(what: str) -> tagwise.LimitError:
+    return tagwise.LimitError(
+        f"the page's {what} take over {OUTPUT_PER_PAGE_BYTE} times the limit on a page's size; "
+        "--max-page-bytes sets it"
+    )
+
+
+def _links(document: tagwise.Document, url: str, room: int) -> tuple[list[Link], int]:
+    base = document.select_one(_BASE)
+    base_href = None if base is None else base["href"]
+    resolve = resolver_for(url, base_href).resolve
+    nested = document.select_one(_NESTED_LINK) is not None
+    overhead = LINK_OVERHEAD + len(url) + len(base_href or "")
+    links: list[Link] = []
+    for element in document.select(_LINKS):
+        href, text, rel = element["href"], element.text, element.get("rel")
+        target = resolve(href)
+        links.append((target, href, text, rel))
+        room -= overhead + len(target or "") + len(href) + len(text) + len(rel or "")
+        if nested:  # the same content is then walked for each link around it, text or no text
+            room -= len(element.inner_html)
+        if room < 0:
+            raise _too_much("links")
+    return links, room
+
+
+def _tables(document: tagwise.Document, room: int) -> tuple[list[Table], int]:
+    tables: list[Table] = []
+    for table in tagwise.tables(document):
+        room -= table.row_count * (ROW_OVERHEAD + SLOT_OVERHEAD * table.column_count)
+        if room >= 0:
+            room -= len(table.caption) + sum(sum(map(len, row)) for row in table.rows)
+        if room < 0:
+            raise _too_much("tables")
+        tables.append((table.index, table.caption, table.header_rows, table.rows))
+    return tables, room
+
+
+def extract_page(
+    body: bytes, url: str, charset: str | None = None, *, max_page_bytes: int = MAX_PAGE_BYTES
+) -> Page:
+    """Parses a page once. `charset` is that of its HTTP header. A refusal raises tagwise.Error.
+
+    >>> extract_page(b"<a href=../b rel=up>Tides</a>", "https://example.org/a/").links
+    [('https://example.org/b', '../b', 'Tides', 'up')]
+    """
+    document = _parse(body, charset)
+    limit = OUTPUT_PER_PAGE_BYTE * max_page_bytes
+    links, room = _links(document, url, limit)
+    tables, room = _tables(document, room)
+    title, text = document.title, document.text
+    size = limit - room + len(title or "") + len(text)
+    return Page(document.encoding, title, text, links, tables, size)

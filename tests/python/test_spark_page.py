@@ -1,0 +1,136 @@
+"""The parts of tagwise.spark that work without its extra. tests/spark has the rest."""
+
+import doctest
+import gzip
+import random
+import subprocess
+import sys
+from urllib.parse import urljoin
+
+import pytest
+import tagwise
+from tagwise.spark import extract_page, page, urls
+
+URL = "https://example.org/a/b/c?x=1#top"
+
+
+def test_the_example():
+    assert doctest.testmod(page) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("href", "expected"),
+    [
+        ("d", "https://example.org/a/b/d"),
+        (" \n../d\t/e ", "https://example.org/a/d/e"),
+        ("/d?u=http://e/../f#g", "https://example.org/d?u=http://e/../f#g"),
+        ("d?u=http://e", "https://example.org/a/b/d?u=http://e"),
+        ("d/../../e", "https://example.org/a/e"),
+        ("", "https://example.org/a/b/c?x=1"),
+        ("#f", "https://example.org/a/b/c?x=1#f"),
+        ("?y=2", "https://example.org/a/b/c?y=2"),
+        ("//other.example", "https://other.example"),
+        ("//other.example/d", "https://other.example/d"),
+        ("..\\d?e\\f", "https://example.org/a/d?e\\f"),
+        ("MAILTO:a@example.org", "mailto:a@example.org"),
+        ("http://[::1]/d", "http://[::1]/d"),
+        ("http://[oops/d", None),
+        ("//[oops/d", None),
+        ("http://a\u2100b/", None),
+    ],
+)
+def test_links(href, expected):
+    body = f'<meta charset=utf-8><a href="{href}">x</a><a href=/next>'.encode()
+    assert [link[0] for link in extract_page(body, URL).links] == [
+        expected,
+        "https://example.org/next",
+    ]
+
+
+def test_shortcuts_agree_with_urljoin():
+    chance = random.Random(1)
+    starts = ["", "", "/", "//h.example/", "https://h.example/", "http://h.example/"]
+    segments = ["a", "b.c", ".", "..", "..", ".d", "é", "e%20", "-", "f:g"]
+    for base in (URL, "http://example.org", "http://example.org/a/", "ftp://example.org/a/b"):
+        resolve = urls.Resolver(base).resolve
+        for _ in range(2000):
+            path = "/".join(chance.choices(segments, k=chance.randint(1, 4)))
+            href = chance.choice(starts) + path + chance.choice(["", "/", "?q=/../", "#f", "?q#f"])
+            assert resolve(href) == urljoin(base, href), (base, href)
+
+
+def test_links_share_their_calls_to_urljoin(monkeypatch):
+    calls = []
+    monkeypatch.setattr(urls, "urljoin", lambda *pair: calls.append(pair) or urljoin(*pair))
+    forms = ["/{}", "{}.html", "../{}", "#{}", "?{}", "https://h{}.example/"]
+    body = "".join(f"<a href='{form.format(n)}'></a>" for n in range(100) for form in forms)
+    assert len(extract_page(body.encode(), URL).links) == 600
+    assert len(calls) == 4
+
+
+@pytest.mark.parametrize(
+    ("head", "expected"),
+    [
+        ("<base target=x><base href=/z/><base href=/y/>", "https://example.org/z/d"),
+        ("<base href='http://other.example'>", "http://other.example/d"),
+        ("<base href='http://[oops'>", "https://example.org/a/b/d"),
+        ("<base href='JavaScript:x'>", "https://example.org/a/b/d"),
+    ],
+)
+def test_base(head, expected):
+    assert extract_page(f"{head}<a href=d>".encode(), URL).links[0][0] == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "charset", "encoding"),
+    [
+        ("\ufeffЖ".encode(), "koi8-r", "UTF-8"),
+        ("\ufeffЖ".encode("utf-16-le"), "utf-8", "UTF-16LE"),
+        ("<meta charset=utf-8>Ж".encode("koi8-r"), "koi8-r", "KOI8-R"),
+        ("<meta charset=cp1251>Ж".encode("cp1251"), "nonsense", "windows-1251"),
+        ("Ж".encode(), "a\0b", "UTF-8"),
+        ("Ж".encode(), "", "UTF-8"),
+    ],
+)
+def test_which_encoding_wins(body, charset, encoding):
+    found = extract_page(body, URL, charset)
+    assert (found.text, found.encoding) == ("Ж", encoding)
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b"<table><td colspan=1000>" + b"<tr><td>" * 1000, "tables take over"),
+        (b"<table><td colspan=1000>" + b"x" * 1000, "tables take over"),
+        (b"<base href=/" + b"x" * 5000 + b"/>" + b"<a href=a></a>" * 100, "links take over"),
+        (b"<a href=a><object>" * 300, "links take over"),
+        (b"<div>" * 100_001, "depth limit"),
+        (gzip.compress(b"<p>x"), "gzip"),
+    ],
+    ids=["slots", "spans", "base", "nested", "depth", "gzip"],
+)
+def test_refusals(body, cause):
+    with pytest.raises(tagwise.Error, match=cause):
+        extract_page(body, URL, max_page_bytes=100_000)
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+
+def test_importing_loads_none_of_the_extra():
+    loaded = python("import sys, tagwise, tagwise.spark; print(*sys.modules)").stdout.split()
+    assert "tagwise.spark" in loaded
+    assert not {"pyspark", "pyarrow", "warcio", "fsspec"} & set(loaded)
+
+
+def test_the_command_names_the_missing_extra():
+    done = python(
+        "import runpy, sys;"
+        "sys.modules.update(fsspec=None, pyarrow=None, warcio=None, zlib_ng=None);"
+        "sys.argv[1:] = ['a.warc', '-o', 'out'];"
+        "runpy.run_module('tagwise.spark', run_name='__main__')"
+    )
+    assert done.returncode == 2
+    assert done.stderr.endswith(": pip install 'tagwise[spark]'\n")
+    assert "Traceback" not in done.stderr
