@@ -68,6 +68,7 @@ def environment(tmp_path_factory):
         "PKG_CONFIG_PATH": str(next(prefix.rglob("pkgconfig"))),
         "PYTHONPATH": str(BUILD / "python"),
         "ASAN_OPTIONS": "exitcode=99",
+        "LSAN_OPTIONS": "use_stacks=0:use_registers=0",  # what main() left there is a leak too
     }
 
 
