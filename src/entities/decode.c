@@ -21,6 +21,30 @@ static char *decode_valid(const tw_decoder *decoder, const tw_written *span, siz
     }
 }
 
+/* Replaces the ill-formed sequence at `at`, and goes on a character at a time while more follow
+ * closely, as they do in text of another encoding. Returns how far it got. */
+static size_t replace_ill_formed(const tw_written *span, size_t at, tw_buffer *out)
+{
+    enum { MOST_BYTES = 256, QUIET_BYTES = 8, GROWTH = 3 };
+    size_t last = tw_min(at + MOST_BYTES, span->len);
+    if (!tw_buffer_room(out, (last - at) * GROWTH + TW_UTF8_MAX))
+        return span->len;
+    const char *bytes = span->bytes;
+    char *to = out->data + out->len;
+    for (size_t end = at + 1; at < end && bytes[at] != '&' && bytes[at] != '\r' && bytes[at];) {
+        tw_utf8_char c = tw_utf8_decode(bytes + at, span->len - at);
+        at += c.len;
+        if (c.valid) {
+            to += tw_utf8_encode(c.code_point, to);
+        } else {
+            to += tw_utf8_encode(TW_REPLACEMENT_CHARACTER, to);
+            end = tw_min(at + QUIET_BYTES, last);
+        }
+    }
+    out->len = (size_t)(to - out->data);
+    return at;
+}
+
 void tw_decode_append(const tw_decoder *decoder, const tw_written *span, unsigned found,
                       unsigned rules, tw_buffer *out)
 {
@@ -33,10 +57,8 @@ void tw_decode_append(const tw_decoder *decoder, const tw_written *span, unsigne
         char *end = decode_valid(decoder, span, at, at + valid, rules, out->data + out->len);
         out->len = (size_t)(end - out->data);
         at += valid;
-        if (at < span->len) {
-            tw_put_code_point(out, TW_REPLACEMENT_CHARACTER);
-            at += tw_utf8_decode(span->bytes + at, span->len - at).len;
-        }
+        if (at < span->len)
+            at = replace_ill_formed(span, at, out);
     }
 }
 

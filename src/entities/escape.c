@@ -5,43 +5,24 @@
 #include "base/utf8.h"
 #include "tagwise/entities.h"
 
-/* What to write for a byte at which the kernel stopped. */
-static tw_string escaped(const char *byte, unsigned rules)
-{
-    tw_string unchanged = {byte, 1};
-    switch (*byte) {
-    case '&':
-        return TW_LITERAL("&amp;");
-    case '<':
-        return TW_LITERAL("&lt;");
-    case '>':
-        return TW_LITERAL("&gt;");
-    case '"':
-        return rules & TW_ESCAPE_DOUBLE_QUOTE ? TW_LITERAL("&quot;") : unchanged;
-    case '\'':
-        return rules & TW_ESCAPE_SINGLE_QUOTE ? TW_LITERAL("&#39;") : unchanged;
-    case '\r':
-        return rules & TW_ESCAPE_CR_AND_NUL ? TW_LITERAL("&#13;") : unchanged;
-    case '\0':
-        return rules & TW_ESCAPE_CR_AND_NUL ? TW_LITERAL("\xEF\xBF\xBD") : unchanged;
-    default:
-        return unchanged;
-    }
-}
+#define REPLACEMENT(first, text) [(first) % TW_REPLACEMENT_SLOTS] = {text, sizeof(text) - 1}
+
+static const tw_replacement replacements[TW_REPLACEMENT_SLOTS] = {
+    REPLACEMENT('&', "&amp;"),   REPLACEMENT('<', "&lt;"),          REPLACEMENT('>', "&gt;"),
+    REPLACEMENT('"', "&quot;"),  REPLACEMENT('\'', "&#39;"),        REPLACEMENT('\r', "&#13;"),
+    REPLACEMENT(0xC2, "&nbsp;"), REPLACEMENT('\0', "\xEF\xBF\xBD"),
+};
 
 void tw_escape_valid(const tw_scanner *scanner, tw_string text, size_t readable, unsigned rules,
                      tw_buffer *out)
 {
-    for (size_t at = 0; at < text.len && tw_buffer_room(out, text.len - at + TW_BLOCK_BYTES);) {
-        size_t plain = scanner->copy_unescaped(out->data + out->len, text.data + at, text.len - at,
-                                               readable - at);
-        out->len += plain;
-        at += plain;
-        if (at == text.len)
+    enum { PIECE_BYTES = 2048 }; /* room is made for the worst case, so a piece at a time */
+    for (size_t at = 0, end; at < text.len; at = end) {
+        end = tw_utf8_start(text, tw_min(at + PIECE_BYTES, text.len));
+        if (!tw_buffer_room(out, (end - at) * sizeof replacements->text + TW_BLOCK_BYTES))
             return;
-        bool is_nbsp = text.len - at >= 2 && memcmp(text.data + at, "\xC2\xA0", 2) == 0;
-        tw_put(out, is_nbsp ? TW_LITERAL("&nbsp;") : escaped(text.data + at, rules));
-        at += is_nbsp ? 2 : 1;
+        out->len += scanner->copy_escaped(out->data + out->len, text.data + at, end - at,
+                                          readable - at, rules, replacements);
     }
 }
 

@@ -42,6 +42,10 @@ static size_t locate_fault(const char *bytes, size_t len, size_t at)
         for (at--; tw_utf8_is_continuation(bytes[at]);)
             at--;
     while (at < len) {
+        uint64_t high = bits_of(between(block_load_up_to(bytes + at, len - at), 0x80, 0xFF));
+        at += high != 0 ? lowest_bit(high) : BLOCK;
+        if (at >= len)
+            return len;
         tw_utf8_char c = tw_utf8_decode(bytes + at, len - at);
         if (!c.valid)
             break;
@@ -198,26 +202,25 @@ static size_t find_pair(const char *bytes, size_t len, char first, char a, char 
     return bytes[len - 1] == first ? len - 1 : len;
 }
 
-static size_t count_breaks(const char *bytes, size_t len, size_t *line_start)
+static tw_lines count_lines(const char *bytes, size_t len, size_t readable)
 {
-    size_t breaks = 0;
+    tw_lines lines = {0};
     uint64_t after_cr = 0;
-    size_t at = 0;
-    for (; at < len; at += BLOCK) {
-        block b = block_load_up_to(bytes + at, len - at);
-        uint64_t returns = bits_of(equal(b, '\r'));
-        uint64_t lone_feeds = bits_of(equal(b, '\n')) & ~(returns << 1 | after_cr);
-        breaks += (size_t)__builtin_popcountll(returns | lone_feeds);
+    uint64_t non_ascii = 0;
+    for (size_t at = 0; at < len; at += BLOCK) {
+        block b = block_load_up_to(bytes + at, readable - at);
+        uint64_t inside = first_bits(len - at);
+        uint64_t returns = bits_of(equal(b, '\r')) & inside;
+        uint64_t ends = returns | (bits_of(equal(b, '\n')) & inside);
+        lines.breaks += (size_t)__builtin_popcountll(returns | (ends & ~(returns << 1 | after_cr)));
         after_cr = returns >> 63;
+        /* A branch on whether the block has a break would often be mispredicted. */
+        size_t start = at + BLOCK - (size_t)__builtin_clzll(ends | 1);
+        lines.last_start = tw_max(lines.last_start, start * (ends != 0));
+        non_ascii |= bits_of(between(b, 0x80, 0xFF)) & inside;
     }
-    /* Looking back for the last break is cheaper than noting each on the way. */
-    for (uint64_t found = 0; breaks > 0 && found == 0;) {
-        at -= BLOCK;
-        block b = block_load_up_to(bytes + at, len - at);
-        found = bits_of(either(equal(b, '\r'), equal(b, '\n')));
-        *line_start = at + BLOCK - (size_t)__builtin_clzll(found | 1);
-    }
-    return breaks;
+    lines.is_ascii = non_ascii == 0;
+    return lines;
 }
 
 static tw_copied copy_undecoded(char *out, const char *bytes, size_t len, size_t readable,
@@ -243,18 +246,45 @@ static tw_copied copy_undecoded(char *out, const char *bytes, size_t len, size_t
     return (tw_copied){len, written};
 }
 
-static size_t copy_unescaped(char *out, const char *bytes, size_t len, size_t readable)
+/* Where the characters to escape begin in `b`, the block at `bytes`. */
+TW_INLINE uint64_t to_escape(block b, const char *bytes, size_t len, unsigned rules)
 {
-    static const char set[16] = {MEMBER('&'), MEMBER('<'),  MEMBER('>'),
-                                 MEMBER('"'), MEMBER('\''), MEMBER('\r')};
-    for (size_t at = 0; at < len; at += BLOCK) {
+    marks found = either(equal(b, '&'), either(equal(b, '<'), equal(b, '>')));
+    if (rules & TW_ESCAPE_DOUBLE_QUOTE)
+        found = either(found, equal(b, '"'));
+    if (rules & TW_ESCAPE_SINGLE_QUOTE)
+        found = either(found, equal(b, '\''));
+    if (rules & TW_ESCAPE_CR_AND_NUL)
+        found = either(found, either(equal(b, '\r'), equal(b, 0)));
+    uint64_t no_breaks = bits_of(equal(b, '\xC2'));
+    if (no_breaks != 0)
+        no_breaks &= bits_of(equal(block_load_up_to(bytes + 1, len - 1), '\xA0'));
+    return (bits_of(found) | no_breaks) & first_bits(len);
+}
+
+static size_t copy_escaped(char *out, const char *bytes, size_t len, size_t readable,
+                           unsigned rules, const tw_replacement *table)
+{
+    char *to = out;
+    for (size_t at = 0; at < len;) {
+        size_t start = at;
         block b = block_load_up_to(bytes + at, readable - at);
-        block_store(out + at, b);
-        uint64_t found = bits_of(either(in_set(b, set), equal(b, '\xC2')));
-        if (found != 0)
-            return tw_min(at + lowest_bit(found), len);
+        block_store(to, b);
+        for (uint64_t left = to_escape(b, bytes + at, len - at, rules); left; left &= left - 1) {
+            size_t found = start + lowest_bit(left);
+            unsigned char first = (unsigned char)bytes[found];
+            const tw_replacement *replacement = &table[first % TW_REPLACEMENT_SLOTS];
+            to += found - at;
+            memcpy(to, replacement, sizeof *replacement);
+            to += replacement->len;
+            at = found + 1 + (first >= 0x80);
+            block_store(to, block_load_up_to(bytes + at, readable - at));
+        }
+        size_t end = tw_max(at, tw_min(start + BLOCK, len));
+        to += end - at;
+        at = end;
     }
-    return len;
+    return (size_t)(to - out);
 }
 
 const tw_scanner SCANNER = {
@@ -264,7 +294,7 @@ const tw_scanner SCANNER = {
     .find_either = find_either,
     .find_pair = find_pair,
     .find_forbidden = find_forbidden,
-    .count_breaks = count_breaks,
+    .count_lines = count_lines,
     .copy_undecoded = copy_undecoded,
-    .copy_unescaped = copy_unescaped,
+    .copy_escaped = copy_escaped,
 };

@@ -30,13 +30,11 @@ void tw_position_advance(const tw_scanner *scanner, tw_position *position, tw_st
     if (len == 0)
         return;
 
-    size_t line_start = 0;
-    uint64_t breaks = scanner->count_breaks(text, len, &line_start);
-    if (breaks > 0) {
-        position->line += breaks;
-        position->column = 1;
-    }
-    position->column += count_code_points(text + line_start, len - line_start);
+    tw_lines lines = scanner->count_lines(text, len, rest.len);
+    len -= lines.last_start;
+    position->line += lines.breaks;
+    position->column = (position->column - 1) * (lines.breaks == 0) + 1 +
+                       (lines.is_ascii ? len : count_code_points(text + lines.last_start, len));
 }
 
 tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known)
@@ -50,7 +48,7 @@ tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known)
         from = TW_BOM_BYTES; /* editors do not count it as a column */
     /* Over a short way, choosing a kernel would take longer than counting. */
     const tw_scanner *scanner =
-        to < from + FAR_BYTES ? &tw_scanner_portable : tw_scanner_for(TW_KERNEL_AUTO);
+        to < from + FAR_BYTES ? &TW_BASELINE_SCANNER : tw_scanner_for(TW_KERNEL_AUTO);
     if (to > from)
         tw_position_advance(scanner, &position, (tw_string){text.data + from, text.len - from},
                             to - from);

@@ -26,6 +26,27 @@ typedef struct tw_copied {
     size_t written;
 } tw_copied;
 
+typedef struct tw_lines {
+    size_t breaks;     /* LF, CR and CRLF are one each */
+    size_t last_start; /* of the last line */
+    bool is_ascii;     /* all of the text */
+} tw_lines;
+
+/* `&`, `<`, `>` and no-break space are always escaped. These add to them. */
+enum {
+    TW_ESCAPE_DOUBLE_QUOTE = 1 << 0,
+    TW_ESCAPE_SINGLE_QUOTE = 1 << 1,
+    TW_ESCAPE_CR_AND_NUL = 1 << 2 /* which a parser would change; the serializer leaves them */
+};
+
+/* What to write for a character. In a table, it stands at the low six bits of the first byte. */
+typedef struct tw_replacement {
+    char text[7];
+    uint8_t len;
+} tw_replacement;
+
+enum { TW_REPLACEMENT_SLOTS = 64 };
+
 /* Each search returns `len` if it finds nothing. */
 typedef struct tw_scanner {
     /* Indexes the well-formed prefix of at most TW_WINDOW_BYTES, and returns its length. If
@@ -38,17 +59,17 @@ typedef struct tw_scanner {
     size_t (*find_pair)(const char *bytes, size_t len, char first, char a, char b);
     /* The first noncharacter, or control other than whitespace and NUL. */
     size_t (*find_forbidden)(const char *bytes, size_t len);
-    /* LF, CR and CRLF are one break each. If there is any, sets where the last line starts. */
-    size_t (*count_breaks)(const char *bytes, size_t len, size_t *line_start);
 
-    /* The copies stop at a byte that needs attention and return how far they got. They work in
-     * whole blocks: `out` needs a block to spare, and they read up to `readable` >= `len`. */
+    /* The rest work in whole blocks: they read up to `readable` >= `len`, and `out` needs a block
+     * to spare. */
 
-    /* Stops at CR, NUL and `also`; but with `joins_crlf`, a CR before an LF is just left out. */
+    tw_lines (*count_lines)(const char *bytes, size_t len, size_t readable);
+    /* Copies up to CR, NUL or `also`; but with `joins_crlf`, a CR before an LF is left out. */
     tw_copied (*copy_undecoded)(char *out, const char *bytes, size_t len, size_t readable,
                                 char also, bool joins_crlf);
-    /* Stops at & < > " ' CR NUL and 0xC2, which leads a no-break space. */
-    size_t (*copy_unescaped)(char *out, const char *bytes, size_t len, size_t readable);
+    /* Copies all, replacing what the TW_ESCAPE_ `rules` name. Returns the length written. */
+    size_t (*copy_escaped)(char *out, const char *bytes, size_t len, size_t readable,
+                           unsigned rules, const tw_replacement *table);
 } tw_scanner;
 
 /* NULL if the kernel is not available. */
@@ -57,10 +78,15 @@ const tw_scanner *tw_scanner_for(tw_kernel kernel);
 extern const tw_scanner tw_scanner_portable, tw_scanner_sse2, tw_scanner_avx2, tw_scanner_avx512,
     tw_scanner_neon;
 
+/* The baseline is the best scanner that needs no check of the processor. */
 #if defined(__x86_64__)
 #define TW_X86_KERNELS 1
+#define TW_BASELINE_SCANNER tw_scanner_sse2
 #elif defined(__aarch64__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define TW_NEON_KERNEL 1
+#define TW_BASELINE_SCANNER tw_scanner_neon
+#else
+#define TW_BASELINE_SCANNER tw_scanner_portable
 #endif
 
 /* The functions between these two are compiled for more instructions than the build's default. */

@@ -187,6 +187,31 @@ static void any_allocation_may_fail(void **state)
     tw_buffer_free(&input);
 }
 
+static void each_of_many_ill_formed_sequences_is_replaced(void **state)
+{
+    (void)state;
+    static const char *const pieces[][2] = {
+        {"\xFF", FFFD}, {"\xE2\x82.", FFFD "."},          {"\xE9&lt;", FFFD "<"},
+        {"&amp;", "&"}, {"\xE2\x82\xAC", "\xE2\x82\xAC"}, {"plain words", "plain words"}};
+    random_source random = {3};
+    for (size_t round = 0; round < 300; round++) {
+        tw_buffer text = {0};
+        tw_buffer expected = {0};
+        tw_buffer out = {0};
+        for (size_t left = 1 + random_below(&random, 400); left > 0; left--) {
+            size_t i = random_below(&random, 1 + round % TW_COUNT_OF(pieces));
+            tw_put_text(&text, pieces[i][0]);
+            tw_put_text(&expected, pieces[i][1]);
+        }
+        assert_int_equal(tw_decode(text.data, text.len, TW_IN_TEXT, &out), TW_OK);
+        assert_int_equal(out.len, expected.len);
+        assert_memory_equal(out.data, expected.data, out.len);
+        tw_buffer_free(&text);
+        tw_buffer_free(&expected);
+        tw_buffer_free(&out);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +221,7 @@ int main(void)
         cmocka_unit_test(escapes),
         cmocka_unit_test(escaped_text_reads_back),
         cmocka_unit_test(any_allocation_may_fail),
+        cmocka_unit_test(each_of_many_ill_formed_sequences_is_replaced),
     };
     memory = guarded_memory_new(4096);
     return cmocka_run_group_tests(tests, NULL, NULL);

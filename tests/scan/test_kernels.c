@@ -2,8 +2,10 @@
  * their scanning. */
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "entities/escape.h"
 #include "scan/scan.h"
 #include "support/support.h"
 #include "tagwise/kernel.h"
@@ -126,22 +128,76 @@ static void every_kernel_counts_line_breaks(void **state)
     random_source random = {7};
     for (int round = 0; round < 2000; round++) {
         char text[300];
+        for (size_t i = 0; i < sizeof text; i++)
+            text[i] = "\n\r\x80"[i % 3]; /* none of which counts past the end */
         size_t len = random_below(&random, sizeof text);
+        size_t readable = len + random_below(&random, sizeof text - len + 1);
         size_t rarity = 2 + random_below(&random, round % 2 ? 3 : 200);
         size_t breaks = 0;
-        size_t line_start = SIZE_MAX;
+        size_t line_start = 0;
         for (size_t i = 0; i < len; i++) {
             text[i] = "\r\nx"[tw_min(random_below(&random, rarity), 2)];
             breaks += text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'));
             line_start = text[i] == 'x' ? line_start : i + 1;
         }
+        char *plain = round % 3 ? NULL : memchr(text + len / 2, 'x', len - len / 2);
+        if (plain)
+            *plain = '\xE9';
         for (tw_kernel kernel = TW_KERNEL_PORTABLE; kernel < TW_KERNEL_COUNT; kernel++) {
             if (!tw_kernel_available(kernel))
                 continue;
-            size_t found = SIZE_MAX;
-            assert_int_equal(tw_scanner_for(kernel)->count_breaks(text, len, &found), breaks);
-            assert_int_equal(found, line_start);
+            tw_lines lines = tw_scanner_for(kernel)->count_lines(text, len, readable);
+            assert_int_equal(lines.breaks, breaks);
+            assert_int_equal(lines.last_start, line_start);
+            assert_int_equal(lines.is_ascii, !plain);
         }
+    }
+}
+
+static void every_kernel_escapes_by_each_set_of_rules(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *plain;
+        const char *escaped;
+        unsigned rule;
+    } pieces[] = {{"&", "&amp;"},
+                  {"<", "&lt;"},
+                  {">", "&gt;"},
+                  {"\xC2\xA0", "&nbsp;"},
+                  {"\"", "&quot;", TW_ESCAPE_DOUBLE_QUOTE},
+                  {"'", "&#39;", TW_ESCAPE_SINGLE_QUOTE},
+                  {"\r", "&#13;", TW_ESCAPE_CR_AND_NUL},
+                  {"", "\xEF\xBF\xBD", TW_ESCAPE_CR_AND_NUL},
+                  {"\xC2\xA1", "\xC2\xA1"},
+                  {"\xE2\x80\xA0", "\xE2\x80\xA0"},
+                  {"f", "f"}};
+    random_source random = {8};
+    for (unsigned round = 0; round < 600; round++) {
+        unsigned rules = round % 8;
+        size_t rarity = TW_COUNT_OF(pieces) + random_below(&random, round % 3 ? 2 : 400);
+        tw_buffer text = {0};
+        tw_buffer expected = {0};
+        for (size_t left = random_below(&random, round % 5 ? 200 : 4000); left > 0; left--) {
+            size_t i = tw_min(random_below(&random, rarity), TW_COUNT_OF(pieces) - 1);
+            tw_string plain = {pieces[i].plain, tw_max(strlen(pieces[i].plain), 1)};
+            tw_put(&text, plain);
+            tw_put(&expected, pieces[i].rule & ~rules ? plain : tw_string_of(pieces[i].escaped));
+        }
+        size_t len = text.len;
+        tw_put_text(&text, round % 7 ? "<&>" : "");
+        for (tw_kernel kernel = TW_KERNEL_PORTABLE; kernel < TW_KERNEL_COUNT; kernel++) {
+            if (!tw_kernel_available(kernel))
+                continue;
+            tw_buffer out = {0};
+            tw_escape_valid(tw_scanner_for(kernel), (tw_string){text.data, len}, text.len, rules,
+                            &out);
+            assert_int_equal(out.len, expected.len);
+            assert_memory_equal(out.data, expected.data, out.len);
+            tw_buffer_free(&out);
+        }
+        tw_buffer_free(&text);
+        tw_buffer_free(&expected);
     }
 }
 
@@ -153,6 +209,7 @@ int main(void)
         cmocka_unit_test(the_environment_forces_any_kernel_that_is_available),
         cmocka_unit_test(every_kernel_validates_utf8),
         cmocka_unit_test(every_kernel_counts_line_breaks),
+        cmocka_unit_test(every_kernel_escapes_by_each_set_of_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
