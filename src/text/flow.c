@@ -1,10 +1,8 @@
 #include "text/flow.h"
 
-#include "base/ascii.h"
+#include "tree/slice_blocks.h"
 
 enum { NO_BREAK_LEAD = 0xC2, NO_BREAK_TRAIL = 0xA0 };
-
-#define EACH_BYTE(value) (0x0101010101010101ULL * (value))
 
 /* Writes what is pending, and returns where `len` bytes of text go, or NULL if memory runs out. */
 TW_INLINE char *start_text(tw_flow *flow, size_t len)
@@ -26,79 +24,82 @@ TW_INLINE char *start_text(tw_flow *flow, size_t len)
     return to;
 }
 
-TW_INLINE const char *skip_whitespace(const char *at, const char *end)
+/* Near the end of what may be read, it is padded with NUL. */
+TW_INLINE tw_slice_block block_before(const char *at, const char *limit)
+{
+    if (TW_LIKELY(limit - at >= TW_SLICE_BLOCK))
+        return tw_slice_block_at(at);
+    tw_slice_block block = {0};
+    memcpy(&block, at, (size_t)(limit - at));
+    return block;
+}
+
+TW_INLINE tw_slice_block spaces_in(tw_slice_block block)
+{
+    return (tw_slice_block)((block == ' ') | ((block - '\t' <= '\r' - '\t') & (block != '\v')));
+}
+
+TW_INLINE const char *skip_whitespace(const char *at, const char *end, const char *limit)
 {
     for (;;) {
-        while (at < end && tw_is_space(*at))
-            at++;
-        if (end - at < 2 || (unsigned char)at[0] != NO_BREAK_LEAD ||
-            (unsigned char)at[1] != NO_BREAK_TRAIL)
+        size_t spaces = tw_slice_block_first(~spaces_in(block_before(at, limit)));
+        if (spaces >= (size_t)(end - at))
+            return end;
+        at += spaces;
+        if ((unsigned char)at[0] == NO_BREAK_LEAD && end - at >= 2 &&
+            (unsigned char)at[1] == NO_BREAK_TRAIL)
+            at += 2;
+        else if (spaces < TW_SLICE_BLOCK)
             return at;
-        at += 2;
     }
 }
 
-/* These set the high bit of each byte that is below `limit`, or that may start whitespace. */
-TW_INLINE uint64_t bytes_below(uint64_t word, unsigned limit)
+/* Copies words with one byte of whitespace after each, which becomes a space. Returns how many
+ * bytes, and may write a block more. */
+TW_INLINE size_t copy_spaced_words(char *to, const char *from, size_t len, const char *limit)
 {
-    return ~(((word & EACH_BYTE(0x7F)) + EACH_BYTE(0x80 - limit)) | word) & EACH_BYTE(0x80);
-}
-
-TW_INLINE uint64_t maybe_whitespace(uint64_t word)
-{
-    return bytes_below(word, ' ' + 1) | bytes_below(word ^ EACH_BYTE(NO_BREAK_LEAD), 1);
-}
-
-/* Copies, eight bytes at a time, words with single spaces between them. Returns how many bytes. */
-TW_INLINE size_t copy_spaced_words(char *to, const char *from, size_t len)
-{
-    size_t done = 0;
-    for (; len - done > 8; done += 8) {
-        uint64_t word = tw_load64(from + done);
-        tw_store64(to + done, word);
-        uint64_t lone_spaces =
-            bytes_below(word ^ EACH_BYTE(' '), 1) & ~maybe_whitespace(tw_load64(from + done + 1));
-        uint64_t stops = maybe_whitespace(word) & ~lone_spaces;
-        if (stops)
-            return done + (size_t)__builtin_ctzll(stops) / 8;
+    for (size_t done = 0;;) {
+        tw_slice_block block = block_before(from + done, limit);
+        tw_slice_block next = block_before(from + done + 1, limit);
+        tw_slice_block spaces = spaces_in(block);
+        tw_slice_block spaced = (block & ~spaces) | (spaces & ' ');
+        memcpy(to + done, &spaced, sizeof spaced);
+        size_t plain = tw_slice_block_first(
+            (spaces & (tw_slice_block)((next <= ' ') | (next == NO_BREAK_LEAD))) |
+            (tw_slice_block)(block == NO_BREAK_LEAD));
+        done += plain;
+        if (done >= len || plain < TW_SLICE_BLOCK)
+            return tw_min(done, len);
     }
-    for (; done < len; done++) {
-        unsigned char byte = (unsigned char)from[done];
-        if (byte <= ' ' || byte == NO_BREAK_LEAD)
-            break;
-        to[done] = (char)byte;
-    }
-    return done;
 }
 
-void tw_flow_words(tw_flow *flow, tw_string text)
+void tw_flow_words(tw_flow *flow, tw_string text, size_t readable)
 {
     if (text.len == 0)
         return;
     const char *end = text.data + text.len;
-    const char *at = skip_whitespace(text.data, end);
-    if (at > text.data && flow->mid_line && flow->empty_boxes == 0)
-        flow->space = true;
-    char *to = at < end ? start_text(flow, (size_t)(end - at)) : NULL;
+    const char *limit = text.data + readable;
+    const char *at = skip_whitespace(text.data, end, limit);
+    flow->space |= (at > text.data) & flow->mid_line & (flow->empty_boxes == 0);
+    char *to = at < end ? start_text(flow, (size_t)(end - at) + TW_SLICE_BLOCK) : NULL;
     if (!to)
         return;
 
     while (at < end) {
-        size_t copied = copy_spaced_words(to, at, (size_t)(end - at));
+        size_t copied = copy_spaced_words(to, at, (size_t)(end - at), limit);
         to += copied;
         at += copied;
         if (at == end)
             break;
-        const char *next = skip_whitespace(at, end);
+        const char *next = skip_whitespace(at, end, limit);
         if (next == at)
             *to++ = *next++;
-        else if (next < end)
-            *to++ = ' ';
         else
-            flow->space = true;
+            *to++ = ' ';
         at = next;
     }
-    flow->out->len = (size_t)(to - flow->out->data);
+    flow->space = to[-1] == ' ';
+    flow->out->len = (size_t)(to - flow->out->data) - flow->space;
 }
 
 void tw_flow_preformatted(tw_flow *flow, tw_string text)

@@ -22,8 +22,9 @@ typedef struct tw_flow {
     size_t first_text;  /* once set to TW_NO_TEXT, it becomes where the next text starts in `out` */
 } tw_flow;
 
-/* Text whose whitespace collapses, and text that keeps it. */
-void tw_flow_words(tw_flow *flow, tw_string text);
+/* Text whose whitespace collapses, and text that keeps it. `readable` is at least `text.len`; more
+ * is faster. */
+void tw_flow_words(tw_flow *flow, tw_string text, size_t readable);
 void tw_flow_preformatted(tw_flow *flow, tw_string text);
 
 /* Repeats `len` bytes that `out` already holds. */

@@ -2,6 +2,7 @@
 
 #include "tagwise/text.h"
 #include "text/hidden.h"
+#include "tree/slice_blocks.h"
 
 /* After the default style sheet in the standard's "Rendering" section. */
 // clang-format off
@@ -161,7 +162,7 @@ TW_INLINE void read_text_node(tw_text_reader *reader, const tw_node_record *text
     if (reader->pre_depth > 0)
         tw_flow_preformatted(&reader->flow, data);
     else
-        tw_flow_words(&reader->flow, data);
+        tw_flow_words(&reader->flow, data, tw_slice_readable(reader->document, text->data));
 }
 
 TW_INLINE bool pause_at(tw_text_reader *reader, tw_node node, tw_role role, bool leaving)
