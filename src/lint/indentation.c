@@ -1,5 +1,7 @@
 #include "lint/indentation.h"
 
+#include "base/bytes.h"
+
 enum { LINE_REACH = 512, TAB_WIDTH = 4, BUDGET_PER_NODE = 32, LINE_COST = 8 };
 
 typedef struct line {
@@ -14,6 +16,9 @@ static line line_at(const tw_linter *linter, uint32_t view_offset)
     tw_string text = linter->source;
     size_t offset = tw_lint_origin(linter, view_offset);
     line found = {.start = offset};
+    while (found.start >= 8 && offset - found.start + 8 <= LINE_REACH &&
+           !tw_unprintable_bytes(tw_load64(text.data + found.start - 8)))
+        found.start -= 8;
     for (; found.start > 0 && !tw_is_line_break(text.data[found.start - 1]); found.start--)
         if (offset - found.start >= LINE_REACH)
             return (line){0};

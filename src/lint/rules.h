@@ -54,7 +54,7 @@ tw_severity tw_severity_for(tw_lint_rule rule, tw_variant variant);
 
 enum { TW_SENTENCE_BYTES = 512 };
 
-/* Writes a sentence with its `$` letters filled in from `source`, and returns `out`. */
+/* A sentence with its `$` letters filled in from `source`. It is in `out`, unless it has none. */
 const char *tw_fill_words(const char *words, tw_string source, const tw_finding *finding,
                           char out[TW_SENTENCE_BYTES]);
 

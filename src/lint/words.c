@@ -72,8 +72,11 @@ static void put_markup(sentence *out, tw_string markup, char form)
 const char *tw_fill_words(const char *words, tw_string source, const tw_finding *finding,
                           char out[TW_SENTENCE_BYTES])
 {
+    const char *mark = strchr(words, '$');
+    if (!mark)
+        return words;
     sentence filled = {out, 0};
-    for (const char *mark; (mark = strchr(words, '$')); words = mark + 2) {
+    for (; mark; words = mark + 2, mark = strchr(words, '$')) {
         put_plain(&filled, (tw_string){words, (size_t)(mark - words)});
         tw_span span = tw_is_upper(mark[1]) ? finding->related_span : finding->span;
         if (span.end > span.start)
