@@ -215,31 +215,80 @@ static PyObject *splice_unconverted(const py_source *source, size_t skipped, tw_
     return result;
 }
 
-static bool append_piece(PyObject *pieces, PyObject *piece)
+/* What the changes do to a str. */
+typedef struct str_plan {
+    int64_t (*cuts)[2]; /* the span of each, in characters */
+    Py_ssize_t len;
+    Py_UCS4 widest;
+    bool may_narrow; /* the widest character may be among those that are cut */
+} str_plan;
+
+static bool plan_str(py_source *source, size_t skipped, tw_changes changes, str_plan *plan)
 {
-    bool ok = piece && PyList_Append(pieces, piece) == 0;
-    Py_XDECREF(piece);
-    return ok;
+    for (size_t i = 0; i < changes.count; i++) {
+        tw_span span = changes.items[i].span;
+        int64_t start = py_source_offset(source, span.start + skipped);
+        int64_t end = start < 0 || span.end == span.start
+                          ? start
+                          : py_source_offset(source, span.end + skipped);
+        if (end < 0)
+            return false;
+        plan->cuts[i][0] = start;
+        plan->cuts[i][1] = end;
+        plan->len -= end - start;
+        plan->may_narrow |= (uint64_t)(end - start) != span.end - span.start;
+        for (tw_string text = changes.items[i].text; text.len > 0; plan->len++) {
+            tw_utf8_char c = tw_utf8_decode(text.data, text.len);
+            plan->widest = Py_MAX(plan->widest, c.code_point);
+            text = tw_after(text, c.len);
+        }
+    }
+    return true;
+}
+
+/* Returns the length of `to` that is then written. */
+static Py_ssize_t copy_characters(PyObject *to, Py_ssize_t written, PyObject *from, int64_t start,
+                                  int64_t end)
+{
+    /* Nothing else holds `to`, and it is long and wide enough, so this cannot fail. */
+    return written + PyUnicode_CopyCharacters(to, written, from, start, end - start);
+}
+
+static PyObject *build_str(PyObject *original, tw_changes changes, const str_plan *plan)
+{
+    PyObject *result = PyUnicode_New(plan->len, plan->widest);
+    if (!result)
+        return NULL;
+    int kind = PyUnicode_KIND(result);
+    void *data = PyUnicode_DATA(result);
+    Py_ssize_t written = 0;
+    int64_t at = 0;
+    for (size_t i = 0; i < changes.count; i++) {
+        written = copy_characters(result, written, original, at, plan->cuts[i][0]);
+        for (tw_string text = changes.items[i].text; text.len > 0; written++) {
+            tw_utf8_char c = tw_utf8_decode(text.data, text.len);
+            PyUnicode_WRITE(kind, data, written, c.code_point);
+            text = tw_after(text, c.len);
+        }
+        at = plan->cuts[i][1];
+    }
+    copy_characters(result, written, original, at, PyUnicode_GET_LENGTH(original));
+    if (plan->may_narrow) /* a str must be of the narrowest kind that holds it */
+        Py_SETREF(result, PyUnicode_FromKindAndData(kind, data, plan->len));
+    return result;
 }
 
 static PyObject *splice_str(py_source *source, size_t skipped, tw_changes changes)
 {
-    PyObject *pieces = PyList_New(0);
-    bool ok = pieces != NULL;
-    int64_t at = 0;
-    for (size_t i = 0; ok && i < changes.count; i++) {
-        const tw_splice *splice = &changes.items[i];
-        int64_t start = py_source_offset(source, splice->span.start + skipped);
-        ok = start >= 0 && append_piece(pieces, PyUnicode_Substring(source->original, at, start)) &&
-             append_piece(pieces, py_string(splice->text));
-        at = !ok || splice->span.end == splice->span.start
-                 ? start
-                 : py_source_offset(source, splice->span.end + skipped);
-        ok = ok && at >= 0;
-    }
-    ok = ok && append_piece(pieces, PyUnicode_Substring(source->original, at, PY_SSIZE_T_MAX));
-    PyObject *result = ok ? PyUnicode_Join(py_empty_string, pieces) : NULL;
-    Py_XDECREF(pieces);
+    str_plan plan = {calloc(changes.count, sizeof *plan.cuts),
+                     PyUnicode_GET_LENGTH(source->original),
+                     PyUnicode_MAX_CHAR_VALUE(source->original)};
+    if (!plan.cuts)
+        return PyErr_NoMemory();
+    PyObject *result = plan_str(source, skipped, changes, &plan)
+                           ? build_str(source->original, changes, &plan)
+                           : NULL;
+    free(plan.cuts);
     return result;
 }
 

@@ -1,6 +1,7 @@
 """tagwise.rewrite() and tagwise.Rewriter."""
 
 import gc
+import itertools
 import random
 import threading
 import weakref
@@ -119,6 +120,14 @@ def test_bytes_keep_their_encoding(run, head, codec, text, written):
     result = run(source, {"p": lambda p: p.set("t", text), "b": ElementEdit.unwrap})
     assert result == head + f'<p t="{written}">{written[0]}</p>x'.encode(codec)
     assert run(source, {"p": lambda p: None}) == source
+
+
+def test_a_str_widens_and_narrows():
+    for kept, old, new in itertools.product(["", *"aé日😀"], ["", *"bü本🙂"], ["", *"cö語🙃"]):
+        rules = {"p": lambda p, new=new: p.set_text(new)}
+        result = rewrite(f"{kept}<p>{old}</p>{kept}", rules)
+        expected = f"{kept}<p>{new}</p>{kept}"
+        assert (result, result.isascii()) == (expected, expected.isascii())
 
 
 def test_a_str_keeps_its_surrogates(run):
