@@ -7,6 +7,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "budget.h"
+#include "io/source.h"
 #include "message.h"
 #include "parse.h"
 #include "paths.h"
@@ -57,7 +58,6 @@ typedef struct worker {
     cli_job job; /* first, so that a job leads to its worker */
     pool *pool;
     result result;
-    uint64_t file_bytes; /* the size of the input, if that is known and matters */
     uint64_t bytes_read;
     uint64_t drawn;
     bool failed;
@@ -235,6 +235,13 @@ static void hand_in(worker *w)
 
 /* ---- Reading ---- */
 
+/* NULL unless the input is a regular file. */
+static const struct stat *file_of(const cli_job *job)
+{
+    const struct stat *file = &tw_input_source(job->input)->file;
+    return S_ISREG(file->st_mode) ? file : NULL;
+}
+
 static void report_doubt(cli_job *job)
 {
     const tw_input_info *info = tw_input_describe(job->input);
@@ -296,7 +303,7 @@ static void draw_on_budget(worker *w, uint64_t bytes)
 bool cli_read_all(cli_job *job, tw_chunk *chunk)
 {
     worker *w = worker_of(job);
-    draw_on_budget(w, w->file_bytes);
+    draw_on_budget(w, tw_input_source(job->input)->size);
     if (!check_read(job, tw_input_read_all(job->input, chunk)))
         return false;
     w->bytes_read = chunk->text.len;
@@ -307,8 +314,8 @@ bool cli_read_all(cli_job *job, tw_chunk *chunk)
 bool cli_read(cli_job *job, tw_chunk *chunk)
 {
     worker *w = worker_of(job);
-    /* The read may have to wait, and whoever takes the results should not. */
-    if (job->out->len > 0 && has_turn(w)) {
+    /* A read from a pipe may have to wait, and whoever takes the results should not. */
+    if (job->out->len > 0 && !file_of(job) && has_turn(w)) {
         write_result(w->pool, &w->result);
         cli_sink_flush(w->pool->run);
     }
@@ -326,15 +333,11 @@ bool cli_is_input(const cli_job *job, const char *path)
 }
 
 /* After `>>`, a stream would read its own results until the disk was full. */
-static bool examine_input(worker *w)
+static bool check_not_output(worker *w)
 {
-    const pool *p = w->pool;
-    struct stat file;
-    bool matters = p->budget.threads > 1 || S_ISREG(p->output.st_mode);
-    if (!matters || !cli_stat_file(w->job.path, &file))
-        return true;
-    w->file_bytes = (uint64_t)file.st_size;
-    if (file.st_dev != p->output.st_dev || file.st_ino != p->output.st_ino)
+    const struct stat *file = file_of(&w->job);
+    const struct stat *output = &w->pool->output;
+    if (!file || file->st_dev != output->st_dev || file->st_ino != output->st_ino)
         return true;
     cli_fail(&w->job, "it is also the output, so it is not read");
     return false;
@@ -349,8 +352,6 @@ static bool open_input(worker *w, const cli_path *path)
                                              : strerror(path->error));
         return false;
     }
-    if (!examine_input(w))
-        return false;
     if (!job->is_stdin)
         return check_read(job, tw_input_open(job->input, path->name));
     cli_take_turn(job); /* it may have been named twice */
@@ -366,6 +367,7 @@ static void free_tools(worker *w, const cli_batch *batch)
     if (w->job.state && batch->free_state)
         batch->free_state(w->job.state);
     free(w->job.state);
+    tw_buffer_free(&w->job.record_start);
     tw_input_free(w->job.input);
     tw_parser_free(w->job.parser);
     w->job.state = NULL;
@@ -399,12 +401,12 @@ static void run_job(worker *w)
     const cli_path *path = &w->pool->paths.list.items[job->index];
     job->path = path->name;
     job->is_stdin = strcmp(path->name, "-") == 0;
-    job->found = 0;
+    job->found = job->record_start.len = 0;
     job->out->status = TW_OK;
     w->failed = w->past_output_limit = w->doubt_reported = w->result.begun = false;
-    w->file_bytes = w->bytes_read = w->result.passed_on = 0;
+    w->bytes_read = w->result.passed_on = 0;
 
-    if (make_tools(w) && open_input(w, path))
+    if (make_tools(w) && open_input(w, path) && check_not_output(w))
         w->pool->batch->process(job);
     if (!w->failed)
         cli_check(job, job->out->status);

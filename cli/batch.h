@@ -17,6 +17,7 @@ typedef struct cli_job {
     tw_input *input; /* open; tw_input_describe() gives its encoding and byte order mark */
     /* Append results here. Running out of memory is noticed and reported for you. */
     tw_buffer *out;
+    tw_buffer record_start; /* cli_open_record() keeps it for this input */
     /* Add the matches, tables or findings. They are summed in the totals. */
     uint64_t found;
     struct tw_parser *parser; /* this thread's, once cli_parse() has made it */

@@ -134,7 +134,8 @@ bool cli_paths_find(const cli_run *run, cli_paths *paths)
     return true;
 }
 
-bool cli_stat_file(const char *path, struct stat *file)
+/* Whether the path, or "-" for standard input, names a regular file. */
+static bool stat_file(const char *path, struct stat *file)
 {
     int found = strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, file) : stat(path, file);
     return found == 0 && S_ISREG(file->st_mode);
@@ -153,7 +154,7 @@ bool cli_paths_identify(cli_paths *paths)
 {
     for (size_t i = 0; i < paths->list.count; i++) {
         struct stat file;
-        if (cli_stat_file(paths->list.items[i].name, &file) &&
+        if (stat_file(paths->list.items[i].name, &file) &&
             !TW_ARRAY_PUSH(NULL, &paths->identities, ((cli_identity){file.st_dev, file.st_ino})))
             return false;
     }

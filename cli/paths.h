@@ -37,9 +37,6 @@ bool cli_paths_identify(cli_paths *paths);
 /* Whether `path` leads to the same regular file as one of them, by any links. */
 bool cli_paths_hold(const cli_paths *paths, const char *path);
 
-/* As stat(), where "-" is standard input. False unless it is a regular file. */
-bool cli_stat_file(const char *path, struct stat *file);
-
 void cli_paths_free(cli_paths *paths);
 
 bool cli_is_folder(const char *path);

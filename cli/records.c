@@ -27,16 +27,16 @@ TW_INLINE void pad_number(tw_buffer *out, uint64_t number, size_t columns)
     }
 }
 
-void cli_put_place(cli_job *job, tw_position position)
+void cli_put_line_and_column(cli_job *job, uint64_t line, uint64_t column)
 {
     tw_buffer *out = job->out;
     cli_put_style(job->run, out, CLI_DIM);
-    pad_number(out, position.line, LINE_COLUMNS);
-    tw_put_number(out, position.line);
+    pad_number(out, line, LINE_COLUMNS);
+    tw_put_number(out, line);
     tw_put_byte(out, ':');
-    tw_put_number(out, position.column);
+    tw_put_number(out, column);
     cli_put_style(job->run, out, CLI_PLAIN);
-    pad_number(out, position.column, CLI_PLACE_COLUMNS - LINE_COLUMNS - 2);
+    pad_number(out, column, CLI_PLACE_COLUMNS - LINE_COLUMNS - 2);
     tw_put_byte(out, ' ');
 }
 
@@ -74,8 +74,14 @@ void cli_put_identifiers(cli_job *job, tw_string public_id, tw_string system_id)
 void cli_open_record(cli_job *job)
 {
     tw_put_byte(job->out, '{');
-    if (job->run->many_inputs) {
-        cli_put_string_member(job->out, "\"file\":", tw_string_of(job->path));
-        tw_put_byte(job->out, ',');
+    if (!job->run->many_inputs)
+        return;
+    tw_buffer *start = &job->record_start;
+    if (start->len == 0) {
+        cli_put_string_member(start, "\"file\":", tw_string_of(job->path));
+        tw_put_byte(start, ',');
+        if (start->status != TW_OK)
+            job->out->status = start->status;
     }
+    tw_put(job->out, tw_buffer_string(start));
 }

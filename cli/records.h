@@ -16,7 +16,13 @@ enum { CLI_PLACE_COLUMNS = 11 };
 void cli_put_heading(cli_job *job);
 
 /* "line:column" with the colon always in one column, and then a space. */
-void cli_put_place(cli_job *job, tw_position position);
+void cli_put_line_and_column(cli_job *job, uint64_t line, uint64_t column);
+
+/* GCC would copy a position through memory, and stall on reading it back. */
+TW_INLINE void cli_put_place(cli_job *job, tw_position position)
+{
+    cli_put_line_and_column(job, position.line, position.column);
+}
 
 /* A space, the name, and the value in quotes with backslash escapes, if it was written with one. */
 void cli_put_attribute(cli_job *job, const tw_attribute *attribute);

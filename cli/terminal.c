@@ -53,31 +53,36 @@ void cli_put_repeated(tw_buffer *out, char byte, size_t count)
     }
 }
 
-TW_INLINE bool is_printable_ascii(char byte)
+/* Copies up to the first byte that is not printable ASCII, and returns the length. */
+TW_INLINE size_t put_printable_ascii(tw_buffer *out, const char *text, size_t len)
 {
-    return (unsigned char)(byte - ' ') < 0x7F - ' ';
+    if (!tw_buffer_room(out, len + sizeof(uint64_t)))
+        return len;
+    size_t at = 0;
+    for (; at < len; at += 8) {
+        uint64_t word = tw_load_up_to_8(text + at, len - at);
+        tw_store64(out->data + out->len + at, word);
+        uint64_t others = tw_unprintable_bytes(word); /* as the padding is */
+        if (others) {
+            at += (size_t)__builtin_ctzll(others) / 8;
+            break;
+        }
+    }
+    out->len += at;
+    return at;
 }
 
 /* Copies up to the first control character or ill-formed sequence, and returns the length. */
-static size_t put_printable(tw_buffer *out, const char *text, size_t len)
+TW_INLINE size_t put_printable(tw_buffer *out, const char *text, size_t len)
 {
     size_t at = 0;
-    while (at < len) {
-        if (len - at >= 8) {
-            uint64_t others = tw_unprintable_bytes(tw_load64(text + at));
-            at += others ? (size_t)__builtin_ctzll(others) / 8 : 8;
-            if (!others)
-                continue;
-        } else if (is_printable_ascii(text[at])) {
-            at++;
-            continue;
-        }
+    while ((at += put_printable_ascii(out, text + at, len - at)) < len) {
         tw_utf8_char c = tw_utf8_decode(text + at, len - at);
         if (!c.valid || tw_is_control(c.code_point) || tw_is_bidi_control(c.code_point))
             break;
+        tw_put_code_point(out, c.code_point);
         at += c.len;
     }
-    tw_put(out, (tw_string){text, at});
     return at;
 }
 
@@ -143,8 +148,8 @@ static size_t width_of(uint32_t code_point)
 /* Shortens `text` to fit in `columns`, and returns its width. */
 static size_t measure(tw_string *text, size_t columns)
 {
-    size_t used = 0;
-    size_t at = 0;
+    size_t used = tw_ascii_prefix((tw_string){text->data, tw_min(text->len, columns)});
+    size_t at = used;
     while (at < text->len) {
         tw_utf8_char c = tw_utf8_decode(text->data + at, text->len - at);
         size_t width = c.len == 1 ? 1 : width_of(c.code_point);
@@ -166,6 +171,23 @@ tw_string cli_fit(tw_string text, size_t columns)
 {
     measure(&text, columns);
     return text;
+}
+
+size_t cli_put_fitted(tw_buffer *out, tw_string text, size_t columns)
+{
+    size_t start = out->len;
+    if (text.len <= columns && put_printable_ascii(out, text.data, text.len) == text.len)
+        return text.len;
+    out->len = start;
+    tw_string shown = text;
+    size_t width = measure(&shown, columns);
+    bool is_cut = shown.len < text.len;
+    if (is_cut)
+        width = measure(&shown, columns - 1);
+    cli_put_visible(out, shown);
+    if (is_cut)
+        tw_put_text(out, "…");
+    return width + is_cut;
 }
 
 size_t cli_terminal_columns(const cli_run *run)

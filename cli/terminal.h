@@ -49,6 +49,10 @@ size_t cli_display_width(tw_string text);
 /* The longest prefix of `text` that fits in `columns`. */
 tw_string cli_fit(tw_string text, size_t columns);
 
+/* As cli_put_visible(), but cut with an ellipsis if it is wider than `columns`. Returns the width.
+ */
+size_t cli_put_fitted(tw_buffer *out, tw_string text, size_t columns);
+
 /* The width of the terminal that results go to, or 0 if they go elsewhere. */
 size_t cli_terminal_columns(const cli_run *run);
 

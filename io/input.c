@@ -93,6 +93,11 @@ const tw_input_info *tw_input_describe(const tw_input *input)
     return &input->now.info;
 }
 
+const tw_source *tw_input_source(const tw_input *input)
+{
+    return &input->source;
+}
+
 const char *tw_input_error(const tw_input *input)
 {
     return input->error[0] ? input->error : tw_status_message(input->now.status);

@@ -41,23 +41,19 @@ TW_INLINE const char *escape_block(tw_buffer *out, const char *at, const char *s
 {
     char *to = out->data + out->len;
     while (at < stop) {
-        if (stop - at >= 8) {
-            uint64_t special = special_bytes(tw_load64(at));
-            memcpy(to, at, 8);
-            if (!special) {
-                at += 8;
-                to += 8;
-                continue;
-            }
-            size_t plain = (size_t)__builtin_ctzll(special) / 8;
-            at += plain;
-            to += plain;
-        }
-        unsigned char byte = (unsigned char)*at;
-        if (byte >= 0x20 && byte < 0x7F && byte != '"' && byte != '\\') {
-            *to++ = *at++;
+        uint64_t word = tw_load_up_to_8(at, (size_t)(stop - at));
+        uint64_t special = special_bytes(word); /* as the padding is */
+        tw_store64(to, word);
+        if (!special) {
+            at += 8;
+            to += 8;
             continue;
         }
+        size_t plain = (size_t)__builtin_ctzll(special) / 8;
+        at += plain;
+        to += plain;
+        if (at == stop)
+            break;
         tw_utf8_char c = tw_utf8_decode(at, (size_t)(end - at));
         at += c.len;
         if (c.code_point < 0xA0 || tw_is_bidi_control(c.code_point))
@@ -73,7 +69,7 @@ tw_status tw_json_escape(tw_buffer *out, tw_string text)
 {
     while (text.len > 0) {
         size_t block = tw_min(text.len, BLOCK_BYTES);
-        if (!tw_buffer_room(out, block * LONGEST_ESCAPE))
+        if (!tw_buffer_room(out, block * LONGEST_ESCAPE + sizeof(uint64_t)))
             break;
         const char *end = text.data + text.len;
         text.data = escape_block(out, text.data, text.data + block, end);

@@ -31,9 +31,8 @@ struct tw_inflater {
 void tw_source_start(tw_source *source, int descriptor)
 {
     *source = (tw_source){.descriptor = descriptor, .inflater = source->inflater};
-    struct stat file;
-    if (fstat(descriptor, &file) == 0 && S_ISREG(file.st_mode))
-        source->size = (uint64_t)file.st_size;
+    if (fstat(descriptor, &source->file) == 0 && S_ISREG(source->file.st_mode))
+        source->size = (uint64_t)source->file.st_size;
 }
 
 void tw_source_free(tw_source *source)

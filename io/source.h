@@ -2,11 +2,14 @@
 #ifndef TW_IO_SOURCE_H
 #define TW_IO_SOURCE_H
 
-#include "tagwise/base.h"
+#include "tagwise/io/input.h"
+
+#include <sys/stat.h>
 
 /* Start from {0}. Its memory is kept from one file to the next. */
 typedef struct tw_source {
     int descriptor;
+    struct stat file;  /* as it was at the start */
     uint64_t size;     /* of a regular file; otherwise 0 */
     uint64_t received; /* bytes read from the descriptor */
     uint64_t unpacked; /* those of them that have been inflated */
@@ -26,5 +29,8 @@ tw_status tw_source_read(tw_source *source, size_t most, tw_buffer *out);
 
 /* It does not close the descriptor. */
 void tw_source_free(tw_source *source);
+
+/* What an input reads from. */
+const tw_source *tw_input_source(const tw_input *input);
 
 #endif

@@ -53,7 +53,7 @@ typedef struct listing {
 
 /* ---- For people ---- */
 
-static void put_label(cli_job *job, tw_position position, cli_style style, tw_string label)
+TW_INLINE void put_label(cli_job *job, tw_position position, cli_style style, tw_string label)
 {
     cli_put_place(job, position);
     cli_put_styled(job->run, job->out, style, label);

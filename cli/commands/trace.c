@@ -26,6 +26,14 @@ typedef struct settings {
     const char *context;
 } settings;
 
+/* The names of some open elements as they were last shown. Most tokens change only the last. */
+typedef struct shown_stack {
+    tw_buffer text;
+    size_t count;
+    tw_node nodes[SHOWN_ELEMENTS];
+    size_t ends[SHOWN_ELEMENTS]; /* in `text` */
+} shown_stack;
+
 /* Each thread's own. */
 typedef struct tracer {
     cli_job *job;
@@ -35,6 +43,7 @@ typedef struct tracer {
     tw_buffer notes; /* for the current token; each ends with a line break */
     tw_buffer scratch;
     TW_ARRAY(tw_node) stack;
+    shown_stack shown;
 } tracer;
 
 static void on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)
@@ -82,18 +91,6 @@ static tw_string open_name(const tracer *t, size_t index)
 
 /* ---- For people ---- */
 
-/* Appends as much as fits in `columns`, and returns the width. */
-static size_t put_fitted(tw_buffer *out, tw_string text, size_t columns)
-{
-    bool fits = cli_fit(text, columns).len == text.len;
-    if (!fits)
-        text = cli_fit(text, columns - 1);
-    cli_put_visible(out, text);
-    if (!fits)
-        tw_put_text(out, "…");
-    return cli_display_width(text) + !fits;
-}
-
 static void put_token_column(tracer *t, const tw_token *token)
 {
     cli_job *job = t->job;
@@ -108,9 +105,27 @@ static void put_token_column(tracer *t, const tw_token *token)
     }
     bool is_tag = token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG;
     cli_put_style(job->run, job->out, is_tag ? CLI_BLUE : CLI_PLAIN);
-    size_t width = put_fitted(job->out, shown, TOKEN_COLUMNS);
+    size_t width = cli_put_fitted(job->out, shown, TOKEN_COLUMNS);
     cli_put_style(job->run, job->out, CLI_PLAIN);
     cli_put_repeated(job->out, ' ', TOKEN_COLUMNS - width + 2);
+}
+
+static tw_string show_stack(tracer *t)
+{
+    shown_stack *shown = &t->shown;
+    size_t i = 0;
+    while (i < tw_min(shown->count, t->stack.count) && shown->nodes[i] == t->stack.items[i])
+        i++;
+    shown->text.len = i > 0 ? shown->ends[i - 1] : 0;
+    for (; i < t->stack.count; i++) {
+        if (i > 0)
+            tw_put_text(&shown->text, " > ");
+        cli_put_fitted(&shown->text, open_name(t, i), NAME_COLUMNS);
+        shown->nodes[i] = t->stack.items[i];
+        shown->ends[i] = shown->text.len;
+    }
+    shown->count = i;
+    return tw_buffer_string(&shown->text);
 }
 
 static void put_stack_column(tracer *t)
@@ -120,13 +135,9 @@ static void put_stack_column(tracer *t)
     if (hidden > 0) {
         tw_put_byte(out, '(');
         tw_put_number(out, hidden);
-        tw_put_text(out, " more)");
+        tw_put_text(out, " more) > ");
     }
-    for (size_t i = 0; i < t->stack.count; i++) {
-        if (i > 0 || hidden > 0)
-            tw_put_text(out, " > ");
-        put_fitted(out, open_name(t, i), NAME_COLUMNS);
-    }
+    tw_put(out, show_stack(t));
     if (t->stack.count == 0)
         tw_put_text(out, "(none)");
 }
@@ -184,7 +195,7 @@ static void on_token(void *context, const tw_token *token)
     else
         put_text_step(t, token);
     t->notes.len = 0;
-    if (t->notes.status != TW_OK || t->scratch.status != TW_OK)
+    if (t->notes.status != TW_OK || t->scratch.status != TW_OK || t->shown.text.status != TW_OK)
         t->job->out->status = TW_NO_MEMORY;
     if (!cli_flush(t->job))
         tw_parser_stop(t->parser);
@@ -208,7 +219,7 @@ static void trace_input(cli_job *job)
     t->job = job;
     t->source = page.text;
     t->position = (tw_position){0};
-    t->notes.len = 0;
+    t->notes.len = t->shown.count = 0;
 
     if (s->format == TEXT) {
         cli_put_heading(job);
@@ -227,6 +238,7 @@ static void free_tracer(void *state)
     tw_parser_free(t->parser);
     tw_buffer_free(&t->notes);
     tw_buffer_free(&t->scratch);
+    tw_buffer_free(&t->shown.text);
     tw_release(NULL, t->stack.items);
 }
 

@@ -14,6 +14,9 @@ enum format { OUTLINE, HTML5LIB, HTML, JSON };
 /* Deeper levels are numbered, since drawing them makes the output grow as the square. */
 enum { DRAWN_LEVELS = 40 };
 
+#define GUIDE "│  "
+#define NO_GUIDE "   "
+
 static const cli_option options[] = {
     [FORMAT] = {"format", "outline|html5lib|html|json",
                 "a drawing of the tree (default), the dump that the standard's tests use, markup "
@@ -36,8 +39,10 @@ typedef struct view {
     const settings *settings;
     const tw_document *document;
     cli_line_index lines;
-    size_t depth;                      /* of the current node; the root's is 0 */
-    bool more_below[DRAWN_LEVELS + 1]; /* by depth: the outline has another branch to come */
+    size_t depth; /* of the current node; the root's is 0 */
+    /* What the outline draws to the left of a branch, and how much of it lies in each depth. */
+    char guides[DRAWN_LEVELS * sizeof GUIDE];
+    size_t guides_len[DRAWN_LEVELS + 1];
 } view;
 
 static const char *const namespace_names[] = {
@@ -86,19 +91,18 @@ static void put_branch(view *v, tw_node node)
 {
     tw_buffer *out = v->job->out;
     cli_put_style(v->job->run, out, CLI_DIM);
-    for (size_t depth = 1; depth < v->depth && depth <= DRAWN_LEVELS; depth++) {
-        if (v->more_below[depth])
-            tw_put_text(out, "│  ");
-        else
-            tw_put_text(out, "   ");
-    }
+    size_t drawn = v->depth > 0 ? v->guides_len[tw_min(v->depth - 1, DRAWN_LEVELS)] : 0;
+    tw_put(out, (tw_string){v->guides, drawn});
     if (v->depth > DRAWN_LEVELS) {
         tw_put_text(out, "[depth ");
         tw_put_number(out, v->depth);
         tw_put_text(out, "] ");
     } else if (v->depth > 0) {
-        v->more_below[v->depth] = has_shown_sibling_after(v, node);
-        tw_put_text(out, v->more_below[v->depth] ? "├─ " : "└─ ");
+        bool more_below = has_shown_sibling_after(v, node);
+        tw_put_text(out, more_below ? "├─ " : "└─ ");
+        tw_string guide = more_below ? TW_LITERAL(GUIDE) : TW_LITERAL(NO_GUIDE);
+        memcpy(v->guides + drawn, guide.data, guide.len);
+        v->guides_len[v->depth] = drawn + guide.len;
     }
     cli_put_style(v->job->run, out, CLI_PLAIN);
 }

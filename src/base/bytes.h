@@ -20,6 +20,19 @@ static inline size_t tw_ascii_prefix(tw_string bytes)
     return len;
 }
 
+/* As tw_load64() of the first `len` >= 1 bytes, padded with NUL if there are too few. */
+TW_INLINE uint64_t tw_load_up_to_8(const char *bytes, size_t len)
+{
+    const unsigned char *at = (const unsigned char *)bytes;
+    if (len >= 8)
+        return tw_load64(at);
+    /* Loads that overlap need no loop. */
+    if (len < 4)
+        return at[0] | (uint64_t)at[len / 2] << len / 2 * 8 |
+               (uint64_t)at[len - 1] << (len - 1) * 8;
+    return tw_load32(at) | (uint64_t)tw_load32(at + len - 4) << (len - 4) * 8;
+}
+
 /* Sets the top bit of the first byte of `word` that is not printable ASCII, and of none before. */
 TW_INLINE uint64_t tw_unprintable_bytes(uint64_t word)
 {

@@ -23,6 +23,12 @@ TW_INLINE uint64_t tw_load64(const void *bytes)
     return word;
 }
 
+TW_INLINE uint32_t tw_load32(const void *bytes)
+{
+    const unsigned char *at = bytes;
+    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
 TW_INLINE void tw_store64(void *bytes, uint64_t word)
 {
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

@@ -1,5 +1,7 @@
 /* ASCII, UTF-8, positions, and the names of statuses and errors. */
 #include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
 
 #include "base/ascii.h"
 #include "base/buffer.h"
@@ -148,6 +150,30 @@ static void every_byte_of_a_character_has_its_column(void **state)
     }
 }
 
+static void check_number(uint64_t number)
+{
+    char expected[24];
+    tw_buffer out = {0};
+    tw_put_number(&out, number);
+    assert_int_equal(out.len, snprintf(expected, sizeof expected, "%" PRIu64, number));
+    assert_memory_equal(out.data, expected, out.len);
+    tw_buffer_free(&out);
+}
+
+static void numbers_are_written_as_printf_writes_them(void **state)
+{
+    (void)state;
+    for (uint64_t group = 0; group < 10000; group++) {
+        check_number(group);
+        check_number(group * 10001);
+    }
+    for (uint64_t power = 1; power <= UINT64_MAX / 10; power *= 10) {
+        check_number(power * 10 - 1);
+        check_number(power * 10);
+    }
+    check_number(UINT64_MAX);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +182,7 @@ int main(void)
         cmocka_unit_test(every_scalar_value_survives_utf8),
         cmocka_unit_test(ill_formed_utf8_is_replaced_a_maximal_part_at_a_time),
         cmocka_unit_test(positions_count_breaks_and_code_points),
+        cmocka_unit_test(numbers_are_written_as_printf_writes_them),
         cmocka_unit_test(counting_may_resume_inside_a_crlf),
         cmocka_unit_test(every_byte_of_a_character_has_its_column),
         cmocka_unit_test(errors_and_statuses_have_distinct_names),
