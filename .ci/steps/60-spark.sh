@@ -6,3 +6,4 @@ environment=$PWD/.cache/spark-venv
 "$environment/bin/pip" install --quiet --disable-pip-version-check --no-compile \
     --config-settings=cmake.build-type=None ".[spark]" pytest
 env -u PYTHONPATH "$environment/bin/python" -m pytest -q tests/spark/check_*.py
+TAGWISE_DOCS_PYTHON=$environment/bin/python /usr/bin/python3 -m pytest -q tests/docs/check_docs.py -k spark

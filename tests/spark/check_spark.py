@@ -15,7 +15,8 @@ from tagwise.spark import run, run_single_process, task
 from warcs import member, members, read_tables, record, response
 
 TIDES = """<title>潮</title><base href=/docs/><p><a href=high rel=next>満潮</a>
-<a href="http://[">bad</a><table><caption>Times</caption><tr><th colspan=2>At<tr><td>6<td>12"""
+<a href="http://[">bad</a><table><caption>Times</caption>
+<tr><th>Am<th>Pm<tr><td>6<td>12<tr><td colspan=2>Shut"""
 FIRST = response("tides", TIDES.encode("cp932"), media="text/html; charset=Shift_JIS")
 BROKEN = member(response("broken"))[:-8] + bytes(8)
 DEEP = response("deep", b"<div>" * 100_001)
@@ -59,7 +60,7 @@ def check_known_rows(tables, folder):
         "truncated": False,
         "encoding": "Shift_JIS",
         "title": "潮",
-        "text": "満潮 bad\nTimes\nAt\n6\t12",
+        "text": "満潮 bad\nTimes\nAm\tPm\n6\t12\nShut",
     }
     assert [row["text"] for row in tables["pages"][1:]] == ["Last"] + ["Next"] * 200
     page["page_url"] = url
@@ -71,7 +72,7 @@ def check_known_rows(tables, folder):
     assert [row["url"] for row in tables["links"][2:]] == [
         f"http://example.org/{n}" for n in range(1, 201)
     ]
-    rows = [["At", "At"], ["6", "12"]]
+    rows = [["Am", "Pm"], ["6", "12"], ["Shut", "Shut"]]
     assert tables["tables"] == [
         page | {"index": 1, "caption": "Times", "header_rows": 1, "rows": rows}
     ]
