@@ -146,10 +146,8 @@ void tw_builder_start(tw_builder *b)
     if (!has_room(b) || !cover_keys(b, TW_FIRST_INTERNED_KEY))
         return;
     *tw_at(b, 0) = (tw_open_element){0};
-    if (b->context.is_set) {
+    if (b->context.is_set)
         start_fragment(b);
-        set_cdata(b);
-    }
 }
 
 void tw_builder_release(tw_builder *b)
@@ -292,8 +290,10 @@ uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
     const tw_token *tokens;
     while (!tw_failed(b)) {
         size_t wanted = may_build_directly(b) ? tw_run_direct(b, &offset) : TW_BATCH_TOKENS;
-        size_t count =
-            tw_failed(b) ? 0 : tw_tokenizer_resume(b->tokenizer, offset, wanted, &tokens);
+        if (tw_failed(b))
+            break;
+        set_cdata(b); /* only now, since building directly also changes the current node */
+        size_t count = tw_tokenizer_resume(b->tokenizer, offset, wanted, &tokens);
         if (count == 0)
             break;
         const tw_token *last = &tokens[count - 1];
@@ -307,7 +307,6 @@ uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
         offset = last->span.end;
         if (last->type == TW_TOKEN_EOF)
             break;
-        set_cdata(b);
     }
     tw_fail(b, tw_tokenizer_status(b->tokenizer));
     return offset;

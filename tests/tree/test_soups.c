@@ -16,6 +16,10 @@ static void only_the_markup_decides_the_tree(void **state)
     for (long left = wanted ? strtol(wanted, NULL, 10) : 5000; left > 0; left--) {
         make_tag_soup(&random, left % 50 ? 40 : 400, &soup);
         check_ways_agree(w, random_context(&random), bytes_of_buffer(soup), &random);
+        if (left % 20 == 0) {
+            make_nested_soup(&random, 100, &soup);
+            check_ways_agree(w, random_context(&random), bytes_of_buffer(soup), &random);
+        }
     }
     tw_buffer_free(&soup);
     ways_free(w);
@@ -30,6 +34,7 @@ static void no_shape_minds_where_a_window_ends(void **state)
         "<table> < x<tr> <!x> </table>",
         "<script>a<b</script><style></style><title>&lt;\r\n</title>x",
         "<script>a</SCRIPT><script><!--<script></script>--></script ><style>",
+        "<svg><desc><p><br><br><br><br><br><br><br><br></p><![CDATA[x]]>",
         "<x-y><b></b></div></X-Y><blockquote></blockquote>",
         "<a b=\"1\" c=\"&amp;\" d='e' f=g h><br a=\"1\" /><i a=\"1\" a=\"2\"></a >",
         "<!--a\r\n--><!--->\xC3\xA9\xFF<b>\r\n &notit;</b>",

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/compiler.h"
+
 tw_document *parse_text(const char *html)
 {
     tw_document *document;
@@ -110,6 +112,12 @@ static const char *const soup_texts[] = {
 };
 /* clang-format on */
 
+static void put_soup_text(random_source *random, tw_buffer *out)
+{
+    const char *text = RANDOM_ITEM(random, soup_texts);
+    tw_buffer_append(out, text, *text ? strlen(text) : 1); /* "" stands for NUL */
+}
+
 void make_tag_soup(random_source *random, size_t most_pieces, tw_buffer *out)
 {
     /* A small vocabulary makes tags meet their like, so each soup takes a few names. */
@@ -130,8 +138,45 @@ void make_tag_soup(random_source *random, size_t most_pieces, tw_buffer *out)
         } else if (kind < 8) {
             append_format(out, "</%s>", kind == 5 ? last_opened : name);
         } else {
-            const char *text = RANDOM_ITEM(random, soup_texts);
-            tw_buffer_append(out, text, *text ? strlen(text) : 1); /* "" stands for NUL */
+            put_soup_text(random, out);
+        }
+    }
+}
+
+void make_nested_soup(random_source *random, size_t most_pieces, tw_buffer *out)
+{
+    /* Each is what opens and what closes. */
+    static const char *const wrappers[][2] = {
+        {"<div>", "</div>"},
+        {"<span a=\"1\">", "</span>"},
+        {"<x-y>", "</x-y>"},
+        {"<b>", "</b>"},
+        {"<ul><li>", "</li></ul>"},
+        {"<table><tbody><tr><td>", "</td></tr></tbody></table>"},
+        {"<template><div>", "</div></template>"},
+        {"<svg><foreignObject><div>", "</div><![CDATA[z]]></foreignObject></svg>"},
+        {"<math><mi><span>", "</span></mi></math>"},
+        {"<select><option>", "</option></select>"},
+    };
+    enum { MOST_OPEN = 8 };
+    size_t open[MOST_OPEN];
+    size_t depth = 0;
+    out->len = 0;
+    append_format(out, "<!DOCTYPE html><body>");
+    for (size_t pieces = 1 + random_below(random, most_pieces); pieces > 0; pieces--) {
+        size_t kind = random_below(random, 20);
+        if (kind < 5 && depth < MOST_OPEN) {
+            open[depth] = random_below(random, TW_COUNT_OF(wrappers));
+            append_format(out, "%s", wrappers[open[depth++]][0]);
+        } else if (kind < 10 && depth > 0) {
+            append_format(out, "%s", wrappers[open[--depth]][1]);
+        } else if (kind < 15) {
+            append_repeated(out, "<i>x</i>", 4);
+        } else if (kind < 19) {
+            put_soup_text(random, out);
+        } else {
+            append_format(out, random_below(random, 2) ? "<%s>" : "</%s>",
+                          RANDOM_ITEM(random, soup_names));
         }
     }
 }
