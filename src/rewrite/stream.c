@@ -4,18 +4,11 @@
 #include "tree/parser.h"
 #include "tree/skim.h"
 
-/* The matcher could tell too, but only if it were shown every element. */
-static bool is_in_template(const tw_rewriter *r, tw_node element)
-{
-    const tw_builder *b = &r->parser->builder;
-    tw_slot template = tw_topmost(b, TW_TAG_TEMPLATE);
-    return template && (tw_at(b, template)->node != element || tw_at(b, template)->same_below);
-}
-
 tw_rule_list tw_take_stream_matches(tw_rewriter *r, tw_node element)
 {
     tw_rule_list rules = {0};
-    if (TW_UNLIKELY(is_in_template(r, element)))
+    /* The matcher could tell too, but only if it were shown every element. */
+    if (TW_UNLIKELY(tw_parser_is_in_template(r->parser, element)))
         return rules;
     if (tw_stream_matcher_open(r->matcher, r->document, element, &rules) != TW_OK)
         tw_rewriter_fail(r, TW_NO_MEMORY);
@@ -161,7 +154,7 @@ tw_status tw_rewriter_finish(tw_rewriter *rewriter, tw_buffer *out)
     tw_splicer_take(&r->splicer, TW_LITERAL(""));
     /* Elements that the end of the input implies may be the first to be edited. */
     if (!r->follows_structure && (!r->filter || r->filter->observes_frame) &&
-        !tw_topmost(&r->parser->builder, TW_TAG_BODY)) {
+        tw_parser_may_lack_body(r->parser)) {
         tw_node current = TW_NO_NODE;
         tw_parser_open_elements(r->parser, &current, 1);
         follow_structure(r);

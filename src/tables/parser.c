@@ -18,7 +18,7 @@ static bool is_mere_prose(const tw_table_parser *parser, const tw_node_record *e
            (tw_html_facts[element->tag].classes & TW_CLASS_BLOCK_END || element->tag == TW_TAG_P ||
             element->tag == TW_TAG_LI) &&
            element->start >= tw_max(parser->table_end, parser->base_end) &&
-           !tw_topmost(&parser->parser->builder, TW_TAG_TABLE);
+           !tw_parser_may_be_in_table(parser->parser);
 }
 
 static bool element_closed(void *context, tw_node element, const tw_token *token)

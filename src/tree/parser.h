@@ -14,4 +14,32 @@ struct tw_parser {
     char message[192];
 };
 
+/* ---- What the library's own observers may ask about the open elements ----
+ *
+ * The chains of the stack lack the elements that the lane has opened, so code outside this folder
+ * must not read them itself. */
+
+/* Never false inside a table. */
+TW_INLINE bool tw_parser_may_be_in_table(const tw_parser *parser)
+{
+    const tw_builder *b = &parser->builder;
+    const tw_open_element *current = tw_current(b);
+    return tw_topmost(b, TW_TAG_TABLE) || current->inside & TW_INSIDE_CELL ||
+           current->classes & TW_CLASS_TABLE_PARTS;
+}
+
+/* Whether a template other than `element` is open. The lane opens none. */
+TW_INLINE bool tw_parser_is_in_template(const tw_parser *parser, tw_node element)
+{
+    const tw_builder *b = &parser->builder;
+    tw_slot template = tw_topmost(b, TW_TAG_TEMPLATE);
+    return template && (tw_at(b, template)->node != element || tw_at(b, template)->same_below);
+}
+
+/* Never false while no body is open. */
+TW_INLINE bool tw_parser_may_lack_body(const tw_parser *parser)
+{
+    return !tw_topmost(&parser->builder, TW_TAG_BODY);
+}
+
 #endif

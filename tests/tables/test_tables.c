@@ -310,6 +310,16 @@ static void running_out_of_memory_is_reported(void **state)
     tw_buffer_free(&html);
 }
 
+/* With every tag written, the whole table is opened by the builder's lane. */
+static void blocks_in_cells_are_not_dropped_as_prose(void **state)
+{
+    (void)state;
+    check_grids(
+        "<!DOCTYPE html><body><p>prose</p><table><tbody><tr><td><p>a</p></td>"
+        "<th><span><div>b</div></span></th><td><ul><li>c</li></ul></td></tr></tbody></table>",
+        "a,b,c;");
+}
+
 static void a_program_may_put_rows_straight_in_a_table(void **state)
 {
     (void)state;
@@ -363,6 +373,7 @@ int main(void)
         cmocka_unit_test(nested_tables_share_their_text),
         cmocka_unit_test(a_huge_grid_is_refused_cheaply),
         cmocka_unit_test(running_out_of_memory_is_reported),
+        cmocka_unit_test(blocks_in_cells_are_not_dropped_as_prose),
         cmocka_unit_test(a_program_may_put_rows_straight_in_a_table),
         cmocka_unit_test(the_table_parser_names_its_limit),
     };
