@@ -164,11 +164,34 @@ static PyObject *replace_surrogates(PyObject *Py_UNUSED(self), PyObject *error)
 }
 
 /* PyUnicode_AsUTF8() would leave a copy in the caller's string. */
+static PyObject *encode_whole(PyObject *string)
+{
+    return PyUnicode_AsEncodedString(string, "utf-8", surrogate_handler);
+}
+
+/* One emoji makes a whole page four bytes wide, for which the codec is slow and reserves as much
+ * again. Most slices of such a page are narrow. */
+static PyObject *encode_slices(PyObject *string)
+{
+    enum { SLICE = 2048 };
+    PyObject *parts = PyList_New(0);
+    for (Py_ssize_t at = 0; parts && at < PyUnicode_GET_LENGTH(string); at += SLICE) {
+        PyObject *slice = PyUnicode_Substring(string, at, at + SLICE);
+        PyObject *part = slice ? encode_whole(slice) : NULL;
+        if (!part || PyList_Append(parts, part) < 0)
+            Py_CLEAR(parts);
+        Py_XDECREF(slice);
+        Py_XDECREF(part);
+    }
+    return parts ? PyObject_CallMethod((PyObject *)&PyBytes_Type, "join", "yN", "", parts) : NULL;
+}
+
 PyObject *py_encode(PyObject *string)
 {
     /* The handler's objects could start a collection, and callers count on no Python code. */
     bool was_collecting = PyGC_Disable();
-    PyObject *bytes = PyUnicode_AsEncodedString(string, "utf-8", surrogate_handler);
+    bool is_wide = PyUnicode_KIND(string) == PyUnicode_4BYTE_KIND;
+    PyObject *bytes = is_wide ? encode_slices(string) : encode_whole(string);
     if (was_collecting)
         PyGC_Enable();
     return bytes;

@@ -190,3 +190,12 @@ def test_a_stream_settles_its_encoding_without_reading_to_the_end(codec):
     first = next(tokenizer)
     assert file.tell() < len(data)
     assert described([first, *tokenizer]) == described(tokenize(data))
+
+
+def test_a_long_str_with_an_emoji_is_read_whole():
+    page = "😀" + "".join(f"<b>{'é' * (n % 7)}{n}\ud800</b>" for n in range(2000))
+    tokens = tagwise.tokenize(page)
+    assert "".join(token.data for token in tokens) == "😀" + "".join(
+        f"{'é' * (n % 7)}{n}\ufffd" for n in range(2000)
+    )
+    assert tokens[-1].end == len(page)
