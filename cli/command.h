@@ -131,8 +131,4 @@ void cli_write(cli_run *run, tw_string bytes);
  * itself returns CLI_FAILURE. */
 void cli_discard_output(cli_run *run);
 
-/* Replaces any other file atomically (io/output.h), leaving no temporary file if the program is
- * interrupted. Any thread may call it. Returns 0, or an errno value for the caller to report. */
-int cli_replace_file(const char *path, tw_string contents);
-
 #endif

@@ -129,13 +129,3 @@ int cli_replacement_close(tw_output *output, bool commit)
     forget(path);
     return error;
 }
-
-int cli_replace_file(const char *path, tw_string contents)
-{
-    tw_output *output;
-    int error = cli_replacement_open(path, &output);
-    if (error)
-        return error;
-    tw_output_write(output, contents.data, contents.len); /* a failure shows in the commit */
-    return cli_replacement_close(output, true);
-}

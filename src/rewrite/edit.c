@@ -108,7 +108,8 @@ static bool would_be_void(const tw_edit *edit, tw_tag tag)
     return edits_html_element(edit) && tw_tag_traits[tag] & TW_TRAIT_VOID;
 }
 
-tw_state tw_edit_state(const tw_edit *edit)
+/* The state in which the element's content is read, or in which the text was. */
+static tw_state edited_state(const tw_edit *edit)
 {
     if (edit->subject != TW_SUBJECT_ELEMENT)
         return edit->text_state;
@@ -177,7 +178,7 @@ static const char *why_not_rename(const tw_edit *edit, tw_tag tag)
     tw_tag old = edit->record->tag;
     if (!edits_html_element(edit))
         return why_not_rename_foreign(edit, tag);
-    if (tw_tag_content_state(tag, edit->document->scripting) != tw_edit_state(edit))
+    if (tw_tag_content_state(tag, edit->document->scripting) != edited_state(edit))
         return "under the new name, markup in the content would be read as text, or text as markup";
     if (would_be_void(edit, tag) && !would_be_void(edit, old))
         return "the new name is that of a void element, which has no content";
@@ -232,7 +233,7 @@ tw_status tw_edit_unwrap(tw_edit *edit)
     tw_tag tag = edit->record->tag;
     if (edit->subject != TW_SUBJECT_ELEMENT)
         return tw_edit_refuse(edit, "only an element can be unwrapped");
-    if (tw_edit_state(edit) != TW_STATE_DATA)
+    if (edited_state(edit) != TW_STATE_DATA)
         return tw_edit_refuse(edit, "without its tags, this element's text would become markup");
     if (edits_html_element(edit) ? tag == TW_TAG_FRAMESET : is_boundary(edit->record->ns, tag))
         return tw_edit_refuse(edit, "without its tags, this element's content would be read as "
@@ -289,7 +290,7 @@ static tw_status check_new_text(tw_edit *edit, tw_string text)
                                        : TW_OK;
     if (edit->subject == TW_SUBJECT_ELEMENT && would_be_void(edit, tw_edit_tag(edit)))
         return refuse_for_void(edit);
-    tw_state state = tw_edit_state(edit);
+    tw_state state = edited_state(edit);
     if (tw_syntax_in(state) == TW_SYNTAX_TEXT || state == TW_STATE_PLAINTEXT)
         return check_holds_text(edit, text);
     edit->scratch.len = 0;
@@ -324,7 +325,7 @@ static tw_status insert(tw_edit *edit, tw_place place, tw_string text, bool is_h
     if (text.len == 0)
         return TW_OK;
 
-    tw_state state = is_inside || !is_element ? tw_edit_state(edit) : TW_STATE_DATA;
+    tw_state state = is_inside || !is_element ? edited_state(edit) : TW_STATE_DATA;
     tw_buffer *insertion = &edit->insertions[place];
     edit->is_structural = true;
     tw_put_escaped(edit->scanner, insertion, text,

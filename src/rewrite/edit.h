@@ -88,9 +88,6 @@ TW_INLINE bool tw_edit_changes_content(const tw_edit *edit)
            edit->insertions[TW_APPEND].len > 0;
 }
 
-/* The state in which the element's content is read, or in which the text was. */
-tw_state tw_edit_state(const tw_edit *edit);
-
 TW_INLINE tw_syntax tw_syntax_in(tw_state state)
 {
     return state == TW_STATE_DATA || state == TW_STATE_RCDATA ? TW_SYNTAX_TEXT : TW_SYNTAX_VERBATIM;

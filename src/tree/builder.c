@@ -227,7 +227,8 @@ static void dispatch(tw_builder *b)
         b->work++;
 }
 
-void tw_process_token(tw_builder *b, const tw_token *token)
+/* Processes one token by the standard's rules. */
+TW_NOINLINE static void process_token(tw_builder *b, const tw_token *token)
 {
     b->token = token;
     b->name = token->tag;
@@ -271,7 +272,7 @@ static void process_batch(tw_builder *b, const tw_token *token, const tw_token *
         if (b->settled != b->top)
             tw_settle(b);
         if (!tw_failed(b))
-            tw_process_token(b, token++);
+            process_token(b, token++);
     }
 }
 

@@ -171,9 +171,6 @@ void tw_builder_release(tw_builder *b);
 /* Processes the tokens that the tokenizer has ready. Returns where the last ends, or `offset`. */
 uint64_t tw_builder_run(tw_builder *b, uint64_t offset);
 
-/* Processes one token by the standard's rules. */
-void tw_process_token(tw_builder *b, const tw_token *token);
-
 void tw_fail(tw_builder *b, tw_status status);
 void tw_fail_at_limit(tw_builder *b, tw_limit limit);
 

@@ -186,14 +186,11 @@ static void flush_table_text(tw_builder *b)
 }
 
 /* A run of text is usually one token. Of one that comes in pieces, only whitespace has to wait,
- * since the first other character decides where all of it goes. */
+ * since the first other character decides where all of it goes. The mode ends with the last piece,
+ * so it sees no other kind of token. */
 tw_step tw_in_table_text(tw_builder *b)
 {
     const tw_token *token = b->token;
-    if (token->type != TW_TOKEN_CHARACTER) {
-        flush_table_text(b);
-        return tw_reprocess_in(b, b->original_mode);
-    }
     if (token->has_null) {
         b->rest = tw_filter_text(b, TW_DROP_NULLS);
         token = b->token = &b->rest;
