@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "base/utf8.h"
 #include "large_pages.h"
-#include "rewrite/patcher.h"
+#include "sniff/wide.h"
 #include "source.h"
 #include "tagwise/io/convert.h"
 #include "tagwise/kernel.h"

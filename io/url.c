@@ -7,7 +7,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "io/percent.h"
-#include "tables/finder.h"
+#include "tree/document.h"
 
 /* A link, cut where its query and its fragment begin. Only the first part needs resolving, and
  * uriparser would refuse the brackets and bars that the other two often have. */

@@ -21,16 +21,6 @@ void tw_patch_free(tw_patch *patch)
     tw_buffer_free(&patch->decoded);
 }
 
-/* Every other byte of ASCII in UTF-16 is NUL, and so is every other character of UTF-32 that is
- * taken for UTF-16. */
-bool tw_looks_wide(tw_encoding encoding, tw_evidence evidence, tw_string text)
-{
-    bool is_open_to_doubt = evidence == TW_EVIDENCE_NONE ||
-                            (evidence == TW_EVIDENCE_BOM && encoding == TW_ENCODING_UTF_16LE);
-    return is_open_to_doubt && text.len >= 4 &&
-           ((!text.data[0] && !text.data[2]) || (!text.data[1] && !text.data[3]));
-}
-
 static void check_patch(tw_patch *p, tw_status status)
 {
     if (p->at.status == TW_OK)

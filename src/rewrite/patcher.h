@@ -71,7 +71,4 @@ tw_status tw_patch_apply(tw_patch *patch, const tw_patch_chunk *chunk, tw_change
 
 void tw_patch_free(tw_patch *patch);
 
-/* Whether the start of a decoded text suggests UTF-16 with no byte order mark, or UTF-32. */
-bool tw_looks_wide(tw_encoding encoding, tw_evidence evidence, tw_string text);
-
 #endif

@@ -5,18 +5,6 @@
 #include "select/selector.h"
 #include "tables/extract.h"
 
-tw_string tw_document_base_href(const tw_document *document)
-{
-    for (tw_node node = TW_ROOT; node; node = tw_following(document, node, TW_ROOT)) {
-        if (tw_is_html(tw_record(document, node), TW_TAG_BASE)) {
-            tw_string href = tw_element_get(document, node, "href");
-            if (href.data)
-                return href;
-        }
-    }
-    return (tw_string){NULL, 0};
-}
-
 static tw_status note_base_href(const tw_document *document, const tw_table_request *request,
                                 tw_found_tables *found)
 {

@@ -43,9 +43,6 @@ tw_status tw_find_tables_below(const tw_document *document, tw_node root,
 
 void tw_found_tables_free(tw_found_tables *found);
 
-/* The `href` of the first `base` element that has one. `data` is NULL if there is none. */
-tw_string tw_document_base_href(const tw_document *document);
-
 /* ---- formats.c ---- */
 
 /* Whether the first tag is that of a row, a cell or another part of a table. */

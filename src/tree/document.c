@@ -273,3 +273,15 @@ tw_span tw_element_end_tag(const tw_document *document, tw_node element)
     const tw_node_record *record = record_if(document, element, TW_NODE_ELEMENT);
     return (tw_span){record->content_end, record->end};
 }
+
+tw_string tw_document_base_href(const tw_document *document)
+{
+    for (tw_node node = TW_ROOT; node; node = tw_following(document, node, TW_ROOT)) {
+        if (tw_is_html(tw_record(document, node), TW_TAG_BASE)) {
+            tw_string href = tw_element_get(document, node, "href");
+            if (href.data)
+                return href;
+        }
+    }
+    return (tw_string){NULL, 0};
+}

@@ -217,4 +217,7 @@ TW_INLINE tw_string tw_attribute_value(const tw_document *document, const tw_nod
 tw_attribute_record *tw_lookup_attribute(const tw_document *document, tw_node element,
                                          const char *name);
 
+/* The `href` of the first `base` element that has one. `data` is NULL if there is none. */
+tw_string tw_document_base_href(const tw_document *document);
+
 #endif
