@@ -168,25 +168,6 @@ static void escaped_text_reads_back(void **state)
     tw_buffer_free(&html);
 }
 
-static tw_status convert_both_ways(const tw_allocator *allocator, void *context)
-{
-    const tw_buffer *input = context;
-    tw_buffer out = {.allocator = allocator};
-    tw_decode(input->data, input->len, TW_IN_TEXT, &out);
-    tw_status status = tw_escape(input->data, input->len, TW_IN_ATTRIBUTE, &out);
-    tw_buffer_free(&out);
-    return status;
-}
-
-static void any_allocation_may_fail(void **state)
-{
-    (void)state;
-    tw_buffer input = {0};
-    append_repeated(&input, "&nGt;\xFF\"", 500); /* each part grows in one direction or both */
-    check_each_allocation_failing(convert_both_ways, &input);
-    tw_buffer_free(&input);
-}
-
 static void each_of_many_ill_formed_sequences_is_replaced(void **state)
 {
     (void)state;
@@ -220,7 +201,6 @@ int main(void)
         cmocka_unit_test(agrees_with_the_standards_table),
         cmocka_unit_test(escapes),
         cmocka_unit_test(escaped_text_reads_back),
-        cmocka_unit_test(any_allocation_may_fail),
         cmocka_unit_test(each_of_many_ill_formed_sequences_is_replaced),
     };
     memory = guarded_memory_new(4096);

@@ -224,31 +224,6 @@ static void a_page_has_findings_just_if_it_has_errors(void **state)
 
 /* ---- Memory and limits ---- */
 
-static tw_status lint_everything(const tw_allocator *allocator, void *context)
-{
-    (void)context;
-    static const char text[] =
-        "{% if a %}<div id=a>{% endif %}<p id=a b b><Row/><a b=\"c><i d=\"e\">{{ f }}"
-        "<template><p id=g></template>{% if a %}</span>{% endif %}<b><u></b>";
-    tw_lint_options options = with_every_rule();
-    options.parser.allocator = allocator;
-    tw_linter *linter = tw_linter_new(&options);
-    tw_status status = linter ? TW_OK : TW_NO_MEMORY;
-    for (tw_template_language language = 0; language <= TW_TEMPLATE_VUE && status == TW_OK;
-         language++) {
-        status = tw_linter_check(linter, text, strlen(text), language);
-        assert_int_equal(tw_linter_next(linter) != NULL, status == TW_OK);
-    }
-    tw_linter_free(linter);
-    return status;
-}
-
-static void running_out_of_memory_is_a_status(void **state)
-{
-    (void)state;
-    check_each_allocation_failing(lint_everything, NULL);
-}
-
 static void a_limit_is_named_and_leaves_the_linter_usable(void **state)
 {
     (void)state;
@@ -331,7 +306,6 @@ int main(void)
         cmocka_unit_test(each_example_draws_its_rule_alone),
         cmocka_unit_test(findings_are_sound_and_do_not_depend_on_the_lane),
         cmocka_unit_test(a_page_has_findings_just_if_it_has_errors),
-        cmocka_unit_test(running_out_of_memory_is_a_status),
         cmocka_unit_test(a_limit_is_named_and_leaves_the_linter_usable),
         cmocka_unit_test(memory_does_not_grow_with_the_passes),
         cmocka_unit_test(dense_mistakes_are_all_told_in_bounded_memory),

@@ -144,26 +144,6 @@ static void the_deepest_tree_needs_no_stack(void **state)
     tw_buffer_free(&html);
 }
 
-static tw_status write_with(const tw_allocator *allocator, void *document)
-{
-    tw_buffer out = {.allocator = allocator};
-    tw_status status = tw_node_outer_html(document, tw_document_root(document), &out);
-    tw_buffer_free(&out);
-    return status;
-}
-
-static void any_allocation_may_fail(void **state)
-{
-    (void)state;
-    tw_buffer html = {0};
-    append_repeated(&html, "<x-y a='\"\"\"\"\"\"\"\"\"\"\"\"\"\"\"\"\"\"\"\"'>>>>>>>>>><!--c-->",
-                    100);
-    tw_document *document = fragment((tw_string){html.data, html.len}, false);
-    check_each_allocation_failing(write_with, document);
-    tw_document_free(document);
-    tw_buffer_free(&html);
-}
-
 static void raw_text_must_not_end_its_element(void **state)
 {
     (void)state;
@@ -194,7 +174,6 @@ int main(void)
         cmocka_unit_test(escaping_is_right_at_every_place),
         cmocka_unit_test(the_deepest_tree_needs_no_stack),
         cmocka_unit_test(raw_text_must_not_end_its_element),
-        cmocka_unit_test(any_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

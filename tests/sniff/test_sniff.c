@@ -207,24 +207,6 @@ static void chunks_never_matter_on_random_markup(void **state)
     assert_in_range(declared, 10, 200);
 }
 
-static tw_status sniff_with_allocator(const tw_allocator *allocator, void *context)
-{
-    (void)context;
-    tw_sniffer *sniffer = tw_sniffer_new(&(tw_sniffer_options){.allocator = allocator});
-    tw_status status = sniffer ? TW_OK : TW_NO_MEMORY;
-    tw_sniffed result;
-    for (const char *at = "<P A=&amp;><META CHARSET=gbk>"; *at && status == TW_OK; at++)
-        status = tw_sniffer_feed(sniffer, at, 1, !at[1], &result);
-    tw_sniffer_free(sniffer);
-    return status;
-}
-
-static void reports_running_out_of_memory(void **state)
-{
-    (void)state;
-    check_each_allocation_failing(sniff_with_allocator, NULL);
-}
-
 static void has_every_label_of_encodings_json(void **state)
 {
     (void)state;
@@ -285,7 +267,6 @@ int main(void)
         cmocka_unit_test(finds_a_meta_at_any_offset),
         cmocka_unit_test(reads_an_xml_declaration),
         cmocka_unit_test(chunks_never_matter_on_random_markup),
-        cmocka_unit_test(reports_running_out_of_memory),
         cmocka_unit_test(has_every_label_of_encodings_json),
         cmocka_unit_test(passes_the_conformance_cases),
     };

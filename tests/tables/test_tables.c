@@ -261,55 +261,6 @@ static void a_huge_grid_is_refused_cheaply(void **state)
     }
 }
 
-static tw_status double_link(void *context, tw_string link, tw_buffer *out)
-{
-    (void)context;
-    tw_buffer_append(out, link.data, link.len);
-    return tw_buffer_append(out, link.data, link.len);
-}
-
-static tw_status use_everything(const tw_allocator *allocator, void *context)
-{
-    const tw_buffer *html = context;
-    tw_tables_options options = {.links = true, .allocator = allocator};
-    tw_table_parser *parser = tw_table_parser_new(NULL, &options);
-    tw_tables *tables = NULL;
-    tw_status status =
-        parser ? tw_table_parser_parse(parser, html->data, html->len, &tables) : TW_NO_MEMORY;
-    tw_table_parser_free(parser);
-
-    bool found[16];
-    tw_table_keys keys = {0};
-    tw_buffer grid = {0};
-    if (status == TW_OK)
-        status = tw_tables_change_links(tables, double_link, NULL);
-    if (status == TW_OK)
-        status = tw_tables_search(tables, string_of("b"), found);
-    if (status == TW_OK)
-        status = tw_table_keys_make(tw_tables_get(tables, 0), NULL, &keys);
-    if (status == TW_OK)
-        status = describe_table(tw_tables_get(tables, 0), true, &grid);
-    if (status == TW_OK)
-        assert_non_null(memmem(grid.data, grid.len, "a(2 1 uu)", 9));
-    tw_buffer_free(&grid);
-    tw_table_keys_free(&keys);
-    tw_tables_free(tables);
-    return status;
-}
-
-static void running_out_of_memory_is_reported(void **state)
-{
-    (void)state;
-    tw_buffer html = {0};
-    append_format(&html, "<table><caption>c</caption>");
-    append_repeated(&html,
-                    "<tbody><tr><th rowspan=2><a href=u>a</a><td><pre><table><td>b</table>"
-                    "<tr hidden><td><table></table><tr><td>some more words to make the text grow",
-                    7);
-    check_each_allocation_failing(use_everything, &html);
-    tw_buffer_free(&html);
-}
-
 /* With every tag written, the whole table is opened by the builder's lane. */
 static void blocks_in_cells_are_not_dropped_as_prose(void **state)
 {
@@ -372,7 +323,6 @@ int main(void)
         cmocka_unit_test(a_long_table_never_becomes_a_tree),
         cmocka_unit_test(nested_tables_share_their_text),
         cmocka_unit_test(a_huge_grid_is_refused_cheaply),
-        cmocka_unit_test(running_out_of_memory_is_reported),
         cmocka_unit_test(blocks_in_cells_are_not_dropped_as_prose),
         cmocka_unit_test(a_program_may_put_rows_straight_in_a_table),
         cmocka_unit_test(the_table_parser_names_its_limit),

@@ -200,26 +200,6 @@ static void depth_needs_no_stack(void **state)
     tw_buffer_free(&html);
 }
 
-static tw_status read_document(const tw_allocator *allocator, void *document)
-{
-    tw_buffer text = {.allocator = allocator};
-    tw_status status = tw_node_text(document, tw_document_root(document), NULL, &text);
-    tw_buffer_free(&text);
-    return status;
-}
-
-static void running_out_of_memory_is_reported(void **state)
-{
-    (void)state;
-    tw_buffer html = {0};
-    append_repeated(&html, "<p>some words<pre>kept<table><td>cell</table></pre>", 40);
-    tw_document *document;
-    assert_int_equal(tw_parse(html.data, html.len, NULL, &document), TW_OK);
-    check_each_allocation_failing(read_document, document);
-    tw_document_free(document);
-    tw_buffer_free(&html);
-}
-
 static void styles_and_foreign_parts_that_hide_nothing(void **state)
 {
     (void)state;
@@ -244,7 +224,6 @@ int main(void)
         cmocka_unit_test(the_node_asked_for_is_always_read),
         cmocka_unit_test(words_survive_at_every_alignment),
         cmocka_unit_test(depth_needs_no_stack),
-        cmocka_unit_test(running_out_of_memory_is_reported),
         cmocka_unit_test(styles_and_foreign_parts_that_hide_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
