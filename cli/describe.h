@@ -6,8 +6,8 @@
 
 #define CLI_PURPOSE "Reads HTML exactly as a browser does, and shows the markup as written"
 #define CLI_ABOUT_INPUTS                                                                           \
-    "An input is a file, plain or gzipped; a folder, which is searched for HTML files;\n"          \
-    "or - or nothing for standard input.\n"
+    "An input is a file, plain or gzipped; a folder, which is searched for HTML\n"                 \
+    "files; or - or nothing for standard input.\n"
 #define CLI_ABOUT_STATUSES                                                                         \
     "The exit status is 0 on success; 1 if nothing matched or lint found something;\n"             \
     "2 on an error.\n"
