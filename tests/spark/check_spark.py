@@ -125,3 +125,19 @@ def test_spark_submit(crawl, tmp_path):
     assert "problems: 3 (1 damaged, 1 refused, 1 unreadable)" in printed
     assert json.loads((tmp_path / "out/_summary.json").read_text())["pages"] == 202
     check_known_rows(read_tables(tmp_path / "out"), crawl)
+
+
+def test_the_session_that_the_job_starts(crawl, tmp_path):
+    """Its workers use this Python, whatever is on the path, and it keeps off the network."""
+    program = """
+from pyspark.sql import SparkSession
+from tagwise.spark import run
+pages = run("in", "out").pages
+context = SparkSession.active().sparkContext
+print(pages, context.uiWebUrl, context.getConf().get("spark.driver.bindAddress"))
+"""
+    environment = {name: value for name, value in os.environ.items() if name != "PYSPARK_PYTHON"}
+    printed = subprocess.check_output(
+        [sys.executable, "-c", program], cwd=tmp_path, env=environment, text=True
+    )
+    assert printed == "202 None 127.0.0.1\n"

@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tagwise.spark.common import MAX_PAGE_BYTES, JobError, Summary, needs_extra
 from tagwise.spark.inputs import Location, find_files
@@ -17,6 +17,14 @@ from tagwise.spark.task import Result, process_file
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
+
+# Left to itself, even a local Spark listens on the network, and asks for no password.
+_ON_THIS_MACHINE: dict[str, Any] = {
+    "spark.master": "local[*]",
+    "spark.ui.enabled": "false",
+    "spark.driver.host": "127.0.0.1",
+    "spark.driver.bindAddress": "127.0.0.1",
+}
 
 _Task = Callable[[tuple[int, str]], Result]
 _Mapper = Callable[[_Task, list[tuple[int, str]]], Iterable[Result]]
@@ -41,28 +49,28 @@ def _run(
     return summary
 
 
-@contextmanager
-def _session(given: SparkSession | None) -> Iterator[SparkSession]:
-    """Only a session that is started here is stopped here."""
+def _session() -> SparkSession:
+    """The running session, or a new one. It is never stopped here: its context may be shared."""
     with needs_extra():
         from pyspark.sql import SparkSession
 
-    if running := given or SparkSession.getActiveSession():
-        yield running
-        return
-    if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
-        raise JobError("Spark needs Java 17 or later; --single-process runs without it")
-    # Otherwise workers run the first python3 on the path, which may not have tagwise.
-    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    with SparkSession.builder.getOrCreate() as started:
-        yield started
+    if running := SparkSession.getActiveSession():
+        return running
+    builder = SparkSession.builder
+    if "PYSPARK_GATEWAY_PORT" not in os.environ:  # spark-submit sets it, and has its own settings
+        if not (os.environ.get("JAVA_HOME") or shutil.which("java")):
+            raise JobError("Spark needs Java 17 or later; --single-process runs without it")
+        # Otherwise workers run the first python3 on the path, which may not have tagwise.
+        os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+        builder = builder.config(map=_ON_THIS_MACHINE)
+    return builder.getOrCreate()
 
 
 def _map_on_spark(
     spark: SparkSession | None, task: _Task, files: list[tuple[int, str]]
 ) -> list[Result]:
-    with _session(spark) as session:
-        return list(session.sparkContext.parallelize(files, len(files)).map(task).collect())
+    context = (spark or _session()).sparkContext
+    return list(context.parallelize(files, len(files)).map(task).collect())
 
 
 def run(
