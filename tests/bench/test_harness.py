@@ -30,7 +30,7 @@ def test_sides_take_turns_and_keep_their_best():
         return lambda: order.append(name) or times.pop(0)
 
     sides = {"a": side("a", [3, 1, 2]), "b": side("b", [4, 6, 5])}
-    assert measure.Settings([], [], rounds=3).race(sides, 15) == {"a": 1, "b": 4}
+    assert measure.Settings([], [], rounds=3).race(sides, 15, "web") == {"a": 1, "b": 4}
     assert order == ["a", "b"] * 3
 
 
@@ -39,7 +39,7 @@ def test_report_gives_ratios_and_a_mean_without_snippets(monkeypatch):
     speeds = report.Speeds("parse", "")
     for corpus, seconds in {"web": 0.02, "python": 0.08, "snippets": 0.01}.items():
         speeds.add(corpus, 2_000_000, {"tagwise": 0.01, "lexbor": seconds})
-    row = ["lexbor 1.0", "100 (2.00x)", "25 (8.00x)", "200 (1.00x)", "4.00x"]
+    row = ["lexbor 1.0", "100 (2.00x)", "25 (8.00x)", "200 (1.00x)", "50 (4.00x)"]
     assert speeds.table().rows[-1] == row
     first = {"job": "parse", "corpus": "web", "peer": "lexbor", "ours_mb_s": 200, "peer_mb_s": 100}
     assert json.loads(report.as_json([speeds, report.Table("", [])]))[0] == first
