@@ -42,7 +42,7 @@ def test_report_gives_ratios_and_a_mean_without_snippets(monkeypatch):
     row = ["lexbor 1.0", "100 (2.00x)", "25 (8.00x)", "200 (1.00x)", "50 (4.00x)"]
     assert speeds.table().rows[-1] == row
     first = {"job": "parse", "corpus": "web", "peer": "lexbor", "ours_mb_s": 200, "peer_mb_s": 100}
-    assert json.loads(report.as_json([speeds, report.Table("", [])]))[0] == first
+    assert json.loads(report.as_json([speeds, report.Table("", "", [])]))[0] == first
 
 
 def test_a_failed_fetch_names_the_tool_and_is_tried_again(monkeypatch, tmp_path):
