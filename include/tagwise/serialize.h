@@ -26,7 +26,12 @@ typedef enum tw_holds {
 TW_API tw_holds tw_node_holds(const tw_document *document, tw_node node);
 
 /* Returns TW_INVALID_ARGUMENT if the node holds raw text, and `text` as all of its content would
- * end it early or keep it from ending, as "</script>" does. Otherwise TW_OK or TW_NO_MEMORY. */
+ * end it early or keep it from ending, as "</script>" does. Likewise if `text`, as raw text or as a
+ * comment's data, would end a `noscript`, `textarea` or `title` around the node, or be markup in
+ * SVG or MathML around it. Otherwise TW_OK or TW_NO_MEMORY. */
 TW_API tw_status tw_node_check_text(const tw_document *document, tw_node node, tw_string text);
+
+/* False if raw text or a comment at or below `node` would do the latter once put under `parent`. */
+TW_API bool tw_node_fits_under(const tw_document *document, tw_node parent, tw_node node);
 
 #endif

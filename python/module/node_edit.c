@@ -25,10 +25,17 @@ static bool takes_nodes(const tw_document *tree, tw_node parent)
     return holds == TW_HOLDS_NODES || fail("a void element, text or comment has no children");
 }
 
-static bool takes_text(const tw_document *tree, tw_node parent, tw_string text)
+static bool takes_text(const tw_document *tree, tw_node node, tw_string text)
 {
-    return succeeded(tw_node_check_text(tree, parent, text),
-                     "the text would end this raw text element early, or keep it from ending");
+    return succeeded(tw_node_check_text(tree, node, text),
+                     "the text cannot be escaped here, and would end an element early, keep it "
+                     "from ending, or be read as markup");
+}
+
+static bool takes_node(const tw_document *tree, tw_node parent, tw_node node)
+{
+    return tw_node_fits_under(tree, parent, node) ||
+           fail("the text of a `script`, `style` or comment would be read as markup there");
 }
 
 /* The first child, or for a template, the first of its contents. */
@@ -102,7 +109,7 @@ static PyObject *insert(PyObject *self, PyObject *const *items, Py_ssize_t count
     bool stays = where != INSTEAD;
     for (Py_ssize_t i = 0; status == TW_OK && i < count; i++) {
         tw_node node = TW_NO_NODE;
-        status = adopt(document, items[i], &node)
+        status = adopt(document, items[i], &node) && takes_node(tree, parent, node)
                      ? tw_node_insert(tree, parent, node, document->marker)
                      : TW_STOPPED;
         stays |= node == id;
@@ -156,6 +163,11 @@ static PyObject *node_unwrap(PyObject *self, PyObject *Py_UNUSED(none))
         return PyErr_Format(PyExc_ValueError, "only an element can be unwrapped, not %R", self);
     if (!takes_nodes(tree, parent))
         return NULL;
+    bool is_foreign = tw_node_namespace(tree, id) != TW_NS_HTML; /* as `foreignObject` is */
+    for (tw_node child = first_held(tree, id); is_foreign && child;
+         child = tw_node_next_sibling(tree, child))
+        if (!takes_node(tree, parent, child))
+            return NULL;
     for (tw_node child; (child = first_held(tree, id));)
         if (!succeeded(tw_node_insert(tree, parent, child, id), NULL))
             return NULL;
@@ -180,7 +192,8 @@ static bool replace_data(py_document *document, tw_node id, tw_string text)
     tw_document *tree = document->tree;
     if (!tw_has_data(tw_record(tree, id)))
         return fail("only text, a comment or a processing instruction has data");
-    return takes_text(tree, tw_node_parent(tree, id), text) &&
+    bool is_text = tw_node_type(tree, id) == TW_NODE_TEXT;
+    return takes_text(tree, is_text ? tw_node_parent(tree, id) : id, text) &&
            succeeded(tw_node_set_data(tree, id, text), "the text would end the node early");
 }
 

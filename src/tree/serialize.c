@@ -3,7 +3,6 @@
 #include "tagwise/serialize.h"
 
 #include "entities/escape.h"
-#include "tokenizer/raw_text.h"
 #include "tree/slice_blocks.h"
 
 enum {
@@ -268,17 +267,4 @@ tw_holds tw_node_holds(const tw_document *document, tw_node node)
     if (record->type != TW_NODE_ELEMENT || is_void(record))
         return TW_HOLDS_NOTHING;
     return holds_raw_text(document, record) ? TW_HOLDS_RAW_TEXT : TW_HOLDS_NODES;
-}
-
-tw_status tw_node_check_text(const tw_document *document, tw_node node, tw_string text)
-{
-    if (tw_node_holds(document, node) != TW_HOLDS_RAW_TEXT)
-        return TW_OK;
-    tw_tokenizer *checker = NULL;
-    tw_buffer content = {.allocator = document->allocator};
-    tw_buffer_append(&content, text.data, text.len);
-    tw_status status = tw_try_raw_text(&checker, tw_record(document, node)->tag, &content);
-    tw_tokenizer_free(checker);
-    tw_buffer_free(&content);
-    return status;
 }

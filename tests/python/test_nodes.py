@@ -211,9 +211,9 @@ def test_markup_is_read_in_its_context():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda n: setattr(n("script"), "text", "</script><b>"), "end this raw text"),
-        (lambda n: setattr(n("script"), "inner_html", "<!--<script>"), "end this raw text"),
-        (lambda n: setattr(n("script").first_child, "data", "</SCRIPT >"), "end this raw text"),
+        (lambda n: setattr(n("script"), "text", "</script><b>"), "end an element early"),
+        (lambda n: setattr(n("script"), "inner_html", "<!--<script>"), "end an element early"),
+        (lambda n: setattr(n("script").first_child, "data", "</SCRIPT >"), "end an element early"),
         (lambda n: n("script").append("ipt>"), "set its `text`"),
         (lambda n: n("script").first_child.after("ipt>"), "set its `text`"),
         (lambda n: setattr(n("p").first_child, "data", "-->"), "end the node"),
@@ -296,3 +296,46 @@ def test_nodes_come_only_from_a_document(page):
                 make()
     with pytest.raises(TypeError):
         page.body.__class__ = tagwise.Document
+
+
+@pytest.mark.parametrize(
+    ("around", "text"),
+    [
+        ("noscript", "</NoScript><img>"),
+        ("textarea", "</textarea><img>"),
+        ("title", "</title><img>"),
+        ("svg", "<img>"),
+        ("math", "<img>"),
+    ],
+)
+def test_text_that_cannot_be_escaped_does_not_act_on_its_surroundings(around, text):
+    page = parse(f"<body><p></p><{around}></{around}>")
+    holder, box = page.select_one(around), page.create_element("a")
+    style, comment = page.create_element("style"), page.create_comment(text)
+    style.text = text
+    box.append(style)
+    page.select_one("p").append(box, comment)
+    with pytest.raises(ValueError, match="read as markup"):
+        holder.append(box)
+    style.text = "a > b {}"
+    holder.append(box)
+    with pytest.raises(ValueError, match="read as markup"):
+        style.text = text
+    if holder.namespace == "html":
+        with pytest.raises(ValueError, match="read as markup"):
+            holder.append(comment)
+        comment.data = ""
+        holder.append(comment)
+        with pytest.raises(ValueError, match="read as markup"):
+            comment.data = text
+    assert parse(page.html, scripting=True).select("img") == []
+
+
+def test_html_within_svg_keeps_its_raw_text():
+    page = parse("<svg><foreignObject><style></style></foreignObject><g></g></svg>")
+    inner = page.select_one("foreignObject")
+    page.select_one("style").text = "<img>"
+    page.select_one("g").append(inner)
+    with pytest.raises(ValueError, match="read as markup"):
+        inner.unwrap()
+    assert parse(page.html).select_one("style").text_content == "<img>"

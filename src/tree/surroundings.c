@@ -1,0 +1,112 @@
+#include "tree/surroundings.h"
+
+#include "base/ascii.h"
+#include "tagwise/serialize.h"
+#include "tokenizer/raw_text.h"
+
+/* The elements that can have children in a tree, and only text for some browser. The sets below
+ * have a bit for each. */
+static const tw_tag text_holders[] = {TW_TAG_NOSCRIPT, TW_TAG_TEXTAREA, TW_TAG_TITLE};
+
+static unsigned holders_ended_by(tw_string text)
+{
+    unsigned ended = 0;
+    for (size_t at = 0; at < text.len; at++) {
+        if (!tw_has_at(text, at, TW_LITERAL("</")))
+            continue;
+        for (size_t i = 0; i < TW_COUNT_OF(text_holders); i++) {
+            tw_string name = tw_tag_name(text_holders[i]);
+            tw_string written = {text.data + at + 2, tw_min(name.len, text.len - at - 2)};
+            ended |= (unsigned)tw_equal_ignoring_case(written, name) << i;
+        }
+    }
+    return ended;
+}
+
+static unsigned holders_around(const tw_document *document, tw_node node)
+{
+    unsigned found = 0;
+    for (; node; node = tw_parent_or_host(tw_record(document, node)))
+        for (size_t i = 0; i < TW_COUNT_OF(text_holders); i++)
+            found |= (unsigned)tw_is_html(tw_record(document, node), text_holders[i]) << i;
+    return found;
+}
+
+static bool is_foreign_element(const tw_node_record *record)
+{
+    return record->type == TW_NODE_ELEMENT && record->ns != TW_NS_HTML;
+}
+
+static bool has_foreign_content(const tw_document *document, tw_node node)
+{
+    while (node && !is_foreign_element(tw_record(document, node)))
+        node = tw_parent_or_host(tw_record(document, node));
+    const tw_node_record *record = tw_record(document, node);
+    unsigned integration =
+        record->ns == TW_NS_SVG ? TW_TRAIT_SVG_INTEGRATION : TW_TRAIT_MATHML_INTEGRATION;
+    return node && !(tw_tag_traits[record->tag] & integration);
+}
+
+static bool may_open_markup(tw_string text)
+{
+    return text.len > 0 && memchr(text.data, '<', text.len);
+}
+
+bool tw_would_end_ancestor(const tw_document *document, tw_node node, tw_string text)
+{
+    unsigned ended = may_open_markup(text) ? holders_ended_by(text) : 0;
+    return ended && ended & holders_around(document, node);
+}
+
+static bool is_written_verbatim(tw_node_kind type)
+{
+    return type == TW_NODE_COMMENT || type == TW_NODE_PROCESSING_INSTRUCTION;
+}
+
+tw_status tw_node_check_text(const tw_document *document, tw_node node, tw_string text)
+{
+    bool is_raw = tw_node_holds(document, node) == TW_HOLDS_RAW_TEXT;
+    if (!is_raw && !is_written_verbatim(tw_node_type(document, node)))
+        return TW_OK;
+    tw_node parent = tw_node_parent(document, node);
+    if (tw_would_end_ancestor(document, parent, text) ||
+        (is_raw && may_open_markup(text) && has_foreign_content(document, parent)))
+        return TW_INVALID_ARGUMENT;
+    if (!is_raw)
+        return TW_OK;
+    tw_tokenizer *checker = NULL;
+    tw_buffer content = {.allocator = document->allocator};
+    tw_buffer_append(&content, text.data, text.len);
+    tw_status status = tw_try_raw_text(&checker, tw_record(document, node)->tag, &content);
+    tw_tokenizer_free(checker);
+    tw_buffer_free(&content);
+    return status;
+}
+
+bool tw_node_fits_under(const tw_document *document, tw_node parent, tw_node node)
+{
+    const tw_node_record *top = tw_record(document, node);
+    if (!top->first_child && !tw_contents(top) && !is_written_verbatim(top->type))
+        return true;
+    unsigned holders = holders_around(document, parent);
+    bool is_foreign = has_foreign_content(document, parent);
+    if (!holders && !is_foreign)
+        return true;
+
+    size_t open_foreign = 0; /* below one of its own, a node's text reads as it did */
+    tw_walk walk = {.root = node, .node = node, .into_templates = true};
+    for (; walk.node; tw_walk_next(document, &walk)) {
+        const tw_node_record *record = tw_record(document, walk.node);
+        if (is_foreign_element(record))
+            open_foreign = walk.leaving ? open_foreign - 1 : open_foreign + 1;
+        bool is_raw = record->type == TW_NODE_TEXT && walk.node != node &&
+                      tw_node_holds(document, record->parent) == TW_HOLDS_RAW_TEXT;
+        if (walk.leaving || !(is_raw || is_written_verbatim(record->type)))
+            continue;
+        tw_string text = tw_node_data(document, walk.node);
+        if (holders & holders_ended_by(text) ||
+            (is_raw && is_foreign && open_foreign == 0 && may_open_markup(text)))
+            return false;
+    }
+    return true;
+}
