@@ -79,6 +79,18 @@ static PyObject *decode_user_defined(tw_string bytes)
     return text;
 }
 
+/* The name of the handler for bytes that the codec refuses. tagwise/_recovery.py registers ours. */
+static const char *error_handler(tw_encoding encoding)
+{
+    py_unit unit = py_encoding_unit(encoding);
+    return unit == PY_UNIT_BYTE || unit == PY_UNIT_UTF16 ? "replace" : "tagwise.as_browsers_do";
+}
+
+PyObject *py_new_decoder(tw_encoding encoding)
+{
+    return PyCodec_IncrementalDecoder(codecs[encoding], error_handler(encoding));
+}
+
 PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding)
 {
     if (bytes.len == 0)
@@ -87,7 +99,8 @@ PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding)
         return PyUnicode_FromOrdinal(TW_REPLACEMENT_CHARACTER);
     if (encoding == TW_ENCODING_X_USER_DEFINED)
         return decode_user_defined(bytes);
-    return PyUnicode_Decode(bytes.data, (Py_ssize_t)bytes.len, codecs[encoding], "replace");
+    return PyUnicode_Decode(bytes.data, (Py_ssize_t)bytes.len, codecs[encoding],
+                            error_handler(encoding));
 }
 
 tw_encoding py_undeclared_encoding(tw_string bytes)

@@ -108,8 +108,10 @@ static bool map_bytes(character_map *map, PyObject *decoder, PyObject *decode, t
                              end == bytes.len ? Py_True : Py_False};
     PyObject *text = arguments[0] ? PyObject_Vectorcall(decode, arguments, 2, NULL) : NULL;
     Py_ssize_t len = text ? PyUnicode_GetLength(text) : -1;
-    bool is_malformed = len > 1 || (len == 1 && PyUnicode_READ_CHAR(text, 0) == 0xFFFD);
-    Py_ssize_t held = len < 0 ? -1 : is_malformed ? py_decoder_state(decoder, NULL) : 0;
+    /* A refused byte gives U+FFFD or the euro sign, and only once the decoder has seen the next. */
+    Py_UCS4 first = len == 1 ? PyUnicode_READ_CHAR(text, 0) : 0;
+    bool may_hold_more = len > 1 || first == TW_REPLACEMENT_CHARACTER || first == 0x20AC;
+    Py_ssize_t held = len < 0 ? -1 : may_hold_more ? py_decoder_state(decoder, NULL) : 0;
     if (len > 0 && held >= 0)
         note_characters(map, text, end - tw_min((size_t)held, end));
     Py_XDECREF(text);
@@ -121,7 +123,7 @@ static bool map_bytes(character_map *map, PyObject *decoder, PyObject *decode, t
 static bool map_characters(const py_source *source, character_map *map)
 {
     tw_string bytes = py_bytes_of(source->original);
-    PyObject *decoder = PyCodec_IncrementalDecoder(py_codec_name(source->encoding), "replace");
+    PyObject *decoder = py_new_decoder(source->encoding);
     PyObject *decode = decoder ? PyObject_GetAttrString(decoder, "decode") : NULL;
     bool ok = decode != NULL;
     if (ok && source->codec_state) {

@@ -108,6 +108,9 @@ bool py_encoding_keeps_ascii(tw_encoding encoding);
 /* A str, with U+FFFD for malformed bytes. */
 PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding);
 
+/* An incremental decoder that gives the same, for an encoding that has a codec. */
+PyObject *py_new_decoder(tw_encoding encoding);
+
 /* For bytes that declare none: UTF-8 if they are valid as such, and otherwise windows-1252. */
 tw_encoding py_undeclared_encoding(tw_string bytes);
 

@@ -130,7 +130,7 @@ static PyObject *run_decoder(py_stream *stream, tw_string bytes, bool flushes,
                              PyObject **codec_state)
 {
     if (!stream->decoder)
-        stream->decoder = PyCodec_IncrementalDecoder(py_codec_name(stream->encoding), "replace");
+        stream->decoder = py_new_decoder(stream->encoding);
     if (!stream->decoder)
         return NULL;
     PyObject *text = PyObject_CallMethod(stream->decoder, "decode", "y#O", bytes.data,

@@ -1,7 +1,6 @@
 """Reads HTML as the WHATWG standard says, and shows the markup as written."""
 
-from typing import Any
-
+from tagwise import _recovery  # noqa: F401  (it registers the error handler that _core names)
 from tagwise._core import (
     KERNEL,
     RAWTEXT_ELEMENTS,
@@ -73,6 +72,8 @@ __all__ = [
 
 TYPE_CHECKING = False  # type checkers go by the name, and `typing` is slow to import too
 if TYPE_CHECKING:
+    from typing import Any
+
     from tagwise.html_parser import HTMLParser
 else:
 
@@ -87,7 +88,7 @@ else:
 
 
 def _restore_document(
-    source: str | bytes, context: str | None, options: dict[str, Any]
+    source: str | bytes, context: str | None, options: "dict[str, Any]"
 ) -> Document:
     """What the pickle of a Document calls."""
     if context is None:

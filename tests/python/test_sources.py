@@ -108,6 +108,29 @@ def test_malformed_bytes_keep_offsets_in_order(name):
                 assert all(data[t.start : t.end] == b"<b>" for t in each if t.is_start("b"))
 
 
+@pytest.mark.parametrize(
+    ("name", "data", "text"),
+    [
+        ("windows-1252", b"\x81\x8d\x8f\x90\x9d", "\x81\x8d\x8f\x90\x9d"),
+        ("windows-874", b"\x81\xdb", "\x81\ufffd"),
+        ("EUC-JP", b"\xa9\xa1" + "あいう".encode("euc_jp"), "\ufffdあいう"),
+        ("EUC-JP", b"\x8f\xa1\xa1\x80\xa4\xa2\x8f", "\ufffd\ufffdあ\ufffd"),
+        ("Shift_JIS", b"\x85\x9fAB\x85A\x81", "\ufffdAB\ufffdA\ufffd"),
+        ("EUC-KR", b"\xc9\xa1\xb0\xa1\xb0", "\ufffd가\ufffd"),
+        ("Big5", b"\x81\xa1\xa4\x40\xa4", "\ufffd一\ufffd"),
+        ("GBK", b"\x805\x80\xd6\xd0\x80", "€5€中€"),
+        ("ISO-2022-JP", b"\x1b(", "\ufffd("),
+    ],
+)
+@pytest.mark.parametrize("tail", ["", "<b>", "<b>x</b><i>" + "y" * 20])
+def test_refused_bytes_take_nothing_with_them(name, data, text, tail):
+    data = b"<p>" + data + tail.encode()
+    expected = tokenize("<p>" + text + tail)
+    for tokens in tokenize(data, encoding=name), list(Tokenizer(Dribble(data), encoding=name)):
+        assert tokens == expected
+        assert all(data[t.start : t.end] == t.raw.encode() for t in tokens if t.name)
+
+
 def test_what_decides_the_encoding():
     def decided(data, **options):
         document = parse(data, **options)
@@ -194,7 +217,7 @@ def test_a_stream_settles_its_encoding_without_reading_to_the_end(codec):
 
 def test_a_long_str_with_an_emoji_is_read_whole():
     page = "😀" + "".join(f"<b>{'é' * (n % 7)}{n}\ud800</b>" for n in range(2000))
-    tokens = tagwise.tokenize(page)
+    tokens = tokenize(page)
     assert "".join(token.data for token in tokens) == "😀" + "".join(
         f"{'é' * (n % 7)}{n}\ufffd" for n in range(2000)
     )
