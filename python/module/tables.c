@@ -90,17 +90,25 @@ static bool check_found(tw_status status, const tw_found_tables *found)
     return status == TW_OK || py_raise(status, NULL);
 }
 
-static bool find_below(const py_node *node, PyObject *const *keywords,
-                       const tw_table_request *request, tw_found_tables *found)
+static bool find_below(const py_node *node, PyObject *const *keywords, tw_table_request request,
+                       tw_found_tables *found)
 {
     for (size_t i = 0; i < PY_PARSE_KEYWORD_COUNT; i++)
         if (py_is_given(keywords[i]) && keywords[i] != Py_False)
             return PyErr_Format(PyExc_TypeError, "a node is already parsed: give encoding, "
                                                  "scripting and the limits to parse()");
+    /* The source remembers its lines, which the core would count afresh for each node of a loop. */
+    request.counts_lines = false;
     PyThreadState *thread = py_begin_reading(node);
-    tw_status status = tw_find_tables_below(node->document->tree, node->id, request, found);
+    tw_status status = tw_find_tables_below(node->document->tree, node->id, &request, found);
     py_end_reading(node, thread);
-    return check_found(status, found);
+    bool ok = check_found(status, found);
+    for (size_t i = 0; ok && i < found->count; i++) {
+        uint64_t offset = tw_table_describe(found->items[i].table)->offset;
+        found->items[i].line = py_source_locate(node->document->source, offset).line;
+        ok = found->items[i].line != 0;
+    }
+    return ok;
 }
 
 static bool find_in_text(const py_source *source, const table_arguments *read,
@@ -130,8 +138,7 @@ static bool find_in_text(const py_source *source, const table_arguments *read,
 static bool find(PyObject *const *values, const table_arguments *read, tw_found_tables *found)
 {
     if (py_is_node(values[SOURCE]))
-        return find_below((py_node *)values[SOURCE], values + PARSE_KEYWORDS, &read->request,
-                          found);
+        return find_below((py_node *)values[SOURCE], values + PARSE_KEYWORDS, read->request, found);
     py_source *source = py_source_from(values[SOURCE], &read->options.source);
     bool ok = source && find_in_text(source, read, found);
     Py_XDECREF(source);

@@ -70,12 +70,22 @@ def records(table: Table) -> list[dict[str, str]]:
     return [dict(zip(keys, row, strict=True)) for row in _body(table)] if keys else []
 
 
+def _point_is_in_doubt(values: tuple[str, ...]) -> bool:
+    """A workbook shows 1.000 and 3.10 as written. As floats they may be other values."""
+    parts = [value.lstrip("-").split(".") for value in values if "." in value]
+    if all(len(whole) <= 3 and whole != "0" and len(rest) == 3 for whole, rest in parts):
+        return True  # thousands, perhaps
+    shortest = min(len(rest) for _, rest in parts)
+    return any(len(rest) > shortest and rest[-1] == "0" for _, rest in parts)  # 3.9 and 3.10
+
+
 def _typed(values: tuple[str, ...], decimal: str) -> tuple[Sequence[Any], str | None]:
     """A column's values and their dtype, by the rule that workbooks follow."""
     numbers = _numbers(values, decimal) or []
     kinds = set(map(type, numbers))
     if float in kinds:
-        return numbers, "float64"
+        in_doubt = not decimal and _point_is_in_doubt(values)
+        return (values, None) if in_doubt else (numbers, "float64")
     if int in kinds:
         return numbers, "int64" if len(kinds) == 1 else "Int64"
     return values, None

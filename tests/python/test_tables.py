@@ -231,6 +231,24 @@ def test_pandas_changes_no_other_value(cell):
     assert column("1", cell, "").tolist() == ["1", cell, ""]
 
 
+@pytest.mark.parametrize("cells", [["1.000", "-12.500", "950"], ["3.9", "3.10"]])
+def test_pandas_does_not_guess_at_thousands_or_versions(cells):
+    assert column(*cells).tolist() == cells
+    assert column(*cells, decimal=".").tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize(
+    "cells", [["1.000", "0.125"], ["1.0", "0.25"], ["1234.500"], ["2.50", "3"]]
+)
+def test_pandas_takes_a_point_that_is_in_no_doubt(cells):
+    assert column(*cells).tolist() == list(map(float, cells))
+
+
+def test_a_table_of_a_node_knows_its_line():
+    page = parse("\ufeff" + "<table><td>\xe9</table>\r\n" * 40)
+    assert [tables(node)[0].line for node in page.select("table")] == list(range(1, 41))
+
+
 def test_pandas_frames():
     table = tables(PAGE.replace("north/", "7"), links=True)[0]
     frame = table.to_pandas()
