@@ -4,6 +4,8 @@
 
 #include "source.h"
 
+#include <stdatomic.h>
+
 typedef struct py_document py_document;
 
 /* The core never frees a node before its document, so the number stays good through any edit. */
@@ -52,7 +54,8 @@ struct py_document {
     tw_node marker;       /* holds a place during an edit */
 
     /* The tree may be read while the GIL is held, or by a thread that is counted here. */
-    unsigned readers;
+    atomic_uint readers;
+    unsigned forks; /* of the process, when they were counted */
     unsigned waiting_edits;
 
     unsigned text_readings;

@@ -154,15 +154,37 @@ static bool (*const parts[])(PyObject *) = {
     py_add_rewrite,
 };
 
+/* The types and caches are the process's, so there is one module, and one interpreter has it. */
+static PyObject *create_module(PyObject *Py_UNUSED(spec), PyModuleDef *definition)
+{
+    static bool is_made;
+    const char *name = definition->m_name;
+    PyObject *of_interpreter = PyInterpreterState_GetDict(PyInterpreterState_Get());
+    if (!of_interpreter)
+        return PyErr_NoMemory();
+    PyObject *module = PyDict_GetItemString(of_interpreter, name);
+    if (module)
+        return Py_NewRef(module);
+    if (is_made)
+        return PyErr_Format(PyExc_ImportError,
+                            "tagwise can be loaded by only one interpreter in a process");
+
+    module = PyModule_New(name);
+    for (size_t i = 0; module && i < TW_COUNT_OF(parts); i++)
+        if (!parts[i](module))
+            Py_CLEAR(module);
+    if (module && PyDict_SetItemString(of_interpreter, name, module) < 0)
+        Py_CLEAR(module);
+    is_made = module != NULL;
+    return module;
+}
+
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void)
 {
+    static PyModuleDef_Slot slots[] = {{Py_mod_create, __extension__(void *) create_module}, {0}};
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tagwise._core",
-                                     .m_doc = "The C part of tagwise.", .m_size = -1};
-    PyObject *module = PyModule_Create(&definition);
-    for (size_t i = 0; module && i < TW_COUNT_OF(parts); i++)
-        if (!parts[i](module))
-            Py_CLEAR(module);
-    return module;
+                                     .m_doc = "The C part of tagwise.", .m_slots = slots};
+    return PyModuleDef_Init(&definition);
 }

@@ -1,6 +1,7 @@
 /* A node's text and markup. */
 #include "node.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include "str.h"
@@ -10,6 +11,22 @@
 
 typedef tw_status writer(const tw_document *tree, tw_node node, tw_buffer *out);
 
+static unsigned forks;
+
+static void count_fork(void)
+{
+    forks++;
+}
+
+/* The threads that were reading when the process forked do not exist in the child. */
+static void forget_lost_readers(py_document *document)
+{
+    if (document->forks != forks) {
+        document->forks = forks;
+        document->readers = document->waiting_edits = 0;
+    }
+}
+
 PyThreadState *py_begin_reading(const py_node *node)
 {
     py_document *document = node->document;
@@ -17,6 +34,7 @@ PyThreadState *py_begin_reading(const py_node *node)
     size_t size = node->id == TW_ROOT     ? document->source->text.len
                   : span.end > span.start ? (size_t)(span.end - span.start)
                                           : 0;
+    forget_lost_readers(document);
     document->readers++;
     /* This is quicker than parsing. A waiting edit goes first, or it might never have its turn. */
     return py_release_gil(document->waiting_edits ? 0 : size / 4);
@@ -24,8 +42,8 @@ PyThreadState *py_begin_reading(const py_node *node)
 
 void py_end_reading(const py_node *node, PyThreadState *thread)
 {
+    node->document->readers--; /* first, since at exit a daemon thread never gets the GIL back */
     py_take_gil(thread);
-    node->document->readers--;
 }
 
 static PyObject *write_string(PyObject *self, writer *write)
@@ -39,6 +57,7 @@ static PyObject *write_string(PyObject *self, writer *write)
 
 void py_begin_edit(py_document *document)
 {
+    forget_lost_readers(document);
     document->waiting_edits++;
     while (document->readers > 0) {
         PyThreadState *thread = PyEval_SaveThread();
@@ -166,5 +185,7 @@ static PyGetSetDef properties[] = {
 
 bool py_add_node_content(void)
 {
+    if (pthread_atfork(NULL, NULL, count_fork) != 0)
+        return PyErr_NoMemory();
     return py_extend_type(&py_node_type, methods, properties);
 }

@@ -15,7 +15,8 @@ typedef struct py_tokenizer {
      * NULL from each read until the next token. */
     py_source *source;
     uint64_t base;
-    uint64_t offset; /* the end of the last token */
+    uint64_t offset;  /* the end of the last token */
+    PyObject *errors; /* a list, once asked for; from then on the core hands each to it */
 } py_tokenizer;
 
 static bool is_idle(const py_tokenizer *self)
@@ -37,6 +38,7 @@ static bool is_ready(const py_tokenizer *self)
 static int tokenizer_traverse(PyObject *object, visitproc visit, void *arg)
 {
     Py_VISIT(((py_tokenizer *)object)->stream.file);
+    Py_VISIT(((py_tokenizer *)object)->errors);
     return 0;
 }
 
@@ -53,6 +55,7 @@ static void release(py_tokenizer *state)
     else
         tw_tokenizer_free(state->core);
     Py_XDECREF(state->source);
+    Py_XDECREF(state->errors);
     if (state->stream.file || state->stream.kind != PY_STREAM_UNREAD)
         py_stream_release(&state->stream);
 }
@@ -160,6 +163,16 @@ static bool read_more(py_tokenizer *self)
     return true;
 }
 
+static bool hand_over_errors(py_tokenizer *self)
+{
+    size_t count;
+    const tw_error *errors = tw_tokenizer_errors(self->core, &count);
+    bool ok = py_append_errors(self->errors, errors, count);
+    if (count > 0)
+        tw_tokenizer_clear_errors(self->core);
+    return ok;
+}
+
 static PyObject *wrap_token(py_tokenizer *self, const tw_token *token)
 {
     self->offset = token->span.end;
@@ -186,7 +199,7 @@ static PyObject *tokenizer_next(PyObject *object)
     for (;;) {
         const tw_token *token = tw_tokenizer_next_token(self->core);
         if (token)
-            return wrap_token(self, token);
+            return !self->errors || hand_over_errors(self) ? wrap_token(self, token) : NULL;
         tw_status status = tw_tokenizer_status(self->core);
         if (status == TW_LIMIT)
             return PyErr_Format(
@@ -249,14 +262,10 @@ static PyObject *get_errors(PyObject *object, void *Py_UNUSED(closure))
     py_tokenizer *self = (py_tokenizer *)object;
     PyObject *list = PyList_New(0);
     bool ok = list && is_ready(self);
-    if (ok) {
-        size_t count;
-        const tw_error *errors = tw_tokenizer_errors(self->core, &count);
-        ok = py_append_errors(list, errors, count);
-    }
-    if (!ok)
-        Py_CLEAR(list);
-    return list;
+    if (ok && !self->errors)
+        self->errors = Py_NewRef(list);
+    Py_XDECREF(list);
+    return ok && hand_over_errors(self) ? Py_NewRef(self->errors) : NULL;
 }
 
 static PyObject *clear_errors(PyObject *object, PyObject *Py_UNUSED(none))
@@ -265,6 +274,7 @@ static PyObject *clear_errors(PyObject *object, PyObject *Py_UNUSED(none))
     if (!is_ready(self))
         return NULL;
     tw_tokenizer_clear_errors(self->core);
+    Py_CLEAR(self->errors);
     Py_RETURN_NONE;
 }
 
@@ -288,7 +298,7 @@ static PyMethodDef methods[] = {
      "Sets the name, or None, whose end tag closes RCDATA, raw text and script data. Returns\n"
      "the tokenizer."},
     {"clear_errors", clear_errors, METH_NOARGS,
-     "clear_errors($self, /)\n--\n\nForgets the errors so far, to bound memory on a stream."},
+     "clear_errors($self, /)\n--\n\nStarts a new list of errors, to bound memory on a stream."},
     {0},
 };
 
@@ -296,7 +306,8 @@ static PyGetSetDef properties[] = {
     {"state", get_state, NULL,
      "How the next input is read: 'data', 'rcdata', 'rawtext', 'script-data', 'plaintext' or "
      "'cdata-section'."},
-    {"errors", get_errors, NULL, "A new list of the parse errors up to the last token."},
+    {"errors", get_errors, NULL,
+     "The list of the parse errors up to the last token. It grows as tokens are taken."},
     {"encoding", get_encoding, NULL,
      "The standard's name for the encoding of bytes. None for text, and until it is known."},
     {0},

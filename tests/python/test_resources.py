@@ -4,6 +4,7 @@ import contextlib
 import gc
 import io
 import pickle
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -132,3 +133,44 @@ def test_nothing_leaks(codec):
 
     before, after = counts(20), counts(100)
     assert after[0] - before[0] < 50 and after[1:] == before[1:]
+
+
+def run_python(program):
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode().split()
+
+
+def test_a_forked_child_can_edit_what_a_thread_was_reading():
+    program = """if True:
+        import os, signal, sys, threading, tagwise
+        page = tagwise.parse('<p>x' * 50_000)
+        def read():
+            while True:
+                page.html
+        sys.setswitchinterval(1000)  # so this thread runs only while the other is reading
+        threading.Thread(target=read, daemon=True).start()
+        for _ in range(5):
+            if os.fork() == 0:
+                signal.alarm(20)
+                page.body['id'] = 'a'
+                os._exit(0)
+            print(os.wait()[1], flush=True)
+        os._exit(0)
+    """
+    assert run_python(program) == ["0"] * 5
+
+
+def test_there_is_one_module_and_one_interpreter_has_it():
+    pytest.importorskip("_testcapi")
+    program = """if True:
+        import sys, _testcapi, tagwise
+        core = sys.modules.pop('tagwise._core')
+        import tagwise._core
+        print(sys.modules['tagwise._core'] is core, flush=True)
+        _testcapi.run_in_subinterp('''
+try: import tagwise
+except ImportError as error: print('one interpreter' in str(error), flush=True)''')
+        print(tagwise.parse('a').text)
+    """
+    assert run_python(program) == ["True", "True", "a"]

@@ -112,6 +112,17 @@ def test_content_states():
         tokenizer.set_state("nonsense")
 
 
+def test_asking_for_errors_at_each_token_copies_nothing():
+    source = "<a b b>&#0;</a x><!-->" * 300
+    tokenizer, unasked = Tokenizer(source), Tokenizer(source)
+    errors = tokenizer.errors
+    counts = [len(errors) for _ in tokenizer]
+    assert counts[:5] == [1, 2, 3, 4, 5] and tokenizer.errors is errors
+    assert list(unasked) and errors == unasked.errors
+    tokenizer.clear_errors()
+    assert (len(errors), tokenizer.errors) == (1200, [])
+
+
 def test_errors_come_as_their_tokens_do():
     tokenizer = Tokenizer("<p>\n<a b b>")
     next(tokenizer)
