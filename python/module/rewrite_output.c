@@ -127,12 +127,20 @@ static bool looks_wide(const py_source *source)
            tw_looks_wide(source->encoding, source->evidence, py_text_after_bom(source));
 }
 
-/* After an escape sequence that it does not know, Python's decoder takes the next ones for text.
- * What it then gives as markup, a browser may read as kanji. */
+/* After an escape sequence that the standard lacks, Python's decoder may take the next ones for
+ * text. What it then gives as markup a browser may read as kanji, and offsets are only rough. */
 static bool has_stray_escape(const py_source *part)
 {
-    return part->encoding == TW_ENCODING_ISO_2022_JP &&
-           memchr(part->text.data, PY_ESCAPE, part->text.len);
+    static const char known[][3] = {"(B", "(I", "(J", "$@", "$B"};
+    tw_string bytes = py_original_bytes(part);
+    for (size_t at = 0; part->encoding == TW_ENCODING_ISO_2022_JP && at < bytes.len; at++) {
+        bool is_stray = bytes.data[at] == PY_ESCAPE;
+        for (size_t i = 0; is_stray && i < TW_COUNT_OF(known); i++)
+            is_stray = !tw_has_at(bytes, at + 1, tw_string_of(known[i]));
+        if (is_stray)
+            return true;
+    }
+    return false;
 }
 
 bool py_patcher_apply(py_patcher *patcher, py_source *part, tw_changes changes, bool is_last,

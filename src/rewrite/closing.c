@@ -68,14 +68,18 @@ static end describe_end(const tw_rewriter *r, const tw_node_record *record, cons
 }
 
 /* Edits to raw text are each harmless, but together with the rest they may spell its end tag. */
-static void check_raw_content(tw_rewriter *r, tw_tag tag, uint64_t content_end, bool is_renamed)
+static void check_raw_content(tw_rewriter *r, tw_node element, tw_tag tag, uint64_t content_end,
+                              bool is_renamed)
 {
     tw_span content = {r->structure.raw.checked_from, content_end};
     tw_edit *edit = &r->edit;
     edit->scratch.len = 0;
     edit->span = tw_point(content.start);
-    if (tw_splicer_preview(&r->splicer, content, &edit->scratch) || is_renamed)
-        tw_rewriter_check(r, tw_check_raw_text(edit, tag));
+    if (!tw_splicer_preview(&r->splicer, content, &edit->scratch) && !is_renamed)
+        return;
+    tw_status status = tw_check_within(edit, r->document, tw_record(r->document, element)->parent,
+                                       tw_buffer_string(&edit->scratch));
+    tw_rewriter_check(r, status == TW_OK ? tw_check_raw_text(edit, tag) : status);
 }
 
 static void close_raw_text(tw_rewriter *r, tw_node element, const tw_plan *plan, end how)
@@ -84,7 +88,8 @@ static void close_raw_text(tw_rewriter *r, tw_node element, const tw_plan *plan,
     const tw_node_state *state = tw_state_of(r, element);
     bool is_renamed = plan->new_name.len > 0;
     if (s->raw.checked_from != TW_NOWHERE && !state->lacks_tag)
-        check_raw_content(r, is_renamed ? plan->new_tag : tw_record(r->document, element)->tag,
+        check_raw_content(r, element,
+                          is_renamed ? plan->new_tag : tw_record(r->document, element)->tag,
                           how.tag.start, is_renamed);
     if (!how.is_written && !state->lacks_tag)
         s->is_endless = s->raw.state == TW_STATE_PLAINTEXT || s->script_may_be_escaped;

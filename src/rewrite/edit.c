@@ -3,6 +3,7 @@
 
 #include "tokenizer/raw_text.h"
 #include "tree/elements.h"
+#include "tree/surroundings.h"
 
 void tw_edit_init(tw_edit *edit, const tw_allocator *allocator, const tw_scanner *scanner)
 {
@@ -252,6 +253,15 @@ void tw_edit_remove(tw_edit *edit)
 
 /* ---- Content ---- */
 
+tw_status tw_check_within(tw_edit *edit, const tw_document *document, tw_node parent,
+                          tw_string text)
+{
+    if (!tw_would_end_ancestor(document, parent, text))
+        return TW_OK;
+    return tw_edit_refuse(edit,
+                          "where scripts run, the new content would end the noscript around it");
+}
+
 tw_status tw_check_raw_text(tw_edit *edit, tw_tag element)
 {
     tw_status status = tw_try_raw_text(&edit->checker, element, &edit->scratch);
@@ -287,12 +297,14 @@ static tw_status check_new_text(tw_edit *edit, tw_string text)
 {
     if (edit->subject == TW_SUBJECT_COMMENT)
         return would_end_comment(text) ? tw_edit_refuse(edit, "the text would end the comment")
-                                       : TW_OK;
+                                       : tw_check_within(edit, edit->document, edit->node, text);
     if (edit->subject == TW_SUBJECT_ELEMENT && would_be_void(edit, tw_edit_tag(edit)))
         return refuse_for_void(edit);
     tw_state state = edited_state(edit);
     if (tw_syntax_in(state) == TW_SYNTAX_TEXT || state == TW_STATE_PLAINTEXT)
         return check_holds_text(edit, text);
+    if (tw_check_within(edit, edit->document, edit->record->parent, text) != TW_OK)
+        return TW_INVALID_ARGUMENT;
     edit->scratch.len = 0;
     tw_put(&edit->scratch, text);
     return tw_check_raw_text(edit, tw_edit_tag(edit));

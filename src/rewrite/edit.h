@@ -99,6 +99,10 @@ tw_status tw_edit_refuse(tw_edit *edit, const char *reason);
 /* Copies a string for as long as the edit lasts, unless it is not UTF-8. */
 tw_status tw_edit_keep(tw_edit *edit, tw_string text, tw_string *copy);
 
+/* Refuses raw text or a comment that would end `parent`, or an element around that. */
+tw_status tw_check_within(tw_edit *edit, const tw_document *document, tw_node parent,
+                          tw_string text);
+
 /* Refuses what is in `edit->scratch`, unless it would be all the content of a raw text element. */
 tw_status tw_check_raw_text(tw_edit *edit, tw_tag element);
 

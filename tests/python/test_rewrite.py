@@ -163,6 +163,7 @@ def test_edited_bytes_read_as_the_edited_text(codec):
         (b"<meta charset=sjis>\x81<b></b>a", {"b": ElementEdit.remove}, RewriteError, "malformed"),
         (b"\xfe\xff\xd8\0\0<\0b\0>\xdc\0", {"b": ElementEdit.unwrap}, RewriteError, "malformed"),
         (b"<meta charset=iso-2022-jp>\x1b \x1b$B<i>", {"i": mark}, RewriteError, "escape"),
+        (b"<meta charset=iso-2022-jp>\x1b(<i>\x1b(B", {"i": mark}, RewriteError, "escape"),
         (b"<meta charset=hz-gb-2312>", {"body": mark}, RewriteError, "replacement"),
         ("<p>abc".encode("utf-16-le"), {"body": mark}, RewriteError, "UTF-16"),
         ("<p>", {"p": "x"}, TypeError, "must be callable"),
@@ -175,6 +176,29 @@ def test_edited_bytes_read_as_the_edited_text(codec):
 def test_refusals(run, source, rules, error, words):
     with pytest.raises(error, match=words):
         run(source, rules)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"rules": {"style": lambda e: e.set_text("</noscript><img>")}},
+        {"rules": {"style": lambda e: e.append("script><img>")}},
+        {"text": {"style": lambda t: t.after("script><img>")}},
+        {"text": {"style": lambda t: t.set_text("</NOSCRIPT><img>")}},
+        {"comments": {None: lambda c: c.set_text("</noscript><img>")}},
+    ],
+)
+@pytest.mark.parametrize("start", ["<head>", "<body>"])
+def test_unescaped_text_cannot_end_a_noscript_around_it(run, start, rules):
+    content = "<link><style></no</style><!--a-->"
+    rules = {"rules": None, **rules}
+    with pytest.raises(RewriteError, match="end the noscript"):
+        run(f"{start}<noscript>{content}</noscript>", rules.pop("rules"), **rules)
+
+
+def test_elsewhere_it_may_name_one(run):
+    rules = {"script": lambda e: e.set_text("'</noscript>'")}
+    assert run("<noscript></noscript><script></script>", rules).endswith("'</noscript>'</script>")
 
 
 def test_limits(run):
