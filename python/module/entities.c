@@ -1,7 +1,7 @@
 /* decode() and escape().
  *
- * Both change a few ASCII characters and leave the rest, so they work on the str as it is stored:
- * a round trip through UTF-8 would take longer than the job. The core says what each becomes. */
+ * References are few, so decode() copies the str around them as it is stored: a round trip through
+ * UTF-8 would take longer than the job. The core says where each ends and what it stands for. */
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "entities/reference.h"
@@ -140,128 +140,20 @@ static PyObject *decode_string(PyObject *string, tw_context context)
 
 /* ---- Escaping ---- */
 
-enum { GROUP = 16, MOST_ESCAPED = 8, LONGEST_ESCAPE = 8 };
-
-/* What tw_escape() does to each character, all of those that it changes being below 0xFF. */
-typedef struct escapes {
-    uint8_t index[0x100]; /* in the arrays below, plus 1; or 0 */
-    uint8_t lengths[MOST_ESCAPED];
-    Py_UCS4 texts[3][MOST_ESCAPED][LONGEST_ESCAPE]; /* in each kind of str, by kind / 2 */
-} escapes;
-
-static escapes escapes_in[TW_IN_ATTRIBUTE + 1];
-
-static bool learn_escapes(tw_context context)
-{
-    escapes *table = &escapes_in[context];
-    *table = (escapes){0};
-    for (uint8_t c = 0, count = 0; c < 0xFF && count < MOST_ESCAPED; c++) {
-        char utf8[TW_UTF8_MAX];
-        tw_buffer out = py_borrow_buffer();
-        tw_escape(utf8, tw_utf8_encode(c, utf8), context, &out);
-        PyObject *string = py_finish_string(&out);
-        if (!string)
-            return false;
-        characters text = characters_of(string);
-        if (text.len > 1 || character_at(text, 0) != c) {
-            for (int kind = 1; kind <= PyUnicode_4BYTE_KIND; kind *= 2)
-                for (size_t i = 0; i < tw_min(text.len, LONGEST_ESCAPE); i++)
-                    PyUnicode_WRITE(kind, table->texts[kind / 2][count], i,
-                                    character_at(text, i) & (kind == 1 ? 0xFF : 0xFFFF));
-            table->lengths[count] = (uint8_t)text.len;
-            table->index[c] = ++count;
-        }
-        Py_DECREF(string);
-    }
-    return true;
-}
-
-/* A bit for each character to escape. Markup has too many for a branch on each to be predicted. */
-TW_INLINE unsigned find_in_group(const escapes *table, int kind, const char *from)
-{
-    unsigned found = 0;
-    for (int i = 0; i < GROUP; i++)
-        found |= (unsigned)(table->index[tw_min(PyUnicode_READ(kind, from, i), 0xFF)] != 0) << i;
-    return found;
-}
-
-/* Writes the first `len` characters of a group, of which `found` marks those to escape. It reads
- * two whole groups, and writes past its end. */
-TW_INLINE char *escape_group(const escapes *table, int kind, const char *from, size_t len,
-                             unsigned found, char *out)
-{
-    size_t done = 0;
-    for (; found; found &= found - 1) {
-        size_t at = (size_t)__builtin_ctz(found);
-        size_t which = table->index[PyUnicode_READ(kind, from, at)] - 1U;
-        memcpy(out, from + done * kind, (size_t)GROUP * kind);
-        out += (at - done) * kind;
-        memcpy(out, table->texts[kind / 2][which], (size_t)LONGEST_ESCAPE * kind);
-        out += table->lengths[which] * kind;
-        done = at + 1;
-    }
-    memcpy(out, from + done * kind, (size_t)GROUP * kind);
-    return out + (len - done) * kind;
-}
-
-/* Returns whether anything changed. */
-TW_INLINE bool escape_all(const escapes *table, characters text, tw_buffer *out)
-{
-    enum { STEP = 64 * GROUP };
-    const int kind = text.kind;
-    unsigned any = 0;
-    for (size_t at = 0; at < text.len;) {
-        if (!tw_buffer_room(out, (text.len - at + STEP * LONGEST_ESCAPE) * kind))
-            break;
-        char *end = out->data + out->len;
-        for (size_t stop = tw_min(at + STEP, text.len); at < stop; at += GROUP) {
-            const char *from = text.data + at * kind;
-            size_t len = GROUP;
-            Py_UCS4 padded[2 * GROUP];
-            if (TW_UNLIKELY(text.len - at < 2 * GROUP)) {
-                len = tw_min(text.len - at, GROUP);
-                from = memcpy(memset(padded, ' ', 2 * GROUP * kind), from, len * kind);
-            }
-            unsigned found = find_in_group(table, kind, from);
-            any |= found;
-            end = escape_group(table, kind, from, len, found, end);
-        }
-        out->len = (size_t)(end - out->data);
-    }
-    return any != 0;
-}
-
 static PyObject *escape_string(PyObject *string, tw_context context)
 {
-    const escapes *table = &escapes_in[context];
-    characters text = characters_of(string);
-    Py_UCS4 *wide = NULL;
-    if (text.kind == PyUnicode_1BYTE_KIND && memchr(text.data, '\0', text.len)) {
-        wide = PyUnicode_AsUCS4Copy(string); /* its U+FFFD does not fit a byte */
-        if (!wide)
-            return NULL;
-        text = (characters){PyUnicode_4BYTE_KIND, (const char *)wide, text.len};
-    }
+    py_utf8 utf8;
+    if (!py_utf8_from(string, "text", &utf8))
+        return NULL;
     tw_buffer out = py_borrow_buffer();
-    bool is_changed;
-    if (text.kind == PyUnicode_1BYTE_KIND)
-        is_changed =
-            escape_all(table, (characters){PyUnicode_1BYTE_KIND, text.data, text.len}, &out);
-    else if (text.kind == PyUnicode_2BYTE_KIND)
-        is_changed =
-            escape_all(table, (characters){PyUnicode_2BYTE_KIND, text.data, text.len}, &out);
-    else
-        is_changed =
-            escape_all(table, (characters){PyUnicode_4BYTE_KIND, text.data, text.len}, &out);
-    PyObject *result =
-        out.status != TW_OK ? PyErr_NoMemory()
-        : is_changed
-            ? PyUnicode_FromKindAndData(text.kind, out.data, (Py_ssize_t)(out.len >> text.kind / 2))
-            : PyUnicode_FromObject(string);
+    tw_status status = tw_escape(utf8.text.data, utf8.text.len, context, &out);
+    /* Each escape makes the text longer. A copy may have lost surrogates already. */
+    bool is_same = status == TW_OK && out.len == utf8.text.len && !utf8.copy;
+    py_utf8_release(&utf8);
+    if (!is_same)
+        return py_finish_string(&out);
     py_return_buffer(&out);
-    if (wide)
-        PyMem_Free(wide);
-    return result;
+    return PyUnicode_FromObject(string);
 }
 
 /* ---- Functions ---- */
@@ -308,7 +200,8 @@ static PyMethodDef functions[] = {
      "'?type=humidity&regcount=3'"},
     {"escape", PY_FUNCTION(escape), METH_FASTCALL | METH_KEYWORDS,
      "escape(text, *, attribute=False)\n--\n\n"
-     "Gives markup that reads back as `text`. With `attribute` it is safe between either quote.\n\n"
+     "Gives markup that reads back as `text`. With `attribute` it is safe between either quote.\n"
+     "NUL and surrogates, which HTML cannot hold, become U+FFFD.\n\n"
      "No escaping makes text safe in a script, a style sheet, a comment or an unquoted value.\n\n"
      ">>> tagwise.escape('a < \"b\"', attribute=True)\n"
      "'a &lt; &quot;b&quot;'"},
@@ -317,6 +210,5 @@ static PyMethodDef functions[] = {
 
 bool py_add_entities(PyObject *module)
 {
-    return learn_escapes(TW_IN_TEXT) && learn_escapes(TW_IN_ATTRIBUTE) &&
-           PyModule_AddFunctions(module, functions) == 0;
+    return PyModule_AddFunctions(module, functions) == 0;
 }

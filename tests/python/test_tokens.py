@@ -232,6 +232,7 @@ def test_escaping_in_a_string_of_any_width(other):
         "\xa0": "&nbsp;",
         "\r": "&#13;",
         "\0": "\ufffd",
+        "\ud800": "\ufffd",
     }
     in_attribute = {**in_text, '"': "&quot;", "'": "&#39;"}
     chance = random.Random(1)
