@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from tagwise._core import Table, _numbers
+from tagwise._urls import resolver_for
 
 if TYPE_CHECKING:
     from pandas import DataFrame  # type: ignore[import-untyped, import-not-found, unused-ignore]
@@ -37,21 +38,10 @@ def check_base(base: object) -> None:
         )
 
 
-def _join(base: str, link: str) -> str:
-    try:
-        return urljoin(base, link)
-    except ValueError:  # what is no URL stays as written
-        return link
-
-
 def resolve_links(links: list[list[str]], address: str | None, href: str) -> list[list[str]]:
     """Makes links absolute, given the page's address and the `href` of its `base` element."""
-    declared = _join(address or "", href.strip())
-    base = declared if _is_base(declared) else address
-    if not base:
-        return links
-    resolve = cache(lambda link: _join(base, link))
-    return [[link and resolve(link) for link in row] for row in links]
+    resolve = cache(resolver_for(address or "", href).resolve)  # the slots of a span share one
+    return [[link and (resolve(link) or link) for link in row] for row in links]
 
 
 def _body(table: Table) -> Iterable[Sequence[str]]:

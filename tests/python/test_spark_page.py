@@ -9,7 +9,8 @@ from urllib.parse import urljoin
 
 import pytest
 import tagwise
-from tagwise.spark import extract_page, page, urls
+from tagwise import _urls as urls
+from tagwise.spark import extract_page, page
 
 URL = "https://example.org/a/b/c?x=1#top"
 

@@ -249,6 +249,11 @@ def test_a_table_of_a_node_knows_its_line():
     assert [tables(node)[0].line for node in page.select("table")] == list(range(1, 41))
 
 
+def test_links_are_read_as_a_browser_reads_them():
+    page = "<base href='javascript:/a/'><table><td><a href='\\b\\c?'>1</a><td><a href=//[>2</a>"
+    assert tables(page, base="https://e.org/x/")[0].links == [["https://e.org/b/c?", "//["]]
+
+
 def test_pandas_frames():
     table = tables(PAGE.replace("north/", "7"), links=True)[0]
     frame = table.to_pandas()

@@ -4,8 +4,8 @@ import warnings
 from typing import NamedTuple
 
 import tagwise
+from tagwise._urls import resolver_for
 from tagwise.spark.common import MAX_PAGE_BYTES
-from tagwise.spark.urls import resolver_for
 
 # A small page can ask for any amount of output: by spans, by a long base, by links within links.
 OUTPUT_PER_PAGE_BYTE = 4
