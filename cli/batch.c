@@ -7,6 +7,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "budget.h"
+#include "io/large_pages.h"
 #include "io/source.h"
 #include "message.h"
 #include "parse.h"
@@ -403,6 +404,7 @@ static void run_job(worker *w)
     job->is_stdin = strcmp(path->name, "-") == 0;
     job->found = job->record_start.len = 0;
     job->out->status = TW_OK;
+    job->out->allocator = tw_large_page_allocator();
     w->failed = w->past_output_limit = w->doubt_reported = w->result.begun = false;
     w->bytes_read = w->result.passed_on = 0;
 

@@ -1,6 +1,7 @@
 #include "target.h"
 
 #include "base/buffer.h"
+#include "io/large_pages.h"
 #include "replace.h"
 
 #include <errno.h>
@@ -28,6 +29,7 @@ static bool is_gzipped(const cli_job *job, const rewrite_target *target)
 
 tw_buffer *rewrite_target_buffer(cli_job *job, rewrite_target *target)
 {
+    target->plain.allocator = tw_large_page_allocator();
     return target->in_place || is_gzipped(job, target) ? &target->plain : job->out;
 }
 

@@ -9,6 +9,7 @@
 bool py_read_parse_options(PyObject *const *values, py_parse_options *options)
 {
     *options = (py_parse_options){.parser = tw_parser_defaults()};
+    options->parser.allocator = tw_large_page_allocator();
     if (!values[0] && !values[1] && !values[2] && !values[3] && !values[4])
         return true;
     bool ok = py_read_encoding(values[0], &options->source.encoding) &&
