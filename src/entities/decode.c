@@ -21,25 +21,30 @@ static char *decode_valid(const tw_decoder *decoder, const tw_written *span, siz
     }
 }
 
-/* Replaces the ill-formed sequence at `at`, and goes on a character at a time while more follow
- * closely, as they do in text of another encoding. Returns how far it got. */
+/* Replaces the ill-formed sequence at `at`, and goes on a character at a time while more bytes past
+ * ASCII follow closely, as they do in text of another encoding. Returns how far it got. */
 static size_t replace_ill_formed(const tw_written *span, size_t at, tw_buffer *out)
 {
     enum { MOST_BYTES = 256, QUIET_BYTES = 8, GROWTH = 3 };
+    const uint64_t replacement = tw_load32("\xEF\xBF\xBD");
     size_t last = tw_min(at + MOST_BYTES, span->len);
-    if (!tw_buffer_room(out, (last - at) * GROWTH + TW_UTF8_MAX))
+    if (!tw_buffer_room(out, (last - at) * GROWTH + sizeof replacement))
         return span->len;
     const char *bytes = span->bytes;
     char *to = out->data + out->len;
     for (size_t end = at + 1; at < end && bytes[at] != '&' && bytes[at] != '\r' && bytes[at];) {
-        tw_utf8_char c = tw_utf8_decode(bytes + at, span->len - at);
-        at += c.len;
-        if (c.valid) {
+        if (TW_UNLIKELY(at + 1 < span->len && tw_utf8_is_continuation(bytes[at + 1]))) {
+            tw_utf8_char c = tw_utf8_decode(bytes + at, span->len - at);
             to += tw_utf8_encode(c.code_point, to);
-        } else {
-            to += tw_utf8_encode(TW_REPLACEMENT_CHARACTER, to);
-            end = tw_min(at + QUIET_BYTES, last);
+            at += c.len;
+            continue;
         }
+        /* A byte alone is ASCII or ill-formed. A branch on which would miss at every word. */
+        uint64_t byte = (unsigned char)bytes[at++];
+        uint64_t if_ill_formed = 0 - (byte >> 7);
+        tw_store64(to, (replacement & if_ill_formed) | (byte & ~if_ill_formed));
+        to += 1 + ((GROWTH - 1) & if_ill_formed);
+        end = tw_max(end, tw_min(at + QUIET_BYTES, last) & if_ill_formed);
     }
     out->len = (size_t)(to - out->data);
     return at;

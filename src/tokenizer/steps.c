@@ -231,7 +231,10 @@ tw_stops tw_lane_any_attributes(tw_lane *lane, size_t at, tw_stops stop, tw_attr
             lane->found_count = (uint32_t)(next - first);
             return tw_first_stop_from(in.stop, at);
         }
-        if (at == in.at || next == lane->attributes + TW_BATCH_ATTRIBUTES ||
+        /* Minifiers leave out the space after a quote. That is only a parse error. */
+        bool is_apart =
+            at > in.at || (!lane->decoder.log && (bytes[at - 1] == '"' || bytes[at - 1] == '\''));
+        if (!is_apart || next == lane->attributes + TW_BATCH_ATTRIBUTES ||
             !read_any_attribute(lane, &in, at, first, &names, next))
             return NULL;
     }
