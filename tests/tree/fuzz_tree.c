@@ -41,7 +41,8 @@ static void check_kernels_agree(const char *context, tw_string html, random_sour
     dump_document(quick, &actual);
     assert_same_bytes(actual, expected);
     check_outputs(quick);
-    check_random_edits(quick, random, EDITS);
+    if (!scripting) /* its copy would serialize `noscript` differently */
+        check_random_edits(quick, random, EDITS);
     tw_buffer_free(&expected);
     tw_buffer_free(&actual);
     tw_document_free(plain);
