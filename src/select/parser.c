@@ -356,14 +356,13 @@ static bool forgive(tw_selector_parser *p, const tw_selector_parser *before,
     if (!p->forgiven.message)
         p->forgiven = p->error;
     p->status = TW_OK;
-    p->at = before->at;
     p->tests.count = before->tests.count;
     p->scope_count = before->scope_count;
     p->nesting = before->nesting;
     p->selector->compounds.count = selector_before->compounds.count;
     p->selector->slots.count = selector_before->slots.count;
     p->selector->looks_ahead = selector_before->looks_ahead;
-    tw_css_skip_alternative(p);
+    tw_css_skip_alternative(p, before->at);
     return true;
 }
 

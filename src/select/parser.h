@@ -50,8 +50,9 @@ bool tw_css_accept(tw_selector_parser *p, char c);
 void tw_css_skip_comments(tw_selector_parser *p);
 /* Passes whitespace and comments, and says whether there was whitespace. */
 bool tw_css_skip_space(tw_selector_parser *p);
-/* Passes everything up to the next comma or closing parenthesis outside brackets and strings. */
-void tw_css_skip_alternative(tw_selector_parser *p);
+/* Passes the rest of the alternative that began at `start`, up to the next comma or closing
+ * parenthesis outside brackets and strings. */
+void tw_css_skip_alternative(tw_selector_parser *p, size_t start);
 
 bool tw_css_at_identifier(const tw_selector_parser *p);
 /* These decode escapes. Results live in the selector's arena. `missing` is the error to give. */

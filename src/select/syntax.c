@@ -70,26 +70,33 @@ bool tw_css_skip_space(tw_selector_parser *p)
     return found;
 }
 
-void tw_css_skip_alternative(tw_selector_parser *p)
+void tw_css_skip_alternative(tw_selector_parser *p, size_t start)
 {
+    /* Reading any part twice would take time exponential in the nesting. */
+    size_t reached = p->at;
     size_t open_brackets = 0;
+    uint64_t square = 0; /* a bit for each of the innermost of those */
     int quote = 0;
-    for (;; p->at++) {
+    for (p->at = start;; p->at++) {
         if (!quote)
             tw_css_skip_comments(p);
         int c = tw_css_peek(p, 0);
-        if (c == TW_END_OF_SELECTOR || (!quote && open_brackets == 0 && (c == ',' || c == ')')))
+        bool may_end = !quote && open_brackets == 0 && p->at >= reached;
+        if (c == TW_END_OF_SELECTOR || (may_end && (c == ',' || c == ')')))
             return;
-        if (c == '\\' && tw_css_peek(p, 1) != TW_END_OF_SELECTOR)
+        if (c == '\\' && tw_css_peek(p, 1) != TW_END_OF_SELECTOR) {
             p->at++;
-        else if (quote)
+        } else if (quote) {
             quote = c == quote ? 0 : quote;
-        else if (c == '"' || c == '\'')
+        } else if (c == '"' || c == '\'') {
             quote = c;
-        else if (c == '(' || c == '[')
+        } else if (c == '(' || c == '[') {
             open_brackets++;
-        else if ((c == ')' || c == ']') && open_brackets > 0)
+            square = square << 1 | (c == '[');
+        } else if (open_brackets > 0 && c == (square & 1 ? ']' : ')')) {
             open_brackets--;
+            square >>= 1;
+        }
     }
 }
 

@@ -82,6 +82,26 @@ static void is_drops_a_bad_alternative_and_says_so(void **state)
     assert_null(error.message);
 }
 
+static void a_bracket_closes_only_its_own_kind(void **state)
+{
+    (void)state;
+    search s =
+        search_begin(TW_LITERAL("<a></a><b></b><i></i>"), ":is(:is(], a)!, [), i], b)", false);
+    tw_nodes matches = search_all(s);
+    assert_int_equal(matches.count, 1);
+    assert_true(tw_node_is(s.document, matches.items[0], "b"));
+    search_end(s);
+
+    /* If each level read the rest again, this would never end. */
+    tw_buffer text = {0};
+    append_repeated(&text, ":is(], ", 100);
+    assert_int_equal(compile(bytes_of_buffer(text), NULL), TW_LIMIT);
+    text.len = 0;
+    append_repeated(&text, ":is(], ", 32);
+    assert_int_equal(compile(bytes_of_buffer(text), NULL), TW_INVALID_ARGUMENT);
+    tw_buffer_free(&text);
+}
+
 static void limits_bound_the_stack(void **state)
 {
     (void)state;
@@ -149,6 +169,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_are_found_where_they_are),
         cmocka_unit_test(is_drops_a_bad_alternative_and_says_so),
+        cmocka_unit_test(a_bracket_closes_only_its_own_kind),
         cmocka_unit_test(limits_bound_the_stack),
         cmocka_unit_test(any_text_compiles_or_gets_a_fault_within_it),
     };
