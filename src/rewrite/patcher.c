@@ -61,6 +61,19 @@ static void follow_shifts(tw_string bytes, tw_shift *state)
         at--;
 }
 
+/* A line break among characters other than ASCII is malformed. Some decoders, ICU among them, go
+ * back to ASCII there, so the state is unknown until the next escape sequence. */
+static void follow_input_shifts(tw_string bytes, tw_shift_states *shifts)
+{
+    for (size_t at = 0; at < bytes.len; at++) {
+        if (read_shift(bytes, at, &shifts->input))
+            shifts->is_input_unknown = false;
+        else if (bytes.data[at] == '\n' || bytes.data[at] == '\r')
+            shifts->is_input_unknown |=
+                shifts->input.bytes[1] == '$' || shifts->input.bytes[2] == 'I';
+    }
+}
+
 static void write_waiting_shift(tw_shift_states *shifts, tw_buffer *out)
 {
     if (!shifts->is_waiting)
@@ -103,6 +116,8 @@ static bool may_continue_character(const tw_patch *p, unsigned char byte)
 
 static void write_patch_bytes(tw_patch *p, tw_string bytes, tw_shift start, tw_buffer *out)
 {
+    if (p->at.at_seam && p->at.shifts.is_input_unknown)
+        refuse_patch(p, "and an edit would follow a line that does not end in ASCII");
     if (bytes.len == 0)
         return;
     if (p->at.at_seam && p->at.after_malformed && may_continue_character(p, bytes.data[0]))
@@ -120,7 +135,7 @@ static void pass_original_bytes(tw_patch *p, size_t len, tw_buffer *copy_to)
     if (copy_to)
         write_patch_bytes(p, bytes, p->at.shifts.input, copy_to);
     if (p->at.encoding == TW_ENCODING_ISO_2022_JP)
-        follow_shifts(bytes, &p->at.shifts.input);
+        follow_input_shifts(bytes, &p->at.shifts);
     p->rest = tw_after(p->rest, len);
 }
 

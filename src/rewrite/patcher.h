@@ -29,6 +29,7 @@ typedef struct tw_shift_states {
     tw_shift output;  /* in force after the bytes written */
     tw_shift waiting; /* ended the last bytes, and is held back: two in a row are an error */
     bool is_waiting;
+    bool is_input_unknown;
 } tw_shift_states;
 
 typedef struct tw_patch_progress {

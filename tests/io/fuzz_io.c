@@ -15,10 +15,13 @@ static void check_links(tw_string input)
     tw_status status = tw_url_new(take_line(&input), &base);
     assert_int_equal(status, base ? TW_OK : TW_INVALID_ARGUMENT);
     tw_string link = take_line(&input);
+    link.len = tw_min(link.len, 1000); /* within the limits of url.h */
     tw_buffer once = {0}, twice = {0};
     assert_int_equal(tw_url_resolve(base, link, &once), TW_OK);
     assert_int_equal(tw_url_resolve(base, tw_buffer_string(&once), &twice), TW_OK);
-    assert_same_bytes(twice, once);
+    const char *colon = once.len > 0 ? memchr(once.data, ':', once.len) : NULL;
+    if (colon && tw_has_at(tw_buffer_string(&once), (size_t)(colon - once.data), TW_LITERAL("://")))
+        assert_same_bytes(twice, once); /* with no host, "https:/a" would be relative again */
     if (!tw_equal(tw_buffer_string(&once), link))
         for (size_t i = 0; i < once.len; i++)
             assert_in_range(once.data[i], '!', '~');
@@ -92,19 +95,28 @@ static bool edit_file(tw_encoding encoding, tw_string file, size_t chunk_len, bo
     return status == TW_OK;
 }
 
-/* In ISO-2022-JP two escape sequences in a row read as U+FFFD, which an edit there drops. */
-static bool has_empty_shift(tw_string file)
+/* Malformed bytes that an edit beside them leaves alone, but which then read a little differently:
+ * two escape sequences in a row, and half of a four-byte character before a tag or the end. */
+static bool is_read_by_what_follows(tw_encoding encoding, tw_string file)
 {
-    for (size_t at = 0; at + 3 < file.len; at++)
-        if (file.data[at] == '\x1B' && file.data[at + 3] == '\x1B')
+    bool is_gb = encoding == TW_ENCODING_GB18030 || encoding == TW_ENCODING_GBK;
+    for (size_t at = 0; at + 1 < file.len; at++) {
+        const char *next = file.data + at;
+        size_t left = file.len - at;
+        if (encoding == TW_ENCODING_ISO_2022_JP && left > 3 && next[0] == '\x1B' &&
+            next[3] == '\x1B')
             return true;
+        if (is_gb && (unsigned char)next[0] > 0x80 && tw_is_digit(next[1]) &&
+            (left <= 3 || next[2] == '<' || next[3] == '<'))
+            return true;
+    }
     return false;
 }
 
 /* The patched file must read as the edited text, wherever chunks end. */
 static void check_patching(tw_encoding encoding, tw_string file, random_source *random)
 {
-    if (encoding == TW_ENCODING_ISO_2022_JP && has_empty_shift(file))
+    if (is_read_by_what_follows(encoding, file))
         return;
     tw_buffer expected = {0}, patched = {0};
     if (edit_file(encoding, file, file.len, true, &expected) &&

@@ -186,6 +186,12 @@ def test_malformed_bytes_do_not_swallow_an_edit(tagwise, label, page):
     assert "join malformed bytes" in result.err
 
 
+def test_an_edit_where_the_shift_state_is_unknown_is_refused(tagwise):
+    edit = ["rewrite", "--encoding", "iso-2022-jp", "-s", "p", "--append", "x"]
+    assert "does not end in ASCII" in tagwise(*edit, input=b"<p>\x1b$BF|\n</p>", status=2).err
+    assert tagwise(*edit, input=b"<p>\x1b$BF|\n\x1b(Ba</p>").stdout.endswith(b"ax</p>")
+
+
 def test_a_stream_whose_encoding_shows_late(tagwise):
     page = b"<a>" + b"<br>" * 100_000 + b"\xe9"
     assert tagwise("rewrite", "--stream", *SET, input=page).stdout == b'<a x="1">' + page[3:]
