@@ -224,80 +224,70 @@ static PyObject *splice_unconverted(const py_source *source, size_t skipped, tw_
     return result;
 }
 
-/* What the changes do to a str. */
-typedef struct str_plan {
-    int64_t (*cuts)[2]; /* the span of each, in characters */
-    Py_ssize_t len;
-    Py_UCS4 widest;
-    bool may_narrow; /* the widest character may be among those that are cut */
-} str_plan;
+/* A change, in characters. */
+typedef struct str_change {
+    int64_t start, end;
+    PyObject *text;
+} str_change;
 
-static bool plan_str(py_source *source, size_t skipped, tw_changes changes, str_plan *plan)
+static bool read_change(py_source *source, size_t skipped, const tw_splice *splice,
+                        str_change *change)
 {
-    for (size_t i = 0; i < changes.count; i++) {
-        tw_span span = changes.items[i].span;
-        int64_t start = py_source_offset(source, span.start + skipped);
-        int64_t end = start < 0 || span.end == span.start
-                          ? start
-                          : py_source_offset(source, span.end + skipped);
-        if (end < 0)
-            return false;
-        plan->cuts[i][0] = start;
-        plan->cuts[i][1] = end;
-        plan->len -= end - start;
-        plan->may_narrow |= (uint64_t)(end - start) != span.end - span.start;
-        for (tw_string text = changes.items[i].text; text.len > 0; plan->len++) {
-            tw_utf8_char c = tw_utf8_decode(text.data, text.len);
-            plan->widest = Py_MAX(plan->widest, c.code_point);
-            text = tw_after(text, c.len);
-        }
+    change->start = change->end = py_source_offset(source, splice->span.start + skipped);
+    if (change->start >= 0 && splice->span.end > splice->span.start)
+        change->end = py_source_offset(source, splice->span.end + skipped);
+    change->text = change->end >= 0 ? py_string(splice->text) : NULL;
+    return change->text != NULL;
+}
+
+/* Nothing else holds `to`, and it is long and wide enough, so this cannot fail. */
+static void append_characters(PyObject *to, Py_ssize_t *len, PyObject *from, int64_t start,
+                              int64_t end)
+{
+    *len += PyUnicode_CopyCharacters(to, *len, from, start, end - start);
+}
+
+static PyObject *build_str(PyObject *original, const str_change *changes, size_t count)
+{
+    Py_ssize_t len = PyUnicode_GET_LENGTH(original);
+    Py_UCS4 widest = PyUnicode_MAX_CHAR_VALUE(original);
+    for (const str_change *change = changes; change < changes + count; change++) {
+        len += PyUnicode_GET_LENGTH(change->text) - (change->end - change->start);
+        widest = Py_MAX(widest, PyUnicode_MAX_CHAR_VALUE(change->text));
     }
-    return true;
-}
-
-/* Returns the length of `to` that is then written. */
-static Py_ssize_t copy_characters(PyObject *to, Py_ssize_t written, PyObject *from, int64_t start,
-                                  int64_t end)
-{
-    /* Nothing else holds `to`, and it is long and wide enough, so this cannot fail. */
-    return written + PyUnicode_CopyCharacters(to, written, from, start, end - start);
-}
-
-static PyObject *build_str(PyObject *original, tw_changes changes, const str_plan *plan)
-{
-    PyObject *result = PyUnicode_New(plan->len, plan->widest);
+    PyObject *result = PyUnicode_New(len, widest);
     if (!result)
         return NULL;
-    int kind = PyUnicode_KIND(result);
-    void *data = PyUnicode_DATA(result);
-    Py_ssize_t written = 0;
+    len = 0;
     int64_t at = 0;
-    for (size_t i = 0; i < changes.count; i++) {
-        written = copy_characters(result, written, original, at, plan->cuts[i][0]);
-        for (tw_string text = changes.items[i].text; text.len > 0; written++) {
-            tw_utf8_char c = tw_utf8_decode(text.data, text.len);
-            PyUnicode_WRITE(kind, data, written, c.code_point);
-            text = tw_after(text, c.len);
-        }
-        at = plan->cuts[i][1];
+    for (const str_change *change = changes; change < changes + count; change++) {
+        append_characters(result, &len, original, at, change->start);
+        append_characters(result, &len, change->text, 0, PyUnicode_GET_LENGTH(change->text));
+        at = change->end;
     }
-    copy_characters(result, written, original, at, PyUnicode_GET_LENGTH(original));
-    if (plan->may_narrow) /* a str must be of the narrowest kind that holds it */
-        Py_SETREF(result, PyUnicode_FromKindAndData(kind, data, plan->len));
+    append_characters(result, &len, original, at, PyUnicode_GET_LENGTH(original));
     return result;
 }
 
 static PyObject *splice_str(py_source *source, size_t skipped, tw_changes changes)
 {
-    str_plan plan = {calloc(changes.count, sizeof *plan.cuts),
-                     PyUnicode_GET_LENGTH(source->original),
-                     PyUnicode_MAX_CHAR_VALUE(source->original)};
-    if (!plan.cuts)
+    str_change *list = calloc(changes.count, sizeof *list);
+    if (!list)
         return PyErr_NoMemory();
-    PyObject *result = plan_str(source, skipped, changes, &plan)
-                           ? build_str(source->original, changes, &plan)
-                           : NULL;
-    free(plan.cuts);
+    size_t read = 0;
+    bool cuts_only_ascii = true;
+    for (; read < changes.count && read_change(source, skipped, &changes.items[read], &list[read]);
+         read++) {
+        tw_span cut = changes.items[read].span;
+        cuts_only_ascii &= (uint64_t)(list[read].end - list[read].start) == cut.end - cut.start;
+    }
+    PyObject *result = read == changes.count ? build_str(source->original, list, read) : NULL;
+    for (size_t i = 0; i < read; i++)
+        Py_DECREF(list[i].text);
+    free(list);
+    if (result && !cuts_only_ascii) /* a str must be of the narrowest kind that holds it */
+        Py_SETREF(result, PyUnicode_FromKindAndData(PyUnicode_KIND(result), PyUnicode_DATA(result),
+                                                    PyUnicode_GET_LENGTH(result)));
     return result;
 }
 
