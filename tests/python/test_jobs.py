@@ -156,7 +156,7 @@ def test_no_objects_leak():
         for _ in range(30):
             work()
         gc.collect()
-        sys._clear_type_cache()
+        getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()
         return tracemalloc.get_traced_memory()[0]
 
     tracemalloc.start()

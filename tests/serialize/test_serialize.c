@@ -165,6 +165,36 @@ static void raw_text_must_not_end_its_element(void **state)
     tw_document_free(document);
 }
 
+static void unescaped_text_must_not_act_on_its_surroundings(void **state)
+{
+    (void)state;
+    tw_document *document =
+        fragment(TW_LITERAL("<noscript><!----></noscript><svg><desc></desc></svg>"
+                            "<p><style></noscript></style></p>"),
+                 false);
+    tw_node noscript = tw_node_first_child(document, tw_document_root(document));
+    tw_node comment = tw_node_first_child(document, noscript);
+    tw_node svg = tw_node_next_sibling(document, noscript);
+    tw_node desc = tw_node_first_child(document, svg);
+    tw_node p = tw_node_next_sibling(document, svg);
+    tw_node style = tw_node_first_child(document, p);
+    assert_int_equal(tw_node_check_text(document, comment, TW_LITERAL("</title></no")), TW_OK);
+    assert_int_equal(tw_node_check_text(document, comment, TW_LITERAL("</NoScript>")),
+                     TW_INVALID_ARGUMENT);
+    assert_false(tw_node_fits_under(document, noscript, p));
+    assert_false(tw_node_fits_under(document, svg, p));
+    assert_true(tw_node_fits_under(document, svg, comment));
+    assert_true(tw_node_fits_under(document, noscript, desc));
+    assert_true(tw_node_fits_under(document, desc, p));
+
+    assert_int_equal(tw_node_insert(document, desc, p, TW_NO_NODE), TW_OK);
+    assert_true(tw_node_fits_under(document, svg, desc));
+    assert_int_equal(tw_node_check_text(document, style, TW_LITERAL("<b>")), TW_OK);
+    assert_int_equal(tw_node_insert(document, svg, style, TW_NO_NODE), TW_OK);
+    assert_int_equal(tw_node_check_text(document, style, TW_LITERAL("<b>")), TW_INVALID_ARGUMENT);
+    tw_document_free(document);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -174,6 +204,7 @@ int main(void)
         cmocka_unit_test(escaping_is_right_at_every_place),
         cmocka_unit_test(the_deepest_tree_needs_no_stack),
         cmocka_unit_test(raw_text_must_not_end_its_element),
+        cmocka_unit_test(unescaped_text_must_not_act_on_its_surroundings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
