@@ -132,14 +132,22 @@ static tw_status parse(tw_string location, tw_string scheme, tw_buffer *repaired
 {
     if (location.len > MAX_LINK_BYTES)
         return TW_INVALID_ARGUMENT;
-    put_repaired(repaired, location, tw_equal_ignoring_case(scheme, TW_LITERAL("file")));
+    bool is_file = tw_equal_ignoring_case(scheme, TW_LITERAL("file"));
+    put_repaired(repaired, location, is_file);
     if (repaired->status != TW_OK)
         return repaired->status;
     tw_string text = tw_buffer_string(repaired);
     int result = uriParseSingleUriExA(uri, text.data, text.data + text.len, NULL);
-    if (result == URI_SUCCESS)
-        return TW_OK;
-    return result == URI_ERROR_MALLOC ? TW_NO_MEMORY : TW_INVALID_ARGUMENT;
+    if (result != URI_SUCCESS)
+        return result == URI_ERROR_MALLOC ? TW_NO_MEMORY : TW_INVALID_ARGUMENT;
+    /* Resolved against "https://", a link's first segment would be read as its host. */
+    bool needs_host =
+        default_port(scheme) && !is_file && (uri->scheme.first || uri->hostText.first);
+    if (needs_host && range_text(uri->hostText).len == 0) {
+        uriFreeUriMembersA(uri);
+        return TW_INVALID_ARGUMENT;
+    }
+    return TW_OK;
 }
 
 static void free_storage(tw_url *url)

@@ -83,6 +83,9 @@ static void the_first_base_element_counts(void **state)
         {"<base target=_top><base href=../b/><base href=/c/>", "https://h.org/b/x"},
         {"<p><base href=//o.org>", "https://o.org/x"},
         {"<base href=javascript:0>", "https://h.org/a/x"},
+        {"<base href=https://>", "https://h.org/a/x"},
+        {"<base href=//>", "https://h.org/a/x"},
+        {"<base href=http:/b>", "https://h.org/a/x"},
         {"<template><base href=/t/></template><svg><base href=/s/ />", "https://h.org/a/x"},
     };
     tw_url *address = url_of("https://h.org/a/page");
