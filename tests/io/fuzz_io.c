@@ -7,8 +7,6 @@
 #include "tagwise/io/patch.h"
 #include "tagwise/io/url.h"
 
-#include <stdlib.h>
-
 static void check_links(tw_string input)
 {
     tw_url *base;
@@ -21,7 +19,7 @@ static void check_links(tw_string input)
     assert_int_equal(tw_url_resolve(base, tw_buffer_string(&once), &twice), TW_OK);
     const char *colon = once.len > 0 ? memchr(once.data, ':', once.len) : NULL;
     if (colon && tw_has_at(tw_buffer_string(&once), (size_t)(colon - once.data), TW_LITERAL("://")))
-        assert_same_bytes(twice, once); /* with no host, "https:/a" would be relative again */
+        assert_same_bytes(twice, once); /* with no host, "file:/a" would be relative again */
     if (!tw_equal(tw_buffer_string(&once), link))
         for (size_t i = 0; i < once.len; i++)
             assert_in_range(once.data[i], '!', '~');
@@ -122,9 +120,6 @@ static void check_patching(tw_encoding encoding, tw_string file, random_source *
     if (edit_file(encoding, file, file.len, true, &expected) &&
         edit_file(encoding, file, random_chunk_len(random, file), false, &patched)) {
         tw_buffer actual = decode(encoding, tw_buffer_string(&patched));
-        if (getenv("TAGWISE_SHOW_EDITS"))
-            print_bytes(tw_encoding_name(encoding), file),
-                print_bytes("patched", tw_buffer_string(&patched));
         assert_same_bytes(actual, expected);
         if (encoding != TW_ENCODING_UTF_8)
             check_utf8(tw_buffer_string(&actual));

@@ -7,8 +7,6 @@
 #include "script.h"
 #include "tagwise/serialize.h"
 
-#include <stdlib.h>
-
 typedef struct trial {
     tw_string choices;
     tw_string value; /* valid UTF-8 */
@@ -51,6 +49,7 @@ static tw_status keep_text(void *context, tw_edit *edit)
 
 static tw_status keep_element(void *context, tw_edit *edit)
 {
+    (void)context;
     tw_buffer terminated = {0};
     tw_string name, value;
     for (size_t i = 0; tw_edit_attribute_at(edit, i, &name, &value); i++) {
@@ -59,7 +58,6 @@ static tw_status keep_element(void *context, tw_edit *edit)
         assert_int_equal(tw_edit_set_attribute(edit, terminated.data, value), TW_OK);
     }
     tw_buffer_free(&terminated);
-    (void)context;
     return TW_OK;
 }
 
@@ -106,8 +104,6 @@ static script choose_script(trial *t, bool with_leaves)
         append_format(&text, "%s",
                       *target ? CHOOSE_ITEM(t, leaf_edits) : CHOOSE_ITEM(t, element_edits));
     } while (++edits < 4 && t->choices.len > 0);
-    if (getenv("TAGWISE_SHOW_EDITS"))
-        print_bytes(text.data, t->page);
     script rules = script_new(text.data);
     tw_buffer_free(&text);
     return rules;
@@ -208,9 +204,6 @@ static outcome markup_after(const char *selector, bool on_comments, insertion wh
 
     outcome markup = {rewritten.status};
     watch_tokens(tw_buffer_string(&rewritten.out), list_markup, &markup.out);
-    if (getenv("TAGWISE_SHOW_EDITS"))
-        print_error("%s %d %d\n", selector, on_comments, (int)what.how),
-            print_bytes("out", tw_buffer_string(&rewritten.out));
     tw_buffer_free(&rewritten.out);
     return markup;
 }
