@@ -1,6 +1,8 @@
 /* Following the parser's events, for the edits that depend on them. */
 #include "rewrite/structure.h"
 
+#include "base/utf8.h"
+
 enum { BUFFER_COUNT = 5 };
 
 static void list_buffers(tw_structure *s, tw_buffer *buffers[BUFFER_COUNT])
@@ -216,6 +218,14 @@ static void continue_original(tw_rewriter *r, tw_node clone, const tw_token *tok
     }
 }
 
+/* With no token to follow, the elements that the end implies come after a byte order mark. */
+static void pass_lone_bom(tw_rewriter *r, const tw_token *end)
+{
+    if (!r->options.keep_bom && r->splicer.written == 0 && end->span.end >= TW_BOM_BYTES &&
+        tw_string_is(tw_splicer_source(&r->splicer, (tw_span){0, TW_BOM_BYTES}), TW_BOM))
+        r->structure.last_token_end = TW_BOM_BYTES;
+}
+
 static void structure_on_opened(void *context, tw_node element, const tw_token *token)
 {
     tw_rewriter *r = context;
@@ -228,6 +238,8 @@ static void structure_on_opened(void *context, tw_node element, const tw_token *
             continue_original(r, element, token);
         return;
     }
+    if (token->type == TW_TOKEN_EOF && r->structure.last_token_end == 0)
+        pass_lone_bom(r, token);
     tw_settle_opening(r, token->span.start, TW_NO_NODE);
     *tw_state_of(r, element) = (tw_node_state){0};
     tw_enter(r, element, take_matches(r, element), token);

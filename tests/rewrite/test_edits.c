@@ -54,6 +54,18 @@ static void check_examples(const example *examples, size_t count, bool streams)
 
 #define CHECK(examples) check_examples(examples, sizeof(examples) / sizeof *(examples), true)
 
+static void a_byte_order_mark_stays_first(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"body -> append x", "\uFEFF", "\uFEFF<body>x"},
+        {"html -> set lang=en", "\uFEFF<a", "\uFEFF<html lang=\"en\"><a"},
+        {"html -> remove", "\uFEFF"},
+        {"p -> before x", "\uFEFF<p>", "\uFEFFx<p>"},
+    };
+    CHECK(examples);
+}
+
 static void values_keep_how_they_were_written(void **state)
 {
     (void)state;
@@ -411,6 +423,7 @@ static void clones_where_no_tag_can_be_written(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_byte_order_mark_stays_first),
         cmocka_unit_test(values_keep_how_they_were_written),
         cmocka_unit_test(neighbours_keep_their_meaning),
         cmocka_unit_test(implied_elements_get_tags),
