@@ -15,10 +15,13 @@ static size_t system_requests;
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names */
 void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
+/* With musl the linker also holds cmocka's own calls against these, and refuses hidden ones. */
+#pragma GCC visibility push(default)
 void *__wrap_realloc(void *block, size_t size);
 void *__wrap_malloc(size_t size);
 void *__wrap_calloc(size_t count, size_t size);
 void __wrap_free(void *block);
+#pragma GCC visibility pop
 
 void *__wrap_realloc(void *block, size_t size)
 {
