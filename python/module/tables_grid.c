@@ -25,7 +25,7 @@ typedef struct grid_maker {
 
 static bool holds(filled_slot slot, tw_string text)
 {
-    return slot.text.data == text.data && slot.text.len == text.len;
+    return slot.string && slot.text.data == text.data && slot.text.len == text.len;
 }
 
 /* One string serves every slot of a span, so memory follows the text that was written. */
