@@ -1,4 +1,5 @@
-# All of the core's tests, built for Arm and run under qemu.
+# The core's tests, built for Arm and run under qemu. That is slow, so it leaves out the failing of
+# each allocation and most of the random soups, neither of which depends on the processor.
 # shellcheck source=.ci/private_apt.sh
 source .ci/private_apt.sh
 
@@ -16,5 +17,5 @@ PKG_CONFIG_SYSROOT_DIR=$arm/root PKG_CONFIG_LIBDIR=$libraries/pkgconfig \
     cmake -B build-arm64 -G Ninja --toolchain cmake/aarch64-qemu.cmake \
     -DTAGWISE_WERROR=ON -DTAGWISE_CORE_ONLY=ON -DTAGWISE_EXAMPLES=OFF
 cmake --build build-arm64 --parallel "$jobs"
-run_tests build-arm64
+TAGWISE_SOUPS=500 run_tests build-arm64 --exclude-regex '^faults/(parsing|reading|editing)'
 grep -E -A2 'on: portable neon$' build-arm64/Testing/Temporary/LastTest.log
