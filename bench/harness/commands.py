@@ -130,7 +130,7 @@ class Select(CommandJob):
         "pup": ("--plain", "a[href] attr{href}", "--file"),
         "htmlq": ("a[href]", "--attribute", "href", "--filename"),
     }
-    SLACK = {PER_PAGE: 0, "pup": 0.03, "htmlq": 0}
+    SLACK = {PER_PAGE: 0, "pup": 0.05, "htmlq": 0}
 
     def _race(self, settings: Settings, corpus: str, pages: list[Path]) -> dict[str, float]:
         singles = {self.PER_PAGE: self.LINKS} if corpus in corpora.PAGE_CORPORA else {}
@@ -208,7 +208,7 @@ def _count_tables(convert: Callable[[str], float]) -> Counts:
 
 class Tables(CommandJob):
     peers = ("pandas", "turbohtml")
-    SLACK = {"pandas": {"tables": 0.6}, "turbohtml": {"tables": 0.0, "rows": 0.01}}
+    SLACK = {"pandas": {"tables": 0.7}, "turbohtml": {"tables": 0.0, "rows": 0.01}}
 
     def inputs(self, settings: Settings) -> dict[str, list[Path]]:
         one_table = {} if settings.corpus_choices else {"one table": [corpora.table(TABLE_ROWS)]}

@@ -111,8 +111,9 @@ class Job:
 
 
 def _threads_seconds(side: ModuleType, pages: list[bytes], count: int) -> float:
-    """The time for each thread's share, when every thread parses all the pages."""
-    threads = [threading.Thread(target=_drain, args=(side.parse, pages)) for _ in range(count)]
+    """The time for the pages, which the threads take from one queue, as those of a pool do."""
+    queue = iter([*pages] * count)
+    threads = [threading.Thread(target=_drain, args=(side.parse, queue)) for _ in range(count)]
     start = time.perf_counter()
     for thread in threads:
         thread.start()
