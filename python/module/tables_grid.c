@@ -23,9 +23,9 @@ typedef struct grid_maker {
     filled_slot *above; /* by column; made for the first cell that spans down */
 } grid_maker;
 
-static bool holds(filled_slot slot, tw_string text)
+static PyObject *string_for(filled_slot slot, tw_string text)
 {
-    return slot.string && slot.text.data == text.data && slot.text.len == text.len;
+    return slot.text.data == text.data && slot.text.len == text.len ? slot.string : NULL;
 }
 
 /* One string serves every slot of a span, so memory follows the text that was written. */
@@ -35,10 +35,10 @@ static PyObject *spanning_string(grid_maker *maker, const tw_cell *cell, size_t 
     if (cell->rowspan > 1 && !maker->above &&
         !(maker->above = calloc(maker->columns, sizeof *maker->above)))
         return PyErr_NoMemory();
-    PyObject *string = holds(maker->left, text) ? Py_NewRef(maker->left.string)
-                       : maker->above && holds(maker->above[column], text)
-                           ? Py_NewRef(maker->above[column].string)
-                           : py_string(text);
+    PyObject *known = string_for(maker->left, text);
+    if (!known && maker->above)
+        known = string_for(maker->above[column], text);
+    PyObject *string = known ? Py_NewRef(known) : py_string(text);
     maker->left = (filled_slot){text, string};
     if (cell->rowspan > 1)
         maker->above[column] = maker->left;
