@@ -24,7 +24,8 @@ build_test_libraries() {
 
 [ -e "$musl/root/lib/pkgconfig/jansson.pc" ] || build_test_libraries
 PKG_CONFIG_LIBDIR=$musl/root/lib/pkgconfig CC=musl-gcc \
-    cmake -B build-musl -G Ninja -DTAGWISE_WERROR=ON -DTAGWISE_CORE_ONLY=ON -DTAGWISE_EXAMPLES=OFF
+    cmake -B build-musl -G Ninja -DTAGWISE_WERROR=ON -DTAGWISE_CORE_ONLY=ON -DTAGWISE_EXAMPLES=OFF \
+    -DCMAKE_C_FLAGS_RELEASE=-O1 # which compiles sooner
 cmake --build build-musl --parallel "$jobs"
 readelf --program-headers build-musl/tests/test_scan_kernels | grep ld-musl
 run_tests build-musl
