@@ -7,12 +7,12 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "budget.h"
-#include "io/large_pages.h"
 #include "io/source.h"
 #include "message.h"
 #include "parse.h"
 #include "paths.h"
 #include "sink.h"
+#include "tagwise/io/memory.h"
 #include "tagwise/io/url.h"
 
 #include <inttypes.h>

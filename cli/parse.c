@@ -1,7 +1,7 @@
 #include "parse.h"
 
 #include "base/ascii.h"
-#include "io/large_pages.h"
+#include "tagwise/io/memory.h"
 
 tw_parser_options cli_parser_options(const cli_run *run)
 {

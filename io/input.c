@@ -4,10 +4,10 @@
 #include "base/buffer.h"
 #include "base/bytes.h"
 #include "base/utf8.h"
-#include "large_pages.h"
-#include "sniff/wide.h"
+#include "encoding/wide.h"
 #include "source.h"
 #include "tagwise/io/convert.h"
+#include "tagwise/io/memory.h"
 #include "tagwise/kernel.h"
 
 #include <errno.h>

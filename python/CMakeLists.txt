@@ -5,7 +5,7 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
 file(GLOB module_sources CONFIGURE_DEPENDS module/*.c)
 # The one file of libtagwise-io that it shares needs only the C library.
-set(large_pages ${PROJECT_SOURCE_DIR}/io/large_pages.c)
+set(large_pages ${PROJECT_SOURCE_DIR}/io/memory.c)
 set_source_files_properties(${large_pages} PROPERTIES COMPILE_DEFINITIONS "${system_definitions}")
 python_add_library(tagwise-python MODULE WITH_SOABI ${module_sources} ${large_pages})
 set(package ${CMAKE_CURRENT_BINARY_DIR}/tagwise)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes src/sniff/label_table.h from the Encoding standard's encodings.json.
+"""Writes src/encoding/label_table.h from the Encoding standard's encodings.json.
 
 Usage: tools/generate_labels.py ENCODINGS_JSON
 """
@@ -8,12 +8,12 @@ import json
 import sys
 from pathlib import Path
 
-TARGET = Path(__file__).resolve().parent.parent / "src" / "sniff" / "label_table.h"
+TARGET = Path(__file__).resolve().parent.parent / "src" / "encoding" / "label_table.h"
 
 HEAD = """\
 /* The labels of the Encoding standard, sorted. Made by tools/generate_labels.py: do not edit. */
-#ifndef TW_SNIFF_LABEL_TABLE_H
-#define TW_SNIFF_LABEL_TABLE_H
+#ifndef TW_ENCODING_LABEL_TABLE_H
+#define TW_ENCODING_LABEL_TABLE_H
 
 #include "tagwise/sniff.h"
 

@@ -1,8 +1,8 @@
 #include "target.h"
 
 #include "base/buffer.h"
-#include "io/large_pages.h"
 #include "replace.h"
+#include "tagwise/io/memory.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -17,6 +17,9 @@
 #define TW_API __attribute__((visibility("default")))
 #endif
 
+/* The TW_VERSION of the library that is running, which may be newer than these headers. */
+TW_API const char *tw_version(void);
+
 /* Why a call failed. Malformed HTML is never a failure: see errors.h. */
 typedef enum tw_status {
     TW_OK,
@@ -24,7 +27,8 @@ typedef enum tw_status {
     TW_LIMIT,            /* the input is past a limit set in the options */
     TW_INVALID_ARGUMENT, /* the call broke a rule that its comment states */
     TW_STOPPED,          /* a callback asked to stop */
-    TW_IO_ERROR          /* libtagwise-io only: a read or a write failed */
+    TW_IO_ERROR,         /* libtagwise-io only: a read or a write failed */
+    TW_REFUSED           /* an edit was not made, because its result would have been wrong */
 } tw_status;
 
 /* A few static words for a status, such as "out of memory". */

@@ -3,8 +3,8 @@
 #define TW_IO_XLSX_STRINGS_H
 
 #include "base/buffer.h"
+#include "base/hash_index.h"
 #include "base/memory.h"
-#include "tree/hash_index.h"
 
 enum { TW_XLSX_MAX_TEXT = 32767, TW_XLSX_MAX_LINK = 2079, TW_XLSX_MAX_NAME = 31 };
 

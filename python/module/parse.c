@@ -1,9 +1,9 @@
 /* parse() and parse_fragment(), and the parsers and trees that they reuse. */
 #include "document.h"
 
-#include "io/large_pages.h"
 #include "spares.h"
 #include "str.h"
+#include "tagwise/io/memory.h"
 #include "tree/document.h"
 
 bool py_read_parse_options(PyObject *const *values, py_parse_options *options)

@@ -6,7 +6,7 @@
 #include "base/buffer.h"
 #include "base/bytes.h"
 #include "base/utf8.h"
-#include "sniff/wide.h"
+#include "encoding/wide.h"
 #include "str.h"
 
 /* ---- Python's codecs, for the core's patcher ---- */

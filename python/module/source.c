@@ -2,7 +2,7 @@
 #include "source.h"
 
 #include "base/buffer.h"
-#include "sniff/wide.h"
+#include "encoding/wide.h"
 #include "str.h"
 
 static void source_dealloc(PyObject *self)

@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
-#include "io/large_pages.h"
+#include "tagwise/io/memory.h"
 
 PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
 

@@ -1,5 +1,10 @@
 #include "tagwise/base.h"
 
+const char *tw_version(void)
+{
+    return TW_VERSION;
+}
+
 const char *tw_status_message(tw_status status)
 {
     switch (status) {
@@ -15,6 +20,8 @@ const char *tw_status_message(tw_status status)
         return "stopped by a callback";
     case TW_IO_ERROR:
         return "input or output failed";
+    case TW_REFUSED:
+        return "the edit was refused";
     }
     return "unknown status";
 }

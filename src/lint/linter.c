@@ -2,8 +2,8 @@
 #include "lint/linter.h"
 
 #include "base/buffer.h"
+#include "base/sort.h"
 #include "base/utf8.h"
-#include "tree/sort.h"
 
 #include <stdio.h>
 
@@ -222,7 +222,7 @@ static tw_status parse_view(tw_linter *linter, tw_string text, uint32_t number)
         linter->pass = (tw_lint_pass){.text = text, .number = number, .reading = reading};
         linter->errors.count = linter->markup.count = linter->tags.count = linter->events.count = 0;
         linter->records.count = records;
-        tw_parser_observe_lane(linter->parser, sees_every_token);
+        tw_parser_observe_fast_path(linter->parser, sees_every_token);
         tw_status status = tw_parser_set_context(linter->parser, contexts[reading]);
         if (status == TW_OK)
             status = tw_parser_parse(linter->parser, text.data, text.len);

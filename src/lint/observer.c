@@ -95,7 +95,7 @@ static void note_unfinished_tag(tw_linter *linter, const tw_token *token)
                       tw_head_of_tag(linter->pass.text, tag->span.start));
 }
 
-/* The tags that are noted here are none of them taken by the builder's lane. */
+/* The tags that are noted here are none of them taken by the builder's fast path. */
 static void note_tag(tw_linter *linter, const tw_token *token)
 {
     tw_lint_pass *pass = &linter->pass;

@@ -1,8 +1,8 @@
 #include "rewrite/splicer.h"
 
 #include "base/ascii.h"
+#include "base/sort.h"
 #include "base/utf8.h"
-#include "tree/sort.h"
 
 void tw_splicer_init(tw_splicer *s, const tw_allocator *allocator, const tw_scanner *scanner)
 {

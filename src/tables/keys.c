@@ -1,8 +1,8 @@
 /* A different name for each column. */
 #include "base/ascii.h"
 #include "base/hash.h"
+#include "base/hash_index.h"
 #include "tables/store.h"
-#include "tree/hash_index.h"
 
 typedef struct key {
     size_t start;

@@ -1,14 +1,14 @@
-/* For a caller that reads the source with the lane's steps, and so needs no tokens. */
+/* For a caller that reads the source with the fast path's steps, and so needs no tokens. */
 #ifndef TW_TOKENIZER_LENDING_H
 #define TW_TOKENIZER_LENDING_H
 
 #include "tagwise/tokenizer.h"
-#include "tokenizer/lane.h"
+#include "tokenizer/fast_path.h"
 
-/* The lane, with its window over `offset`, or NULL if it cannot read there. The caller vouches that
- * it has itself read from the last token taken up to `offset`, and that the state there is data.
- * All tokens must have been taken. */
-tw_lane *tw_tokenizer_lend_lane(tw_tokenizer *tokenizer, uint64_t offset);
+/* The fast path, with its window over `offset`, or NULL if it cannot read there. The caller vouches
+ * that it has itself read from the last token taken up to `offset`, and that the state there is
+ * data. All tokens must have been taken. */
+tw_fast_path *tw_tokenizer_lend_fast_path(tw_tokenizer *tokenizer, uint64_t offset);
 
 /* Reads the content of a raw text element from `offset`, if it has no parse error to report and
  * ends in view with `</name>` in lower case; else returns NULL. Only the token's data and span are

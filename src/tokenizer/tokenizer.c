@@ -1,8 +1,9 @@
 /* Puts the parts together, and hands out their tokens in batches.
  *
- * A batch is at most one token from the machine, then tokens from the lane. Only its first token
- * can have errors or depend on what the caller has set, and only its last can change the state.
- * So when a caller does change the state in mid-batch, the rest is simply dropped and read again.
+ * A batch is at most one token from the machine, then tokens from the fast path. Only its first
+ * token can have errors or depend on what the caller has set, and only its last can change the
+ * state. So when a caller does change the state in mid-batch, the rest is simply dropped and read
+ * again.
  */
 #include "tagwise/tokenizer.h"
 
@@ -12,7 +13,7 @@
 #include "scan/position.h"
 #include "tokenizer/chunks.h"
 #include "tokenizer/errors.h"
-#include "tokenizer/lane.h"
+#include "tokenizer/fast_path.h"
 #include "tokenizer/lending.h"
 #include "tokenizer/machine.h"
 #include "tokenizer/tracker.h"
@@ -43,7 +44,7 @@ struct tw_tokenizer {
     void *allocation;
 
     /* From here on nothing is cleared, which keeps a new tokenizer cheap. */
-    tw_lane lane;
+    tw_fast_path fast_path;
     tw_token tokens[TW_BATCH_TOKENS + 2];
 };
 
@@ -72,14 +73,14 @@ static void connect_parts(tw_tokenizer *t, const tw_scanner *scanner)
         m->log = &t->errors.log[TW_LOG_OF_STATES];
     }
 
-    /* A token that fits the window is within both limits, so the lane checks neither. */
-    t->lane.window_bytes = tw_min(TW_WINDOW_BYTES, options->max_token_bytes);
+    /* A token that fits the window is within both limits, so the fast path checks neither. */
+    t->fast_path.window_bytes = tw_min(TW_WINDOW_BYTES, options->max_token_bytes);
     if (options->text_piece_bytes > 0)
-        t->lane.window_bytes = tw_min(t->lane.window_bytes, options->text_piece_bytes);
-    t->lane.decoder = m->decoder;
-    t->lane.omits_decoding = false;
-    t->lane.nothing = TW_LITERAL("");
-    t->lane.final_traits =
+        t->fast_path.window_bytes = tw_min(t->fast_path.window_bytes, options->text_piece_bytes);
+    t->fast_path.decoder = m->decoder;
+    t->fast_path.omits_decoding = false;
+    t->fast_path.nothing = TW_LITERAL("");
+    t->fast_path.final_traits =
         options->auto_content_state ? TW_TRAITS_OF_CONTENT : TW_TRAIT_TEXT_CONTENT;
 }
 
@@ -94,7 +95,7 @@ tw_tokenizer *tw_tokenizer_new(const tw_tokenizer_options *options)
     if (!allocation)
         return NULL;
     tw_tokenizer *t = (void *)(allocation + alignment - (uintptr_t)allocation % alignment);
-    memset(t, 0, offsetof(tw_tokenizer, lane));
+    memset(t, 0, offsetof(tw_tokenizer, fast_path));
     t->allocation = allocation;
     t->options = chosen;
     t->batch_tokens = TW_BATCH_TOKENS;
@@ -121,7 +122,7 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     t->is_settled = t->reads_ahead = true;
     t->has_ended = false;
     t->status = t->unknown_start_tag.status = t->machine.status = t->machine.text.status = TW_OK;
-    t->offset = t->batch_start = t->machine_work = t->lane.indexed = 0;
+    t->offset = t->batch_start = t->machine_work = t->fast_path.indexed = 0;
     t->anchor = TW_FIRST_POSITION; /* a chained assignment stalls on reading the first back */
     t->last_position = TW_FIRST_POSITION;
     t->state = t->machine.content = TW_STATE_DATA;
@@ -135,7 +136,7 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     if (t->options.collect_errors)
         tw_clear_error_logs(&t->errors);
     tw_chunks_reset(&t->chunks);
-    tw_lane_forget(&t->lane);
+    tw_fast_path_forget(&t->fast_path);
 }
 
 static void fail(tw_tokenizer *t, tw_status status)
@@ -166,7 +167,7 @@ tw_status tw_tokenizer_status(const tw_tokenizer *t)
 
 uint64_t tw_tokenizer_work(const tw_tokenizer *t)
 {
-    return t->machine_work + t->lane.indexed + t->chunks.copied + t->tracker.steps;
+    return t->machine_work + t->fast_path.indexed + t->chunks.copied + t->tracker.steps;
 }
 
 void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
@@ -176,7 +177,7 @@ void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
 
 void tw_tokenizer_omit_decoding(tw_tokenizer *t, bool omits)
 {
-    t->lane.omits_decoding = omits && !t->options.collect_errors;
+    t->fast_path.omits_decoding = omits && !t->options.collect_errors;
 }
 
 void tw_tokenizer_omit_lines(tw_tokenizer *t)
@@ -186,7 +187,7 @@ void tw_tokenizer_omit_lines(tw_tokenizer *t)
 
 void tw_tokenizer_keep_repeated_attributes(tw_tokenizer *t)
 {
-    t->machine.keeps_repeats = true; /* the lane declines a tag that has any */
+    t->machine.keeps_repeats = true; /* the fast path declines a tag that has any */
 }
 
 /* ---- The source ---- */
@@ -208,7 +209,7 @@ static tw_position count_lines_to(tw_tokenizer *t, uint64_t offset)
     if (position->offset == 0 && !t->options.keep_bom)
         *position = tw_locate(rest, offset, NULL);
     else
-        tw_position_advance(t->lane.decoder.scanner, position, rest,
+        tw_position_advance(t->fast_path.decoder.scanner, position, rest,
                             (size_t)(offset - position->offset));
     return *position;
 }
@@ -309,8 +310,8 @@ static bool may_have_bom(const tw_tokenizer *t, uint64_t offset)
     return offset == 0 && !t->options.keep_bom && (view->end == 0 || view->bytes[0] == TW_BOM[0]);
 }
 
-/* Adds tokens from the lane to the `count` that the batch has, and returns the new count. */
-static size_t read_with_lane(tw_tokenizer *t, size_t count, uint64_t offset)
+/* Adds tokens from the fast path to the `count` that the batch has, and returns the new count. */
+static size_t read_with_fast_path(tw_tokenizer *t, size_t count, uint64_t offset)
 {
     tw_machine *m = &t->machine;
     if (!t->options.fast_lane || m->is_busy || may_have_bom(t, offset))
@@ -322,8 +323,8 @@ static size_t read_with_lane(tw_tokenizer *t, size_t count, uint64_t offset)
             return count;
     }
     bool one_tag = !t->reads_ahead || tw_tracker_needs_every_tag(&t->tracker);
-    return count + tw_lane_read(&t->lane, &t->chunks.view, offset, t->tokens + count,
-                                one_tag ? 1 : t->batch_tokens);
+    return count + tw_fast_path_read(&t->fast_path, &t->chunks.view, offset, t->tokens + count,
+                                     one_tag ? 1 : t->batch_tokens);
 }
 
 /* Returns the size of the batch, which is 0 if the view ends before the token does. */
@@ -347,7 +348,7 @@ static size_t read_with_machine(tw_tokenizer *t)
         publish_errors(t, token);
     if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG)
         return 1; /* it may change the state */
-    return token->type == TW_TOKEN_EOF ? 1 : read_with_lane(t, 1, token->span.end);
+    return token->type == TW_TOKEN_EOF ? 1 : read_with_fast_path(t, 1, token->span.end);
 }
 
 static size_t read_batch(tw_tokenizer *t)
@@ -357,18 +358,18 @@ static size_t read_batch(tw_tokenizer *t)
         if (chunks->is_carrying) {
             move_anchor(t);
             if (tw_chunks_drop_carry(chunks, t->offset))
-                tw_lane_forget(&t->lane);
+                tw_fast_path_forget(&t->fast_path);
         }
 
         t->state_after_first = TW_STATE_DATA;
-        size_t count = read_with_lane(t, 0, t->offset);
+        size_t count = read_with_fast_path(t, 0, t->offset);
         if (count == 0)
             count = read_with_machine(t);
         if (count > 0 || t->status != TW_OK)
             return count;
 
         move_anchor(t);
-        tw_lane_forget(&t->lane);
+        tw_fast_path_forget(&t->fast_path);
         if (!tw_chunks_extend(chunks, t->offset)) {
             t->status = chunks->carry.status;
             return 0;
@@ -406,21 +407,22 @@ size_t tw_tokenizer_next_batch(tw_tokenizer *t, const tw_token **tokens)
     return count;
 }
 
-/* ---- Lending the lane ---- */
+/* ---- Lending the fast path ---- */
 
-tw_lane *tw_tokenizer_lend_lane(tw_tokenizer *t, uint64_t offset)
+tw_fast_path *tw_tokenizer_lend_fast_path(tw_tokenizer *t, uint64_t offset)
 {
     settle(t);
-    tw_lane *lane = &t->lane;
+    tw_fast_path *fast_path = &t->fast_path;
     const tw_view *view = &t->chunks.view;
     if (t->machine.is_busy || t->machine.content != TW_STATE_DATA || t->chunks.is_carrying ||
         t->status != TW_OK || offset == view->end || may_have_bom(t, offset))
         return NULL;
-    bool may_be_cut =
-        offset == lane->declined_at && offset > lane->start && tw_lane_may_have_cut(lane, offset);
-    if (may_be_cut || !tw_lane_covers(lane, offset))
-        tw_lane_index_from(lane, view, offset);
-    return offset != lane->declined_at && tw_lane_covers(lane, offset) ? lane : NULL;
+    bool may_be_cut = offset == fast_path->declined_at && offset > fast_path->start &&
+                      tw_fast_path_may_have_cut(fast_path, offset);
+    if (may_be_cut || !tw_fast_path_covers(fast_path, offset))
+        tw_fast_path_index_from(fast_path, view, offset);
+    return offset != fast_path->declined_at && tw_fast_path_covers(fast_path, offset) ? fast_path
+                                                                                      : NULL;
 }
 
 const tw_token *tw_tokenizer_read_content(tw_tokenizer *t, uint64_t offset, tw_tag tag)

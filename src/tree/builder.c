@@ -250,24 +250,25 @@ TW_NOINLINE static void process_token(tw_builder *b, const tw_token *token)
     tw_announce_token(b, token);
 }
 
-/* The lane does not know that a select context ignores `input`. */
-static bool may_use_lane(const tw_builder *b)
+/* The fast path does not know that a select context ignores `input`. */
+static bool may_use_fast_path(const tw_builder *b)
 {
     return b->options.fast_lane && b->context.html_tag != TW_TAG_SELECT;
 }
 
 static bool may_build_directly(const tw_builder *b)
 {
-    return (!b->watched || b->lane_is_hidden) && !b->filter && b->document->keeps_source &&
-           may_use_lane(b);
+    return (!b->watched || b->fast_path_is_hidden) && !b->filter && b->document->keeps_source &&
+           may_use_fast_path(b);
 }
 
 static void process_batch(tw_builder *b, const tw_token *token, const tw_token *end)
 {
-    bool use_lane = may_use_lane(b);
+    bool use_fast_path = may_use_fast_path(b);
     while (token < end && has_room(b)) {
-        /* Raw text and its end tag are never the lane's. */
-        if (use_lane && b->mode != TW_MODE_TEXT && (token = tw_run_lane(b, token, end)) == end)
+        /* Raw text and its end tag are never the fast path's. */
+        if (use_fast_path && b->mode != TW_MODE_TEXT &&
+            (token = tw_run_fast_path(b, token, end)) == end)
             break;
         if (b->settled != b->top)
             tw_settle(b);

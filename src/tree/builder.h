@@ -108,7 +108,7 @@ typedef struct tw_builder {
     tw_observer observer;
     const struct tw_tag_filter *filter; /* see skim.h; or NULL */
     bool watched;                       /* there is a callback, or nodes are not all kept */
-    bool lane_is_hidden;                /* from the observer */
+    bool fast_path_is_hidden;           /* from the observer */
     tw_syntax_watcher *syntax_watcher;
     tw_fragment_context context;
 
@@ -131,7 +131,7 @@ typedef struct tw_builder {
 
     TW_ARRAY(tw_open_element) stack; /* its `count` is not used */
     tw_slot top;
-    tw_slot settled; /* the lane pushed the elements above this slot: see lane.c */
+    tw_slot settled; /* the fast path pushed the elements above this slot: see fast_path.c */
     size_t depth;
     TW_ARRAY(tw_slot) topmost; /* by key */
     tw_formatting_list formatting;
@@ -194,12 +194,13 @@ TW_INLINE tw_step tw_reprocess_in(tw_builder *b, tw_mode mode)
     return TW_REPROCESS;
 }
 
-/* ---- lane.c ---- */
+/* ---- fast_path.c ---- */
 
 /* Takes tokens while their rules are simple. Returns the first that it leaves. */
-const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token *end);
+const tw_token *tw_run_fast_path(tw_builder *b, const tw_token *token, const tw_token *end);
 
-/* Brings the stack, the list of formatting elements and the mode up to date with the lane's work.
+/* Brings the stack, the list of formatting elements and the mode up to date with the fast path's
+ * work.
  */
 void tw_settle(tw_builder *b);
 

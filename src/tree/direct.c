@@ -1,10 +1,11 @@
-/* Both lanes in one loop, from the source straight to nodes, for when nobody watches.
+/* Both fast paths in one loop, from the source straight to nodes, for when nobody watches.
  *
  * A token here is only a few variables. That saves storing and loading it, and a second round of
- * branches on what it is. Whatever either lane declines is left to be read again as a batch. */
+ * branches on what it is. Whatever either fast path declines is left to be read again as a batch.
+ */
 #include "tokenizer/lending.h"
 #include "tokenizer/steps.h"
-#include "tree/lane.h"
+#include "tree/fast_path.h"
 
 typedef enum direct_outcome {
     GOES_ON,
@@ -16,14 +17,14 @@ typedef enum direct_outcome {
 typedef struct direct_run {
     tw_builder *b;
     tw_document *document;
-    tw_lane *lane;
-    tw_lane_cursor in;
+    tw_fast_path *fast_path;
+    tw_fast_path_cursor in;
     tw_tree_cursor at;
 } direct_run;
 
 TW_INLINE tw_span span_from(const direct_run *run, size_t from)
 {
-    return (tw_span){run->lane->start + from, run->lane->start + run->in.at};
+    return (tw_span){run->fast_path->start + from, run->fast_path->start + run->in.at};
 }
 
 /* The document holds the whole source, so a string that is as written lies at its own span. */
@@ -35,9 +36,9 @@ TW_INLINE tw_slice as_written(tw_span span, tw_string string)
 TW_INLINE direct_outcome build_text(direct_run *run)
 {
     size_t from = run->in.at;
-    bool is_plain = tw_lane_sees_plain_text(run->lane, &run->in);
+    bool is_plain = tw_fast_path_sees_plain_text(run->fast_path, &run->in);
     tw_token text = {.type = TW_TOKEN_CHARACTER};
-    if (TW_UNLIKELY(!tw_step_over_text(run->lane, &run->in, &text.data)))
+    if (TW_UNLIKELY(!tw_step_over_text(run->fast_path, &run->in, &text.data)))
         return DECLINED_BY_TOKENIZER;
     text.span = span_from(run, from);
     if (TW_UNLIKELY(!admit_text(run->b, &run->at, &text, TW_DIRECT)))
@@ -53,12 +54,13 @@ TW_INLINE direct_outcome build_end_tag(direct_run *run)
     size_t from = run->in.at;
     size_t number;
     tw_string name;
-    if (TW_UNLIKELY(!tw_step_over_tag_name(run->lane, &run->in, true, &name, &number)))
+    if (TW_UNLIKELY(!tw_step_over_tag_name(run->fast_path, &run->in, true, &name, &number)))
         return DECLINED_BY_TOKENIZER;
-    if (TW_UNLIKELY(run->lane->window.bytes[run->in.at++] != '>'))
+    if (TW_UNLIKELY(run->fast_path->window.bytes[run->in.at++] != '>'))
         return DECLINED_BY_BUILDER;
     const tw_token tag = {.tag = (uint8_t)number, .span = span_from(run, from)};
-    return take_end_tag(run->b, run->document, &run->at, &tag, &run->lane->rare_name, TW_DIRECT)
+    return take_end_tag(run->b, run->document, &run->at, &tag, &run->fast_path->rare_name,
+                        TW_DIRECT)
                ? GOES_ON
                : DECLINED_BY_BUILDER;
 }
@@ -67,8 +69,8 @@ TW_INLINE direct_outcome build_comment(direct_run *run)
 {
     size_t from = *run->in.stop;
     tw_string data;
-    if (run->lane->window.bytes[from + 1] != '!' ||
-        !tw_step_over_comment(run->lane, &run->in, &data))
+    if (run->fast_path->window.bytes[from + 1] != '!' ||
+        !tw_step_over_comment(run->fast_path, &run->in, &data))
         return DECLINED_BY_TOKENIZER;
     tw_token comment = {.type = TW_TOKEN_COMMENT, .data = data, .span = span_from(run, from)};
     return take_comment(run->b, run->document, &run->at, &comment, TW_DIRECT) ? GOES_ON
@@ -78,7 +80,7 @@ TW_INLINE direct_outcome build_comment(direct_run *run)
 /* Reads from the end of a tag's name up to its `>`, into the document's next records. */
 TW_INLINE direct_outcome build_attributes(direct_run *run, uint32_t *count, bool *self_closing)
 {
-    tw_lane *lane = run->lane;
+    tw_fast_path *fast_path = run->fast_path;
     tw_attribute_record *first = run->document->attributes.items + run->at.attribute_count;
     tw_attribute_record *record = first;
     if (TW_UNLIKELY(run->at.attribute_count + TW_BATCH_ATTRIBUTES >
@@ -87,25 +89,26 @@ TW_INLINE direct_outcome build_attributes(direct_run *run, uint32_t *count, bool
     size_t name_end = run->in.at;
     uint64_t names = 0;
     for (tw_attribute usual;
-         TW_LIKELY(tw_step_over_usual_attribute(lane, &run->in, &names, &usual));) {
+         TW_LIKELY(tw_step_over_usual_attribute(fast_path, &run->in, &names, &usual));) {
         tw_describe_attribute(record++, &usual, as_written(usual.name_span, usual.name),
                               as_written(usual.value_span, usual.value));
         ++*count;
-        if (lane->window.bytes[run->in.at] == '>')
+        if (fast_path->window.bytes[run->in.at] == '>')
             return GOES_ON;
     }
-    *self_closing = tw_step_over_slash(lane, &run->in);
+    *self_closing = tw_step_over_slash(fast_path, &run->in);
     if (*self_closing)
         return GOES_ON;
-    run->in = (tw_lane_cursor){name_end, run->in.stop - 2 * (size_t)*count};
+    run->in = (tw_fast_path_cursor){name_end, run->in.stop - 2 * (size_t)*count};
     *count = 0;
-    if (!tw_step_over_any_attributes(lane, &run->in, lane->attributes, 0, count, self_closing))
+    if (!tw_step_over_any_attributes(fast_path, &run->in, fast_path->attributes, 0, count,
+                                     self_closing))
         return DECLINED_BY_TOKENIZER;
-    tw_keep_attributes(run->document, first, lane->attributes, *count);
+    tw_keep_attributes(run->document, first, fast_path->attributes, *count);
     return GOES_ON;
 }
 
-/* A script, style or title at once: its three tokens would each leave the lane. */
+/* A script, style or title at once: its three tokens would each leave the fast path. */
 TW_INLINE direct_outcome build_raw_element(direct_run *run, const tw_token *tag)
 {
     uint32_t around = run->at.current->classes;
@@ -122,9 +125,9 @@ TW_INLINE direct_outcome build_raw_element(direct_run *run, const tw_token *tag)
     tw_token end = {.type = TW_TOKEN_END_TAG,
                     .tag = tag->tag,
                     .span = {text->span.end, text->span.end + tw_tag_name(tag->tag).len + 3}};
-    take_end_tag(run->b, run->document, &run->at, &end, &run->lane->rare_name, TW_DIRECT);
-    run->in.at = (size_t)(end.span.end - run->lane->start);
-    if (end.span.end > run->lane->end)
+    take_end_tag(run->b, run->document, &run->at, &end, &run->fast_path->rare_name, TW_DIRECT);
+    run->in.at = (size_t)(end.span.end - run->fast_path->start);
+    if (end.span.end > run->fast_path->end)
         return LEFT_WINDOW;
     run->in.stop = tw_first_stop_from(run->in.stop, run->in.at);
     return GOES_ON;
@@ -135,11 +138,11 @@ TW_INLINE direct_outcome build_start_tag(direct_run *run)
     size_t from = run->in.at;
     size_t number;
     tw_string name;
-    if (TW_UNLIKELY(!tw_step_over_tag_name(run->lane, &run->in, false, &name, &number)))
+    if (TW_UNLIKELY(!tw_step_over_tag_name(run->fast_path, &run->in, false, &name, &number)))
         return build_comment(run);
     uint32_t count = 0;
     bool self_closing = false;
-    if (run->lane->window.bytes[run->in.at] != '>') {
+    if (run->fast_path->window.bytes[run->in.at] != '>') {
         direct_outcome outcome = build_attributes(run, &count, &self_closing);
         if (TW_UNLIKELY(outcome != GOES_ON))
             return outcome;
@@ -150,7 +153,7 @@ TW_INLINE direct_outcome build_start_tag(direct_run *run)
                           .self_closing = self_closing,
                           .attribute_count = count,
                           .span = span_from(run, from)};
-    if (TW_LIKELY(take_start_tag(run->b, run->document, &run->at, &tag, &run->lane->rare_name,
+    if (TW_LIKELY(take_start_tag(run->b, run->document, &run->at, &tag, &run->fast_path->rare_name,
                                  TW_DIRECT)))
         return GOES_ON;
     return build_raw_element(run, &tag);
@@ -169,11 +172,12 @@ static void take_back_text(tw_document *document, size_t first_node, uint64_t *o
 }
 
 /* Builds from `*offset` until the window or the room runs out, or a token is declined. */
-TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_lane *lane, uint64_t *offset,
-                                                  size_t room)
+TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_fast_path *fast_path,
+                                                  uint64_t *offset, size_t room)
 {
-    const char *bytes = lane->window.bytes;
-    direct_run run = {b, b->document, lane, tw_lane_cursor_at(lane, *offset), tw_enter_lane(b)};
+    const char *bytes = fast_path->window.bytes;
+    direct_run run = {b, b->document, fast_path, tw_fast_path_cursor_at(fast_path, *offset),
+                      tw_enter_fast_path(b)};
     if (bytes[run.in.at] != '<' && follows_text(&run.at))
         return DECLINED_BY_BUILDER;
     size_t first_node = run.at.node_count;
@@ -182,7 +186,7 @@ TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_lane *lane, 
     size_t token_start;
     do {
         token_start = run.in.at;
-        tw_lane_prefetch(lane, &run.in);
+        tw_fast_path_prefetch(fast_path, &run.in);
         if (bytes[run.in.at] != '<') {
             outcome = build_text(&run);
             if (TW_UNLIKELY(outcome != GOES_ON))
@@ -194,31 +198,32 @@ TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_lane *lane, 
     publish_cursor(b, &run.at, TW_DIRECT);
     b->work += run.at.node_count - first_node;
     if (run.in.stop)
-        lane->stop = run.in.stop;
-    *offset = lane->start + (outcome <= LEFT_WINDOW ? run.in.at : token_start);
+        fast_path->stop = run.in.stop;
+    *offset = fast_path->start + (outcome <= LEFT_WINDOW ? run.in.at : token_start);
     if (outcome == DECLINED_BY_TOKENIZER) {
-        if (bytes[token_start] == '<' && !tw_lane_ends_text(lane, token_start))
+        if (bytes[token_start] == '<' && !tw_fast_path_ends_text(fast_path, token_start))
             take_back_text(run.document, first_node, offset);
-        lane->declined_at = *offset;
+        fast_path->declined_at = *offset;
     }
     return outcome;
 }
 
 size_t tw_run_direct(tw_builder *b, uint64_t *offset)
 {
-    enum { NODES_AT_ONCE = 256, TOKENS_WITHOUT_LANE = 8 };
+    enum { NODES_AT_ONCE = 256, TOKENS_WITHOUT_FAST_PATH = 8 };
     /* A snippet fits in one batch, and is done soonest that way. */
     if (b->mode == TW_MODE_INITIAL)
         return TW_BATCH_TOKENS;
-    if (!tw_lane_can_enter(b))
-        return b->mode == TW_MODE_TEXT ? 1 : TOKENS_WITHOUT_LANE;
+    if (!tw_fast_path_can_enter(b))
+        return b->mode == TW_MODE_TEXT ? 1 : TOKENS_WITHOUT_FAST_PATH;
     b->room = NODES_AT_ONCE + TW_ROOM_FOR_A_TOKEN;
-    for (tw_lane *lane; (lane = tw_tokenizer_lend_lane(b->tokenizer, *offset));) {
+    for (tw_fast_path *fast_path;
+         (fast_path = tw_tokenizer_lend_fast_path(b->tokenizer, *offset));) {
         /* Each node opens one element at most, so this keeps within the depth limit. */
         size_t nodes = tw_min(NODES_AT_ONCE, b->options.max_depth - b->depth);
         if (nodes == 0 || !tw_reserve(b, 0) ||
             !tw_reserve_attributes(b->document, 2 * (size_t)TW_BATCH_ATTRIBUTES) ||
-            build_in_window(b, lane, offset, nodes) == DECLINED_BY_BUILDER)
+            build_in_window(b, fast_path, offset, nodes) == DECLINED_BY_BUILDER)
             break;
     }
     return 1;

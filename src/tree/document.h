@@ -3,10 +3,10 @@
 #define TW_TREE_DOCUMENT_H
 
 #include "base/ascii.h"
+#include "base/hash_index.h"
 #include "base/memory.h"
 #include "tagwise/document.h"
 #include "tokenizer/tags.h"
-#include "tree/hash_index.h"
 
 /* Node 0 is all zeros, so following a missing link is harmless. */
 enum { TW_ROOT = 1 };

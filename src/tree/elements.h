@@ -4,7 +4,7 @@
 
 #include "tree/document.h"
 
-/* Classes of elements. Those in the low byte are what the lane asks about a parent. */
+/* Classes of elements. Those in the low byte are what the fast path asks about a parent. */
 enum {
     TW_CLASS_NOT_FLOW = 1 << 0, /* its children are not simply inserted by the "in body" rules */
     TW_CLASS_HEADING = 1 << 1,
@@ -42,7 +42,7 @@ enum {
 };
 
 /* The open elements that can complicate a start tag, as far as the last marker. Rare formatting
- * elements share a bit, which only makes the lane more careful. */
+ * elements share a bit, which only makes the fast path more careful. */
 enum {
     TW_INSIDE_P = 1 << 0,
     TW_INSIDE_BUTTON = 1 << 1,

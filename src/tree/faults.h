@@ -13,8 +13,8 @@ typedef void tw_syntax_watcher(void *context, const tw_token *token, uint64_t fr
  * Errors then go to `watcher` and the observer alone, and are not kept. */
 void tw_parser_divert_errors(tw_parser *parser, tw_syntax_watcher *watcher);
 
-/* Whether the observer hears of the tokens that the lane takes: text, and start and end tags that
- * raise no tree error and open or close their own element alone. It does by default. */
-void tw_parser_observe_lane(tw_parser *parser, bool observed);
+/* Whether the observer hears of the tokens that the fast path takes: text, and start and end tags
+ * that raise no tree error and open or close their own element alone. It does by default. */
+void tw_parser_observe_fast_path(tw_parser *parser, bool observed);
 
 #endif

@@ -372,9 +372,9 @@ void tw_parser_divert_errors(tw_parser *parser, tw_syntax_watcher *watcher)
     tw_tokenizer_omit_lines(parser->builder.tokenizer);
 }
 
-void tw_parser_observe_lane(tw_parser *parser, bool observed)
+void tw_parser_observe_fast_path(tw_parser *parser, bool observed)
 {
-    parser->builder.lane_is_hidden = !observed;
+    parser->builder.fast_path_is_hidden = !observed;
 }
 
 void tw_parser_stop(tw_parser *parser)

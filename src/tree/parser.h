@@ -16,8 +16,8 @@ struct tw_parser {
 
 /* ---- What the library's own observers may ask about the open elements ----
  *
- * The chains of the stack lack the elements that the lane has opened, so code outside this folder
- * must not read them itself. */
+ * The chains of the stack lack the elements that the fast path has opened, so code outside this
+ * folder must not read them itself. */
 
 /* Never false inside a table. */
 TW_INLINE bool tw_parser_may_be_in_table(const tw_parser *parser)
@@ -28,7 +28,7 @@ TW_INLINE bool tw_parser_may_be_in_table(const tw_parser *parser)
            current->classes & TW_CLASS_TABLE_PARTS;
 }
 
-/* Whether a template other than `element` is open. The lane opens none. */
+/* Whether a template other than `element` is open. The fast path opens none. */
 TW_INLINE bool tw_parser_is_in_template(const tw_parser *parser, tw_node element)
 {
     const tw_builder *b = &parser->builder;

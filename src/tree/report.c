@@ -1,6 +1,6 @@
 /* Tree errors. While parsing they hold offsets alone; lines and columns are found at the end. */
+#include "base/sort.h"
 #include "tree/builder.h"
-#include "tree/sort.h"
 
 void tw_record_error(tw_builder *b, tw_error_code code, tw_node element)
 {

@@ -1,5 +1,5 @@
-/* Passing over markup that nobody has asked about. An element that the lane would open and close
- * leaves the builder as it found it, and so needs no place on the stack or in the tree. */
+/* Passing over markup that nobody has asked about. An element that the fast path would open and
+ * close leaves the builder as it found it, and so needs no place on the stack or in the tree. */
 #ifndef TW_TREE_SKIM_H
 #define TW_TREE_SKIM_H
 
@@ -20,7 +20,7 @@ TW_INLINE uint32_t tw_skim_classes(uint32_t classes)
     return (uint8_t)classes | minds_text * TW_SKIM_NO_TEXT;
 }
 
-/* The lane's rule for a token, in a form that needs no branch on the token's type. */
+/* The fast path's rule for a token, in a form that needs no branch on the token's type. */
 typedef struct tw_skim_rule {
     uint32_t asked; /* it applies if these bits of the current element are `expected` */
     uint32_t expected;

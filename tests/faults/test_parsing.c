@@ -24,7 +24,7 @@ static void note_errors(trial *t, const tw_error *errors, size_t count)
 typedef struct way {
     size_t chunk; /* 0 for all at once */
     bool errors;
-    bool no_lane;
+    bool no_fast_path;
     size_t piece;
     tw_keep keep;
 } way;
@@ -32,7 +32,7 @@ typedef struct way {
 static const way ways[] = {
     {0},
     {.errors = true},
-    {.chunk = 97, .errors = true, .no_lane = true},
+    {.chunk = 97, .errors = true, .no_fast_path = true},
     {.chunk = 61, .piece = 100, .keep = TW_KEEP_TREE},
     {.chunk = 300, .keep = TW_KEEP_OPEN_ELEMENTS},
 };
@@ -42,7 +42,7 @@ static tw_tokenizer_options tokenizer_options(const trial *t)
     const way *w = t->context;
     tw_tokenizer_options options = tw_tokenizer_defaults();
     options.collect_errors = w->errors;
-    options.fast_lane = !w->no_lane;
+    options.fast_lane = !w->no_fast_path;
     options.text_piece_bytes = w->piece;
     options.allocator = t->allocator;
     return options;
@@ -161,7 +161,7 @@ static tw_parser_options parser_options(const trial *t)
     const way *w = t->context;
     tw_parser_options options = tw_parser_defaults();
     options.collect_errors = w->errors;
-    options.fast_lane = !w->no_lane;
+    options.fast_lane = !w->no_fast_path;
     options.text_piece_bytes = w->piece;
     options.keep = w->keep;
     options.allocator = t->allocator;

@@ -1,5 +1,5 @@
 /* The first byte picks a template language. Masking must change template tags alone, and the
- * linter's findings must lie within the input and not depend on the fast lanes. */
+ * linter's findings must lie within the input and not depend on the fast paths. */
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "fuzz/fuzz.h"

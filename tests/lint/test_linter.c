@@ -157,7 +157,7 @@ static void make_soup(random_source *random, tw_buffer *out, bool with_templates
 }
 
 /* The style rules make the linter watch every token, and so take another way to the rest. */
-static void findings_are_sound_and_do_not_depend_on_the_lane(void **state)
+static void findings_are_sound_and_do_not_depend_on_the_fast_path(void **state)
 {
     (void)state;
     tw_lint_options slow = with_every_rule();
@@ -304,7 +304,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_example_draws_its_rule_alone),
-        cmocka_unit_test(findings_are_sound_and_do_not_depend_on_the_lane),
+        cmocka_unit_test(findings_are_sound_and_do_not_depend_on_the_fast_path),
         cmocka_unit_test(a_page_has_findings_just_if_it_has_errors),
         cmocka_unit_test(a_limit_is_named_and_leaves_the_linter_usable),
         cmocka_unit_test(memory_does_not_grow_with_the_passes),

@@ -5,6 +5,7 @@ import re
 # Public headers whose code is in a folder of another name.
 HOMES = {
     "errors": "base",
+    "sniff": "encoding",
     "kernel": "scan",
     "token": "tokenizer",
     "document": "tree",
@@ -13,10 +14,10 @@ HOMES = {
     "tagwise": "rewrite",  # it includes all of the core
 }
 
-# The lanes' steps and the builder's stack are valid only under rules that these folders keep.
+# The fast paths' steps and the builder's stack are valid only under rules that these folders keep.
 PRIVATE = {
-    r'"tokenizer/(steps|lending|lane)\.h"': ("src/tokenizer", "src/tree"),
-    r'"tree/(builder\.h|lane\.h|modes/)|\btw_builder\b|(->|\.)builder\b': ("src/tree",),
+    r'"tokenizer/(steps|lending|fast_path)\.h"': ("src/tokenizer", "src/tree"),
+    r'"tree/(builder\.h|fast_path\.h|modes/)|\btw_builder\b|(->|\.)builder\b': ("src/tree",),
 }
 
 
@@ -65,7 +66,7 @@ def test_no_include_points_down(project_root):
     ] == []
 
 
-def test_the_lanes_and_the_builder_stay_private(project_root):
+def test_the_fast_paths_and_the_builder_stay_private(project_root):
     for pattern, allowed in PRIVATE.items():
         users = {layer_of(path) for path, text in sources(project_root) if re.search(pattern, text)}
         assert users == set(allowed), pattern

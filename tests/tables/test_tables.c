@@ -261,7 +261,7 @@ static void a_huge_grid_is_refused_cheaply(void **state)
     }
 }
 
-/* With every tag written, the whole table is opened by the builder's lane. */
+/* With every tag written, the whole table is opened by the builder's fast path. */
 static void blocks_in_cells_are_not_dropped_as_prose(void **state)
 {
     (void)state;

@@ -1,5 +1,5 @@
-/* Kernels, the lane, chunks and text pieces must all agree with the plain state machine, and both
- * decoding and tokenizing must undo escaping. */
+/* Kernels, the fast path, chunks and text pieces must all agree with the plain state machine, and
+ * both decoding and tokenizing must undo escaping. */
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "fuzz/fuzz.h"

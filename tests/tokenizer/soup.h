@@ -7,7 +7,7 @@
 /* Appends fragments of syntax in no order, which reach every state. */
 void append_soup(tw_buffer *out, random_source *random, size_t fragments);
 
-/* Appends at least `len` bytes of mostly well-formed markup, which the fast lane takes, with
+/* Appends at least `len` bytes of mostly well-formed markup, which the fast path takes, with
  * parts of every length and an occasional mistake. */
 void append_page(tw_buffer *out, random_source *random, size_t len);
 

@@ -65,7 +65,7 @@ static const shape long_texts[] = {
     {"<svg>", "<![CDATA[a]]>", ""},
 };
 
-/* Many tokens, or tokens that the lane must give up on. */
+/* Many tokens, or tokens that the fast path must give up on. */
 static const shape long_documents[] = {
     {"", "<a b='", ""},  {"", "<a b b>", ""},      {"", "<!--", ""}, {"", "<title></title>", ""},
     {"", "<svg>", ""},   {"", "<svg><g></x>", ""}, {"", "</>", ""},  {"<a", " b=c", ">"},

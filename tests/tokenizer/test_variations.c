@@ -1,4 +1,4 @@
-/* The kernel, the lane, chunks, pieces and collecting errors must never change the tokens. */
+/* The kernel, the fast path, chunks, pieces and collecting errors must never change the tokens. */
 #include "base/buffer.h"
 #include "tokenizer/soup.h"
 
@@ -10,7 +10,7 @@ static void soups(void **state)
         random_source random = {seed};
         input.len = 0;
         append_soup(&input, &random, 1 + random_below(&random, seed % 8 ? 12 : 100));
-        /* The lane may leave the last bytes of its input alone. */
+        /* The fast path may leave the last bytes of its input alone. */
         append_repeated(&input, " ", seed % 2 * 130);
         check_random_variations(tw_buffer_string(&input), &random, 4);
     }
@@ -30,7 +30,7 @@ static void pages(void **state)
     tw_buffer_free(&input);
 }
 
-static void check_lanes(tw_string input, uint64_t seed)
+static void check_fast_paths(tw_string input, uint64_t seed)
 {
     setup how = default_setup();
     how.options.fast_lane = false;
@@ -62,7 +62,7 @@ static void every_alignment(void **state)
             append_repeated(&input, "x", before % strlen(fillers[f]));
             append_repeated(&input, fillers[f], before / strlen(fillers[f]));
             append_repeated(&input, specimen, 2);
-            check_lanes(tw_buffer_string(&input), shift);
+            check_fast_paths(tw_buffer_string(&input), shift);
         }
     }
     tw_buffer_free(&input);
@@ -76,14 +76,14 @@ static void every_cut(void **state)
     append_repeated(&input, specimen, 2);
     for (size_t cut = 0; cut <= input.len; cut++) {
         for (uint64_t seed = 0; seed < 32; seed += 4) {
-            check_lanes((tw_string){input.data, cut}, seed);
-            check_lanes((tw_string){input.data + cut, input.len - cut}, seed);
+            check_fast_paths((tw_string){input.data, cut}, seed);
+            check_fast_paths((tw_string){input.data + cut, input.len - cut}, seed);
         }
     }
     tw_buffer_free(&input);
 }
 
-/* A lane that classifies bytes by table or by bit tricks could mistake any one of them. */
+/* A fast path that classifies bytes by table or by bit tricks could mistake any one of them. */
 static void every_byte_in_every_place(void **state)
 {
     (void)state;
@@ -93,7 +93,7 @@ static void every_byte_in_every_place(void **state)
     for (size_t place = 0; place < sizeof shape - 1; place++) {
         for (int byte = 0; byte < 256; byte++) {
             input.data[place] = (char)byte;
-            check_lanes(tw_buffer_string(&input), (uint64_t)byte);
+            check_fast_paths(tw_buffer_string(&input), (uint64_t)byte);
         }
         input.data[place] = shape[place];
     }

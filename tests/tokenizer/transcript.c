@@ -34,7 +34,7 @@ void print_setup(tw_string input, const setup *how)
     const tw_tokenizer_options *options = &how->options;
     print_bytes("Input", input);
     fprintf(stderr,
-            "kernel %s, lane %d, errors %d, auto %d, pieces %zu, state %s, chunks %td, "
+            "kernel %s, fast path %d, errors %d, auto %d, pieces %zu, state %s, chunks %td, "
             "seed %" PRIu64 "\n",
             tw_kernel_name(options->kernel), options->fast_lane, options->collect_errors,
             options->auto_content_state, options->text_piece_bytes, tw_state_name(how->state),

@@ -50,8 +50,8 @@ void transcribe_with(tw_tokenizer *tokenizer, tw_string input, const setup *how,
 
 void transcript_free(transcript *result);
 
-/* Writes `base` on each kernel, with the lane and errors on and off, whole and in chunks of 1 to 5
- * bytes and of random sizes. Returns how many that is. */
+/* Writes `base` on each kernel, with the fast path and errors on and off, whole and in chunks of 1
+ * to 5 bytes and of random sizes. Returns how many that is. */
 enum { MAX_VARIATIONS = TW_KERNEL_COUNT * 2 * 2 * 7 };
 size_t list_variations(const setup *base, setup variations[MAX_VARIATIONS]);
 

@@ -26,7 +26,8 @@ void assert_well_linked(const tw_document *document);
 /* Replaces the contents of `out` with up to `most_pieces` random tags and texts. */
 void make_tag_soup(random_source *random, size_t most_pieces, tw_buffer *out);
 
-/* The same, but in a body and mostly well nested, so that the lanes take long stretches of it. */
+/* The same, but in a body and mostly well nested, so that the fast paths take long stretches of it.
+ */
 void make_nested_soup(random_source *random, size_t most_pieces, tw_buffer *out);
 
 /* A fragment context for it, or NULL for a document. */

@@ -187,7 +187,7 @@ static size_t live_nodes(const tw_document *d)
 
 enum {
     REFERENCE,
-    LANE,
+    FAST_PATH,
     WATCHED,
     PLAIN,
     PIECES,
@@ -212,7 +212,7 @@ ways *ways_new(void)
     run *runs = w->runs;
     runs[RELEASING].releases = true;
     start(&runs[REFERENCE], false, true, TW_KEEP_ALL, 0);
-    start(&runs[LANE], true, false, TW_KEEP_ALL, 0);
+    start(&runs[FAST_PATH], true, false, TW_KEEP_ALL, 0);
     start(&runs[WATCHED], true, true, TW_KEEP_ALL, 0);
     runs[PLAIN].parser = tw_parser_new(NULL);
     start(&runs[PIECES], true, false, TW_KEEP_TREE, 3);

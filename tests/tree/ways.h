@@ -1,5 +1,5 @@
 /* Every way of parsing that must not change the tree, its spans, its errors or what an observer
- * hears: with the lanes and without, in chunks, with nodes released, and skimming. */
+ * hears: with the fast paths and without, in chunks, with nodes released, and skimming. */
 #ifndef TESTS_TREE_WAYS_H
 #define TESTS_TREE_WAYS_H
 

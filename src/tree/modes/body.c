@@ -160,7 +160,7 @@ static tw_step end_tag_in_body(tw_builder *b)
 
 tw_step tw_in_body(tw_builder *b)
 {
-    if (b->token->type == TW_TOKEN_END_TAG) /* the commonest that the lane leaves */
+    if (b->token->type == TW_TOKEN_END_TAG) /* the commonest that the fast path leaves */
         return end_tag_in_body(b);
     switch (b->token->type) {
     case TW_TOKEN_CHARACTER:

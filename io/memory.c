@@ -1,4 +1,4 @@
-#include "large_pages.h"
+#include "tagwise/io/memory.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The declarations that the standard reads from bytes, before any tokenizer. Each function gives
  * TW_ENCODING_NONE if it finds no usable one. */
-#ifndef TW_SNIFF_PRESCAN_H
-#define TW_SNIFF_PRESCAN_H
+#ifndef TW_ENCODING_PRESCAN_H
+#define TW_ENCODING_PRESCAN_H
 
 #include "tagwise/sniff.h"
 

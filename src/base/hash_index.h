@@ -1,6 +1,6 @@
 /* A multimap from hashes to non-zero numbers. The caller keeps the keys, and compares them. */
-#ifndef TW_TREE_HASH_INDEX_H
-#define TW_TREE_HASH_INDEX_H
+#ifndef TW_BASE_HASH_INDEX_H
+#define TW_BASE_HASH_INDEX_H
 
 #include "base/compiler.h"
 #include "tagwise/base.h"

@@ -1,7 +1,7 @@
-/* The tree builder's lane over a batch of tokens, and catching up after it. */
-#include "tree/lane.h"
+/* The tree builder's fast path over a batch of tokens, and catching up after it. */
+#include "tree/fast_path.h"
 
-#include "tokenizer/lane.h"
+#include "tokenizer/fast_path.h"
 
 /* ---- Skimming ---- */
 
@@ -15,7 +15,7 @@ TW_INLINE bool can_skim(const tw_builder *b, const tw_tree_cursor *at, const tw_
 
 /* Gives an observed element a node that is never open. False if it must be taken as usual. */
 TW_INLINE bool take_alone(tw_builder *b, tw_tree_cursor *at, const tw_token *tag,
-                          tw_lane_variant kind)
+                          tw_fast_path_variant kind)
 {
     tw_document *document = b->document;
     tw_node element = next_node(document, at, kind);
@@ -35,9 +35,9 @@ TW_INLINE bool take_alone(tw_builder *b, tw_tree_cursor *at, const tw_token *tag
 }
 
 /* Moves `*token` past what the filter lets go, and opens the elements that are then left open.
- * False if the lane must stop there. */
+ * False if the fast path must stop there. */
 TW_INLINE bool skim(tw_builder *b, tw_tree_cursor *at, const tw_token **token, const tw_token *end,
-                    tw_lane_variant kind)
+                    tw_fast_path_variant kind)
 {
     const tw_token *first = *token;
     tw_skimmed passed;
@@ -62,10 +62,10 @@ TW_INLINE bool skim(tw_builder *b, tw_tree_cursor *at, const tw_token **token, c
 }
 
 TW_INLINE const tw_token *run_batch(tw_builder *b, const tw_token *token, const tw_token *end,
-                                    tw_lane_variant kind, bool may_skim)
+                                    tw_fast_path_variant kind, bool may_skim)
 {
     tw_document *document = b->document;
-    tw_tree_cursor at = tw_enter_lane(b);
+    tw_tree_cursor at = tw_enter_fast_path(b);
     /* A run of text is one token, so only the first can have to be joined to a node. */
     if (token->type == TW_TOKEN_CHARACTER && follows_text(&at))
         return token;
@@ -127,7 +127,7 @@ static bool implies_body(const tw_token *token)
 {
     if (token->type == TW_TOKEN_CHARACTER)
         return token->data.len > 0 && !tw_is_space(token->data.data[0]);
-    /* The lane's own tags, those of head aside, are a convenient part of the tags that do. */
+    /* The fast path's own tags, those of head aside, are a convenient part of the tags that do. */
     return token->type == TW_TOKEN_START_TAG && !tw_is_head_content(token->tag) &&
            tw_html_facts[token->tag].parent != TW_CLASS_NOTHING;
 }
@@ -157,8 +157,8 @@ static void imply_body(tw_builder *b, uint32_t offset)
     b->mode = TW_MODE_IN_BODY;
 }
 
-/* The lane's own elements need no settling only to be closed by the end of the input. Says whether
- * they were all that was open. */
+/* The fast path's own elements need no settling only to be closed by the end of the input. Says
+ * whether they were all that was open. */
 static bool close_unsettled(tw_builder *b, uint32_t offset)
 {
     for (tw_slot slot = b->top; slot > b->settled; slot--) {
@@ -172,17 +172,17 @@ static bool close_unsettled(tw_builder *b, uint32_t offset)
     return b->top == 0;
 }
 
-const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token *end)
+const tw_token *tw_run_fast_path(tw_builder *b, const tw_token *token, const tw_token *end)
 {
     if (TW_UNLIKELY(b->mode == TW_MODE_INITIAL) && tw_is_unseen(b) &&
         b->options.max_depth >= TW_BODY_SLOT && implies_body(token))
         imply_body(b, (uint32_t)token->span.start);
-    if (!tw_lane_can_enter(b) ||
+    if (!tw_fast_path_can_enter(b) ||
         (b->filter && !tw_reserve_attributes(b->document, 2 * (size_t)TW_BATCH_ATTRIBUTES)))
         return token;
-    /* A token opens one element at most, so this keeps the lane within the depth limit. */
+    /* A token opens one element at most, so this keeps the fast path within the depth limit. */
     const tw_token *last = token + tw_min((size_t)(end - token), b->options.max_depth - b->depth);
-    if (b->watched && !b->lane_is_hidden)
+    if (b->watched && !b->fast_path_is_hidden)
         token = b->options.keep == TW_KEEP_OPEN_ELEMENTS ? run_streaming(b, token, last)
                                                          : run_watched(b, token, last);
     else
@@ -199,7 +199,7 @@ const tw_token *tw_run_lane(tw_builder *b, const tw_token *token, const tw_token
 
 static tw_mode mode_inside(uint32_t classes, tw_mode otherwise)
 {
-    if (classes & TW_CLASS_MARKER) /* of these, the lane opens cells alone */
+    if (classes & TW_CLASS_MARKER) /* of these, the fast path opens cells alone */
         return TW_MODE_IN_CELL;
     if (classes & TW_CLASS_ROW)
         return TW_MODE_IN_ROW;

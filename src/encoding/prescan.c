@@ -1,4 +1,4 @@
-#include "sniff/prescan.h"
+#include "encoding/prescan.h"
 
 #include "base/ascii.h"
 

@@ -1,6 +1,6 @@
 /* The names of encodings. */
 #include "base/ascii.h"
-#include "sniff/label_table.h"
+#include "encoding/label_table.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "tree/sort.h"
+#include "base/sort.h"
 
 static void sift_down(uint32_t *heap, size_t count, size_t at, tw_precedes *precedes,
                       const void *context)

@@ -1,6 +1,6 @@
 /* Sorting that needs no memory, which qsort() would take from outside the caller's allocator. */
-#ifndef TW_TREE_SORT_H
-#define TW_TREE_SORT_H
+#ifndef TW_BASE_SORT_H
+#define TW_BASE_SORT_H
 
 #include "tagwise/base.h"
 

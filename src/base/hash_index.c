@@ -1,4 +1,4 @@
-#include "tree/hash_index.h"
+#include "base/hash_index.h"
 
 #include "base/memory.h"
 

@@ -1,10 +1,10 @@
-/* The fast lane: reads the common shapes of the data state in batches, from an index of the input.
+/* The fast path: reads the common shapes of the data state in batches, from an index of the input.
  *
  * It takes text, comments and tags that have no parse error in their structure, and changes no
  * state, so tokens that it has read ahead can be dropped. At anything else it stops, and the
  * machine reads that token from its first byte. */
-#ifndef TW_TOKENIZER_LANE_H
-#define TW_TOKENIZER_LANE_H
+#ifndef TW_TOKENIZER_FAST_PATH_H
+#define TW_TOKENIZER_FAST_PATH_H
 
 #include "entities/decode.h"
 #include "tokenizer/tags.h"
@@ -13,7 +13,7 @@
 /* A batch and its window stay in the first-level cache until the caller has read them. */
 enum { TW_BATCH_TOKENS = 128, TW_BATCH_ATTRIBUTES = 192 };
 
-typedef struct tw_lane {
+typedef struct tw_fast_path {
     tw_window window;
 
     /* Set by the tokenizer. */
@@ -40,33 +40,33 @@ typedef struct tw_lane {
 
     tw_attribute attributes[TW_BATCH_ATTRIBUTES];
     char text[TW_DECODED_ROOM(TW_WINDOW_BYTES)];
-} tw_lane;
+} tw_fast_path;
 
 /* To be called when the view changes. */
-TW_INLINE void tw_lane_forget(tw_lane *lane)
+TW_INLINE void tw_fast_path_forget(tw_fast_path *fast_path)
 {
-    lane->start = lane->end = 0;
-    lane->declined_at = UINT64_MAX;
+    fast_path->start = fast_path->end = 0;
+    fast_path->declined_at = UINT64_MAX;
 }
 
-TW_INLINE bool tw_lane_covers(const tw_lane *lane, uint64_t offset)
+TW_INLINE bool tw_fast_path_covers(const tw_fast_path *fast_path, uint64_t offset)
 {
-    return offset >= lane->start && offset < lane->end;
+    return offset >= fast_path->start && offset < fast_path->end;
 }
 
 /* Near the window's end, the likely trouble with a token is that it is cut off. */
-TW_INLINE bool tw_lane_may_have_cut(const tw_lane *lane, uint64_t offset)
+TW_INLINE bool tw_fast_path_may_have_cut(const tw_fast_path *fast_path, uint64_t offset)
 {
-    return lane->is_full && lane->end - offset <= lane->window_bytes / 4;
+    return fast_path->is_full && fast_path->end - offset <= fast_path->window_bytes / 4;
 }
 
 /* Moves the window. It ends before any character that needs repair or, if errors are wanted, is
  * one. */
-void tw_lane_index_from(tw_lane *lane, const tw_view *view, uint64_t offset);
+void tw_fast_path_index_from(tw_fast_path *fast_path, const tw_view *view, uint64_t offset);
 
 /* Reads tokens from `offset` on, and returns how many. It stops at the first tag or comment that
  * brings their number to `wanted`, so `tokens` needs room for one more than that. */
-size_t tw_lane_read(tw_lane *lane, const tw_view *view, uint64_t offset, tw_token *tokens,
-                    size_t wanted);
+size_t tw_fast_path_read(tw_fast_path *fast_path, const tw_view *view, uint64_t offset,
+                         tw_token *tokens, size_t wanted);
 
 #endif

@@ -1,6 +1,6 @@
 /* Whether the start of a decoded text suggests UTF-16 with no byte order mark, or UTF-32. */
-#ifndef TW_SNIFF_WIDE_H
-#define TW_SNIFF_WIDE_H
+#ifndef TW_ENCODING_WIDE_H
+#define TW_ENCODING_WIDE_H
 
 #include "base/compiler.h"
 #include "tagwise/sniff.h"

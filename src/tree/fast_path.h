@@ -1,13 +1,14 @@
-/* The lane: a short way through the tokens whose rules come down to one insertion or one pop.
+/* The fast path: a short way through the tokens whose rules come down to one insertion or one pop.
  * It decides from the table in elements.c, and leaves any token that is in doubt to the modes.
  *
  * What the modes record on opening an element, in the chains of the stack, the list of formatting
- * elements and the mode, they undo on closing it. The lane does neither. Only if it stops at a
+ * elements and the mode, they undo on closing it. The fast path does neither. Only if it stops at a
  * token while elements of its own are open does tw_settle() catch up.
  *
- * These are its steps. lane.c runs them over a batch of tokens, and direct.c over the source. */
-#ifndef TW_TREE_LANE_H
-#define TW_TREE_LANE_H
+ * These are its steps. fast_path.c runs them over a batch of tokens, and direct.c over the source.
+ */
+#ifndef TW_TREE_FAST_PATH_H
+#define TW_TREE_FAST_PATH_H
 
 #include "tree/modes/modes.h"
 #include "tree/skim.h"
@@ -22,7 +23,7 @@ TW_INLINE bool tw_is_unseen(const tw_builder *b)
 }
 
 /* Whether the mode is the one that the current node implies, with nothing waiting. */
-TW_INLINE bool tw_lane_can_enter(const tw_builder *b)
+TW_INLINE bool tw_fast_path_can_enter(const tw_builder *b)
 {
     if (b->settled != b->top)
         return true; /* it was running when the last batch ended */
@@ -47,20 +48,21 @@ TW_INLINE bool tw_lane_can_enter(const tw_builder *b)
     }
 }
 
-/* The lane is compiled once for each of these, so that none pays for the needs of another. */
-typedef enum tw_lane_variant {
+/* The fast path is compiled once for each of these, so that none pays for the needs of another. */
+typedef enum tw_fast_path_variant {
     TW_UNWATCHED,
     TW_DIRECT, /* unwatched too, and the caller writes the records of attributes */
     TW_WATCHED,
     TW_STREAMING /* TW_KEEP_OPEN_ELEMENTS */
-} tw_lane_variant;
+} tw_fast_path_variant;
 
-TW_INLINE bool is_watched(tw_lane_variant kind)
+TW_INLINE bool is_watched(tw_fast_path_variant kind)
 {
     return kind >= TW_WATCHED;
 }
 
-/* What the lane keeps in registers, to spare each token a chain of loads through the builder. */
+/* What the fast path keeps in registers, to spare each token a chain of loads through the builder.
+ */
 typedef struct tw_tree_cursor {
     tw_node_record *nodes;
     tw_open_element *current;
@@ -78,7 +80,7 @@ TW_INLINE void find_children(tw_tree_cursor *at)
     at->link = at->last ? &at->nodes[at->last].next : &parent->first_child;
 }
 
-TW_INLINE tw_tree_cursor tw_enter_lane(const tw_builder *b)
+TW_INLINE tw_tree_cursor tw_enter_fast_path(const tw_builder *b)
 {
     tw_tree_cursor at = {.nodes = b->document->nodes.items,
                          .current = tw_current(b),
@@ -118,7 +120,7 @@ TW_INLINE void publish_stack(tw_builder *b, const tw_tree_cursor *at)
 }
 
 /* Writes the cursor back, for an observer or for the modes. */
-TW_INLINE void publish_cursor(tw_builder *b, const tw_tree_cursor *at, tw_lane_variant kind)
+TW_INLINE void publish_cursor(tw_builder *b, const tw_tree_cursor *at, tw_fast_path_variant kind)
 {
     publish_stack(b, at);
     note_last_child(at->nodes, at->current->node, at->last);
@@ -132,7 +134,7 @@ TW_INLINE void publish_cursor(tw_builder *b, const tw_tree_cursor *at, tw_lane_v
         b->document->attributes.count = at->attribute_count;
 }
 
-TW_INLINE tw_node next_node(tw_document *document, tw_tree_cursor *at, tw_lane_variant kind)
+TW_INLINE tw_node next_node(tw_document *document, tw_tree_cursor *at, tw_fast_path_variant kind)
 {
     /* Only an observer can have released any. */
     return is_watched(kind) && document->recycled ? tw_take_node(document)
@@ -148,7 +150,7 @@ TW_INLINE void append_child(tw_tree_cursor *at, tw_node node, tw_node_record *re
     at->link = &record->next;
 }
 
-/* Pops an element that the lane pushed, and so put last in the one below it. */
+/* Pops an element that the fast path pushed, and so put last in the one below it. */
 TW_INLINE void step_out(tw_tree_cursor *at, tw_node element, tw_node_record *record)
 {
     at->current--;
@@ -157,7 +159,7 @@ TW_INLINE void step_out(tw_tree_cursor *at, tw_node element, tw_node_record *rec
 }
 
 TW_INLINE void announce_closed(tw_builder *b, tw_tree_cursor *at, tw_node element,
-                               tw_lane_variant kind)
+                               tw_fast_path_variant kind)
 {
     tw_node_record *record = &at->nodes[element];
     if (kind == TW_STREAMING && !b->observer.closed &&
@@ -176,7 +178,7 @@ TW_INLINE void announce_closed(tw_builder *b, tw_tree_cursor *at, tw_node elemen
 }
 
 TW_INLINE void announce_leaf(tw_builder *b, tw_tree_cursor *at, const tw_token *token,
-                             tw_lane_variant kind)
+                             tw_fast_path_variant kind)
 {
     if (is_watched(kind) && b->observer.leaf) {
         publish_cursor(b, at, kind);
@@ -190,7 +192,7 @@ TW_INLINE bool follows_text(const tw_tree_cursor *at)
 }
 
 TW_INLINE void add_data(tw_document *document, tw_tree_cursor *at, tw_node_kind type, tw_slice data,
-                        tw_span span, tw_lane_variant kind)
+                        tw_span span, tw_fast_path_variant kind)
 {
     tw_node node = next_node(document, at, kind);
     tw_describe_data(&at->nodes[node], type, data, span);
@@ -199,7 +201,7 @@ TW_INLINE void add_data(tw_document *document, tw_tree_cursor *at, tw_node_kind 
 
 /* Whether the text may simply be inserted. If so, it has had its effect on the frameset-ok flag. */
 TW_INLINE bool admit_text(tw_builder *b, const tw_tree_cursor *at, const tw_token *text,
-                          tw_lane_variant kind)
+                          tw_fast_path_variant kind)
 {
     uint32_t classes = at->current->classes;
     if (TW_UNLIKELY(classes & TW_CLASS_NOT_FLOW)) {
@@ -215,7 +217,7 @@ TW_INLINE bool admit_text(tw_builder *b, const tw_tree_cursor *at, const tw_toke
 }
 
 TW_INLINE bool take_text(tw_builder *b, tw_document *document, tw_tree_cursor *at,
-                         const tw_token *text, tw_lane_variant kind)
+                         const tw_token *text, tw_fast_path_variant kind)
 {
     if (!admit_text(b, at, text, kind))
         return false;
@@ -230,7 +232,7 @@ TW_INLINE bool take_text(tw_builder *b, tw_document *document, tw_tree_cursor *a
 }
 
 TW_INLINE bool take_comment(tw_builder *b, tw_document *document, tw_tree_cursor *at,
-                            const tw_token *comment, tw_lane_variant kind)
+                            const tw_token *comment, tw_fast_path_variant kind)
 {
     if (at->current->key == TW_TAG_TEMPLATE)
         return false;
@@ -257,7 +259,7 @@ TW_INLINE bool is_plain_start_tag(const tw_open_element *current, const tw_token
 /* Takes as many as the record says it has. */
 TW_INLINE void take_attributes(tw_document *document, tw_tree_cursor *at,
                                const tw_node_record *record, const tw_token *tag,
-                               tw_lane_variant kind)
+                               tw_fast_path_variant kind)
 {
     uint32_t count = record->attribute_count;
     if (kind == TW_UNWATCHED) {
@@ -271,7 +273,7 @@ TW_INLINE void take_attributes(tw_document *document, tw_tree_cursor *at,
 }
 
 TW_INLINE void take_element(tw_builder *b, tw_tree_cursor *at, const tw_token *tag, uint32_t name,
-                            tw_lane_variant kind, bool announces)
+                            tw_fast_path_variant kind, bool announces)
 {
     tw_document *document = b->document;
     const tw_element_facts *facts = &tw_html_facts[tag->tag];
@@ -315,7 +317,8 @@ TW_INLINE void take_element(tw_builder *b, tw_tree_cursor *at, const tw_token *t
 
 /* Of a tag without a number, these two read the name at `spelling`. */
 TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, tw_tree_cursor *at,
-                              const tw_token *tag, const tw_string *spelling, tw_lane_variant kind)
+                              const tw_token *tag, const tw_string *spelling,
+                              tw_fast_path_variant kind)
 {
     if (TW_UNLIKELY(!is_plain_start_tag(at->current, tag) ||
                     (kind != TW_DIRECT &&
@@ -339,7 +342,8 @@ TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, tw_tree_curs
 }
 
 TW_INLINE bool take_end_tag(tw_builder *b, tw_document *document, tw_tree_cursor *at,
-                            const tw_token *tag, const tw_string *spelling, tw_lane_variant kind)
+                            const tw_token *tag, const tw_string *spelling,
+                            tw_fast_path_variant kind)
 {
     const tw_open_element *open = at->current;
     tw_node element = open->node;

@@ -1,6 +1,6 @@
 /* The labels of the Encoding standard, sorted. Made by tools/generate_labels.py: do not edit. */
-#ifndef TW_SNIFF_LABEL_TABLE_H
-#define TW_SNIFF_LABEL_TABLE_H
+#ifndef TW_ENCODING_LABEL_TABLE_H
+#define TW_ENCODING_LABEL_TABLE_H
 
 #include "tagwise/sniff.h"
 

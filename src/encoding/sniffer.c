@@ -5,7 +5,7 @@
  * that element, and the prescan answers if there is none. */
 #include "base/ascii.h"
 #include "base/memory.h"
-#include "sniff/prescan.h"
+#include "encoding/prescan.h"
 #include "tagwise/tokenizer.h"
 
 enum {

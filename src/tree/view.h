@@ -1,0 +1,179 @@
+/* How the jobs read a document: inline calls, with no checks, on the number of a node.
+ *
+ * Only src/tree knows the layout of nodes. TW_NO_NODE reads as a node of type TW_NODE_NONE without
+ * relatives, so following a missing link is harmless. */
+#ifndef TW_TREE_VIEW_H
+#define TW_TREE_VIEW_H
+
+#include "tree/document.h"
+
+/* ---- The document ---- */
+
+/* Every node's number is below this, so an array of this length can hold a fact for each. */
+TW_INLINE size_t tw_view_node_count(const tw_document *document)
+{
+    return document->nodes.count;
+}
+
+/* Whether the numbers of elements ascend in tree order, with none detached, so that counting may
+ * stand in for a walk. Those of template contents lie in between. */
+TW_INLINE bool tw_view_in_tree_order(const tw_document *document)
+{
+    return document->in_tree_order;
+}
+
+/* ---- Relatives ---- */
+
+TW_INLINE tw_node tw_view_parent(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->parent;
+}
+
+/* The parent, or for a template's contents, the template. */
+TW_INLINE tw_node tw_view_parent_or_host(const tw_document *document, tw_node node)
+{
+    return tw_parent_or_host(tw_record(document, node));
+}
+
+TW_INLINE tw_node tw_view_first_child(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->first_child;
+}
+
+TW_INLINE tw_node tw_view_last_child(const tw_document *document, tw_node node)
+{
+    return tw_last_child(document, node);
+}
+
+TW_INLINE tw_node tw_view_next(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->next;
+}
+
+TW_INLINE tw_node tw_view_previous(const tw_document *document, tw_node node)
+{
+    return tw_previous(document, node);
+}
+
+/* The contents of an HTML template, and TW_NO_NODE for any other node. */
+TW_INLINE tw_node tw_view_contents(const tw_document *document, tw_node node)
+{
+    return tw_contents(tw_record(document, node));
+}
+
+/* As tw_node_following() and tw_node_after_subtree(). */
+TW_INLINE tw_node tw_view_following(const tw_document *document, tw_node node, tw_node root)
+{
+    return tw_following(document, node, root);
+}
+
+TW_INLINE tw_node tw_view_after_subtree(const tw_document *document, tw_node node, tw_node root)
+{
+    return tw_after_subtree(document, node, root);
+}
+
+/* ---- Any node ---- */
+
+TW_INLINE tw_node_kind tw_view_type(const tw_document *document, tw_node node)
+{
+    return (tw_node_kind)tw_record(document, node)->type;
+}
+
+/* The number of an element's name, in any namespace. TW_TAG_UNKNOWN for other nodes. */
+TW_INLINE tw_tag tw_view_tag(const tw_document *document, tw_node node)
+{
+    return (tw_tag)tw_record(document, node)->tag;
+}
+
+/* Whether the node is the HTML element with a known `tag`. */
+TW_INLINE bool tw_view_is_html(const tw_document *document, tw_node node, tw_tag tag)
+{
+    return tw_is_html(tw_record(document, node), tag);
+}
+
+/* A set of tw_origin. */
+TW_INLINE unsigned tw_view_origin(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->flags & TW_ORIGIN_FLAGS;
+}
+
+/* Whether a running parser has the node on its stack of open elements. */
+TW_INLINE bool tw_view_is_open(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->flags & TW_FLAG_OPEN;
+}
+
+/* Where the node starts and ends in the source. */
+TW_INLINE uint32_t tw_view_start(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->start;
+}
+
+TW_INLINE uint32_t tw_view_end(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->end;
+}
+
+/* ---- Text, comments and processing instructions ---- */
+
+TW_INLINE tw_string tw_view_data(const tw_document *document, tw_node node)
+{
+    return tw_slice_string(document, tw_record(document, node)->data);
+}
+
+/* ---- Elements ---- */
+
+TW_INLINE tw_namespace tw_view_namespace(const tw_document *document, tw_node element)
+{
+    return (tw_namespace)tw_record(document, element)->ns;
+}
+
+TW_INLINE tw_string tw_view_name(const tw_document *document, tw_node element)
+{
+    return tw_element_name(document, tw_record(document, element));
+}
+
+/* Equal for the elements of a document whose names are equal in lower case. See tw_find_name(). */
+TW_INLINE uint32_t tw_view_name_id(const tw_document *document, tw_node element)
+{
+    return tw_name_id(tw_record(document, element));
+}
+
+/* Where the start tag ends, and where the end tag starts. */
+TW_INLINE uint32_t tw_view_content_start(const tw_document *document, tw_node element)
+{
+    return tw_record(document, element)->content_start;
+}
+
+TW_INLINE uint32_t tw_view_content_end(const tw_document *document, tw_node element)
+{
+    return tw_record(document, element)->content_end;
+}
+
+TW_INLINE uint32_t tw_view_attribute_count(const tw_document *document, tw_node element)
+{
+    return tw_record(document, element)->attribute_count;
+}
+
+/* `index` is below the count. tw_element_attribute() also gives the spans. */
+TW_INLINE tw_string tw_view_attribute_name(const tw_document *document, tw_node element,
+                                           uint32_t index)
+{
+    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
+    return tw_slice_string(document, attributes[index].name);
+}
+
+TW_INLINE tw_string tw_view_attribute_value(const tw_document *document, tw_node element,
+                                            uint32_t index)
+{
+    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
+    return tw_slice_string(document, attributes[index].value);
+}
+
+/* The value of the attribute of exactly that name. `data` is NULL if there is none. */
+TW_INLINE tw_string tw_view_get(const tw_document *document, tw_node element, tw_string name)
+{
+    return tw_attribute_value(document, tw_record(document, element), name);
+}
+
+#endif
