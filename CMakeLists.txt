@@ -82,7 +82,8 @@ if(NOT TAGWISE_CORE_ONLY)
                                               Threads::Threads)
     target_link_libraries(tagwise-cli PRIVATE PkgConfig::TAGWISE_IO_DEPENDENCIES ${CMAKE_DL_LIBS})
     if(TAGWISE_LOAD_ON_DEMAND)
-      # See cli/on_demand.c. Turn it off to link those libraries statically.
+      # The command has its own build of these tables of functions: see io/libraries.h.
+      target_sources(tagwise-cli PRIVATE io/libraries.c)
       target_compile_definitions(tagwise-cli PRIVATE TAGWISE_LOAD_ON_DEMAND)
       target_link_options(tagwise-cli PRIVATE LINKER:--as-needed)
     endif()

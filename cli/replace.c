@@ -30,7 +30,7 @@ static void on_signal(int number)
     errno = error;
 }
 
-void cli_abandon_replacements(void)
+static void remove_temporary_files(void)
 {
     pthread_mutex_lock(&lock); /* for good, so that no more are made */
     for (size_t i = 0; i < temporaries.count; i++)
@@ -41,7 +41,7 @@ static void *clean_up_when_interrupted(void *unused)
 {
     while (sem_wait(&interrupted) != 0) {
     }
-    cli_abandon_replacements();
+    remove_temporary_files();
     cli_clear_progress();
     (void)signal(caught, SIG_DFL);
     (void)raise(caught);

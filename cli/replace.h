@@ -10,7 +10,4 @@ int cli_replacement_open(const char *path, tw_output **output);
 /* Commits the output or discards it, and frees it. */
 int cli_replacement_close(tw_output *output, bool commit);
 
-/* Removes the temporary files of all outputs. The program must then end. */
-void cli_abandon_replacements(void);
-
 #endif

@@ -7,8 +7,6 @@
 #include "base/utf8.h"
 
 #include <stdlib.h>
-#include <unicode/ucnv_cb.h>
-#include <unicode/ustring.h>
 
 enum { MOST_BYTES_PER_UNIT = 3, MOST_AT_ONCE = 1 << 30 };
 
@@ -50,7 +48,7 @@ static void on_malformed(const void *context, UConverterToUnicodeArgs *arguments
             result = 0x20AC;
     }
     *error = U_ZERO_ERROR;
-    ucnv_cbToUWriteUChars(arguments, &result, 1, 0, error);
+    tw_icu()->ucnv_cbToUWriteUChars(arguments, &result, 1, 0, error);
 }
 
 /* Decodes the upper half once. Copying ASCII and looking up the rest is several times faster than
@@ -71,11 +69,12 @@ static bool fill_table(tw_decoder *decoder)
     for (size_t i = 0; i < TW_HIGH_BYTES; i++)
         bytes[i] = (char)(0x80 + i);
     UErrorCode error = U_ZERO_ERROR;
-    ucnv_toUChars(decoder->converter, decoder->table, TW_HIGH_BYTES, bytes, TW_HIGH_BYTES, &error);
+    tw_icu()->ucnv_toUChars(decoder->converter, decoder->table, TW_HIGH_BYTES, bytes, TW_HIGH_BYTES,
+                            &error);
     for (size_t i = 0; i < TW_COUNT_OF(corrections); i++)
         if (corrections[i].encoding == decoder->encoding)
             decoder->table[corrections[i].byte - 0x80] = corrections[i].character;
-    ucnv_close(decoder->converter);
+    tw_icu()->ucnv_close(decoder->converter);
     decoder->converter = NULL;
     decoder->has_table = true;
     return U_SUCCESS(error);
@@ -91,10 +90,13 @@ static bool prepare(tw_decoder *decoder)
         decoder->has_table = true;
         return true;
     }
+    if (!tw_icu())
+        return false;
     UErrorCode error = U_ZERO_ERROR;
-    decoder->converter = ucnv_open(icu_name(decoder->encoding), &error);
-    ucnv_setToUCallBack(decoder->converter, on_malformed, decoder, NULL, NULL, &error);
-    return U_SUCCESS(error) && (ucnv_getMaxCharSize(decoder->converter) > 1 || fill_table(decoder));
+    decoder->converter = tw_icu()->ucnv_open(icu_name(decoder->encoding), &error);
+    tw_icu()->ucnv_setToUCallBack(decoder->converter, on_malformed, decoder, NULL, NULL, &error);
+    return U_SUCCESS(error) &&
+           (tw_icu()->ucnv_getMaxCharSize(decoder->converter) > 1 || fill_table(decoder));
 }
 
 tw_decoder *tw_decoder_new(tw_encoding encoding)
@@ -113,7 +115,7 @@ tw_decoder *tw_decoder_new(tw_encoding encoding)
 void tw_decoder_free(tw_decoder *decoder)
 {
     if (decoder && decoder->converter)
-        ucnv_close(decoder->converter);
+        tw_icu()->ucnv_close(decoder->converter);
     free(decoder);
 }
 
@@ -173,8 +175,8 @@ static void put_units(const tw_decoder *decoder, UChar *units, size_t count, tw_
         return;
     int32_t len = 0;
     UErrorCode error = U_ZERO_ERROR;
-    u_strToUTF8WithSub(out->data + out->len, (int32_t)room, &len, units, (int32_t)count,
-                       TW_REPLACEMENT_CHARACTER, NULL, &error);
+    tw_icu()->u_strToUTF8WithSub(out->data + out->len, (int32_t)room, &len, units, (int32_t)count,
+                                 TW_REPLACEMENT_CHARACTER, NULL, &error);
     out->len += (size_t)len;
 }
 
@@ -189,8 +191,8 @@ static void decode_by_icu(tw_decoder *decoder, tw_string bytes, bool is_last, tw
         const char *stop = at + tw_min((size_t)(end - at), MOST_AT_ONCE);
         UChar *filled = pivot + carried;
         UErrorCode error = U_ZERO_ERROR;
-        ucnv_toUnicode(decoder->converter, &filled, pivot + TW_PIVOT_UNITS, &at, stop, NULL,
-                       (UBool)(is_last && stop == end), &error);
+        tw_icu()->ucnv_toUnicode(decoder->converter, &filled, pivot + TW_PIVOT_UNITS, &at, stop,
+                                 NULL, (UBool)(is_last && stop == end), &error);
         /* The callback clears every error that the bytes can cause. */
         if (U_FAILURE(error) && error != U_BUFFER_OVERFLOW_ERROR) {
             out->status = TW_NO_MEMORY;

@@ -4,7 +4,7 @@
 
 #include "tagwise/io/convert.h"
 
-#include <unicode/ucnv.h>
+#include "libraries.h"
 
 enum { TW_HIGH_BYTES = 128, TW_PIVOT_UNITS = 2048 };
 

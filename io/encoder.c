@@ -67,7 +67,8 @@ static bool encode_by_icu(encoder *e, uint32_t code_point)
     }
     char bytes[MOST_BYTES_PER_CHARACTER];
     UErrorCode error = U_ZERO_ERROR;
-    int32_t len = ucnv_fromUChars(e->decoder->converter, bytes, sizeof bytes, units, count, &error);
+    int32_t len =
+        tw_icu()->ucnv_fromUChars(e->decoder->converter, bytes, sizeof bytes, units, count, &error);
     tw_string encoded = {bytes, (size_t)len};
     if (U_FAILURE(error) || !reads_back(e, encoded, code_point))
         return false;

@@ -59,7 +59,8 @@ static size_t bytes_behind(const tw_offset_map *map)
 static size_t bytes_undecoded(const tw_decoder *decoder)
 {
     UErrorCode error = U_ZERO_ERROR;
-    int32_t count = decoder->converter ? ucnv_toUCountPending(decoder->converter, &error) : 0;
+    int32_t count =
+        decoder->converter ? tw_icu()->ucnv_toUCountPending(decoder->converter, &error) : 0;
     return count > 0 ? (size_t)count : 0;
 }
 

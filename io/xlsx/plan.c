@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "io/libraries.h"
 #include "io/tables/fields.h"
 #include "io/xlsx/workbook.h"
 #include "tables/decimal.h"
@@ -221,6 +222,9 @@ static bool name_sheets(survey *s, const char *name)
 
 tw_status tw_workbook_add(tw_workbook *workbook, const tw_table *table, const char *name)
 {
+    if (!tw_icu() || !tw_xlsx())
+        return tw_workbook_fail(workbook, TW_IO_ERROR, "the library %s cannot be loaded",
+                                tw_icu() ? "libxlsxwriter" : "ICU (libicuuc)");
     survey s = {.workbook = workbook,
                 .plan.table = table,
                 .info = tw_table_describe(table),

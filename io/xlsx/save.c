@@ -1,8 +1,8 @@
+#include "libraries.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <xlsxwriter.h>
 
 #include "io/xlsx/workbook.h"
 #include "tables/decimal.h"
@@ -82,30 +82,31 @@ static void set_number_format(lxw_format *format, unsigned style)
     char pattern[32];
     (void)snprintf(pattern, sizeof pattern, "%s%.*s", style & STYLE_GROUPED ? "#,##0" : "0",
                    places > 0 ? places + 1 : 0, ".000000000000000");
-    format_set_num_format(format, pattern);
+    tw_xlsx()->format_set_num_format(format, pattern);
 }
 
 static lxw_format *format_for(writer *w, unsigned style)
 {
     if (w->formats[style])
         return w->formats[style];
-    lxw_format *format = workbook_add_format(w->book);
+    lxw_format *format = tw_xlsx()->workbook_add_format(w->book);
     if (!allocated(w, format))
         return NULL;
-    format_set_align(format, LXW_ALIGN_VERTICAL_TOP);
+    tw_xlsx()->format_set_align(format, LXW_ALIGN_VERTICAL_TOP);
     if (style & STYLE_BOLD)
-        format_set_bold(format);
+        tw_xlsx()->format_set_bold(format);
     if (style & (STYLE_CENTERED | STYLE_RIGHT))
-        format_set_align(format, style & STYLE_CENTERED ? LXW_ALIGN_CENTER : LXW_ALIGN_RIGHT);
+        tw_xlsx()->format_set_align(format,
+                                    style & STYLE_CENTERED ? LXW_ALIGN_CENTER : LXW_ALIGN_RIGHT);
     if (style & STYLE_INDENTED) {
-        format_set_align(format, LXW_ALIGN_LEFT);
-        format_set_indent(format, 1);
+        tw_xlsx()->format_set_align(format, LXW_ALIGN_LEFT);
+        tw_xlsx()->format_set_indent(format, 1);
     }
     if (style & STYLE_WRAPPED)
-        format_set_text_wrap(format);
+        tw_xlsx()->format_set_text_wrap(format);
     if (style & STYLE_LINK) {
-        format_set_underline(format, LXW_UNDERLINE_SINGLE);
-        format_set_font_color(format, LXW_COLOR_BLUE);
+        tw_xlsx()->format_set_underline(format, LXW_UNDERLINE_SINGLE);
+        tw_xlsx()->format_set_font_color(format, LXW_COLOR_BLUE);
     }
     if (style & STYLE_FIXED)
         set_number_format(format, style);
@@ -175,27 +176,29 @@ static size_t write_cell(writer *w, const block *rows, const tw_cell *cell, size
     lxw_col_t column = (lxw_col_t)place.column;
     /* With a format, merging writes to the rows below, which ends this one in constant memory. */
     if (place.rows > 1 || place.columns > 1)
-        note(w, worksheet_merge_range(w->sheet, w->sheet_row, column,
-                                      (lxw_row_t)(w->sheet_row + place.rows - 1),
-                                      (lxw_col_t)(column + place.columns - 1), "", NULL));
+        note(w, tw_xlsx()->worksheet_merge_range(
+                    w->sheet, w->sheet_row, column, (lxw_row_t)(w->sheet_row + place.rows - 1),
+                    (lxw_col_t)(column + place.columns - 1), "", NULL));
 
     unsigned style = style_of_place(w, row, place);
     const char *address = rows->with_links ? tw_hyperlink_of(workbook, cell, NULL) : NULL;
     if (address) { /* the value then replaces the link's own text */
         style |= STYLE_LINK;
-        note(w, worksheet_write_url_opt(w->sheet, w->sheet_row, column, address, NULL, " ", NULL));
+        note(w, tw_xlsx()->worksheet_write_url_opt(w->sheet, w->sheet_row, column, address, NULL,
+                                                   " ", NULL));
     }
     if (cell->text.len == 0) {
         if (address)
-            note(w, worksheet_write_blank(w->sheet, w->sheet_row, column, format_for(w, style)));
+            note(w, tw_xlsx()->worksheet_write_blank(w->sheet, w->sheet_row, column,
+                                                     format_for(w, style)));
         return 1;
     }
 
     tw_decimal number;
     if (row >= w->info->header_rows && !w->plan->columns[column].has_text &&
         tw_parse_decimal(cell->text, workbook->options.decimal_mark, &number)) {
-        note(w, worksheet_write_number(w->sheet, w->sheet_row, column, number.value,
-                                       format_for(w, style | number_style(&number))));
+        note(w, tw_xlsx()->worksheet_write_number(w->sheet, w->sheet_row, column, number.value,
+                                                  format_for(w, style | number_style(&number))));
         return 1;
     }
 
@@ -203,8 +206,9 @@ static size_t write_cell(writer *w, const block *rows, const tw_cell *cell, size
     size_t lines = lines_of(cell->text, runs_over ? TW_XLSX_MAX_TEXT : place.width);
     const char *text = tw_xlsx_text(&workbook->text, cell->text);
     if (allocated(w, text))
-        note(w, worksheet_write_string(w->sheet, w->sheet_row, column, text,
-                                       format_for(w, style | (lines > 1 ? STYLE_WRAPPED : 0))));
+        note(w, tw_xlsx()->worksheet_write_string(
+                    w->sheet, w->sheet_row, column, text,
+                    format_for(w, style | (lines > 1 ? STYLE_WRAPPED : 0))));
     return lines;
 }
 
@@ -224,8 +228,9 @@ static void write_row(writer *w, const block *rows, size_t row)
             height = tw_max(height, lines - place.rows + 1);
     }
     if (height > 1)
-        note(w, worksheet_set_row(w->sheet, w->sheet_row,
-                                  (double)tw_min(height * LINE_POINTS, MAX_ROW_POINTS), NULL));
+        note(w, tw_xlsx()->worksheet_set_row(w->sheet, w->sheet_row,
+                                             (double)tw_min(height * LINE_POINTS, MAX_ROW_POINTS),
+                                             NULL));
     if (row < w->info->header_rows)
         w->header_lines += height;
     w->sheet_row++;
@@ -243,14 +248,14 @@ static void set_widths(writer *w)
 {
     const tw_column_plan *columns = w->plan->columns;
     for (size_t i = 0; i < w->info->columns; i++)
-        note(w, worksheet_set_column(w->sheet, (lxw_col_t)i, (lxw_col_t)i,
-                                     columns[i].width + TW_XLSX_MARGIN, NULL));
+        note(w, tw_xlsx()->worksheet_set_column(w->sheet, (lxw_col_t)i, (lxw_col_t)i,
+                                                columns[i].width + TW_XLSX_MARGIN, NULL));
 }
 
 static void write_sheet(writer *w, const tw_sheet_name *name, const block *header,
                         const block *body)
 {
-    w->sheet = workbook_add_worksheet(w->book, name->text);
+    w->sheet = tw_xlsx()->workbook_add_worksheet(w->book, name->text);
     if (!w->sheet) {
         w->disk_error = errno;
         note(w, LXW_ERROR_CREATING_TMPFILE);
@@ -268,7 +273,7 @@ static void write_sheet(writer *w, const tw_sheet_name *name, const block *heade
     }
     write_block(w, body);
     if (header_rows > 0 && w->header_lines <= MAX_FROZEN_LINES)
-        worksheet_freeze_panes(w->sheet, (lxw_row_t)header_rows, 0);
+        tw_xlsx()->worksheet_freeze_panes(w->sheet, (lxw_row_t)header_rows, 0);
 }
 
 static void write_table(writer *w, const tw_table_plan *plan)
@@ -327,7 +332,8 @@ static tw_status report(writer *w)
     if (w->error == LXW_ERROR_MEMORY_MALLOC_FAILED || w->workbook->link.status != TW_OK)
         return tw_workbook_fail(w->workbook, TW_NO_MEMORY, "%s", tw_status_message(TW_NO_MEMORY));
     return tw_workbook_fail(w->workbook, TW_IO_ERROR, "%s",
-                            w->disk_error ? strerror(w->disk_error) : lxw_strerror(w->error));
+                            w->disk_error ? strerror(w->disk_error)
+                                          : tw_xlsx()->lxw_strerror(w->error));
 }
 
 tw_status tw_workbook_save(tw_workbook *workbook, const char *path)
@@ -336,11 +342,11 @@ tw_status tw_workbook_save(tw_workbook *workbook, const char *path)
         return tw_workbook_fail(workbook, TW_INVALID_ARGUMENT, "a workbook needs a table");
     tw_workbook_clear_scratch(workbook);
     lxw_workbook_options options = library_options(workbook);
-    writer w = {.workbook = workbook, .book = workbook_new_opt(path, &options)};
+    writer w = {.workbook = workbook, .book = tw_xlsx()->workbook_new_opt(path, &options)};
     if (!allocated(&w, w.book))
         return report(&w);
     if (!has_memory_for(workbook, options.constant_memory)) {
-        lxw_workbook_free(w.book);
+        tw_xlsx()->lxw_workbook_free(w.book);
         note(&w, LXW_ERROR_MEMORY_MALLOC_FAILED);
         return report(&w);
     }
@@ -352,7 +358,7 @@ tw_status tw_workbook_save(tw_workbook *workbook, const char *path)
         note(&w, LXW_ERROR_MEMORY_MALLOC_FAILED);
 
     /* Only closing releases the temporary files, so it is done after a failure too. */
-    note(&w, workbook_close(w.book));
+    note(&w, tw_xlsx()->workbook_close(w.book));
     is_going_well(&w);
     return report(&w);
 }

@@ -294,8 +294,8 @@ def test_a_stream_answers_before_it_ends(tagwise_path):
 
 
 def test_heavy_libraries_are_not_loaded_at_the_start(tagwise_path):
-    """If this fails, add the newly used function to cli/on_demand.c."""
-    if b"cannot be loaded" not in tagwise_path.read_bytes():
+    """If this fails, call the newly used function through io/libraries.h."""
+    if b"dlsym" not in tagwise_path.read_bytes():
         pytest.skip("built without TAGWISE_LOAD_ON_DEMAND")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
     with subprocess.Popen([tagwise_path, "tokens", "--raw"], **pipes) as process:
