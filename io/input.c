@@ -93,9 +93,9 @@ const tw_input_info *tw_input_describe(const tw_input *input)
     return &input->now.info;
 }
 
-const tw_source *tw_input_source(const tw_input *input)
+const struct stat *tw_input_file(const tw_input *input)
 {
-    return &input->source;
+    return S_ISREG(input->source.file.st_mode) ? &input->source.file : NULL;
 }
 
 const char *tw_input_error(const tw_input *input)

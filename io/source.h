@@ -30,7 +30,4 @@ tw_status tw_source_read(tw_source *source, size_t most, tw_buffer *out);
 /* It does not close the descriptor. */
 void tw_source_free(tw_source *source);
 
-/* What an input reads from. */
-const tw_source *tw_input_source(const tw_input *input);
-
 #endif

@@ -15,6 +15,7 @@
 
 #include "../sniff.h"
 
+struct stat;
 typedef struct tw_input tw_input;
 
 /* Start from {0}. */
@@ -91,6 +92,10 @@ enum { TW_INPUT_LOOKAHEAD = 1 << 20 };
 
 /* What is known of the current input. The pointer is valid as long as `input`. */
 TW_API const tw_input_info *tw_input_describe(const tw_input *input);
+
+/* What fstat() said when the input was opened, or NULL unless it is a regular file. The pointer is
+ * valid as long as `input`. */
+TW_API const struct stat *tw_input_file(const tw_input *input);
 
 /* The cause of the last failure in words, such as "the gzip data is cut short". */
 TW_API const char *tw_input_error(const tw_input *input);

@@ -1,0 +1,127 @@
+/* Opening and reading a job's input, within the batch's memory budget. */
+#include "parse.h"
+#include "pool.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+/* A smaller input does not count against the budget. */
+enum { LARGE_INPUT_BYTES = 1 << 20 };
+
+static void report_doubt(cli_job *job)
+{
+    const tw_input_info *info = tw_input_describe(job->input);
+    if (info->doubt == TW_DOUBT_NONE || cli_worker_of(job)->doubt_reported)
+        return;
+    cli_worker_of(job)->doubt_reported = true;
+    uint64_t at = info->bom.len + info->doubt_offset;
+    if (info->doubt == TW_DOUBT_UNDECLARED)
+        cli_warn(job,
+                 "no encoding is declared and byte %" PRIu64 " is not UTF-8, so it is read as "
+                 "windows-1252; name another with --encoding",
+                 at);
+    else if (info->doubt == TW_DOUBT_MALFORMED)
+        cli_warn(job,
+                 "it is read as UTF-8, but byte %" PRIu64 " is not UTF-8; if it was saved in "
+                 "another encoding, name that with --encoding",
+                 at);
+    else if (info->doubt == TW_DOUBT_LOOKS_UTF8)
+        cli_warn(job,
+                 "it is read as %s, which it declares, but looks like UTF-8; if so, use "
+                 "--encoding utf-8",
+                 tw_encoding_name(info->encoding));
+    else if (info->doubt == TW_DOUBT_REPLACED)
+        cli_warn(job, "it declares an encoding such as ISO-2022-KR, which browsers refuse to read; "
+                      "convert it with iconv and use --encoding utf-8");
+    else
+        cli_warn(job, "it looks like UTF-16 with no byte order mark (use --encoding utf-16le or "
+                      "utf-16be), or like UTF-32, which HTML does not allow");
+}
+
+static bool check_read(cli_job *job, tw_status status)
+{
+    if (status == TW_OK)
+        report_doubt(job);
+    else if (tw_input_describe(job->input)->is_gzip_bomb)
+        cli_fail(job, "%s; if it is genuine, pipe it in from gzip -dc", tw_input_error(job->input));
+    else if (status == TW_LIMIT)
+        cli_fail_at_limit(job, TW_LIMIT_INPUT, tw_input_error(job->input));
+    else
+        cli_fail(job, "%s", tw_input_error(job->input));
+    return status == TW_OK;
+}
+
+/* Waits until the budget has room for an input of this size. The job with the turn never waits, so
+ * the batch always moves on. */
+static void reserve_memory(worker *w, uint64_t bytes)
+{
+    pool *p = w->pool;
+    if (bytes < LARGE_INPUT_BYTES || bytes <= w->reserved)
+        return;
+    pthread_mutex_lock(&p->lock);
+    while (!cli_has_turn(w) && p->reserved - w->reserved + bytes > p->budget.input_bytes)
+        pthread_cond_wait(&p->turn_moved, &p->lock);
+    p->reserved += bytes - w->reserved;
+    w->reserved = bytes;
+    pthread_mutex_unlock(&p->lock);
+}
+
+bool cli_read_all(cli_job *job, tw_chunk *chunk)
+{
+    worker *w = cli_worker_of(job);
+    const struct stat *file = tw_input_file(job->input);
+    reserve_memory(w, file ? (uint64_t)file->st_size : 0);
+    if (!check_read(job, tw_input_read_all(job->input, chunk)))
+        return false;
+    w->bytes_read = chunk->text.len;
+    reserve_memory(w, w->bytes_read); /* gzip or decoding may have made it larger */
+    return true;
+}
+
+bool cli_read(cli_job *job, tw_chunk *chunk)
+{
+    worker *w = cli_worker_of(job);
+    /* A read from a pipe may have to wait, and the reader of the results should not. */
+    if (job->out->len > 0 && !tw_input_file(job->input) && cli_has_turn(w)) {
+        cli_write_result(w->pool, &w->result);
+        cli_sink_flush(w->pool->run);
+    }
+    if (!cli_flush(job) || !check_read(job, tw_input_read(job->input, chunk)))
+        return false;
+    w->bytes_read += chunk->text.len;
+    return true;
+}
+
+bool cli_is_input(const cli_job *job, const char *path)
+{
+    return cli_paths_hold(&cli_worker_of(job)->pool->paths, path);
+}
+
+/* After `>>`, a stream would read its own results until the disk was full. */
+static bool check_not_output(worker *w)
+{
+    const struct stat *file = tw_input_file(w->job.input);
+    const struct stat *output = &w->pool->output;
+    if (!file || file->st_dev != output->st_dev || file->st_ino != output->st_ino)
+        return true;
+    cli_fail(&w->job, "it is also the output, so it is not read");
+    return false;
+}
+
+bool cli_open_input(worker *w, const cli_path *path)
+{
+    cli_job *job = &w->job;
+    if (path->error) {
+        cli_fail(job, "%s",
+                 path->error == CLI_NO_PAGES ? "the folder has no HTML files"
+                                             : strerror(path->error));
+        return false;
+    }
+    if (!job->is_stdin)
+        return check_read(job, tw_input_open(job->input, path->name)) && check_not_output(w);
+    cli_take_turn(job); /* it may have been named twice */
+    if (isatty(STDIN_FILENO))
+        cli_note("reading standard input; end it with Ctrl-D");
+    tw_input_open_descriptor(job->input, STDIN_FILENO);
+    return check_not_output(w);
+}

@@ -1,0 +1,41 @@
+/* A job's warnings and failures, which are held with its results and shown in input order. */
+#include "message.h"
+#include "pool.h"
+#include "tagwise/io/url.h"
+
+void cli_warn(cli_job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    cli_format_message(&cli_worker_of(job)->result.messages,
+                       job->is_stdin ? "standard input" : job->path, format, arguments);
+    va_end(arguments);
+}
+
+void cli_fail(cli_job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    cli_format_message(&cli_worker_of(job)->result.messages,
+                       job->is_stdin ? "standard input" : job->path, format, arguments);
+    va_end(arguments);
+    cli_worker_of(job)->failed = true;
+}
+
+bool cli_check(cli_job *job, tw_status status)
+{
+    if (status != TW_OK)
+        cli_fail(job, "%s", tw_status_message(status));
+    return status == TW_OK;
+}
+
+bool cli_check_base(cli_job *job, tw_status status)
+{
+    if (status != TW_LIMIT)
+        return cli_check(job, status);
+    cli_fail(job,
+             "its <base href> is longer than %d bytes, or adds over %d MiB to one list of links "
+             "(the base limit)",
+             TW_URL_MAX_BASE, TW_URL_MAX_GROWTH >> 20);
+    return false;
+}

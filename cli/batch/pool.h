@@ -1,0 +1,77 @@
+/* The thread pool behind batch.h.
+ *
+ * Threads take inputs in order. The job whose input is the earliest unfinished one has "the turn",
+ * and it alone writes. A job that finishes early leaves its results in a ring for the job with the
+ * turn to write, and its thread moves on. The ring's length and CLI_MAX_HELD_BYTES bound the memory
+ * that results take, and the budget bounds that of large inputs. */
+#ifndef TW_CLI_BATCH_POOL_H
+#define TW_CLI_BATCH_POOL_H
+
+#include "batch.h"
+#include "budget.h"
+#include "paths.h"
+#include "sink.h"
+
+#include <pthread.h>
+
+/* A job that holds this many bytes of results waits for its turn. */
+enum { CLI_MAX_HELD_BYTES = 1 << 22 };
+
+typedef struct result {
+    tw_buffer out;
+    tw_buffer messages;
+    bool begun;       /* some of `out` has been written */
+    bool waiting;     /* in the ring, for its turn */
+    uint64_t written; /* bytes of results that are no longer in `out` */
+} result;
+
+typedef struct pool {
+    cli_run *run;
+    const cli_batch *batch;
+    cli_paths paths;
+    cli_budget budget;
+    struct stat output; /* what the sink writes to */
+    bool has_results;   /* only the job with the turn uses it */
+
+    pthread_mutex_t lock;
+    pthread_cond_t turn_moved; /* or the budget has more room */
+    size_t next;               /* the first input that no thread has taken */
+    atomic_size_t turn;
+    result *ring;
+    size_t ring_len;
+    uint64_t reserved; /* from the budget, by all workers */
+    cli_totals totals;
+} pool;
+
+typedef struct worker {
+    cli_job job; /* first, so that a job leads to its worker */
+    pool *pool;
+    result result;
+    uint64_t bytes_read;
+    uint64_t reserved;
+    bool failed;
+    bool past_output_limit;
+    bool doubt_reported;
+    pthread_t thread;
+} worker;
+
+static inline worker *cli_worker_of(const cli_job *job)
+{
+    return (worker *)job;
+}
+
+static inline bool cli_has_turn(const worker *w)
+{
+    return w->pool->turn == w->job.index;
+}
+
+/* input.c: opens the job's input. On failure it fails the job and returns false. */
+bool cli_open_input(worker *w, const cli_path *path);
+
+/* output.c: writes the results and messages so far. Only the job with the turn may call it. */
+void cli_write_result(pool *p, result *r);
+
+/* order.c: writes a finished job's results, or queues them. The pool's lock must be held. */
+void cli_submit_result(worker *w);
+
+#endif

@@ -1,0 +1,178 @@
+/* Listing the inputs, starting the threads, and running one job for each input. */
+#include "base/buffer.h"
+#include "message.h"
+#include "parse.h"
+#include "pool.h"
+#include "tagwise/io/memory.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { RESULTS_PER_THREAD = 8 };
+
+/* Frees what a thread keeps from one input to the next. */
+static void free_thread_state(worker *w, const cli_batch *batch)
+{
+    if (w->job.state && batch->free_state)
+        batch->free_state(w->job.state);
+    free(w->job.state);
+    tw_buffer_free(&w->job.record_start);
+    tw_input_free(w->job.input);
+    tw_parser_free(w->job.parser);
+    w->job.state = NULL;
+    w->job.input = NULL;
+    w->job.parser = NULL;
+}
+
+static bool make_thread_state(worker *w)
+{
+    const cli_run *run = w->pool->run;
+    if (!w->job.state)
+        w->job.state = calloc(1, tw_max(w->pool->batch->state_size, 1));
+    if (!w->job.input)
+        w->job.input = tw_input_new(&(tw_input_options){.encoding = run->encoding,
+                                                        .scripting = run->scripting,
+                                                        .plain_text = run->command->plain_text,
+                                                        .max_bytes = run->limits.input_bytes});
+    return cli_check(&w->job, w->job.state && w->job.input ? TW_OK : TW_NO_MEMORY);
+}
+
+/* After a failure or a large input, the next input on any thread may need this memory. */
+static bool should_free_state(const worker *w)
+{
+    const cli_budget *budget = &w->pool->budget;
+    return w->failed ||
+           (budget->threads > 1 && w->reserved > budget->input_bytes / budget->threads);
+}
+
+static void run_job(worker *w)
+{
+    cli_job *job = &w->job;
+    const cli_path *path = &w->pool->paths.list.items[job->index];
+    job->path = path->name;
+    job->is_stdin = strcmp(path->name, "-") == 0;
+    job->found = job->record_start.len = 0;
+    job->out->status = TW_OK;
+    job->out->allocator = tw_large_page_allocator();
+    w->failed = w->past_output_limit = w->doubt_reported = w->result.begun = false;
+    w->bytes_read = w->result.written = 0;
+
+    if (make_thread_state(w) && cli_open_input(w, path))
+        w->pool->batch->process(job);
+    if (!w->failed)
+        cli_check(job, job->out->status);
+    if (should_free_state(w))
+        free_thread_state(w, w->pool->batch);
+    if (job->out->len >= CLI_MAX_HELD_BYTES)
+        cli_take_turn(job);
+}
+
+static void *work(void *argument)
+{
+    worker *w = argument;
+    pool *p = w->pool;
+    pthread_mutex_lock(&p->lock);
+    while (p->next < p->paths.list.count && !p->run->sink->ended) {
+        if (p->next - p->turn >= p->ring_len) {
+            pthread_cond_wait(&p->turn_moved, &p->lock);
+            continue;
+        }
+        w->job.index = p->next++;
+        pthread_mutex_unlock(&p->lock);
+        run_job(w);
+        pthread_mutex_lock(&p->lock);
+        cli_submit_result(w);
+    }
+    pthread_mutex_unlock(&p->lock);
+    return NULL;
+}
+
+static worker *prepare_worker(worker *w, pool *p)
+{
+    w->pool = p;
+    w->job = (cli_job){.run = p->run, .context = p->batch->context, .out = &w->result.out};
+    return w;
+}
+
+static void free_result(result *r)
+{
+    tw_buffer_free(&r->out);
+    tw_buffer_free(&r->messages);
+}
+
+/* The calling thread is the first worker. If the system refuses more, fewer do the work. */
+static bool run_workers(pool *p)
+{
+    p->budget = cli_budget_for(tw_min(p->run->threads, p->paths.list.count));
+    size_t count = p->budget.threads;
+    p->ring_len = count * RESULTS_PER_THREAD;
+    p->ring = calloc(p->ring_len, sizeof *p->ring);
+    worker *workers = calloc(count, sizeof *workers);
+    bool ready = p->ring && workers;
+    if (ready) {
+        size_t started = 1;
+        while (started < count && pthread_create(&workers[started].thread, NULL, work,
+                                                 prepare_worker(&workers[started], p)) == 0)
+            started++;
+        work(prepare_worker(&workers[0], p));
+        for (size_t i = 1; i < started; i++)
+            pthread_join(workers[i].thread, NULL);
+    }
+    for (size_t i = 0; workers && i < count; i++) {
+        free_thread_state(&workers[i], p->batch);
+        free_result(&workers[i].result);
+    }
+    for (size_t i = 0; p->ring && i < p->ring_len; i++)
+        free_result(&p->ring[i]);
+    free(workers);
+    free(p->ring);
+    return ready;
+}
+
+/* Refuses an -o that would overwrite one of the inputs. */
+static bool check_output_is_no_input(const pool *p)
+{
+    const cli_run *run = p->run;
+    if (!run->output_path || (run->command->may_replace_input && p->paths.list.count == 1) ||
+        !cli_paths_hold(&p->paths, run->output_path))
+        return true;
+    cli_error("%s is an input, and would be lost; give -o another name", run->output_path);
+    return false;
+}
+
+static bool run_batch(pool *p)
+{
+    const cli_run *run = p->run;
+    bool may_overwrite =
+        run->output_folder || (run->output_path && access(run->output_path, F_OK) == 0);
+    bool listed =
+        cli_paths_find(run, &p->paths) && (!may_overwrite || cli_paths_identify(&p->paths));
+    if (listed && !check_output_is_no_input(p))
+        return false;
+    if (fstat(run->sink->descriptor, &p->output) != 0)
+        p->output = (struct stat){0};
+    cli_show_progress(0, p->paths.list.count);
+    if (listed && run_workers(p))
+        return true;
+    cli_error("%s", tw_status_message(TW_NO_MEMORY));
+    return false;
+}
+
+cli_totals cli_process(cli_run *run, const cli_batch *batch)
+{
+    pool p = {.run = run,
+              .batch = batch,
+              .lock = PTHREAD_MUTEX_INITIALIZER,
+              .turn_moved = PTHREAD_COND_INITIALIZER};
+    if (!run_batch(&p))
+        p.totals.failed = p.totals.inputs = tw_max(p.paths.list.count, 1);
+    cli_paths_free(&p.paths);
+    cli_clear_progress();
+    cli_sink_flush(run); /* ahead of any summary on standard error */
+
+    if (p.totals.failed > 0)
+        run->sink->failed = true;
+    if (p.totals.failed > 0 && p.totals.failed == p.totals.inputs)
+        cli_discard_output(run);
+    return p.totals;
+}
