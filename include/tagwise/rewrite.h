@@ -19,6 +19,7 @@
 #include "lint.h"
 #include "parser.h"
 #include "select.h"
+#include "splice.h"
 
 /* ---- Rules ---- */
 
@@ -102,25 +103,6 @@ typedef struct tw_rewrite_report {
 TW_API tw_rewrite_report tw_rewriter_report(const tw_rewriter *rewriter);
 
 /* ---- The changes themselves ---- */
-
-/* What new text is, which tells whether a character of it may be written as a reference. */
-typedef enum tw_splice_kind {
-    TW_SPLICE_ESCAPED,  /* it may: text or an attribute's value, with ASCII markup around it */
-    TW_SPLICE_VERBATIM, /* it may not: a name, a comment or raw text */
-    TW_SPLICE_HTML      /* the caller's own markup */
-} tw_splice_kind;
-
-typedef struct tw_splice {
-    tw_span span; /* of the input; empty for an insertion */
-    tw_string text;
-    tw_splice_kind kind;
-} tw_splice;
-
-typedef struct tw_changes {
-    const tw_splice *items; /* in order, and not overlapping */
-    size_t count;
-    uint64_t final; /* no later change starts before this offset */
-} tw_changes;
 
 /* What the last call that was given no `out` would have done. Valid until the rewriter is next
  * used. io/patch.h applies changes to a file in any encoding. */

@@ -13,6 +13,7 @@
 #include "select.h"
 #include "serialize.h"
 #include "sniff.h"
+#include "splice.h"
 #include "tables.h"
 #include "text.h"
 #include "token.h"

@@ -2,7 +2,8 @@
 #ifndef TW_REWRITE_EDIT_H
 #define TW_REWRITE_EDIT_H
 
-#include "rewrite/splicer.h"
+#include "splice/difference.h"
+#include "tagwise/rewrite.h"
 #include "tagwise/tokenizer.h"
 #include "tree/document.h"
 

@@ -1,4 +1,4 @@
-#include "rewrite/splicer.h"
+#include "splice/splicer.h"
 
 #include "base/ascii.h"
 #include "base/sort.h"
@@ -143,7 +143,7 @@ void tw_splice_between(tw_splicer *s, uint64_t start, uint64_t end, tw_splice_ki
 
 void tw_splice_in_text(tw_splicer *s, tw_span span, tw_splice_kind kind)
 {
-    /* A removed subtree is cut a token at a time. */
+    /* A removed subtree is cut a token at a time, so adjacent cuts are merged. */
     if (s->queue.count > 0 && s->text.len == s->text_taken && span.start != s->pre_end) {
         tw_queued_splice *last = &s->queue.items[s->queue.count - 1];
         if (last->in_text && !is_insertion(last) && last->span.end == span.start) {
@@ -255,7 +255,7 @@ TW_INLINE void replace(tw_splicer *s, uint64_t len, tw_string text, tw_splice_ki
         s->status = TW_NO_MEMORY;
 }
 
-/* Keeps `next` from joining the output so far. Returns 1 if that has written it, and else 0. */
+/* Keeps `next` from joining the output so far. Returns 1 if it was written as a reference. */
 static TW_NOINLINE size_t close_seam(tw_splicer *s, char next, bool is_input)
 {
     s->at_seam = false;
@@ -277,7 +277,7 @@ static TW_NOINLINE size_t close_seam(tw_splicer *s, char next, bool is_input)
     return 1;
 }
 
-/* Both keep `tail` true only if a seam may follow, which none does inside a tag. */
+/* These two update `tail` only if a seam may follow. Splices inside a tag make none. */
 TW_INLINE void copy_bytes(tw_splicer *s, tw_string bytes, bool seam_may_follow)
 {
     if (bytes.len == 0)

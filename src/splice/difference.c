@@ -1,8 +1,8 @@
-/* Changing a string by splicing only the part that differs. */
+#include "splice/difference.h"
+
 #include "base/ascii.h"
 #include "base/utf8.h"
 #include "entities/escape.h"
-#include "rewrite/splicer.h"
 #include "tagwise/entities.h"
 
 void tw_put_escaped(const tw_scanner *scanner, tw_buffer *out, tw_string text, tw_syntax syntax)
@@ -16,14 +16,14 @@ void tw_put_escaped(const tw_scanner *scanner, tw_buffer *out, tw_string text, t
         tw_escape_valid(scanner, text, text.len, TW_ESCAPE_CR_AND_NUL | quotes[syntax], out);
 }
 
-/* The least source that can be decoded alone. */
+/* The shortest piece of source that can be decoded by itself. */
 typedef struct unit {
     size_t len;
     tw_string decoded;
     bool is_open; /* what is put after it could change its meaning */
 } unit;
 
-/* All that could belong to a reference, with the `=` that keeps one from being decoded. */
+/* Everything that could belong to a reference, with the `=` that keeps one from being decoded. */
 static unit reference_unit(tw_splicer *s, tw_string source, tw_syntax syntax)
 {
     size_t len = 1;
@@ -37,7 +37,7 @@ static unit reference_unit(tw_splicer *s, tw_string source, tw_syntax syntax)
     return (unit){len, tw_buffer_string(&s->scratch), !is_closed};
 }
 
-/* All that could become a tag. */
+/* Everything that could become a tag. */
 static unit tag_unit(tw_string source)
 {
     size_t len = 1 + (source.len > 1 && source.data[1] == '/');

@@ -1,13 +1,19 @@
-/* The queue of splices, and the part of the input that has not been written yet. All edits of
- * documents and streams reach the output through here. */
-#ifndef TW_REWRITE_SPLICER_H
-#define TW_REWRITE_SPLICER_H
+/* Copies an input to the output, with spans of it replaced.
+ *
+ * After a reset, give it the input with tw_splicer_take(). For each change, append the new text to
+ * `text` and queue it with tw_splice_markup() or tw_splice_in_text(). tw_splicer_flush() then
+ * writes the result, or lists it in `changes`. A stream repeats these steps for each chunk.
+ *
+ * A seam is a place where a splice brings bytes together that were apart. The splicer keeps them
+ * from forming a tag or a reference there. */
+#ifndef TW_SPLICE_SPLICER_H
+#define TW_SPLICE_SPLICER_H
 
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "scan/scan.h"
-#include "tagwise/rewrite.h"
+#include "tagwise/splice.h"
 
 #define TW_NOWHERE UINT64_MAX
 
@@ -110,23 +116,5 @@ void tw_splice_in_text(tw_splicer *s, tw_span span, tw_splice_kind kind);
 
 /* Appends a span of the input as the latest splices leave it. Returns whether any touches it. */
 bool tw_splicer_preview(tw_splicer *s, tw_span span, tw_buffer *out);
-
-/* ---- difference.c ---- */
-
-/* How a string is written. */
-typedef enum tw_syntax {
-    TW_SYNTAX_TEXT,
-    TW_SYNTAX_DOUBLE_QUOTED,
-    TW_SYNTAX_SINGLE_QUOTED,
-    TW_SYNTAX_VERBATIM
-} tw_syntax;
-
-/* Appends well-formed UTF-8 so that it reads back in that syntax. */
-void tw_put_escaped(const tw_scanner *scanner, tw_buffer *out, tw_string text, tw_syntax syntax);
-
-/* Makes a span that reads as `old` read as `wanted`. What the two begin and end with stays as it
- * was written, with its references, line ends and invalid bytes. */
-void tw_splice_difference(tw_splicer *s, tw_span span, tw_string old, tw_string wanted,
-                          tw_syntax syntax);
 
 #endif
