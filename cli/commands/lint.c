@@ -1,8 +1,8 @@
 /* tagwise lint: what a browser silently forgave. */
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/search.h"
 #include "lint/formats.h"
-#include "lint/text.h"
 #include "parse.h"
 #include "terminal.h"
 
@@ -95,14 +95,6 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
 
 /* ---- Inputs ---- */
 
-static bool holds_html_tag(tw_string text)
-{
-    for (size_t at = 0; (at = tw_find_text(text, at, "<")) < text.len; at++)
-        if (tw_written_tag(tw_written_name(text, at)) != TW_TAG_UNKNOWN)
-            return true;
-    return false;
-}
-
 static bool was_named(const cli_job *job)
 {
     for (size_t i = 0; i < job->run->input_count; i++)
@@ -111,30 +103,16 @@ static bool was_named(const cli_job *job)
     return false;
 }
 
-/* A folder of templates also holds some that make other things: `app.js.erb`, `Makefile.j2`. */
-static bool is_not_for_html(const cli_job *job, tw_string text)
-{
-    if (tw_template_detect(job->path, "", 0) == TW_TEMPLATE_NONE)
-        return false;
-    const char *last = strrchr(job->path, '.');
-    const char *dot = memrchr(job->path, '.', (size_t)(last - job->path));
-    tw_string inner = dot ? (tw_string){dot + 1, (size_t)(last - dot - 1)} : TW_LITERAL("");
-    bool is_other =
-        tw_is_listed(inner, "atom blade conf css csv js json md ncx opf py rb rss rst sh sql "
-                            "text ts txt xml yaml yml");
-    bool is_html =
-        tw_is_listed(inner, "html htm xhtml") || tw_string_is(tw_string_of(last), ".vue");
-    return (is_other || (!is_html && !holds_html_tag(text))) && !was_named(job);
-}
-
 static void lint_one(cli_job *job)
 {
     const settings *chosen = job->context;
     tw_linter **linter = job->state;
     tw_chunk page;
-    if (!cli_read_all(job, &page) || is_not_for_html(job, page.text))
+    if (!cli_read_all(job, &page))
         return;
     tw_string text = page.text;
+    if (!tw_template_makes_html(job->path, text.data, text.len) && !was_named(job))
+        return;
     tw_template_language language = cli_template_of(job, chosen->template, text);
     if (!*linter)
         *linter = tw_linter_new(&chosen->lint);

@@ -11,6 +11,7 @@
 #define TAGWISE_LINT_H
 
 #include "parser.h"
+#include "template.h"
 
 /* ---- Rules ---- */
 
@@ -62,35 +63,6 @@ TW_API bool tw_lint_rule_from_code(tw_string code, tw_lint_rule *rule);
 /* Sets the entry of the rule that `name` is the code of, or those of "style" or "all" rules, as in
  * tw_lint_options.enabled. Returns false if it names none. */
 TW_API bool tw_lint_set_rules(bool rules_on[TW_RULE_COUNT], tw_string name, bool value);
-
-/* ---- Templates ---- */
-
-typedef enum tw_template_language {
-    TW_TEMPLATE_NONE,
-    TW_TEMPLATE_JINJA, /* also Django, Twig, Nunjucks, Liquid and Go */
-    TW_TEMPLATE_PHP,
-    TW_TEMPLATE_ERB,        /* also EJS */
-    TW_TEMPLATE_HANDLEBARS, /* also Mustache */
-    TW_TEMPLATE_VUE         /* single-file components */
-} tw_template_language;
-
-/* Looks a language up by one of these names, ignoring ASCII case. Returns false if there is none.
- */
-#define TW_TEMPLATE_NAMES "jinja|php|erb|handlebars|vue|none"
-TW_API bool tw_template_from_name(tw_string name, tw_template_language *language);
-
-/* The language that the extension of `path` names, or failing that the one whose delimiters the
- * text uses outside scripts and style sheets. `path` may be NULL. */
-TW_API tw_template_language tw_template_detect(const char *path, const char *text, size_t len);
-
-/* The extensions that name a language. */
-/* clang-format off */
-#define TW_TEMPLATE_EXTENSIONS(X)                                                                  \
-    X(".jinja", JINJA) X(".jinja2", JINJA) X(".j2", JINJA) X(".djhtml", JINJA) X(".njk", JINJA)    \
-    X(".twig", JINJA) X(".liquid", JINJA) X(".php", PHP) X(".phtml", PHP) X(".erb", ERB)           \
-    X(".rhtml", ERB) X(".ejs", ERB) X(".hbs", HANDLEBARS) X(".handlebars", HANDLEBARS)             \
-    X(".mustache", HANDLEBARS) X(".vue", VUE)
-/* clang-format on */
 
 /* ---- Checking ---- */
 

@@ -15,6 +15,7 @@
 #include "sniff.h"
 #include "splice.h"
 #include "tables.h"
+#include "template.h"
 #include "text.h"
 #include "token.h"
 #include "tokenizer.h"

@@ -1,8 +1,8 @@
 /* Vue and Ember compile their templates, by rules that differ from a browser's: any element may
  * close itself, case matters, and a component may stand anywhere and hold anything. The last is
  * also true of `template`, so the view renames components to that. */
-#include "lint/text.h"
 #include "lint/view.h"
+#include "template/markup.h"
 
 enum { PAIRING_REACH = 16 };
 

@@ -15,9 +15,9 @@
 
 #include "base/buffer.h"
 #include "lint/rules.h"
-#include "lint/text.h"
 #include "lint/view.h"
 #include "scan/scan.h"
+#include "template/markup.h"
 #include "tree/elements.h"
 #include "tree/faults.h"
 

@@ -1,8 +1,8 @@
 /* Which branches of a template are read in which pass. Each branch gets a run of its parent's. */
 #include "base/hash.h"
 #include "base/hash_index.h"
-#include "lint/text.h"
 #include "lint/view.h"
+#include "template/markup.h"
 
 enum { LONGEST_CONDITION = 256 };
 

@@ -1,7 +1,7 @@
 #include "lint/view.h"
 
 #include "base/buffer.h"
-#include "lint/text.h"
+#include "template/markup.h"
 
 void tw_view_clear(tw_lint_view *view)
 {

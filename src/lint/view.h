@@ -5,9 +5,9 @@
 #ifndef TW_LINT_VIEW_H
 #define TW_LINT_VIEW_H
 
-#include "lint/template.h"
 #include "scan/scan.h"
 #include "tagwise/tokenizer.h"
+#include "template/template.h"
 
 typedef struct tw_view_piece {
     uint32_t start;  /* in the view */

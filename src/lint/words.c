@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "entities/reference.h"
 #include "lint/rules.h"
-#include "lint/text.h"
+#include "template/markup.h"
 
 #include <stdio.h>
 

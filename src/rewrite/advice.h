@@ -3,7 +3,7 @@
 #define TW_REWRITE_ADVICE_H
 
 #include "base/ascii.h"
-#include "lint/text.h"
+#include "base/search.h"
 
 #define TW_WIDENED_EDIT_WORDS                                                                      \
     "a browser leaves a tag such as <div/> open, so an edit took in what follows"

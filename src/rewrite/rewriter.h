@@ -8,9 +8,9 @@
 #ifndef TW_REWRITE_REWRITER_H
 #define TW_REWRITE_REWRITER_H
 
-#include "lint/template.h"
 #include "rewrite/edit.h"
 #include "select/stream.h"
+#include "template/template.h"
 
 /* Indices in the rewriter's `selecting`, ascending. */
 typedef tw_stream_matches tw_rule_list;

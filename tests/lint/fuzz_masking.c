@@ -3,8 +3,8 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "fuzz/fuzz.h"
-#include "lint/template.h"
 #include "soundness.h"
+#include "template/template.h"
 
 static void check_mask(const tw_template *outline)
 {

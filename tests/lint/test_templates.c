@@ -2,7 +2,7 @@
 #include "marked.h"
 
 #include "base/ascii.h"
-#include "lint/template.h"
+#include "template/template.h"
 
 static void the_language_is_detected(void **state)
 {

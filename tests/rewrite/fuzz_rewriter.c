@@ -3,9 +3,9 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "fuzz/fuzz.h"
-#include "lint/template.h"
 #include "script.h"
 #include "tagwise/serialize.h"
+#include "template/template.h"
 
 typedef struct trial {
     tw_string choices;

@@ -6,11 +6,11 @@
  *     tw_template_free(&outline);
  *
  * The masked text is as long as the original, so an offset means the same in both. */
-#ifndef TW_LINT_TEMPLATE_H
-#define TW_LINT_TEMPLATE_H
+#ifndef TW_TEMPLATE_TEMPLATE_H
+#define TW_TEMPLATE_TEMPLATE_H
 
 #include "base/memory.h"
-#include "tagwise/lint.h"
+#include "tagwise/template.h"
 
 typedef enum tw_template_tag_kind {
     TW_PRINTS, /* it stands for text that is not known */
@@ -97,39 +97,5 @@ TW_INLINE bool tw_branch_stands_alone(const tw_branch *branch)
 {
     return branch->kind >= TW_BRANCH_PART;
 }
-
-/* ---- For the scanners of each language ----
- *
- * A scanner first tells what a tag does to the branches, and then adds the tag. */
-
-void tw_template_open(tw_template *outline, tw_branch_kind kind);
-/* The branch that was just opened is the body of a loop. */
-void tw_template_repeat(tw_template *outline);
-void tw_template_alternative(tw_template *outline);
-void tw_template_close(tw_template *outline);
-/* A `break`, after which the loop around it may well run once. */
-void tw_template_break(tw_template *outline);
-/* A `return`, `exit` or `continue` that the current branch always reaches. */
-void tw_template_jump(tw_template *outline);
-void tw_template_add(tw_template *outline, size_t start, size_t end, tw_template_tag_kind kind);
-
-/* The end of the `{{` or `{%` tag at `start`, or 0 if it is not closed before another opens. */
-size_t tw_braced_tag_end(tw_string text, size_t start);
-
-/* Where the content of such a tag starts, after any mark that trims white space. */
-size_t tw_braced_content_start(tw_string text, size_t start);
-
-/* The end of the settings between `---` lines that a site generator's page begins with, or 0. */
-size_t tw_front_matter_end(tw_string text);
-
-/* Just past the next `closer`, or 0. `*found` keeps the answer, so that openers with no closer
- * do not each search the whole text. */
-size_t tw_end_of_next(tw_string text, size_t from, const char *closer, size_t *found);
-
-void tw_scan_jinja(tw_template *outline);
-void tw_scan_handlebars(tw_template *outline);
-void tw_scan_vue(tw_template *outline);
-void tw_scan_php(tw_template *outline);
-void tw_scan_erb(tw_template *outline);
 
 #endif

@@ -1,7 +1,6 @@
 /* Jinja and its kin: Django, Twig, Nunjucks and Liquid. Go's templates print with the same braces
  * and have no extension of their own, so they are read here too. */
-#include "lint/template.h"
-#include "lint/text.h"
+#include "template/languages.h"
 
 enum { KEYWORD_REACH = 128, LONGEST_TIGHT_REMARK = 1024, LONGEST_FRONT_MATTER = 1 << 16 };
 enum { MOST_LIBRARY_BLOCKS = 16 };

@@ -1,6 +1,6 @@
 /* Reading tag names and scripts straight from the source. */
-#ifndef TW_LINT_TEXT_H
-#define TW_LINT_TEXT_H
+#ifndef TW_TEMPLATE_MARKUP_H
+#define TW_TEMPLATE_MARKUP_H
 
 #include "base/search.h"
 #include "scan/scan.h"

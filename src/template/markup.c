@@ -1,4 +1,4 @@
-#include "lint/text.h"
+#include "template/markup.h"
 
 tw_string tw_written_name(tw_string text, size_t at)
 {

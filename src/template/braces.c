@@ -1,6 +1,5 @@
 /* Tags in braces, and the two simpler languages that have them: Handlebars and Vue. */
-#include "lint/template.h"
-#include "lint/text.h"
+#include "template/languages.h"
 
 enum { LONGEST_STRING = 256 };
 

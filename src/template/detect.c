@@ -1,7 +1,6 @@
-/* Which template language a file is in. */
-#include "lint/template.h"
-#include "lint/text.h"
-#include "scan/scan.h"
+/* Recognising pages and templates, by a file's name and by its text. */
+#include "template/languages.h"
+#include "template/markup.h"
 
 #define EXTENSION(name, language) name,
 #define LANGUAGE(name, language) TW_TEMPLATE_##language,
@@ -28,15 +27,76 @@ bool tw_template_from_name(tw_string name, tw_template_language *language)
     return false;
 }
 
-static tw_template_language by_extension(tw_string path)
+/* ---- By name ---- */
+
+/* Takes the last extension, with its dot, off a path. Returns an empty string if there is none. */
+static tw_string take_extension(tw_string *path)
 {
-    if (tw_stands_at(path, path.len - strlen(".gz"), ".gz"))
-        path.len -= strlen(".gz");
+    for (size_t at = path->len; at-- > 0 && path->data[at] != '/';) {
+        if (path->data[at] == '.') {
+            tw_string extension = tw_between(*path, at, path->len);
+            path->len = at;
+            return extension;
+        }
+    }
+    return TW_LITERAL("");
+}
+
+static tw_string without_gz(const char *path)
+{
+    tw_string name = tw_string_of(path ? path : "");
+    if (tw_stands_at(name, name.len - strlen(".gz"), ".gz"))
+        name.len -= strlen(".gz");
+    return name;
+}
+
+static bool is_page_extension(tw_string extension)
+{
+    return tw_is_listed(extension, ".html .htm .xhtml");
+}
+
+static tw_template_language by_extension(const char *path)
+{
+    tw_string name = without_gz(path);
+    tw_string extension = take_extension(&name);
     for (size_t i = 0; i < TW_COUNT_OF(extensions); i++)
-        if (tw_stands_at(path, path.len - strlen(extensions[i]), extensions[i]))
+        if (tw_equal_ignoring_case(extension, tw_string_of(extensions[i])))
             return languages[i];
     return TW_TEMPLATE_NONE;
 }
+
+bool tw_path_is_page(const char *path)
+{
+    tw_string name = without_gz(path);
+    return is_page_extension(take_extension(&name));
+}
+
+bool tw_path_is_template(const char *path)
+{
+    return by_extension(path) != TW_TEMPLATE_NONE;
+}
+
+bool tw_template_makes_html(const char *path, const char *text, size_t len)
+{
+    tw_template_language language = by_extension(path);
+    if (language == TW_TEMPLATE_NONE)
+        return true;
+    tw_string name = without_gz(path);
+    take_extension(&name);
+    tw_string output = take_extension(&name);
+    if (tw_is_listed(output, ".atom .blade .conf .css .csv .js .json .md .ncx .opf .py .rb .rss "
+                             ".rst .sh .sql .text .ts .txt .xml .yaml .yml"))
+        return false;
+    if (is_page_extension(output) || language == TW_TEMPLATE_VUE)
+        return true;
+    tw_string all = {text, len};
+    for (size_t at = 0; (at = tw_find_text(all, at, "<")) < len; at++)
+        if (tw_written_tag(tw_written_name(all, at)) != TW_TAG_UNKNOWN)
+            return true;
+    return false;
+}
+
+/* ---- By text ---- */
 
 static bool closes_soon(tw_string text, size_t at, const char *closer)
 {
@@ -95,7 +155,7 @@ static size_t next_delimiter(const tw_scanner *scanner, tw_string text, size_t a
 tw_template_language tw_template_detect(const char *path, const char *text, size_t len)
 {
     tw_string all = {text, len};
-    tw_template_language language = by_extension(tw_string_of(path ? path : ""));
+    tw_template_language language = by_extension(path);
     if (language != TW_TEMPLATE_NONE || len == 0)
         return language;
     if (is_vue_component(all))

@@ -1,106 +1,11 @@
-/* What all template languages share: the lists of tags and branches, and masking. */
-#include "lint/template.h"
+/* What all template languages share: scanning, looking up an offset, and masking. */
+#include "template/template.h"
 
 #include "base/buffer.h"
-#include "lint/text.h"
+#include "template/languages.h"
+#include "template/markup.h"
 
-enum { EQUALS_REACH = 64, LOOP_REACH = 8 };
-
-/* ---- Building the lists ---- */
-
-static void add_branch(tw_template *outline, tw_branch_kind kind, uint32_t parent, uint32_t choice)
-{
-    uint32_t self = (uint32_t)outline->branches.count;
-    tw_branch branch = {.kind = kind,
-                        .parent = parent,
-                        .choice = choice ? choice : self,
-                        .first_tag = (uint32_t)outline->tags.count,
-                        .scope = self,
-                        .guard = self};
-    if (self > 0 && kind == TW_BRANCH_GROUP)
-        branch.scope = outline->branches.items[parent].scope;
-    if (self > 0 && (kind == TW_BRANCH_GROUP || kind == TW_BRANCH_PART))
-        branch.guard = outline->branches.items[parent].guard;
-    if (TW_ARRAY_PUSH(outline->allocator, &outline->branches, branch))
-        outline->current = self;
-    else
-        outline->out_of_memory = true;
-}
-
-void tw_template_open(tw_template *outline, tw_branch_kind kind)
-{
-    add_branch(outline, kind, outline->current, 0);
-}
-
-static void close_branch(tw_template *outline)
-{
-    tw_branch *branch = &outline->branches.items[outline->current];
-    branch->last_tag = (uint32_t)outline->tags.count;
-    outline->current = branch->parent;
-    /* What opens and closes within one tag holds no markup. */
-    if (outline->branches.items[branch->choice].first_tag == outline->tags.count)
-        outline->branches.count = branch->choice;
-}
-
-static void close_implied_branches(tw_template *outline)
-{
-    while (outline->branches.items[outline->current].is_implied)
-        close_branch(outline);
-}
-
-void tw_template_alternative(tw_template *outline)
-{
-    close_implied_branches(outline);
-    uint32_t previous = outline->current;
-    tw_branch branch = outline->branches.items[previous];
-    if (branch.kind != TW_BRANCH_CONDITION && branch.kind != TW_BRANCH_LOOP)
-        return;
-    add_branch(outline, branch.kind, branch.parent, branch.choice);
-    if (outline->current != previous) {
-        outline->branches.items[previous].last_tag = (uint32_t)outline->tags.count;
-        outline->branches.items[previous].next_alternative = outline->current;
-    }
-}
-
-/* What follows an `if` that jumps is in effect its `else`. */
-void tw_template_close(tw_template *outline)
-{
-    close_implied_branches(outline);
-    uint32_t closing = outline->current;
-    const tw_branch *branch = &outline->branches.items[closing];
-    if (branch->jumps && branch->choice == closing && branch->first_tag < outline->tags.count) {
-        tw_template_alternative(outline);
-        outline->branches.items[outline->current].is_implied = outline->current != closing;
-    } else if (closing != 0) {
-        close_branch(outline);
-    }
-}
-
-void tw_template_repeat(tw_template *outline)
-{
-    outline->branches.items[outline->current].repeats = outline->has_loops = true;
-}
-
-void tw_template_break(tw_template *outline)
-{
-    tw_branch *branch = &outline->branches.items[outline->current];
-    for (size_t up = 0; !branch->repeats && up < LOOP_REACH; up++)
-        branch = &outline->branches.items[branch->parent];
-    branch->repeats = false;
-}
-
-void tw_template_jump(tw_template *outline)
-{
-    tw_branch *branch = &outline->branches.items[outline->current];
-    branch->jumps = branch->kind == TW_BRANCH_CONDITION;
-}
-
-void tw_template_add(tw_template *outline, size_t start, size_t end, tw_template_tag_kind kind)
-{
-    tw_template_tag tag = {(uint32_t)start, (uint32_t)end, outline->current, kind};
-    if (!TW_ARRAY_PUSH(outline->allocator, &outline->tags, tag))
-        outline->out_of_memory = true;
-}
+enum { EQUALS_REACH = 64 };
 
 tw_status tw_template_scan(tw_template *outline, tw_string text, tw_template_language language)
 {
@@ -110,18 +15,16 @@ tw_status tw_template_scan(tw_template *outline, tw_string text, tw_template_lan
         [TW_TEMPLATE_VUE] = tw_scan_vue,
     };
     outline->text = text;
-    outline->tags.count = outline->branches.count = 0;
+    outline->tags.count = outline->branches.count = outline->current = 0;
     outline->out_of_memory = outline->has_loops = false;
     if (text.len >= UINT32_MAX)
         return TW_LIMIT;
-    add_branch(outline, TW_BRANCH_PART, 0, 0);
+    tw_template_open(outline, TW_BRANCH_PART);
     if (outline->out_of_memory)
         return TW_NO_MEMORY;
     if (language != TW_TEMPLATE_NONE)
         scanners[language](outline);
-    while (outline->current != 0)
-        close_branch(outline);
-    outline->branches.items[0].last_tag = (uint32_t)outline->tags.count;
+    tw_template_finish(outline);
     return outline->out_of_memory ? TW_NO_MEMORY : TW_OK;
 }
 

@@ -1,7 +1,6 @@
 /* The languages whose tags hold a program: PHP, ERB and EJS. Just enough of it is read to see
  * where its blocks open and close. */
-#include "lint/template.h"
-#include "lint/text.h"
+#include "template/languages.h"
 
 /* What is known of the statement being read. It is kept from one tag to the next. */
 typedef struct code_scan {
