@@ -1,4 +1,5 @@
-"""Runs the examples of README.md and docs/, and follows their links.
+"""Runs the examples of README.md and docs/, and follows their links. It also runs the examples
+of each release's docs, which tests/releases keeps.
 
 "Examples in the docs" in docs/development.md says how each kind of block is treated.
 """
@@ -17,6 +18,7 @@ from markdown_it import MarkdownIt
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+RELEASED_PAGES = sorted(ROOT.glob("tests/releases/*/**/*.txt"))
 PYTHON_LANGUAGES = {"python", "pycon"}
 DATA_LANGUAGES = {"text", "html", "json", "yaml", "cmake"}
 MARK = re.compile(r"<!-- (not run|needs): (.+) -->")
@@ -24,7 +26,9 @@ MARK = re.compile(r"<!-- (not run|needs): (.+) -->")
 C_FLAGS = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsanitize=address"]
 ORDINARY_STATUSES = (0, 1, 2)  # neither a crash nor the sanitizer's
 
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+def each_of(pages):
+    return pytest.mark.parametrize("page", pages, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 class Block(NamedTuple):
@@ -75,14 +79,15 @@ def environment(tmp_path_factory):
 @pytest.fixture
 def run(page, environment, tmp_path):
     """Runs a command among copies of the sample files, giving its messages with its output."""
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    is_readme = page.stem == "README"
+    shutil.copytree(page.parents[0 if is_readme else 1] / "examples", tmp_path / "examples")
     for name in ("build", "include"):
         (tmp_path / name).symlink_to(ROOT / name)
 
     def run_command(*command, input=""):
         return subprocess.run(
             command,
-            cwd=tmp_path if page.parent == ROOT else tmp_path / "examples",
+            cwd=tmp_path if is_readme else tmp_path / "examples",
             env=environment,
             input=input,
             stdout=subprocess.PIPE,
@@ -102,7 +107,7 @@ def commands(session):
         yield re.split(r"(?<!\\)\n", example, maxsplit=1)
 
 
-@each_page
+@each_of(PAGES + RELEASED_PAGES)
 def test_shell_and_c(page, run):
     def shell(script):
         return run("bash", "-e", "-o", "pipefail", "-c", script)
@@ -138,11 +143,7 @@ def python():
     return os.environ.get("TAGWISE_DOCS_PYTHON", built_for)
 
 
-@pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if re.search("```py", page.read_text(encoding="utf-8"))],
-    ids=lambda page: page.name,
-)
+@each_of([page for page in PAGES + RELEASED_PAGES if "```py" in page.read_text(encoding="utf-8")])
 def test_python(page, run, python, tmp_path):
     lines = []
     for block in blocks(page):
@@ -174,7 +175,7 @@ def anchors(page):
             yield re.sub(r"[^\w\- ]", "", words.lower()).replace(" ", "-")
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+@each_of([*PAGES, ROOT / "CHANGELOG.md"])
 def test_links(page):
     broken = []
     for token in inline_tokens(page):
@@ -191,7 +192,7 @@ def test_the_readme_links_every_page():
     assert not set(PAGES[1:]) - linked
 
 
-@each_page
+@each_of(PAGES)
 def test_named_files_and_calls_exist(page):
     headers = "".join(header.read_text() for header in ROOT.glob("include/**/*.h"))
     declared = set(re.findall(r"\w+", headers))
