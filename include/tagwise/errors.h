@@ -145,6 +145,9 @@
 
 #define TW_ERRORS(X) TW_STANDARD_ERRORS(X) TW_TREE_ERRORS(X)
 
+/* A code's number never changes. The two lists above are therefore closed, and the linter's rules
+ * take the numbers from TW_ERROR_CODE_COUNT to 255. A later release numbers its new parse errors
+ * from 256, so check a code before using it as an index. */
 typedef enum tw_error_code {
 #define TW_ERROR_ENUMERATOR(id, name) TW_ERR_##id,
     TW_ERRORS(TW_ERROR_ENUMERATOR)

@@ -26,28 +26,33 @@ typedef enum tw_keep {
     TW_KEEP_OPEN_ELEMENTS
 } tw_keep;
 
-/* Start from tw_parser_defaults(). docs/limits.md explains the limits. */
+/* A field that is 0 has its default, so {0} and {.scripting = true} are complete. To turn off
+ * `fast_lane`, start from tw_parser_defaults(). docs/limits.md explains the limits. */
 typedef struct tw_parser_options {
     bool scripting;      /* read `noscript` as raw text; default off */
     bool collect_errors; /* for tw_document_errors(); needs TW_KEEP_ALL; default off */
     bool keep_bom;       /* treat a leading U+FEFF as text; default off */
-    bool fast_lane;      /* take common tokens by a shorter way; changes speed alone; default on */
+    bool fast_lane;      /* use the fast paths; the tree is the same either way; default on */
     tw_keep keep;
     size_t text_piece_bytes; /* as for the tokenizer: an observer gets long text in pieces */
 
     size_t max_input_bytes; /* with TW_KEEP_ALL; default 2 GiB, and 4 GiB - 1 at most */
     size_t max_depth;       /* elements open at once; default 100,000 */
     /* The parser may copy this many nodes, and this many more for each byte that it has read.
-     * Defaults 1,000,000 and 1. */
+     * Defaults 1,000,000 and 1. In options from tw_parser_defaults(), setting just one of the two
+     * to 0 leaves the other as the whole limit. */
     size_t max_copied_nodes;
     size_t copied_nodes_per_byte;
 
     const tw_observer *observer; /* copied; NULL for none */
     tw_kernel kernel;
+    bool from_defaults; /* set by tw_parser_defaults() */
     const tw_allocator *allocator;
 } tw_parser_options;
 
 TW_API tw_parser_options tw_parser_defaults(void);
+/* The options that a parser would use: `options`, which may be NULL, with defaults filled in. */
+TW_API tw_parser_options tw_parser_resolve_options(const tw_parser_options *options);
 
 /* ---- One document ---- */
 

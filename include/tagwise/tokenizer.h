@@ -18,7 +18,8 @@
 
 typedef struct tw_tokenizer tw_tokenizer;
 
-/* Start from tw_tokenizer_defaults(). */
+/* A field that is 0 has its default, so {0} and {.scripting = true} are complete. To turn off a
+ * switch that is on by default, start from tw_tokenizer_defaults() and set it to false. */
 typedef struct tw_tokenizer_options {
     /* Switch state after `script`, `style`, `title` and the like, following SVG and MathML, as a
      * tree builder would. Default on. Off, the caller calls tw_tokenizer_set_state(). */
@@ -31,8 +32,10 @@ typedef struct tw_tokenizer_options {
     bool track_lines;
     /* Treat a leading U+FEFF as text, for input whose byte order mark is gone. Default off. */
     bool keep_bom;
-    /* Read common shapes without the state machine. It changes speed alone. Default on. */
+    /* Use the fast path for common markup. The tokens are the same either way. Default on. */
     bool fast_lane;
+    /* Set by tw_tokenizer_defaults(), to tell a switch that was turned off from one left unset. */
+    bool from_defaults;
     /* If not 0, a run of text longer than this many bytes comes in pieces of about that length,
      * all but the last marked `continues`, so it need not be held whole. Default 0. */
     size_t text_piece_bytes;

@@ -50,8 +50,10 @@ struct tw_tokenizer {
 
 tw_tokenizer_options tw_tokenizer_defaults(void)
 {
-    return (tw_tokenizer_options){
-        .auto_content_state = true, .fast_lane = true, .max_token_bytes = (size_t)1 << 31};
+    return (tw_tokenizer_options){.auto_content_state = true,
+                                  .fast_lane = true,
+                                  .from_defaults = true,
+                                  .max_token_bytes = (size_t)1 << 31};
 }
 
 static void connect_parts(tw_tokenizer *t, const tw_scanner *scanner)
@@ -88,6 +90,10 @@ tw_tokenizer *tw_tokenizer_new(const tw_tokenizer_options *options)
 {
     tw_tokenizer_options chosen = options ? *options : tw_tokenizer_defaults();
     chosen.track_lines |= chosen.collect_errors;
+    if (!chosen.from_defaults)
+        chosen.auto_content_state = chosen.fast_lane = true;
+    if (chosen.max_token_bytes == 0)
+        chosen.max_token_bytes = tw_tokenizer_defaults().max_token_bytes;
     const tw_scanner *scanner = tw_scanner_for(chosen.kernel);
     const size_t alignment = _Alignof(tw_tokenizer);
     char *allocation =

@@ -12,7 +12,29 @@ tw_parser_options tw_parser_defaults(void)
                                .max_input_bytes = (size_t)2 << 30,
                                .max_depth = 100000,
                                .max_copied_nodes = 1000000,
-                               .copied_nodes_per_byte = 1};
+                               .copied_nodes_per_byte = 1,
+                               .from_defaults = true};
+}
+
+static size_t or_default(size_t limit, size_t default_limit)
+{
+    return limit ? limit : default_limit;
+}
+
+tw_parser_options tw_parser_resolve_options(const tw_parser_options *options)
+{
+    const tw_parser_options defaults = tw_parser_defaults();
+    tw_parser_options o = options ? *options : defaults;
+    o.max_input_bytes = tw_min(or_default(o.max_input_bytes, defaults.max_input_bytes), UINT32_MAX);
+    o.max_depth = or_default(o.max_depth, defaults.max_depth);
+    if (!o.from_defaults || (o.max_copied_nodes == 0 && o.copied_nodes_per_byte == 0)) {
+        o.max_copied_nodes = or_default(o.max_copied_nodes, defaults.max_copied_nodes);
+        o.copied_nodes_per_byte =
+            or_default(o.copied_nodes_per_byte, defaults.copied_nodes_per_byte);
+    }
+    o.fast_lane |= !o.from_defaults;
+    o.from_defaults = true;
+    return o;
 }
 
 static tw_tokenizer *new_tokenizer(const tw_parser_options *options)
@@ -31,10 +53,9 @@ static tw_tokenizer *new_tokenizer(const tw_parser_options *options)
 
 tw_parser *tw_parser_new(const tw_parser_options *options)
 {
-    tw_parser_options chosen = options ? *options : tw_parser_defaults();
+    tw_parser_options chosen = tw_parser_resolve_options(options);
     if (chosen.collect_errors && chosen.keep != TW_KEEP_ALL)
         return NULL;
-    chosen.max_input_bytes = tw_min(chosen.max_input_bytes, UINT32_MAX);
     tw_parser *parser = tw_allocate_zeroed(chosen.allocator, 1, sizeof *parser);
     if (!parser)
         return NULL;

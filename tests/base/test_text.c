@@ -125,7 +125,7 @@ static void errors_and_statuses_have_distinct_names(void **state)
         for (tw_error_code other = 0; other < code; other++)
             assert_string_not_equal(name, tw_error_name(other));
     }
-    for (tw_status status = TW_OK; status <= TW_IO_ERROR; status++)
+    for (tw_status status = TW_OK; status <= TW_REFUSED; status++)
         for (tw_status other = TW_OK; other < status; other++)
             assert_string_not_equal(tw_status_message(status), tw_status_message(other));
     assert_string_equal(tw_status_message(TW_NO_MEMORY), "out of memory");

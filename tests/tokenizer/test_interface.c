@@ -496,6 +496,27 @@ static void values_that_mean_nothing_are_refused(void **state)
     tw_tokenizer_free(tokenizer);
 }
 
+static void an_option_of_zero_has_its_default(void **state)
+{
+    (void)state;
+    for (int scripting = 0; scripting <= 1; scripting++) {
+        tw_tokenizer *tokenizer = start("<style><b></style><noscript><i>",
+                                        &(tw_tokenizer_options){.scripting = scripting});
+        assert_next(tokenizer, "<start-tag style>");
+        assert_next(tokenizer, "<character '<b>'>");
+        assert_next(tokenizer, "<end-tag style>");
+        assert_next(tokenizer, "<start-tag noscript>");
+        assert_next(tokenizer, scripting ? "<character '<i>'>" : "<start-tag i>");
+        tw_tokenizer_free(tokenizer);
+    }
+
+    /* Only the fast path reads several tags into one batch. */
+    tw_tokenizer *tokenizer = start("<b><i></i></b>", &(tw_tokenizer_options){0});
+    const tw_token *tokens;
+    assert_true(tw_tokenizer_next_batch(tokenizer, &tokens) > 1);
+    tw_tokenizer_free(tokenizer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -504,6 +525,7 @@ int main(void)
         cmocka_unit_test(feeding_out_of_turn_fails_until_reset),
         cmocka_unit_test(values_that_mean_nothing_are_refused),
         cmocka_unit_test(reset_forgets_everything),
+        cmocka_unit_test(an_option_of_zero_has_its_default),
         cmocka_unit_test(tokens_answer_questions),
         cmocka_unit_test(renderings_stay_on_one_line),
         cmocka_unit_test(types_and_states_have_names),

@@ -162,12 +162,14 @@ static void a_refusal_names_its_limit(void **state)
     tw_parser_options options = tw_parser_defaults();
     options.max_input_bytes = 20;
     options.max_depth = 4;
-    options.max_copied_nodes = options.copied_nodes_per_byte = 0;
+    options.max_copied_nodes = 1;
+    options.copied_nodes_per_byte = 0;
     static const char *const cases[][2] = {
         {"<p>twenty-one bytes..", "the input is longer than 20 bytes (the input limit)"},
         {"<q><q><q>", "elements are nested more than 4 deep (the depth limit)"},
-        {"<p><b><p>x", "unclosed formatting or selectedcontent would copy more than 0 nodes plus 0 "
-                       "for each byte of input (the node limit)"},
+        {"<p><b><p>x<p>x",
+         "unclosed formatting or selectedcontent would copy more than 1 nodes plus 0 "
+         "for each byte of input (the node limit)"},
     };
     tw_parser *parser = tw_parser_new(&options);
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -180,6 +182,29 @@ static void a_refusal_names_its_limit(void **state)
         assert_int_equal(tw_parser_limit(parser), TW_LIMIT_NONE);
     }
     tw_parser_free(parser);
+}
+
+static void an_option_of_zero_has_its_default(void **state)
+{
+    (void)state;
+    tw_parser_options zeroed = tw_parser_defaults();
+    zeroed.max_input_bytes = zeroed.max_depth = 0;
+    zeroed.max_copied_nodes = zeroed.copied_nodes_per_byte = 0;
+    const tw_parser_options cases[] = {
+        {0}, {.scripting = true}, {.max_copied_nodes = 1000000}, zeroed};
+    for (size_t i = 0; i < TW_COUNT_OF(cases); i++) {
+        tw_parser_options used = tw_parser_resolve_options(&cases[i]);
+        assert_int_equal(used.max_input_bytes, (size_t)2 << 30);
+        assert_int_equal(used.max_depth, 100000);
+        assert_int_equal(used.max_copied_nodes, 1000000);
+        assert_int_equal(used.copied_nodes_per_byte, 1);
+        assert_true(used.fast_lane);
+        assert_int_equal(used.scripting, cases[i].scripting);
+        assert_int_equal(cost_of((shape){"<p><font size=#>x"}, 100, cases[i]).status, TW_OK);
+        assert_int_equal(cost_of((shape){"<div>"}, 100000, cases[i]).limit, TW_LIMIT_DEPTH);
+    }
+    zeroed.fast_lane = false;
+    assert_false(tw_parser_resolve_options(&zeroed).fast_lane);
 }
 
 static void merged_attributes_stay_cheap_in_small_chunks(void **state)
@@ -211,6 +236,7 @@ int main(void)
         cmocka_unit_test(the_copy_limit_can_be_lifted),
         cmocka_unit_test(the_depth_limit_is_exact),
         cmocka_unit_test(a_refusal_names_its_limit),
+        cmocka_unit_test(an_option_of_zero_has_its_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
