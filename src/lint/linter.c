@@ -83,7 +83,8 @@ void tw_linter_free(tw_linter *linter)
 
 uint32_t tw_lint_origin(const tw_linter *linter, uint32_t offset)
 {
-    return tw_view_origin(&linter->branch_view, tw_view_origin(&linter->component_view, offset));
+    return tw_unmasked_offset(&linter->branch_view,
+                              tw_unmasked_offset(&linter->component_view, offset));
 }
 
 tw_range tw_lint_origin_of(const tw_linter *linter, tw_range range)

@@ -35,7 +35,7 @@ void tw_view_free(tw_lint_view *view)
     tw_buffer_free(&view->text);
 }
 
-uint32_t tw_view_origin(const tw_lint_view *view, uint32_t offset)
+uint32_t tw_unmasked_offset(const tw_lint_view *view, uint32_t offset)
 {
     if (view->pieces.count == 0)
         return offset;

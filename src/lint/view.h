@@ -27,7 +27,7 @@ void tw_view_insert(tw_lint_view *view, tw_string text, size_t origin);
 void tw_view_free(tw_lint_view *view);
 
 /* Where a byte came from. An empty view stands for the original itself. */
-uint32_t tw_view_origin(const tw_lint_view *view, uint32_t offset);
+uint32_t tw_unmasked_offset(const tw_lint_view *view, uint32_t offset);
 
 /* Shares the passes of each part among its branches. False if memory runs out. */
 bool tw_plan_passes(tw_template *outline, tw_string masked, const tw_scanner *scanner);

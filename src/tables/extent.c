@@ -1,12 +1,13 @@
 /* How much of a page has to be parsed for its tables. */
 #include "tagwise/tables.h"
-#include "tree/document.h"
+#include "tree/view.h"
 
 /* Fixed, so that compilers vectorize the loop over it. */
 enum { STRIDE = 128 };
 
-/* `mark` is a table's start or end tag, and few others have a b where it does. `html` goes on that
- * far past the part. */
+/* A quick test of whether `mark`, a table's start or end tag, may start in the STRIDE bytes at
+ * `part`. It looks for the `<` and the `b` alone, and reads as far past the stride as they lie
+ * apart. */
 static bool may_start_in(const char *part, tw_string mark)
 {
     const char *at_b = part + (mark.data[1] == '/' ? 4 : 3);
@@ -55,13 +56,13 @@ size_t tw_tables_extent(const char *html, size_t len)
 bool tw_tables_are_complete(const tw_document *document)
 {
     bool ends_with_table = false;
-    for (size_t i = 0; i < document->nodes.count; i++) {
-        const tw_node_record *node = &document->nodes.items[i];
+    size_t len = tw_document_source(document).len;
+    for (tw_node node = 0; node < tw_view_node_count(document); node++) {
         /* An open select can yet copy a table into a `selectedcontent`, or replace one there. */
-        if (tw_is_html(node, TW_TAG_SELECT) && node->end == document->source_len)
+        if (tw_view_is_html(document, node, TW_TAG_SELECT) && tw_view_end(document, node) == len)
             return false;
-        if (tw_is_html(node, TW_TAG_TABLE) && node->end == document->source_len) {
-            if (!(node->flags & TW_END_TAG_WRITTEN))
+        if (tw_view_is_html(document, node, TW_TAG_TABLE) && tw_view_end(document, node) == len) {
+            if (!(tw_view_origin(document, node) & TW_END_TAG_WRITTEN))
                 return false;
             ends_with_table = true;
         }

@@ -1,7 +1,8 @@
+/* Turns the pauses of the text reader into cells, rows, row groups and tables. */
 #include "tables/extract.h"
 
 #include "base/microsyntax.h"
-#include "text/hidden.h"
+#include "tagwise/text.h"
 
 enum { MAX_COLSPAN = 1000, MAX_ROWSPAN = 65534 };
 
@@ -14,11 +15,6 @@ static bool check(tw_extractor *extractor, bool allocated)
 
 #define PUSH(extractor, array, ...)                                                                \
     check(extractor, TW_ARRAY_PUSH((extractor)->options.allocator, array, __VA_ARGS__))
-
-static const tw_node_record *source_record(const tw_extractor *extractor, tw_node node)
-{
-    return tw_record(extractor->reader.document, node);
-}
 
 /* ---- Cells ---- */
 
@@ -39,16 +35,18 @@ static void open_box(tw_extractor *extractor, tw_open_table *open)
     open->link = (tw_text_range){0, 0};
 }
 
-static void close_cell(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
+static void close_cell(tw_extractor *extractor, tw_open_table *open)
 {
+    const tw_document *document = extractor->reader.document;
+    tw_node element = open->box;
     tw_text_range text = close_box(extractor, open);
-    tw_stored_cell cell = {text.start,
-                           text.len | (element->tag == TW_TAG_TH ? TW_CELL_IS_HEADER : 0)};
+    tw_stored_cell cell = {
+        text.start,
+        text.len | (tw_view_tag(document, element) == TW_TAG_TH ? TW_CELL_IS_HEADER : 0)};
     tw_cell_details details = {text.start, 1, 1, open->link};
-    if (element->attribute_count > 0) {
-        const tw_document *document = extractor->reader.document;
-        tw_string colspan = tw_attribute_value(document, element, TW_LITERAL("colspan"));
-        tw_string rowspan = tw_attribute_value(document, element, TW_LITERAL("rowspan"));
+    if (tw_view_attribute_count(document, element) > 0) {
+        tw_string colspan = tw_view_get(document, element, TW_LITERAL("colspan"));
+        tw_string rowspan = tw_view_get(document, element, TW_LITERAL("rowspan"));
         details.colspan = (uint16_t)tw_max(tw_parse_count(colspan, MAX_COLSPAN), 1);
         details.rowspan = tw_parse_count(rowspan, MAX_ROWSPAN);
     }
@@ -60,9 +58,10 @@ static void close_cell(tw_extractor *extractor, tw_open_table *open, const tw_no
     PUSH(extractor, &extractor->open_cells, cell);
 }
 
-static void note_link(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
+static void note_link(tw_extractor *extractor, tw_open_table *open)
 {
-    tw_string link = tw_attribute_value(extractor->reader.document, element, TW_LITERAL("href"));
+    tw_string link =
+        tw_view_get(extractor->reader.document, extractor->reader.node, TW_LITERAL("href"));
     while (link.len > 0 && tw_is_space(link.data[0]))
         link = (tw_string){link.data + 1, link.len - 1};
     while (link.len > 0 && tw_is_space(link.data[link.len - 1]))
@@ -125,7 +124,7 @@ static void attach_group(tw_extractor *extractor, tw_open_table *open, tw_tag ta
     }
 }
 
-/* Gives an enclosing cell the text that it would have read from rows that are gone. */
+/* Gives an enclosing cell the text of streamed rows, whose nodes are gone. */
 static void repeat_rows(tw_extractor *extractor, uint32_t group)
 {
     const tw_tables *store = extractor->store;
@@ -144,20 +143,21 @@ static void repeat_rows(tw_extractor *extractor, uint32_t group)
     }
 }
 
-static uint32_t early_group(const tw_extractor *extractor, tw_node section)
+static uint32_t streamed_group(const tw_extractor *extractor, tw_node section)
 {
-    return section < extractor->early_groups.count ? extractor->early_groups.items[section] : 0;
+    return section < extractor->streamed_groups.count ? extractor->streamed_groups.items[section]
+                                                      : 0;
 }
 
 static void open_section(tw_extractor *extractor, tw_open_table *open, tw_tag tag)
 {
     open->section = extractor->reader.node;
-    uint32_t early = early_group(extractor, open->section);
-    open->group = early ? early - 1 : new_group(extractor);
+    uint32_t streamed = streamed_group(extractor, open->section);
+    open->group = streamed ? streamed - 1 : new_group(extractor);
     attach_group(extractor, open, tag);
-    if (early) {
-        extractor->early_groups.items[open->section] = 0; /* its number may be used again */
-        extractor->reader.skip_children = true;           /* a released row can linger */
+    if (streamed) {
+        extractor->streamed_groups.items[open->section] = 0; /* its number may be used again */
+        extractor->reader.skip_children = true;              /* a released row can linger */
         if (extractor->open.count > 1)
             repeat_rows(extractor, open->group);
     }
@@ -183,7 +183,7 @@ static void open_table(tw_extractor *extractor, tw_node element)
 {
     uint32_t index = (uint32_t)extractor->store->tables.count;
     tw_table table = {
-        .info = {.offset = source_record(extractor, element)->start, .element = element},
+        .info = {.offset = tw_view_start(extractor->reader.document, element), .element = element},
         .serial = index};
     tw_open_table open = {.element = element,
                           .table = index,
@@ -215,42 +215,45 @@ static void finish_open_table(tw_extractor *extractor, const tw_open_table *open
 
 /* ---- The pass ---- */
 
-TW_INLINE void entered(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
+TW_INLINE void enter_table_part(tw_extractor *extractor, tw_open_table *open)
 {
+    const tw_document *document = extractor->reader.document;
+    tw_node element = extractor->reader.node;
+    tw_node parent = tw_view_parent(document, element);
     switch (extractor->reader.role) {
     case TW_ROLE_CELL:
-        if (element->parent != open->row)
+        if (parent != open->row)
             break;
         open_box(extractor, open);
         if (tw_text_reader_finish_plain_cell(&extractor->reader))
-            close_cell(extractor, open, element);
+            close_cell(extractor, open);
         break;
     case TW_ROLE_ROW:
-        open_row(extractor, open, element->parent);
+        open_row(extractor, open, parent);
         break;
     case TW_ROLE_SECTION:
-        if (element->parent == open->element)
-            open_section(extractor, open, element->tag);
+        if (parent == open->element)
+            open_section(extractor, open, tw_view_tag(document, element));
         break;
     case TW_ROLE_CAPTION:
-        if (element->parent == open->element && !open->has_caption)
+        if (parent == open->element && !open->has_caption)
             open_box(extractor, open);
         break;
     case TW_ROLE_TABLE:
-        open_table(extractor, extractor->reader.node);
+        open_table(extractor, element);
         break;
     default: /* a link */
         if (extractor->options.links && open->row && open->box && open->link.len == 0)
-            note_link(extractor, open, element);
+            note_link(extractor, open);
         break;
     }
 }
 
-TW_INLINE void left(tw_extractor *extractor, tw_open_table *open, const tw_node_record *element)
+TW_INLINE void leave_table_part(tw_extractor *extractor, tw_open_table *open)
 {
     tw_node node = extractor->reader.node;
     if (node == open->box && open->row) {
-        close_cell(extractor, open, element);
+        close_cell(extractor, open);
     } else if (node == open->row) {
         close_row(extractor, open);
     } else if (node == open->box) {
@@ -258,7 +261,7 @@ TW_INLINE void left(tw_extractor *extractor, tw_open_table *open, const tw_node_
         open->has_caption = true;
     } else if (node == open->element) {
         finish_open_table(extractor, open);
-    } else if (extractor->reader.role == TW_ROLE_OMITTED && element->first_child) {
+    } else if (extractor->reader.role == TW_ROLE_OMITTED) {
         PUSH(extractor, &extractor->unsearched, node);
     }
 }
@@ -271,9 +274,9 @@ static void run_pass(tw_extractor *extractor)
            check(extractor, reader->flow.out->status == TW_OK)) {
         tw_open_table *open = &extractor->open.items[extractor->open.count - 1];
         if (reader->leaving)
-            left(extractor, open, source_record(extractor, reader->node));
+            leave_table_part(extractor, open);
         else
-            entered(extractor, open, source_record(extractor, reader->node));
+            enter_table_part(extractor, open);
     }
     extractor->open.count = 0;
 }
@@ -285,110 +288,99 @@ static void search_for_tables(tw_extractor *extractor)
     while (extractor->status == TW_OK && extractor->unsearched.count > 0) {
         tw_node root = extractor->unsearched.items[--extractor->unsearched.count];
         for (tw_node node = root; node && extractor->status == TW_OK;) {
-            if (!tw_is_html(tw_record(document, node), TW_TAG_TABLE)) {
-                node = tw_following(document, node, root);
-                continue;
+            bool dropped = node != root && tw_text_reader_drops(&extractor->reader, node);
+            bool is_table = !dropped && tw_view_is_html(document, node, TW_TAG_TABLE);
+            if (is_table) {
+                tw_text_reader_start(&extractor->reader, node, false);
+                open_table(extractor, node);
+                run_pass(extractor);
             }
-            tw_text_reader_start(&extractor->reader, node, false);
-            open_table(extractor, node);
-            run_pass(extractor);
-            node = tw_after_subtree(document, node, root);
+            node = is_table || dropped ? tw_view_after_subtree(document, node, root)
+                                       : tw_view_following(document, node, root);
         }
     }
 }
 
-/* ---- Taking rows early ---- */
+/* ---- Streaming rows ---- */
 
 static bool is_left_out(const tw_extractor *extractor, tw_node element)
 {
     return !extractor->options.keep_hidden &&
-           tw_is_hidden(extractor->reader.document, source_record(extractor, element));
+           tw_node_is_hidden(extractor->reader.document, element);
 }
 
-static bool is_dropped_early(tw_extractor *extractor, tw_node node)
-{
-    return extractor->dropper.query && tw_is_dropped(&extractor->dropper, node);
-}
-
-static bool drop_below(tw_extractor *extractor, tw_node root)
-{
-    return !extractor->dropper.query || check(extractor, tw_drop_below(&extractor->dropper, root));
-}
-
-/* The rows of a section may go early only if a pass is sure to come to it, once: so not in a
- * template, nor in a select, whose content is copied and replaced. Their text is repeated for each
- * table around them, so deep nests are left to the pass that shares it. */
-static bool may_take_early(tw_extractor *extractor, tw_node section)
+/* A section's rows are streamed only if the final pass is sure to reach the section exactly once:
+ * so not in a template, nor in a select, whose content is copied and replaced. Streamed text is
+ * copied for each table around it, so deeply nested tables wait for the final pass, which shares
+ * it. */
+static bool can_stream(const tw_extractor *extractor, tw_node section)
 {
     enum { MAX_TABLES = 4, MAX_ANCESTORS = 256 };
-    tw_node node = source_record(extractor, section)->parent;
-    if (!tw_is_html(source_record(extractor, node), TW_TAG_TABLE))
+    const tw_document *document = extractor->reader.document;
+    tw_node node = tw_view_parent(document, section);
+    if (!tw_view_is_html(document, node, TW_TAG_TABLE))
         return false;
     size_t tables = 0;
     for (size_t i = 0; i < MAX_ANCESTORS && node != TW_ROOT; i++) {
-        const tw_node_record *ancestor = source_record(extractor, node);
-        tables += tw_is_html(ancestor, TW_TAG_TABLE);
-        if (ancestor->type != TW_NODE_ELEMENT || tw_is_html(ancestor, TW_TAG_SELECT) ||
-            tables > MAX_TABLES || is_dropped_early(extractor, node))
+        tables += tw_view_is_html(document, node, TW_TAG_TABLE);
+        if (tw_view_type(document, node) != TW_NODE_ELEMENT ||
+            tw_view_is_html(document, node, TW_TAG_SELECT) || tables > MAX_TABLES ||
+            tw_text_reader_drops(&extractor->reader, node))
             return false;
-        node = ancestor->parent;
+        node = tw_view_parent(document, node);
     }
     return node == TW_ROOT && !is_left_out(extractor, section) &&
-           !is_dropped_early(extractor, section);
+           !tw_text_reader_drops(&extractor->reader, section);
 }
 
-static bool is_first_row(const tw_extractor *extractor, tw_node row)
+static bool is_first_row(const tw_document *document, tw_node row)
 {
-    const tw_document *document = extractor->reader.document;
-    for (tw_node node = tw_previous(document, row); node; node = tw_previous(document, node))
-        if (tw_is_html(tw_record(document, node), TW_TAG_TR))
+    for (tw_node node = row; (node = tw_view_previous(document, node));)
+        if (tw_view_is_html(document, node, TW_TAG_TR))
             return false;
     return true;
 }
 
-static uint32_t start_early_group(tw_extractor *extractor, tw_node section)
+static uint32_t start_streamed_group(tw_extractor *extractor, tw_node section)
 {
-    size_t known = extractor->early_groups.count;
+    size_t known = extractor->streamed_groups.count;
     if (section >= known) {
         size_t added = section + 1 - known;
-        if (!check(extractor,
-                   TW_ARRAY_RESERVE(extractor->options.allocator, &extractor->early_groups, added)))
+        if (!check(extractor, TW_ARRAY_RESERVE(extractor->options.allocator,
+                                               &extractor->streamed_groups, added)))
             return 0;
-        memset(extractor->early_groups.items + known, 0, added * sizeof(uint32_t));
-        extractor->early_groups.count += added;
+        memset(extractor->streamed_groups.items + known, 0, added * sizeof(uint32_t));
+        extractor->streamed_groups.count += added;
     }
-    return extractor->early_groups.items[section] = new_group(extractor) + 1;
+    return extractor->streamed_groups.items[section] = new_group(extractor) + 1;
 }
 
 bool tw_extractor_take_row(tw_extractor *extractor, tw_node row)
 {
-    tw_node section = source_record(extractor, row)->parent;
-    uint32_t early = early_group(extractor, section);
-    if (!early && is_first_row(extractor, row) && may_take_early(extractor, section))
-        early = start_early_group(extractor, section);
-    if (!early || extractor->status != TW_OK)
+    tw_node section = tw_view_parent(extractor->reader.document, row);
+    uint32_t streamed = streamed_group(extractor, section);
+    if (!streamed && is_first_row(extractor->reader.document, row) &&
+        can_stream(extractor, section))
+        streamed = start_streamed_group(extractor, section);
+    if (!streamed || extractor->status != TW_OK)
         return false;
-    if (is_dropped_early(extractor, row))
+    if (tw_text_reader_drops(&extractor->reader, row))
         return true;
-    if (!drop_below(extractor, row))
-        return false;
 
     if (is_left_out(extractor, row)) {
         PUSH(extractor, &extractor->unsearched, row);
     } else {
         tw_text_reader_start(&extractor->reader, row, false);
-        PUSH(extractor, &extractor->open, (tw_open_table){.row = row, .group = early - 1});
+        PUSH(extractor, &extractor->open, (tw_open_table){.row = row, .group = streamed - 1});
         run_pass(extractor);
     }
     search_for_tables(extractor);
-    if (extractor->dropper.query)
-        tw_undo_dropping(&extractor->dropper);
     return true;
 }
 
 /* ---- A whole document ---- */
 
-/* The reader frees through its output's allocator, so it must let go before the store does. */
+/* The reader is freed first, because it finds its allocator in the store. */
 static tw_tables *take_store(tw_extractor *extractor)
 {
     tw_tables *store = extractor->store;
@@ -406,24 +398,24 @@ void tw_extractor_start(tw_extractor *extractor, const tw_document *document)
     extractor->reader =
         (tw_text_reader){.document = document,
                          .keep_hidden = extractor->options.keep_hidden,
+                         .drop = extractor->drop,
                          .flow.out = extractor->store ? &extractor->store->text : NULL};
     extractor->open.count = 0;
     extractor->open_cells.count = 0;
     extractor->unsearched.count = 0;
-    extractor->early_groups.count = 0;
+    extractor->streamed_groups.count = 0;
 }
 
 tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables **tables)
 {
-    /* A repeated tag can make these two match after rows have been taken from them. */
+    /* A repeated `html` or `body` tag adds attributes, which can drop rows already streamed. */
     const tw_document *document = extractor->reader.document;
-    if (extractor->dropper.query && (is_dropped_early(extractor, tw_document_element(document)) ||
-                                     is_dropped_early(extractor, tw_document_body(document))))
+    if (extractor->drop &&
+        (tw_text_reader_drops(&extractor->reader, tw_document_element(document)) ||
+         tw_text_reader_drops(&extractor->reader, tw_document_body(document))))
         tw_extractor_start(extractor, document);
-    if (drop_below(extractor, root))
-        PUSH(extractor, &extractor->unsearched, root);
+    PUSH(extractor, &extractor->unsearched, root);
     search_for_tables(extractor);
-    tw_undo_dropping(&extractor->dropper);
     if (extractor->status == TW_OK)
         extractor->status = tw_tables_finish(extractor->store);
     *tables = extractor->status == TW_OK ? take_store(extractor) : NULL;
@@ -437,8 +429,8 @@ void tw_extractor_free(tw_extractor *extractor)
     tw_release(allocator, extractor->open.items);
     tw_release(allocator, extractor->open_cells.items);
     tw_release(allocator, extractor->unsearched.items);
-    tw_release(allocator, extractor->early_groups.items);
-    tw_dropper_free(&extractor->dropper);
+    tw_release(allocator, extractor->streamed_groups.items);
+    tw_query_free(extractor->drop);
 }
 
 tw_status tw_tables_from_document(const tw_document *document, const tw_tables_options *options,

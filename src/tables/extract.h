@@ -1,9 +1,9 @@
-/* From nodes to the store. One pass of the text reader over a table takes its cells and those of
- * every table in it. The same pass, started on one row, takes rows while the parser runs. */
+/* Copies tables from a tree into a tw_tables. One pass of the text reader over a table collects its
+ * cells and those of every table in it. While the parser runs, the same pass is started on each
+ * finished row, which is called streaming here. */
 #ifndef TW_TABLES_EXTRACT_H
 #define TW_TABLES_EXTRACT_H
 
-#include "tables/dropping.h"
 #include "tables/store.h"
 #include "text/reader.h"
 
@@ -30,10 +30,10 @@ typedef struct tw_extractor {
     tw_text_reader reader;
     TW_ARRAY(tw_open_table) open;
     TW_ARRAY(tw_stored_cell) open_cells; /* of unfinished rows, the innermost last */
-    TW_ARRAY(tw_node) unsearched;        /* subtrees that the reader left out */
-    /* By node: 1 + the group of a section whose rows were taken early, or 0. */
-    TW_ARRAY(uint32_t) early_groups;
-    tw_dropper dropper; /* used if it has a query */
+    TW_ARRAY(tw_node) unsearched;        /* subtrees still to be searched for tables */
+    /* By node: 1 + the group of a section whose rows were streamed, or 0. */
+    TW_ARRAY(uint32_t) streamed_groups;
+    tw_query *drop; /* for the reader; owned, and may be NULL */
 } tw_extractor;
 
 void tw_extractor_start(tw_extractor *extractor, const tw_document *document);
@@ -46,13 +46,10 @@ tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables *
 
 void tw_extractor_free(tw_extractor *extractor);
 
-/* Makes the parser leave out what matches a selector that needs no context. Call it once, before
- * parsing. False if memory runs out. */
-bool tw_table_parser_drop(tw_table_parser *parser, const tw_selector *selector);
-
-/* Lets the parser release blocks that hold no table and no `base`, so that the rest of a large page
- * never becomes a tree either. tw_table_parser_document() then lacks them. */
-void tw_table_parser_drop_prose(tw_table_parser *parser);
+/* Readies a new table parser for the finder. It leaves out what matches `drop`, which may be NULL
+ * and must need no context. It also releases blocks that hold no table and no `base`, so that the
+ * rest of a large page never becomes a tree either. Returns false if memory runs out. */
+bool tw_table_parser_keep_tables_only(tw_table_parser *parser, const tw_selector *drop);
 
 /* As tw_tables_from_document(), for the tables at or below `root`. */
 tw_status tw_tables_from_subtree(const tw_document *document, tw_node root,

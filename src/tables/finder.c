@@ -29,7 +29,7 @@ static tw_status keep_selected_tables(const tw_document *document, const tw_sele
 {
     enum { MATCHES = 1, INSIDE = 2 };
     tw_query *query = tw_query_new(selector, found->allocator);
-    uint8_t *marks = tw_allocate_zeroed(found->allocator, document->nodes.count, 1);
+    uint8_t *marks = tw_allocate_zeroed(found->allocator, tw_view_node_count(document), 1);
     tw_nodes matches = {0};
     tw_status status = TW_NO_MEMORY;
     if (query && marks) {
@@ -39,7 +39,7 @@ static tw_status keep_selected_tables(const tw_document *document, const tw_sele
     for (size_t i = 0; i < matches.count; i++) {
         tw_node match = matches.items[i];
         if (!marks[match] && !tw_node_is(document, match, "table"))
-            for (tw_node node = match; node; node = tw_following(document, node, match))
+            for (tw_node node = match; node; node = tw_view_following(document, node, match))
                 marks[node] = INSIDE;
         marks[match] |= MATCHES;
     }
@@ -114,18 +114,11 @@ tw_status tw_find_tables_below(const tw_document *document, tw_node root,
                                const tw_table_request *request, tw_found_tables *found)
 {
     start_finding_tables(request, found);
-    tw_document view = *document;
     if (!request->drop)
-        return find_tables_in_tree(&view, root, request, found);
-
-    /* Removing a node changes only links, so all but the nodes can be shared. */
-    size_t size = document->nodes.count * sizeof *document->nodes.items;
-    view.nodes.items = tw_allocate(found->allocator, size);
-    if (!view.nodes.items)
-        return TW_NO_MEMORY;
-    memcpy(view.nodes.items, document->nodes.items, size);
-    tw_status status = find_tables_in_tree(&view, root, request, found);
-    tw_release(found->allocator, view.nodes.items);
+        return find_tables_in_tree((tw_document *)document, root, request, found);
+    tw_document *copy = tw_document_copy_nodes(document, found->allocator);
+    tw_status status = copy ? find_tables_in_tree(copy, root, request, found) : TW_NO_MEMORY;
+    tw_release(found->allocator, copy);
     return status;
 }
 
@@ -149,9 +142,7 @@ static tw_status find_tables_by_rows(const tw_parser_options *options, tw_string
                                      const tw_table_request *request, tw_found_tables *found)
 {
     tw_table_parser *parser = tw_table_parser_new(options, &request->extraction);
-    if (parser)
-        tw_table_parser_drop_prose(parser);
-    bool ready = parser && (!request->drop || tw_table_parser_drop(parser, request->drop));
+    bool ready = parser && tw_table_parser_keep_tables_only(parser, request->drop);
     tw_status status =
         ready ? tw_table_parser_parse(parser, html.data, html.len, &found->all) : TW_NO_MEMORY;
     if (status == TW_LIMIT)

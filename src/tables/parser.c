@@ -1,23 +1,24 @@
-/* Extraction while parsing: each row is taken when it closes, and its nodes are used again. */
-#include "tree/parser.h"
+/* The table parser: it extracts each row as it closes, and releases its nodes for reuse. */
 #include "tables/extract.h"
+#include "tree/elements.h"
+#include "tree/observe.h"
 
 struct tw_table_parser {
     tw_parser *parser;
     tw_extractor extractor;
     size_t base_end;  /* of the latest `base` element in the source, or 0 */
     size_t table_end; /* of the start tag of the latest table that closed, or 0 */
-    bool drops_prose;
+    bool keeps_tables_only;
 };
 
-/* Whether a block that has closed has no bearing on any table. The descendants of such a block
- * have closed too, which misnesting does not promise for other elements. */
-static bool is_mere_prose(const tw_table_parser *parser, const tw_node_record *element)
+/* Whether a closed element is a block that no table depends on. Only blocks are released, because
+ * misnested tags can close any other element while its descendants are open. */
+static bool is_block_without_tables(const tw_table_parser *parser, tw_node element, tw_tag tag)
 {
-    return element->ns == TW_NS_HTML &&
-           (tw_html_facts[element->tag].classes & TW_CLASS_BLOCK_END || element->tag == TW_TAG_P ||
-            element->tag == TW_TAG_LI) &&
-           element->start >= tw_max(parser->table_end, parser->base_end) &&
+    const tw_document *document = parser->extractor.reader.document;
+    return (tw_html_facts[tag].classes & TW_CLASS_BLOCK_END || tag == TW_TAG_P ||
+            tag == TW_TAG_LI) &&
+           tw_view_start(document, element) >= tw_max(parser->table_end, parser->base_end) &&
            !tw_parser_may_be_in_table(parser->parser);
 }
 
@@ -26,14 +27,18 @@ static bool element_closed(void *context, tw_node element, const tw_token *token
     (void)token;
     tw_table_parser *parser = context;
     tw_extractor *extractor = &parser->extractor;
-    const tw_node_record *record = tw_record(extractor->reader.document, element);
-    if (TW_UNLIKELY(tw_is_html(record, TW_TAG_BASE)))
-        parser->base_end = record->content_start;
-    if (tw_is_html(record, TW_TAG_TABLE))
-        parser->table_end = tw_max(parser->table_end, record->content_start);
-    if (!tw_is_html(record, TW_TAG_TR))
-        return parser->drops_prose && is_mere_prose(parser, record);
-    bool holds_base = record->start < parser->base_end; /* which bears on every link */
+    const tw_document *document = extractor->reader.document;
+    tw_tag tag = tw_view_tag(document, element);
+    if (tag == TW_TAG_TD || tw_view_namespace(document, element) != TW_NS_HTML)
+        return false;
+    if (TW_UNLIKELY(tag == TW_TAG_BASE))
+        parser->base_end = tw_view_content_start(document, element);
+    if (tag == TW_TAG_TABLE)
+        parser->table_end = tw_max(parser->table_end, tw_view_content_start(document, element));
+    if (tag != TW_TAG_TR)
+        return parser->keeps_tables_only && is_block_without_tables(parser, element, tag);
+    /* A row that holds a `base` stays in the tree, since every link depends on that. */
+    bool holds_base = tw_view_start(document, element) < parser->base_end;
     bool taken = tw_extractor_take_row(extractor, element);
     if (extractor->status != TW_OK)
         tw_parser_stop(parser->parser);
@@ -63,20 +68,14 @@ tw_table_parser *tw_table_parser_new(const tw_parser_options *parser_options,
     return parser;
 }
 
-bool tw_table_parser_drop(tw_table_parser *parser, const tw_selector *selector)
+bool tw_table_parser_keep_tables_only(tw_table_parser *parser, const tw_selector *drop)
 {
-    const tw_allocator *allocator = parser->extractor.options.allocator;
-    tw_dropper *dropper = &parser->extractor.dropper;
-    *dropper = (tw_dropper){tw_query_new(selector, allocator), tw_parser_document(parser->parser),
-                            allocator};
-    if (dropper->query)
-        tw_query_use(dropper->query, dropper->document);
-    return dropper->query != NULL;
-}
-
-void tw_table_parser_drop_prose(tw_table_parser *parser)
-{
-    parser->drops_prose = true;
+    tw_extractor *extractor = &parser->extractor;
+    parser->keeps_tables_only = true;
+    extractor->drop = drop ? tw_query_new(drop, extractor->options.allocator) : NULL;
+    if (extractor->drop)
+        tw_query_use(extractor->drop, tw_parser_document(parser->parser));
+    return !drop || extractor->drop;
 }
 
 void tw_table_parser_free(tw_table_parser *parser)

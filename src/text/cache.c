@@ -1,12 +1,11 @@
-/* Nodes are read one by one until that has cost several readings of the document. Then the whole
- * is read once, noting where each element's text lies in it. */
+/* The text cache. Nodes are read one by one until that has cost several readings of the document.
+ * Then the whole document is read once, noting where each element's text lies in the result. */
 #include "tagwise/text.h"
 #include "text/reader.h"
 
 enum { READINGS_BEFORE_INDEXING = 4, BYTES_PER_STEP = 16 };
 
-/* Read alone, an element gives the same as in the whole, but for the tabs of leading empty cells.
- */
+/* An element's text is a range of the document's, after a tab for each leading empty cell. */
 typedef struct text_place {
     size_t start; /* of its first text; NOT_READ until it is entered */
     size_t end;
@@ -55,8 +54,9 @@ void tw_text_cache_use(tw_text_cache *cache, const tw_document *document)
 {
     forget(cache);
     cache->document = document;
-    cache->steps_left = READINGS_BEFORE_INDEXING *
-                        ((uint64_t)document->nodes.count + document->source_len / BYTES_PER_STEP);
+    cache->steps_left =
+        READINGS_BEFORE_INDEXING * ((uint64_t)tw_view_node_count(document) +
+                                    tw_document_source(document).len / BYTES_PER_STEP);
 }
 
 static void index_content(tw_text_cache *cache)
@@ -64,35 +64,35 @@ static void index_content(tw_text_cache *cache)
     const tw_document *document = cache->document;
     for (tw_walk walk = {.root = TW_ROOT, .node = TW_ROOT}; walk.node;
          tw_walk_next(document, &walk)) {
-        const tw_node_record *record = tw_record(document, walk.node);
         if (walk.leaving) {
             cache->places[walk.node].end = cache->text.len;
             continue;
         }
         cache->places[walk.node].start = cache->text.len;
-        if (record->type == TW_NODE_TEXT)
-            tw_put(&cache->text, tw_slice_string(document, record->data));
+        if (tw_view_type(document, walk.node) == TW_NODE_TEXT)
+            tw_put(&cache->text, tw_view_data(document, walk.node));
     }
 }
 
-/* Text has come, the first for the `count` innermost open elements. `node` is the innermost. */
+/* Records `start` as the first text of `node` and of its nearest ancestors, `count` in all. */
 static void note_first_text(tw_text_cache *cache, tw_node node, size_t count, size_t start)
 {
+    const tw_document *document = cache->document;
     uint32_t tabs = 0;
     for (; count > 0; count--) {
-        const tw_node_record *record = tw_record(cache->document, node);
-        bool is_cell = tw_is_html(record, TW_TAG_TD) || tw_is_html(record, TW_TAG_TH);
-        if (is_cell || tw_is_html(record, TW_TAG_CAPTION))
+        bool is_cell = tw_view_is_html(document, node, TW_TAG_TD) ||
+                       tw_view_is_html(document, node, TW_TAG_TH);
+        if (is_cell || tw_view_is_html(document, node, TW_TAG_CAPTION))
             tabs = 0;
         cache->places[node].start = start;
         cache->places[node].tabs = tabs;
-        node = record->parent;
+        node = tw_view_parent(document, node);
         if (is_cell)
             tabs = cache->places[node].cells;
     }
 }
 
-/* Notes `root` and all that is read with it. */
+/* Indexes `root` and its descendants, except for those that the reader leaves out. */
 static void index_readable(tw_text_cache *cache, tw_text_reader *reader, tw_node root)
 {
     tw_text_reader_start(reader, root, tw_is_in_pre(cache->document, root));
@@ -110,7 +110,7 @@ static void index_readable(tw_text_cache *cache, tw_text_reader *reader, tw_node
             innermost = reader->node;
             without_text++;
         } else if (reader->node == innermost) { /* and not one that was left out */
-            innermost = tw_record(cache->document, innermost)->parent;
+            innermost = tw_view_parent(cache->document, innermost);
             if (without_text > 0)
                 without_text--;
             else
@@ -124,10 +124,10 @@ static tw_status index_document(tw_text_cache *cache)
 {
     const tw_document *document = cache->document;
     cache->places =
-        tw_allocate_zeroed(cache->text.allocator, document->nodes.count, sizeof(text_place));
+        tw_allocate_zeroed(cache->text.allocator, tw_view_node_count(document), sizeof(text_place));
     if (!cache->places)
         return TW_NO_MEMORY;
-    for (size_t i = 0; i < document->nodes.count; i++)
+    for (size_t i = 0; i < tw_view_node_count(document); i++)
         cache->places[i].start = NOT_READ;
 
     if (cache->content) {
@@ -135,11 +135,11 @@ static tw_status index_document(tw_text_cache *cache)
     } else {
         tw_text_reader reader = {.document = document,
                                  .keep_hidden = cache->keep_hidden,
-                                 .pauses_at_all = true,
+                                 .pauses_everywhere = true,
                                  .flow.out = &cache->text};
-        for (tw_node node = TW_ROOT; node; node = tw_following(document, node, TW_ROOT))
+        for (tw_node node = TW_ROOT; node; node = tw_view_following(document, node, TW_ROOT))
             if (cache->places[node].start == NOT_READ &&
-                tw_record(document, node)->type == TW_NODE_ELEMENT)
+                tw_view_type(document, node) == TW_NODE_ELEMENT)
                 index_readable(cache, &reader, node);
         tw_text_reader_free(&reader);
     }
@@ -149,14 +149,14 @@ static tw_status index_document(tw_text_cache *cache)
     return status;
 }
 
+/* Takes the cost of reading `top` directly from `steps_left`, if that is enough. */
 static bool can_afford(tw_text_cache *cache, tw_node top)
 {
+    const tw_document *document = cache->document;
     uint64_t steps = 0;
-    for (tw_node node = top; node; node = tw_following(cache->document, node, top)) {
-        const tw_node_record *record = tw_record(cache->document, node);
-        steps +=
-            1 + (record->type == TW_NODE_TEXT ? tw_slice_len(record->data) / BYTES_PER_STEP : 0);
-    }
+    for (tw_node node = top; node; node = tw_view_following(document, node, top), steps++)
+        if (tw_view_type(document, node) == TW_NODE_TEXT)
+            steps += tw_view_data(document, node).len / BYTES_PER_STEP;
     bool affordable = steps <= cache->steps_left;
     cache->steps_left -= affordable ? steps : 0;
     return affordable;
@@ -167,9 +167,9 @@ tw_status tw_text_cache_read(tw_text_cache *cache, tw_node node, tw_buffer *out)
     if (!cache->places && !can_afford(cache, node) && index_document(cache) != TW_OK)
         return TW_NO_MEMORY;
 
-    const tw_node_record *record = tw_record(cache->document, node);
     if (!cache->places || cache->places[node].start == NOT_READ ||
-        record->type != TW_NODE_ELEMENT || tw_contents(record))
+        tw_view_type(cache->document, node) != TW_NODE_ELEMENT ||
+        tw_view_contents(cache->document, node))
         return cache->content ? tw_node_text_content(cache->document, node, out)
                               : tw_node_text(cache->document, node,
                                              &(tw_text_options){cache->keep_hidden}, out);

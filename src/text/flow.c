@@ -1,3 +1,4 @@
+/* Copies text into the output, collapsing whitespace 16 bytes at a time. */
 #include "text/flow.h"
 
 #include "tree/slice_blocks.h"
@@ -24,8 +25,8 @@ TW_INLINE char *start_text(tw_flow *flow, size_t len)
     return to;
 }
 
-/* Near the end of what may be read, it is padded with NUL. */
-TW_INLINE tw_slice_block block_before(const char *at, const char *limit)
+/* Loads the block at `at`. Bytes from `limit` on must not be read, and become NUL. */
+TW_INLINE tw_slice_block load_padded_block(const char *at, const char *limit)
 {
     if (TW_LIKELY(limit - at >= TW_SLICE_BLOCK))
         return tw_slice_block_at(at);
@@ -42,7 +43,7 @@ TW_INLINE tw_slice_block spaces_in(tw_slice_block block)
 TW_INLINE const char *skip_whitespace(const char *at, const char *end, const char *limit)
 {
     for (;;) {
-        size_t spaces = tw_slice_block_first(~spaces_in(block_before(at, limit)));
+        size_t spaces = tw_slice_block_first(~spaces_in(load_padded_block(at, limit)));
         if (spaces >= (size_t)(end - at))
             return end;
         at += spaces;
@@ -54,13 +55,13 @@ TW_INLINE const char *skip_whitespace(const char *at, const char *end, const cha
     }
 }
 
-/* Copies words with one byte of whitespace after each, which becomes a space. Returns how many
- * bytes, and may write a block more. */
+/* Copies text for as long as single whitespace bytes separate its words, turning each into a space.
+ * Returns the number of bytes copied, and may overwrite one block beyond them. */
 TW_INLINE size_t copy_spaced_words(char *to, const char *from, size_t len, const char *limit)
 {
     for (size_t done = 0;;) {
-        tw_slice_block block = block_before(from + done, limit);
-        tw_slice_block next = block_before(from + done + 1, limit);
+        tw_slice_block block = load_padded_block(from + done, limit);
+        tw_slice_block next = load_padded_block(from + done + 1, limit);
         tw_slice_block spaces = spaces_in(block);
         tw_slice_block spaced = (block & ~spaces) | (spaces & ' ');
         memcpy(to + done, &spaced, sizeof spaced);

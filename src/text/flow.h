@@ -1,7 +1,7 @@
 /* Lays text out in lines: collapses whitespace, and holds separators back until more text follows.
  *
- * A box is a table cell or caption. Nothing separates at its two ends, so the text of a box is a
- * substring of the text of whatever contains it. Nested tables rely on that to share one copy. */
+ * A box is a table cell or caption. Separators at its two ends are dropped, so the text of a box is
+ * a substring of the text of whatever contains it. Nested tables rely on that to share one copy. */
 #ifndef TW_TEXT_FLOW_H
 #define TW_TEXT_FLOW_H
 
@@ -12,19 +12,22 @@
 /* Start from {.out = ...}. */
 typedef struct tw_flow {
     tw_buffer *out;
-    size_t breaks; /* pending, like the next two */
-    size_t tabs;   /* after the breaks */
+    /* The separators that the next text will follow, in this order. */
+    size_t breaks;
+    size_t tabs;
     bool space;
     bool has_text;
     bool mid_line;
-    bool follows_cell;  /* in its row */
+    bool follows_cell;  /* a cell of the current row has closed */
     size_t empty_boxes; /* the innermost open boxes that have no text yet */
     size_t first_text;  /* once set to TW_NO_TEXT, it becomes where the next text starts in `out` */
 } tw_flow;
 
-/* Text whose whitespace collapses, and text that keeps it. `readable` is at least `text.len`; more
- * is faster. */
+/* Appends text, collapsing its whitespace. `readable` bytes may be loaded from `text.data`: at
+ * least `text.len`, and more is faster. */
 void tw_flow_words(tw_flow *flow, tw_string text, size_t readable);
+
+/* Appends text, keeping its whitespace. */
 void tw_flow_preformatted(tw_flow *flow, tw_string text);
 
 /* Repeats `len` bytes that `out` already holds. */

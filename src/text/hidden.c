@@ -1,5 +1,7 @@
+/* Reads `hidden`, and as much of the CSS in a `style` attribute as decides `display`. */
 #include "text/hidden.h"
 
+#include "base/search.h"
 #include "tagwise/text.h"
 
 typedef struct css_cursor {
@@ -32,7 +34,7 @@ static void skip_blanks(css_cursor *css)
     } while (skip_comment(css));
 }
 
-/* A word and the blanks after it. */
+/* Returns a word, and skips the blanks after it. */
 static tw_string take_word(css_cursor *css)
 {
     const char *start = css->at;
@@ -43,7 +45,7 @@ static tw_string take_word(css_cursor *css)
     return word;
 }
 
-/* A semicolon in a string, a comment or brackets ends nothing. */
+/* Skips to the next semicolon that is outside strings, comments and brackets. */
 static void skip_declaration(css_cursor *css)
 {
     size_t depth = 0;
@@ -69,27 +71,17 @@ static void skip_declaration(css_cursor *css)
 
 static tw_display classify(tw_string keyword)
 {
-    // clang-format off
-    static const char blocks[][20] = {
-        "block", "flex", "grid", "flow", "flow-root", "list-item", "table", "table-caption",
-        "table-cell", "table-footer-group", "table-header-group", "table-row", "table-row-group",
-        "-webkit-box", "-webkit-flex"};
-    static const char shown[][20] = {
-        "inline", "inline-block", "inline-flex", "inline-grid", "inline-table", "contents", "math",
-        "ruby", "ruby-text", "table-column", "table-column-group", "-webkit-inline-box",
-        "-webkit-inline-flex", "inherit", "initial", "unset"};
-    // clang-format on
     if (tw_equal_ignoring_case(keyword, TW_LITERAL("none")))
         return TW_DISPLAY_NONE;
-    for (size_t i = 0; i < TW_COUNT_OF(blocks); i++)
-        if (tw_equal_ignoring_case(keyword, tw_string_of(blocks[i])))
-            return TW_DISPLAY_BLOCK;
-    for (size_t i = 0; i < TW_COUNT_OF(shown); i++)
-        if (tw_equal_ignoring_case(keyword, tw_string_of(shown[i])))
-            return TW_DISPLAY_SHOWN;
-    bool reverts = tw_equal_ignoring_case(keyword, TW_LITERAL("revert")) ||
-                   tw_equal_ignoring_case(keyword, TW_LITERAL("revert-layer"));
-    return reverts ? TW_DISPLAY_DEFAULT : TW_DISPLAY_INVALID;
+    if (tw_is_listed(keyword, "block flex grid flow flow-root list-item table table-caption "
+                              "table-cell table-footer-group table-header-group table-row "
+                              "table-row-group -webkit-box -webkit-flex"))
+        return TW_DISPLAY_BLOCK;
+    if (tw_is_listed(keyword, "inline inline-block inline-flex inline-grid inline-table contents "
+                              "math ruby ruby-text table-column table-column-group "
+                              "-webkit-inline-box -webkit-inline-flex inherit initial unset"))
+        return TW_DISPLAY_SHOWN;
+    return tw_is_listed(keyword, "revert revert-layer") ? TW_DISPLAY_DEFAULT : TW_DISPLAY_INVALID;
 }
 
 static bool shows(tw_display display)
@@ -124,7 +116,7 @@ static tw_display read_display(css_cursor css, bool *important)
     return css.at == css.end || *css.at == ';' ? value : TW_DISPLAY_INVALID;
 }
 
-/* Spares most styles the parsing. */
+/* A quick search for "spla", so that most styles need not be parsed. */
 static bool mentions_display(tw_string style)
 {
     const uint64_t lower_case = 0x20202020;
@@ -160,17 +152,16 @@ static tw_display winning_display(tw_string style)
     return winner;
 }
 
-tw_display tw_display_by_attributes(const tw_document *document, const tw_node_record *element)
+tw_display tw_display_by_attributes(const tw_document *document, tw_node element)
 {
-    bool hidden = tw_is_html(element, TW_TAG_DIALOG) &&
-                  !tw_find_attribute(document, element, TW_LITERAL("open"));
-    for (uint32_t i = 0; i < element->attribute_count; i++) {
-        const tw_attribute_record *attribute = &tw_attributes(document, element)[i];
-        tw_string name = tw_slice_string(document, attribute->name);
+    bool hidden = tw_view_is_html(document, element, TW_TAG_DIALOG) &&
+                  !tw_view_get(document, element, TW_LITERAL("open")).data;
+    for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
+        tw_string name = tw_view_attribute_name(document, element, i);
         if (tw_equal(name, TW_LITERAL("hidden"))) {
-            hidden |= element->ns == TW_NS_HTML;
+            hidden |= tw_view_namespace(document, element) == TW_NS_HTML;
         } else if (tw_equal(name, TW_LITERAL("style"))) {
-            tw_display value = winning_display(tw_slice_string(document, attribute->value));
+            tw_display value = winning_display(tw_view_attribute_value(document, element, i));
             if (value != TW_DISPLAY_DEFAULT)
                 return value;
         }
@@ -180,6 +171,6 @@ tw_display tw_display_by_attributes(const tw_document *document, const tw_node_r
 
 bool tw_node_is_hidden(const tw_document *document, tw_node node)
 {
-    const tw_node_record *record = tw_record(document, node);
-    return record->type == TW_NODE_ELEMENT && tw_is_hidden(document, record);
+    return tw_view_type(document, node) == TW_NODE_ELEMENT &&
+           tw_display_of(document, node) == TW_DISPLAY_NONE;
 }

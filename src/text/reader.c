@@ -1,10 +1,10 @@
+/* The walk over a subtree, and what each element does to its text. */
 #include "text/reader.h"
 
 #include "tagwise/text.h"
 #include "text/hidden.h"
-#include "tree/slice_blocks.h"
 
-/* After the default style sheet in the standard's "Rendering" section. */
+/* These follow the default style sheet in the standard's "Rendering" section. */
 // clang-format off
 static const uint8_t html_roles[TW_TAG_COUNT] = {
     [TW_TAG_ADDRESS] = TW_ROLE_BLOCK, [TW_TAG_ARTICLE] = TW_ROLE_BLOCK,
@@ -39,9 +39,9 @@ static const uint8_t html_roles[TW_TAG_COUNT] = {
 };
 // clang-format on
 
-static tw_role foreign_role(const tw_document *document, const tw_node_record *element)
+static tw_role foreign_role(const tw_document *document, tw_node element)
 {
-    switch (element->tag) {
+    switch (tw_view_tag(document, element)) {
     case TW_TAG_TEXT:
     case TW_TAG_FOREIGNOBJECT:
         return TW_ROLE_BLOCK;
@@ -56,22 +56,30 @@ static tw_role foreign_role(const tw_document *document, const tw_node_record *e
     default:
         break;
     }
-    tw_string name = tw_element_name(document, element);
+    tw_string name = tw_view_name(document, element);
     bool omitted =
         tw_equal(name, TW_LITERAL("annotation")) || tw_equal(name, TW_LITERAL("metadata"));
     return omitted ? TW_ROLE_OMITTED : TW_ROLE_INLINE;
 }
 
-TW_INLINE tw_role role_of(const tw_document *document, const tw_node_record *element)
+TW_INLINE tw_role role_of(const tw_document *document, tw_node element)
 {
-    if (TW_UNLIKELY(element->ns != TW_NS_HTML))
+    if (TW_UNLIKELY(tw_view_namespace(document, element) != TW_NS_HTML))
         return foreign_role(document, element);
-    if (TW_UNLIKELY(element->tag == TW_TAG_NOSCRIPT) && document->scripting)
+    tw_tag tag = tw_view_tag(document, element);
+    if (TW_UNLIKELY(tag == TW_TAG_NOSCRIPT) && tw_document_scripting(document))
         return TW_ROLE_OMITTED;
-    return html_roles[element->tag];
+    return html_roles[tag];
 }
 
-/* Otherwise two lines of a cell would run together, and 1 above 2 would become 12. */
+/* The root of a walk may also be a document or a fragment. */
+TW_INLINE tw_role role_of_parent(const tw_document *document, tw_node node)
+{
+    return tw_view_type(document, node) == TW_NODE_ELEMENT ? role_of(document, node)
+                                                           : TW_ROLE_INLINE;
+}
+
+/* An inline element styled as a block breaks the line, or 1 above 2 would become 12. */
 TW_INLINE bool is_styled_block(tw_role role, tw_display display)
 {
     return display == TW_DISPLAY_BLOCK && (role == TW_ROLE_INLINE || role == TW_ROLE_LINK);
@@ -156,13 +164,13 @@ TW_INLINE void leave_element(tw_text_reader *reader, tw_node node, tw_role role)
     }
 }
 
-TW_INLINE void read_text_node(tw_text_reader *reader, const tw_node_record *text)
+TW_INLINE void read_text_node(tw_text_reader *reader, tw_node text)
 {
-    tw_string data = tw_slice_string(reader->document, text->data);
+    tw_string data = tw_view_data(reader->document, text);
     if (reader->pre_depth > 0)
         tw_flow_preformatted(&reader->flow, data);
     else
-        tw_flow_words(&reader->flow, data, tw_slice_readable(reader->document, text->data));
+        tw_flow_words(&reader->flow, data, tw_view_data_readable(reader->document, text));
 }
 
 TW_INLINE bool pause_at(tw_text_reader *reader, tw_node node, tw_role role, bool leaving)
@@ -176,9 +184,7 @@ TW_INLINE bool pause_at(tw_text_reader *reader, tw_node node, tw_role role, bool
 
 void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre)
 {
-    const tw_node_record *record = tw_record(reader->document, root);
-    bool is_element = record->type == TW_NODE_ELEMENT;
-    tw_role role = is_element ? role_of(reader->document, record) : TW_ROLE_INLINE;
+    tw_role role = role_of_parent(reader->document, root);
     reader->flow = (tw_flow){.out = reader->flow.out, .first_text = TW_NO_TEXT};
     reader->root = root;
     reader->pre_depth = in_pre;
@@ -190,9 +196,9 @@ void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre)
 
 bool tw_text_reader_finish_plain_cell(tw_text_reader *reader)
 {
-    const tw_node_record *child =
-        tw_record(reader->document, tw_record(reader->document, reader->node)->first_child);
-    if (child->type != TW_NODE_TEXT || child->next)
+    const tw_document *document = reader->document;
+    tw_node child = tw_view_first_child(document, reader->node);
+    if (tw_view_type(document, child) != TW_NODE_TEXT || tw_view_next(document, child))
         return false;
     read_text_node(reader, child);
     tw_flow_close_cell(&reader->flow);
@@ -203,44 +209,40 @@ bool tw_text_reader_finish_plain_cell(tw_text_reader *reader)
 bool tw_text_reader_next(tw_text_reader *reader)
 {
     const tw_document *document = reader->document;
-    const tw_node_record *nodes = document->nodes.items;
     if (reader->leaving && reader->node == reader->root)
         return false;
 
     /* `node` is the next child of `parent` to read, if there is one. */
-    const tw_node_record *paused = &nodes[reader->node];
-    tw_node parent = reader->leaving ? paused->parent : reader->node;
-    tw_node node = reader->leaving         ? paused->next
+    tw_node parent = reader->leaving ? tw_view_parent(document, reader->node) : reader->node;
+    tw_node node = reader->leaving         ? tw_view_next(document, reader->node)
                    : reader->skip_children ? TW_NO_NODE
-                                           : paused->first_child;
+                                           : tw_view_first_child(document, reader->node);
     for (;;) {
         if (node == TW_NO_NODE) {
-            const tw_node_record *record = &nodes[parent];
-            tw_role role =
-                record->type == TW_NODE_ELEMENT ? role_of(document, record) : TW_ROLE_INLINE;
+            tw_role role = role_of_parent(document, parent);
             leave_element(reader, parent, role);
             if (TW_UNLIKELY(reader->styled_blocks > 0) &&
-                is_styled_block(role, tw_display_of(document, record))) {
+                is_styled_block(role, tw_display_of(document, parent))) {
                 tw_flow_block_edge(&reader->flow);
                 reader->styled_blocks--;
             }
-            if (role > TW_ROLE_LINK || parent == reader->root || reader->pauses_at_all)
+            if (role > TW_ROLE_LINK || parent == reader->root || reader->pauses_everywhere)
                 return pause_at(reader, parent, role, true);
-            node = record->next;
-            parent = record->parent;
+            node = tw_view_next(document, parent);
+            parent = tw_view_parent(document, parent);
             continue;
         }
 
-        const tw_node_record *record = &nodes[node];
-        if (record->type != TW_NODE_ELEMENT) {
-            if (record->type == TW_NODE_TEXT)
-                read_text_node(reader, record);
-            node = record->next;
+        tw_node_kind type = tw_view_type(document, node);
+        if (type != TW_NODE_ELEMENT || tw_text_reader_drops(reader, node)) {
+            if (type == TW_NODE_TEXT)
+                read_text_node(reader, node);
+            node = tw_view_next(document, node);
             continue;
         }
 
-        tw_role role = role_of(document, record);
-        tw_display display = tw_display_of(document, record);
+        tw_role role = role_of(document, node);
+        tw_display display = tw_display_of(document, node);
         if (role == TW_ROLE_OMITTED || (display == TW_DISPLAY_NONE && !reader->keep_hidden))
             return pause_at(reader, node, TW_ROLE_OMITTED, true);
         if (TW_UNLIKELY(is_styled_block(role, display))) {
@@ -248,10 +250,10 @@ bool tw_text_reader_next(tw_text_reader *reader)
             reader->styled_blocks++;
         }
         enter(reader, node, role);
-        if (role >= TW_ROLE_LINK || reader->pauses_at_all)
+        if (role >= TW_ROLE_LINK || reader->pauses_everywhere)
             return pause_at(reader, node, role, false);
         parent = node;
-        node = record->first_child;
+        node = tw_view_first_child(document, node);
     }
 }
 
@@ -268,15 +270,15 @@ enum { MAX_ANCESTORS_SEARCHED = 512 };
 bool tw_is_in_pre(const tw_document *document, tw_node node)
 {
     for (int i = 0; node && i < MAX_ANCESTORS_SEARCHED; i++) {
-        const tw_node_record *record = tw_record(document, node);
-        if (record->type == TW_NODE_ELEMENT && record->ns == TW_NS_HTML) {
-            if (record->tag == TW_TAG_TABLE)
+        tw_tag tag = tw_view_tag(document, node);
+        if (tag != TW_TAG_UNKNOWN && tw_view_namespace(document, node) == TW_NS_HTML) {
+            if (tag == TW_TAG_TABLE)
                 return false;
-            if (html_roles[record->tag] == TW_ROLE_PREFORMATTED || record->tag == TW_TAG_SCRIPT ||
-                record->tag == TW_TAG_STYLE)
+            if (html_roles[tag] == TW_ROLE_PREFORMATTED || tag == TW_TAG_SCRIPT ||
+                tag == TW_TAG_STYLE)
                 return true;
         }
-        node = record->parent;
+        node = tw_view_parent(document, node);
     }
     return false;
 }
@@ -284,16 +286,15 @@ bool tw_is_in_pre(const tw_document *document, tw_node node)
 tw_status tw_node_text(const tw_document *document, tw_node node, const tw_text_options *options,
                        tw_buffer *out)
 {
-    const tw_node_record *record = tw_record(document, node);
     tw_text_reader reader = {.document = document,
                              .keep_hidden = options && options->keep_hidden,
                              .flow = {.out = out},
                              .pre_depth = tw_is_in_pre(document, node)};
-    if (record->type == TW_NODE_TEXT) {
-        read_text_node(&reader, record);
+    if (tw_view_type(document, node) == TW_NODE_TEXT) {
+        read_text_node(&reader, node);
         return out->status;
     }
-    tw_node contents = tw_contents(record);
+    tw_node contents = tw_view_contents(document, node);
     tw_text_reader_start(&reader, contents ? contents : node, reader.pre_depth > 0);
     while (tw_text_reader_next(&reader))
         continue;

@@ -3,8 +3,9 @@
 #ifndef TW_TEXT_READER_H
 #define TW_TEXT_READER_H
 
+#include "tagwise/select.h"
 #include "text/flow.h"
-#include "tree/document.h"
+#include "tree/view.h"
 
 /* What an element does to the text. */
 typedef enum tw_role {
@@ -22,7 +23,7 @@ typedef enum tw_role {
     TW_ROLE_CELL
 } tw_role;
 
-/* A table starts afresh even inside `pre`. This is what to go back to after it. */
+/* A table collapses its whitespace even inside `pre`. This is the state to restore after it. */
 typedef struct tw_suspended_pre {
     tw_node table;
     uint32_t depth;
@@ -33,7 +34,8 @@ typedef struct tw_suspended_pre {
 typedef struct tw_text_reader {
     const tw_document *document;
     bool keep_hidden;
-    bool pauses_at_all; /* on entering and leaving every element */
+    bool pauses_everywhere; /* on entering and leaving every element */
+    tw_query *drop;         /* elements that match are passed over, with no pause; may be NULL */
     tw_flow flow;
 
     /* Where it has paused: just after entering, or leaving, this element. */
@@ -48,6 +50,15 @@ typedef struct tw_text_reader {
     TW_ARRAY(tw_suspended_pre) suspended;
 } tw_text_reader;
 
+/* Whether `drop` matches the node. Its selector must test only an element's own name and
+ * attributes, which needs no memory and so cannot fail. */
+TW_INLINE bool tw_text_reader_drops(const tw_text_reader *reader, tw_node node)
+{
+    bool matches;
+    return TW_UNLIKELY(reader->drop != NULL) &&
+           tw_query_matches(reader->drop, node, &matches) == TW_OK && matches;
+}
+
 /* Whether the node's whitespace is kept. */
 bool tw_is_in_pre(const tw_document *document, tw_node node);
 
@@ -57,8 +68,8 @@ void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre);
 /* Reads on to the next pause. Returns false once the root has been left. */
 bool tw_text_reader_next(tw_text_reader *reader);
 
-/* A shorter way to the next pause after entering a cell. Returns false, having done nothing, unless
- * the cell holds one text node. */
+/* The fast path for a cell just entered: if it holds one text node, reads that and leaves the cell.
+ * Otherwise it does nothing, and returns false. */
 bool tw_text_reader_finish_plain_cell(tw_text_reader *reader);
 
 void tw_text_reader_free(tw_text_reader *reader);

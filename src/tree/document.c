@@ -285,3 +285,14 @@ tw_string tw_document_base_href(const tw_document *document)
     }
     return (tw_string){NULL, 0};
 }
+
+tw_document *tw_document_copy_nodes(const tw_document *document, const tw_allocator *allocator)
+{
+    size_t size = document->nodes.count * sizeof *document->nodes.items;
+    tw_document *copy = tw_allocate(allocator, sizeof *copy + size);
+    if (copy) {
+        *copy = *document;
+        copy->nodes.items = memcpy(copy + 1, document->nodes.items, size);
+    }
+    return copy;
+}

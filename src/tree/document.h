@@ -220,4 +220,8 @@ tw_attribute_record *tw_lookup_attribute(const tw_document *document, tw_node el
 /* The `href` of the first `base` element that has one. `data` is NULL if there is none. */
 tw_string tw_document_base_href(const tw_document *document);
 
+/* A copy from which nodes may be removed, but which allows no other change, since it borrows the
+ * strings and attributes of `document`. Free it with tw_release(). NULL if memory runs out. */
+tw_document *tw_document_copy_nodes(const tw_document *document, const tw_allocator *allocator);
+
 #endif

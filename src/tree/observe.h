@@ -12,4 +12,7 @@ struct tw_tag_filter; /* see skim.h */
  * observer, or with TW_KEEP_OPEN_ELEMENTS, and may be called whenever tw_parser_observe() may. */
 void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filter);
 
+/* Whether a table may be open. It is never false inside one. */
+bool tw_parser_may_be_in_table(const tw_parser *parser);
+
 #endif

@@ -439,3 +439,11 @@ size_t tw_parser_open_elements(const tw_parser *parser, tw_node *elements, size_
     }
     return b->depth;
 }
+
+bool tw_parser_may_be_in_table(const tw_parser *parser)
+{
+    const tw_builder *b = &parser->builder;
+    const tw_open_element *current = tw_current(b);
+    return tw_topmost(b, TW_TAG_TABLE) || current->inside & TW_INSIDE_CELL ||
+           current->classes & TW_CLASS_TABLE_PARTS;
+}

@@ -19,15 +19,6 @@ struct tw_parser {
  * The chains of the stack lack the elements that the fast path has opened, so code outside this
  * folder must not read them itself. */
 
-/* Never false inside a table. */
-TW_INLINE bool tw_parser_may_be_in_table(const tw_parser *parser)
-{
-    const tw_builder *b = &parser->builder;
-    const tw_open_element *current = tw_current(b);
-    return tw_topmost(b, TW_TAG_TABLE) || current->inside & TW_INSIDE_CELL ||
-           current->classes & TW_CLASS_TABLE_PARTS;
-}
-
 /* Whether a template other than `element` is open. The fast path opens none. */
 TW_INLINE bool tw_parser_is_in_template(const tw_parser *parser, tw_node element)
 {

@@ -121,6 +121,13 @@ TW_INLINE tw_string tw_view_data(const tw_document *document, tw_node node)
     return tw_slice_string(document, tw_record(document, node)->data);
 }
 
+/* How many bytes may be loaded from the start of that data, which is usually far past its end. */
+TW_INLINE size_t tw_view_data_readable(const tw_document *document, tw_node node)
+{
+    tw_slice data = tw_record(document, node)->data;
+    return (data.size & TW_SLICE_POOLED ? document->pool.len : document->source_len) - data.offset;
+}
+
 /* ---- Elements ---- */
 
 TW_INLINE tw_namespace tw_view_namespace(const tw_document *document, tw_node element)

@@ -42,7 +42,7 @@ static tw_tables *parse_rows(tw_string html, const tw_tables_options *options, b
 {
     tw_table_parser *parser = tw_table_parser_new(NULL, options);
     if (drops_prose)
-        tw_table_parser_drop_prose(parser);
+        assert_true(tw_table_parser_keep_tables_only(parser, NULL));
     tw_tables *tables;
     assert_int_equal(tw_table_parser_parse(parser, html.data, html.len, &tables), TW_OK);
     tw_table_parser_free(parser);

@@ -45,3 +45,8 @@ def test_rows_agree_with_the_tree(tagwise, selector, seed):
 def test_a_repeated_tag_can_drop_what_was_taken(tagwise, tag):
     page = f"<table><tr><td><table><td>x</table><tr><td>y</table><{tag} class=k>"
     assert both_ways(tagwise, page, ".k") == [[], []]
+
+
+def test_an_empty_hidden_table_counts_inside_another(tagwise):
+    page = "<table><td><table hidden><thead></table></table>"
+    assert [len(tables) for tables in both_ways(tagwise, page, "thead")] == [2, 2]
