@@ -2,7 +2,6 @@
 #include "base/ascii.h"
 #include "base/bytes.h"
 #include "base/utf8.h"
-#include "line_index.h"
 #include "parse.h"
 #include "records.h"
 #include "tagwise/serialize.h"
@@ -38,22 +37,16 @@ typedef struct view {
     cli_job *job;
     const settings *settings;
     const tw_document *document;
-    cli_line_index lines;
+    tw_line_index lines;
     size_t depth; /* of the current node; the root's is 0 */
     /* What the outline draws to the left of a branch, and how much of it lies in each depth. */
     char guides[DRAWN_LEVELS * sizeof GUIDE];
     size_t guides_len[DRAWN_LEVELS + 1];
 } view;
 
-static const char *const namespace_names[] = {
-    [TW_NS_HTML] = "html", [TW_NS_SVG] = "svg", [TW_NS_MATHML] = "math"};
-
-static const char *const quirks_names[] = {
-    [TW_NO_QUIRKS] = "no-quirks", [TW_LIMITED_QUIRKS] = "limited-quirks", [TW_QUIRKS] = "quirks"};
-
 static tw_position position_of(view *v, tw_node node)
 {
-    return cli_locate(&v->lines, tw_node_span(v->document, node).start);
+    return tw_line_index_locate(&v->lines, tw_node_span(v->document, node).start);
 }
 
 static bool is_implied(unsigned origin)
@@ -208,7 +201,7 @@ static void put_json_element(view *v, tw_node node)
     tw_buffer *out = v->job->out;
     cli_put_string_member(out, CLI_KEY("name"), tw_node_name(document, node));
     cli_put_string_member(out, CLI_KEY("namespace"),
-                          tw_string_of(namespace_names[tw_node_namespace(document, node)]));
+                          tw_string_of(tw_namespace_name(tw_node_namespace(document, node))));
     tw_put_text(out, CLI_KEY("attributes") "{");
     size_t count = tw_element_attribute_count(document, node);
     for (size_t i = 0; i < count; i++) {
@@ -224,7 +217,7 @@ static void put_json_members(view *v, tw_node node, tw_node_kind type)
     tw_buffer *out = v->job->out;
     if (type == TW_NODE_DOCUMENT)
         cli_put_string_member(out, CLI_KEY("mode"),
-                              tw_string_of(quirks_names[tw_document_quirks(document)]));
+                              tw_string_of(tw_quirks_name(tw_document_quirks(document))));
     if (type == TW_NODE_DOCUMENT || type == TW_NODE_FRAGMENT)
         return;
 
@@ -246,15 +239,6 @@ static void put_json_members(view *v, tw_node node, tw_node_kind type)
 
 static void visit_for_json(view *v, const tw_walk *walk)
 {
-    static const char *const type_names[] = {
-        [TW_NODE_ELEMENT] = "element",
-        [TW_NODE_TEXT] = "text",
-        [TW_NODE_COMMENT] = "comment",
-        [TW_NODE_PROCESSING_INSTRUCTION] = "processing-instruction",
-        [TW_NODE_DOCTYPE] = "doctype",
-        [TW_NODE_DOCUMENT] = "document",
-        [TW_NODE_FRAGMENT] = "fragment",
-    };
     tw_buffer *out = v->job->out;
     tw_node_kind type = tw_node_type(v->document, walk->node);
     bool is_parent =
@@ -271,7 +255,7 @@ static void visit_for_json(view *v, const tw_walk *walk)
         cli_open_record(v->job);
     else
         tw_put_byte(out, '{');
-    cli_put_string_member(out, "\"type\":", tw_string_of(type_names[type]));
+    cli_put_string_member(out, "\"type\":", tw_string_of(tw_node_kind_name(type)));
     put_json_members(v, walk->node, type);
     if (is_parent)
         tw_put_text(out, CLI_KEY("children") "[");
@@ -338,7 +322,7 @@ static void show_tree(cli_job *job)
     walk_tree(&v, s->format == OUTLINE ? visit_for_outline
                   : s->format == JSON  ? visit_for_json
                                        : visit_for_dump);
-    cli_line_index_free(&v.lines);
+    tw_buffer_free(&v.lines.checkpoints);
 }
 
 static int run_tree(cli_run *run)

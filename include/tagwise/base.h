@@ -92,4 +92,16 @@ typedef struct tw_position {
  * `known` may be NULL, and is ignored if it lies after `offset`. */
 TW_API tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known);
 
+/* For finding the positions of offsets that come in any order. Start from {.text = ...}, with
+ * `checkpoints.allocator` set if it is not to be the C library's. */
+typedef struct tw_line_index {
+    tw_string text;
+    tw_position last;      /* the previous answer */
+    tw_buffer checkpoints; /* free it with tw_buffer_free() */
+} tw_line_index;
+
+/* As tw_locate(), in constant time after one pass over the text up to `offset`. It cannot fail: if
+ * memory runs out, it is only slower. */
+TW_API tw_position tw_line_index_locate(tw_line_index *index, uint64_t offset);
+
 #endif

@@ -43,6 +43,12 @@ typedef enum tw_namespace {
 
 typedef enum tw_quirks { TW_NO_QUIRKS, TW_LIMITED_QUIRKS, TW_QUIRKS } tw_quirks;
 
+/* Static names, or "" for a value that has none: "element", "processing-instruction" and so on;
+ * "html", "svg" or "math"; and "no-quirks", "limited-quirks" or "quirks". */
+TW_API const char *tw_node_kind_name(tw_node_kind kind);
+TW_API const char *tw_namespace_name(tw_namespace ns);
+TW_API const char *tw_quirks_name(tw_quirks quirks);
+
 /* ---- The document ---- */
 
 /* A document with a root and nothing else, or NULL if memory runs out. */

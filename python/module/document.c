@@ -77,8 +77,7 @@ static PyObject *get_encoding_evidence(PyObject *self, void *Py_UNUSED(closure))
 
 static PyObject *get_quirks(PyObject *self, void *Py_UNUSED(closure))
 {
-    static const char *const names[] = {"no-quirks", "limited-quirks", "quirks"};
-    return PyUnicode_FromString(names[tw_document_quirks(py_tree_of(self))]);
+    return PyUnicode_FromString(tw_quirks_name(tw_document_quirks(py_tree_of(self))));
 }
 
 /* Errors cost nothing unless they are asked for, so finding them takes another parse. */
@@ -126,7 +125,7 @@ static bool read_namespace(PyObject *value, tw_namespace *ns)
     for (int i = 0; i <= TW_NS_MATHML; i++) {
         *ns = i;
         if (!value || (PyUnicode_Check(value) &&
-                       PyUnicode_CompareWithASCIIString(value, py_namespaces[i]) == 0))
+                       PyUnicode_CompareWithASCIIString(value, tw_namespace_name(i)) == 0))
             return true;
     }
     return PyErr_Format(PyExc_ValueError, "namespace must be 'html', 'svg' or 'math', not %R",

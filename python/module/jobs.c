@@ -21,6 +21,31 @@ PyObject *py_call_helper(const char *module, const char *function, const char *f
     return result;
 }
 
+bool py_add_record_type(PyObject *module, PyTypeObject **type, PyStructSequence_Desc *description)
+{
+    *type = PyStructSequence_NewType(description);
+    if (*type) /* a record is allocated and freed by its type's attribute `n_fields` */
+        (*type)->tp_flags |= Py_TPFLAGS_IMMUTABLETYPE;
+    return *type && PyModule_AddType(module, *type) == 0;
+}
+
+PyObject *py_new_record(PyTypeObject *type, PyObject **fields, Py_ssize_t count)
+{
+    bool is_whole = true;
+    for (Py_ssize_t i = 0; i < count; i++)
+        is_whole &= fields[i] != NULL;
+    PyObject *record = is_whole ? PyStructSequence_New(type) : NULL;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (record)
+            PyStructSequence_SetItem(record, i, fields[i]);
+        else
+            Py_XDECREF(fields[i]);
+    }
+    if (record) /* it holds only strings, numbers and the like, so it is in no cycle */
+        PyObject_GC_UnTrack(record);
+    return record;
+}
+
 /* ---- Sources ---- */
 
 tw_string py_skip_bom(tw_string text)

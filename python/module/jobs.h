@@ -32,6 +32,12 @@ static inline void py_resume_collector(bool was_enabled)
 /* Calls a function of a Python module. `format` builds a tuple, as for Py_BuildValue(). */
 PyObject *py_call_helper(const char *module, const char *function, const char *format, ...);
 
+/* Adds an immutable named tuple to the module. */
+bool py_add_record_type(PyObject *module, PyTypeObject **type, PyStructSequence_Desc *description);
+
+/* An instance of one. It takes the references to `fields`, which may be NULL after a failure. */
+PyObject *py_new_record(PyTypeObject *type, PyObject **fields, Py_ssize_t count);
+
 /* ---- Sources ---- */
 
 tw_string py_skip_bom(tw_string text);

@@ -49,24 +49,6 @@ enum {
 
 static PyTypeObject *finding_type, *place_type, *rule_type;
 
-/* Takes the references to `fields`, any of which may be NULL after a failure. */
-static PyObject *make_record(PyTypeObject *type, PyObject **fields, Py_ssize_t count)
-{
-    bool is_whole = true;
-    for (Py_ssize_t i = 0; i < count; i++)
-        is_whole &= fields[i] != NULL;
-    PyObject *record = is_whole ? PyStructSequence_New(type) : NULL;
-    for (Py_ssize_t i = 0; i < count; i++) {
-        if (record)
-            PyStructSequence_SetItem(record, i, fields[i]);
-        else
-            Py_XDECREF(fields[i]);
-    }
-    if (record) /* it holds only strings, numbers and the like, so it is in no cycle */
-        PyObject_GC_UnTrack(record);
-    return record;
-}
-
 /* Findings repeat a few hundred sentences, so recent ones are shared. */
 static PyObject *shared_words(const char *words)
 {
@@ -105,7 +87,7 @@ static PyObject *make_related(linted_text text, const tw_finding *finding)
         shared_words(finding->related_message), PyLong_FromUnsignedLongLong(finding->related.line),
         PyLong_FromUnsignedLongLong(finding->related.column),
         index_of(text, finding->related_span.start), index_of(text, finding->related_span.end)};
-    return make_record(place_type, fields, PLACE_FIELDS);
+    return py_new_record(place_type, fields, PLACE_FIELDS);
 }
 
 static PyObject *make_finding(linted_text text, const tw_finding *finding)
@@ -121,7 +103,7 @@ static PyObject *make_finding(linted_text text, const tw_finding *finding)
                                         shared_words(finding->fix),
                                         make_related(text, finding),
                                         PyBool_FromLong(finding->conditional)};
-    return make_record(finding_type, fields, FINDING_FIELDS);
+    return py_new_record(finding_type, fields, FINDING_FIELDS);
 }
 
 static PyObject *finding_str(PyObject *self)
@@ -283,7 +265,7 @@ static PyObject *lint_rules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(non
             shared_words(info.code),    shared_words(tw_severity_name(info.severity)),
             shared_words(info.summary), shared_words(info.effect),
             shared_words(info.fix),     py_string(info.example)};
-        PyObject *record = make_record(rule_type, fields, RULE_FIELDS);
+        PyObject *record = py_new_record(rule_type, fields, RULE_FIELDS);
         if (!record || PyDict_SetItem(rules, PyTuple_GET_ITEM(record, 0), record) < 0)
             Py_CLEAR(rules);
         Py_XDECREF(record);
@@ -313,15 +295,6 @@ static PyMethodDef functions[] = {
     {0},
 };
 
-static bool add_record_type(PyObject *module, PyTypeObject **type,
-                            PyStructSequence_Desc *description)
-{
-    *type = PyStructSequence_NewType(description);
-    if (*type) /* a record is allocated and freed by its type's attribute `n_fields` */
-        (*type)->tp_flags |= Py_TPFLAGS_IMMUTABLETYPE;
-    return *type && PyModule_AddType(module, *type) == 0;
-}
-
 bool py_add_lint(PyObject *module)
 {
     static PyStructSequence_Desc finding = {
@@ -332,10 +305,10 @@ bool py_add_lint(PyObject *module)
                                           PLACE_FIELDS};
     static PyStructSequence_Desc rule = {"tagwise.LintRule", "A rule of lint(), explained.",
                                          rule_fields, RULE_FIELDS};
-    if (!add_record_type(module, &finding_type, &finding))
+    if (!py_add_record_type(module, &finding_type, &finding))
         return false;
     finding_type->tp_str = finding_str;
-    return add_record_type(module, &place_type, &place) &&
-           add_record_type(module, &rule_type, &rule) &&
+    return py_add_record_type(module, &place_type, &place) &&
+           py_add_record_type(module, &rule_type, &rule) &&
            PyModule_AddFunctions(module, functions) == 0;
 }

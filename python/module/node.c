@@ -6,8 +6,6 @@
 #include "str.h"
 #include "tree/document.h"
 
-const char *const py_namespaces[TW_NS_MATHML + 1] = {"html", "svg", "math"};
-
 static py_free_list free_nodes;
 static PyObject *type_names[TW_NODE_FRAGMENT + 1], *namespace_names[TW_NS_MATHML + 1];
 
@@ -280,11 +278,12 @@ bool py_extend_type(PyTypeObject *type, PyMethodDef *methods, PyGetSetDef *getse
 
 bool py_add_nodes(PyObject *module)
 {
-    static const char *const types[] = {
-        "",        "element",  "text",    "comment", "processing-instruction",
-        "doctype", "document", "fragment"};
-    return py_intern_all(types, TW_COUNT_OF(type_names), type_names) &&
-           py_intern_all(py_namespaces, TW_COUNT_OF(namespace_names), namespace_names) &&
-           PyModule_AddType(module, &py_node_type) == 0 && py_add_node_navigation() &&
+    for (size_t i = 0; i < TW_COUNT_OF(type_names); i++)
+        if (!(type_names[i] = PyUnicode_InternFromString(tw_node_kind_name(i))))
+            return false;
+    for (size_t i = 0; i < TW_COUNT_OF(namespace_names); i++)
+        if (!(namespace_names[i] = PyUnicode_InternFromString(tw_namespace_name(i))))
+            return false;
+    return PyModule_AddType(module, &py_node_type) == 0 && py_add_node_navigation() &&
            py_add_node_content() && py_add_node_attributes() && py_add_node_edits();
 }

@@ -4,8 +4,6 @@
 
 #include "document.h"
 
-extern const char *const py_namespaces[TW_NS_MATHML + 1];
-
 static inline py_document *py_document_of(PyObject *node)
 {
     return ((py_node *)node)->document;

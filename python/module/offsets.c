@@ -3,6 +3,7 @@
  * Answers are noted at every STRIDE bytes, as far into the text as has been asked about. */
 #include "source.h"
 
+#include "base/ascii.h"
 #include "base/utf8.h"
 #include "str.h"
 
@@ -10,44 +11,28 @@ enum { STRIDE = 256 };
 
 /* ---- Lines and columns ---- */
 
-static tw_position first_position(const py_source *source)
-{
-    tw_position first = {0, source->start.line, source->start.column};
-    /* Within a stream U+FEFF takes a column, which tw_locate() would not give it here. */
-    if (source->start.offset > 0 && source->text.len >= TW_BOM_BYTES &&
-        memcmp(source->text.data, TW_BOM, TW_BOM_BYTES) == 0)
-        first.column++;
-    return first;
-}
-
 tw_position py_source_locate(py_source *source, uint64_t offset)
 {
-    if (offset == 0)
-        return (tw_position){0, source->start.line, source->start.column};
-    size_t index = (size_t)(offset < source->text.len ? offset : source->text.len) / STRIDE;
-    while (source->lines.count <= index) {
-        size_t count = source->lines.count;
-        tw_position position =
-            count ? tw_locate(source->text, count * STRIDE, &source->lines.items[count - 1])
-                  : first_position(source);
-        if (!TW_ARRAY_PUSH(NULL, &source->lines, position)) {
-            PyErr_NoMemory();
-            return (tw_position){0};
-        }
+    source->lines.text = source->text;
+    tw_position position = tw_line_index_locate(&source->lines, offset);
+    if (position.line == 1) {
+        /* Within a stream U+FEFF takes a column, which tw_locate() does not give it here. */
+        bool has_feff = source->start.offset > 0 && offset > 0 &&
+                        tw_has_at(source->text, 0, TW_LITERAL(TW_BOM));
+        position.column += source->start.column - 1 + has_feff;
     }
-    return tw_locate(source->text, offset, &source->lines.items[index]);
+    position.line += source->start.line - 1;
+    return position;
 }
 
 PyObject *py_line_object(py_source *source, uint64_t offset)
 {
-    tw_position position = py_source_locate(source, offset);
-    return position.line ? PyLong_FromUnsignedLongLong(position.line) : NULL;
+    return PyLong_FromUnsignedLongLong(py_source_locate(source, offset).line);
 }
 
 PyObject *py_column_object(py_source *source, uint64_t offset)
 {
-    tw_position position = py_source_locate(source, offset);
-    return position.line ? PyLong_FromUnsignedLongLong(position.column) : NULL;
+    return PyLong_FromUnsignedLongLong(py_source_locate(source, offset).column);
 }
 
 /* ---- Indices ---- */

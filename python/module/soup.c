@@ -236,7 +236,7 @@ static bool locate_start_tag(const copier *c, tw_node element, PyObject **parts)
     }
     uint64_t offset = tw_element_start_tag(tree, element).start;
     tw_position position = py_source_locate(c->document->source, offset);
-    parts[TAG_LINE] = position.line ? PyLong_FromUnsignedLongLong(position.line) : NULL;
+    parts[TAG_LINE] = PyLong_FromUnsignedLongLong(position.line);
     parts[TAG_COLUMN] = parts[TAG_LINE] ? PyLong_FromUnsignedLongLong(position.column - 1) : NULL;
     return parts[TAG_COLUMN] != NULL;
 }

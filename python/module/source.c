@@ -11,7 +11,7 @@ static void source_dealloc(PyObject *self)
     Py_XDECREF(source->converted);
     if (source->decoded.newest)
         tw_arena_free(&source->decoded);
-    free(source->lines.items);
+    tw_buffer_free(&source->lines.checkpoints);
     free(source->units.items);
     free(source->character_starts);
     Py_XDECREF(source->original);

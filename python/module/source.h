@@ -41,7 +41,7 @@ typedef struct py_source {
     tw_arena decoded;    /* strings of tokens that differ from how they were written */
 
     /* Made when first needed: see offsets.c. */
-    TW_ARRAY(tw_position) lines;
+    tw_line_index lines;
     TW_ARRAY(size_t) units;
     size_t *character_starts;
 } py_source;
@@ -82,7 +82,7 @@ PyObject *py_refuse_source(PyObject *object);
 /* The index in the caller's object for an offset in `text`, or -1. It may run Python code. */
 int64_t py_source_offset(py_source *source, uint64_t offset);
 
-/* The line and column of an offset in `text`. The line is 0 on failure. */
+/* The line and column of an offset in `text`. */
 tw_position py_source_locate(py_source *source, uint64_t offset);
 
 /* The same, as ints. */

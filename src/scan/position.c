@@ -1,8 +1,9 @@
 #include "scan/position.h"
 
+#include "base/buffer.h"
 #include "base/utf8.h"
 
-enum { FAR_BYTES = 512 };
+enum { FAR_BYTES = 512, CHECKPOINT_BYTES = 512 };
 
 /* An ill-formed sequence counts as the one U+FFFD that it becomes. */
 static uint64_t count_code_points(const char *text, size_t len)
@@ -54,4 +55,29 @@ tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known)
                             to - from);
     position.offset = target;
     return position;
+}
+
+/* The nearest checkpoint at or before `offset`, after adding those that are missing; or NULL. */
+static const tw_position *checkpoint_before(tw_line_index *index, uint64_t offset)
+{
+    tw_buffer *all = &index->checkpoints;
+    size_t wanted =
+        (size_t)(offset < index->text.len ? offset : index->text.len) / CHECKPOINT_BYTES;
+    size_t count = all->len / sizeof(tw_position);
+    size_t missing = wanted - tw_min(count, wanted);
+    bool has_room = missing > 0 && tw_buffer_room(all, missing * sizeof(tw_position));
+    tw_position *positions = (void *)all->data;
+    for (; has_room && count < wanted; count++, all->len += sizeof(tw_position))
+        positions[count] = tw_locate(index->text, (count + 1) * CHECKPOINT_BYTES,
+                                     count > 0 ? &positions[count - 1] : NULL);
+    count = tw_min(count, wanted);
+    return count > 0 ? &positions[count - 1] : NULL;
+}
+
+tw_position tw_line_index_locate(tw_line_index *index, uint64_t offset)
+{
+    bool is_near = offset >= index->last.offset && offset - index->last.offset <= CHECKPOINT_BYTES;
+    index->last =
+        tw_locate(index->text, offset, is_near ? &index->last : checkpoint_before(index, offset));
+    return index->last;
 }

@@ -116,6 +116,31 @@ static void counting_may_resume_inside_a_crlf(void **state)
     check_position(tw_locate((tw_string){0}, 5, NULL), (tw_position){0, 1, 1});
 }
 
+static void *refuse(void *context, void *block, size_t size)
+{
+    (void)context, (void)block, (void)size;
+    return NULL;
+}
+
+static void a_line_index_answers_in_any_order_even_without_memory(void **state)
+{
+    (void)state;
+    tw_buffer text = {0};
+    for (int i = 0; i < 600; i++)
+        tw_put_text(&text, i % 3 ? "😀é\r\n" : "a\xE2\x82\r");
+    tw_string whole = tw_buffer_string(&text);
+    tw_line_index ample = {whole};
+    tw_line_index starved = {whole, .checkpoints.allocator = &(tw_allocator){refuse}};
+    for (size_t i = 0; i < 3000; i++) {
+        size_t offset = (i / 3 * 997 + i % 3) % (whole.len + 9);
+        check_position(tw_line_index_locate(&ample, offset), tw_locate(whole, offset, NULL));
+        check_position(tw_line_index_locate(&starved, offset), tw_locate(whole, offset, NULL));
+    }
+    assert_true(ample.checkpoints.len > 0);
+    tw_buffer_free(&ample.checkpoints);
+    tw_buffer_free(&text);
+}
+
 static void errors_and_statuses_have_distinct_names(void **state)
 {
     (void)state;
@@ -185,6 +210,7 @@ int main(void)
         cmocka_unit_test(numbers_are_written_as_printf_writes_them),
         cmocka_unit_test(counting_may_resume_inside_a_crlf),
         cmocka_unit_test(every_byte_of_a_character_has_its_column),
+        cmocka_unit_test(a_line_index_answers_in_any_order_even_without_memory),
         cmocka_unit_test(errors_and_statuses_have_distinct_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
