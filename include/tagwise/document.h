@@ -65,6 +65,15 @@ TW_API tw_node tw_document_element(const tw_document *document);
 TW_API tw_node tw_document_head(const tw_document *document);
 TW_API tw_node tw_document_body(const tw_document *document);
 
+/* The first HTML `title` element, or TW_NO_NODE. */
+TW_API tw_node tw_document_title(const tw_document *document);
+
+/* Every node's number is below this, so an array of this length can hold a fact for each. */
+TW_API size_t tw_document_node_count(const tw_document *document);
+
+/* About how many bytes it has allocated for nodes, attributes and strings. */
+TW_API size_t tw_document_memory(const tw_document *document);
+
 TW_API tw_quirks tw_document_quirks(const tw_document *document);
 
 /* Whether it was parsed with scripting on, which makes the content of `noscript` raw text. */
@@ -118,6 +127,9 @@ TW_API tw_namespace tw_node_namespace(const tw_document *document, tw_node node)
 /* An element's name (lower case, except for SVG's such as `foreignObject`), a doctype's name or a
  * processing instruction's target. Otherwise empty. */
 TW_API tw_string tw_node_name(const tw_document *document, tw_node node);
+
+/* The number of an element's name in lower case, as a token's `tag`. Otherwise 0. */
+TW_API uint8_t tw_node_tag(const tw_document *document, tw_node node);
 
 /* Whether the node is an element of that name in any namespace, ignoring ASCII case. */
 TW_API bool tw_node_is(const tw_document *document, tw_node node, const char *name);

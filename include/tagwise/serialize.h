@@ -6,7 +6,7 @@
 #ifndef TAGWISE_SERIALIZE_H
 #define TAGWISE_SERIALIZE_H
 
-#include "document.h"
+#include "parser.h"
 
 /* Appends the node and its descendants; for a document or fragment, its children. Returns the
  * buffer's status. */
@@ -33,5 +33,28 @@ TW_API tw_status tw_node_check_text(const tw_document *document, tw_node node, t
 
 /* False if raw text or a comment at or below `node` would do the latter once put under `parent`. */
 TW_API bool tw_node_fits_under(const tw_document *document, tw_node parent, tw_node node);
+
+/* These edits make those checks themselves, so text stays text. One that fails changes nothing.
+ * It fails as the edits of document.h do, or returns TW_REFUSED and sets `*reason` to a static
+ * sentence. `reason` may be NULL. */
+
+/* As tw_node_insert(). */
+TW_API tw_status tw_node_insert_checked(tw_document *document, tw_node parent, tw_node node,
+                                        tw_node before, const char **reason);
+
+/* Replaces an element with its children. */
+TW_API tw_status tw_element_unwrap(tw_document *document, tw_node element, const char **reason);
+
+/* Sets the node's data if it has any, and otherwise replaces its children with the text. */
+TW_API tw_status tw_node_set_text(tw_document *document, tw_node node, tw_string text,
+                                  const char **reason);
+
+/* These replace the node's children, or the node, with `html` as it reads in that place. `parser`
+ * reads it and reports its limits, and must not own `document`. Directly under the root the
+ * parser's own context applies; anywhere else the call changes that context. */
+TW_API tw_status tw_node_set_inner_html(tw_document *document, tw_node node, tw_string html,
+                                        tw_parser *parser, const char **reason);
+TW_API tw_status tw_node_set_outer_html(tw_document *document, tw_node node, tw_string html,
+                                        tw_parser *parser, const char **reason);
 
 #endif

@@ -33,12 +33,12 @@ typedef struct tw_attribute {
 /* One struct serves every type. Strings that mean nothing for a type are empty, and never NULL. */
 typedef struct tw_token {
     uint8_t type;          /* a tw_token_type */
-    uint8_t tag;           /* the library's own number for a tag's name; it may change */
+    uint8_t tag;           /* a number for a tag's name, or 0: see tw_known_tag_name() */
     bool self_closing;     /* start tags */
     bool force_quirks : 1; /* doctypes */
     bool continues : 1;    /* character tokens: a piece of a run, with more to follow */
     bool has_null : 1;     /* character tokens: the text contains U+0000 */
-    /* Start tags only, in source order. Of a repeated name, the first alone is here. */
+    /* Start tags only, in source order. By default a repeated name is here only once. */
     uint32_t attribute_count;
     const tw_attribute *attributes;
     /* A tag's or doctype's name in lower case, or a processing instruction's target as written.
@@ -52,6 +52,10 @@ typedef struct tw_token {
      * beside it, and a tag or processing instruction that the end of the input cuts off. */
     tw_span span;
 } tw_token;
+
+/* The static name that a `tag` stands for, or NULL. Common names have numbers, so a table can hold
+ * a fact for each. The numbers may change between releases: fill the table at run time. */
+TW_API const char *tw_known_tag_name(uint8_t tag);
 
 /* Whether the token is a start tag, or an end tag, of that name, ignoring ASCII case. */
 TW_API bool tw_token_is_start(const tw_token *token, const char *name);

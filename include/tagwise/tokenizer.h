@@ -36,6 +36,8 @@ typedef struct tw_tokenizer_options {
     bool fast_lane;
     /* Set by tw_tokenizer_defaults(), to tell a switch that was turned off from one left unset. */
     bool from_defaults;
+    /* Keep every attribute of a start tag, even if its name repeats. Default off. */
+    bool keep_repeated_attributes;
     /* If not 0, a run of text longer than this many bytes comes in pieces of about that length,
      * all but the last marked `continues`, so it need not be held whole. Default 0. */
     size_t text_piece_bytes;

@@ -3,7 +3,6 @@
 #include "html_parser.h"
 
 #include "str.h"
-#include "tokenizer/unread.h"
 
 /* ---- Text ---- */
 
@@ -99,13 +98,13 @@ static bool acquire_tokenizer(py_event_reader *reader)
 
     tw_tokenizer_options options = tw_tokenizer_defaults();
     options.auto_content_state = false;
+    options.keep_repeated_attributes = true;
     options.keep_bom = true; /* an outline has none to look for */
     reader->tokenizer = tw_tokenizer_new(&options);
     if (!reader->tokenizer) {
         PyErr_NoMemory();
         return false;
     }
-    tw_tokenizer_keep_repeated_attributes(reader->tokenizer);
     return true;
 }
 

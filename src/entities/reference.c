@@ -147,3 +147,17 @@ tw_reference tw_consume_reference(tw_string text, tw_context context, char *out,
         return consume_numeric(text, out, log, offset);
     return consume_named(text, context, out, log, offset);
 }
+
+tw_decoded_reference tw_decode_reference(const char *text, size_t len, tw_context context)
+{
+    if (len == 0 || text[0] != '&')
+        return (tw_decoded_reference){0};
+    char utf8[8];
+    tw_reference found = tw_consume_reference((tw_string){text, len}, context, utf8, NULL, 0);
+    if (found.consumed == 1)
+        return (tw_decoded_reference){0};
+    tw_utf8_char first = tw_utf8_decode(utf8, found.written);
+    size_t rest = found.written - first.len;
+    uint32_t second = rest > 0 ? tw_utf8_decode(utf8 + first.len, rest).code_point : 0;
+    return (tw_decoded_reference){found.consumed, {first.code_point, second}};
+}

@@ -4,6 +4,11 @@
 #include "base/utf8.h"
 #include "tokenizer/machine.h"
 
+const char *tw_known_tag_name(uint8_t tag)
+{
+    return tag > 0 && tag < TW_TAG_COUNT ? tw_tag_name(tag).data : NULL;
+}
+
 bool tw_token_is_start(const tw_token *token, const char *name)
 {
     return token->type == TW_TOKEN_START_TAG &&

@@ -106,6 +106,7 @@ tw_tokenizer *tw_tokenizer_new(const tw_tokenizer_options *options)
     t->options = chosen;
     t->batch_tokens = TW_BATCH_TOKENS;
     connect_parts(t, scanner);
+    t->machine.keeps_repeats = chosen.keep_repeated_attributes; /* the fast path declines any */
     tw_tokenizer_reset(t);
     return t;
 }
@@ -189,11 +190,6 @@ void tw_tokenizer_omit_decoding(tw_tokenizer *t, bool omits)
 void tw_tokenizer_omit_lines(tw_tokenizer *t)
 {
     t->options.track_lines = false;
-}
-
-void tw_tokenizer_keep_repeated_attributes(tw_tokenizer *t)
-{
-    t->machine.keeps_repeats = true; /* the fast path declines a tag that has any */
 }
 
 /* ---- The source ---- */

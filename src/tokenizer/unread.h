@@ -15,7 +15,4 @@ void tw_tokenizer_omit_decoding(tw_tokenizer *tokenizer, bool omits);
 /* From now on errors have their offsets, but no lines and columns. */
 void tw_tokenizer_omit_lines(tw_tokenizer *tokenizer);
 
-/* From now on a start tag has all its attributes, even those whose names repeat. */
-void tw_tokenizer_keep_repeated_attributes(tw_tokenizer *tokenizer);
-
 #endif

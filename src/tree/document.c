@@ -43,6 +43,26 @@ tw_node tw_document_body(const tw_document *document)
     return child_with_tag(document, tw_document_element(document), TW_TAG_BODY, TW_TAG_FRAMESET);
 }
 
+tw_node tw_document_title(const tw_document *document)
+{
+    tw_node node = TW_ROOT;
+    while (node && !tw_is_html(tw_record(document, node), TW_TAG_TITLE))
+        node = tw_following(document, node, TW_ROOT);
+    return node;
+}
+
+size_t tw_document_node_count(const tw_document *document)
+{
+    return document->nodes.count;
+}
+
+size_t tw_document_memory(const tw_document *document)
+{
+    return document->nodes.capacity * sizeof *document->nodes.items +
+           document->attributes.capacity * sizeof *document->attributes.items +
+           document->pool.capacity + document->source_copy.capacity;
+}
+
 tw_quirks tw_document_quirks(const tw_document *document)
 {
     return document->quirks;
@@ -175,6 +195,11 @@ tw_string tw_node_name(const tw_document *document, tw_node node)
     if (record->type == TW_NODE_PROCESSING_INSTRUCTION)
         return tw_slice_string(document, record->target);
     return doctype_string(document, node, TW_DOCTYPE_NAME);
+}
+
+uint8_t tw_node_tag(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->tag;
 }
 
 bool tw_node_is(const tw_document *document, tw_node node, const char *name)

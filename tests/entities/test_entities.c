@@ -193,9 +193,22 @@ static void each_of_many_ill_formed_sequences_is_replaced(void **state)
     }
 }
 
+static void one_reference_gives_its_code_points(void **state)
+{
+    (void)state;
+    tw_decoded_reference found = tw_decode_reference("&nvlt;x", 7, TW_IN_TEXT);
+    assert_true(found.len == 6 && found.code_points[0] == '<' && found.code_points[1] == 0x20D2);
+    found = tw_decode_reference("&copy=1", 7, TW_IN_TEXT);
+    assert_true(found.len == 5 && found.code_points[0] == 0xA9 && found.code_points[1] == 0);
+    assert_int_equal(tw_decode_reference("&copy=1", 7, TW_IN_ATTRIBUTE).len, 0);
+    assert_int_equal(tw_decode_reference("xamp;", 5, TW_IN_TEXT).len, 0);
+    assert_int_equal(tw_decode_reference(NULL, 0, TW_IN_TEXT).len, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_reference_gives_its_code_points),
         cmocka_unit_test(decodes_names),
         cmocka_unit_test(decodes_numbers),
         cmocka_unit_test(agrees_with_the_standards_table),

@@ -41,6 +41,9 @@ static void edit_tree(tw_document *document, const tw_document *other, edit_log 
 {
     tw_node root = tw_document_root(document);
     tw_string text = tw_string_of(long_text);
+    tw_parser_options options = tw_parser_defaults();
+    options.allocator = &ample_memory;
+    tw_parser *parser = tw_parser_new(&options);
     for (int round = 0; round < 12; round++) {
         char name[] = "Made-Up-a";
         name[sizeof name - 2] = (char)('a' + round);
@@ -66,9 +69,16 @@ static void edit_tree(tw_document *document, const tw_document *other, edit_log 
             EDIT(log, tw_node_insert(document, element, node, TW_NO_NODE));
         if (EDIT(log, tw_node_copy(document, document, element, &node)))
             EDIT(log, tw_node_insert(document, root, node, element));
+        if (round % 3 == 1 && EDIT(log, tw_node_copy(document, document, element, &node)) &&
+            EDIT(log, tw_node_insert_checked(document, root, node, TW_NO_NODE, NULL)) &&
+            EDIT(log, tw_node_set_text(document, node, text, NULL)) &&
+            EDIT(log, tw_node_set_inner_html(document, node, text, parser, NULL)))
+            EDIT(log, round % 2 ? tw_element_unwrap(document, node, NULL)
+                                : tw_node_set_outer_html(document, node, text, parser, NULL));
         if (round % 5 == 0)
             tw_node_remove(document, element);
     }
+    tw_parser_free(parser);
 }
 
 /* An empty document, or with a context one that was parsed. */

@@ -517,6 +517,18 @@ static void an_option_of_zero_has_its_default(void **state)
     tw_tokenizer_free(tokenizer);
 }
 
+static void repeated_attributes_can_be_kept(void **state)
+{
+    (void)state;
+    tw_tokenizer_options options = tw_tokenizer_defaults();
+    options.keep_repeated_attributes = true;
+    tw_tokenizer *tokenizer = start("<p a=1 b A=2>", &options);
+    const tw_token *tag = tw_tokenizer_next_token(tokenizer);
+    assert_int_equal(tag->attribute_count, 3);
+    assert_true(tw_string_is(tag->attributes[2].value, "2"));
+    tw_tokenizer_free(tokenizer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -543,6 +555,7 @@ int main(void)
         cmocka_unit_test(locating_inside_a_character_spoils_no_later_answer),
         cmocka_unit_test(tokenize_keeps_every_token_valid),
         cmocka_unit_test(a_kernel_that_is_not_available_is_refused),
+        cmocka_unit_test(repeated_attributes_can_be_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
