@@ -49,17 +49,20 @@ bool cli_check_context(const cli_run *run, const char *context)
     return status == TW_OK;
 }
 
-tw_document *cli_parse_text(cli_job *job, tw_string text, const char *context)
+bool cli_prepare_parser(cli_job *job, const char *context)
 {
     if (!job->parser) {
         tw_parser_options options = cli_parser_options(job->run);
         job->parser = tw_parser_new(&options);
     }
-    tw_parser *parser = job->parser;
-    tw_status status = parser ? tw_parser_set_context(parser, context) : TW_NO_MEMORY;
-    if (status == TW_OK)
-        status = tw_parser_parse(parser, text.data, text.len);
-    return cli_check_parser(job, parser, status) ? tw_parser_document(parser) : NULL;
+    return cli_check(job, job->parser ? tw_parser_set_context(job->parser, context) : TW_NO_MEMORY);
+}
+
+tw_document *cli_parse_text(cli_job *job, tw_string text, const char *context)
+{
+    bool ok = cli_prepare_parser(job, context) &&
+              cli_check_parser(job, job->parser, tw_parser_parse(job->parser, text.data, text.len));
+    return ok ? tw_parser_document(job->parser) : NULL;
 }
 
 tw_document *cli_parse(cli_job *job, const char *context)

@@ -1,8 +1,6 @@
 #include "terminal.h"
 
-#include "base/buffer.h"
-#include "base/bytes.h"
-#include "base/utf8.h"
+#include "base/visible.h"
 #include "sink.h"
 
 #include <locale.h>
@@ -15,7 +13,7 @@
  * escape sequences are made only after the page's own have been disarmed. */
 #define STYLE_MARK '\xFF'
 
-enum { CONTROL_PICTURES = 0x2400, DELETE_PICTURE = 0x2421, USUAL_COLUMNS = 80 };
+enum { USUAL_COLUMNS = 80 };
 
 static const char *const sequences[CLI_STYLE_COUNT] = {
     [CLI_PLAIN] = "\x1B[0m", [CLI_BOLD] = "\x1B[1m",     [CLI_DIM] = "\x1B[2m",
@@ -53,63 +51,16 @@ void cli_put_repeated(tw_buffer *out, char byte, size_t count)
     }
 }
 
-/* Copies up to the first byte that is not printable ASCII, and returns the length. */
-TW_INLINE size_t put_printable_ascii(tw_buffer *out, const char *text, size_t len)
-{
-    if (!tw_buffer_room(out, len + sizeof(uint64_t)))
-        return len;
-    size_t at = 0;
-    for (; at < len; at += 8) {
-        uint64_t word = tw_load_up_to_8(text + at, len - at);
-        tw_store64(out->data + out->len + at, word);
-        uint64_t others = tw_unprintable_bytes(word); /* as the padding is */
-        if (others) {
-            at += (size_t)__builtin_ctzll(others) / 8;
-            break;
-        }
-    }
-    out->len += at;
-    return at;
-}
-
-/* Copies up to the first control character or ill-formed sequence, and returns the length. */
-TW_INLINE size_t put_printable(tw_buffer *out, const char *text, size_t len)
-{
-    size_t at = 0;
-    while ((at += put_printable_ascii(out, text + at, len - at)) < len) {
-        tw_utf8_char c = tw_utf8_decode(text + at, len - at);
-        if (!c.valid || tw_is_control(c.code_point) || tw_is_bidi_control(c.code_point))
-            break;
-        tw_put_code_point(out, c.code_point);
-        at += c.len;
-    }
-    return at;
-}
-
-/* Stands in for the character that put_printable() stopped at, and returns its length. */
-static size_t put_symbol(tw_buffer *out, const char *text, size_t len)
-{
-    tw_utf8_char c = tw_utf8_decode(text, len);
-    tw_put_code_point(out, c.code_point < ' '     ? CONTROL_PICTURES + c.code_point
-                           : c.code_point == 0x7F ? DELETE_PICTURE
-                                                  : TW_REPLACEMENT_CHARACTER);
-    return c.len;
-}
-
 void cli_put_visible(tw_buffer *out, tw_string text)
 {
-    for (size_t at = 0; at < text.len;) {
-        at += put_printable(out, text.data + at, text.len - at);
-        if (at < text.len)
-            at += put_symbol(out, text.data + at, text.len - at);
-    }
+    tw_put_visible(out, text);
 }
 
 void cli_put_for_terminal(tw_buffer *out, tw_string text, bool styled)
 {
     styled = styled && styles_used;
     for (size_t at = 0; at < text.len;) {
-        at += put_printable(out, text.data + at, text.len - at);
+        at += tw_put_printable(out, text.data + at, text.len - at);
         if (at == text.len)
             break;
         char byte = text.data[at];
@@ -120,7 +71,7 @@ void cli_put_for_terminal(tw_buffer *out, tw_string text, bool styled)
             tw_put_text(out, sequences[next - '0']);
             at += 2;
         } else {
-            at += put_symbol(out, text.data + at, text.len - at);
+            at += tw_put_symbol(out, text.data + at, text.len - at);
         }
     }
 }
@@ -176,7 +127,7 @@ tw_string cli_fit(tw_string text, size_t columns)
 size_t cli_put_fitted(tw_buffer *out, tw_string text, size_t columns)
 {
     size_t start = out->len;
-    if (text.len <= columns && put_printable_ascii(out, text.data, text.len) == text.len)
+    if (text.len <= columns && tw_put_printable_ascii(out, text.data, text.len) == text.len)
         return text.len;
     out->len = start;
     tw_string shown = text;

@@ -1,9 +1,8 @@
 /* tagwise trace: the real tree builder, watched token by token. */
+#include "tagwise/trace.h"
 #include "base/ascii.h"
-#include "base/memory.h"
 #include "parse.h"
 #include "records.h"
-#include "recovery_words.h"
 #include "terminal.h"
 
 enum { FORMAT, FRAGMENT };
@@ -26,75 +25,30 @@ typedef struct settings {
     const char *context;
 } settings;
 
-/* The names of some open elements as they were last shown. Most tokens change only the last. */
-typedef struct shown_stack {
-    tw_buffer text;
-    size_t count;
-    tw_node nodes[SHOWN_ELEMENTS];
-    size_t ends[SHOWN_ELEMENTS]; /* in `text` */
-} shown_stack;
-
 /* Each thread's own. */
 typedef struct tracer {
     cli_job *job;
-    tw_parser *parser;
-    tw_string source;
-    tw_position position;
-    tw_buffer notes; /* for the current token; each ends with a line break */
     tw_buffer scratch;
-    TW_ARRAY(tw_node) stack;
-    shown_stack shown;
+    /* The stack as it was last shown, and where each name ends in it. Most tokens change only the
+     * last name. */
+    tw_buffer stack;
+    size_t name_ends[SHOWN_ELEMENTS];
 } tracer;
 
-static void on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)
+static bool flush_step(tracer *t)
 {
-    tracer *t = context;
-    cli_put_recovery(&t->notes, t->parser, recovery, token);
-}
-
-static void on_error(void *context, const tw_tree_error *error, const tw_token *token)
-{
-    tracer *t = context;
-    cli_put_tree_error(&t->notes, t->parser, error, token);
-}
-
-/* Takes the first line off `lines`. */
-static bool next_line(tw_string *lines, tw_string *line)
-{
-    const char *end = memchr(lines->data, '\n', lines->len);
-    if (!end)
-        return false;
-    *line = (tw_string){lines->data, (size_t)(end - lines->data)};
-    *lines = (tw_string){end + 1, lines->len - line->len - 1};
-    return true;
-}
-
-/* Reads the innermost `most` open elements into the tracer, and returns how many are open. */
-static size_t read_stack(tracer *t, size_t most)
-{
-    size_t depth = tw_parser_open_elements(t->parser, NULL, 0);
-    size_t count = tw_min(depth, most);
-    t->stack.count = 0;
-    if (!TW_ARRAY_RESERVE(NULL, &t->stack, count)) {
+    if (t->scratch.status != TW_OK || t->stack.status != TW_OK)
         t->job->out->status = TW_NO_MEMORY;
-        return 0;
-    }
-    t->stack.count = count;
-    return tw_parser_open_elements(t->parser, t->stack.items, count);
+    return cli_flush(t->job);
 }
 
-static tw_string open_name(const tracer *t, size_t index)
-{
-    tw_string name = tw_node_name(tw_parser_document(t->parser), t->stack.items[index]);
-    return name.len > 0 ? name : TW_LITERAL("html"); /* the root of a fragment */
-}
+/* ---- Text ---- */
 
-/* ---- For people ---- */
-
-static void put_token_column(tracer *t, const tw_token *token)
+static void put_token_column(tracer *t, const tw_trace_step *step)
 {
     cli_job *job = t->job;
-    tw_string shown = {t->source.data + token->span.start,
+    const tw_token *token = step->token;
+    tw_string shown = {tw_document_source(step->document).data + token->span.start,
                        (size_t)(token->span.end - token->span.start)};
     if (token->type == TW_TOKEN_EOF) {
         shown = TW_LITERAL("(end of input)");
@@ -110,136 +64,92 @@ static void put_token_column(tracer *t, const tw_token *token)
     cli_put_repeated(job->out, ' ', TOKEN_COLUMNS - width + 2);
 }
 
-static tw_string show_stack(tracer *t)
+static void put_stack_column(tracer *t, const tw_trace_step *step)
 {
-    shown_stack *shown = &t->shown;
-    size_t i = 0;
-    while (i < tw_min(shown->count, t->stack.count) && shown->nodes[i] == t->stack.items[i])
-        i++;
-    shown->text.len = i > 0 ? shown->ends[i - 1] : 0;
-    for (; i < t->stack.count; i++) {
+    t->stack.len = step->stack_unchanged > 0 ? t->name_ends[step->stack_unchanged - 1] : 0;
+    for (size_t i = step->stack_unchanged; i < step->stack_count; i++) {
         if (i > 0)
-            tw_put_text(&shown->text, " > ");
-        cli_put_fitted(&shown->text, open_name(t, i), NAME_COLUMNS);
-        shown->nodes[i] = t->stack.items[i];
-        shown->ends[i] = shown->text.len;
+            tw_put_text(&t->stack, " > ");
+        cli_put_fitted(&t->stack, tw_trace_stack_name(step, i), NAME_COLUMNS);
+        t->name_ends[i] = t->stack.len;
     }
-    shown->count = i;
-    return tw_buffer_string(&shown->text);
-}
-
-static void put_stack_column(tracer *t)
-{
     tw_buffer *out = t->job->out;
-    size_t hidden = read_stack(t, SHOWN_ELEMENTS) - t->stack.count;
-    if (hidden > 0) {
+    if (step->depth > step->stack_count) {
         tw_put_byte(out, '(');
-        tw_put_number(out, hidden);
+        tw_put_number(out, step->depth - step->stack_count);
         tw_put_text(out, " more) > ");
     }
-    tw_put(out, show_stack(t));
-    if (t->stack.count == 0)
-        tw_put_text(out, "(none)");
+    tw_put(out, step->depth > 0 ? tw_buffer_string(&t->stack) : TW_LITERAL("(none)"));
 }
 
-static void put_text_step(tracer *t, const tw_token *token)
+static bool put_text_step(void *context, const tw_trace_step *step)
 {
+    tracer *t = context;
     cli_job *job = t->job;
-    cli_put_place(job, t->position);
-    put_token_column(t, token);
-    put_stack_column(t);
+    cli_put_place(job, step->position);
+    put_token_column(t, step);
+    put_stack_column(t, step);
     tw_put_byte(job->out, '\n');
-    for (tw_string notes = tw_buffer_string(&t->notes), note; next_line(&notes, &note);) {
+    for (size_t i = 0; i < step->note_count; i++) {
         cli_put_repeated(job->out, ' ', NOTE_INDENT);
         tw_put_text(job->out, "- ");
-        cli_put_styled(job->run, job->out, CLI_YELLOW, note);
+        cli_put_styled(job->run, job->out, CLI_YELLOW, step->notes[i]);
         tw_put_byte(job->out, '\n');
     }
+    return flush_step(t);
 }
 
 /* ---- JSON ---- */
 
-static void put_json_step(tracer *t, const tw_token *token)
+static bool put_json_step(void *context, const tw_trace_step *step)
 {
+    tracer *t = context;
     tw_buffer *out = t->job->out;
     t->scratch.len = 0;
-    tw_token_to_string(token, &t->scratch);
+    tw_token_to_string(step->token, &t->scratch);
     cli_open_record(t->job);
     cli_put_string_member(out, "\"token\":", tw_buffer_string(&t->scratch));
-    cli_put_position_members(out, t->position);
-    cli_put_string_member(out, CLI_KEY("mode"), tw_string_of(tw_parser_mode(t->parser)));
-
+    cli_put_position_members(out, step->position);
+    cli_put_string_member(out, CLI_KEY("mode"), tw_string_of(step->mode));
     tw_put_text(out, CLI_KEY("stack") "[");
-    read_stack(t, SIZE_MAX);
-    for (size_t i = 0; i < t->stack.count; i++)
-        cli_put_string_member(out, i > 0 ? "," : "", open_name(t, i));
-
+    for (size_t i = 0; i < step->stack_count; i++)
+        cli_put_string_member(out, i > 0 ? "," : "", tw_trace_stack_name(step, i));
     tw_put_text(out, "]" CLI_KEY("notes") "[");
-    const char *separator = "";
-    for (tw_string notes = tw_buffer_string(&t->notes), note; next_line(&notes, &note);) {
-        cli_put_string_member(out, separator, note);
-        separator = ",";
-    }
+    for (size_t i = 0; i < step->note_count; i++)
+        cli_put_string_member(out, i > 0 ? "," : "", step->notes[i]);
     tw_put_text(out, "]}\n");
+    return flush_step(t);
 }
 
 /* ---- Tracing an input ---- */
-
-static void on_token(void *context, const tw_token *token)
-{
-    tracer *t = context;
-    const settings *s = t->job->context;
-    t->position = tw_locate(t->source, token->span.start, &t->position);
-    if (s->format == JSONL)
-        put_json_step(t, token);
-    else
-        put_text_step(t, token);
-    t->notes.len = 0;
-    if (t->notes.status != TW_OK || t->scratch.status != TW_OK || t->shown.text.status != TW_OK)
-        t->job->out->status = TW_NO_MEMORY;
-    if (!cli_flush(t->job))
-        tw_parser_stop(t->parser);
-}
 
 static void trace_input(cli_job *job)
 {
     const settings *s = job->context;
     tracer *t = job->state;
-    if (!t->parser) {
-        tw_observer observer = {
-            .context = t, .token = on_token, .recovery = on_recovery, .error = on_error};
-        tw_parser_options parsing = cli_parser_options(job->run);
-        parsing.observer = &observer;
-        t->parser = tw_parser_new(&parsing);
-    }
-    tw_chunk page;
-    if (!cli_check(job, t->parser ? tw_parser_set_context(t->parser, s->context) : TW_NO_MEMORY) ||
-        !cli_read_all(job, &page))
-        return;
     t->job = job;
-    t->source = page.text;
-    t->position = (tw_position){0};
-    t->notes.len = t->shown.count = 0;
-
-    if (s->format == TEXT) {
+    tw_chunk page;
+    if (!cli_prepare_parser(job, s->context) || !cli_read_all(job, &page))
+        return;
+    bool is_text = s->format == TEXT;
+    if (is_text) {
         cli_put_heading(job);
         cli_put_styled(job->run, job->out, CLI_BOLD,
                        TW_LITERAL(" line:col  token                     open elements after it"));
         tw_put_byte(job->out, '\n');
     }
-    tw_status status = tw_parser_parse(t->parser, page.text.data, page.text.len);
-    if (status != TW_STOPPED) /* by us, for a cause that the framework reports */
-        cli_check_parser(job, t->parser, status);
+    tw_status status =
+        tw_trace(job->parser, page.text.data, page.text.len, is_text ? SHOWN_ELEMENTS : 0,
+                 is_text ? put_text_step : put_json_step, t);
+    if (status != TW_STOPPED) /* the batch reports why flushing failed */
+        cli_check_parser(job, job->parser, status);
 }
 
 static void free_tracer(void *state)
 {
     tracer *t = state;
-    tw_parser_free(t->parser);
-    tw_buffer_free(&t->notes);
     tw_buffer_free(&t->scratch);
-    tw_buffer_free(&t->shown.text);
-    tw_release(NULL, t->stack.items);
+    tw_buffer_free(&t->stack);
 }
 
 static int run_trace(cli_run *run)

@@ -13,11 +13,11 @@ static inline bool py_is_given(PyObject *value)
     return value && value != Py_None;
 }
 
-/* Gives `item` to a new list. If that is NULL, it drops the list instead. */
+/* Gives `item` to a new list or tuple. If `item` is NULL, it drops the list instead. */
 static inline void py_fill_list(PyObject **list, size_t index, PyObject *item)
 {
     if (item)
-        PyList_SET_ITEM(*list, (Py_ssize_t)index, item);
+        PySequence_Fast_ITEMS(*list)[index] = item;
     else
         Py_CLEAR(*list);
 }

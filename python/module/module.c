@@ -149,6 +149,7 @@ static bool (*const parts[])(PyObject *) = {
     /* The jobs. */
     py_add_html_parser,
     py_add_soup,
+    py_add_trace,
     py_add_tables,
     py_add_lint,
     py_add_rewrite,

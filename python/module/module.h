@@ -31,6 +31,7 @@ bool py_add_tokenize(PyObject *module);
 bool py_add_tokenizer(PyObject *module);
 bool py_add_entities(PyObject *module);
 /* The jobs. */
+bool py_add_trace(PyObject *module);
 bool py_add_tables(PyObject *module);
 bool py_add_lint(PyObject *module);
 bool py_add_rewrite(PyObject *module);

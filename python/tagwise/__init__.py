@@ -23,6 +23,7 @@ from tagwise._core import (
     TextEdit,
     Token,
     Tokenizer,
+    TraceStep,
     __version__,
     decode,
     escape,
@@ -33,6 +34,7 @@ from tagwise._core import (
     rewrite,
     tables,
     tokenize,
+    trace,
 )
 
 __all__ = [
@@ -58,6 +60,7 @@ __all__ = [
     "TextEdit",
     "Token",
     "Tokenizer",
+    "TraceStep",
     "__version__",
     "decode",
     "escape",
@@ -68,6 +71,7 @@ __all__ = [
     "rewrite",
     "tables",
     "tokenize",
+    "trace",
 ]
 
 TYPE_CHECKING = False  # type checkers go by the name, and `typing` is slow to import too

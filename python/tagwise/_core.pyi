@@ -283,6 +283,34 @@ def parse_fragment(
 # The jobs.
 
 @final
+class TraceStep(structseq[Any], tuple[Token, int, int, str, tuple[str, ...], tuple[str, ...]]):
+    __match_args__: Final = ("token", "line", "column", "mode", "stack", "notes")
+    @property
+    def token(self) -> Token: ...
+    @property
+    def line(self) -> int: ...
+    @property
+    def column(self) -> int: ...
+    @property
+    def mode(self) -> str: ...
+    @property
+    def stack(self) -> tuple[str, ...]: ...
+    @property
+    def notes(self) -> tuple[str, ...]: ...
+
+def trace(
+    source: _Source,
+    context: str | None = None,
+    *,
+    max_stack: int | None = None,
+    encoding: str | None = None,
+    scripting: bool = False,
+    max_input_bytes: int | None = None,
+    max_depth: int | None = None,
+    max_copied_nodes: int | None = None,
+) -> list[TraceStep]: ...
+
+@final
 class Table:
     @property
     def rows(self) -> list[list[str]]: ...

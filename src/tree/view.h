@@ -22,6 +22,11 @@ TW_INLINE bool tw_view_in_tree_order(const tw_document *document)
     return document->in_tree_order;
 }
 
+TW_INLINE const tw_allocator *tw_view_allocator(const tw_document *document)
+{
+    return document->allocator;
+}
+
 /* ---- Relatives ---- */
 
 TW_INLINE tw_node tw_view_parent(const tw_document *document, tw_node node)
