@@ -4,7 +4,7 @@
 
 #include "base/buffer.h"
 #include "batch.h"
-#include "tagwise/io/json.h"
+#include "tagwise/format.h"
 #include "tagwise/token.h"
 
 /* ---- For people ---- */

@@ -6,7 +6,6 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "io/percent.h"
 #include "tree/document.h"
 
 /* A link, cut where its query and its fragment begin. Only the first part needs resolving, and

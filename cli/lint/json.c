@@ -1,8 +1,8 @@
 /* Findings for programs: a line of JSON each, or a SARIF 2.1.0 log. */
-#include "tagwise/io/json.h"
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "lint/formats.h"
+#include "tagwise/format.h"
 
 /* `lead` is the JSON that comes before the value. */
 static void put_string(tw_buffer *out, const char *lead, const char *value)

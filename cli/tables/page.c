@@ -7,7 +7,6 @@
 #include "base/buffer.h"
 #include "parse.h"
 #include "tables/finder.h"
-#include "tables/grid.h"
 
 void tables_free_page(tables_page *page)
 {
@@ -61,16 +60,16 @@ static uint64_t bytes_to_write(const tables_settings *settings, const tw_table *
 {
     enum { XML_PER_CELL = 50 };
     const tw_table_info *info = tw_table_describe(table);
-    tw_grid_load load = tw_weigh_grid(table);
-    uint64_t bytes = (uint64_t)info->rows * info->columns + load.bytes;
+    tw_table_size size = tw_table_measure(table);
+    uint64_t bytes = (uint64_t)info->rows * info->columns + size.bytes;
     if (settings->format == FORMAT_XLSX)
-        return bytes + load.cells * XML_PER_CELL +
+        return bytes + size.cells * XML_PER_CELL +
                (settings->workbook.repeat_spans
-                    ? load.repeated_bytes + load.repeated_cells * XML_PER_CELL
+                    ? size.repeated_bytes + size.repeated_cells * XML_PER_CELL
                     : 0);
     /* Keys repeat a spanning header even if the grid does not. */
     bool has_keys = settings->format == FORMAT_JSONL || settings->output.links;
-    return bytes + (has_keys || !settings->output.blank_spans ? load.repeated_bytes : 0);
+    return bytes + (has_keys || !settings->output.blank_spans ? size.repeated_bytes : 0);
 }
 
 /* The tables that the output limit leaves out. */
@@ -104,10 +103,7 @@ static bool choose(cli_job *job, const tables_settings *settings, const tw_found
         const tw_table_info *info = tw_table_describe(item->table);
         job->found++;
         if (info->too_large && !settings->list) {
-            cli_fail(job,
-                     "table %zu: its grid of %zu rows and at least %zu columns is over the "
-                     "100 million slots that a page's tables share (the grid limit)",
-                     item->index, info->rows, info->columns);
+            cli_fail(job, "%s", tw_table_limit_error(item->table).message);
             continue;
         }
         uint64_t bytes = settings->list ? 0 : bytes_to_write(settings, item->table);

@@ -3,7 +3,7 @@
 #define TW_CLI_TABLES_SETTINGS_H
 
 #include "selection.h"
-#include "tagwise/io/table_writers.h"
+#include "tagwise/format.h"
 #include "tagwise/io/workbook.h"
 
 typedef enum tables_option {

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
+#include "base/buffer.h"
 #include "base/utf8.h"
-#include "io/tables/fields.h"
-#include "tables/decimal.h"
 #include "terminal.h"
 
 enum { GAP = 2, WIDEST_COLUMN = 100, NARROWEST_WRAPPED = 12 };
@@ -19,11 +19,24 @@ typedef struct column {
 
 typedef struct view {
     const cli_run *run;
-    tw_fields fields;
+    const tw_table_info *info;
+    const tw_table_output *output;
+    tw_table_reader *reader;
+    bool stopped;
+    size_t count; /* of columns, with those for links */
     column *columns;
     tw_buffer *out;
     size_t spaces; /* held back, so that no line ends with any */
 } view;
+
+/* Passes the output on if it has grown large. Returns whether to go on. */
+static bool flush(view *v)
+{
+    enum { FLUSH_BYTES = 1 << 16 };
+    if (v->out->len >= FLUSH_BYTES && !v->stopped)
+        v->stopped = !v->output->flush(v->output->context);
+    return !v->stopped;
+}
 
 /* Takes from `*text` the next line that fits in `width`, breaking between words if it can. */
 static tw_string take_line(tw_string *text, size_t width)
@@ -61,29 +74,28 @@ static void put_on_one_line(tw_buffer *out, tw_string text)
 
 static void measure(view *v)
 {
-    tw_fields *fields = &v->fields;
-    while (tw_fields_next_row(fields)) {
-        for (size_t i = 0; fields->row >= fields->info->title_rows && i < fields->count; i++) {
+    for (size_t row = 0; tw_table_reader_next_row(v->reader); row++) {
+        for (size_t i = 0; row >= v->info->title_rows && i < v->count; i++) {
             column *c = &v->columns[i];
-            tw_string text = tw_fields_next(fields);
+            tw_string text = tw_table_reader_field(v->reader, i);
             tw_decimal number;
-            if (!c->has_text && text.len > 0 && fields->row >= fields->info->header_rows)
+            if (!c->has_text && text.len > 0 && row >= v->info->header_rows)
                 c->has_text = !tw_parse_decimal(text, '.', &number);
             while (text.len > 0 && c->width < WIDEST_COLUMN)
                 c->width = tw_max(c->width, cli_display_width(take_line(&text, WIDEST_COLUMN)));
         }
     }
-    for (size_t i = 0; i < fields->count; i++) {
+    for (size_t i = 0; i < v->count; i++) {
         v->columns[i].width = tw_max(v->columns[i].width, 1);
-        v->columns[i].has_text |= fields->info->rows == fields->info->header_rows;
+        v->columns[i].has_text |= v->info->rows == v->info->header_rows;
     }
-    tw_fields_rewind(fields);
+    tw_table_reader_rewind(v->reader);
 }
 
 static size_t total_width(const view *v, size_t limit)
 {
     size_t total = 0;
-    for (size_t i = 0; i < v->fields.count; i++) {
+    for (size_t i = 0; i < v->count; i++) {
         const column *c = &v->columns[i];
         total += (c->has_text ? tw_min(c->width, limit) : c->width) + (i > 0 ? GAP : 0);
     }
@@ -98,7 +110,7 @@ static void fit_to(view *v, size_t available)
     size_t limit = WIDEST_COLUMN;
     while (total_width(v, limit) > available)
         limit--;
-    for (size_t i = 0; i < v->fields.count; i++)
+    for (size_t i = 0; i < v->count; i++)
         if (v->columns[i].has_text)
             v->columns[i].width = tw_min(v->columns[i].width, limit);
 }
@@ -109,7 +121,7 @@ static size_t put_line(view *v, size_t count, bool is_header)
     size_t unfinished = 0;
     v->spaces = 0;
     cli_put_style(v->run, v->out, is_header ? CLI_BOLD : CLI_PLAIN);
-    for (size_t i = 0; i < count && tw_fields_flush(&v->fields); i++) {
+    for (size_t i = 0; i < count && flush(v); i++) {
         column *c = &v->columns[i];
         v->spaces += i > 0 ? GAP : 0;
         tw_string line = c->rest.len > 0 ? take_line(&c->rest, c->width) : c->rest;
@@ -125,13 +137,13 @@ static size_t put_line(view *v, size_t count, bool is_header)
     if (is_header)
         cli_put_style(v->run, v->out, CLI_PLAIN);
     tw_put_byte(v->out, '\n');
-    return v->fields.status == TW_OK ? unfinished : 0;
+    return v->stopped ? 0 : unfinished;
 }
 
 static void put_rule(view *v)
 {
     cli_put_style(v->run, v->out, CLI_DIM);
-    for (size_t i = 0; i < v->fields.count && tw_fields_flush(&v->fields); i++) {
+    for (size_t i = 0; i < v->count && flush(v); i++) {
         cli_put_repeated(v->out, ' ', i > 0 ? GAP : 0);
         cli_put_repeated(v->out, '-', v->columns[i].width);
     }
@@ -139,28 +151,27 @@ static void put_rule(view *v)
     tw_put_byte(v->out, '\n');
 }
 
-static void put_row(view *v)
+static void put_row(view *v, size_t row)
 {
-    tw_fields *fields = &v->fields;
-    if (fields->row < fields->info->title_rows) {
-        const tw_cell *title = tw_fields_cell(fields, 0);
-        if (title->row == fields->row && title->text.len > 0) {
+    if (row < v->info->title_rows) {
+        const tw_cell *title = tw_table_reader_cell(v->reader, 0);
+        if (title->row == row && title->text.len > 0) {
             put_on_one_line(v->out, title->text);
             tw_put_byte(v->out, '\n');
         }
         return;
     }
-    for (size_t i = 0; i < fields->count; i++)
-        v->columns[i].rest = tw_fields_next(fields);
-    for (size_t count = fields->count; count > 0;)
-        count = put_line(v, count, fields->row < fields->info->header_rows);
-    if (fields->row + 1 == fields->info->header_rows && fields->row + 1 < fields->info->rows)
+    for (size_t i = 0; i < v->count; i++)
+        v->columns[i].rest = tw_table_reader_field(v->reader, i);
+    for (size_t count = v->count; count > 0;)
+        count = put_line(v, count, row < v->info->header_rows);
+    if (row + 1 == v->info->header_rows && row + 1 < v->info->rows)
         put_rule(v);
 }
 
 static void put_heading(view *v, const tw_table_origin *origin, bool with_origin)
 {
-    tw_string caption = v->fields.info->caption;
+    tw_string caption = v->info->caption;
     if (!with_origin && caption.len == 0)
         return;
     cli_put_style(v->run, v->out, CLI_CYAN);
@@ -183,21 +194,24 @@ static void put_heading(view *v, const tw_table_origin *origin, bool with_origin
 tw_status cli_view_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
                          bool with_origin, const tw_table_output *output)
 {
-    view v = {.run = run, .out = output->out};
-    tw_fields_open(&v.fields, table, output, output->links);
-    if (v.fields.status == TW_OK) {
-        v.columns = calloc(v.fields.count + 1, sizeof *v.columns);
-        v.fields.status = v.columns ? TW_OK : TW_NO_MEMORY;
-    }
+    view v = {.run = run, .info = tw_table_describe(table), .output = output, .out = output->out};
+    tw_table_reader_options options = {output->blank_spans, output->links};
+    tw_status status = tw_table_reader_open(table, &options, &v.reader);
+    if (status != TW_OK)
+        return status;
+    v.count = tw_table_reader_field_count(v.reader);
+    v.columns = calloc(v.count + 1, sizeof *v.columns);
     if (v.columns) {
         measure(&v);
         fit_to(&v, cli_terminal_columns(run));
         put_heading(&v, origin, with_origin);
-        while (v.fields.count > 0 && tw_fields_next_row(&v.fields))
-            put_row(&v);
+        for (size_t row = 0; v.count > 0 && flush(&v) && tw_table_reader_next_row(v.reader); row++)
+            put_row(&v, row);
     }
+    status = !v.columns ? TW_NO_MEMORY : v.stopped ? TW_STOPPED : v.out->status;
     free(v.columns);
-    return tw_fields_close(&v.fields);
+    tw_table_reader_free(v.reader);
+    return status;
 }
 
 /* ---- The list ---- */

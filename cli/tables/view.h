@@ -3,10 +3,11 @@
 #define TW_CLI_TABLES_VIEW_H
 
 #include "command.h"
-#include "tagwise/io/table_writers.h"
+#include "tagwise/format.h"
 
 /* An aligned grid, under its caption and titles. Long cells are wrapped, never cut. With
- * `with_origin` the heading also says which table it is. Returns what the writers do. */
+ * `with_origin` the heading also says which table it is. `output` must have a `flush`. Returns
+ * the same statuses as the writers in format.h. */
 tw_status cli_view_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
                          bool with_origin, const tw_table_output *output);
 

@@ -106,14 +106,34 @@ typedef struct tw_table_info {
     tw_string title;   /* the first text in the title rows, or empty */
     uint64_t offset;   /* of the start tag */
     tw_node element;   /* from tw_tables_from_document(); otherwise TW_NO_NODE */
+    size_t index;      /* among all the tables of the document, from 1 */
 } tw_table_info;
 
 TW_API const tw_table_info *tw_table_describe(const tw_table *table);
 
+/* Why a table could not be found or read. */
+typedef struct tw_tables_error {
+    tw_limit limit; /* with TW_LIMIT, which of the parser's it was, if any */
+    char message[192];
+} tw_tables_error;
+
+/* Names the table and the limit, after TW_LIMIT from making its keys, reading it or writing it. */
+TW_API tw_tables_error tw_table_limit_error(const tw_table *table);
+
+/* How much a table holds, from which the size of its output can be told. Bytes are those of text
+ * and links. It takes time linear in the cells, however far they span. */
+typedef struct tw_table_size {
+    uint64_t cells, bytes;
+    uint64_t repeated_cells, repeated_bytes; /* what repeating each span in its slots adds */
+} tw_table_size;
+
+TW_API tw_table_size tw_table_measure(const tw_table *table);
+
 /* A different name for each column. The header cells above it are joined, as in "Crates / In";
  * with none it is "column 3", and a repeated name becomes "Total 2". With `link_columns`, which
  * may be NULL, each column marked there is followed by one more name, such as "Site link".
- * Returns TW_OK, TW_NO_MEMORY, or TW_LIMIT if the table is too large. */
+ * Returns TW_OK, TW_NO_MEMORY, or TW_LIMIT if the table is too large or the names would take
+ * over 256 MiB. */
 typedef struct tw_table_keys {
     tw_string *names;
     size_t count;
@@ -147,6 +167,16 @@ typedef struct tw_table_reader tw_table_reader;
  * if the table is too large. */
 TW_API tw_status tw_table_reader_new(const tw_table *table, tw_table_reader **reader);
 
+/* Start from {0}. */
+typedef struct tw_table_reader_options {
+    bool blank_spans; /* a spanning cell fills its first slot alone, and the others read as empty */
+    bool link_columns; /* add a field of addresses after each column that has links */
+} tw_table_reader_options;
+
+/* As tw_table_reader_new(), with options. NULL means {0}. */
+TW_API tw_status tw_table_reader_open(const tw_table *table, const tw_table_reader_options *options,
+                                      tw_table_reader **reader);
+
 /* Accepts NULL. */
 TW_API void tw_table_reader_free(tw_table_reader *reader);
 
@@ -159,5 +189,40 @@ TW_API void tw_table_reader_rewind(tw_table_reader *reader);
 /* The cell in a slot of the current row, valid until the next call. Asking from left to right
  * takes constant time. */
 TW_API const tw_cell *tw_table_reader_cell(tw_table_reader *reader, size_t column);
+
+/* ---- Rows as fields ----
+ *
+ * This is a row as CSV shows it: each column's text, and any link columns. The link in a `th` of
+ * the header sorts or explains its column, so it is not data, and gives no field. */
+
+TW_API size_t tw_table_reader_field_count(const tw_table_reader *reader);
+
+/* Whether the field at `index`, from 0, holds addresses. */
+TW_API bool tw_table_reader_is_link(const tw_table_reader *reader, size_t index);
+
+/* A field of the current row. In the last row of the header, a link column gives its key. The
+ * string lasts as long as the reader. Asking from left to right takes constant time. */
+TW_API tw_string tw_table_reader_field(tw_table_reader *reader, size_t index);
+
+/* Sets `*keys` to a name for each field, which belongs to the reader. See tw_table_keys_make(). */
+TW_API tw_status tw_table_reader_keys(tw_table_reader *reader, const tw_string **keys);
+
+/* ---- Numbers ---- */
+
+/* As many as a double, and so Excel, keeps exactly. */
+enum { TW_DECIMAL_MAX_DIGITS = 15 };
+
+typedef struct tw_decimal {
+    double value;
+    unsigned digits;
+    unsigned places; /* digits after the decimal mark */
+    bool grouped;    /* it has separators between thousands */
+} tw_decimal;
+
+/* Whether a spreadsheet can hold `text` as a number and still show it as written; if so, sets
+ * `*decimal`. That is an optional minus, a whole number with no leading zero, and an optional
+ * fraction. If `mark` is 0, the fraction follows a point and there are no groups. If it is '.' or
+ * ',', the other of those, spaces or apostrophes may separate groups of three digits. */
+TW_API bool tw_parse_decimal(tw_string text, char mark, tw_decimal *decimal);
 
 #endif

@@ -6,6 +6,7 @@
 #include "document.h"
 #include "entities.h"
 #include "errors.h"
+#include "format.h"
 #include "kernel.h"
 #include "lint.h"
 #include "parser.h"

@@ -1,11 +1,12 @@
+/* Plans each table's sheets as it is added: types, widths, names, and where a sheet is full. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/ascii.h"
 #include "io/libraries.h"
-#include "io/tables/fields.h"
 #include "io/xlsx/workbook.h"
-#include "tables/decimal.h"
+#include "tagwise/format.h"
 
 enum {
     MAX_ROWS = 1048576,
@@ -71,8 +72,9 @@ const char *tw_hyperlink_of(tw_workbook *workbook, const tw_cell *cell, tw_skipp
         return NULL;
     tw_skipped_links uncounted = {0};
     skipped = skipped ? skipped : &uncounted;
-    if (!tw_is_web_link(cell->link)) {
-        ++*(tw_is_relative_link(cell->link) ? &skipped->relative : &skipped->other);
+    tw_link_kind kind = tw_link_kind_of(cell->link);
+    if (kind != TW_LINK_WEB) {
+        ++*(kind == TW_LINK_RELATIVE ? &skipped->relative : &skipped->other);
         return NULL;
     }
     tw_string start = {cell->link.data, tw_min(cell->link.len, TW_XLSX_MAX_LINK + 1)};
@@ -83,7 +85,7 @@ const char *tw_hyperlink_of(tw_workbook *workbook, const tw_cell *cell, tw_skipp
 
 /* ---- Reading a table ---- */
 
-typedef struct survey {
+typedef struct planner {
     tw_workbook *workbook;
     tw_table_plan plan;
     const tw_table_info *info;
@@ -93,7 +95,7 @@ typedef struct survey {
     uint64_t text_bytes;
     uint64_t held_bytes;
     tw_skipped_links skipped_links;
-} survey;
+} planner;
 
 static bool is_too_long(tw_workbook *workbook, tw_string text)
 {
@@ -106,116 +108,116 @@ static bool is_too_long(tw_workbook *workbook, tw_string text)
 }
 
 /* A title runs over the columns instead of widening them. */
-static void widen_columns(survey *s, const tw_cell *cell, size_t column)
+static void widen_columns(planner *p, const tw_cell *cell, size_t column)
 {
-    if (s->row < s->info->title_rows)
+    if (p->row < p->info->title_rows)
         return;
-    size_t span = s->workbook->options.repeat_spans ? 1 : cell->colspan;
+    size_t span = p->workbook->options.repeat_spans ? 1 : cell->colspan;
     size_t most = tw_max(TW_XLSX_MAX_WIDTH / span, 1);
     size_t width = (tw_xlsx_width(cell->text, most * span) + span - 1) / span;
-    if (s->row < s->info->header_rows) /* bold is wider */
+    if (p->row < p->info->header_rows) /* bold is wider */
         width = tw_min(width + width / 8, most);
     for (size_t i = column; i < column + span; i++)
-        s->plan.columns[i].width = (uint8_t)tw_max(s->plan.columns[i].width, width);
+        p->plan.columns[i].width = (uint8_t)tw_max(p->plan.columns[i].width, width);
 }
 
-static tw_status survey_value(survey *s, const tw_cell *cell, size_t column)
+static tw_status plan_value(planner *p, const tw_cell *cell, size_t column)
 {
-    if (is_too_long(s->workbook, cell->text))
-        return tw_workbook_fail(s->workbook, TW_LIMIT,
+    if (is_too_long(p->workbook, cell->text))
+        return tw_workbook_fail(p->workbook, TW_LIMIT,
                                 "the cell in row %zu, column %zu has more than Excel's 32,767 "
                                 "characters",
-                                s->row + 1, column + 1);
-    tw_column_plan *plan = &s->plan.columns[column];
+                                p->row + 1, column + 1);
+    tw_column_plan *plan = &p->plan.columns[column];
     tw_decimal number;
-    if (!plan->has_text && s->row >= s->info->header_rows) {
-        plan->has_number = tw_parse_decimal(cell->text, s->workbook->options.decimal_mark, &number);
+    if (!plan->has_text && p->row >= p->info->header_rows) {
+        plan->has_number = tw_parse_decimal(cell->text, p->workbook->options.decimal_mark, &number);
         plan->has_text = !plan->has_number;
     }
-    widen_columns(s, cell, column);
-    s->cell_count++;
-    s->text_bytes += cell->text.len;
+    widen_columns(p, cell, column);
+    p->cell_count++;
+    p->text_bytes += cell->text.len;
     return TW_OK;
 }
 
 /* Counts the links that the row adds to a sheet, and those it would have as the first of one. */
-static tw_status survey_row(survey *s, size_t *links, size_t *links_if_first)
+static tw_status plan_row(planner *p, size_t *links, size_t *links_if_first)
 {
-    for (size_t column = 0; column < s->info->columns; column++) {
-        const tw_cell *cell = tw_table_reader_cell(s->reader, column);
-        if (!tw_slot_has_value(s->workbook, cell, s->row, column, s->row))
+    for (size_t column = 0; column < p->info->columns; column++) {
+        const tw_cell *cell = tw_table_reader_cell(p->reader, column);
+        if (!tw_slot_has_value(p->workbook, cell, p->row, column, p->row))
             continue;
-        bool is_new = tw_slot_has_value(s->workbook, cell, s->row, column, 0);
-        bool linked = tw_hyperlink_of(s->workbook, cell, is_new ? &s->skipped_links : NULL);
+        bool is_new = tw_slot_has_value(p->workbook, cell, p->row, column, 0);
+        bool linked = tw_hyperlink_of(p->workbook, cell, is_new ? &p->skipped_links : NULL);
         if (linked && is_new)
-            s->held_bytes += LINK_BYTES + LINK_COPIES * s->workbook->link.len;
-        if (is_new && !s->workbook->options.repeat_spans && cell->rowspan * cell->colspan > 1)
-            s->held_bytes += MERGE_BYTES;
+            p->held_bytes += LINK_BYTES + LINK_COPIES * p->workbook->link.len;
+        if (is_new && !p->workbook->options.repeat_spans && cell->rowspan * cell->colspan > 1)
+            p->held_bytes += MERGE_BYTES;
         *links += linked && is_new;
         *links_if_first += linked;
-        tw_status status = is_new && cell->text.len > 0 ? survey_value(s, cell, column) : TW_OK;
+        tw_status status = is_new && cell->text.len > 0 ? plan_value(p, cell, column) : TW_OK;
         if (status != TW_OK)
             return status;
     }
     return TW_OK;
 }
 
-static tw_status end_sheet(survey *s)
+static tw_status end_sheet(planner *p)
 {
-    if (s->workbook->sheet_count + s->plan.sheets.count == MAX_SHEETS)
-        return tw_workbook_fail(s->workbook, TW_LIMIT, "a workbook holds at most 65,000 sheets");
-    tw_sheet_plan sheet = {.end_row = s->row};
-    return TW_ARRAY_PUSH(NULL, &s->plan.sheets, sheet) ? TW_OK : TW_NO_MEMORY;
+    if (p->workbook->sheet_count + p->plan.sheets.count == MAX_SHEETS)
+        return tw_workbook_fail(p->workbook, TW_LIMIT, "a workbook holds at most 65,000 sheets");
+    tw_sheet_plan sheet = {.end_row = p->row};
+    return TW_ARRAY_PUSH(NULL, &p->plan.sheets, sheet) ? TW_OK : TW_NO_MEMORY;
 }
 
-static tw_status survey_rows(survey *s)
+static tw_status plan_rows(planner *p)
 {
     size_t sheet_rows = 0;
     size_t sheet_links = 0;
-    for (; tw_table_reader_next_row(s->reader); s->row++) {
+    for (; tw_table_reader_next_row(p->reader); p->row++) {
         size_t links = 0;
         size_t links_if_first = 0;
-        tw_status status = survey_row(s, &links, &links_if_first);
+        tw_status status = plan_row(p, &links, &links_if_first);
         sheet_rows++;
         sheet_links += links;
         if (status == TW_OK && (sheet_rows > MAX_ROWS || sheet_links > MAX_LINKS)) {
-            status = end_sheet(s);
-            if (s->row < s->plan.repeated_rows)
-                s->plan.repeated_rows = 0;
-            sheet_rows = s->plan.repeated_rows + 1;
+            status = end_sheet(p);
+            if (p->row < p->plan.repeated_rows)
+                p->plan.repeated_rows = 0;
+            sheet_rows = p->plan.repeated_rows + 1;
             sheet_links = links_if_first;
         }
-        s->workbook->most_links = tw_max(s->workbook->most_links, sheet_links);
+        p->workbook->most_links = tw_max(p->workbook->most_links, sheet_links);
         if (status != TW_OK)
             return status;
     }
-    return end_sheet(s);
+    return end_sheet(p);
 }
 
-static tw_status survey_table(survey *s)
+static tw_status plan_table(planner *p)
 {
-    const tw_workbook_options *options = &s->workbook->options;
-    if (s->info->too_large)
-        return tw_workbook_fail(s->workbook, TW_LIMIT, "its grid has over 100 million slots");
-    if (s->info->columns > MAX_COLUMNS)
-        return tw_workbook_fail(s->workbook, TW_LIMIT,
-                                "its %zu columns are more than Excel's 16,384", s->info->columns);
-    s->plan.columns = calloc(s->info->columns + 1, sizeof *s->plan.columns);
-    if (!s->plan.columns || tw_table_reader_new(s->plan.table, &s->reader) != TW_OK)
+    const tw_workbook_options *options = &p->workbook->options;
+    if (p->info->too_large)
+        return tw_workbook_fail(p->workbook, TW_LIMIT, "its grid has over 100 million slots");
+    if (p->info->columns > MAX_COLUMNS)
+        return tw_workbook_fail(p->workbook, TW_LIMIT,
+                                "its %zu columns are more than Excel's 16,384", p->info->columns);
+    p->plan.columns = calloc(p->info->columns + 1, sizeof *p->plan.columns);
+    if (!p->plan.columns || tw_table_reader_new(p->plan.table, &p->reader) != TW_OK)
         return TW_NO_MEMORY;
-    for (size_t i = 0; i < s->info->columns; i++)
-        s->plan.columns[i] = (tw_column_plan){MIN_WIDTH, options->all_text};
-    if (s->info->header_rows <= MAX_REPEATED_ROWS)
-        s->plan.repeated_rows = s->info->header_rows;
-    return survey_rows(s);
+    for (size_t i = 0; i < p->info->columns; i++)
+        p->plan.columns[i] = (tw_column_plan){MIN_WIDTH, options->all_text};
+    if (p->info->header_rows <= MAX_REPEATED_ROWS)
+        p->plan.repeated_rows = p->info->header_rows;
+    return plan_rows(p);
 }
 
-static bool name_sheets(survey *s, const char *name)
+static bool name_sheets(planner *p, const char *name)
 {
-    tw_string wanted[] = {s->info->caption, s->info->title, tw_string_of(name)};
-    for (size_t i = 0; i < s->plan.sheets.count; i++)
-        if (!tw_sheet_names_add(&s->workbook->names, wanted, TW_COUNT_OF(wanted),
-                                &s->plan.sheets.items[i].name))
+    tw_string wanted[] = {p->info->caption, p->info->title, tw_string_of(name)};
+    for (size_t i = 0; i < p->plan.sheets.count; i++)
+        if (!tw_sheet_names_add(&p->workbook->names, wanted, TW_COUNT_OF(wanted),
+                                &p->plan.sheets.items[i].name))
             return false;
     return true;
 }
@@ -225,27 +227,27 @@ tw_status tw_workbook_add(tw_workbook *workbook, const tw_table *table, const ch
     if (!tw_icu() || !tw_xlsx())
         return tw_workbook_fail(workbook, TW_IO_ERROR, "the library %s cannot be loaded",
                                 tw_icu() ? "libxlsxwriter" : "ICU (libicuuc)");
-    survey s = {.workbook = workbook,
-                .plan.table = table,
-                .info = tw_table_describe(table),
-                .skipped_links = workbook->skipped_links};
+    planner p = {.workbook = workbook,
+                 .plan.table = table,
+                 .info = tw_table_describe(table),
+                 .skipped_links = workbook->skipped_links};
     tw_workbook_clear_scratch(workbook);
-    tw_status status = survey_table(&s);
-    tw_table_reader_free(s.reader);
+    tw_status status = plan_table(&p);
+    tw_table_reader_free(p.reader);
     if (status == TW_OK && (workbook->text.status != TW_OK || workbook->link.status != TW_OK ||
-                            !TW_ARRAY_RESERVE(NULL, &workbook->plans, 1) || !name_sheets(&s, name)))
+                            !TW_ARRAY_RESERVE(NULL, &workbook->plans, 1) || !name_sheets(&p, name)))
         status = TW_NO_MEMORY;
     if (status != TW_OK) {
-        free_plan(&s.plan);
+        free_plan(&p.plan);
         return status == TW_LIMIT
                    ? status
                    : tw_workbook_fail(workbook, status, "%s", tw_status_message(status));
     }
-    workbook->plans.items[workbook->plans.count++] = s.plan;
-    workbook->sheet_count += s.plan.sheets.count;
-    workbook->cell_count += s.cell_count;
-    workbook->text_bytes += s.text_bytes;
-    workbook->held_bytes += s.held_bytes + s.plan.sheets.count * s.info->columns * COLUMN_BYTES;
-    workbook->skipped_links = s.skipped_links;
+    workbook->plans.items[workbook->plans.count++] = p.plan;
+    workbook->sheet_count += p.plan.sheets.count;
+    workbook->cell_count += p.cell_count;
+    workbook->text_bytes += p.text_bytes;
+    workbook->held_bytes += p.held_bytes + p.plan.sheets.count * p.info->columns * COLUMN_BYTES;
+    workbook->skipped_links = p.skipped_links;
     return TW_OK;
 }

@@ -1,11 +1,11 @@
 #include "libraries.h"
+/* Writes the planned sheets through libxlsxwriter, row by row. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "io/xlsx/workbook.h"
-#include "tables/decimal.h"
 
 enum {
     LINE_POINTS = 15,
@@ -43,13 +43,14 @@ typedef struct writer {
 } writer;
 
 /* A run of the table's rows that stand together on one sheet. */
-typedef struct block {
+typedef struct row_range {
     tw_table_reader *reader;
     size_t first_row;
     size_t end_row;
     bool with_links;
-} block;
+} row_range;
 
+/* Keeps the first error. */
 static bool note(writer *w, lxw_error error)
 {
     if (w->error == LXW_NO_ERROR)
@@ -57,15 +58,15 @@ static bool note(writer *w, lxw_error error)
     return w->error == LXW_NO_ERROR;
 }
 
-static bool allocated(writer *w, const void *block_or_null)
+static bool allocated(writer *w, const void *pointer)
 {
-    note(w, block_or_null ? LXW_NO_ERROR : LXW_ERROR_MEMORY_MALLOC_FAILED);
-    return block_or_null != NULL;
+    note(w, pointer ? LXW_NO_ERROR : LXW_ERROR_MEMORY_MALLOC_FAILED);
+    return pointer != NULL;
 }
 
 /* libxlsxwriter does not check its writes to temporary files, and would pack a sheet that a full
  * disk has cut short. errno is the only trace of that. */
-static bool is_going_well(writer *w)
+static bool check_errors(writer *w)
 {
     if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO) {
         w->disk_error = errno;
@@ -130,7 +131,7 @@ typedef struct area {
     size_t width;
 } area;
 
-static area area_of(const writer *w, const block *rows, const tw_cell *cell, size_t row,
+static area area_of(const writer *w, const row_range *rows, const tw_cell *cell, size_t row,
                     size_t column)
 {
     area place = {column, 1, 1, w->plan->columns[column].width};
@@ -170,7 +171,8 @@ static unsigned style_of_place(const writer *w, size_t row, area place)
 }
 
 /* Returns how many lines it needs. */
-static size_t write_cell(writer *w, const block *rows, const tw_cell *cell, size_t row, area place)
+static size_t write_cell(writer *w, const row_range *rows, const tw_cell *cell, size_t row,
+                         area place)
 {
     tw_workbook *workbook = w->workbook;
     lxw_col_t column = (lxw_col_t)place.column;
@@ -215,7 +217,7 @@ static size_t write_cell(writer *w, const block *rows, const tw_cell *cell, size
 /* ---- Rows and sheets ---- */
 
 /* Excel does not fit a row to merged cells, nor LibreOffice to any, so the height is given. */
-static void write_row(writer *w, const block *rows, size_t row)
+static void write_row(writer *w, const row_range *rows, size_t row)
 {
     size_t height = 1;
     for (size_t column = 0; column < w->info->columns; column++) {
@@ -236,9 +238,9 @@ static void write_row(writer *w, const block *rows, size_t row)
     w->sheet_row++;
 }
 
-static void write_block(writer *w, const block *rows)
+static void write_rows(writer *w, const row_range *rows)
 {
-    for (size_t row = rows->first_row; row < rows->end_row && is_going_well(w); row++) {
+    for (size_t row = rows->first_row; row < rows->end_row && check_errors(w); row++) {
         tw_table_reader_next_row(rows->reader);
         write_row(w, rows, row);
     }
@@ -252,8 +254,8 @@ static void set_widths(writer *w)
                                                 columns[i].width + TW_XLSX_MARGIN, NULL));
 }
 
-static void write_sheet(writer *w, const tw_sheet_name *name, const block *header,
-                        const block *body)
+static void write_sheet(writer *w, const tw_sheet_name *name, const row_range *header,
+                        const row_range *body)
 {
     w->sheet = tw_xlsx()->workbook_add_worksheet(w->book, name->text);
     if (!w->sheet) {
@@ -269,9 +271,9 @@ static void write_sheet(writer *w, const tw_sheet_name *name, const block *heade
     if (body->first_row > 0) {
         header_rows = header->end_row;
         tw_table_reader_rewind(header->reader);
-        write_block(w, header);
+        write_rows(w, header);
     }
-    write_block(w, body);
+    write_rows(w, body);
     if (header_rows > 0 && w->header_lines <= MAX_FROZEN_LINES)
         tw_xlsx()->worksheet_freeze_panes(w->sheet, (lxw_row_t)header_rows, 0);
 }
@@ -280,12 +282,12 @@ static void write_table(writer *w, const tw_table_plan *plan)
 {
     w->plan = plan;
     w->info = tw_table_describe(plan->table);
-    block header = {.end_row = plan->repeated_rows};
-    block body = {.with_links = true};
+    row_range header = {.end_row = plan->repeated_rows};
+    row_range body = {.with_links = true};
     tw_table_reader_new(plan->table, &header.reader);
     tw_table_reader_new(plan->table, &body.reader);
     if (allocated(w, header.reader) && allocated(w, body.reader)) {
-        for (size_t i = 0; i < plan->sheets.count && is_going_well(w); i++) {
+        for (size_t i = 0; i < plan->sheets.count && check_errors(w); i++) {
             body.first_row = body.end_row;
             body.end_row = plan->sheets.items[i].end_row;
             write_sheet(w, &plan->sheets.items[i].name, &header, &body);
@@ -352,13 +354,13 @@ tw_status tw_workbook_save(tw_workbook *workbook, const char *path)
     }
 
     errno = 0;
-    for (size_t i = 0; i < workbook->plans.count && is_going_well(&w); i++)
+    for (size_t i = 0; i < workbook->plans.count && check_errors(&w); i++)
         write_table(&w, &workbook->plans.items[i]);
     if (workbook->link.status != TW_OK)
         note(&w, LXW_ERROR_MEMORY_MALLOC_FAILED);
 
     /* Only closing releases the temporary files, so it is done after a failure too. */
     note(&w, tw_xlsx()->workbook_close(w.book));
-    is_going_well(&w);
+    check_errors(&w);
     return report(&w);
 }

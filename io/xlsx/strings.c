@@ -1,3 +1,4 @@
+/* Escaping, measuring and naming, by Excel's rules. */
 #include "io/xlsx/strings.h"
 
 #include "libraries.h"
@@ -6,7 +7,6 @@
 #include "base/ascii.h"
 #include "base/hash.h"
 #include "base/utf8.h"
-#include "io/percent.h"
 
 static const char *terminate(tw_buffer *scratch)
 {
@@ -185,8 +185,8 @@ static tw_used_name fold(const tw_sheet_name *name)
     return used;
 }
 
-/* Sets `*holder` to the earlier use of the name, or to NULL after recording this one. */
-static bool claim(tw_sheet_names *names, const tw_sheet_name *name, tw_used_name **holder)
+/* Sets `*earlier` to the earlier use of the name, or to NULL after recording this one. */
+static bool claim(tw_sheet_names *names, const tw_sheet_name *name, tw_used_name **earlier)
 {
     tw_used_name used = fold(name);
     tw_string key = {(const char *)used.folded, sizeof used.folded};
@@ -194,11 +194,11 @@ static bool claim(tw_sheet_names *names, const tw_sheet_name *name, tw_used_name
     uint32_t probes = 0;
     uint32_t found;
     while ((found = tw_hash_index_next(&names->index, hash, &probes))) {
-        *holder = &names->used.items[found - 1];
-        if (memcmp((*holder)->folded, used.folded, sizeof used.folded) == 0)
+        *earlier = &names->used.items[found - 1];
+        if (memcmp((*earlier)->folded, used.folded, sizeof used.folded) == 0)
             return true;
     }
-    *holder = NULL;
+    *earlier = NULL;
     return TW_ARRAY_PUSH(NULL, &names->used, used) &&
            tw_hash_index_add(&names->index, NULL, hash, (uint32_t)names->used.count);
 }
@@ -206,28 +206,28 @@ static bool claim(tw_sheet_names *names, const tw_sheet_name *name, tw_used_name
 bool tw_sheet_names_add(tw_sheet_names *names, const tw_string *wanted, size_t wanted_count,
                         tw_sheet_name *name)
 {
-    tw_used_name *first_holder;
-    if (names->used.count == 0 && !claim(names, &(tw_sheet_name){"History"}, &first_holder))
+    tw_used_name *first_use;
+    if (names->used.count == 0 && !claim(names, &(tw_sheet_name){"History"}, &first_use))
         return false; /* Excel keeps that name for itself */
 
     tw_sheet_name plain = {""};
     for (size_t i = 0; i <= wanted_count && !plain.text[0]; i++)
         clean_name(i < wanted_count ? wanted[i] : TW_LITERAL("Table"), TW_XLSX_MAX_NAME, &plain);
     *name = plain;
-    if (!claim(names, name, &first_holder))
+    if (!claim(names, name, &first_use))
         return false;
-    if (!first_holder)
+    if (!first_use)
         return true;
 
     /* Claiming may move the array, and a number counts as used only once that has succeeded. */
-    size_t first = (size_t)(first_holder - names->used.items);
-    size_t repeats = first_holder->repeats;
-    for (tw_used_name *holder = first_holder; holder;) {
+    size_t first = (size_t)(first_use - names->used.items);
+    size_t repeats = first_use->repeats;
+    for (tw_used_name *earlier = first_use; earlier;) {
         char suffix[32];
         size_t suffix_len = (size_t)snprintf(suffix, sizeof suffix, " (%zu)", ++repeats + 1);
         size_t len = clean_name(tw_string_of(plain.text), TW_XLSX_MAX_NAME - suffix_len, name);
         memcpy(name->text + len, suffix, suffix_len + 1);
-        if (!claim(names, name, &holder))
+        if (!claim(names, name, &earlier))
             return false;
     }
     names->used.items[first].repeats = repeats;

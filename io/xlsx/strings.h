@@ -1,4 +1,5 @@
-/* Text as Excel and libxlsxwriter can take it. Neither says so when it cannot. */
+/* Makes text safe for Excel and libxlsxwriter, which report no error for text that they cannot
+ * take. */
 #ifndef TW_IO_XLSX_STRINGS_H
 #define TW_IO_XLSX_STRINGS_H
 

@@ -4,8 +4,6 @@
 #include "base/buffer.h"
 #include "jobs.h"
 #include "str.h"
-#include "tables/decimal.h"
-#include "tables/slots.h"
 #include "tagwise/io/url.h" /* for its limit alone */
 
 /* A slot that has been filled. The grid holds the reference. */
@@ -17,7 +15,6 @@ typedef struct filled_slot {
 typedef struct grid_maker {
     tw_table_reader *reader;
     size_t columns;
-    bool blank_spans;
     bool of_links;
     filled_slot left;
     filled_slot *above; /* by column; made for the first cell that spans down */
@@ -45,11 +42,11 @@ static PyObject *spanning_string(grid_maker *maker, const tw_cell *cell, size_t 
     return string;
 }
 
-static PyObject *make_row(grid_maker *maker, size_t row)
+static PyObject *make_row(grid_maker *maker)
 {
     PyObject *list = PyList_New((Py_ssize_t)maker->columns);
     for (size_t column = 0; list && column < maker->columns; column++) {
-        const tw_cell *cell = tw_slot_cell(maker->reader, row, column, maker->blank_spans);
+        const tw_cell *cell = tw_table_reader_cell(maker->reader, column);
         tw_string text = maker->of_links ? cell->link : cell->text;
         bool spans = cell->colspan > 1 || cell->rowspan > 1;
         py_fill_list(&list, column,
@@ -58,31 +55,31 @@ static PyObject *make_row(grid_maker *maker, size_t row)
     return list;
 }
 
-static tw_table_reader *open_reader(const py_table *table)
+static PyObject *raise_for_table(const py_table *table, tw_status status)
 {
+    return py_raise(status, status == TW_LIMIT ? tw_table_limit_error(table->table).message : NULL);
+}
+
+static tw_table_reader *open_reader(const py_table *table, bool link_columns)
+{
+    tw_table_reader_options options = {table->store->blank_spans, link_columns};
     tw_table_reader *reader;
-    tw_status status = tw_table_reader_new(table->table, &reader);
-    if (status == TW_LIMIT)
-        PyErr_Format(py_limit_error,
-                     "table %zd: its grid of %zd rows and at least %zd columns is over the 100 "
-                     "million slots that a page's tables share (the grid limit)",
-                     table->index, table->row_count, table->column_count);
-    else if (status != TW_OK)
-        py_raise(status, NULL);
+    tw_status status = tw_table_reader_open(table->table, &options, &reader);
+    if (status != TW_OK)
+        raise_for_table(table, status);
     return reader;
 }
 
 static PyObject *make_grid(const py_table *table, bool of_links)
 {
-    grid_maker maker = {open_reader(table), (size_t)table->column_count, table->store->blank_spans,
-                        of_links};
+    grid_maker maker = {open_reader(table, false), (size_t)table->column_count, of_links};
     if (!maker.reader)
         return NULL;
     /* The collector would find no garbage in the new rows, and could show them half filled. */
     bool collects = PyGC_Disable();
     PyObject *grid = PyList_New(table->row_count);
     for (size_t row = 0; grid && tw_table_reader_next_row(maker.reader); row++)
-        py_fill_list(&grid, row, make_row(&maker, row));
+        py_fill_list(&grid, row, make_row(&maker));
     py_resume_collector(collects);
     free(maker.above);
     tw_table_reader_free(maker.reader);
@@ -105,52 +102,36 @@ static PyObject *make_links(const py_table *table)
                           py_string(href));
 }
 
-static PyObject *list_keys(const tw_table_keys *keys)
-{
-    bool collects = PyGC_Disable();
-    PyObject *list = PyList_New((Py_ssize_t)keys->count);
-    for (size_t i = 0; list && i < keys->count; i++)
-        py_fill_list(&list, i, py_string(keys->names[i]));
-    py_resume_collector(collects);
-    return list;
-}
-
-/* Each key is a string of its own, so a long heading over many columns multiplies. */
-static bool check_size_of_keys(const py_table *table, tw_table_reader *reader)
-{
-    enum { MOST_BYTES = 256 << 20 };
-    uint64_t bytes = 0;
-    for (Py_ssize_t row = 0; row < table->header_rows && tw_table_reader_next_row(reader); row++)
-        for (Py_ssize_t column = 0; row >= table->title_rows && column < table->column_count;
-             column++)
-            bytes += tw_table_reader_cell(reader, (size_t)column)->text.len;
-    tw_table_reader_rewind(reader);
-    return bytes <= MOST_BYTES ||
-           PyErr_Format(py_limit_error, "table %zd: its keys would take over 256 MiB",
-                        table->index);
-}
-
 /* The keys, and bytes that say for each column whether a key for its links follows its own. */
+static PyObject *list_fields(const py_table *table, const tw_table_reader *reader,
+                             const tw_string *keys)
+{
+    size_t count = tw_table_reader_field_count(reader);
+    PyObject *has_links = PyBytes_FromStringAndSize(NULL, table->column_count);
+    if (!has_links)
+        return NULL;
+    bool collects = PyGC_Disable();
+    PyObject *list = PyList_New((Py_ssize_t)count);
+    for (size_t i = 0, columns = 0; list && i < count; i++) {
+        bool is_link = tw_table_reader_is_link(reader, i);
+        columns += !is_link;
+        PyBytes_AS_STRING(has_links)[columns - 1] = (char)is_link;
+        py_fill_list(&list, i, py_string(keys[i]));
+    }
+    py_resume_collector(collects);
+    return Py_BuildValue("(NN)", list, has_links);
+}
+
 static PyObject *make_fields(const py_table *table)
 {
-    tw_table_reader *reader = open_reader(table);
-    if (!reader || !check_size_of_keys(table, reader)) {
-        tw_table_reader_free(reader);
+    tw_table_reader *reader = open_reader(table, table->store->has_links);
+    if (!reader)
         return NULL;
-    }
-    bool *has_links = calloc((size_t)table->column_count + 1, sizeof *has_links);
-    if (has_links && table->store->has_links)
-        tw_mark_link_columns(reader, tw_table_describe(table->table), table->store->blank_spans,
-                             has_links);
+    const tw_string *keys;
+    tw_status status = tw_table_reader_keys(reader, &keys);
+    PyObject *fields =
+        status == TW_OK ? list_fields(table, reader, keys) : raise_for_table(table, status);
     tw_table_reader_free(reader);
-    tw_table_keys keys = {0};
-    tw_status status =
-        has_links ? tw_table_keys_make(table->table, has_links, &keys) : TW_NO_MEMORY;
-    PyObject *fields = status == TW_OK ? Py_BuildValue("(Ny#)", list_keys(&keys),
-                                                       (const char *)has_links, table->column_count)
-                                       : py_raise(status, NULL);
-    tw_table_keys_free(&keys);
-    free(has_links);
     return fields;
 }
 

@@ -36,6 +36,13 @@ TW_INLINE tw_string tw_buffer_string(const tw_buffer *buffer)
     return (tw_string){buffer->data ? buffer->data : "", buffer->len};
 }
 
+TW_INLINE void tw_put_percent_encoded(tw_buffer *buffer, unsigned char byte)
+{
+    const char *digits = "0123456789ABCDEF";
+    const char encoded[] = {'%', digits[byte >> 4], digits[byte & 15]};
+    tw_put(buffer, (tw_string){encoded, sizeof encoded});
+}
+
 void tw_put_number(tw_buffer *buffer, uint64_t number);
 void tw_put_code_point(tw_buffer *buffer, uint32_t code_point);
 

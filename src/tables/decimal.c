@@ -1,7 +1,7 @@
-#include "tables/decimal.h"
-
+/* Reads the numbers in cells. */
 #include "base/ascii.h"
 #include "base/utf8.h"
+#include "tagwise/tables.h"
 
 typedef struct decimal_scanner {
     const char *at;
@@ -23,7 +23,8 @@ static bool is_group_separator(uint32_t c, char mark)
            c == '\'' || c == 0x2019;
 }
 
-/* Groups of three, each after the same separator. Returns their digits, or SIZE_MAX. */
+/* Reads groups of three digits, each after the same separator. Returns the number of digits, or
+ * SIZE_MAX if the text is not such groups. */
 static size_t take_digit_groups(decimal_scanner *in, char mark)
 {
     size_t count = 0;

@@ -29,13 +29,13 @@ static const tw_stored_row *take_row(tw_table_reader *reader)
     return row;
 }
 
-/* Moves to `spare` the cells that span down into row `number`. */
+/* Moves to `carried` the cells that span down into row `number`. */
 static void carry_down(tw_table_reader *reader, uint32_t number)
 {
-    reader->spare.count = 0;
+    reader->carried.count = 0;
     for (size_t i = 0; reader->spans_down && i < reader->row.count; i++)
         if (reader->row.items[i].end_row > number)
-            reader->spare.items[reader->spare.count++] = reader->row.items[i];
+            reader->carried.items[reader->carried.count++] = reader->row.items[i];
 }
 
 /* How many rows a cell covers, if it starts in the row that is `rows_left` from its group's end. */
@@ -49,8 +49,8 @@ static void place_row(tw_table_reader *reader, const tw_stored_row *row)
 {
     const tw_tables *store = reader->table->store;
     uint32_t number = reader->rows_read++;
-    const tw_placed_cell *above = reader->spare.items;
-    size_t above_count = reader->spare.count;
+    const tw_placed_cell *above = reader->carried.items;
+    size_t above_count = reader->carried.count;
     tw_placed_cell *placed = reader->row.items;
     size_t count = 0;
     size_t next_above = 0;
@@ -95,16 +95,16 @@ bool tw_table_reader_next_row(tw_table_reader *reader)
     return true;
 }
 
-static bool reserve_row_cells(tw_table_reader *reader, size_t cells)
+bool tw_reserve_row_cells(tw_table_reader *reader, size_t cells)
 {
     const tw_allocator *allocator = reader->table->store->allocator;
     return (reader->row.capacity >= cells ||
             TW_ARRAY_RESERVE(allocator, &reader->row, cells - reader->row.count)) &&
-           (reader->spare.capacity >= cells ||
-            TW_ARRAY_RESERVE(allocator, &reader->spare, cells - reader->spare.count));
+           (reader->carried.capacity >= cells ||
+            TW_ARRAY_RESERVE(allocator, &reader->carried, cells - reader->carried.count));
 }
 
-static uint64_t slots_paid_for(tw_table_reader *reader)
+static uint64_t own_allowance(tw_table_reader *reader)
 {
     enum { SLOTS_PER_TAG = 16 };
     uint64_t tags = 0;
@@ -114,118 +114,54 @@ static uint64_t slots_paid_for(tw_table_reader *reader)
     return tags * SLOTS_PER_TAG;
 }
 
-tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader, uint64_t *spare_slots)
+tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader, uint64_t *shared_slots)
 {
     tw_table_info *info = &table->info;
     reader->table = table;
-    uint64_t paid_for = slots_paid_for(reader);
+    uint64_t allowance = own_allowance(reader);
     uint64_t slots = 0;
     uint64_t placed = 0;
     tw_table_reader_rewind(reader);
     const tw_stored_row *row;
     while (!info->too_large && (row = take_row(reader))) {
         carry_down(reader, reader->rows_read);
-        size_t cells = reader->spare.count + row->cell_count;
-        if (!reserve_row_cells(reader, cells))
+        size_t cells = reader->carried.count + row->cell_count;
+        if (!tw_reserve_row_cells(reader, cells))
             return TW_NO_MEMORY;
         place_row(reader, row);
         table->widest_row = (uint32_t)tw_max(table->widest_row, cells);
         info->columns = tw_max(info->columns, reader->width);
         placed += reader->row.count;
         slots = (uint64_t)info->columns * info->rows;
-        info->too_large = slots > TW_TABLE_MAX_SLOTS || slots > paid_for + *spare_slots;
+        info->too_large = slots > TW_TABLE_MAX_SLOTS || slots > allowance + *shared_slots;
     }
-    /* A table that is refused is charged for the work of finding that out. */
+    /* A refused table still uses up the slots placed so far, which bounds the work for a page. */
     uint64_t used = info->too_large ? placed : slots;
-    uint64_t owed = used > paid_for ? used - paid_for : 0;
-    *spare_slots -= owed < *spare_slots ? owed : *spare_slots;
+    uint64_t excess = used > allowance ? used - allowance : 0;
+    *shared_slots -= excess < *shared_slots ? excess : *shared_slots;
     return TW_OK;
 }
 
-tw_grid_load tw_weigh_grid(const tw_table *table)
+tw_table_size tw_table_measure(const tw_table *table)
 {
     const tw_tables *store = table->store;
-    tw_grid_load load = {0};
+    tw_table_size size = {0};
     tw_table_reader reader = {.table = table};
     tw_table_reader_rewind(&reader);
     for (const tw_stored_row *row; (row = take_row(&reader)); reader.rows_read++) {
-        load.cells += row->cell_count;
+        size.cells += row->cell_count;
         for (uint32_t i = 0; i < row->cell_count; i++) {
             tw_stored_cell cell = store->cells.items[row->first_cell + i];
-            load.bytes += tw_cell_len(cell);
+            size.bytes += tw_cell_len(cell);
             if (!(cell.size & TW_CELL_HAS_DETAILS))
                 continue;
             tw_cell_details details = tw_details_of(store, cell);
             uint64_t rows = rows_covered(details, reader.group_end - reader.rows_read);
             uint64_t repeats = rows * details.colspan - 1;
-            load.bytes += details.link.len;
-            load.repeated_cells += repeats;
-            load.repeated_bytes += repeats * ((uint64_t)tw_cell_len(cell) + details.link.len);
+            size.bytes += details.link.len;
+            size.repeated_cells += repeats;
+            size.repeated_bytes += repeats * ((uint64_t)tw_cell_len(cell) + details.link.len);
         }
     }
-    return load;
-}
-
-tw_status tw_table_reader_new(const tw_table *table, tw_table_reader **reader)
-{
-    *reader = NULL;
-    if (table->info.too_large)
-        return TW_LIMIT;
-    tw_table_reader *made = tw_allocate_zeroed(table->store->allocator, 1, sizeof *made);
-    if (!made)
-        return TW_NO_MEMORY;
-    made->table = table;
-    if (!reserve_row_cells(made, table->widest_row)) {
-        tw_table_reader_free(made);
-        return TW_NO_MEMORY;
-    }
-    tw_table_reader_rewind(made);
-    *reader = made;
-    return TW_OK;
-}
-
-void tw_table_reader_free(tw_table_reader *reader)
-{
-    if (!reader)
-        return;
-    const tw_allocator *allocator = reader->table->store->allocator;
-    tw_release(allocator, reader->row.items);
-    tw_release(allocator, reader->spare.items);
-    tw_release(allocator, reader);
-}
-
-/* Where cells overlap, the one that starts further left has the slot. It is the later in the
- * source, and so the one that a browser paints on top. */
-const tw_cell *tw_table_reader_cell(tw_table_reader *reader, size_t column)
-{
-    size_t at = column < reader->last_column ? 0 : reader->cursor;
-    while (at < reader->row.count && reader->row.items[at].end_column <= column)
-        at++;
-    reader->cursor = at;
-    reader->last_column = column;
-
-    if (at == reader->row.count || reader->row.items[at].column > column) {
-        reader->cell = (tw_cell){.text = TW_LITERAL(""),
-                                 .link = TW_LITERAL(""),
-                                 .row = reader->rows_read - 1,
-                                 .column = column,
-                                 .rowspan = 1,
-                                 .colspan = 1};
-        return &reader->cell;
-    }
-
-    const tw_tables *store = reader->table->store;
-    const tw_placed_cell *placed = &reader->row.items[at];
-    tw_stored_cell stored = store->cells.items[placed->cell];
-    tw_cell_details details = tw_details_of(store, stored);
-    reader->cell = (tw_cell){
-        .text = tw_range_string(&store->text, (tw_text_range){details.start, tw_cell_len(stored)}),
-        .link = tw_range_string(&store->links, details.link),
-        .row = placed->row,
-        .column = placed->column,
-        .rowspan = placed->end_row - placed->row,
-        .colspan = placed->end_column - placed->column,
-        .is_header = stored.size & TW_CELL_IS_HEADER,
-        .overlaps = placed->overlaps};
-    return &reader->cell;
+    return size;
 }

@@ -40,11 +40,15 @@ static row_shape read_shape(const tw_table_reader *reader)
     return shape;
 }
 
-typedef enum verdict { NO_TITLE, TITLE, TITLE_IF_SET_APART } verdict;
+typedef enum title_kind {
+    NO_TITLE,
+    TITLE,
+    POSSIBLE_TITLE /* a title if a blank row or a row of `th` follows */
+} title_kind;
 
 /* Spreadsheets save a title as a first cell with blanks beside it. A header can look like that
  * too, when it is marked as one or has just one blank. */
-static verdict judge_row(const tw_table *table, const row_shape *shape, size_t row)
+static title_kind title_kind_of(const tw_table *table, const row_shape *shape, size_t row)
 {
     bool is_marked = shape->only_headers || (row < table->head_rows && shape->cells > 0);
     if (shape->full_width)
@@ -55,16 +59,16 @@ static verdict judge_row(const tw_table *table, const row_shape *shape, size_t r
         return NO_TITLE;
     if (shape->cells == 1)
         return TITLE;
-    return is_marked ? NO_TITLE : table->info.columns > 2 ? TITLE : TITLE_IF_SET_APART;
+    return is_marked ? NO_TITLE : table->info.columns > 2 ? TITLE : POSSIBLE_TITLE;
 }
 
 static size_t count_title_rows(tw_table *table, tw_table_reader *reader)
 {
     tw_string title = table->info.title;
-    size_t certain = 0; /* the rows after these wait for a blank row or a row of `th` */
+    size_t certain = 0; /* the rows that are sure to be titles */
     for (size_t row = 0; tw_table_reader_next_row(reader); row++) {
         row_shape shape = read_shape(reader);
-        verdict kind = judge_row(table, &shape, row);
+        title_kind kind = title_kind_of(table, &shape, row);
         if (kind != NO_TITLE && title.len == 0)
             title = shape.first_text;
         if (kind == TITLE || shape.only_headers) {
@@ -78,8 +82,8 @@ static size_t count_title_rows(tw_table *table, tw_table_reader *reader)
     return 0; /* titles above nothing are ordinary rows */
 }
 
-/* From the current row, `first`, to where the rows of `th` end. A full-width row starts a part of
- * the body, and a `th` with blanks after it heads a row of the body. */
+/* Where the rows of `th` end that start at the current row, `first`. A full-width row starts a part
+ * of the body, and a `th` with blanks after it heads a row of the body. */
 static size_t end_of_header_cells(tw_table_reader *reader, size_t first)
 {
     if (!read_shape(reader).only_headers)
@@ -89,7 +93,7 @@ static size_t end_of_header_cells(tw_table_reader *reader, size_t first)
         if (!shape.only_headers || shape.full_width || shape.blank_after_th)
             return row;
     }
-    return first + 1; /* where every cell is a `th`, that says nothing */
+    return first + 1; /* every row is of `th`, so the tag does not mark a header */
 }
 
 void tw_find_header(tw_table *table, tw_table_reader *reader)
@@ -100,7 +104,7 @@ void tw_find_header(tw_table *table, tw_table_reader *reader)
     tw_table_reader_rewind(reader);
     info->title_rows = count_title_rows(table, reader);
 
-    /* A thead that holds the whole table says nothing either. */
+    /* A thead that holds the whole table does not mark a header. */
     if (table->head_rows > info->title_rows && table->head_rows < info->rows) {
         info->header_rows = table->head_rows;
         return;

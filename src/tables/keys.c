@@ -1,7 +1,7 @@
-/* A different name for each column. */
-#include "base/ascii.h"
+/* Makes the keys of a table: a different name for each column, from the header cells above it. */
 #include "base/hash.h"
 #include "base/hash_index.h"
+#include "base/search.h"
 #include "tables/store.h"
 
 typedef struct key {
@@ -18,25 +18,25 @@ typedef struct key_maker {
     tw_hash_index index; /* of 1 + the index in `keys` */
 } key_maker;
 
-/* One step of a column's name, linked to the next below it. */
-typedef struct name_step {
+/* The text of one header cell, linked to that of the next below it. */
+typedef struct column_label {
     tw_string text;
     size_t next; /* 1 + an index, or 0 */
-} name_step;
+} column_label;
 
 typedef struct label_list {
     size_t first;
     size_t last;
 } label_list;
 
-typedef TW_ARRAY(name_step) label_array;
+typedef TW_ARRAY(column_label) label_array;
 
 static bool add_label(const tw_allocator *allocator, label_array *labels, label_list *list,
                       tw_string text)
 {
     if (labels->count > 0 && list->last && tw_equal(labels->items[list->last - 1].text, text))
         return true;
-    if (!TW_ARRAY_PUSH(allocator, labels, (name_step){text, 0}))
+    if (!TW_ARRAY_PUSH(allocator, labels, (column_label){text, 0}))
         return false;
     if (list->last)
         labels->items[list->last - 1].next = labels->count;
@@ -46,17 +46,11 @@ static bool add_label(const tw_allocator *allocator, label_array *labels, label_
     return true;
 }
 
-/* A `pre` keeps text that is only white space. */
-static bool can_name_a_column(tw_string text)
-{
-    for (size_t i = 0; i < text.len; i++)
-        if (!tw_is_space(text.data[i]))
-            return true;
-    return false;
-}
-
 static tw_status gather_labels(const tw_table *table, label_array *labels, label_list *lists)
 {
+    /* Each key is a string of its own, so a long heading over many columns multiplies. */
+    enum { MAX_KEY_BYTES = 256 << 20 };
+    uint64_t bytes = 0;
     const tw_table_info *info = &table->info;
     tw_table_reader *reader;
     tw_status status = tw_table_reader_new(table, &reader);
@@ -64,9 +58,15 @@ static tw_status gather_labels(const tw_table *table, label_array *labels, label
         tw_table_reader_next_row(reader);
         for (size_t column = 0; row >= info->title_rows && column < info->columns; column++) {
             const tw_cell *cell = tw_table_reader_cell(reader, column);
+            bytes += cell->text.len;
+            if (bytes > MAX_KEY_BYTES) {
+                status = TW_LIMIT;
+                break;
+            }
             bool is_subtitle =
                 row > info->title_rows && info->columns > 1 && cell->colspan == info->columns;
-            if (can_name_a_column(cell->text) && !is_subtitle &&
+            /* A `pre` can leave a cell with nothing but whitespace. */
+            if (tw_skip_spaces(cell->text, 0) < cell->text.len && !is_subtitle &&
                 !add_label(table->store->allocator, labels, &lists[column], cell->text))
                 status = TW_NO_MEMORY;
         }
@@ -85,7 +85,7 @@ static void put_on_one_line(tw_buffer *out, tw_string text)
     }
 }
 
-static void put_name(tw_buffer *out, const name_step *labels, label_list list, size_t column)
+static void put_name(tw_buffer *out, const column_label *labels, label_list list, size_t column)
 {
     if (!labels || !list.first) {
         tw_put_text(out, "column ");
@@ -112,7 +112,7 @@ static key *find_key(key_maker *maker, tw_string name, uint32_t *hash)
     return NULL;
 }
 
-/* Takes the name that the storage holds from `start`, numbering it if it is taken. */
+/* Adds the name that the storage holds from `start` on, with a number if it is already a key. */
 static bool add_key(key_maker *maker, size_t start)
 {
     tw_buffer *storage = maker->storage;
@@ -134,7 +134,7 @@ static bool add_key(key_maker *maker, size_t start)
     return false;
 }
 
-static bool add_keys(key_maker *maker, const name_step *labels, const label_list *lists,
+static bool add_keys(key_maker *maker, const column_label *labels, const label_list *lists,
                      size_t columns, const bool *link_columns)
 {
     for (size_t column = 0; column < columns; column++) {
@@ -169,10 +169,11 @@ tw_status tw_table_keys_make(const tw_table *table, const bool *link_columns, tw
                        .storage = &keys->storage,
                        .keys = tw_allocate_zeroed(allocator, count, sizeof(key))};
     keys->names = tw_allocate_zeroed(allocator, count, sizeof *keys->names);
-    bool made = lists && maker.keys && keys->names &&
-                gather_labels(table, &labels, lists) == TW_OK &&
-                add_keys(&maker, labels.items, lists, columns, link_columns);
-    for (size_t i = 0; made && i < count; i++)
+    tw_status status =
+        lists && maker.keys && keys->names ? gather_labels(table, &labels, lists) : TW_NO_MEMORY;
+    if (status == TW_OK && !add_keys(&maker, labels.items, lists, columns, link_columns))
+        status = TW_NO_MEMORY;
+    for (size_t i = 0; status == TW_OK && i < count; i++)
         keys->names[keys->count++] =
             (tw_string){keys->storage.data + maker.keys[i].start, maker.keys[i].len};
 
@@ -180,7 +181,9 @@ tw_status tw_table_keys_make(const tw_table *table, const bool *link_columns, tw
     tw_release(allocator, lists);
     tw_release(allocator, maker.keys);
     tw_release(allocator, maker.index.slots);
-    return made ? TW_OK : TW_NO_MEMORY;
+    if (status != TW_OK)
+        tw_table_keys_free(keys);
+    return status;
 }
 
 void tw_table_keys_free(tw_table_keys *keys)

@@ -15,7 +15,7 @@ static size_t after_blanks(tw_string text, size_t at)
 }
 
 /* Where a match that starts at `at` ends, or 0. Between words any run of blanks equals any other.
- * At either end it takes one blank, which spares passing a long run from each of its places. */
+ * At either end one blank is enough, so that a long run is not scanned again from each byte. */
 static size_t end_of_match(tw_string text, size_t at, tw_string wanted)
 {
     for (size_t done = 0; done < wanted.len;) {

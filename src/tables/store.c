@@ -1,3 +1,4 @@
+/* The life of a tw_tables, and its accessors. */
 #include "tables/store.h"
 
 #include <stdlib.h>
@@ -44,19 +45,20 @@ tw_status tw_tables_finish(tw_tables *store)
         qsort(store->tables.items, store->tables.count, sizeof(tw_table), compare_tables);
 
     tw_table_reader reader = {0};
-    uint64_t spare_slots = TW_TABLE_MAX_SLOTS;
+    uint64_t shared_slots = TW_TABLE_MAX_SLOTS;
     tw_status status = TW_OK;
     for (size_t i = 0; i < store->tables.count && status == TW_OK; i++) {
         tw_table *table = &store->tables.items[i];
         table->store = store;
+        table->info.index = i + 1;
         table->info.caption = tw_range_string(&store->text, table->caption);
         table->info.title = TW_LITERAL("");
-        status = tw_measure_grid(table, &reader, &spare_slots);
+        status = tw_measure_grid(table, &reader, &shared_slots);
         if (status == TW_OK && !table->info.too_large)
             tw_find_header(table, &reader);
     }
     tw_release(store->allocator, reader.row.items);
-    tw_release(store->allocator, reader.spare.items);
+    tw_release(store->allocator, reader.carried.items);
     return status;
 }
 

@@ -54,7 +54,7 @@ struct tw_table {
     uint32_t first_group;
     uint32_t head_rows;  /* those of the thead that comes first */
     uint32_t widest_row; /* the most cells that reach into one row */
-    uint32_t serial;     /* orders the copies of one start tag */
+    uint32_t serial;     /* breaks ties in sorting, between copies of one start tag */
 };
 
 struct tw_tables {

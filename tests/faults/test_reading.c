@@ -162,6 +162,16 @@ static void note_table(trial *t, const tw_table *table)
             tw_put_number(&t->result, cell->rowspan);
         }
     }
+    const tw_string *names;
+    if (succeeds(t, tw_table_reader_keys(reader, &names)) && info->columns > 0)
+        tw_put(&t->result, names[0]);
+    tw_table_reader_free(reader);
+
+    tw_table_reader_options options = {.blank_spans = true, .link_columns = true};
+    if (succeeds(t, tw_table_reader_open(table, &options, &reader)))
+        while (tw_table_reader_next_row(reader))
+            for (size_t i = 0; i < tw_table_reader_field_count(reader); i++)
+                tw_put(&t->result, tw_table_reader_field(reader, i));
     tw_table_reader_free(reader);
 }
 

@@ -11,7 +11,7 @@ HOMES = {
     "document": "tree",
     "parser": "tree",
     "serialize": "tree",
-    "tagwise": "rewrite",  # it includes all of the core
+    "tagwise": "format",  # it includes all of the core
 }
 
 # The fast paths' steps and the builder's stack are valid only under rules that these folders keep.

@@ -1,8 +1,8 @@
-#include "tagwise/io/csv.h"
-
+/* CSV fields: quoting, and guarding against text that a spreadsheet would run as a formula. */
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "tagwise/format.h"
 
 /* What may stand among the digits of a number without making it a calculation or a reference. */
 static bool is_number_mark(uint32_t c)

@@ -1,8 +1,8 @@
-#include "tagwise/io/json.h"
-
+/* JSON strings, escaped eight bytes at a time. */
 #include "base/buffer.h"
 #include "base/bytes.h"
 #include "base/utf8.h"
+#include "tagwise/format.h"
 
 enum {
     LONGEST_ESCAPE = 6, /* \u001b */
@@ -42,7 +42,7 @@ TW_INLINE const char *escape_block(tw_buffer *out, const char *at, const char *s
     char *to = out->data + out->len;
     while (at < stop) {
         uint64_t word = tw_load_up_to_8(at, (size_t)(stop - at));
-        uint64_t special = special_bytes(word); /* as the padding is */
+        uint64_t special = special_bytes(word); /* the padding counts as special */
         tw_store64(to, word);
         if (!special) {
             at += 8;
