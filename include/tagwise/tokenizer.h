@@ -140,6 +140,9 @@ typedef enum tw_cdata {
 /* It may be called for each token of a batch: `<![CDATA[` is only read once all are taken. */
 TW_API void tw_tokenizer_set_cdata(tw_tokenizer *tokenizer, tw_cdata cdata);
 
+/* The state in which the content of an HTML element is read, for the `tag` of its start tag. */
+TW_API tw_state tw_content_state(uint8_t tag, bool scripting);
+
 /* The HTML elements whose content is RCDATA, and raw text; each list ends with NULL. `script` and
  * `plaintext` have states of their own, and `noscript` is raw text only with scripting. */
 TW_API const char *const *tw_rcdata_elements(void);

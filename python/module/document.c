@@ -3,7 +3,6 @@
 
 #include "str.h"
 #include "token.h"
-#include "tree/document.h"
 
 static void document_dealloc(PyObject *self)
 {
@@ -12,23 +11,13 @@ static void document_dealloc(PyObject *self)
     for (int style = 0; style < PY_TEXT_STYLES; style++)
         if (document->text_caches[style].core)
             tw_text_cache_free(document->text_caches[style].core);
-    if (document->tree->nodes.count > MANY_NODES)
-        py_clear_selector_cache(); /* each may hold notes on every node */
-    py_free_tree(document->tree, document->source->text.len);
+    if (tw_document_node_count(document->tree) > MANY_NODES)
+        py_clear_selector_cache(); /* each query may have cached a result for every node */
+    py_keep_tree(document->tree, document->source->text.len);
     Py_DECREF(document->source);
     Py_XDECREF(document->context);
     Py_XDECREF(document->errors);
     PyObject_Free(self);
-}
-
-tw_parser_options py_options_of(const py_document *document)
-{
-    tw_parser_options options = tw_parser_defaults();
-    options.scripting = tw_document_scripting(document->tree);
-    options.max_input_bytes = document->max_input_bytes;
-    options.max_depth = document->max_depth;
-    options.max_copied_nodes = document->max_copied_nodes;
-    return options;
 }
 
 /* ---- Properties ---- */
@@ -51,9 +40,7 @@ static PyObject *get_body(PyObject *self, void *Py_UNUSED(closure))
 static PyObject *get_title(PyObject *self, void *Py_UNUSED(closure))
 {
     const tw_document *tree = py_tree_of(self);
-    tw_node node = TW_ROOT;
-    while (node && !tw_is_html(tw_record(tree, node), TW_TAG_TITLE))
-        node = tw_following(tree, node, TW_ROOT);
+    tw_node node = tw_document_title(tree);
     if (!node)
         Py_RETURN_NONE;
     tw_buffer out = py_borrow_buffer();
@@ -83,7 +70,7 @@ static PyObject *get_quirks(PyObject *self, void *Py_UNUSED(closure))
 /* Errors cost nothing unless they are asked for, so finding them takes another parse. */
 static PyObject *find_errors(const py_document *document)
 {
-    tw_parser_options options = py_options_of(document);
+    tw_parser_options options = document->options;
     options.collect_errors = true;
     tw_parser *parser = tw_parser_new(&options);
     PyObject *list = parser ? PyList_New(0) : PyErr_NoMemory();
@@ -192,67 +179,44 @@ static PyObject *create_comment(PyObject *self, PyObject *data)
 static PyObject *document_copy(PyObject *self, PyObject *Py_UNUSED(argument))
 {
     py_document *document = py_document_of(self);
-    tw_parser_options options = py_options_of(document);
-    py_document *copy = py_parse(document->source, document->context, &options);
+    py_document *copy = py_parse(document->source, document->context, &document->options);
     if (!copy || !document->is_edited)
         return (PyObject *)copy;
 
     py_begin_edit(copy);
-    for (tw_node child; (child = tw_node_first_child(copy->tree, TW_ROOT));)
+    tw_node root = py_id_of(self);
+    for (tw_node child; (child = tw_node_first_child(copy->tree, root));)
         tw_node_remove(copy->tree, child);
     tw_node fragment;
-    tw_status status = tw_node_copy(copy->tree, document->tree, TW_ROOT, &fragment);
+    tw_status status = tw_node_copy(copy->tree, document->tree, root, &fragment);
     if (status == TW_OK)
-        status = tw_node_insert(copy->tree, TW_ROOT, fragment, TW_NO_NODE);
+        status = tw_node_insert(copy->tree, root, fragment, TW_NO_NODE);
     if (status == TW_OK)
         return (PyObject *)copy;
     Py_DECREF(copy);
     return py_raise(status, NULL);
 }
 
-/* The markup of an edited tree, provided that parsing it gives the same again. */
-static PyObject *lasting_markup(PyObject *self)
-{
-    const py_document *document = py_document_of(self);
-    tw_parser_options options = py_options_of(document);
-    PyObject *markup = py_get_html(self, NULL);
-    py_source *source = markup ? py_source_from(markup, NULL) : NULL;
-    py_document *again = source ? py_parse(source, document->context, &options) : NULL;
-    PyObject *markup_again = again ? py_get_html((PyObject *)again, NULL) : NULL;
-    if (markup_again && PyUnicode_Compare(markup, markup_again) != 0)
-        PyErr_SetString(PyExc_ValueError, "the edited document cannot be pickled, since its "
-                                          "markup would read back as another tree");
-    if (PyErr_Occurred())
-        Py_CLEAR(markup);
-    Py_XDECREF(markup_again);
-    Py_XDECREF(again);
-    Py_XDECREF(source);
-    return markup;
-}
-
-/* A pickle is a call of parse() or parse_fragment(), so loading one trusts nothing in it. */
+/* Hands what it takes to parse the document again to _reduce_document() in __init__.py. */
 static PyObject *document_reduce(PyObject *self, PyObject *Py_UNUSED(none))
 {
     const py_document *document = py_document_of(self);
     const py_source *source = document->source;
-    tw_parser_options options = py_options_of(document);
-    PyObject *input = document->is_edited ? lasting_markup(self) : Py_NewRef(source->original);
-    PyObject *module = input ? PyImport_ImportModule("tagwise") : NULL;
-    PyObject *restore = module ? PyObject_GetAttrString(module, "_restore_document") : NULL;
-    Py_XDECREF(module);
+    const tw_parser_options *options = &document->options;
+    PyObject *package = PyImport_ImportModule("tagwise");
     PyObject *result =
-        restore ? Py_BuildValue("O(OO{sz sO sK sK sK})", restore, input,
-                                document->context ? document->context : Py_None, "encoding",
-                                source->evidence == TW_EVIDENCE_CALLER
-                                    ? tw_encoding_name(source->encoding)
-                                    : NULL,
-                                "scripting", options.scripting ? Py_True : Py_False,
-                                "max_input_bytes", (unsigned long long)options.max_input_bytes,
-                                "max_depth", (unsigned long long)options.max_depth,
-                                "max_copied_nodes", (unsigned long long)options.max_copied_nodes)
-                : NULL;
-    Py_XDECREF(restore);
-    Py_XDECREF(input);
+        !package ? NULL
+                 : PyObject_CallMethod(
+                       package, "_reduce_document", "OO{sz sO sK sK sK}",
+                       document->is_edited ? self : source->original,
+                       document->context ? document->context : Py_None, "encoding",
+                       source->evidence == TW_EVIDENCE_CALLER ? tw_encoding_name(source->encoding)
+                                                              : NULL,
+                       "scripting", options->scripting ? Py_True : Py_False, "max_input_bytes",
+                       (unsigned long long)options->max_input_bytes, "max_depth",
+                       (unsigned long long)options->max_depth, "max_copied_nodes",
+                       (unsigned long long)options->max_copied_nodes);
+    Py_XDECREF(package);
     return result;
 }
 
@@ -282,7 +246,8 @@ static PyGetSetDef properties[] = {
     {"encoding", get_encoding, NULL,
      "The standard's name for the encoding that bytes were read in. None for a str."},
     {"encoding_evidence", get_encoding_evidence, NULL,
-     "What settled it: 'bom', 'caller', 'meta' or 'xml-declaration'. None if nothing named one."},
+     "Where the encoding came from: 'bom', 'caller', 'meta' or 'xml-declaration'. None if it was "
+     "guessed."},
     {"quirks", get_quirks, NULL, "'no-quirks', 'limited-quirks' or 'quirks'."},
     {"errors", get_errors, NULL, "A new list of the source's parse errors, in order."},
     {0},

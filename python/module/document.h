@@ -2,13 +2,13 @@
 #ifndef TW_PYTHON_DOCUMENT_H
 #define TW_PYTHON_DOCUMENT_H
 
-#include "source.h"
+#include "pool.h"
 
 #include <stdatomic.h>
 
 typedef struct py_document py_document;
 
-/* The core never frees a node before its document, so the number stays good through any edit. */
+/* The core never frees a node before its document, so `id` stays valid through any edit. */
 typedef struct py_node {
     PyObject ob_base;
     py_document *document; /* a reference, except in the document itself */
@@ -51,19 +51,18 @@ struct py_document {
     uint64_t revision;
     bool is_edited;
     tw_node parsed_count; /* nodes from this number on were added by edits */
-    tw_node marker;       /* holds a place during an edit */
 
     /* The tree may be read while the GIL is held, or by a thread that is counted here. */
     atomic_uint readers;
-    unsigned forks; /* of the process, when they were counted */
+    unsigned forks; /* how often the process had forked when they were counted */
     unsigned waiting_edits;
 
     unsigned text_readings;
     py_text_cache text_caches[PY_TEXT_STYLES];
 
-    /* What it takes to parse the source again, for the errors or for a pickle. */
+    /* These are needed to parse the source again, for the errors or for a pickle. */
     PyObject *context; /* a str, or NULL unless it is a fragment */
-    size_t max_input_bytes, max_depth, max_copied_nodes;
+    tw_parser_options options;
     PyObject *errors; /* a tuple, once asked for */
 };
 
@@ -75,26 +74,15 @@ static inline bool py_is_node(PyObject *object)
     return Py_IS_TYPE(object, &py_node_type) || Py_IS_TYPE(object, &py_document_type);
 }
 
-/* Parses with the GIL released. `context` is a str for a fragment, and otherwise NULL. Of the
- * options it takes scripting and the three limits. */
+/* Parses with the GIL released. `context` is a str for a fragment, and otherwise NULL. */
 py_document *py_parse(py_source *source, PyObject *context, const tw_parser_options *options);
 
-/* Whether they agree in what PY_PARSE_KEYWORDS set. */
-bool py_parse_alike(const tw_parser_options *a, const tw_parser_options *b);
-
-/* An idle or a new parser for documents, or NULL with no exception; and the way back. */
-tw_parser *py_take_parser(const tw_parser_options *options);
-void py_keep_parser(tw_parser *parser, const tw_parser_options *options);
-
-/* Between these a node's tree cannot change, and for a large node the GIL is released. */
+/* The node's tree cannot change between these calls. For a large node they release the GIL. */
 PyThreadState *py_begin_reading(const py_node *node);
 void py_end_reading(const py_node *node, PyThreadState *thread);
 
 /* Sets a parser's context from the argument of that name. */
 bool py_set_context(tw_parser *parser, PyObject *context);
-
-/* Frees a tree that was parsed from that many bytes, or keeps its memory for another. */
-void py_free_tree(tw_document *tree, size_t input_len);
 
 uint64_t py_next_revision(void);
 
@@ -108,7 +96,7 @@ typedef struct py_selector {
     PyObject *text; /* exactly a str */
     tw_selector *compiled;
     tw_query *query;   /* used only while the GIL is held */
-    uint64_t revision; /* of the document that `query` knows about */
+    uint64_t revision; /* of the document that `query` was last used on */
 } py_selector;
 
 /* From a Selector, or from a str through a cache. Raises SelectorError or TypeError. */

@@ -1,10 +1,8 @@
 /* decode() and escape().
  *
- * References are few, so decode() copies the str around them as it is stored: a round trip through
- * UTF-8 would take longer than the job. The core says where each ends and what it stands for. */
+ * The core decodes each reference, and this file copies the characters between them. Converting the
+ * whole str to UTF-8 and back would take longer than the job itself. */
 #include "base/buffer.h"
-#include "base/utf8.h"
-#include "entities/reference.h"
 #include "str.h"
 
 typedef struct characters {
@@ -48,7 +46,7 @@ TW_INLINE size_t find_ampersand(characters text, size_t at)
     return text.len;
 }
 
-/* As bytes, all that could belong to the reference at `at`. */
+/* The characters that could belong to the reference at `at`, as bytes. */
 TW_INLINE tw_string candidate_at(characters text, size_t at, tw_buffer *scratch)
 {
     if (text.kind == PyUnicode_1BYTE_KIND)
@@ -62,22 +60,20 @@ TW_INLINE tw_string candidate_at(characters text, size_t at, tw_buffer *scratch)
 }
 
 /* Appends a replacement for each reference. */
-TW_INLINE void find_references(characters text, tw_context context, tw_buffer *replacements)
+TW_INLINE void find_references(characters text, tw_context context, bool (*omit)(uint32_t),
+                               tw_buffer *replacements)
 {
     tw_buffer scratch = {0};
     for (size_t at = 0; (at = find_ampersand(text, at)) < text.len;) {
-        char decoded[8];
-        tw_reference reference =
-            tw_consume_reference(candidate_at(text, at, &scratch), context, decoded, NULL, 0);
-        replacement found = {.start = at, .end = at + reference.consumed};
-        at = found.end;
-        if (reference.consumed == 1)
+        tw_string markup = candidate_at(text, at, &scratch);
+        tw_decoded_reference reference = tw_decode_reference(markup.data, markup.len, context);
+        replacement found = {.start = at, .end = at + reference.len};
+        at += tw_max(reference.len, 1);
+        if (reference.len == 0)
             continue;
-        for (size_t i = 0; i < reference.written && found.count < 2;) {
-            tw_utf8_char c = tw_utf8_decode(decoded + i, reference.written - i);
-            found.code_points[found.count++] = c.code_point;
-            i += c.len;
-        }
+        for (size_t i = 0; i < 2 && reference.code_points[i]; i++)
+            if (!omit || !omit(reference.code_points[i]))
+                found.code_points[found.count++] = reference.code_points[i];
         tw_put(replacements, (tw_string){(const char *)&found, sizeof found});
     }
     if (scratch.status != TW_OK)
@@ -118,24 +114,32 @@ static PyObject *replace(PyObject *string, const replacement *list, size_t count
     return result;
 }
 
-static PyObject *decode_string(PyObject *string, tw_context context)
+PyObject *py_decode_references(PyObject *string, tw_context context, bool (*omit)(uint32_t))
 {
     characters text = characters_of(string);
     if (!memchr(text.data, '&', text.len * text.kind))
         return PyUnicode_FromObject(string);
     tw_buffer found = py_borrow_buffer();
-    if (text.kind == PyUnicode_1BYTE_KIND)
-        find_references((characters){PyUnicode_1BYTE_KIND, text.data, text.len}, context, &found);
+    if (text.kind == PyUnicode_1BYTE_KIND) /* a constant lets the compiler specialize the loop */
+        find_references((characters){PyUnicode_1BYTE_KIND, text.data, text.len}, context, omit,
+                        &found);
     else if (text.kind == PyUnicode_2BYTE_KIND)
-        find_references((characters){PyUnicode_2BYTE_KIND, text.data, text.len}, context, &found);
+        find_references((characters){PyUnicode_2BYTE_KIND, text.data, text.len}, context, omit,
+                        &found);
     else
-        find_references((characters){PyUnicode_4BYTE_KIND, text.data, text.len}, context, &found);
+        find_references((characters){PyUnicode_4BYTE_KIND, text.data, text.len}, context, omit,
+                        &found);
     PyObject *result = found.status != TW_OK ? PyErr_NoMemory()
                        : found.len == 0      ? PyUnicode_FromObject(string)
                                              : replace(string, (const void *)found.data,
                                                        found.len / sizeof(replacement));
     py_return_buffer(&found);
     return result;
+}
+
+static PyObject *decode_string(PyObject *string, tw_context context)
+{
+    return py_decode_references(string, context, NULL);
 }
 
 /* ---- Escaping ---- */

@@ -2,7 +2,7 @@
  *
  * Threads that parse one page after another each hold the GIL for a microsecond or so between
  * pages. One that asks for it just then is put to sleep, and waking it takes longer than parsing a
- * small page. So they take turns here first, spinning briefly. This is only a hint: the GIL itself
+ * small page. So a thread first spins briefly on a flag. This is only a hint: the GIL itself
  * is still taken in the usual way. */
 #include "module.h"
 

@@ -2,6 +2,7 @@
  * a parser can also inherit from `list` or any other built-in type. */
 #include "html_parser.h"
 
+#include "pool.h"
 #include "str.h"
 
 /* ---- Text ---- */
@@ -27,7 +28,7 @@ static bool enqueue(py_event_reader *reader, PyObject *value)
     return reader->queued != NULL;
 }
 
-/* Makes the text of the last start tag, as it is asked for or about to be dropped. */
+/* Makes a str of the last start tag, when it is asked for or its input is about to be dropped. */
 static bool keep_start_tag_text(py_event_reader *reader)
 {
     tw_span span = reader->start_tag;
@@ -83,40 +84,16 @@ static bool take_queued(py_event_reader *reader)
 
 /* ---- Reading ---- */
 
-/* Programs tend to make a parser for each short text. */
-static tw_tokenizer *spare_tokenizer;
+/* Programs tend to make a parser for each short text, so an idle one holds no tokenizer. */
+static tw_tokenizer_options tokenizer_options;
 
 static bool acquire_tokenizer(py_event_reader *reader)
 {
-    if (reader->tokenizer)
-        return true;
-    reader->tokenized = PY_NOWHERE;
-    reader->tokenizer = spare_tokenizer;
-    spare_tokenizer = NULL;
-    if (reader->tokenizer)
-        return true;
-
-    tw_tokenizer_options options = tw_tokenizer_defaults();
-    options.auto_content_state = false;
-    options.keep_repeated_attributes = true;
-    options.keep_bom = true; /* an outline has none to look for */
-    reader->tokenizer = tw_tokenizer_new(&options);
     if (!reader->tokenizer) {
-        PyErr_NoMemory();
-        return false;
+        reader->tokenized = PY_NOWHERE;
+        reader->tokenizer = py_take_tokenizer(&tokenizer_options);
     }
-    return true;
-}
-
-/* `longest` is the most that it may have had to hold. */
-static void release_tokenizer(py_event_reader *reader, size_t longest)
-{
-    enum { LONGEST_FOR_A_SPARE = 1 << 16 };
-    if (spare_tokenizer || longest > LONGEST_FOR_A_SPARE)
-        tw_tokenizer_free(reader->tokenizer);
-    else
-        spare_tokenizer = reader->tokenizer;
-    reader->tokenizer = NULL;
+    return reader->tokenizer || PyErr_NoMemory();
 }
 
 static bool read_once(py_event_reader *reader, PyObject *parser)
@@ -138,12 +115,14 @@ static bool read_once(py_event_reader *reader, PyObject *parser)
     if (ok)
         reader->finished = reader->at;
     ok = ok && (len <= LONGEST_KEPT || drop_finished(reader));
-    if (!ok || reader->at == reader->input.len)
-        release_tokenizer(reader, len);
+    if (!ok || reader->at == reader->input.len) {
+        py_keep_tokenizer(reader->tokenizer, &tokenizer_options, len);
+        reader->tokenizer = NULL;
+    }
     return ok;
 }
 
-/* Serves the requests, unless a call further out is already doing so. */
+/* Reads the queued text, unless an outer call is already reading and will get to it. */
 static PyObject *read_requested(py_event_reader *reader, PyObject *parser)
 {
     if (reader->is_reading)
@@ -325,7 +304,7 @@ static PyMethodDef reader_methods[] = {
             (void *)offsetof(py_event_reader, member)                                              \
     }
 
-/* NOLINTBEGIN(performance-no-int-to-ptr): a closure is the only room that the table has */
+/* NOLINTBEGIN(performance-no-int-to-ptr): the closure carries the offset of a member */
 static PyGetSetDef reader_attributes[] = {
     {"rawdata", (getter)get_rawdata, (setter)set_rawdata, NULL, NULL},
     FIELD("lineno", position, input.line),
@@ -356,6 +335,10 @@ static PyTypeObject reader_type = {
 
 bool py_add_html_parser(PyObject *module)
 {
+    tokenizer_options = tw_tokenizer_defaults();
+    tokenizer_options.auto_content_state = false;
+    tokenizer_options.keep_repeated_attributes = true;
+    tokenizer_options.keep_bom = true; /* ASCII has none to look for */
     no_tag_yet = PyUnicode_FromString("???");
     return no_tag_yet && py_prepare_events() && PyModule_AddType(module, &reader_type) == 0;
 }

@@ -1,7 +1,7 @@
 /* The engine of tagwise.HTMLParser: it turns text into calls of a parser's handle_* methods.
  *
  * A callback may do anything to its parser. Memory stays safe because only the outermost feed() or
- * close() touches the input and the tokenizer: calls from inside it leave requests. */
+ * close() touches the input and the tokenizer: a nested call only queues a request. */
 #ifndef TW_PYTHON_HTML_PARSER_H
 #define TW_PYTHON_HTML_PARSER_H
 
@@ -40,7 +40,7 @@ typedef struct py_event_reader {
     size_t origin;           /* the index of its offset 0; it wraps round as text is dropped */
     size_t tokenized;        /* the end of its last token */
     size_t fed;
-    bool is_drained; /* it wants more, and borrows nothing */
+    bool is_drained; /* it needs more input, and no longer points into the text */
 
     /* Each is exactly a str, or NULL for None. */
     PyObject *last_tag;
@@ -52,14 +52,14 @@ typedef struct py_event_reader {
     bool is_reading;
     bool is_closing;
 
-    /* Requests. */
+    /* Requests from nested calls. */
     PyObject *queued; /* text to append */
     bool wants_close;
     bool is_abandoned; /* drop the input, and report no more of it */
 } py_event_reader;
 
-/* Reports all that is certain of the input, or all of it if `is_closing`. Also false, but with no
- * exception, once the input is abandoned. */
+/* Reports the events that more input cannot change, or all of them if `is_closing`. It returns
+ * false without an exception if a callback abandoned the input. */
 bool py_report_events(py_event_reader *reader, PyObject *parser);
 
 /* Makes the names that py_report_events() looks up. */

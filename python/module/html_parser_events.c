@@ -12,6 +12,7 @@ enum { CONVERT_CHARREFS = PY_HOOK_COUNT, ENTER_ELEMENT, CLEAR_CDATA_MODE, NAME_C
 
 static PyObject *names[NAME_COUNT];
 static PyObject *default_hooks[PY_HOOK_COUNT];
+static bool has_text_content[UINT8_MAX + 1]; /* by tag number */
 
 bool py_prepare_events(void)
 {
@@ -31,6 +32,8 @@ bool py_prepare_events(void)
         [CONVERT_CHARREFS] = "convert_charrefs",
         [ENTER_ELEMENT] = "_HTMLParser__enter_element",
         [CLEAR_CDATA_MODE] = "clear_cdata_mode"};
+    for (int tag = 0; tag <= UINT8_MAX; tag++)
+        has_text_content[tag] = tw_content_state((uint8_t)tag, true) != TW_STATE_DATA;
     return py_intern_all(spellings, NAME_COUNT, names);
 }
 
@@ -50,8 +53,9 @@ typedef struct reporter {
     py_event_reader *reader;
     const py_input *input;
     PyObject *parser;
-    /* Sets of hooks. A replaced callback is looked up as it is called, so that set never goes
-     * stale in a way that matters. The other forgets callbacks whenever Python code runs. */
+    /* Bit sets of the hooks that are known to be overridden, and known not to be. An overridden
+     * callback is looked up at each call, so a stale bit in `replaced` is harmless. The callbacks'
+     * bits in `untouched` are cleared whenever Python code runs. */
     unsigned replaced;
     unsigned untouched;
     bool is_waiting; /* for more input */
@@ -180,7 +184,7 @@ static bool may_end_inside_reference(const py_input *input, size_t from)
     enum { LONGEST_REFERENCE = 34 };
     size_t first = input->len - tw_min(input->len - from, LONGEST_REFERENCE);
     for (size_t at = input->len; at-- > first;) {
-        char c = input->outline[at];
+        char c = input->ascii[at];
         if (c == '&' || c == ';' || tw_is_space(c))
             return c == '&';
     }
@@ -252,7 +256,7 @@ static bool is_end_tag_of(const py_input *input, size_t at, PyObject *element)
     return tw_is_space(after) || after == '/' || after == '>';
 }
 
-/* Reports the content of `raw_element` in one piece, once its end is in sight. */
+/* Reports the content of `raw_element` in one piece, once its end tag has arrived. */
 static bool report_raw_text(reporter *r)
 {
     py_event_reader *reader = r->reader;
@@ -305,7 +309,7 @@ static PyObject *attribute_value(const reporter *r, const tw_attribute *attribut
     size_t from = index_of(r, attribute->value_span.start);
     size_t to = index_of(r, attribute->value_span.end);
     bool is_as_written =
-        attribute->value.data == r->input->outline + from && attribute->value.len == to - from;
+        attribute->value.data == r->input->ascii + from && attribute->value.len == to - from;
     return is_as_written ? py_input_slice(r->input, from, to)
                          : py_input_decode(r->input, from, to, TW_IN_ATTRIBUTE);
 }
@@ -353,13 +357,13 @@ static bool call_with_attributes(reporter *r, py_hook hook, PyObject *name, cons
 static PyObject *tag_name(const reporter *r, const tw_token *tag)
 {
     size_t from = r->reader->at + (tag->type == TW_TOKEN_END_TAG ? strlen("</") : strlen("<"));
-    return tag->tag ? py_tag_name(tag->tag, tag->name) : py_input_name(r->input, from, tag->name);
+    return tag->tag ? Py_NewRef(py_tag_names[tag->tag]) : py_input_name(r->input, from, tag->name);
 }
 
 static bool may_hold_raw_text(reporter *r, const tw_token *tag)
 {
-    return tw_tag_traits[tag->tag] & TW_TRAIT_TEXT_CONTENT ||
-           is_replaced(r, PY_CDATA_CONTENT_ELEMENTS) || is_replaced(r, PY_RCDATA_CONTENT_ELEMENTS);
+    return has_text_content[tag->tag] || is_replaced(r, PY_CDATA_CONTENT_ELEMENTS) ||
+           is_replaced(r, PY_RCDATA_CONTENT_ELEMENTS);
 }
 
 static bool call_for_start_tag(reporter *r, PyObject *name, const tw_token *tag)
@@ -424,7 +428,7 @@ static bool report_comment(reporter *r, const tw_token *comment, size_t end)
 /* For what opens with two characters, and ends at the first `>` or with the input. */
 static bool report_bracketed(reporter *r, py_hook hook, size_t end)
 {
-    return report(r, hook, r->reader->at + 2, end - (r->input->outline[end - 1] == '>'), end);
+    return report(r, hook, r->reader->at + 2, end - (r->input->ascii[end - 1] == '>'), end);
 }
 
 /* The standard emits nothing for a tag or processing instruction that is cut off. */
@@ -476,14 +480,14 @@ static void feed_tokenizer(py_event_reader *reader)
         return;
     }
     const py_input *input = &reader->input;
-    tw_tokenizer_feed(reader->tokenizer, input->outline + reader->fed, input->len - reader->fed);
+    tw_tokenizer_feed(reader->tokenizer, input->ascii + reader->fed, input->len - reader->fed);
     if (reader->is_closing)
         tw_tokenizer_finish(reader->tokenizer);
     reader->fed = input->len;
     reader->is_drained = false;
 }
 
-/* Reports at least one token, and goes on while the tokenizer's reading is the right one. */
+/* Reports at least one token, and goes on while html.parser would read the input the same way. */
 static bool report_tokens(reporter *r)
 {
     py_event_reader *reader = r->reader;

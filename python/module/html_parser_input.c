@@ -2,25 +2,24 @@
 
 #include "base/ascii.h"
 #include "base/utf8.h"
-#include "entities/reference.h"
 #include "str.h"
 
-/* ---- The outline ---- */
+/* ---- The ASCII copy ---- */
 
 /* Compilers turn this loop into vector instructions. */
 TW_INLINE void narrow(int kind, const void *restrict characters, size_t count, char *restrict out)
 {
     for (size_t i = 0; i < count; i++) {
         Py_UCS4 c = PyUnicode_READ(kind, characters, i);
-        out[i] = (char)(c < PY_OUTLINE_OTHER ? c : PY_OUTLINE_OTHER);
+        out[i] = (char)(c < PY_NOT_ASCII ? c : PY_NOT_ASCII);
     }
 }
 
-/* Brings the outline up to date with a text that is new, or has grown. */
-static bool extend_outline(py_input *input)
+/* Brings the copy up to date with a text that is new, or has grown. */
+static bool extend_ascii(py_input *input)
 {
     input->len = (size_t)PyUnicode_GET_LENGTH(input->text);
-    input->outline = PyUnicode_DATA(input->text);
+    input->ascii = PyUnicode_DATA(input->text);
     if (PyUnicode_IS_ASCII(input->text))
         return true;
 
@@ -34,7 +33,7 @@ static bool extend_outline(py_input *input)
         return false;
     }
     int kind = (int)PyUnicode_KIND(input->text);
-    const char *characters = input->outline + out->len * kind;
+    const char *characters = input->ascii + out->len * kind;
     if (kind == PyUnicode_1BYTE_KIND)
         narrow(PyUnicode_1BYTE_KIND, characters, count, out->data + out->len);
     else if (kind == PyUnicode_2BYTE_KIND)
@@ -42,7 +41,7 @@ static bool extend_outline(py_input *input)
     else
         narrow(PyUnicode_4BYTE_KIND, characters, count, out->data + out->len);
     out->len = input->len;
-    input->outline = out->data;
+    input->ascii = out->data;
     return true;
 }
 
@@ -61,7 +60,7 @@ bool py_input_append(py_input *input, PyObject *more)
     else
         input->text = more;
     if (input->text)
-        return extend_outline(input);
+        return extend_ascii(input);
     py_input_clear(input);
     return false;
 }
@@ -105,9 +104,9 @@ void py_input_count_to(py_input *input, size_t index)
     if (index <= input->counted)
         return;
     size_t line_start = input->counted;
-    size_t lines = count_line_feeds(input->outline + line_start, index - line_start);
+    size_t lines = count_line_feeds(input->ascii + line_start, index - line_start);
     if (lines > 0) {
-        for (line_start = index; input->outline[line_start - 1] != '\n';)
+        for (line_start = index; input->ascii[line_start - 1] != '\n';)
             line_start--;
         input->line = wrapping_add(input->line, lines);
         input->column = 0;
@@ -126,43 +125,17 @@ static bool is_left_out(uint32_t c)
 
 PyObject *py_input_decode(const py_input *input, size_t from, size_t to, tw_context context)
 {
-    enum { SHORT_TEXT = 512, MOST_BYTES_OF_A_REFERENCE = 8 };
-    /* No reference stands for more characters than it is written with. */
-    Py_UCS4 on_stack[SHORT_TEXT];
-    Py_UCS4 *decoded = to - from <= SHORT_TEXT ? on_stack : PyMem_New(Py_UCS4, to - from);
-    if (!decoded)
-        return PyErr_NoMemory();
-
-    int kind = (int)PyUnicode_KIND(input->text);
-    const void *characters = PyUnicode_DATA(input->text);
-    Py_UCS4 *out = decoded;
-    while (from < to) {
-        for (size_t end = py_input_find(input, '&', from, to); from < end; from++)
-            *out++ = PyUnicode_READ(kind, characters, from);
-        if (from == to)
-            break;
-        char utf8[MOST_BYTES_OF_A_REFERENCE];
-        tw_string rest = {input->outline + from, to - from};
-        tw_reference reference = tw_consume_reference(rest, context, utf8, NULL, 0);
-        for (size_t at = 0; at < reference.written;) {
-            tw_utf8_char character = tw_utf8_decode(utf8 + at, reference.written - at);
-            if (!is_left_out(character.code_point))
-                *out++ = character.code_point;
-            at += character.len;
-        }
-        from += reference.consumed;
-    }
-    PyObject *string = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, decoded, out - decoded);
-    if (decoded != on_stack)
-        PyMem_Free(decoded);
-    return string;
+    PyObject *text = py_input_slice(input, from, to);
+    if (text)
+        Py_SETREF(text, py_decode_references(text, context, is_left_out));
+    return text;
 }
 
 PyObject *py_input_name(const py_input *input, size_t from, tw_string name)
 {
     bool is_ascii = true;
     for (size_t i = 0; i < name.len; i++)
-        is_ascii &= (unsigned char)name.data[i] < PY_OUTLINE_OTHER;
+        is_ascii &= (unsigned char)name.data[i] < PY_NOT_ASCII;
     if (is_ascii)
         return py_name(name);
 

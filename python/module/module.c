@@ -1,4 +1,4 @@
-/* The module's start, its exceptions, and the reading of arguments. */
+/* Module initialization, exceptions and argument parsing. */
 #include "module.h"
 
 PyObject *py_error, *py_limit_error, *py_selector_error;
@@ -155,7 +155,7 @@ static bool (*const parts[])(PyObject *) = {
     py_add_rewrite,
 };
 
-/* The types and caches are the process's, so there is one module, and one interpreter has it. */
+/* The types and caches are global to the process, so only one interpreter can load the module. */
 static PyObject *create_module(PyObject *Py_UNUSED(spec), PyModuleDef *definition)
 {
     static bool is_made;

@@ -1,7 +1,7 @@
 /* What every file of tagwise._core shares.
  *
- * Types are static and the state is global: the GIL guards both. A function that returns a pointer
- * or a bool answers NULL or false with an exception set. Objects come back as new references.
+ * Types are static and the state is global: the GIL guards both. A function that fails returns
+ * NULL or false, with an exception set. Objects are returned as new references.
  *
  * Making a list, tuple or dict can run the garbage collector, and with it any Python code. So no
  * pointer into a document, or into another thing that Python can change, is held across that. */
@@ -70,8 +70,8 @@ typedef struct py_signature {
     const char *names[PY_MOST_PARAMETERS + 1];
 } py_signature;
 
-/* Sorts the arguments of a METH_FASTCALL | METH_KEYWORDS call into `values`, which has a place for
- * each name and starts as all NULL. They are borrowed. */
+/* Puts the arguments of a METH_FASTCALL | METH_KEYWORDS call, borrowed, into `values`. That has an
+ * element for each name, and must start as all NULL. */
 bool py_bind(const py_signature *signature, PyObject *const *args, Py_ssize_t count,
              PyObject *keywords, PyObject **values);
 
@@ -81,6 +81,26 @@ bool py_read_size(PyObject *value, const char *parameter, size_t *result);
 
 /* Fills `names` with interned strings, for looking attributes up. */
 bool py_intern_all(const char *const *spellings, size_t count, PyObject **names);
+
+/* ---- Objects ----
+ *
+ * These take over the references to `item`, `key` and `value`. One that is NULL, because it could
+ * not be made, makes the call fail. */
+
+TW_INLINE bool py_list_add(PyObject *list, PyObject *item)
+{
+    bool ok = item && PyList_Append(list, item) == 0;
+    Py_XDECREF(item);
+    return ok;
+}
+
+TW_INLINE bool py_dict_set(PyObject *dict, PyObject *key, PyObject *value)
+{
+    bool ok = key && value && PyDict_SetItem(dict, key, value) == 0;
+    Py_XDECREF(key);
+    Py_XDECREF(value);
+    return ok;
+}
 
 /* ---- The GIL ---- */
 

@@ -1,10 +1,9 @@
-/* Node: what it is, and where it was written. */
+/* The Node type, with its name, kind and source position. The node_*.c files add the rest. */
 #include "node.h"
 
 #include "base/utf8.h"
 #include "free_list.h"
 #include "str.h"
-#include "tree/document.h"
 
 static py_free_list free_nodes;
 static PyObject *type_names[TW_NODE_FRAGMENT + 1], *namespace_names[TW_NS_MATHML + 1];
@@ -13,7 +12,7 @@ PyObject *py_wrap_node(py_document *document, tw_node id)
 {
     if (id == TW_NO_NODE)
         Py_RETURN_NONE;
-    if (id == TW_ROOT)
+    if (id == tw_document_root(document->tree))
         return Py_NewRef(document);
     py_node *node = py_free_list_take(&free_nodes, &py_node_type);
     if (node) {
@@ -23,14 +22,6 @@ PyObject *py_wrap_node(py_document *document, tw_node id)
     return (PyObject *)node;
 }
 
-bool py_append_node(PyObject *list, py_document *document, tw_node id)
-{
-    PyObject *node = py_wrap_node(document, id);
-    bool ok = node && PyList_Append(list, node) == 0;
-    Py_XDECREF(node);
-    return ok;
-}
-
 static void node_dealloc(PyObject *self)
 {
     enum { MOST_KEPT = 16 * 1024 };
@@ -38,23 +29,18 @@ static void node_dealloc(PyObject *self)
     py_free_list_give(&free_nodes, self, MOST_KEPT);
 }
 
-static const tw_node_record *record_of(PyObject *self)
-{
-    return tw_record(py_tree_of(self), py_id_of(self));
-}
-
-/* ---- What it is ---- */
+/* ---- Kind and name ---- */
 
 static PyObject *get_type(PyObject *self, void *Py_UNUSED(closure))
 {
-    return Py_NewRef(type_names[record_of(self)->type]);
+    return Py_NewRef(type_names[tw_node_type(py_tree_of(self), py_id_of(self))]);
 }
 
 static PyObject *get_name(PyObject *self, void *Py_UNUSED(closure))
 {
-    const tw_node_record *record = record_of(self);
-    if (record->tag && record->ns == TW_NS_HTML)
-        return Py_NewRef(py_tag_names[record->tag]);
+    uint8_t tag = tw_node_tag(py_tree_of(self), py_id_of(self));
+    if (tag && tw_node_namespace(py_tree_of(self), py_id_of(self)) == TW_NS_HTML)
+        return Py_NewRef(py_tag_names[tag]);
     return py_name(tw_node_name(py_tree_of(self), py_id_of(self)));
 }
 
@@ -84,7 +70,7 @@ static PyObject *get_is_hidden(PyObject *self, void *Py_UNUSED(closure))
     return PyBool_FromLong(tw_node_is_hidden(py_tree_of(self), py_id_of(self)));
 }
 
-/* ---- Where it was written ---- */
+/* ---- Source positions ---- */
 
 static bool was_parsed(PyObject *self)
 {
@@ -93,7 +79,7 @@ static bool was_parsed(PyObject *self)
 
 static tw_span span_of(PyObject *self)
 {
-    if (py_id_of(self) == TW_ROOT)
+    if (py_is_root(self))
         return (tw_span){0, py_document_of(self)->source->text.len};
     return tw_node_span(py_tree_of(self), py_id_of(self));
 }
@@ -159,11 +145,11 @@ static PyObject *get_end_tag_span(PyObject *self, void *Py_UNUSED(closure))
 static PyObject *node_repr(PyObject *self)
 {
     enum { LONGEST_DATA = 60 };
-    const tw_node_record *record = record_of(self);
-    PyObject *type = type_names[record->type];
-    if (record->type == TW_NODE_DOCUMENT || record->type == TW_NODE_FRAGMENT)
+    tw_node_kind kind = tw_node_type(py_tree_of(self), py_id_of(self));
+    PyObject *type = type_names[kind];
+    if (kind == TW_NODE_DOCUMENT || kind == TW_NODE_FRAGMENT)
         return PyUnicode_FromFormat("<%U>", type);
-    if (record->type != TW_NODE_TEXT && record->type != TW_NODE_COMMENT) {
+    if (kind != TW_NODE_TEXT && kind != TW_NODE_COMMENT) {
         PyObject *name = get_name(self, NULL);
         PyObject *quoted = name ? PyObject_Repr(name) : NULL; /* for its escapes */
         PyObject *bare =
@@ -181,11 +167,6 @@ static PyObject *node_repr(PyObject *self)
         text ? PyUnicode_FromFormat("<%U %R%s>", type, text, shown < data.len ? "..." : "") : NULL;
     Py_XDECREF(text);
     return result;
-}
-
-static PyObject *node_str(PyObject *self)
-{
-    return py_get_html(self, NULL);
 }
 
 static Py_hash_t node_hash(PyObject *self)
@@ -246,7 +227,7 @@ PyTypeObject py_node_type = {
     .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
     .tp_dealloc = node_dealloc,
     .tp_repr = node_repr,
-    .tp_str = node_str,
+    .tp_str = py_node_html,
     .tp_hash = node_hash,
     .tp_richcompare = node_compare,
     .tp_iter = py_iterate_children,
@@ -257,21 +238,16 @@ PyTypeObject py_node_type = {
     .tp_getset = properties,
 };
 
-/* Takes the reference to `descriptor`. */
-static bool add_descriptor(PyTypeObject *type, const char *name, PyObject *descriptor)
+bool py_extend_node(PyMethodDef *methods, PyGetSetDef *getsets)
 {
-    bool ok = descriptor && PyDict_SetItemString(type->tp_dict, name, descriptor) == 0;
-    Py_XDECREF(descriptor);
-    return ok;
-}
-
-bool py_extend_type(PyTypeObject *type, PyMethodDef *methods, PyGetSetDef *getsets)
-{
+    PyTypeObject *type = &py_node_type;
     bool ok = true;
-    for (; ok && methods && methods->ml_name; methods++)
-        ok = add_descriptor(type, methods->ml_name, PyDescr_NewMethod(type, methods));
+    for (; ok && methods->ml_name; methods++)
+        ok = py_dict_set(type->tp_dict, PyUnicode_InternFromString(methods->ml_name),
+                         PyDescr_NewMethod(type, methods));
     for (; ok && getsets && getsets->name; getsets++)
-        ok = add_descriptor(type, getsets->name, PyDescr_NewGetSet(type, getsets));
+        ok = py_dict_set(type->tp_dict, PyUnicode_InternFromString(getsets->name),
+                         PyDescr_NewGetSet(type, getsets));
     PyType_Modified(type);
     return ok;
 }

@@ -19,32 +19,32 @@ static inline tw_node py_id_of(PyObject *node)
     return ((py_node *)node)->id;
 }
 
-/* Lets each file define its own part of a type that is ready. Either list may be NULL. */
-bool py_extend_type(PyTypeObject *type, PyMethodDef *methods, PyGetSetDef *properties);
+static inline bool py_is_root(PyObject *node)
+{
+    return py_id_of(node) == tw_document_root(py_tree_of(node));
+}
+
+/* Adds methods and properties to Node, so that each file lists its own. `properties` may be NULL.
+ */
+bool py_extend_node(PyMethodDef *methods, PyGetSetDef *properties);
 
 bool py_add_node_navigation(void);
 bool py_add_node_content(void);
 bool py_add_node_attributes(void);
 bool py_add_node_edits(void);
 
-/* Appends a node to a list. It cannot run Python code. */
-bool py_append_node(PyObject *list, py_document *document, tw_node id);
-
-/* Call it before looking at a tree that is about to change, and run no Python code between the two.
- * It waits for the threads that are reading the tree without the GIL. */
+/* Waits for the threads that are reading the tree without the GIL. Call it before an edit first
+ * looks at the tree, and run no Python code until the edit is done. */
 void py_begin_edit(py_document *document);
 
-/* Those that it was parsed with. */
-tw_parser_options py_options_of(const py_document *document);
-
-/* Slots. */
+/* The slots of Node that other files define. */
 PyObject *py_iterate_children(PyObject *self);
-PyObject *py_get_html(PyObject *self, void *closure);
+PyObject *py_node_html(PyObject *self);
 PyObject *py_get_attribute(PyObject *self, PyObject *name);
 int py_set_attribute(PyObject *self, PyObject *name, PyObject *value);
 int py_has_attribute(PyObject *self, PyObject *name);
 
-/* Setters, for the properties of node_content.c. */
+/* The setters in node_edit.c for the properties in node_content.c. */
 int py_set_text(PyObject *self, PyObject *value, void *closure);
 int py_set_data(PyObject *self, PyObject *value, void *closure);
 int py_set_html(PyObject *self, PyObject *value, void *closure);

@@ -4,9 +4,9 @@
 #include "str.h"
 #include "token.h"
 
-/* ---- One ---- */
+/* ---- One attribute ---- */
 
-/* `data` is NULL if there is none. */
+/* Sets `value->data` to NULL if the element has no such attribute. */
 static bool look_up(PyObject *self, PyObject *name, tw_string *value)
 {
     py_utf8 utf8;
@@ -83,10 +83,10 @@ int py_set_attribute(PyObject *self, PyObject *name, PyObject *value)
     return ok ? 0 : -1;
 }
 
-/* ---- All ----
+/* ---- All attributes ----
  *
- * They come as a dict, so that json and pandas take them. It refuses changes, which would not
- * reach the element. */
+ * They come as a subclass of dict, so that json and pandas accept them. It refuses changes, since
+ * those would not reach the element. */
 
 static PyObject *refuse(PyObject *Py_UNUSED(self), PyObject *Py_UNUSED(args),
                         PyObject *Py_UNUSED(keywords))
@@ -144,7 +144,7 @@ static PyObject *get_attributes(PyObject *self, void *Py_UNUSED(closure))
     size_t count = tw_element_attribute_count(tree, py_id_of(self));
     for (size_t i = 0; attributes && i < count; i++) {
         tw_attribute attribute = tw_element_attribute(tree, py_id_of(self), i);
-        if (!py_add_attribute(attributes, &attribute))
+        if (!py_dict_set(attributes, py_name(attribute.name), py_string(attribute.value)))
             Py_CLEAR(attributes);
     }
     return attributes;
@@ -183,6 +183,5 @@ static PyGetSetDef properties[] = {
 bool py_add_node_attributes(void)
 {
     attributes_type.tp_base = &PyDict_Type;
-    return PyType_Ready(&attributes_type) == 0 &&
-           py_extend_type(&py_node_type, methods, properties);
+    return PyType_Ready(&attributes_type) == 0 && py_extend_node(methods, properties);
 }

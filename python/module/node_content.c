@@ -5,7 +5,6 @@
 #include <sched.h>
 
 #include "str.h"
-#include "tree/document.h"
 
 /* ---- Reading without the GIL ---- */
 
@@ -31,12 +30,13 @@ PyThreadState *py_begin_reading(const py_node *node)
 {
     py_document *document = node->document;
     tw_span span = tw_node_span(document->tree, node->id);
-    size_t size = node->id == TW_ROOT     ? document->source->text.len
-                  : span.end > span.start ? (size_t)(span.end - span.start)
-                                          : 0;
+    size_t size = py_is_root((PyObject *)node) ? document->source->text.len
+                  : span.end > span.start      ? (size_t)(span.end - span.start)
+                                               : 0;
     forget_lost_readers(document);
     document->readers++;
-    /* This is quicker than parsing. A waiting edit goes first, or it might never have its turn. */
+    /* Reading is about four times as fast as parsing. Keeping the GIL stops a waiting edit from
+     * starving. */
     return py_release_gil(document->waiting_edits ? 0 : size / 4);
 }
 
@@ -81,15 +81,15 @@ static tw_status write_hidden_text_too(const tw_document *tree, tw_node node, tw
     return tw_node_text(tree, node, &(tw_text_options){.keep_hidden = true}, out);
 }
 
-/* The first few readings of a document are direct. A cache then keeps a loop over nested elements
- * from passing over the same nodes again and again. */
+/* After the first few reads of a document a cache takes over, so that a loop over nested elements
+ * takes linear time. */
 static PyObject *read_text(PyObject *self, py_text_style style)
 {
     enum { DIRECT_READINGS = 4 };
     static writer *const writers[PY_TEXT_STYLES] = {write_visible_text, write_hidden_text_too,
                                                     tw_node_text_content};
     py_document *document = py_document_of(self);
-    if (document->text_readings < DIRECT_READINGS || py_id_of(self) == TW_ROOT) {
+    if (document->text_readings < DIRECT_READINGS || py_is_root(self)) {
         document->text_readings += document->text_readings < DIRECT_READINGS;
         return write_string(self, writers[style]);
     }
@@ -137,9 +137,14 @@ static PyObject *get_data(PyObject *self, void *Py_UNUSED(closure))
 
 /* ---- Markup ---- */
 
-PyObject *py_get_html(PyObject *self, void *Py_UNUSED(closure))
+PyObject *py_node_html(PyObject *self)
 {
     return write_string(self, tw_node_outer_html);
+}
+
+static PyObject *get_html(PyObject *self, void *Py_UNUSED(closure))
+{
+    return py_node_html(self);
 }
 
 static PyObject *get_inner_html(PyObject *self, void *Py_UNUSED(closure))
@@ -158,7 +163,7 @@ static PyMethodDef methods[] = {
      "The same as `text`, or with `keep_hidden`, that of hidden elements too."},
     {"dump", node_dump, METH_NOARGS,
      "dump($self, /)\n--\n\n"
-     "The tree as an outline, in the format of the html5lib tests.\n\n"
+     "The tree as indented lines, in the format of the html5lib tests.\n\n"
      ">>> print(tagwise.parse_fragment('<p id=a>hi').dump(), end='')\n"
      "| <p>\n"
      "|   id=\"a\"\n"
@@ -176,7 +181,7 @@ static PyGetSetDef properties[] = {
      "All the text below it, with whitespace as written. Setting it is as for `text`."},
     {"data", get_data, py_set_data,
      "The content of a text node, comment or processing instruction, or ''. It can be set."},
-    {"html", py_get_html, py_set_html,
+    {"html", get_html, py_set_html,
      "It and its descendants as normalized markup. Setting it replaces the node."},
     {"inner_html", get_inner_html, py_set_inner_html,
      "Its descendants as normalized markup. Setting it replaces them."},
@@ -187,5 +192,5 @@ bool py_add_node_content(void)
 {
     if (pthread_atfork(NULL, NULL, count_fork) != 0)
         return PyErr_NoMemory();
-    return py_extend_type(&py_node_type, methods, properties);
+    return py_extend_node(methods, properties);
 }

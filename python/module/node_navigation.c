@@ -1,20 +1,13 @@
-/* From one node to others: relatives and selectors.
+/* Finding other nodes from a node: relatives and selectors.
  *
- * Whatever gives several nodes gives them as they were at the call, so a loop may edit the tree. */
+ * A result with several nodes is a snapshot, so a loop over it may edit the tree. */
 #include "node.h"
-
-#include "tree/document.h"
 
 typedef tw_node step(const tw_document *tree, tw_node node);
 
-static bool is_element(const tw_document *tree, tw_node node)
-{
-    return tw_record(tree, node)->type == TW_NODE_ELEMENT;
-}
-
 static tw_node element_from(const tw_document *tree, tw_node node, step *next)
 {
-    while (node && !is_element(tree, node))
+    while (node && tw_node_type(tree, node) != TW_NODE_ELEMENT)
         node = next(tree, node);
     return node;
 }
@@ -34,8 +27,7 @@ static tw_node first_element(const tw_document *tree, tw_node node)
     return element_from(tree, tw_node_first_child(tree, node), tw_node_next_sibling);
 }
 
-/* The closure of a property: one step, or a first step and then `next` for as long as it leads
- * somewhere. */
+/* The closure of a property. A list starts with `first`, and repeats `next` until it ends. */
 typedef struct route {
     step *first;
     step *next;
@@ -53,7 +45,7 @@ static PyObject *get_relatives(PyObject *self, void *closure)
     PyObject *list = PyList_New(0);
     const tw_document *tree = py_tree_of(self);
     for (tw_node at = way->first(tree, py_id_of(self)); list && at; at = way->next(tree, at))
-        if (!py_append_node(list, py_document_of(self), at))
+        if (!py_list_add(list, py_wrap_node(py_document_of(self), at)))
             Py_CLEAR(list);
     return list;
 }
@@ -75,7 +67,7 @@ static PyObject *ancestors(PyObject *self, PyObject *Py_UNUSED(none))
 
 /* ---- Descendants ---- */
 
-/* It holds their numbers, and makes each object when its turn comes. */
+/* The iterator stores node numbers, and makes each object only when it is asked for. */
 typedef struct py_node_iterator {
     PyObject ob_base;
     py_document *document;
@@ -117,7 +109,7 @@ static PyObject *descendants(PyObject *self, PyObject *Py_UNUSED(none))
     *iterator = (py_node_iterator){.ob_base = iterator->ob_base,
                                    .document = (py_document *)Py_NewRef(py_document_of(self))};
     tw_node top = py_id_of(self);
-    for (tw_node at = top; (at = tw_following(py_tree_of(self), at, top));) {
+    for (tw_node at = top; (at = tw_node_following(py_tree_of(self), at, top));) {
         if (!TW_ARRAY_PUSH(NULL, &iterator->nodes, at)) {
             Py_DECREF(iterator);
             return PyErr_NoMemory();
@@ -128,8 +120,8 @@ static PyObject *descendants(PyObject *self, PyObject *Py_UNUSED(none))
 
 /* ---- Selectors ---- */
 
-/* A selector keeps what it has learned until it meets another document or an edit, so that a search
- * from each of many nodes takes linear time in all. */
+/* A query keeps its cache until it meets another document or an edit, so that searching from each
+ * of many nodes takes linear time in total. */
 static tw_query *query_for(py_selector *selector, const py_document *document)
 {
     if (!selector->query)
@@ -141,14 +133,38 @@ static tw_query *query_for(py_selector *selector, const py_document *document)
     return selector->query;
 }
 
-/* Sets `*result`, which the caller may have begun. It must not run Python code. */
-typedef tw_status search(PyObject *self, tw_query *query, PyObject **result);
+typedef enum search { FIND_ALL, FIND_FIRST, MATCHES, CLOSEST } search;
 
-static PyObject *run_search(PyObject *self, PyObject *argument, search *run, PyObject *result)
+/* It runs no Python code. For FIND_ALL, `*result` starts as an empty list. */
+TW_INLINE tw_status run_query(PyObject *self, tw_query *query, search kind, PyObject **result)
+{
+    py_document *document = py_document_of(self);
+    tw_node node = py_id_of(self);
+    tw_status status = TW_OK;
+    bool matches = false;
+    if (kind == FIND_ALL) {
+        tw_nodes found;
+        status = tw_query_all(query, node, &found);
+        for (size_t i = 0; i < found.count; i++)
+            if (!py_list_add(*result, py_wrap_node(document, found.items[i])))
+                return TW_NO_MEMORY;
+        return status;
+    }
+    if (kind == FIND_FIRST)
+        status = tw_query_first(query, node, &node);
+    else
+        while (node && (status = tw_query_matches(query, node, &matches)) == TW_OK && !matches &&
+               kind == CLOSEST)
+            node = tw_node_parent(document->tree, node);
+    *result = kind == MATCHES ? PyBool_FromLong(matches) : py_wrap_node(document, node);
+    return status;
+}
+
+TW_INLINE PyObject *run_search(PyObject *self, PyObject *argument, search kind, PyObject *result)
 {
     py_selector *selector = py_selector_from(argument);
     tw_query *query = selector ? query_for(selector, py_document_of(self)) : NULL;
-    tw_status status = query ? run(self, query, &result) : TW_NO_MEMORY;
+    tw_status status = query ? run_query(self, query, kind, &result) : TW_NO_MEMORY;
     if (status != TW_OK) {
         if (selector)
             selector->revision = 0; /* so that the next use clears the failure */
@@ -158,62 +174,25 @@ static PyObject *run_search(PyObject *self, PyObject *argument, search *run, PyO
     return result;
 }
 
-static tw_status find_all(PyObject *self, tw_query *query, PyObject **list)
-{
-    tw_nodes found;
-    tw_status status = tw_query_all(query, py_id_of(self), &found);
-    for (size_t i = 0; i < found.count; i++)
-        if (!py_append_node(*list, py_document_of(self), found.items[i]))
-            return TW_NO_MEMORY;
-    return status;
-}
-
-static tw_status find_first(PyObject *self, tw_query *query, PyObject **result)
-{
-    tw_node found;
-    tw_status status = tw_query_first(query, py_id_of(self), &found);
-    *result = py_wrap_node(py_document_of(self), found);
-    return status;
-}
-
-static tw_status find_whether(PyObject *self, tw_query *query, PyObject **result)
-{
-    bool matches;
-    tw_status status = tw_query_matches(query, py_id_of(self), &matches);
-    *result = PyBool_FromLong(matches);
-    return status;
-}
-
-static tw_status find_closest(PyObject *self, tw_query *query, PyObject **result)
-{
-    bool matches = false;
-    tw_status status = TW_OK;
-    tw_node at = py_id_of(self);
-    while (at && (status = tw_query_matches(query, at, &matches)) == TW_OK && !matches)
-        at = tw_node_parent(py_tree_of(self), at);
-    *result = py_wrap_node(py_document_of(self), at);
-    return status;
-}
-
 static PyObject *node_select(PyObject *self, PyObject *selector)
 {
     PyObject *list = PyList_New(0);
-    return list ? run_search(self, selector, find_all, list) : NULL;
+    return list ? run_search(self, selector, FIND_ALL, list) : NULL;
 }
 
 static PyObject *node_select_one(PyObject *self, PyObject *selector)
 {
-    return run_search(self, selector, find_first, NULL);
+    return run_search(self, selector, FIND_FIRST, NULL);
 }
 
 static PyObject *node_matches(PyObject *self, PyObject *selector)
 {
-    return run_search(self, selector, find_whether, NULL);
+    return run_search(self, selector, MATCHES, NULL);
 }
 
 static PyObject *node_closest(PyObject *self, PyObject *selector)
 {
-    return run_search(self, selector, find_closest, NULL);
+    return run_search(self, selector, CLOSEST, NULL);
 }
 
 static PyObject *node_drop(PyObject *self, PyObject *selector)
@@ -280,5 +259,5 @@ static PyGetSetDef properties[] = {
 
 bool py_add_node_navigation(void)
 {
-    return PyType_Ready(&iterator_type) == 0 && py_extend_type(&py_node_type, methods, properties);
+    return PyType_Ready(&iterator_type) == 0 && py_extend_node(methods, properties);
 }

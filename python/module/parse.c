@@ -1,10 +1,8 @@
-/* parse() and parse_fragment(), and the parsers and trees that they reuse. */
+/* parse() and parse_fragment(). */
 #include "document.h"
 
-#include "spares.h"
 #include "str.h"
 #include "tagwise/io/memory.h"
-#include "tree/document.h"
 
 bool py_read_parse_options(PyObject *const *values, py_parse_options *options)
 {
@@ -19,56 +17,6 @@ bool py_read_parse_options(PyObject *const *values, py_parse_options *options)
               py_read_size(values[4], "max_copied_nodes", &options->parser.max_copied_nodes);
     options->source.scripting = options->parser.scripting;
     return ok;
-}
-
-/* ---- Parsers ---- */
-
-typedef struct kept_parser {
-    tw_parser *parser;
-    tw_parser_options options;
-} kept_parser;
-
-/* One for each thread that is parsing, and for each set of options in use. */
-static kept_parser idle_parsers[16];
-static size_t idle_count;
-
-bool py_parse_alike(const tw_parser_options *a, const tw_parser_options *b)
-{
-    return a->scripting == b->scripting && a->allocator == b->allocator &&
-           a->max_input_bytes == b->max_input_bytes && a->max_depth == b->max_depth &&
-           a->max_copied_nodes == b->max_copied_nodes;
-}
-
-tw_parser *py_take_parser(const tw_parser_options *options)
-{
-    for (size_t i = idle_count; i-- > 0;) {
-        tw_parser *parser = idle_parsers[i].parser;
-        if (py_parse_alike(&idle_parsers[i].options, options)) {
-            if (i < --idle_count)
-                idle_parsers[i] = idle_parsers[idle_count];
-            return parser;
-        }
-    }
-    return tw_parser_new(options);
-}
-
-void py_keep_parser(tw_parser *parser, const tw_parser_options *options)
-{
-    if (idle_count == TW_COUNT_OF(idle_parsers))
-        tw_parser_free(idle_parsers[--idle_count].parser);
-    idle_parsers[idle_count++] = (kept_parser){parser, *options};
-}
-
-/* ---- Trees ---- */
-
-static py_spares spare_trees;
-
-void py_free_tree(tw_document *tree, size_t input_len)
-{
-    size_t bytes = tree->nodes.capacity * sizeof *tree->nodes.items + tree->pool.capacity +
-                   tree->attributes.capacity * sizeof *tree->attributes.items;
-    if (!py_keep_spare(&spare_trees, input_len, (py_spare){tree, bytes}))
-        tw_document_free(tree);
 }
 
 bool py_set_context(tw_parser *parser, PyObject *context)
@@ -94,7 +42,7 @@ static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parse
         tw_parser_free(parser);
         return NULL;
     }
-    tw_document *tree = py_take_spare(&spare_trees, text.len).object;
+    tw_document *tree = py_take_tree(text.len);
 
     PyThreadState *thread = py_release_gil(text.len);
     if (!tree)
@@ -124,33 +72,29 @@ uint64_t py_next_revision(void)
 
 py_document *py_parse(py_source *source, PyObject *context, const tw_parser_options *options)
 {
-    tw_parser_options plain = tw_parser_defaults();
-    plain.allocator = tw_large_page_allocator();
-    plain.scripting = options->scripting;
-    plain.max_input_bytes = options->max_input_bytes;
-    plain.max_depth = options->max_depth;
-    plain.max_copied_nodes = options->max_copied_nodes;
-    tw_document *tree = parse_tree(source->text, context, &plain);
+    tw_parser_options own = *options;
+    own.allocator = tw_large_page_allocator(); /* the allocator of every tree in the pool */
+    tw_document *tree = parse_tree(source->text, context, &own);
     py_document *document = tree ? PyObject_New(py_document, &py_document_type) : NULL;
     if (!document) {
         tw_document_free(tree);
         return NULL;
     }
-    *document = (py_document){.root = {document->root.ob_base, document, TW_ROOT},
+    *document = (py_document){.root = {document->root.ob_base, document, tw_document_root(tree)},
                               .tree = tree,
                               .source = (py_source *)Py_NewRef(source),
                               .revision = py_next_revision(),
-                              .parsed_count = (tw_node)tree->nodes.count,
+                              .parsed_count = (tw_node)tw_document_node_count(tree),
                               .context = context ? PyUnicode_FromObject(context) : NULL,
-                              .max_input_bytes = plain.max_input_bytes,
-                              .max_depth = plain.max_depth,
-                              .max_copied_nodes = plain.max_copied_nodes};
+                              .options = own};
     if (context && !document->context)
         Py_CLEAR(document);
     return document;
 }
 
 /* ---- Functions ---- */
+
+static PyObject *default_context;
 
 static PyObject *parse_object(PyObject *object, PyObject *context, PyObject *const *keywords)
 {
@@ -181,7 +125,7 @@ static PyObject *parse_fragment(PyObject *Py_UNUSED(module), PyObject *const *ar
     PyObject *values[2 + PY_PARSE_KEYWORD_COUNT] = {0};
     if (!py_bind(&signature, args, count, keywords, values))
         return NULL;
-    return parse_object(values[0], values[1] ? values[1] : py_tag_names[TW_TAG_BODY], values + 2);
+    return parse_object(values[0], values[1] ? values[1] : default_context, values + 2);
 }
 
 static PyMethodDef functions[] = {
@@ -189,7 +133,7 @@ static PyMethodDef functions[] = {
      "parse(source, *, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
      "Builds the tree that a browser would, from a str, bytes or a file object.\n\n"
      "`encoding` is the charset that came with some bytes, as in an HTTP header; only a byte\n"
-     "order mark beats it. `scripting` reads `noscript` as text. Past a limit it raises\n"
+     "order mark overrides it. `scripting` reads `noscript` as text. Past a limit it raises\n"
      "LimitError: by default 2 GiB, 100,000 levels, and a million copied nodes.\n\n"
      ">>> tagwise.parse('<title>Tides</title><p>High<p>Low').body.html\n"
      "'<body><p>High</p><p>Low</p></body>'"},
@@ -205,5 +149,6 @@ static PyMethodDef functions[] = {
 
 bool py_add_parse(PyObject *module)
 {
-    return PyModule_AddFunctions(module, functions) == 0;
+    default_context = PyUnicode_InternFromString("body");
+    return default_context && PyModule_AddFunctions(module, functions) == 0;
 }

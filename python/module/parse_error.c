@@ -29,10 +29,8 @@ bool py_append_errors(PyObject *list, const tw_error *errors, size_t count)
         PyObject **code = &codes[errors[i].code];
         if (!*code)
             *code = PyUnicode_InternFromString(tw_error_name(errors[i].code));
-        PyObject *error = make_error(Py_XNewRef(*code), (long long)errors[i].position.line,
-                                     (long long)errors[i].position.column);
-        ok = error && PyList_Append(list, error) == 0;
-        Py_XDECREF(error);
+        ok = py_list_add(list, make_error(Py_XNewRef(*code), (long long)errors[i].position.line,
+                                          (long long)errors[i].position.column));
     }
     return ok;
 }

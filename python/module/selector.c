@@ -1,4 +1,4 @@
-/* Compiled selectors, and the cache that spares a str from being compiled at each use. */
+/* Compiled selectors, and a cache so that a str is not compiled again at each use. */
 #include "document.h"
 
 #include "base/utf8.h"
@@ -37,7 +37,7 @@ static bool compile(py_selector *selector)
     tw_selector_error error = {0};
     tw_status status =
         tw_selector_compile(utf8.text.data, utf8.text.len, NULL, &selector->compiled, &error);
-    /* Only one that needs it is compiled as relative, which changes what `:scope` can match. */
+    /* Relative mode is only a fallback, since it changes what `:scope` can match. */
     if (status == TW_INVALID_ARGUMENT)
         status = tw_selector_compile(utf8.text.data, utf8.text.len,
                                      &(tw_selector_options){.relative = true}, &selector->compiled,
@@ -88,9 +88,8 @@ void py_clear_selector_cache(void)
     PyDict_Clear(cache);
 }
 
-static PyObject *selector_new(PyTypeObject *type, PyObject *args, PyObject *keywords)
+static PyObject *selector_new(PyTypeObject *Py_UNUSED(type), PyObject *args, PyObject *keywords)
 {
-    (void)type;
     static char *names[] = {"text", NULL};
     PyObject *text;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "U:Selector", names, &text))

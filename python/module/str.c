@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "tagwise/io/memory.h"
 
-PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
+PyObject *py_empty_string, *py_tag_names[UINT8_MAX + 1];
 
 enum { LONGEST_SHORT_STRING = 16 };
 
@@ -103,22 +103,12 @@ PyObject *py_name(tw_string name)
     return string;
 }
 
-bool py_add_attribute(PyObject *attributes, const tw_attribute *attribute)
-{
-    PyObject *name = py_name(attribute->name);
-    PyObject *value = name ? py_string(attribute->value) : NULL;
-    bool ok = value && PyDict_SetItem(attributes, name, value) == 0;
-    Py_XDECREF(value);
-    Py_XDECREF(name);
-    return ok;
-}
-
-static tw_buffer spare_buffer;
+static tw_buffer idle_buffer;
 
 tw_buffer py_borrow_buffer(void)
 {
-    tw_buffer buffer = spare_buffer;
-    spare_buffer = (tw_buffer){0};
+    tw_buffer buffer = idle_buffer;
+    idle_buffer = (tw_buffer){0};
     buffer.allocator = tw_large_page_allocator();
     return buffer;
 }
@@ -126,13 +116,13 @@ tw_buffer py_borrow_buffer(void)
 void py_return_buffer(tw_buffer *buffer)
 {
     enum { LARGEST_KEPT = 16 << 20 };
-    if (buffer->capacity > LARGEST_KEPT || buffer->capacity <= spare_buffer.capacity) {
+    if (buffer->capacity > LARGEST_KEPT || buffer->capacity <= idle_buffer.capacity) {
         tw_buffer_free(buffer);
         return;
     }
-    if (spare_buffer.data)
-        tw_buffer_free(&spare_buffer);
-    spare_buffer = (tw_buffer){.data = buffer->data, .capacity = buffer->capacity};
+    if (idle_buffer.data)
+        tw_buffer_free(&idle_buffer);
+    idle_buffer = (tw_buffer){.data = buffer->data, .capacity = buffer->capacity};
     *buffer = (tw_buffer){0};
 }
 
@@ -177,11 +167,9 @@ static PyObject *encode_slices(PyObject *string)
     PyObject *parts = PyList_New(0);
     for (Py_ssize_t at = 0; parts && at < PyUnicode_GET_LENGTH(string); at += SLICE) {
         PyObject *slice = PyUnicode_Substring(string, at, at + SLICE);
-        PyObject *part = slice ? encode_whole(slice) : NULL;
-        if (!part || PyList_Append(parts, part) < 0)
+        if (!slice || !py_list_add(parts, encode_whole(slice)))
             Py_CLEAR(parts);
         Py_XDECREF(slice);
-        Py_XDECREF(part);
     }
     return parts ? PyObject_CallMethod((PyObject *)&PyBytes_Type, "join", "yN", "", parts) : NULL;
 }
@@ -238,20 +226,20 @@ bool py_utf8_name_from(PyObject *value, const char *what, py_utf8 *utf8)
     return false;
 }
 
-bool py_add_strings(PyObject *module)
+bool py_add_strings(PyObject *Py_UNUSED(module))
 {
-    (void)module;
     static PyMethodDef handler = {"replace_surrogates", replace_surrogates, METH_O};
     PyObject *function = PyCFunction_New(&handler, NULL);
     bool is_registered = function && PyCodec_RegisterError(surrogate_handler, function) == 0;
     Py_XDECREF(function);
     if (!is_registered)
         return false;
-    for (int tag = 0; tag < TW_TAG_COUNT; tag++) {
-        py_tag_names[tag] = PyUnicode_InternFromString(tag ? tw_tag_name(tag).data : "");
+    for (int tag = 0; tag <= UINT8_MAX; tag++) {
+        const char *name = tw_known_tag_name((uint8_t)tag);
+        py_tag_names[tag] = PyUnicode_InternFromString(name ? name : "");
         if (!py_tag_names[tag])
             return false;
     }
-    py_empty_string = py_tag_names[TW_TAG_UNKNOWN];
+    py_empty_string = py_tag_names[0];
     return true;
 }

@@ -1,15 +1,13 @@
-/* Between the core's UTF-8 and Python's str. */
+/* Conversions between the core's UTF-8 and Python's str. */
 #ifndef TW_PYTHON_STR_H
 #define TW_PYTHON_STR_H
 
 #include "module.h"
 
-#include "tokenizer/tags.h"
+/* Borrowed: "", and the interned name for each number that a token's `tag` can be, "" for 0. */
+extern PyObject *py_empty_string, *py_tag_names[UINT8_MAX + 1];
 
-/* Borrowed: "", and the interned name of each tw_tag, with "" for TW_TAG_UNKNOWN. */
-extern PyObject *py_empty_string, *py_tag_names[TW_TAG_COUNT];
-
-/* None of the makers can run Python code. Ill-formed UTF-8 becomes U+FFFD. */
+/* Making a str never runs Python code. Ill-formed UTF-8 becomes U+FFFD. */
 PyObject *py_string(tw_string text);
 
 /* None if `data` is NULL. */
@@ -18,19 +16,15 @@ PyObject *py_string_or_none(tw_string text);
 /* For the name of a tag or an attribute: recent ones are shared, with their hashes. */
 PyObject *py_name(tw_string name);
 
-static inline PyObject *py_tag_name(uint8_t tag, tw_string name)
-{
-    return tag ? Py_NewRef(py_tag_names[tag]) : py_name(name);
-}
+/* A copy of a str with its character references decoded. `omit`, if not NULL, says which of the
+ * characters that they stand for to leave out. */
+PyObject *py_decode_references(PyObject *string, tw_context context, bool (*omit)(uint32_t));
 
-/* Adds an attribute's name and value to a dict. */
-bool py_add_attribute(PyObject *attributes, const tw_attribute *attribute);
-
-/* Lends an empty buffer whose memory has been used before. */
+/* Lends an empty buffer, reusing the memory of an earlier one. */
 tw_buffer py_borrow_buffer(void);
 void py_return_buffer(tw_buffer *buffer);
 
-/* Returns the buffer, and gives its contents as a str or raises its failure. */
+/* Calls py_return_buffer(), and gives the contents as a str or raises the buffer's failure. */
 PyObject *py_finish_string(tw_buffer *buffer);
 
 static inline tw_string py_bytes_of(PyObject *bytes)

@@ -1,6 +1,7 @@
 /* Token: a view of some markup, or the fields that a caller or a pickle gave. */
 #include "token.h"
 
+#include "base/ascii.h"
 #include "free_list.h"
 #include "str.h"
 
@@ -25,7 +26,7 @@ typedef enum field {
 
 typedef struct py_token {
     PyObject ob_base;
-    /* The interpreter reads members without a call, and these two are shared strings. */
+    /* These two are members, which the interpreter reads faster than properties. */
     PyObject *type;   /* borrowed */
     PyObject *name;   /* borrowed if the record has a tag number, or it is "" */
     PyObject *origin; /* a source, or a tuple of all the fields */
@@ -37,11 +38,6 @@ static PyObject *type_names[TW_TOKEN_EOF + 1];
 static py_free_list free_tokens;
 
 /* ---- From markup ---- */
-
-const char *py_keep_decoded(py_source *source, tw_string string)
-{
-    return tw_arena_copy(&source->decoded, string.data, string.len);
-}
 
 bool py_check_token_source(const py_source *source)
 {
@@ -78,7 +74,7 @@ static const tw_token *whole_token(const py_source *source, const py_token_recor
     return read_again(&tokenizer, markup_of(source, record));
 }
 
-TW_NOINLINE static PyObject *unusual_name(const py_source *source, const py_token_record *record)
+TW_NOINLINE static PyObject *unnumbered_name(const py_source *source, const py_token_record *record)
 {
     if (record->type == TW_TOKEN_START_TAG || record->type == TW_TOKEN_END_TAG)
         return py_name((tw_string){record->text, record->text_len});
@@ -86,7 +82,7 @@ TW_NOINLINE static PyObject *unusual_name(const py_source *source, const py_toke
     return whole ? py_name(whole->name) : NULL;
 }
 
-TW_INLINE bool has_unusual_name(const py_token_record *record)
+TW_INLINE bool has_unnumbered_name(const py_token_record *record)
 {
     const unsigned named = 1U << TW_TOKEN_START_TAG | 1U << TW_TOKEN_END_TAG |
                            1U << TW_TOKEN_DOCTYPE | 1U << TW_TOKEN_PROCESSING_INSTRUCTION;
@@ -94,15 +90,15 @@ TW_INLINE bool has_unusual_name(const py_token_record *record)
 }
 
 /* The caller adds the reference to `source`. */
-TW_INLINE PyObject *make_token(py_free_list *spares, py_source *source,
+TW_INLINE PyObject *make_token(py_free_list *free_list, py_source *source,
                                const py_token_record *record)
 {
     PyObject *name = py_tag_names[record->tag];
-    if (TW_UNLIKELY(has_unusual_name(record)) && !(name = unusual_name(source, record)))
+    if (TW_UNLIKELY(has_unnumbered_name(record)) && !(name = unnumbered_name(source, record)))
         return NULL;
-    py_token *token = py_free_list_take(spares, &token_type);
+    py_token *token = py_free_list_take(free_list, &token_type);
     if (TW_UNLIKELY(!token)) {
-        if (has_unusual_name(record))
+        if (has_unnumbered_name(record))
             Py_DECREF(name);
         return NULL;
     }
@@ -124,14 +120,14 @@ PyObject *py_token_new(py_source *source, const py_token_record *record)
 bool py_fill_with_tokens(PyObject *list, py_source *source, const py_token_record *records,
                          size_t count)
 {
-    /* The list of spares and the count stay in registers, so no token waits for the last. */
-    py_free_list spares = free_tokens;
+    /* A local copy of the free list stays in registers, and so does the count of references. */
+    py_free_list free_list = free_tokens;
     free_tokens = (py_free_list){0};
     PyObject **items = PySequence_Fast_ITEMS(list);
     size_t made = 0;
-    while (made < count && (items[made] = make_token(&spares, source, &records[made])))
+    while (made < count && (items[made] = make_token(&free_list, source, &records[made])))
         made++;
-    free_tokens = spares;
+    free_tokens = free_list;
     for (size_t i = 0; i < made; i++)
         Py_INCREF(source);
     return made == count;
@@ -141,27 +137,13 @@ static void token_dealloc(PyObject *self)
 {
     enum { MOST_KEPT = 128 * 1024 }; /* 8 MiB: the tokens of a page of a few megabytes */
     py_token *token = (py_token *)self;
-    if (TW_UNLIKELY(has_unusual_name(&token->record)))
+    if (TW_UNLIKELY(has_unnumbered_name(&token->record)))
         Py_DECREF(token->name);
     Py_DECREF(token->origin);
     py_free_list_give(&free_tokens, self, MOST_KEPT);
 }
 
 /* ---- Fields ---- */
-
-static PyObject *read_attributes(const py_source *source, const py_token_record *record)
-{
-    PyObject *attributes = PyDict_New();
-    if (!attributes || !record->has_attributes)
-        return attributes;
-    const tw_token *whole = whole_token(source, record);
-    bool ok = whole != NULL;
-    for (size_t i = 0; ok && i < whole->attribute_count; i++)
-        ok = py_add_attribute(attributes, &whole->attributes[i]);
-    if (!ok)
-        Py_CLEAR(attributes);
-    return attributes;
-}
 
 bool py_add_attribute_span(PyObject *spans, py_source *source, uint64_t base,
                            const tw_attribute *attribute)
@@ -175,27 +157,28 @@ bool py_add_attribute_span(PyObject *spans, py_source *source, uint64_t base,
         at[i] = py_source_offset(source, base + offsets[i]);
         ok = at[i] >= 0;
     }
-    PyObject *span = ok ? Py_BuildValue("LLLL", at[0], at[1], at[2], at[3]) : NULL;
-    ok = span && PyDict_SetItem(spans, name, span) == 0;
-    Py_XDECREF(span);
-    Py_XDECREF(name);
-    return ok;
+    return py_dict_set(spans, name, ok ? Py_BuildValue("LLLL", at[0], at[1], at[2], at[3]) : NULL);
 }
 
-static PyObject *read_attribute_spans(py_source *source, const py_token_record *record)
+/* For ATTRIBUTES and ATTRIBUTE_SPANS. */
+static PyObject *read_attributes(py_source *source, const py_token_record *record, field which)
 {
-    PyObject *spans = PyDict_New();
-    if (!spans || !record->has_attributes)
-        return spans;
-    tw_tokenizer *own = NULL; /* Python code runs meanwhile */
-    const tw_token *whole = read_again(&own, markup_of(source, record));
+    PyObject *dict = PyDict_New();
+    if (!dict || !record->has_attributes)
+        return dict;
+    tw_tokenizer *own = NULL; /* finding spans can run Python code, which may use the shared one */
+    const tw_token *whole = which == ATTRIBUTES ? whole_token(source, record)
+                                                : read_again(&own, markup_of(source, record));
     bool ok = whole != NULL;
-    for (size_t i = 0; ok && i < whole->attribute_count; i++)
-        ok = py_add_attribute_span(spans, source, record->start, &whole->attributes[i]);
+    for (size_t i = 0; ok && i < whole->attribute_count; i++) {
+        const tw_attribute *one = &whole->attributes[i];
+        ok = own ? py_add_attribute_span(dict, source, record->start, one)
+                 : py_dict_set(dict, py_name(one->name), py_string(one->value));
+    }
     tw_tokenizer_free(own);
     if (!ok)
-        Py_CLEAR(spans);
-    return spans;
+        Py_CLEAR(dict);
+    return dict;
 }
 
 static PyObject *read_doctype(const py_source *source, const py_token_record *record, field which)
@@ -239,7 +222,8 @@ static PyObject *read_field(PyObject *self, field which)
     case DATA:
         return get_data(self, NULL);
     case ATTRIBUTES:
-        return read_attributes(source, record);
+    case ATTRIBUTE_SPANS:
+        return read_attributes(source, record, which);
     case SELF_CLOSING:
         return PyBool_FromLong(record->self_closing);
     case START:
@@ -252,8 +236,6 @@ static PyObject *read_field(PyObject *self, field which)
         return py_column_object(source, record->start);
     case RAW:
         return py_string(markup_of(source, record));
-    case ATTRIBUTE_SPANS:
-        return read_attribute_spans(source, record);
     default:
         return read_doctype(source, record, which);
     }
@@ -367,38 +349,34 @@ static PyObject *token_new(PyTypeObject *Py_UNUSED(type), PyObject *args, PyObje
     token->name = PyTuple_GET_ITEM(values, NAME);
     token->origin = values;
     token->record = (py_token_record){.type = type};
-    if (has_unusual_name(&token->record))
+    if (has_unnumbered_name(&token->record))
         Py_INCREF(token->name);
     return (PyObject *)token;
 }
 
 /* ---- Methods ---- */
 
-static PyObject *is_tag(PyObject *self, PyObject *name,
-                        bool (*test)(const tw_token *, const char *))
+static PyObject *is_tag(PyObject *self, PyObject *name, tw_token_type type)
 {
     const py_token *token = (const py_token *)self;
-    py_utf8 wanted, own;
-    if (!py_utf8_from(name, "name", &wanted))
-        return NULL;
+    py_utf8 wanted = {0}, own = {0};
     PyObject *result = NULL;
-    if (py_utf8_from(token->name, "name", &own)) {
-        tw_token brief = {.type = token->record.type, .name = own.text};
-        result = PyBool_FromLong(own.text.len == wanted.text.len && test(&brief, wanted.text.data));
-        py_utf8_release(&own);
-    }
+    if (py_utf8_from(name, "name", &wanted) && py_utf8_from(token->name, "name", &own))
+        result = PyBool_FromLong(token->record.type == type &&
+                                 tw_equal_ignoring_case(own.text, wanted.text));
+    py_utf8_release(&own);
     py_utf8_release(&wanted);
     return result;
 }
 
 static PyObject *token_is_start(PyObject *self, PyObject *name)
 {
-    return is_tag(self, name, tw_token_is_start);
+    return is_tag(self, name, TW_TOKEN_START_TAG);
 }
 
 static PyObject *token_is_end(PyObject *self, PyObject *name)
 {
-    return is_tag(self, name, tw_token_is_end);
+    return is_tag(self, name, TW_TOKEN_END_TAG);
 }
 
 static PyObject *token_repr(PyObject *self)

@@ -2,10 +2,10 @@
 #ifndef TW_PYTHON_TOKEN_H
 #define TW_PYTHON_TOKEN_H
 
-#include "source.h"
+#include "pool.h"
 
-/* The little that is kept of a token. Attributes and identifiers are read from its markup again if
- * they are asked for, which is cheaper than storing them for the many who never ask. */
+/* The stored part of a token. Attributes and identifiers are read from the markup again on demand,
+ * which is cheaper than storing them, since most callers never ask. */
 typedef struct py_token_record {
     const char *text; /* its data; for a tag, its name if that has no number */
     uint32_t text_len;
@@ -17,9 +17,6 @@ typedef struct py_token_record {
     bool has_attributes;
 } py_token_record;
 
-/* Copies a string that does not lie in the source's text to its arena. NULL if memory runs out. */
-const char *py_keep_decoded(py_source *source, tw_string string);
-
 /* `source` holds the token's markup, and starts at the offset `base`. It returns false, with no
  * exception, if memory runs out, and needs the GIL only if another thread can reach `source`. */
 TW_INLINE bool py_record_token(py_source *source, uint64_t base, const tw_token *token,
@@ -29,7 +26,7 @@ TW_INLINE bool py_record_token(py_source *source, uint64_t base, const tw_token 
     tw_string text = is_tag && !token->tag ? token->name : token->data;
     bool is_in_source = (uintptr_t)text.data - (uintptr_t)source->text.data < source->text.len;
     if (TW_UNLIKELY(!is_in_source & (text.len > 0)))
-        text.data = py_keep_decoded(source, text);
+        text.data = tw_arena_copy(&source->decoded, text.data, text.len);
     *record = (py_token_record){text.data,
                                 (uint32_t)text.len,
                                 (uint32_t)(token->span.start - base),
@@ -41,16 +38,10 @@ TW_INLINE bool py_record_token(py_source *source, uint64_t base, const tw_token 
     return text.data != NULL;
 }
 
-/* Neither can run Python code. The second fills a list that has `count` empty places. */
+/* Neither can run Python code. The second fills a new list of `count` items. */
 PyObject *py_token_new(py_source *source, const py_token_record *record);
 bool py_fill_with_tokens(PyObject *list, py_source *source, const py_token_record *records,
                          size_t count);
-
-/* A tokenizer that may have been used before, or NULL with no exception; and its return after an
- * input of that length. Only the options that Tokenizer offers may differ from the defaults. */
-tw_tokenizer *py_take_tokenizer(const tw_tokenizer_options *options);
-void py_keep_tokenizer(tw_tokenizer *tokenizer, const tw_tokenizer_options *options,
-                       size_t input_len);
 
 /* Raises LimitError unless the offsets of a source fit a record. */
 bool py_check_token_source(const py_source *source);

@@ -3,37 +3,6 @@
 #include "str.h"
 #include "token.h"
 
-/* The last one that was given back. */
-static tw_tokenizer *idle_tokenizer;
-static tw_tokenizer_options idle_options;
-
-tw_tokenizer *py_take_tokenizer(const tw_tokenizer_options *options)
-{
-    tw_tokenizer *tokenizer = idle_tokenizer;
-    if (!tokenizer || options->scripting != idle_options.scripting ||
-        options->auto_content_state != idle_options.auto_content_state ||
-        options->collect_errors != idle_options.collect_errors ||
-        options->max_token_bytes != idle_options.max_token_bytes)
-        return tw_tokenizer_new(options);
-    idle_tokenizer = NULL;
-    tw_tokenizer_reset(tokenizer);
-    return tokenizer;
-}
-
-void py_keep_tokenizer(tw_tokenizer *tokenizer, const tw_tokenizer_options *options,
-                       size_t input_len)
-{
-    size_t error_count;
-    tw_tokenizer_errors(tokenizer, &error_count);
-    if (input_len + error_count * sizeof(tw_error) > PY_LONGEST_FOR_REUSE) {
-        tw_tokenizer_free(tokenizer);
-        return;
-    }
-    tw_tokenizer_free(idle_tokenizer);
-    idle_tokenizer = tokenizer;
-    idle_options = *options;
-}
-
 /* Appends a py_token_record for each token. It does not need the GIL. */
 static tw_status record_all(tw_tokenizer *tokenizer, py_source *source, tw_buffer *records)
 {

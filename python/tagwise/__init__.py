@@ -94,7 +94,21 @@ else:
 def _restore_document(
     source: str | bytes, context: str | None, options: "dict[str, Any]"
 ) -> Document:
-    """What the pickle of a Document calls."""
+    """Pickles name this function. It only parses, so loading one trusts nothing in it."""
     if context is None:
         return parse(source, **options)
     return parse_fragment(source, context, **options)
+
+
+def _reduce_document(
+    source: str | bytes | Document, context: str | None, options: "dict[str, Any]"
+) -> tuple[object, ...]:
+    """An edited document is stored as its markup, provided that this reads back the same."""
+    if isinstance(source, Document):
+        source = source.html
+        if _restore_document(source, context, options).html != source:
+            raise ValueError(
+                "the edited document cannot be pickled, since its markup would read back as "
+                "another tree"
+            )
+    return _restore_document, (source, context, options)

@@ -9,6 +9,11 @@ const char *tw_known_tag_name(uint8_t tag)
     return tag > 0 && tag < TW_TAG_COUNT ? tw_tag_name(tag).data : NULL;
 }
 
+tw_state tw_content_state(uint8_t tag, bool scripting)
+{
+    return tag < TW_TAG_COUNT ? tw_tag_content_state(tag, scripting) : TW_STATE_DATA;
+}
+
 bool tw_token_is_start(const tw_token *token, const char *name)
 {
     return token->type == TW_TOKEN_START_TAG &&

@@ -529,6 +529,17 @@ static void repeated_attributes_can_be_kept(void **state)
     tw_tokenizer_free(tokenizer);
 }
 
+static void a_tag_number_gives_the_content_state(void **state)
+{
+    (void)state;
+    tw_tokenizer *tokenizer = start("<noscript>", NULL);
+    uint8_t tag = tw_tokenizer_next_token(tokenizer)->tag;
+    assert_int_equal(tw_content_state(tag, true), TW_STATE_RAWTEXT);
+    assert_int_equal(tw_content_state(tag, false), TW_STATE_DATA);
+    assert_int_equal(tw_content_state(UINT8_MAX, true), TW_STATE_DATA);
+    tw_tokenizer_free(tokenizer);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -556,6 +567,7 @@ int main(void)
         cmocka_unit_test(tokenize_keeps_every_token_valid),
         cmocka_unit_test(a_kernel_that_is_not_available_is_refused),
         cmocka_unit_test(repeated_attributes_can_be_kept),
+        cmocka_unit_test(a_tag_number_gives_the_content_state),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
