@@ -31,7 +31,7 @@ typedef enum tw_status {
     TW_REFUSED           /* an edit was not made, because its result would have been wrong */
 } tw_status;
 
-/* A few static words for a status, such as "out of memory". */
+/* A short static message for a status, such as "out of memory". */
 TW_API const char *tw_status_message(tw_status status);
 
 /* Borrowed bytes. They are not terminated and may contain NUL. Print with "%.*s". */
@@ -87,8 +87,8 @@ typedef struct tw_position {
     uint64_t column;
 } tw_position;
 
-/* The position of `offset` in `text`, an offset past the end meaning the end. Counting goes on
- * from `known`, an earlier answer for the same text, so that asking in order is linear overall.
+/* The position of `offset` in `text`; an offset past the end means the end. Counting resumes from
+ * `known`, an earlier result for the same text, so that asking in order is linear overall.
  * `known` may be NULL, and is ignored if it lies after `offset`. */
 TW_API tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known);
 

@@ -16,7 +16,7 @@
 typedef struct tw_document tw_document;
 
 /* A node's number in its document. It stays the same when the node is moved or removed.
- * Every call that reads accepts TW_NO_NODE, and answers with nothing. */
+ * Every call that reads accepts TW_NO_NODE, and then returns no node, 0 or an empty string. */
 typedef uint32_t tw_node;
 enum { TW_NO_NODE = 0 };
 
@@ -86,7 +86,7 @@ TW_API tw_string tw_document_source(const tw_document *document);
  * collect_errors. */
 TW_API const tw_error *tw_document_errors(const tw_document *document, size_t *count);
 
-/* ---- Moving about ----
+/* ---- Navigation ----
  *
  * As in a browser, a template has no children: its contents are a separate fragment. */
 
@@ -100,15 +100,15 @@ TW_API tw_node tw_node_previous_sibling(const tw_document *document, tw_node nod
 TW_API tw_node tw_template_contents(const tw_document *document, tw_node element);
 TW_API tw_node tw_template_host(const tw_document *document, tw_node contents);
 
-/* The next node in tree order within `root`; and the same, passing over the node's descendants. */
+/* The next node in tree order within `root`. The second call skips the node's descendants. */
 TW_API tw_node tw_node_following(const tw_document *document, tw_node node, tw_node root);
 TW_API tw_node tw_node_after_subtree(const tw_document *document, tw_node node, tw_node root);
 
-/* A walk that meets every node twice, entering and leaving, in constant memory:
+/* A walk that visits every node twice, on entering and on leaving it, in constant memory:
  *
  *     for (tw_walk walk = tw_walk_from(root); walk.node; tw_walk_next(document, &walk))
  *
- * Set `leaving` on entering a node to pass over its descendants and its second visit. */
+ * Set `leaving` on entering a node to skip its descendants and its second visit. */
 typedef struct tw_walk {
     tw_node root;
     tw_node node; /* TW_NO_NODE once the root has been left */
@@ -160,12 +160,12 @@ TW_API tw_string tw_element_get(const tw_document *document, tw_node element, co
  * the children of a document or fragment, and any other node with its descendants. */
 TW_API tw_status tw_node_dump(const tw_document *document, tw_node node, tw_buffer *out);
 
-/* One step of that, to write a dump as it is made: a node with its attributes, or the line
+/* Appends one part of such a dump, for streaming it: a node with its attributes, or the line
  * "content" for a template's contents, indented to `depth`. */
 TW_API tw_status tw_node_dump_one(const tw_document *document, tw_node node, size_t depth,
                                   tw_buffer *out);
 
-/* ---- Where a node was written ----
+/* ---- Source positions ----
  *
  * tw_locate() turns an offset into a line and a column. What was added through this API has
  * empty spans at offset 0. */
@@ -194,7 +194,7 @@ TW_API tw_span tw_node_span(const tw_document *document, tw_node node);
 TW_API tw_span tw_element_start_tag(const tw_document *document, tw_node element);
 TW_API tw_span tw_element_end_tag(const tw_document *document, tw_node element);
 
-/* ---- Changing ----
+/* ---- Editing ----
  *
  * Strings are copied, and may come from the same document. A call that fails changes nothing.
  * It returns TW_NO_MEMORY, TW_LIMIT (past 4 GiB of added strings) or TW_INVALID_ARGUMENT: a node
@@ -219,7 +219,7 @@ TW_API tw_status tw_node_copy(tw_document *document, const tw_document *from, tw
 TW_API tw_status tw_node_insert(tw_document *document, tw_node parent, tw_node node,
                                 tw_node before);
 
-/* Takes a node from its parent, if it has one. It can be inserted again. */
+/* Detaches a node from its parent, if it has one. It can be inserted again. */
 TW_API void tw_node_remove(tw_document *document, tw_node node);
 
 /* For a text node, comment or processing instruction. */

@@ -4,7 +4,7 @@
 
 #include "base.h"
 
-/* Where the markup stands. */
+/* Where in a document the text belongs. */
 typedef enum tw_context {
     TW_IN_TEXT,
     /* A reference with no semicolon stays as written when `=`, a letter or a digit follows, so

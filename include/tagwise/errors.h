@@ -94,7 +94,7 @@
  *   nested-form: `form` in `form`; ignored (the outer)
  *   nested-heading: a heading directly in a heading (the outer)
  *   nested-table: `table` directly in `table` (the outer)
- *   nested-element: `button`, `nobr` or `select` in its like, or `option`, `optgroup` or `hr` in an
+ *   nested-element: `button`, `nobr` or `select` in another, or `option`, `optgroup` or `hr` in an
  *       option that it cannot close (the outer)
  *   input-in-select: it closes the `select` (the `select`)
  *   misplaced-ruby-part: `rb`, `rp`, `rt` or `rtc` not directly in its `ruby` (the current element)

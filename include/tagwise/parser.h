@@ -65,7 +65,7 @@ TW_API tw_status tw_parse(const char *html, size_t len, const tw_parser_options 
 TW_API tw_status tw_parse_fragment(const char *html, size_t len, const char *context,
                                    const tw_parser_options *options, tw_document **document);
 
-/* ---- A parser to keep ---- */
+/* ---- A reusable parser ---- */
 
 /* `options` is copied; NULL means the defaults. Returns NULL if memory runs out, the kernel is not
  * available, or collect_errors is set without TW_KEEP_ALL. */
@@ -125,13 +125,13 @@ typedef enum tw_limit {
 /* Which limit made the parser fail with TW_LIMIT. */
 TW_API tw_limit tw_parser_limit(const tw_parser *parser);
 
-/* Words for the failure, which for a limit name it and give its value: "elements are nested more
+/* A message for the failure. For a limit it gives the name and the value: "elements are nested more
  * than 100000 deep (the depth limit)". Valid until the parser is next used. */
 TW_API const char *tw_parser_message(tw_parser *parser);
 
-/* ---- Watching the parser work ---- */
+/* ---- Observers: callbacks during parsing ---- */
 
-/* What the parser did that the markup did not ask for. Each concerns `node`; some name `other`. */
+/* What the parser did to `node` that the markup did not spell out. Some types also set `other`. */
 typedef enum tw_recovery_type {
     TW_RECOVERY_IMPLIED, /* opened an element that has no start tag */
     /* Closed an element without its end tag. The token tells why: a start tag or text that cannot
@@ -183,7 +183,7 @@ struct tw_observer {
      * tags can close an element before its descendants, and `head` may gain children later.
      *
      * Returning true releases the element and its descendants: they leave the tree as soon as the
-     * parser can spare them, and their numbers are used again. */
+     * parser no longer needs them, and their numbers are used again. */
     bool (*closed)(void *context, tw_node element, const tw_token *token);
 
     /* Text, a comment, a processing instruction or a doctype went into `parent`. Where the parser

@@ -15,7 +15,7 @@ TW_API tw_status tw_node_outer_html(const tw_document *document, tw_node node, t
 /* Appends the node's children; for a template, its contents. Returns the buffer's status. */
 TW_API tw_status tw_node_inner_html(const tw_document *document, tw_node node, tw_buffer *out);
 
-/* ---- For edits that must read back ---- */
+/* ---- Checking that an edit survives serializing and parsing again ---- */
 
 typedef enum tw_holds {
     TW_HOLDS_NOTHING,  /* a void element, whose children are not written, or a leaf */
@@ -31,7 +31,8 @@ TW_API tw_holds tw_node_holds(const tw_document *document, tw_node node);
  * SVG or MathML around it. Otherwise TW_OK or TW_NO_MEMORY. */
 TW_API tw_status tw_node_check_text(const tw_document *document, tw_node node, tw_string text);
 
-/* False if raw text or a comment at or below `node` would do the latter once put under `parent`. */
+/* False if, with `node` put under `parent`, raw text or a comment in it would end a `noscript`,
+ * `textarea` or `title` around it, or be markup in SVG or MathML around it. */
 TW_API bool tw_node_fits_under(const tw_document *document, tw_node parent, tw_node node);
 
 /* These edits make those checks themselves, so text stays text. One that fails changes nothing.

@@ -63,7 +63,7 @@ TW_API void tw_tokenizer_reset(tw_tokenizer *tokenizer);
 /* Gives the next `len` bytes. A chunk may end anywhere, even inside a character: the tokens do
  * not depend on where the input was cut. Ill-formed UTF-8 becomes U+FFFD.
  *
- * `bytes` is borrowed until the tokenizer next answers that it has no token. Feeding before that,
+ * `bytes` is borrowed until the tokenizer next reports that it has no token. Feeding before that,
  * or after tw_tokenizer_finish(), fails with TW_INVALID_ARGUMENT. Returns the status. */
 TW_API tw_status tw_tokenizer_feed(tw_tokenizer *tokenizer, const char *bytes, size_t len);
 

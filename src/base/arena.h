@@ -17,7 +17,7 @@ void *tw_arena_allocate(tw_arena *arena, size_t size);
 /* A copy of `size` bytes, or NULL if memory runs out. */
 void *tw_arena_copy(tw_arena *arena, const void *bytes, size_t size);
 
-/* Ends all allocations, keeping some memory for the next. */
+/* Frees all allocations, but keeps the newest block for reuse. */
 void tw_arena_reset(tw_arena *arena);
 
 void tw_arena_free(tw_arena *arena);

@@ -26,9 +26,8 @@ void tw_buffer_free(tw_buffer *buffer)
     *buffer = (tw_buffer){.allocator = buffer->allocator};
 }
 
-/* The digits of a number below 10^4 in each half of `fours`, as values, with the first in the
- * lowest byte. Each step splits all the groups at once, dividing by a multiplication and a shift.
- */
+/* Each half of `fours` is a number below 10^4. Returns their eight digits, one in each byte, lowest
+ * byte first. Each step divides all the groups at once, by a multiplication and a shift. */
 TW_INLINE uint64_t digits_of(uint64_t fours)
 {
     uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;

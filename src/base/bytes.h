@@ -1,4 +1,4 @@
-/* Scans over bytes whose encoding may not be known yet. */
+/* Helpers that examine bytes a machine word at a time. They assume no encoding. */
 #ifndef TW_BASE_BYTES_H
 #define TW_BASE_BYTES_H
 

@@ -37,7 +37,7 @@ TW_INLINE void tw_store64(void *bytes, uint64_t word)
     memcpy(bytes, &word, sizeof word);
 }
 
-/* A hint and no read: an address past the end of the buffer is harmless. */
+/* Nothing is read, so an address past the end of the buffer is harmless. */
 TW_INLINE void tw_prefetch(const char *bytes, size_t ahead)
 {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the buffer

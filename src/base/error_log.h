@@ -1,4 +1,4 @@
-/* Parse errors as they are found, before anyone has worked out their lines and columns. */
+/* A list of parse errors with byte offsets. Their lines and columns are computed later. */
 #ifndef TW_BASE_ERROR_LOG_H
 #define TW_BASE_ERROR_LOG_H
 
@@ -19,8 +19,7 @@ typedef struct tw_error_log {
     bool out_of_memory;
 } tw_error_log;
 
-/* `log` is NULL when nobody wants errors. It takes one past the limit, which shows that it is full.
- */
+/* `log` is NULL if errors are not collected. One entry past the limit marks a log as overflowed. */
 TW_INLINE void tw_log_error(tw_error_log *log, tw_error_code code, uint64_t offset)
 {
     if (TW_UNLIKELY(log) && !log->out_of_memory && log->entries.count <= TW_MAX_LOGGED_ERRORS &&

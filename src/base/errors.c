@@ -1,3 +1,4 @@
+/* The names of parse errors. */
 #include "tagwise/errors.h"
 
 #include "base/buffer.h"

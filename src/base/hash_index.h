@@ -37,7 +37,7 @@ void tw_hash_index_remove(tw_hash_index *index, uint32_t hash, uint32_t value);
 
 void tw_hash_index_wipe(tw_hash_index *index, const tw_allocator *allocator);
 
-/* Takes time in proportion to the values held, not to the most that it ever held. */
+/* Takes time in proportion to the number of values, however large the table once grew. */
 TW_INLINE void tw_hash_index_clear(tw_hash_index *index, const tw_allocator *allocator)
 {
     if (index->count > 0)

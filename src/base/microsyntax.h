@@ -1,4 +1,4 @@
-/* Small readings of text that several jobs share. */
+/* Whitespace and integers, as in the standard's "common microsyntaxes". */
 #ifndef TW_BASE_MICROSYNTAX_H
 #define TW_BASE_MICROSYNTAX_H
 

@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 
 /* Decodes the well-formed UTF-8 from `at` to `end` of a span, and returns the end of `out`. */
-static char *decode_valid(const tw_decoder *decoder, const tw_written *span, size_t at, size_t end,
+static char *decode_valid(const tw_decoder *decoder, const tw_raw_span *span, size_t at, size_t end,
                           unsigned rules, char *out)
 {
     char also = rules & TW_DECODE_REFERENCES ? '&' : '\0';
@@ -23,7 +23,7 @@ static char *decode_valid(const tw_decoder *decoder, const tw_written *span, siz
 
 /* Replaces the ill-formed sequence at `at`, and goes on a character at a time while more bytes past
  * ASCII follow closely, as they do in text of another encoding. Returns how far it got. */
-static size_t replace_ill_formed(const tw_written *span, size_t at, tw_buffer *out)
+static size_t replace_ill_formed(const tw_raw_span *span, size_t at, tw_buffer *out)
 {
     enum { MOST_BYTES = 256, QUIET_BYTES = 8, GROWTH = 3 };
     const uint64_t replacement = tw_load32("\xEF\xBF\xBD");
@@ -39,7 +39,7 @@ static size_t replace_ill_formed(const tw_written *span, size_t at, tw_buffer *o
             at += c.len;
             continue;
         }
-        /* A byte alone is ASCII or ill-formed. A branch on which would miss at every word. */
+        /* A lone byte is ASCII or ill-formed. A branch on that would mispredict at every word. */
         uint64_t byte = (unsigned char)bytes[at++];
         uint64_t if_ill_formed = 0 - (byte >> 7);
         tw_store64(to, (replacement & if_ill_formed) | (byte & ~if_ill_formed));
@@ -50,7 +50,7 @@ static size_t replace_ill_formed(const tw_written *span, size_t at, tw_buffer *o
     return at;
 }
 
-void tw_decode_append(const tw_decoder *decoder, const tw_written *span, unsigned found,
+void tw_decode_append(const tw_decoder *decoder, const tw_raw_span *span, unsigned found,
                       unsigned rules, tw_buffer *out)
 {
     for (size_t at = 0; at < span->len;) {
@@ -72,7 +72,7 @@ tw_status tw_decode(const char *text, size_t len, tw_context context, tw_buffer 
     tw_decoder decoder = {tw_scanner_for(TW_KERNEL_AUTO), NULL};
     unsigned rules =
         TW_DECODE_REFERENCES | (context == TW_IN_ATTRIBUTE ? TW_DECODE_AS_ATTRIBUTE : 0);
-    tw_written span = {text, len, len, 0};
+    tw_raw_span span = {text, len, len, 0};
     if (len > 0)
         tw_decode_append(&decoder, &span, tw_survey(&decoder, &span), rules, out);
     return out->status;

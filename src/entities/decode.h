@@ -1,5 +1,5 @@
-/* From a span as written to the string that it stands for. The tokenizer's states and its fast
- * lane only find where spans begin and end; both come here for what is inside. */
+/* Decodes a span of the source: character references, newlines, NUL and ill-formed UTF-8. The state
+ * machine and the fast path only find where spans begin and end, and both use this on the rest. */
 #ifndef TW_ENTITIES_DECODE_H
 #define TW_ENTITIES_DECODE_H
 
@@ -7,7 +7,7 @@
 #include "entities/reference.h"
 #include "scan/scan.h"
 
-/* What to do in a span. */
+/* The steps of decoding, and the set of them that each kind of content needs. */
 enum {
     TW_DECODE_REFERENCES = 1 << 0,
     TW_DECODE_AS_ATTRIBUTE = 1 << 1,
@@ -27,12 +27,13 @@ typedef struct tw_decoder {
     tw_error_log *log; /* may be NULL */
 } tw_decoder;
 
-typedef struct tw_written {
+/* A span of the source that has not been decoded yet. */
+typedef struct tw_raw_span {
     const char *bytes;
     size_t len;
     size_t readable; /* at least `len`; more spares the kernels a partial block */
     uint64_t offset; /* in the source, for errors */
-} tw_written;
+} tw_raw_span;
 
 /* The room needed to decode `len` bytes with no NUL, copying in blocks. References grow by a fifth
  * at most: &nGt; is six bytes of UTF-8. */
@@ -59,7 +60,7 @@ TW_INLINE tw_reference tw_decode_stop(tw_string text, unsigned rules, char *out,
 enum { TW_HAS_BAD_UTF8 = TW_HAS_NON_ASCII << 1 };
 
 /* What a span holds that may need decoding, as TW_HAS_ flags. */
-TW_INLINE unsigned tw_survey(const tw_decoder *decoder, const tw_written *span)
+TW_INLINE unsigned tw_survey(const tw_decoder *decoder, const tw_raw_span *span)
 {
     unsigned found = decoder->scanner->survey(span->bytes, span->len);
     if (found & TW_HAS_NON_ASCII &&
@@ -68,14 +69,14 @@ TW_INLINE unsigned tw_survey(const tw_decoder *decoder, const tw_written *span)
     return found & ~(unsigned)TW_HAS_NON_ASCII;
 }
 
-/* Whether the span that was surveyed stands for itself, so that it can be borrowed. */
+/* Whether decoding would change nothing, given the result of tw_survey(). */
 TW_INLINE bool tw_decodes_to_itself(unsigned found, unsigned rules)
 {
     return found == 0 || (found == TW_HAS_AMPERSAND && !(rules & TW_DECODE_REFERENCES));
 }
 
-/* Decodes a span, in which a survey has `found` these things, onto the end of `out`. */
-void tw_decode_append(const tw_decoder *decoder, const tw_written *span, unsigned found,
+/* Appends the decoded span to `out`. `found` is the result of tw_survey(). */
+void tw_decode_append(const tw_decoder *decoder, const tw_raw_span *span, unsigned found,
                       unsigned rules, tw_buffer *out);
 
 #endif

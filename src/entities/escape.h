@@ -1,4 +1,4 @@
-/* From plain text to markup, for tw_escape() and the serializer. */
+/* Escapes text as markup, for tw_escape() and the serializer. */
 #ifndef TW_ENTITIES_ESCAPE_H
 #define TW_ENTITIES_ESCAPE_H
 

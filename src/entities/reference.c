@@ -128,7 +128,7 @@ TW_NOINLINE static tw_reference consume_numeric(tw_string text, char *out, tw_er
 tw_reference tw_consume_reference(tw_string text, tw_context context, char *out, tw_error_log *log,
                                   uint64_t offset)
 {
-    /* Most references are a short name and its semicolon. Finding that in one word spares a loop
+    /* Most references are a short name and its semicolon. Finding that in one word avoids a loop
      * whose end is hard to predict, and the search itself checks the letters. */
     if (TW_LIKELY(text.len > TW_ENTITY_HEAD_BYTES) && text.data[1] != '#') {
         const uint64_t ones = 0x0101010101010101;

@@ -35,8 +35,8 @@ TW_INLINE bool has_bad_lead(const char *bytes, size_t len)
             (bits_of(equal(b, '\xF0')) & below_90) | (bits_of(equal(b, '\xF4')) & ~below_90)) != 0;
 }
 
-/* The exact place of a fault in the block at `at`, which may begin in the block before. */
-static size_t locate_fault(const char *bytes, size_t len, size_t at)
+/* The offset of the ill-formed UTF-8 in the block at `at`. It may begin in the block before. */
+static size_t locate_ill_formed(const char *bytes, size_t len, size_t at)
 {
     if (at > 0)
         for (at--; tw_utf8_is_continuation(bytes[at]);)
@@ -54,29 +54,29 @@ static size_t locate_fault(const char *bytes, size_t len, size_t at)
     return at;
 }
 
-/* Whether `b`, the block at `bytes`, holds no fault. `owed` carries the continuation bytes that
+/* Whether `b`, the block at `bytes`, is well formed. `owed` marks the continuation bytes that
  * one block needs from the next. */
-TW_INLINE bool is_valid_block(block b, const char *bytes, size_t len, uint64_t *owed)
+TW_INLINE bool is_valid_block(block b, const char *bytes, size_t len, uint64_t *pending)
 {
-    if (TW_LIKELY((*owed | bits_of(between(b, 0x80, 0xFF))) == 0))
+    if (TW_LIKELY((*pending | bits_of(between(b, 0x80, 0xFF))) == 0))
         return true;
     /* Leads of at least two, three and four bytes say where continuation bytes must be. */
     uint64_t two = bits_of(between(b, 0xC0, 0xFF));
     uint64_t three = bits_of(between(b, 0xE0, 0xFF));
     uint64_t four = bits_of(between(b, 0xF0, 0xFF));
-    if (bits_of(between(b, 0x80, 0xBF)) != (*owed | two << 1 | three << 2 | four << 3))
+    if (bits_of(between(b, 0x80, 0xBF)) != (*pending | two << 1 | three << 2 | four << 3))
         return false;
-    *owed = two >> 63 | three >> 62 | four >> 61;
+    *pending = two >> 63 | three >> 62 | four >> 61;
     marks rare = either(between(b, 0xC0, 0xC1), either(equal(b, '\xE0'), equal(b, '\xED')));
     return (four | bits_of(rare)) == 0 || !has_bad_lead(bytes, len);
 }
 
 static size_t valid_prefix(const char *bytes, size_t len)
 {
-    uint64_t owed = 0;
+    uint64_t pending = 0;
     for (size_t at = 0; at <= len; at += BLOCK)
-        if (!is_valid_block(block_load_up_to(bytes + at, len - at), bytes + at, len - at, &owed))
-            return locate_fault(bytes, len, at);
+        if (!is_valid_block(block_load_up_to(bytes + at, len - at), bytes + at, len - at, &pending))
+            return locate_ill_formed(bytes, len, at);
     return len;
 }
 
@@ -127,27 +127,27 @@ TW_INLINE uint64_t index_block(block b, size_t at, tw_window *window)
 TW_INLINE size_t index_prefix(const char *bytes, size_t len, bool is_strict, tw_window *window)
 {
     uint16_t *stop = window->stops;
-    uint64_t owed = 0;
+    uint64_t pending = 0;
     size_t at = 0;
     while (len - at >= BLOCK) {
         block b = block_load(bytes + at);
         if ((is_strict && at + first_forbidden(b, bytes + at, len - at) < len) ||
-            !is_valid_block(b, bytes + at, len - at, &owed))
+            !is_valid_block(b, bytes + at, len - at, &pending))
             break;
         /* Plain ASCII has a loop of its own, small enough to keep its constants in registers. */
         do {
-            tw_prefetch(bytes + at, TW_WINDOW_BYTES / 4); /* the lane asks further ahead */
+            tw_prefetch(bytes + at, TW_WINDOW_BYTES / 4); /* the tokenizer prefetches further */
             stop = list_bits(stop, index_block(b, at, window), at);
             at += BLOCK;
-        } while (len - at >= BLOCK && owed == 0 && is_ascii(b = block_load(bytes + at)) &&
+        } while (len - at >= BLOCK && pending == 0 && is_ascii(b = block_load(bytes + at)) &&
                  !(is_strict && forbidden_ascii(b) != 0));
     }
     if (is_strict)
         len = at + first_forbidden(block_load_up_to(bytes + at, len - at), bytes + at, len - at);
 
     block last = block_load_up_to(bytes + at, len - at);
-    if (len - at >= BLOCK || !is_valid_block(last, bytes + at, len - at, &owed)) {
-        len = locate_fault(bytes, len, at);
+    if (len - at >= BLOCK || !is_valid_block(last, bytes + at, len - at, &pending)) {
+        len = locate_ill_formed(bytes, len, at);
         at = len - len % BLOCK;
         last = block_load_up_to(bytes + at, len - at);
         while (stop > window->stops && stop[-1] >= at)

@@ -47,7 +47,7 @@ tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known)
     size_t to = tw_utf8_start(text, target);
     if (from == 0 && to >= TW_BOM_BYTES && memcmp(text.data, TW_BOM, TW_BOM_BYTES) == 0)
         from = TW_BOM_BYTES; /* editors do not count it as a column */
-    /* Over a short way, choosing a kernel would take longer than counting. */
+    /* Over a short distance, choosing a kernel would take longer than counting. */
     const tw_scanner *scanner =
         to < from + FAR_BYTES ? &TW_BASELINE_SCANNER : tw_scanner_for(TW_KERNEL_AUTO);
     if (to > from)

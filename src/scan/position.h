@@ -1,4 +1,4 @@
-/* From byte offsets to lines and columns. */
+/* Converts byte offsets to lines and columns. */
 #ifndef TW_SCAN_POSITION_H
 #define TW_SCAN_POSITION_H
 

@@ -8,9 +8,9 @@
 
 enum { TW_BLOCK_BYTES = 64, TW_WINDOW_BYTES = 4096 };
 
-/* A stretch of input, indexed for the tokenizer's fast lane. */
+/* A stretch of input, indexed for the tokenizer's fast path. */
 typedef struct tw_window {
-    /* A copy with at least a block of NUL after it, so that the lane needs no bounds checks. */
+    /* A copy with at least a block of NUL after it, so that readers need no bounds checks. */
     _Alignas(TW_BLOCK_BYTES) char bytes[TW_WINDOW_BYTES + 2 * TW_BLOCK_BYTES];
     /* A bit for each byte that is not one of a-z, 0-9, `-` and `:`. */
     uint8_t name_ends[TW_WINDOW_BYTES / 8 + 16];
@@ -18,7 +18,7 @@ typedef struct tw_window {
     uint16_t stops[TW_WINDOW_BYTES + TW_BLOCK_BYTES];
 } tw_window;
 
-/* What a survey found. */
+/* What survey() can find in a string. */
 enum { TW_HAS_AMPERSAND = 1, TW_HAS_CR = 2, TW_HAS_NUL = 4, TW_HAS_NON_ASCII = 8 };
 
 typedef struct tw_copied {
@@ -29,7 +29,7 @@ typedef struct tw_copied {
 typedef struct tw_lines {
     size_t breaks;     /* LF, CR and CRLF are one each */
     size_t last_start; /* of the last line */
-    bool is_ascii;     /* all of the text */
+    bool is_ascii;     /* true if the whole text is ASCII */
 } tw_lines;
 
 /* `&`, `<`, `>` and no-break space are always escaped. These add to them. */
@@ -60,8 +60,8 @@ typedef struct tw_scanner {
     /* The first noncharacter, or control other than whitespace and NUL. */
     size_t (*find_forbidden)(const char *bytes, size_t len);
 
-    /* The rest work in whole blocks: they read up to `readable` >= `len`, and `out` needs a block
-     * to spare. */
+    /* The functions below work in whole blocks: they read up to `readable` >= `len`, and `out`
+     * needs a block to spare. */
 
     tw_lines (*count_lines)(const char *bytes, size_t len, size_t readable);
     /* Copies up to CR, NUL or `also`; but with `joins_crlf`, a CR before an LF is left out. */

@@ -1,15 +1,15 @@
-/* Joins chunks so that each token is seen in one piece.
+/* Joins the caller's chunks, so that the tokenizer sees each token in contiguous memory.
  *
- * The view is the caller's chunk, except when a token crosses into it: that token's bytes are then
- * carried over in a buffer, with only as much of the new chunk added as it takes to finish it. */
+ * `view` is what the tokenizer reads. It is the caller's chunk, except when a token began in an
+ * earlier one. That token is copied to `carry`, with just enough of the new chunk to finish it. */
 #ifndef TW_TOKENIZER_CHUNKS_H
 #define TW_TOKENIZER_CHUNKS_H
 
-#include "tokenizer/view.h"
+#include "tokenizer/region.h"
 
 typedef struct tw_chunks {
-    tw_view view;
-    tw_view chunk;
+    tw_region view;
+    tw_region chunk;
     tw_buffer carry;
     bool is_carrying;
     bool wants_chunk;
@@ -18,8 +18,8 @@ typedef struct tw_chunks {
 
 TW_INLINE void tw_chunks_reset(tw_chunks *in)
 {
-    in->view = (tw_view){.bytes = ""}; /* a chained assignment stalls on reading the first back */
-    in->chunk = (tw_view){.bytes = ""};
+    in->view = (tw_region){.bytes = ""}; /* a chained assignment would stall on a reload */
+    in->chunk = (tw_region){.bytes = ""};
     in->carry.status = TW_OK;
     in->is_carrying = false;
     in->wants_chunk = true;
@@ -28,7 +28,7 @@ TW_INLINE void tw_chunks_reset(tw_chunks *in)
 
 TW_INLINE void tw_chunks_add(tw_chunks *in, const char *bytes, size_t len)
 {
-    tw_view chunk = {bytes, in->chunk.end, in->chunk.end + len, false};
+    tw_region chunk = {bytes, in->chunk.end, in->chunk.end + len, false};
     in->chunk = chunk;
     in->wants_chunk = false;
     if (!in->is_carrying)
@@ -41,8 +41,8 @@ TW_INLINE void tw_chunks_finish(tw_chunks *in)
     in->view.is_last = in->view.end == in->chunk.end;
 }
 
-/* Goes back from the carry to the chunk if nothing before it is needed. Returns whether the view
- * changed. */
+/* Switches the view from the carry back to the chunk, if no earlier byte is needed. Returns whether
+ * the view changed. */
 TW_INLINE bool tw_chunks_drop_carry(tw_chunks *in, uint64_t needed_from)
 {
     if (needed_from < in->chunk.start)
@@ -52,8 +52,9 @@ TW_INLINE bool tw_chunks_drop_carry(tw_chunks *in, uint64_t needed_from)
     return true;
 }
 
-/* For a reader at the end of the view: lengthens the view and returns true, or else lets go of
- * the chunk, keeping the bytes from `needed_from`. A failure is in the carry's status. */
+/* Call this at the end of the view. It lengthens the view and returns true if the chunk has more.
+ * Otherwise it saves the bytes from `needed_from` on, and releases the chunk. A failure is left in
+ * the carry's status. */
 bool tw_chunks_extend(tw_chunks *in, uint64_t needed_from);
 
 #endif

@@ -1,4 +1,5 @@
-/* Gathers a token's parse errors from where they are found, in source order. */
+/* Merges a token's parse errors into source order. They are logged in three places: by the check of
+ * the input stream, by the decoding of strings, and by the states. */
 #ifndef TW_TOKENIZER_ERRORS_H
 #define TW_TOKENIZER_ERRORS_H
 
@@ -18,7 +19,7 @@ typedef struct tw_error_logs {
 void tw_log_input_errors(tw_error_logs *logs, const tw_scanner *scanner, tw_string text,
                          uint64_t offset);
 
-/* Moves the errors before `end` to `merged`, with offsets alone. Fails if memory has run out, or
+/* Moves the errors before `end` to `merged`, without lines. Fails if memory has run out, or
  * if a log is full. */
 tw_status tw_merge_errors(tw_error_logs *logs, uint64_t end);
 

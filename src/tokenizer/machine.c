@@ -69,7 +69,7 @@ static char *keep(tw_machine *m, tw_string string)
 
 tw_string tw_machine_string(tw_machine *m, tw_span span, unsigned rules)
 {
-    tw_written source = written(m, span);
+    tw_raw_span source = written(m, span);
     unsigned found = tw_survey(&m->decoder, &source);
     if (tw_decodes_to_itself(found, rules))
         return (tw_string){source.bytes, source.len};
@@ -96,7 +96,7 @@ tw_string tw_machine_name(tw_machine *m, tw_span span)
 void tw_machine_free(tw_machine *m)
 {
     tw_release(m->allocator, m->attributes.items);
-    tw_release(m->allocator, m->name_slots.items);
+    tw_release(m->allocator, m->names.slots);
     tw_buffer_free(&m->text);
     tw_arena_free(&m->strings);
 }

@@ -1,5 +1,5 @@
-/* The standard's state machine: it reads one token at a time, of any shape, and alone knows errors
- * and recovery.
+/* The standard's state machine. It reads one token at a time, however it is written, and it is the
+ * only part of the tokenizer that handles malformed markup.
  *
  * States only move a cursor and note where the parts of the token begin and end; the parts become
  * strings when the token is whole. Where the standard uses a chain of states to match a few fixed
@@ -8,9 +8,10 @@
 #define TW_TOKENIZER_MACHINE_H
 
 #include "base/arena.h"
+#include "base/hash_index.h"
 #include "entities/decode.h"
+#include "tokenizer/region.h"
 #include "tokenizer/tags.h"
-#include "tokenizer/view.h"
 
 typedef enum tw_machine_state {
     /* states_text.c; the first six are the values of tw_state */
@@ -64,20 +65,20 @@ enum { TW_PUBLIC_ID, TW_SYSTEM_ID, TW_IDENTIFIER_COUNT };
 
 typedef struct tw_machine {
     /* Set by the tokenizer. */
-    tw_view view;
+    tw_region view;
     tw_state content; /* the state in which the next token begins */
     tw_cdata cdata;
     tw_string last_start_tag;
     tw_tag last_start_number; /* or TW_TAG_UNKNOWN, whatever the name */
     bool omits_raw_text;
-    bool keeps_repeats; /* of an attribute's name */
+    bool keeps_repeats; /* keep duplicate attributes */
     size_t piece_bytes;
     size_t max_token_bytes;
     const tw_allocator *allocator;
     tw_decoder decoder;
     tw_error_log *log; /* errors between the strings; the decoder logs those inside them */
 
-    /* The token in hand. */
+    /* The token being read. */
     bool is_busy; /* it is unfinished, or a piece with more to follow */
     tw_machine_state state;
     uint64_t at;
@@ -89,8 +90,8 @@ typedef struct tw_machine {
     uint8_t identifier; /* the one being read */
     tw_attribute identifiers[TW_IDENTIFIER_COUNT];
     TW_ARRAY(tw_attribute) attributes;
-    TW_ARRAY(uint32_t) name_slots; /* a hash table, for repeats among many attributes */
-    tw_buffer text;                /* a run's decoded text; scratch for other tokens */
+    tw_hash_index names; /* finds duplicates among many attributes */
+    tw_buffer text;      /* a run's decoded text; scratch for other tokens */
     tw_arena strings;
     tw_status status;
 } tw_machine;
@@ -98,7 +99,7 @@ typedef struct tw_machine {
 /* Starts a token at `offset`, in the content state. */
 void tw_machine_begin(tw_machine *m, uint64_t offset, bool may_have_bom);
 
-/* Reads on. True if `token` is ready; false if more input is needed, or on failure. */
+/* Continues reading. True if `token` is ready; false if more input is needed, or on failure. */
 bool tw_machine_run(tw_machine *m);
 
 /* RCDATA, raw text and script data. */
@@ -107,13 +108,13 @@ TW_INLINE bool tw_state_ends_at_closing_tag(tw_state content)
     return content >= TW_STATE_RCDATA && content <= TW_STATE_SCRIPT_DATA;
 }
 
-/* Whether the commonest end tag that closes RCDATA, raw text or script data is in view at
- * `offset`: `</name>` in lower case, for a short name of an element with such content. */
-TW_INLINE bool tw_machine_sees_plain_closing_tag(const tw_machine *m, uint64_t offset)
+/* Whether the usual form of the end tag that closes RCDATA, raw text or script data is at `offset`:
+ * `</name>` in lower case, for a known element with a name of at most eight bytes. */
+TW_INLINE bool tw_at_plain_closing_tag(const tw_machine *m, uint64_t offset)
 {
     tw_tag tag = m->last_start_number;
     size_t len = m->last_start_tag.len;
-    const char *bytes = tw_view_at(&m->view, offset);
+    const char *bytes = tw_region_at(&m->view, offset);
     return m->view.end - offset >= 2 + sizeof(uint64_t) &&
            tw_tag_traits[tag] & TW_TRAIT_TEXT_CONTENT && memcmp(bytes, "</", 2) == 0 &&
            (tw_load64(bytes + 2) & tw_tag_hash.key_mask[len]) == tw_tag_hash.short_key[tag] &&

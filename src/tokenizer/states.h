@@ -1,4 +1,4 @@
-/* What the families of states share. */
+/* Helpers for the states_*.c files: looking ahead, consuming input, reporting and emitting. */
 #ifndef TW_TOKENIZER_STATES_H
 #define TW_TOKENIZER_STATES_H
 
@@ -20,24 +20,24 @@ state tw_step_doctype(tw_machine *m, int c);
 tw_string tw_machine_string(tw_machine *m, tw_span span, unsigned rules);
 tw_string tw_machine_name(tw_machine *m, tw_span span);
 
-/* Drops the token in hand for the eof token. */
+/* Discards the unfinished token, and emits the eof token. */
 state tw_machine_emit_eof(tw_machine *m);
 
-TW_INLINE tw_string unread(const tw_machine *m)
+TW_INLINE tw_string remaining(const tw_machine *m)
 {
-    return tw_view_span(&m->view, m->at, m->view.end);
+    return tw_region_span(&m->view, m->at, m->view.end);
 }
 
-TW_INLINE tw_written written(const tw_machine *m, tw_span span)
+TW_INLINE tw_raw_span written(const tw_machine *m, tw_span span)
 {
-    return (tw_written){tw_view_at(&m->view, span.start), (size_t)(span.end - span.start),
-                        (size_t)(m->view.end - span.start), span.start};
+    return (tw_raw_span){tw_region_at(&m->view, span.start), (size_t)(span.end - span.start),
+                         (size_t)(m->view.end - span.start), span.start};
 }
 
 TW_INLINE int byte_at(const tw_machine *m, uint64_t offset)
 {
     if (TW_LIKELY(offset < m->view.end))
-        return (unsigned char)*tw_view_at(&m->view, offset);
+        return (unsigned char)*tw_region_at(&m->view, offset);
     return m->view.is_last ? END_OF_INPUT : NOT_YET_KNOWN;
 }
 
@@ -64,7 +64,7 @@ TW_INLINE bool ends_tag_name(int c)
 typedef enum match { NO_MATCH, MATCH, MAY_MATCH } match;
 typedef enum letter_case { EXACT_CASE, ANY_CASE } letter_case;
 
-/* Whether `word` stands at `offset`. For ANY_CASE it is given in lower case. */
+/* Whether `word` occurs at `offset`. For ANY_CASE it is given in lower case. */
 TW_INLINE match match_at(const tw_machine *m, uint64_t offset, tw_string word, letter_case rule)
 {
     for (size_t i = 0; i < word.len; i++) {
@@ -80,7 +80,7 @@ TW_INLINE match match_at(const tw_machine *m, uint64_t offset, tw_string word, l
 /* Moves to the next `byte` and returns true, or to the end of the view. */
 TW_INLINE bool skip_to(tw_machine *m, char byte)
 {
-    tw_string rest = unread(m);
+    tw_string rest = remaining(m);
     size_t found = m->decoder.scanner->find_either(rest.data, rest.len, byte, byte);
     m->at += found;
     return found < rest.len;

@@ -57,7 +57,7 @@ static bool data_ends_with(const tw_machine *m, tw_string ending)
            match_at(m, m->at - ending.len, ending, EXACT_CASE) == MATCH;
 }
 
-/* A closer that the end of the input cuts short is not data. */
+/* A `-->` or `--!>` that the end of the input cuts short is not part of the data. */
 static state at_eof_in_comment(tw_machine *m)
 {
     report(m, TW_ERR_EOF_IN_COMMENT);
@@ -68,17 +68,17 @@ static state at_eof_in_comment(tw_machine *m)
 }
 
 /* "Comment state", the four "comment less-than sign" states and the three "comment end" states.
- * All of them turn on what stands around a `--`. */
+ * All of them depend only on the characters around a `--`. */
 static state in_comment(tw_machine *m, int c)
 {
     if (c == END_OF_INPUT)
         return at_eof_in_comment(m);
-    tw_string rest = unread(m);
+    tw_string rest = remaining(m);
     m->at += m->decoder.scanner->find_pair(rest.data, rest.len, '-', '-', '-');
 
     match dashes = match_at(m, m->at, TW_LITERAL("--"), EXACT_CASE);
     if (dashes == NO_MATCH) /* the input ends, perhaps after one dash */
-        return consume(m, unread(m).len, IN_COMMENT);
+        return consume(m, remaining(m).len, IN_COMMENT);
     int after = peek(m, 2);
     match bang = match_at(m, m->at + 2, TW_LITERAL("!>"), EXACT_CASE);
     if (dashes == MAY_MATCH || bang == MAY_MATCH)
@@ -117,7 +117,7 @@ static state in_instruction_target(tw_machine *m, int c)
     if (!is_space(c) && c != '?' && c != '>')
         return fall_back_to_comment(m, TW_ERR_INVALID_PROCESSING_INSTRUCTION_TARGET);
     m->name.end = m->at;
-    tw_string target = tw_view_span(&m->view, m->name.start, m->name.end);
+    tw_string target = tw_region_span(&m->view, m->name.start, m->name.end);
     if (tw_equal_ignoring_case(target, TW_LITERAL("xml")) ||
         tw_equal_ignoring_case(target, TW_LITERAL("xml-stylesheet")))
         return fall_back_to_comment(m, TW_ERR_DISALLOWED_PROCESSING_INSTRUCTION_TARGET);
@@ -137,7 +137,7 @@ static state in_instruction_data(tw_machine *m)
     if (!skip_to(m, '>'))
         return IN_INSTRUCTION_DATA;
     m->data.end = m->at - data_ends_with(m, TW_LITERAL("?"));
-    m->token.name = tw_view_span(&m->view, m->name.start, m->name.end);
+    m->token.name = tw_region_span(&m->view, m->name.start, m->name.end);
     m->token.data = tw_machine_string(m, m->data, TW_RULES_VERBATIM);
     m->at++;
     return emit(m, TW_TOKEN_PROCESSING_INSTRUCTION);

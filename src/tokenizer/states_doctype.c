@@ -88,7 +88,7 @@ static state after_doctype_name(tw_machine *m, int c)
     return found == MATCH ? consume(m, keyword.len, AFTER_DOCTYPE_KEYWORD) : NEEDS_INPUT;
 }
 
-/* "After DOCTYPE public keyword state" and its system twin. */
+/* "After DOCTYPE public keyword state" and "after DOCTYPE system keyword state". */
 static state after_doctype_keyword(tw_machine *m, int c)
 {
     if (is_quote(c))
@@ -96,7 +96,7 @@ static state after_doctype_keyword(tw_machine *m, int c)
     return BEFORE_DOCTYPE_IDENTIFIER;
 }
 
-/* "Before DOCTYPE public identifier state" and its system twin. */
+/* "Before DOCTYPE public identifier state" and "before DOCTYPE system identifier state". */
 static state before_identifier(tw_machine *m, int c)
 {
     const identifier_errors *errors = &errors_of[m->identifier];
@@ -120,7 +120,7 @@ static state in_identifier(tw_machine *m, int c)
         return consume(m, 1,
                        m->identifier == TW_PUBLIC_ID ? AFTER_PUBLIC_IDENTIFIER
                                                      : AFTER_SYSTEM_IDENTIFIER);
-    tw_string rest = unread(m);
+    tw_string rest = remaining(m);
     m->at += m->decoder.scanner->find_either(rest.data, rest.len, m->quote, '>');
     m->identifiers[m->identifier].value_span.end = m->at;
     return IN_DOCTYPE_IDENTIFIER;

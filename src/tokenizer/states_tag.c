@@ -10,20 +10,7 @@ static tw_attribute *current_attribute(tw_machine *m)
     return &m->attributes.items[m->attributes.count - 1];
 }
 
-static bool clear_name_slots(tw_machine *m, size_t names)
-{
-    size_t slots = FEW_ATTRIBUTES;
-    while (slots < 2 * names)
-        slots *= 2;
-    m->name_slots.count = 0;
-    if (!TW_ARRAY_RESERVE(m->allocator, &m->name_slots, slots))
-        return false;
-    m->name_slots.count = slots;
-    memset(m->name_slots.items, 0, slots * sizeof *m->name_slots.items);
-    return true;
-}
-
-/* Whether one of the first `kept` attributes has this name. If not, it becomes the next. */
+/* Whether one of the first `kept` attributes has this name. If not, it is added to them. */
 static bool repeats_kept_name(tw_machine *m, tw_string name, uint32_t kept)
 {
     const tw_attribute *attributes = m->attributes.items;
@@ -33,13 +20,12 @@ static bool repeats_kept_name(tw_machine *m, tw_string name, uint32_t kept)
                 return true;
         return false;
     }
-    uint32_t *slots = m->name_slots.items;
-    size_t last_slot = m->name_slots.count - 1;
-    size_t slot = tw_hash((uintptr_t)slots, name) & last_slot;
-    for (; slots[slot] != 0; slot = (slot + 1) & last_slot)
-        if (tw_equal(attributes[slots[slot] - 1].name, name))
+    uint32_t hash = (uint32_t)tw_hash((uintptr_t)m, name);
+    for (uint32_t probes = 0, number; (number = tw_hash_index_next(&m->names, hash, &probes));)
+        if (tw_equal(attributes[number - 1].name, name))
             return true;
-    slots[slot] = kept + 1;
+    if (!tw_hash_index_add(&m->names, m->allocator, hash, kept + 1))
+        m->status = TW_NO_MEMORY;
     return false;
 }
 
@@ -48,10 +34,7 @@ static void read_strings(tw_machine *m)
 {
     m->token.name = tw_machine_name(m, m->name);
     m->token.tag = (uint8_t)tw_tag_lookup(m->token.name);
-    if (m->attributes.count > FEW_ATTRIBUTES && !clear_name_slots(m, m->attributes.count)) {
-        m->status = TW_NO_MEMORY;
-        return;
-    }
+    tw_hash_index_clear(&m->names, m->allocator);
     uint32_t kept = 0;
     for (size_t i = 0; i < m->attributes.count; i++) {
         tw_attribute attribute = m->attributes.items[i];

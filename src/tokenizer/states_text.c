@@ -25,7 +25,7 @@ static bool has_text(const tw_machine *m)
     return m->at > m->data.start || m->text.len > 0;
 }
 
-static void append_segment(tw_machine *m, const tw_written *segment, unsigned found)
+static void append_segment(tw_machine *m, const tw_raw_span *segment, unsigned found)
 {
     unsigned rules = rules_for(m->state);
     tw_decode_append(&m->decoder, segment, found, rules, &m->text);
@@ -36,7 +36,7 @@ static void append_segment(tw_machine *m, const tw_written *segment, unsigned fo
 /* Passes over markup that emits nothing. */
 static state skip_in_run(tw_machine *m, size_t len, state next)
 {
-    tw_written segment = written(m, (tw_span){m->data.start, m->at});
+    tw_raw_span segment = written(m, (tw_span){m->data.start, m->at});
     append_segment(m, &segment, tw_survey(&m->decoder, &segment));
     m->data.start = m->at += len;
     m->content = (tw_state)next;
@@ -45,7 +45,7 @@ static state skip_in_run(tw_machine *m, size_t len, state next)
 
 static void decode_text_until(tw_machine *m, uint64_t end)
 {
-    tw_written segment = written(m, (tw_span){m->data.start, end});
+    tw_raw_span segment = written(m, (tw_span){m->data.start, end});
     unsigned found = tw_survey(&m->decoder, &segment);
     if (m->text.len == 0 && tw_decodes_to_itself(found, rules_for(m->state))) {
         m->token.data = (tw_string){segment.bytes, segment.len};
@@ -71,7 +71,8 @@ static state emit_text_until(tw_machine *m, uint64_t end)
     return TOKEN_IS_READY;
 }
 
-/* Markup begins at the cursor. Text before it goes first, and the markup is then met again. */
+/* Markup begins at the cursor. If text precedes it, that is emitted and the markup is read again.
+ */
 static state open_markup(tw_machine *m, size_t opener_len, state next)
 {
     if (has_text(m))
@@ -104,7 +105,7 @@ static state at_end_of_input(tw_machine *m)
 /* The last place before the cursor that is not inside a character, a CRLF or a reference. */
 static uint64_t last_safe_cut(const tw_machine *m)
 {
-    tw_string segment = tw_view_span(&m->view, m->data.start, m->at);
+    tw_string segment = tw_region_span(&m->view, m->data.start, m->at);
     const char *text = segment.data;
     size_t cut = tw_utf8_start(segment, segment.len - 1);
     if (cut > 0 && text[cut - 1] == '\r' && text[cut] == '\n')
@@ -120,7 +121,7 @@ static uint64_t last_safe_cut(const tw_machine *m)
     return m->data.start + cut;
 }
 
-/* At least a byte of text stays behind, so that `continues` is always true to its word. */
+/* At least one byte is held back, so that a token marked `continues` is always followed by text. */
 static state emit_piece(tw_machine *m)
 {
     if (m->at > m->data.start) {
@@ -134,7 +135,7 @@ static state emit_piece(tw_machine *m)
     return m->state;
 }
 
-/* ---- What may end a run. Each is called with the cursor on the character that it names. ---- */
+/* ---- Markup that may end a run of text. The cursor is on its first character. ---- */
 
 /* "End tag open state". */
 static state at_end_tag_open(tw_machine *m)
@@ -209,7 +210,7 @@ static match match_tag(const tw_machine *m, uint64_t offset, tw_string opener, t
 /* An "appropriate end tag". The states that read one take letters alone. */
 static match match_closing_tag(const tw_machine *m, uint64_t offset)
 {
-    if (tw_machine_sees_plain_closing_tag(m, offset))
+    if (tw_at_plain_closing_tag(m, offset))
         return MATCH;
     tw_string name = m->last_start_tag;
     match found = name.len > 0 ? match_tag(m, offset, TW_LITERAL("</"), name) : NO_MATCH;
@@ -297,7 +298,7 @@ state tw_step_text(tw_machine *m)
         return at_byte_order_mark(m);
 
     if (m->at <= m->piece_end) {
-        tw_string rest = unread(m);
+        tw_string rest = remaining(m);
         uint64_t allowed = m->piece_end + 1 - m->at;
         m->at += plain_text_len(m, rest.data, rest.len < allowed ? rest.len : (size_t)allowed);
     }
@@ -306,7 +307,7 @@ state tw_step_text(tw_machine *m)
 
     switch (peek(m, 0)) {
     case NOT_YET_KNOWN:
-        /* Text that nobody reads may as well be cut here as be carried into the next chunk. */
+        /* Omitted text is cut here, which saves carrying it into the next chunk. */
         if (is_omitted(m) && m->piece_bytes > 0 && m->at - m->data.start > TW_BLOCK_BYTES)
             return emit_piece(m);
         return NEEDS_INPUT;

@@ -1,7 +1,7 @@
-/* The rarer shapes of the fast path's steps. */
+/* The out-of-line part of steps.h: strings that need decoding, comments and unusual attributes. */
 #include "tokenizer/steps.h"
 
-/* ---- Strings that are not just their bytes ---- */
+/* ---- Strings that need decoding ---- */
 
 /* Copies in whole blocks, for which the window and the fast path's text both leave room. */
 TW_INLINE char *copy_blocks(char *out, const char *bytes, size_t len)
@@ -15,13 +15,12 @@ TW_INLINE char *copy_blocks(char *out, const char *bytes, size_t len)
 
 /* Reads a string that ends at the stop `closer`, or if that is NUL, at `to`. Returns the first
  * stop at or after its end. A parse error in it declines the token, if errors are wanted. */
-TW_INLINE tw_stops read_fast_path_string(tw_fast_path *fast_path, size_t from, size_t to,
-                                         tw_stops stop, char closer, unsigned rules,
-                                         tw_string *string)
+TW_INLINE tw_stops read_window_string(tw_fast_path *fast, size_t from, size_t to, tw_stops stop,
+                                      char closer, unsigned rules, tw_string *string)
 {
-    const char *bytes = fast_path->window.bytes;
-    tw_error_log *log = fast_path->decoder.log;
-    char *out = fast_path->unused_text;
+    const char *bytes = fast->window.bytes;
+    tw_error_log *log = fast->decoder.log;
+    char *out = fast->unused_text;
     if (*stop == from && from + 1 < to && tw_is_pair(bytes + from, "\r\n")) {
         from++; /* so that most indentation needs no copy */
         stop++;
@@ -29,7 +28,7 @@ TW_INLINE tw_stops read_fast_path_string(tw_fast_path *fast_path, size_t from, s
     for (; closer ? bytes[*stop] != closer : *stop < to; stop++) {
         size_t at = *stop;
         if (bytes[at] == '\0') {
-            fast_path->stop = stop;
+            fast->stop = stop;
             return NULL;
         }
         if (bytes[at] == '\r' || (bytes[at] == '&' && rules & TW_DECODE_REFERENCES)) {
@@ -45,12 +44,12 @@ TW_INLINE tw_stops read_fast_path_string(tw_fast_path *fast_path, size_t from, s
         }
     }
     to = closer ? *stop : to;
-    if (out == fast_path->unused_text) {
-        *string = (tw_string){fast_path->source + from, to - from};
+    if (out == fast->unused_text) {
+        *string = (tw_string){fast->source + from, to - from};
     } else {
         out = copy_blocks(out, bytes + from, to - from);
-        *string = (tw_string){fast_path->unused_text, (size_t)(out - fast_path->unused_text)};
-        fast_path->unused_text = out;
+        *string = (tw_string){fast->unused_text, (size_t)(out - fast->unused_text)};
+        fast->unused_text = out;
     }
     return stop;
 }
@@ -64,25 +63,24 @@ TW_INLINE bool may_decode_to_space(const char *text)
     return *text == '\r' || (*text == '&' && (text[1] == '#' || text[1] == 'T' || text[1] == 'N'));
 }
 
-tw_stops tw_fast_path_decode_text(tw_fast_path *fast_path, size_t from, tw_stops stop)
+tw_stops tw_read_any_text(tw_fast_path *fast, size_t from, tw_stops stop)
 {
-    const char *bytes = fast_path->window.bytes;
-    if (fast_path->omits_decoding && !may_decode_to_space(bytes + from)) {
+    const char *bytes = fast->window.bytes;
+    if (fast->omits_decoding && !may_decode_to_space(bytes + from)) {
         while (bytes[*stop] != '<' && bytes[*stop] != '\0')
             stop++;
-        fast_path->found = (tw_string){fast_path->source + from, *stop - from};
-        fast_path->stop = stop;
+        fast->found = (tw_string){fast->source + from, *stop - from};
+        fast->stop = stop;
         return bytes[*stop] == '<' ? stop : NULL;
     }
-    return read_fast_path_string(fast_path, from, sizeof fast_path->window.bytes, stop, '<',
-                                 TW_RULES_DATA, &fast_path->found);
+    return read_window_string(fast, from, sizeof fast->window.bytes, stop, '<', TW_RULES_DATA,
+                              &fast->found);
 }
 
-static tw_stops read_fast_path_span(tw_fast_path *fast_path, size_t from, size_t to, tw_stops stop,
+static tw_stops read_string_between(tw_fast_path *fast, size_t from, size_t to, tw_stops stop,
                                     unsigned rules, tw_string *string)
 {
-    return read_fast_path_string(fast_path, from, to, tw_first_stop_from(stop, from), '\0', rules,
-                                 string);
+    return read_window_string(fast, from, to, tw_first_stop_from(stop, from), '\0', rules, string);
 }
 
 /* Whether a byte ends a name, is an error in one, or is a stop. */
@@ -95,10 +93,10 @@ TW_INLINE bool interrupts_name(unsigned char c)
 }
 
 /* Reads a name with capitals or rare characters, and returns its end. */
-static size_t read_rare_name(tw_fast_path *fast_path, size_t from, tw_string *name)
+static size_t read_rare_name(tw_fast_path *fast, size_t from, tw_string *name)
 {
-    const char *bytes = fast_path->window.bytes + from;
-    char *lower = fast_path->unused_text;
+    const char *bytes = fast->window.bytes + from;
+    char *lower = fast->unused_text;
     size_t len = 0;
     char changed = 0;
     for (char c; !interrupts_name(c = bytes[len]); len++) {
@@ -106,37 +104,36 @@ static size_t read_rare_name(tw_fast_path *fast_path, size_t from, tw_string *na
         lower[len] = (char)(c | case_bit);
         changed |= case_bit;
     }
-    *name = (tw_string){changed ? lower : fast_path->source + from, len};
-    fast_path->unused_text += changed ? len : 0;
+    *name = (tw_string){changed ? lower : fast->source + from, len};
+    fast->unused_text += changed ? len : 0;
     return from + len;
 }
 
-TW_INLINE size_t read_any_name(tw_fast_path *fast_path, size_t from, tw_string *name)
+TW_INLINE size_t read_any_name(tw_fast_path *fast, size_t from, tw_string *name)
 {
-    size_t end = tw_plain_name_end(&fast_path->window, from);
-    if (TW_UNLIKELY(!interrupts_name(fast_path->window.bytes[end])))
-        return read_rare_name(fast_path, from, name);
-    *name = (tw_string){fast_path->source + from, end - from};
+    size_t end = tw_plain_name_end(&fast->window, from);
+    if (TW_UNLIKELY(!interrupts_name(fast->window.bytes[end])))
+        return read_rare_name(fast, from, name);
+    *name = (tw_string){fast->source + from, end - from};
     return end;
 }
 
 /* ---- Comments ---- */
 
-tw_stops tw_fast_path_any_comment(tw_fast_path *fast_path, tw_stops stop)
+tw_stops tw_read_any_comment(tw_fast_path *fast, tw_stops stop)
 {
-    const char *bytes = fast_path->window.bytes;
+    const char *bytes = fast->window.bytes;
     size_t open = *stop;
     size_t from = open + 4;
-    size_t len = (size_t)(fast_path->end - fast_path->start);
+    size_t len = (size_t)(fast->end - fast->start);
     if (memcmp(bytes + open, "<!--", 4) != 0 || bytes[from] == '>' ||
         tw_is_pair(bytes + from, "->"))
         return NULL;
-    size_t to =
-        from + fast_path->decoder.scanner->find_pair(bytes + from, len - from, '-', '-', '-');
+    size_t to = from + fast->decoder.scanner->find_pair(bytes + from, len - from, '-', '-', '-');
     if (memcmp(bytes + to, "-->", 3) != 0)
         return NULL;
-    fast_path->found_end = to + 3;
-    return read_fast_path_span(fast_path, from, to, stop, TW_RULES_RAW, &fast_path->found);
+    fast->found_end = to + 3;
+    return read_string_between(fast, from, to, stop, TW_RULES_RAW, &fast->found);
 }
 
 /* ---- Attributes ---- */
@@ -155,10 +152,9 @@ TW_INLINE size_t end_of_spaces(const char *bytes, size_t at)
 }
 
 /* Reads what follows an attribute's name, in any correct form. */
-TW_INLINE bool read_any_value(tw_fast_path *fast_path, tw_fast_path_cursor *in,
-                              tw_attribute *attribute)
+TW_INLINE bool read_any_value(tw_fast_path *fast, tw_window_cursor *in, tw_attribute *attribute)
 {
-    const char *bytes = fast_path->window.bytes;
+    const char *bytes = fast->window.bytes;
     size_t from = in->at;
     size_t to = from;
     size_t equals = TW_LIKELY(bytes[from] == '=') ? from : end_of_spaces(bytes, from);
@@ -168,15 +164,15 @@ TW_INLINE bool read_any_value(tw_fast_path *fast_path, tw_fast_path_cursor *in,
         if (bytes[from] == '"') {
             attribute->quote = TW_QUOTE_DOUBLE;
             tw_stops first = tw_first_stop_from(in->stop, from) + 1;
-            in->stop = read_fast_path_string(fast_path, ++from, sizeof fast_path->window.bytes,
-                                             first, '"', TW_RULES_ATTRIBUTE, &attribute->value);
+            in->stop = read_window_string(fast, ++from, sizeof fast->window.bytes, first, '"',
+                                          TW_RULES_ATTRIBUTE, &attribute->value);
             if (!in->stop)
                 return false;
             to = *in->stop++;
         } else if (bytes[from] == '\'') {
             attribute->quote = TW_QUOTE_SINGLE;
-            size_t left = (size_t)(fast_path->end - fast_path->start) - ++from;
-            to = from + fast_path->decoder.scanner->find_either(bytes + from, left, '\'', '\'');
+            size_t left = (size_t)(fast->end - fast->start) - ++from;
+            to = from + fast->decoder.scanner->find_either(bytes + from, left, '\'', '\'');
             if (bytes[to] != '\'')
                 return false;
         } else {
@@ -187,14 +183,14 @@ TW_INLINE bool read_any_value(tw_fast_path *fast_path, tw_fast_path_cursor *in,
                 return false;
         }
     }
-    attribute->value_span = (tw_span){fast_path->start + from, fast_path->start + to};
+    attribute->value_span = (tw_span){fast->start + from, fast->start + to};
     in->at = to + (attribute->quote <= TW_QUOTE_SINGLE);
     if (attribute->quote == TW_QUOTE_DOUBLE)
         return true;
-    attribute->value = (tw_string){fast_path->source + from, to - from};
+    attribute->value = (tw_string){fast->source + from, to - from};
     if (TW_UNLIKELY(*in->stop < to))
-        in->stop = read_fast_path_span(fast_path, from, to, in->stop, TW_RULES_ATTRIBUTE,
-                                       &attribute->value);
+        in->stop =
+            read_string_between(fast, from, to, in->stop, TW_RULES_ATTRIBUTE, &attribute->value);
     return in->stop != NULL;
 }
 
@@ -207,52 +203,51 @@ static bool repeats_a_name(const tw_attribute *first, const tw_attribute *last)
 }
 
 /* Reads the attribute whose name starts at `at`. */
-TW_INLINE bool read_any_attribute(tw_fast_path *fast_path, tw_fast_path_cursor *in, size_t at,
+TW_INLINE bool read_any_attribute(tw_fast_path *fast, tw_window_cursor *in, size_t at,
                                   const tw_attribute *first, uint64_t *names,
                                   tw_attribute *attribute)
 {
-    in->at = read_any_name(fast_path, at, &attribute->name);
-    attribute->name_span = (tw_span){fast_path->start + at, fast_path->start + in->at};
+    in->at = read_any_name(fast, at, &attribute->name);
+    attribute->name_span = (tw_span){fast->start + at, fast->start + in->at};
     if (in->at == at)
         return false;
     uint64_t bit = 1ULL << tw_name_bit(attribute->name.data, attribute->name.len);
     if (TW_UNLIKELY(*names & bit) && repeats_a_name(first, attribute))
         return false;
     *names |= bit;
-    return read_any_value(fast_path, in, attribute);
+    return read_any_value(fast, in, attribute);
 }
 
-tw_stops tw_fast_path_any_attributes(tw_fast_path *fast_path, size_t at, tw_stops stop,
-                                     tw_attribute *first, uint32_t count, uint64_t names)
+tw_stops tw_read_any_attributes(tw_fast_path *fast, size_t at, tw_stops stop, tw_attribute *first,
+                                uint32_t count, uint64_t names)
 {
-    const char *bytes = fast_path->window.bytes;
-    tw_fast_path_cursor in = {at, stop};
+    const char *bytes = fast->window.bytes;
+    tw_window_cursor in = {at, stop};
     for (tw_attribute *next = first + count;; next++) {
         at = end_of_spaces(bytes, in.at + (bytes[in.at] == ' '));
         bool has_slash = tw_is_pair(bytes + at, "/>");
         if (has_slash | (bytes[at] == '>')) {
-            fast_path->found_slash = has_slash;
-            fast_path->found_end = at + has_slash;
-            fast_path->found_count = (uint32_t)(next - first);
+            fast->found_slash = has_slash;
+            fast->found_end = at + has_slash;
+            fast->found_count = (uint32_t)(next - first);
             return tw_first_stop_from(in.stop, at);
         }
         /* Minifiers leave out the space after a quote. That is only a parse error. */
-        bool is_apart = at > in.at || (!fast_path->decoder.log &&
-                                       (bytes[at - 1] == '"' || bytes[at - 1] == '\''));
-        if (!is_apart || next == fast_path->attributes + TW_BATCH_ATTRIBUTES ||
-            !read_any_attribute(fast_path, &in, at, first, &names, next))
+        bool is_apart =
+            at > in.at || (!fast->decoder.log && (bytes[at - 1] == '"' || bytes[at - 1] == '\''));
+        if (!is_apart || next == fast->attributes + TW_BATCH_ATTRIBUTES ||
+            !read_any_attribute(fast, &in, at, first, &names, next))
             return NULL;
     }
 }
 
-tw_tag tw_fast_path_any_tag_name(tw_fast_path *fast_path, size_t at)
+tw_tag tw_read_any_tag_name(tw_fast_path *fast, size_t at)
 {
     tw_string name;
-    read_any_name(fast_path, at, &name);
-    fast_path->rare_name = name;
+    read_any_name(fast, at, &name);
+    fast->rare_name = name;
     /* Both the window and the fast path's text have room to read past a name. */
-    uint64_t key =
-        tw_load64(name.data == fast_path->source + at ? fast_path->window.bytes + at : name.data);
+    uint64_t key = tw_load64(name.data == fast->source + at ? fast->window.bytes + at : name.data);
     tw_tag tag = tw_tag_candidate(key & tw_tag_hash.key_mask[tw_min(name.len, sizeof key)]);
     return tw_equal(tw_tag_name(tag), name) ? tag : TW_TAG_UNKNOWN;
 }

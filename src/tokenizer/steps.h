@@ -1,10 +1,10 @@
-/* The steps of the fast path: each reads one part of the markup from an indexed window. They are
- * inline so that a loop can use what they read without first storing a token: fast_path.c makes
- * batches of tokens from them, and tree/direct.c makes nodes.
+/* The steps of the tokenizer's fast path. Each reads one piece of markup from an indexed window.
+ * They are inline so that a loop can use what they read without first storing a token: fast_path.c
+ * makes batches of tokens with them, and tree/direct.c makes nodes.
  *
- * Places are counted from the start of the window. The window's index lists its "stops", so the end
- * of a text or a quoted value is usually just the next entry, and no search waits on the last one.
- * Its padding is NUL, which no step accepts, so running out needs no check of its own.
+ * Offsets count from the start of the window. Its index lists the "stops", which are the offsets of
+ * `<`, `"`, `&`, CR and NUL, so text or a quoted value usually ends at the next entry. The window
+ * is padded with NUL, which no step accepts, so there are no bounds checks.
  *
  * A step that returns false has declined the token, and leaves the cursor undefined. */
 #ifndef TW_TOKENIZER_STEPS_H
@@ -15,21 +15,20 @@
 
 typedef const uint16_t *tw_stops;
 
-typedef struct tw_fast_path_cursor {
+typedef struct tw_window_cursor {
     size_t at;
-    tw_stops stop; /* the first at or after `at` */
-} tw_fast_path_cursor;
+    tw_stops stop; /* the first stop at or after `at` */
+} tw_window_cursor;
 
-/* Rarer shapes go out of line, to steps.c. These return the stop at which to go on, or NULL to
- * decline. They leave what they read in the fast path, so that no variable of a loop needs an
- * address.
+/* Rarer markup is read out of line, in steps.c. These return the next stop, or NULL to decline.
+ * Their other results go to the `found` fields, so that a loop's variables can stay in registers.
  */
 #pragma GCC visibility push(hidden)
-tw_stops tw_fast_path_decode_text(tw_fast_path *fast_path, size_t from, tw_stops stop);
-tw_stops tw_fast_path_any_comment(tw_fast_path *fast_path, tw_stops stop);
-tw_stops tw_fast_path_any_attributes(tw_fast_path *fast_path, size_t at, tw_stops stop,
-                                     tw_attribute *first, uint32_t count, uint64_t names);
-tw_tag tw_fast_path_any_tag_name(tw_fast_path *fast_path, size_t at);
+tw_stops tw_read_any_text(tw_fast_path *fast, size_t from, tw_stops stop);
+tw_stops tw_read_any_comment(tw_fast_path *fast, tw_stops stop);
+tw_stops tw_read_any_attributes(tw_fast_path *fast, size_t at, tw_stops stop, tw_attribute *first,
+                                uint32_t count, uint64_t names);
+tw_tag tw_read_any_tag_name(tw_fast_path *fast, size_t at);
 #pragma GCC visibility pop
 
 /* The end of the run of a-z, 0-9, `-` and `:` at `at`. A run of over 31 bytes is
@@ -52,41 +51,40 @@ TW_INLINE tw_stops tw_first_stop_from(tw_stops stop, size_t at)
     return stop;
 }
 
-/* Starts reading at an offset that the window covers. What was read before is given up. */
-TW_INLINE tw_fast_path_cursor tw_fast_path_cursor_at(tw_fast_path *fast_path, uint64_t offset)
+/* Starts reading at an offset that the window covers. Earlier decoded strings become invalid. */
+TW_INLINE tw_window_cursor tw_window_cursor_at(tw_fast_path *fast, uint64_t offset)
 {
-    size_t at = (size_t)(offset - fast_path->start);
-    tw_stops stop = fast_path->stop;
-    while (stop > fast_path->window.stops && stop[-1] >= at)
+    size_t at = (size_t)(offset - fast->start);
+    tw_stops stop = fast->stop;
+    while (stop > fast->window.stops && stop[-1] >= at)
         stop--;
-    fast_path->stop = tw_first_stop_from(stop, at);
-    fast_path->unused_text = fast_path->text;
-    return (tw_fast_path_cursor){at, fast_path->stop};
+    fast->stop = tw_first_stop_from(stop, at);
+    fast->unused_text = fast->text;
+    return (tw_window_cursor){at, fast->stop};
 }
 
-/* The next window arrives from memory best when asked for a little with each token. */
-TW_INLINE void tw_fast_path_prefetch(const tw_fast_path *fast_path, const tw_fast_path_cursor *in)
+/* Prefetches the next window a little with each token, which is faster than all at once. */
+TW_INLINE void tw_fast_path_prefetch(const tw_fast_path *fast, const tw_window_cursor *in)
 {
-    tw_prefetch(fast_path->source, in->at + TW_WINDOW_BYTES);
+    tw_prefetch(fast->source, in->at + TW_WINDOW_BYTES);
 }
 
-/* Whether the text at the cursor is just as written. */
-TW_INLINE bool tw_fast_path_sees_plain_text(const tw_fast_path *fast_path,
-                                            const tw_fast_path_cursor *in)
+/* Whether the text at the cursor has no stop before the next `<`, and so needs no decoding. */
+TW_INLINE bool tw_at_plain_text(const tw_fast_path *fast, const tw_window_cursor *in)
 {
-    return fast_path->window.bytes[*in->stop] == '<';
+    return fast->window.bytes[*in->stop] == '<';
 }
 
 /* Reads the text, which may be empty, up to the next `<`. */
-TW_INLINE bool tw_step_over_text(tw_fast_path *fast_path, tw_fast_path_cursor *in, tw_string *text)
+TW_INLINE bool tw_step_over_text(tw_fast_path *fast, tw_window_cursor *in, tw_string *text)
 {
     size_t open = *in->stop;
-    *text = (tw_string){fast_path->source + in->at, open - in->at};
-    if (TW_UNLIKELY(!tw_fast_path_sees_plain_text(fast_path, in))) {
-        in->stop = tw_fast_path_decode_text(fast_path, in->at, in->stop);
+    *text = (tw_string){fast->source + in->at, open - in->at};
+    if (TW_UNLIKELY(!tw_at_plain_text(fast, in))) {
+        in->stop = tw_read_any_text(fast, in->at, in->stop);
         if (!in->stop)
             return false;
-        *text = fast_path->found;
+        *text = fast->found;
         open = *in->stop;
     }
     in->at = open;
@@ -94,46 +92,46 @@ TW_INLINE bool tw_step_over_text(tw_fast_path *fast_path, tw_fast_path_cursor *i
 }
 
 /* Whether the `<` at `open` surely ends the text before it. */
-TW_INLINE bool tw_fast_path_ends_text(const tw_fast_path *fast_path, size_t open)
+TW_INLINE bool tw_fast_path_ends_text(const tw_fast_path *fast, size_t open)
 {
-    const char *after = fast_path->window.bytes + open + 1;
+    const char *after = fast->window.bytes + open + 1;
     return TW_LIKELY(tw_is_alpha(after[*after == '/'])) || tw_is_pair(after, "!-") ||
-           fast_path->start + open == fast_path->end;
+           fast->start + open == fast->end;
 }
 
 /* Reads the comment at the cursor, if there is one. */
-TW_INLINE bool tw_step_over_comment(tw_fast_path *fast_path, tw_fast_path_cursor *in,
-                                    tw_string *data)
+TW_INLINE bool tw_step_over_comment(tw_fast_path *fast, tw_window_cursor *in, tw_string *data)
 {
-    in->stop = tw_fast_path_any_comment(fast_path, in->stop);
-    in->at = fast_path->found_end;
-    *data = fast_path->found;
+    in->stop = tw_read_any_comment(fast, in->stop);
+    in->at = fast->found_end;
+    *data = fast->found;
     return in->stop != NULL;
 }
 
 /* Reads the `<` or `</` at the cursor and the name after it. If there is none, the cursor's stop
  * stays where it was. */
-TW_INLINE bool tw_step_over_tag_name(tw_fast_path *fast_path, tw_fast_path_cursor *in,
-                                     size_t is_end, tw_string *name, size_t *tag)
+TW_INLINE bool tw_step_over_tag_name(tw_fast_path *fast, tw_window_cursor *in, size_t is_end,
+                                     tw_string *name, size_t *tag)
 {
     size_t from = in->at + 1 + is_end;
-    /* Starting at a fixed place spares the search a wait; the key checks the byte skipped. */
-    in->at = tw_plain_name_end(&fast_path->window, in->at + 2);
-    *name = (tw_string){fast_path->source + from, in->at - from};
-    uint64_t key = tw_load64(fast_path->window.bytes + from) & tw_tag_hash.key_mask[name->len];
+    /* Starting at a fixed offset avoids a dependency on `is_end`. The key checks the skipped byte.
+     */
+    in->at = tw_plain_name_end(&fast->window, in->at + 2);
+    *name = (tw_string){fast->source + from, in->at - from};
+    uint64_t key = tw_load64(fast->window.bytes + from) & tw_tag_hash.key_mask[name->len];
     *tag = tw_tag_candidate(key);
     if (TW_UNLIKELY(tw_tag_hash.short_key[*tag] != key)) {
-        if (!tw_is_alpha(fast_path->window.bytes[from]))
+        if (!tw_is_alpha(fast->window.bytes[from]))
             return false;
-        *tag = tw_fast_path_any_tag_name(fast_path, from);
-        *name = fast_path->rare_name;
+        *tag = tw_read_any_tag_name(fast, from);
+        *name = fast->rare_name;
         in->at = from + name->len;
     }
     in->stop++;
     return true;
 }
 
-/* A bit for a name. Only names that share a bit need to be compared. */
+/* A one-word Bloom filter for duplicate attributes: only names that share a bit are compared. */
 enum { TW_NAME_BITS = 64 };
 
 TW_INLINE unsigned tw_name_bit(const char *name, size_t len)
@@ -143,12 +141,12 @@ TW_INLINE unsigned tw_name_bit(const char *name, size_t len)
 
 /* Reads ` name="value"` if the name is plain, its bit is new to `names`, and the value needs no
  * decoding. Otherwise nothing moves. So it succeeds at most TW_NAME_BITS times in a tag. */
-TW_INLINE bool tw_step_over_usual_attribute(const tw_fast_path *fast_path, tw_fast_path_cursor *in,
+TW_INLINE bool tw_step_over_usual_attribute(const tw_fast_path *fast, tw_window_cursor *in,
                                             uint64_t *names, tw_attribute *attribute)
 {
-    const char *bytes = fast_path->window.bytes;
+    const char *bytes = fast->window.bytes;
     size_t name = in->at + 1;
-    size_t name_end = tw_plain_name_end(&fast_path->window, name);
+    size_t name_end = tw_plain_name_end(&fast->window, name);
     size_t value = name_end + 2;
     size_t value_end = in->stop[1];
     size_t name_len = name_end - name;
@@ -160,8 +158,8 @@ TW_INLINE bool tw_step_over_usual_attribute(const tw_fast_path *fast_path, tw_fa
     if (TW_UNLIKELY(*names == before))
         return false;
 
-    const char *source = fast_path->source;
-    uint64_t start = fast_path->start;
+    const char *source = fast->source;
+    uint64_t start = fast->start;
     attribute->name = (tw_string){source + name, name_len};
     attribute->value = (tw_string){source + value, value_end - value};
     attribute->name_span = (tw_span){start + name, start + name_end};
@@ -173,10 +171,10 @@ TW_INLINE bool tw_step_over_usual_attribute(const tw_fast_path *fast_path, tw_fa
 }
 
 /* Moves to the `>` of `/>` or ` />`, if that comes next. */
-TW_INLINE bool tw_step_over_slash(const tw_fast_path *fast_path, tw_fast_path_cursor *in)
+TW_INLINE bool tw_step_over_slash(const tw_fast_path *fast, tw_window_cursor *in)
 {
-    size_t slash = in->at + (fast_path->window.bytes[in->at] == ' ');
-    if (!tw_is_pair(fast_path->window.bytes + slash, "/>"))
+    size_t slash = in->at + (fast->window.bytes[in->at] == ' ');
+    if (!tw_is_pair(fast->window.bytes + slash, "/>"))
         return false;
     in->at = slash + 1;
     return true;
@@ -184,16 +182,16 @@ TW_INLINE bool tw_step_over_slash(const tw_fast_path *fast_path, tw_fast_path_cu
 
 /* Reads attributes in any correct form up to the tag's `>`. They follow the `*count` that lie at
  * `first` in the fast path's array, whose bits are in `names`. */
-TW_INLINE bool tw_step_over_any_attributes(tw_fast_path *fast_path, tw_fast_path_cursor *in,
+TW_INLINE bool tw_step_over_any_attributes(tw_fast_path *fast, tw_window_cursor *in,
                                            tw_attribute *first, uint64_t names, uint32_t *count,
                                            bool *self_closing)
 {
-    in->stop = tw_fast_path_any_attributes(fast_path, in->at, in->stop, first, *count, names);
-    if (TW_UNLIKELY(!in->stop)) /* what it found is then not set */
+    in->stop = tw_read_any_attributes(fast, in->at, in->stop, first, *count, names);
+    if (TW_UNLIKELY(!in->stop)) /* the `found` fields are then not set */
         return false;
-    in->at = fast_path->found_end;
-    *count = fast_path->found_count;
-    *self_closing = fast_path->found_slash;
+    in->at = fast->found_end;
+    *count = fast->found_count;
+    *self_closing = fast->found_slash;
     return true;
 }
 

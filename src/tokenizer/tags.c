@@ -1,6 +1,7 @@
 #include "tokenizer/tags.h"
 
 #include "base/ascii.h"
+#include "base/bytes.h"
 
 const uint8_t tw_tag_traits[TW_TAG_COUNT] = {
     [TW_TAG_AREA] = TW_TRAIT_VOID,
@@ -83,10 +84,7 @@ const uint8_t tw_tag_traits[TW_TAG_COUNT] = {
 
 tw_tag tw_tag_lookup(tw_string name)
 {
-    uint64_t key = 0;
-    for (size_t i = 0; i < name.len && i < sizeof key; i++)
-        key |= (uint64_t)(unsigned char)name.data[i] << 8 * i;
-    tw_tag tag = tw_tag_candidate(key);
+    tw_tag tag = tw_tag_candidate(name.len > 0 ? tw_load_up_to_8(name.data, name.len) : 0);
     return tw_equal(tw_tag_name(tag), name) ? tag : TW_TAG_UNKNOWN;
 }
 

@@ -15,7 +15,7 @@ typedef struct tw_tag_entry {
 /* A perfect hash. A name's key is its first eight bytes, padded with NUL. */
 typedef struct tw_tag_hash_table {
     uint64_t key_mask[64];            /* by the name's length */
-    uint64_t short_key[TW_TAG_COUNT]; /* if the key is the whole name; else one that no text has */
+    uint64_t short_key[TW_TAG_COUNT]; /* the key of a short name; else a value that never matches */
     uint8_t slots[1 << TW_TAG_SLOT_BITS];
 } tw_tag_hash_table;
 
@@ -41,7 +41,7 @@ TW_INLINE bool tw_tag_is_cell(tw_tag tag)
     return tag == TW_TAG_TD || tag == TW_TAG_TH;
 }
 
-/* Static, and terminated too. */
+/* The name is static and NUL-terminated. */
 TW_INLINE tw_string tw_tag_name(tw_tag tag)
 {
     return (tw_string){tw_tag_entries[tag].name, tw_tag_entries[tag].len};

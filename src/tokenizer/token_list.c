@@ -3,7 +3,7 @@
 #include "tokenizer/machine.h"
 
 typedef struct list_storage {
-    tw_token_list list; /* first, so that the caller's pointer is also ours */
+    tw_token_list list; /* first, so that a pointer to it is a pointer to the whole */
     TW_ARRAY(tw_token) tokens;
     tw_arena arena;
     tw_string source;

@@ -1,10 +1,8 @@
-/* Puts the parts together, and hands out their tokens in batches.
+/* The public tokenizer. It drives the fast path and the state machine, and hands out their tokens.
  *
- * A batch is at most one token from the machine, then tokens from the fast path. Only its first
- * token can have errors or depend on what the caller has set, and only its last can change the
- * state. So when a caller does change the state in mid-batch, the rest is simply dropped and read
- * again.
- */
+ * A batch is at most one token from the machine, followed by tokens from the fast path. Only its
+ * first token can have errors or depend on what the caller has set, and only its last can change
+ * the state. If a caller changes the state in mid-batch, the rest is dropped and read again. */
 #include "tagwise/tokenizer.h"
 
 #include "base/ascii.h"
@@ -14,26 +12,24 @@
 #include "tokenizer/chunks.h"
 #include "tokenizer/errors.h"
 #include "tokenizer/fast_path.h"
-#include "tokenizer/lending.h"
+#include "tokenizer/internal.h"
 #include "tokenizer/machine.h"
 #include "tokenizer/tracker.h"
-#include "tokenizer/unread.h"
-#include "tokenizer/work.h"
 
 struct tw_tokenizer {
     const tw_token *next; /* tokens from here to `end` are ready and not yet taken */
     const tw_token *end;
-    bool is_settled; /* what follows reflects every token taken */
+    bool is_committed; /* the fields below reflect every token taken; see commit_taken() */
     bool has_ended;
-    bool reads_ahead; /* until a caller makes it drop tokens, as they may do again and again */
+    bool reads_ahead; /* off once a caller has made it drop tokens, which could become quadratic */
     tw_status status;
     uint64_t offset;            /* the end of the last token taken */
-    tw_state state;             /* at `offset`; the machine's moves on inside a run of text */
-    tw_state state_after_first; /* after later tokens of a batch it is data */
+    tw_state state;             /* at `offset`; the machine's own state changes within a token */
+    tw_state state_after_first; /* after a batch's first token; after the others it is data */
     uint64_t batch_start;
     size_t batch_tokens;
     tw_position anchor;        /* at or before `batch_start`, and always in view */
-    tw_position last_position; /* the latest answer, at or after the anchor */
+    tw_position last_position; /* the last one computed, at or after the anchor */
     uint64_t machine_work;
     tw_buffer unknown_start_tag;
     tw_tokenizer_options options;
@@ -43,8 +39,8 @@ struct tw_tokenizer {
     tw_error_logs errors;
     void *allocation;
 
-    /* From here on nothing is cleared, which keeps a new tokenizer cheap. */
-    tw_fast_path fast_path;
+    /* The fields below are not zeroed, which keeps a new tokenizer cheap. */
+    tw_fast_path fast;
     tw_token tokens[TW_BATCH_TOKENS + 2];
 };
 
@@ -76,13 +72,13 @@ static void connect_parts(tw_tokenizer *t, const tw_scanner *scanner)
     }
 
     /* A token that fits the window is within both limits, so the fast path checks neither. */
-    t->fast_path.window_bytes = tw_min(TW_WINDOW_BYTES, options->max_token_bytes);
+    t->fast.window_bytes = tw_min(TW_WINDOW_BYTES, options->max_token_bytes);
     if (options->text_piece_bytes > 0)
-        t->fast_path.window_bytes = tw_min(t->fast_path.window_bytes, options->text_piece_bytes);
-    t->fast_path.decoder = m->decoder;
-    t->fast_path.omits_decoding = false;
-    t->fast_path.nothing = TW_LITERAL("");
-    t->fast_path.final_traits =
+        t->fast.window_bytes = tw_min(t->fast.window_bytes, options->text_piece_bytes);
+    t->fast.decoder = m->decoder;
+    t->fast.omits_decoding = false;
+    t->fast.empty = TW_LITERAL("");
+    t->fast.batch_ending_traits =
         options->auto_content_state ? TW_TRAITS_OF_CONTENT : TW_TRAIT_TEXT_CONTENT;
 }
 
@@ -101,7 +97,7 @@ tw_tokenizer *tw_tokenizer_new(const tw_tokenizer_options *options)
     if (!allocation)
         return NULL;
     tw_tokenizer *t = (void *)(allocation + alignment - (uintptr_t)allocation % alignment);
-    memset(t, 0, offsetof(tw_tokenizer, fast_path));
+    memset(t, 0, offsetof(tw_tokenizer, fast));
     t->allocation = allocation;
     t->options = chosen;
     t->batch_tokens = TW_BATCH_TOKENS;
@@ -126,11 +122,11 @@ void tw_tokenizer_free(tw_tokenizer *t)
 void tw_tokenizer_reset(tw_tokenizer *t)
 {
     t->next = t->end = t->tokens;
-    t->is_settled = t->reads_ahead = true;
+    t->is_committed = t->reads_ahead = true;
     t->has_ended = false;
     t->status = t->unknown_start_tag.status = t->machine.status = t->machine.text.status = TW_OK;
-    t->offset = t->batch_start = t->machine_work = t->fast_path.indexed = 0;
-    t->anchor = TW_FIRST_POSITION; /* a chained assignment stalls on reading the first back */
+    t->offset = t->batch_start = t->machine_work = t->fast.indexed = 0;
+    t->anchor = TW_FIRST_POSITION; /* a chained assignment would stall on a reload */
     t->last_position = TW_FIRST_POSITION;
     t->state = t->machine.content = TW_STATE_DATA;
     t->machine.cdata = TW_CDATA_NEVER;
@@ -143,7 +139,7 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     if (t->options.collect_errors)
         tw_clear_error_logs(&t->errors);
     tw_chunks_reset(&t->chunks);
-    tw_fast_path_forget(&t->fast_path);
+    tw_fast_path_invalidate(&t->fast);
 }
 
 static void fail(tw_tokenizer *t, tw_status status)
@@ -174,7 +170,7 @@ tw_status tw_tokenizer_status(const tw_tokenizer *t)
 
 uint64_t tw_tokenizer_work(const tw_tokenizer *t)
 {
-    return t->machine_work + t->fast_path.indexed + t->chunks.copied + t->tracker.steps;
+    return t->machine_work + t->fast.indexed + t->chunks.copied + t->tracker.steps;
 }
 
 void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
@@ -184,7 +180,7 @@ void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
 
 void tw_tokenizer_omit_decoding(tw_tokenizer *t, bool omits)
 {
-    t->fast_path.omits_decoding = omits && !t->options.collect_errors;
+    t->fast.omits_decoding = omits && !t->options.collect_errors;
 }
 
 void tw_tokenizer_omit_lines(tw_tokenizer *t)
@@ -196,10 +192,10 @@ void tw_tokenizer_omit_lines(tw_tokenizer *t)
 
 tw_string tw_tokenizer_source(const tw_tokenizer *t, tw_span span)
 {
-    const tw_view *view = &t->chunks.view;
+    const tw_region *view = &t->chunks.view;
     if (span.start < view->start || span.start > span.end || span.end > view->end)
         return (tw_string){NULL, 0};
-    return tw_view_span(view, span.start, span.end);
+    return tw_region_span(view, span.start, span.end);
 }
 
 static tw_position count_lines_to(tw_tokenizer *t, uint64_t offset)
@@ -207,16 +203,16 @@ static tw_position count_lines_to(tw_tokenizer *t, uint64_t offset)
     tw_position *position = &t->last_position;
     if (offset < position->offset)
         *position = t->anchor;
-    tw_string rest = tw_view_span(&t->chunks.view, position->offset, t->chunks.view.end);
+    tw_string rest = tw_region_span(&t->chunks.view, position->offset, t->chunks.view.end);
     if (position->offset == 0 && !t->options.keep_bom)
         *position = tw_locate(rest, offset, NULL);
     else
-        tw_position_advance(t->fast_path.decoder.scanner, position, rest,
+        tw_position_advance(t->fast.decoder.scanner, position, rest,
                             (size_t)(offset - position->offset));
     return *position;
 }
 
-/* Lines are counted only when a position is asked for, or their bytes are about to go. */
+/* Lines are counted lazily: when a position is asked for, or before their bytes are released. */
 static void move_anchor(tw_tokenizer *t)
 {
     if (t->options.track_lines && t->anchor.offset < t->batch_start)
@@ -228,8 +224,8 @@ tw_position tw_tokenizer_locate(tw_tokenizer *t, uint64_t offset)
     if (!t->options.track_lines || offset < t->batch_start || offset > t->chunks.view.end)
         return (tw_position){offset, 0, 0};
     move_anchor(t);
-    /* Counting goes on from the last answer, so it must not stop inside a character. */
-    tw_string rest = tw_view_span(&t->chunks.view, t->batch_start, t->chunks.view.end);
+    /* Counting resumes from the last position, so it must not stop inside a character. */
+    tw_string rest = tw_region_span(&t->chunks.view, t->batch_start, t->chunks.view.end);
     tw_position position =
         count_lines_to(t, t->batch_start + tw_utf8_start(rest, (size_t)(offset - t->batch_start)));
     position.offset = offset;
@@ -249,9 +245,9 @@ void tw_tokenizer_clear_errors(tw_tokenizer *t)
     t->errors.merged.count = 0;
 }
 
-static void publish_errors(tw_tokenizer *t, const tw_token *token)
+static void collect_token_errors(tw_tokenizer *t, const tw_token *token)
 {
-    tw_string source = tw_view_span(&t->chunks.view, t->offset, token->span.end);
+    tw_string source = tw_region_span(&t->chunks.view, t->offset, token->span.end);
     tw_log_input_errors(&t->errors, t->machine.decoder.scanner, source, t->offset);
     size_t first_new = t->errors.merged.count;
     tw_status status = tw_merge_errors(&t->errors, token->continues ? token->span.end : UINT64_MAX);
@@ -280,12 +276,12 @@ static void keep_last_start_tag(tw_tokenizer *t, tw_tag tag, tw_string name)
         fail(t, copy->status);
 }
 
-/* Drops the tokens that are not taken, and applies the effects of those that are. */
-static void settle(tw_tokenizer *t)
+/* Drops the tokens that the caller has not taken, and updates the state for those that it has. */
+static void commit_taken(tw_tokenizer *t)
 {
-    if (t->is_settled)
+    if (t->is_committed)
         return;
-    t->is_settled = true;
+    t->is_committed = true;
     t->reads_ahead &= t->next == t->end;
     t->end = t->next;
     const tw_token *last = t->next - 1;
@@ -308,7 +304,7 @@ static void settle(tw_tokenizer *t)
 
 static bool may_have_bom(const tw_tokenizer *t, uint64_t offset)
 {
-    const tw_view *view = &t->chunks.view;
+    const tw_region *view = &t->chunks.view;
     return offset == 0 && !t->options.keep_bom && (view->end == 0 || view->bytes[0] == TW_BOM[0]);
 }
 
@@ -320,12 +316,11 @@ static size_t read_with_fast_path(tw_tokenizer *t, size_t count, uint64_t offset
         return count;
     if (m->content != TW_STATE_DATA) {
         m->view = t->chunks.view;
-        if (!tw_state_ends_at_closing_tag(m->content) ||
-            !tw_machine_sees_plain_closing_tag(m, offset))
+        if (!tw_state_ends_at_closing_tag(m->content) || !tw_at_plain_closing_tag(m, offset))
             return count;
     }
     bool one_tag = !t->reads_ahead || tw_tracker_needs_every_tag(&t->tracker);
-    return count + tw_fast_path_read(&t->fast_path, &t->chunks.view, offset, t->tokens + count,
+    return count + tw_fast_path_read(&t->fast, &t->chunks.view, offset, t->tokens + count,
                                      one_tag ? 1 : t->batch_tokens);
 }
 
@@ -347,7 +342,7 @@ static size_t read_with_machine(tw_tokenizer *t)
     const tw_token *token = memcpy(t->tokens, &m->token, sizeof *token);
     t->state_after_first = m->content;
     if (t->options.collect_errors)
-        publish_errors(t, token);
+        collect_token_errors(t, token);
     if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG)
         return 1; /* it may change the state */
     return token->type == TW_TOKEN_EOF ? 1 : read_with_fast_path(t, 1, token->span.end);
@@ -360,7 +355,7 @@ static size_t read_batch(tw_tokenizer *t)
         if (chunks->is_carrying) {
             move_anchor(t);
             if (tw_chunks_drop_carry(chunks, t->offset))
-                tw_fast_path_forget(&t->fast_path);
+                tw_fast_path_invalidate(&t->fast);
         }
 
         t->state_after_first = TW_STATE_DATA;
@@ -371,7 +366,7 @@ static size_t read_batch(tw_tokenizer *t)
             return count;
 
         move_anchor(t);
-        tw_fast_path_forget(&t->fast_path);
+        tw_fast_path_invalidate(&t->fast);
         if (!tw_chunks_extend(chunks, t->offset)) {
             t->status = chunks->carry.status;
             return 0;
@@ -384,14 +379,14 @@ TW_NOINLINE static bool refill(tw_tokenizer *t)
 {
     if (t->has_ended || t->status != TW_OK)
         return false;
-    settle(t);
+    commit_taken(t);
     t->batch_start = t->offset;
     size_t count = t->status == TW_OK ? read_batch(t) : 0;
     if (count == 0 || t->status != TW_OK)
         return false;
     t->next = t->tokens;
     t->end = t->tokens + count;
-    t->is_settled = false;
+    t->is_committed = false;
     t->has_ended = t->end[-1].type == TW_TOKEN_EOF;
     return true;
 }
@@ -409,22 +404,21 @@ size_t tw_tokenizer_next_batch(tw_tokenizer *t, const tw_token **tokens)
     return count;
 }
 
-/* ---- Lending the fast path ---- */
+/* ---- For tree/direct.c ---- */
 
-tw_fast_path *tw_tokenizer_lend_fast_path(tw_tokenizer *t, uint64_t offset)
+tw_fast_path *tw_tokenizer_fast_path_at(tw_tokenizer *t, uint64_t offset)
 {
-    settle(t);
-    tw_fast_path *fast_path = &t->fast_path;
-    const tw_view *view = &t->chunks.view;
+    commit_taken(t);
+    tw_fast_path *fast = &t->fast;
+    const tw_region *view = &t->chunks.view;
     if (t->machine.is_busy || t->machine.content != TW_STATE_DATA || t->chunks.is_carrying ||
         t->status != TW_OK || offset == view->end || may_have_bom(t, offset))
         return NULL;
-    bool may_be_cut = offset == fast_path->declined_at && offset > fast_path->start &&
-                      tw_fast_path_may_have_cut(fast_path, offset);
-    if (may_be_cut || !tw_fast_path_covers(fast_path, offset))
-        tw_fast_path_index_from(fast_path, view, offset);
-    return offset != fast_path->declined_at && tw_fast_path_covers(fast_path, offset) ? fast_path
-                                                                                      : NULL;
+    bool may_be_cut = offset == fast->declined_at && offset > fast->start &&
+                      tw_fast_path_may_have_cut(fast, offset);
+    if (may_be_cut || !tw_fast_path_covers(fast, offset))
+        tw_fast_path_index_from(fast, view, offset);
+    return offset != fast->declined_at && tw_fast_path_covers(fast, offset) ? fast : NULL;
 }
 
 const tw_token *tw_tokenizer_read_content(tw_tokenizer *t, uint64_t offset, tw_tag tag)
@@ -433,7 +427,7 @@ const tw_token *tw_tokenizer_read_content(tw_tokenizer *t, uint64_t offset, tw_t
     m->view = t->chunks.view;
     m->last_start_tag = tw_tag_name(tag);
     m->last_start_number = tag;
-    if (tw_machine_sees_plain_closing_tag(m, offset)) {
+    if (tw_at_plain_closing_tag(m, offset)) {
         m->token.data.len = 0;
         m->token.span = (tw_span){offset, offset};
         return &m->token;
@@ -446,24 +440,24 @@ const tw_token *tw_tokenizer_read_content(tw_tokenizer *t, uint64_t offset, tw_t
     t->machine_work += m->at - offset;
     m->content = TW_STATE_DATA;
     m->is_busy = false;
-    return is_read && tw_machine_sees_plain_closing_tag(m, m->token.span.end) ? &m->token : NULL;
+    return is_read && tw_at_plain_closing_tag(m, m->token.span.end) ? &m->token : NULL;
 }
 
 size_t tw_tokenizer_resume(tw_tokenizer *t, uint64_t offset, size_t wanted, const tw_token **tokens)
 {
-    settle(t);
+    commit_taken(t);
     t->offset = offset;
     t->batch_tokens = wanted;
     return tw_tokenizer_next_batch(t, tokens);
 }
 
-/* ---- Driving ---- */
+/* ---- Setting the state from outside ---- */
 
 tw_state tw_tokenizer_state(tw_tokenizer *t)
 {
     if (t->next < t->end)
         return t->next == t->tokens + 1 ? t->state_after_first : TW_STATE_DATA;
-    settle(t);
+    commit_taken(t);
     return t->state;
 }
 
@@ -471,7 +465,7 @@ tw_state tw_tokenizer_state(tw_tokenizer *t)
  * done only for a change that could make it read differently. */
 static void rewind_to_last_token(tw_tokenizer *t)
 {
-    settle(t);
+    commit_taken(t);
     t->machine.is_busy = false;
     t->machine.content = t->state;
     if (t->options.collect_errors)
@@ -490,7 +484,7 @@ void tw_tokenizer_set_state(tw_tokenizer *t, tw_state state)
 
 tw_status tw_tokenizer_set_last_start_tag(tw_tokenizer *t, const char *name)
 {
-    settle(t);
+    commit_taken(t);
     tw_string wanted = tw_string_of(name ? name : "");
     if (tw_equal_ignoring_case(wanted, t->machine.last_start_tag))
         return t->status;

@@ -7,8 +7,8 @@ typedef tw_tracked_element element;
 enum { HTML, SVG, MATHML };
 enum { AS_HTML, AS_HTML_BUT_GLYPHS, AS_FOREIGN_BUT_SVG, AS_FOREIGN };
 
-/* Each tag pays for this many steps of searching, which keeps stray end tags in a deep drawing
- * cheap and still lets `</svg>` close any number of elements. */
+/* Searches of the stack may take this many steps for each tag read so far. That keeps stray end
+ * tags in deep SVG linear, and still lets `</svg>` close any number of elements. */
 enum { STEPS_PER_TAG = 256 };
 
 static uint32_t name_key(const tw_token *tag)
@@ -61,9 +61,9 @@ static bool is_closed_by_its_sibling(tw_tag tag)
            tag == TW_TAG_OPTION;
 }
 
-/* An author who left out `</svg>` goes on in HTML, and one who wrote a stray end tag goes on with
- * the drawing. Returns false for a start tag that could be either. */
-static bool settle_doubt(tw_tracker *tracker, const tw_token *start_tag)
+/* Guesses from the next start tag whether an unmatched end tag closed the SVG or MathML: an HTML
+ * tag says that it did, and a foreign tag that it did not. Returns false if it could be either. */
+static bool guess_if_closed(tw_tracker *tracker, const tw_token *start_tag)
 {
     tw_tag tag = start_tag->tag;
     unsigned traits = tw_tag_traits[tag];
@@ -79,7 +79,7 @@ static bool settle_doubt(tw_tracker *tracker, const tw_token *start_tag)
 
 static bool note_start_tag(tw_tracker *tracker, const tw_token *tag, tw_state *state)
 {
-    if (tracker->is_in_doubt && !settle_doubt(tracker, tag)) {
+    if (tracker->is_in_doubt && !guess_if_closed(tracker, tag)) {
         *state = tw_tag_content_state(tag->tag, tracker->scripting);
         return true;
     }
@@ -104,12 +104,11 @@ static bool closes_table_part(tw_tag tag)
            tag == TW_TAG_CAPTION || tag == TW_TAG_TEMPLATE;
 }
 
-/* Whether an end tag that matches nothing inside the drawing names an element that could hold it.
- */
+/* Whether an end tag that matches no tracked element could name an HTML ancestor. */
 static bool may_close_outer_element(const tw_token *end_tag)
 {
     tw_tag tag = end_tag->tag;
-    if (tag == TW_TAG_UNKNOWN) /* a custom element has a hyphen, and next to nothing in SVG does */
+    if (tag == TW_TAG_UNKNOWN) /* custom elements have a hyphen, and few SVG elements do */
         return memchr(end_tag->name.data, '-', end_tag->name.len) != NULL;
     return tag < TW_TAG_MATH && tag != TW_TAG_HTML && tag != TW_TAG_HEAD && tag != TW_TAG_BODY &&
            tag != TW_TAG_FORM && tag != TW_TAG_IMAGE &&

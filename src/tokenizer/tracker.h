@@ -1,4 +1,4 @@
-/* Chooses the content state after each tag when there is no tree builder to do it.
+/* Implements auto_content_state: it chooses the state after each tag, as a tree builder would.
  *
  * `<title>` starts RCDATA in HTML and not in SVG, so the tracker keeps a stack of the elements that
  * are open inside the outermost `svg` or `math`. It keeps nothing for the HTML around them. */
@@ -20,7 +20,7 @@ typedef struct tw_tracker {
     uint64_t steps; /* taken down the stack for end tags */
     const tw_allocator *allocator;
     bool scripting;
-    bool is_in_doubt; /* an end tag may have closed an HTML ancestor, and all that is `open` */
+    bool is_in_doubt; /* an end tag may have closed an HTML ancestor, and with it all of `open` */
 } tw_tracker;
 
 /* Notes a start or end tag, and sets how to read what follows. False if memory runs out. */

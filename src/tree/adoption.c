@@ -12,7 +12,7 @@ static void detach(tw_builder *b, tw_node node)
 {
     tw_node parent = tw_record(b->document, node)->parent;
     tw_unlink(b->document, node);
-    tw_recycle_if_spare(b, parent);
+    tw_recycle_if_unused(b, parent);
 }
 
 /* Puts a clone in place of an element on the stack and in the list. Returns the original. */
@@ -68,12 +68,12 @@ static void adopt(tw_builder *b, uint32_t entry, tw_slot block_slot)
             last = clone;
         } else {
             mark_misnested(b, at);
-            tw_remove_open(b, at, TW_END_EXCUSED);
+            tw_remove_open(b, at, TW_END_REPORTED);
         }
         at = below;
     }
     detach(b, last);
-    tw_put_element(b, last, tw_at(b, slot)->below);
+    tw_insert_at_appropriate_place(b, last, tw_at(b, slot)->below);
 
     tw_node original = replace_with_clone(b, slot);
     tw_node clone = tw_at(b, slot)->node;
@@ -83,20 +83,21 @@ static void adopt(tw_builder *b, uint32_t entry, tw_slot block_slot)
         tw_swap_upward(b, tw_entry(b, entry)->slot);
     b->document->in_tree_order = false;
 
-    /* Observers hear of the clones once the tree is whole again. */
+    /* The observer is told of the clones only once the tree is consistent again. */
     for (size_t i = count; i-- > 0;)
         tw_recover(b, TW_RECOVERY_REOPENED, replaced[i].clone, replaced[i].original);
     tw_recover(b, TW_RECOVERY_REOPENED, clone, original);
     for (size_t i = 0; i < count; i++)
-        tw_end_element(b, replaced[i].original, TW_END_EXCUSED);
-    tw_end_element(b, original, TW_END_EXCUSED);
+        tw_end_element(b, replaced[i].original, TW_END_REPORTED);
+    tw_end_element(b, original, TW_END_REPORTED);
     for (size_t i = count; i-- > 0;)
-        tw_announce_opened(b, replaced[i].clone);
-    tw_announce_opened(b, clone);
+        tw_notify_opened(b, replaced[i].clone);
+    tw_notify_opened(b, clone);
     tw_select_block_moved(b, block);
 }
 
-/* The elements passed over are about to leave the stack, which pays for the search. */
+/* The search is linear overall, because the elements that it passes are about to leave the stack.
+ */
 static tw_slot furthest_block(tw_builder *b, tw_slot slot)
 {
     for (; slot != b->top; b->work++) {
@@ -111,7 +112,7 @@ void tw_run_adoption_agency(tw_builder *b)
 {
     tw_tag subject = b->token->tag;
     bool by_end_tag = b->token->type == TW_TOKEN_END_TAG;
-    tw_ending ending = by_end_tag ? TW_END_WRITTEN : TW_END_EXCUSED;
+    tw_ending ending = by_end_tag ? TW_END_WRITTEN : TW_END_REPORTED;
     if (tw_current(b)->key == subject && !tw_current(b)->formatting) {
         tw_pop(b, ending);
         return;
@@ -131,7 +132,7 @@ void tw_run_adoption_agency(tw_builder *b)
             tw_remove_formatting(b, entry);
             return;
         }
-        if (!tw_within(b, slot, TW_CLASS_SCOPE)) {
+        if (!tw_in_specific_scope(b, slot, TW_CLASS_SCOPE)) {
             if (by_end_tag)
                 tw_ignore_as(b, TW_ERR_STRAY_END_TAG, element);
             return;
@@ -141,7 +142,7 @@ void tw_run_adoption_agency(tw_builder *b)
 
         tw_slot block = furthest_block(b, slot);
         if (!block) {
-            tw_pop_above(b, slot, TW_END_EXCUSED);
+            tw_pop_above(b, slot, TW_END_REPORTED);
             tw_remove_formatting(b, entry);
             tw_pop(b, ending);
             return;

@@ -1,4 +1,4 @@
-/* Keeping, comparing and merging the attributes of elements, in time linear in their number. */
+/* Storing, comparing and merging the attributes of elements, in time linear in their number. */
 #include "base/hash.h"
 #include "tree/builder.h"
 
@@ -7,7 +7,7 @@ void tw_keep_attributes(tw_document *document, tw_attribute_record *records,
 {
     for (; count > 0; count--, from++, records++) {
         tw_slice name = tw_keep_string(document, from->name);
-        tw_describe_attribute(records, from, name, tw_keep_string(document, from->value));
+        tw_init_attribute(records, from, name, tw_keep_string(document, from->value));
     }
 }
 

@@ -1,5 +1,6 @@
-/* Taking tokens from the tokenizer and dispatching them. */
-#include "tokenizer/lending.h"
+/* The tree builder's main loop: it takes batches of tokens and runs the standard's "tree
+ * construction dispatcher" on each one that the fast path declines. */
+#include "tokenizer/internal.h"
 #include "tree/modes/modes.h"
 
 void tw_fail(tw_builder *b, tw_status status)
@@ -31,22 +32,15 @@ TW_INLINE bool has_room(tw_builder *b)
     return tw_reserve(b, 0);
 }
 
-/* A copy shares its strings, but they count all the same, since each use of the tree pays. */
-bool tw_charge_copy(tw_builder *b, tw_node node)
+/* A copy shares its strings, but they still count, because serializing writes them each time. */
+bool tw_count_copy(tw_builder *b, tw_node node)
 {
     enum { BYTES_PER_NODE = 64 };
     const tw_node_record *record = tw_record(b->document, node);
-    uint64_t cost = 1;
-    uint64_t bytes = 0;
-    if (record->type == TW_NODE_ELEMENT) {
-        const tw_attribute_record *attributes = tw_attributes(b->document, record);
-        cost += record->attribute_count;
-        bytes = tw_element_name(b->document, record).len;
-        for (uint32_t i = 0; i < record->attribute_count; i++)
-            bytes += tw_slice_len(attributes[i].name) + tw_slice_len(attributes[i].value);
-    } else if (tw_has_data(record)) {
-        bytes = tw_slice_len(record->data) + tw_slice_len(record->target);
-    }
+    uint64_t cost = 1 + (record->type == TW_NODE_ELEMENT ? record->attribute_count : 0);
+    uint64_t bytes = tw_string_bytes(b->document, record);
+    if (record->type == TW_NODE_ELEMENT)
+        bytes += tw_element_name(b->document, record).len;
     b->work += cost;
     b->copies += cost + bytes / BYTES_PER_NODE;
 
@@ -59,7 +53,8 @@ bool tw_charge_copy(tw_builder *b, tw_node node)
     return !tw_failed(b);
 }
 
-static bool cover_keys(tw_builder *b, size_t count)
+/* Extends `topmost` to at least `count` keys. */
+static bool extend_keys(tw_builder *b, size_t count)
 {
     if (count <= b->topmost.count)
         return true;
@@ -76,7 +71,7 @@ static bool cover_keys(tw_builder *b, size_t count)
 uint32_t tw_intern_tag(tw_builder *b, tw_string name)
 {
     uint32_t id = tw_intern_name(b->document, name);
-    return id && cover_keys(b, (size_t)tw_key(TW_NS_HTML, id) + TW_NAMESPACES) ? id : 0;
+    return id && extend_keys(b, (size_t)tw_key(TW_NS_HTML, id) + TW_NAMESPACES) ? id : 0;
 }
 
 /* ---- Starting and ending ---- */
@@ -92,10 +87,11 @@ static void start_fragment(tw_builder *b)
     tw_push(b, TW_ROOT, TW_TAG_HTML, tw_html_facts[TW_TAG_HTML].classes | not_flow);
     tw_current(b)->template_mode = TW_MODE_IN_TEMPLATE;
     tw_reset_insertion_mode(b);
-    b->settled = b->top;
+    b->synced = b->top;
 }
 
-/* A finished parse leaves the tables by key and by tag empty, which spares small inputs a wipe. */
+/* A finished parse leaves `topmost` and `last_with_tag` all zero. Clearing them only after an
+ * unfinished one matters for small inputs. */
 static void forget_last_input(tw_builder *b)
 {
     const tw_allocator *allocator = b->options.allocator;
@@ -114,7 +110,7 @@ static void forget_last_input(tw_builder *b)
     b->frameset_ok = true;
     b->foster_parenting = b->skip_newline = b->form_is_set = false;
     b->head = b->form = TW_NO_NODE;
-    b->top = b->settled = 0;
+    b->top = b->synced = 0;
     b->depth = b->selects.count = b->contents.count = 0;
     b->table_text.status = b->filtered_text.status = TW_OK;
     b->copies = b->work = 0;
@@ -143,7 +139,7 @@ void tw_builder_start(tw_builder *b)
     b->room = TW_ROOM_FOR_A_TOKEN;
     if (!TW_ARRAY_PUSH(b->options.allocator, &b->formatting.entries, (tw_formatting_entry){0}))
         tw_fail(b, TW_NO_MEMORY);
-    if (!has_room(b) || !cover_keys(b, TW_FIRST_INTERNED_KEY))
+    if (!has_room(b) || !extend_keys(b, TW_FIRST_INTERNED_KEY))
         return;
     *tw_at(b, 0) = (tw_open_element){0};
     if (b->context.is_set)
@@ -194,7 +190,7 @@ static tw_step (*const modes[TW_MODE_COUNT])(tw_builder *b) = {
     [TW_MODE_AFTER_AFTER_FRAMESET] = tw_after_frameset,
 };
 
-/* Says whether the newline was all of the token. */
+/* Drops a newline after `<pre>`, `<listing>` or `<textarea>`. Returns true if no text is left. */
 static bool drop_first_newline(tw_builder *b)
 {
     b->skip_newline = false;
@@ -233,7 +229,7 @@ TW_NOINLINE static void process_token(tw_builder *b, const tw_token *token)
     b->token = token;
     b->name = token->tag;
     b->slash_acknowledged = false;
-    b->settled = UINT32_MAX; /* the modes settle each element as they push it */
+    b->synced = UINT32_MAX; /* the modes link each element as they push it */
     if (token->type == TW_TOKEN_START_TAG) {
         b->name = token->tag ? token->tag : tw_intern_tag(b, token->name);
         if (!b->name || !tw_reserve_attributes(b->document, token->attribute_count))
@@ -246,8 +242,8 @@ TW_NOINLINE static void process_token(tw_builder *b, const tw_token *token)
     if (TW_UNLIKELY(token->self_closing) && token->type == TW_TOKEN_START_TAG &&
         !b->slash_acknowledged)
         report_ignored_slash(b);
-    b->settled = b->top;
-    tw_announce_token(b, token);
+    b->synced = b->top;
+    tw_notify_token(b, token);
 }
 
 /* The fast path does not know that a select context ignores `input`. */
@@ -258,20 +254,20 @@ static bool may_use_fast_path(const tw_builder *b)
 
 static bool may_build_directly(const tw_builder *b)
 {
-    return (!b->watched || b->fast_path_is_hidden) && !b->filter && b->document->keeps_source &&
-           may_use_fast_path(b);
+    return (!b->has_observer || b->fast_path_is_hidden) && !b->filter &&
+           b->document->keeps_source && may_use_fast_path(b);
 }
 
 static void process_batch(tw_builder *b, const tw_token *token, const tw_token *end)
 {
     bool use_fast_path = may_use_fast_path(b);
     while (token < end && has_room(b)) {
-        /* Raw text and its end tag are never the fast path's. */
+        /* The fast path never takes raw text or its end tag. */
         if (use_fast_path && b->mode != TW_MODE_TEXT &&
             (token = tw_run_fast_path(b, token, end)) == end)
             break;
-        if (b->settled != b->top)
-            tw_settle(b);
+        if (b->synced != b->top)
+            tw_sync_builder(b);
         if (!tw_failed(b))
             process_token(b, token++);
     }
@@ -294,7 +290,7 @@ uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
         size_t wanted = may_build_directly(b) ? tw_run_direct(b, &offset) : TW_BATCH_TOKENS;
         if (tw_failed(b))
             break;
-        set_cdata(b); /* only now, since building directly also changes the current node */
+        set_cdata(b); /* after tw_run_direct(), which changes the current node */
         size_t count = tw_tokenizer_resume(b->tokenizer, offset, wanted, &tokens);
         if (count == 0)
             break;

@@ -1,7 +1,6 @@
 /* The state of tree construction, and the algorithms that the insertion modes share.
- *
- * Room for everything that one token can add is reserved beforehand, so the rules need no checks:
- * a failure sets the document's status, the token is seen through, and parsing stops after it. */
+ * Memory for everything that one token can add is reserved beforehand, so the rules need no checks.
+ * A failure sets the document's status, the token is still finished, and parsing stops after it. */
 #ifndef TW_TREE_BUILDER_H
 #define TW_TREE_BUILDER_H
 
@@ -36,7 +35,7 @@ typedef enum tw_mode {
     TW_MODE_COUNT
 } tw_mode;
 
-/* A place on the stack of open elements. A higher slot is nearer the current node; 0 is none.
+/* An index into the stack of open elements. A higher slot is nearer the current node; 0 is none.
  * Removing an element from the middle leaves a hole, so that no other has to move. */
 typedef uint32_t tw_slot;
 enum { TW_HTML_SLOT = 1 };
@@ -47,15 +46,15 @@ typedef struct tw_open_element {
     uint32_t classes;
     uint32_t inside; /* TW_INSIDE_ bits for its children; some may be set needlessly */
 
-    /* The rest waits until the element is settled. */
+    /* The fast path leaves the fields below unset, until tw_sync_builder() fills them. */
     uint32_t formatting; /* its entry in the list of active formatting elements, or 0 */
     tw_slot below;
-    tw_slot same_below; /* the next with the same key */
+    tw_slot same_below; /* the next element down with the same key */
     tw_slot above;      /* stale in the current node */
-    tw_slot same_above; /* stale in the topmost with its key */
+    tw_slot same_above; /* stale in the topmost element with its key */
     union {
-        tw_slot toward_html;   /* foreign elements and holes: no HTML element lies in between */
-        bool is_disabled;      /* optgroup */
+        tw_slot toward_html; /* foreign elements and holes: a shortcut down, past no HTML element */
+        bool is_disabled;    /* optgroup */
         tw_mode template_mode; /* templates, and the root when the context is one */
     };
 } tw_open_element;
@@ -66,7 +65,7 @@ typedef struct tw_formatting_entry {
     tw_slot slot;     /* 0 once the element is closed */
     uint32_t markers; /* how many precede it; markers have no entries of their own */
     uint32_t previous, next;
-    uint32_t same_previous, same_next; /* among those with the same tag */
+    uint32_t same_previous, same_next; /* among the entries with the same tag */
     uint32_t hash;                     /* of tag and attributes; 0 until it is in the index */
     uint64_t serial;                   /* the order of addition */
 } tw_formatting_entry;
@@ -74,19 +73,20 @@ typedef struct tw_formatting_entry {
 typedef struct tw_formatting_list {
     TW_ARRAY(tw_formatting_entry) entries;
     uint32_t last;
-    uint32_t unused; /* a list through `next` */
+    uint32_t unused; /* the free list, linked through `next` */
     uint32_t markers;
     uint64_t additions;
     uint32_t last_with_tag[TW_TAG_COUNT];
     tw_hash_index index;
 } tw_formatting_list;
 
+/* What an open select needs in order to fill its selectedcontent elements. */
 typedef struct tw_open_select {
     tw_node selected;
     tw_node fallback;           /* what is selected once `selected` is removed */
     tw_slot open_content;       /* the enabled selectedcontent that is open */
-    size_t first_content;       /* in the builder's `contents` */
-    size_t content_of_selected; /* the same, with selected_is_in_content */
+    size_t first_content;       /* an index into the builder's `contents` */
+    size_t content_of_selected; /* another index, valid if selected_is_in_content */
     bool multiple;
     bool picks_first; /* its display size is 1 */
     bool selected_is_in_content;
@@ -107,15 +107,15 @@ typedef struct tw_builder {
     tw_parser_options options;
     tw_observer observer;
     const struct tw_tag_filter *filter; /* see skim.h; or NULL */
-    bool watched;                       /* there is a callback, or nodes are not all kept */
-    bool fast_path_is_hidden;           /* from the observer */
+    bool has_observer;                  /* there is a callback, or nodes are not all kept */
+    bool fast_path_is_hidden;           /* the observer is not told of the fast path's tokens */
     tw_syntax_watcher *syntax_watcher;
     tw_fragment_context context;
 
     const tw_token *token; /* the one being processed */
     uint32_t name;         /* the name id of a tag */
     bool slash_acknowledged;
-    tw_token rest; /* where `token` points once its start is consumed, or it is renamed */
+    tw_token rest; /* a changed copy of the token: its remaining text, or a renamed tag */
     tw_buffer filtered_text;
 
     tw_mode mode;
@@ -124,25 +124,24 @@ typedef struct tw_builder {
     bool foster_parenting;
     bool skip_newline;
     tw_node head;
-    uint32_t
-        body_end;     /* where the last `</body>`, or the `</html>` that implied it, starts; or 0 */
-    bool form_is_set; /* the standard's form element pointer is not null */
-    tw_node form;     /* and, while it is open, the element */
+    uint32_t body_end; /* where the last `</body>`, or the `</html>` implying it, starts; or 0 */
+    bool form_is_set;  /* the standard's form element pointer is not null */
+    tw_node form;      /* the element that it points to, while that is open */
 
     TW_ARRAY(tw_open_element) stack; /* its `count` is not used */
     tw_slot top;
-    tw_slot settled; /* the fast path pushed the elements above this slot: see fast_path.c */
+    tw_slot synced; /* the fast path pushed the elements above this slot: see fast_path.h */
     size_t depth;
-    TW_ARRAY(tw_slot) topmost; /* by key */
+    TW_ARRAY(tw_slot) topmost; /* for each key, its innermost open element */
     tw_formatting_list formatting;
 
-    /* Whitespace in a table, while more of its run is to come. */
+    /* The standard's "pending table character tokens". Only whitespace ever has to wait. */
     tw_buffer table_text;
     tw_span table_text_span;
     bool table_text_is_fostered;
 
     TW_ARRAY(tw_open_select) selects;
-    TW_ARRAY(tw_node) contents; /* their enabled selectedcontent elements */
+    TW_ARRAY(tw_node) contents; /* the enabled selectedcontent elements of those selects */
 
     tw_hash_index merged_attributes[2]; /* by name, of html and of body */
     tw_hash_index compared_attributes;
@@ -150,11 +149,11 @@ typedef struct tw_builder {
     size_t room; /* nodes and slots to keep in reserve during this batch */
     uint64_t copies;
     tw_limit limit;
-    uint64_t work; /* steps of all loops whose length the input decides, for tests */
+    uint64_t work; /* counts loop steps, so that tests can check that time is linear */
 } tw_builder;
 
-/* The most nodes that one token adds, copies that reserve their own room aside: the adoption
- * agency makes up to four in each of eight rounds. */
+/* The most nodes that one token adds: the adoption agency makes up to four in each of eight rounds.
+ * Steps that copy more nodes reserve their own room. */
 enum { TW_ROOM_FOR_A_TOKEN = 48 };
 
 /* Whether a mode is done with the token, or has changed mode for it to be processed again. */
@@ -164,7 +163,7 @@ typedef enum tw_step { TW_DONE, TW_REPROCESS } tw_step;
 
 /* ---- builder.c ---- */
 
-/* Readies a builder whose options are set, and its tokenizer and document, for a new input. */
+/* Resets the builder, its tokenizer and its document for a new input. The options must be set. */
 void tw_builder_start(tw_builder *b);
 void tw_builder_release(tw_builder *b);
 
@@ -174,13 +173,13 @@ uint64_t tw_builder_run(tw_builder *b, uint64_t offset);
 void tw_fail(tw_builder *b, tw_status status);
 void tw_fail_at_limit(tw_builder *b, tw_limit limit);
 
-/* Restores the reserve, with `nodes` more. False on failure, when what was left remains. */
+/* Reserves `room` again, plus `nodes` more. False on failure; earlier room is still usable. */
 bool tw_reserve(tw_builder *b, size_t nodes);
 
-/* Counts a copy of a node towards the limit. False past it. */
-bool tw_charge_copy(tw_builder *b, tw_node node);
+/* Counts a copy of a node towards the limit on copies. Returns false once that is passed. */
+bool tw_count_copy(tw_builder *b, tw_node node);
 
-/* The name id of a tag with no number, or 0 on failure. */
+/* Gives a name id to an element name that has no tw_tag. Returns 0 on failure. */
 uint32_t tw_intern_tag(tw_builder *b, tw_string name);
 
 TW_INLINE bool tw_failed(const tw_builder *b)
@@ -196,21 +195,19 @@ TW_INLINE tw_step tw_reprocess_in(tw_builder *b, tw_mode mode)
 
 /* ---- fast_path.c ---- */
 
-/* Takes tokens while their rules are simple. Returns the first that it leaves. */
+/* Processes tokens as long as their rules are simple. Returns the first one that it declines. */
 const tw_token *tw_run_fast_path(tw_builder *b, const tw_token *token, const tw_token *end);
 
-/* Brings the stack, the list of formatting elements and the mode up to date with the fast path's
- * work.
- */
-void tw_settle(tw_builder *b);
+/* Updates the stack's links, the list of formatting elements and the mode after the fast path. */
+void tw_sync_builder(tw_builder *b);
 
-/* The mode, whether or not the builder is settled. */
-tw_mode tw_true_mode(const tw_builder *b);
+/* The insertion mode, which `b->mode` may lag behind until tw_sync_builder() has run. */
+tw_mode tw_insertion_mode(const tw_builder *b);
 
 /* ---- direct.c ---- */
 
-/* Builds straight from the source for as long as it can, and moves `*offset` on. Returns how many
- * tokens are then worth reading before it is tried again. */
+/* Builds nodes straight from the source for as long as it can, and advances `*offset`. Returns how
+ * many tokens to read the usual way before calling it again. */
 size_t tw_run_direct(tw_builder *b, uint64_t *offset);
 
 /* ---- stack.c ---- */
@@ -218,7 +215,7 @@ size_t tw_run_direct(tw_builder *b, uint64_t *offset);
 enum { TW_KEYS_PER_NAMESPACE = 256, TW_NAMESPACES = 3 };
 enum { TW_FIRST_INTERNED_KEY = TW_NAMESPACES * TW_KEYS_PER_NAMESPACE };
 
-/* One number for a namespace and a name id. That of a known HTML element is its tag. */
+/* Combines a namespace and a name id into a key. The key of a known HTML element is its tw_tag. */
 TW_INLINE uint32_t tw_key(tw_namespace ns, uint32_t name)
 {
     if (name < TW_TAG_COUNT)
@@ -247,7 +244,7 @@ TW_INLINE tw_slot tw_topmost(const tw_builder *b, uint32_t key)
     return b->topmost.items[key];
 }
 
-/* The same among the keys given. */
+/* The innermost open element that has any of the given tags, or 0. */
 #define TW_TOPMOST_OF(b, ...)                                                                      \
     tw_topmost_of(b, (const uint8_t[]){__VA_ARGS__}, sizeof((const uint8_t[]){__VA_ARGS__}))
 
@@ -259,8 +256,8 @@ TW_INLINE tw_slot tw_topmost_of(const tw_builder *b, const uint8_t *tags, size_t
     return best;
 }
 
-/* Chains the element in a slot to those below it, which must be settled. */
-TW_INLINE void tw_chain_open(tw_builder *b, tw_slot slot)
+/* Links the element in a slot to the elements below it, which must be linked already. */
+TW_INLINE void tw_link_open(tw_builder *b, tw_slot slot)
 {
     tw_open_element *open = tw_at(b, slot);
     tw_slot same = tw_topmost(b, open->key);
@@ -275,15 +272,26 @@ void tw_push(tw_builder *b, tw_node node, uint32_t key, uint32_t classes);
 /* Whether an element of any of the classes lies above the slot. Takes constant time. */
 bool tw_any_above(tw_builder *b, tw_slot slot, uint32_t classes);
 
-/* The slot, if it is not 0 and no element of the `boundaries` classes lies above it; else 0. */
-TW_INLINE tw_slot tw_within(tw_builder *b, tw_slot slot, uint32_t boundaries)
+/* "Has an element in a specific scope", and the scopes defined from it. Each returns the slot of
+ * the element if it is in scope, and otherwise 0. `boundaries` is a set of classes. */
+TW_INLINE tw_slot tw_in_specific_scope(tw_builder *b, tw_slot slot, uint32_t boundaries)
 {
     return slot && (slot == b->top || !tw_any_above(b, slot, boundaries)) ? slot : 0;
 }
 
 TW_INLINE tw_slot tw_in_scope(tw_builder *b, tw_tag tag)
 {
-    return tw_within(b, tw_topmost(b, tag), TW_CLASS_SCOPE);
+    return tw_in_specific_scope(b, tw_topmost(b, tag), TW_CLASS_SCOPE);
+}
+
+TW_INLINE tw_slot tw_in_list_item_scope(tw_builder *b, tw_tag tag)
+{
+    return tw_in_specific_scope(b, tw_topmost(b, tag), TW_CLASS_SCOPE | TW_CLASS_LIST_SCOPE);
+}
+
+TW_INLINE tw_slot tw_in_button_scope(tw_builder *b, tw_tag tag)
+{
+    return tw_in_specific_scope(b, tw_topmost(b, tag), TW_CLASS_SCOPE | TW_CLASS_BUTTON_SCOPE);
 }
 
 TW_INLINE tw_slot tw_in_table_scope(tw_builder *b, tw_slot slot)
@@ -302,16 +310,16 @@ tw_slot tw_topmost_html(tw_builder *b);
 
 /* Why an element leaves the stack. */
 typedef enum tw_ending {
-    TW_END_WRITTEN, /* the token is its end tag */
-    TW_END_IMPLIED, /* an error, unless its end tag is optional */
-    TW_END_EXCUSED, /* implied by a mistake that has an error of its own */
-    TW_END_SELF     /* void or self-closed */
+    TW_END_WRITTEN,  /* the token is its end tag */
+    TW_END_IMPLIED,  /* an error, unless its end tag is optional */
+    TW_END_REPORTED, /* implied by a mistake whose error has been reported already */
+    TW_END_SELF      /* void or self-closed */
 } tw_ending;
 
-/* Takes any element off the stack. */
+/* Removes an element from anywhere in the stack. */
 void tw_remove_open(tw_builder *b, tw_slot slot, tw_ending ending);
 
-/* The two halves of that: leaving the stack, and recording and announcing the end. */
+/* The two halves of tw_remove_open(): unlinking the slot, then recording where the element ends. */
 void tw_unlink_open(tw_builder *b, tw_slot slot);
 void tw_end_element(tw_builder *b, tw_node element, tw_ending ending);
 
@@ -322,29 +330,30 @@ TW_INLINE void tw_pop(tw_builder *b, tw_ending ending)
 
 void tw_pop_above(tw_builder *b, tw_slot slot, tw_ending ending);
 
-/* Pops through the slot, whose element ends as `ending` says. */
+/* "Pop elements until ... has been popped". It also covers the steps that the standard puts first:
+ * generating implied end tags, and the error if other elements are still open. */
 void tw_pop_through(tw_builder *b, tw_slot slot, tw_ending ending);
 
-/* Exchanges an element with the next above it. Both must be HTML elements. */
+/* Exchanges an element with the one above it. Both must be HTML elements. */
 void tw_swap_upward(tw_builder *b, tw_slot slot);
 
-/* `except` may be TW_TAG_UNKNOWN. */
+/* "Generate implied end tags". Pass TW_TAG_UNKNOWN to make no exception. */
 void tw_generate_implied_end_tags(tw_builder *b, tw_tag except);
 
-/* Closes a p element, if one is in button scope. */
-void tw_close_p(tw_builder *b);
+/* "If the stack of open elements has a p element in button scope, then close a p element". */
+void tw_close_p_in_button_scope(tw_builder *b);
 
 void tw_reset_insertion_mode(tw_builder *b);
 tw_step tw_stop_parsing(tw_builder *b);
 
 /* ---- insert.c ---- */
 
-/* Links an element in at "the appropriate place for inserting a node" for the target. */
-void tw_put_element(tw_builder *b, tw_node element, tw_slot target);
+/* Inserts an element at "the appropriate place for inserting a node" for the target. */
+void tw_insert_at_appropriate_place(tw_builder *b, tw_node element, tw_slot target);
 
 /* Fills the record of an HTML element for a start tag, with no links. */
-TW_INLINE void tw_describe_element(tw_node_record *element, const tw_token *tag, uint32_t name,
-                                   size_t first_attribute, uint32_t attribute_count)
+TW_INLINE void tw_init_element(tw_node_record *element, const tw_token *tag, uint32_t name,
+                               size_t first_attribute, uint32_t attribute_count)
 {
     *element = (tw_node_record){.type = TW_NODE_ELEMENT,
                                 .tag = tag->tag,
@@ -359,12 +368,13 @@ TW_INLINE void tw_describe_element(tw_node_record *element, const tw_token *tag,
                                 .name = name};
 }
 
-/* These insert an element for the token and push it, with a marker if its class has one. */
-tw_node tw_insert_element(tw_builder *b);
+/* "Insert an HTML element" and "insert a foreign element" for the token. The first also inserts a
+ * marker in the list of active formatting elements, for the elements that have one. */
+tw_node tw_insert_html_element(tw_builder *b);
 void tw_insert_foreign_element(tw_builder *b, tw_namespace ns);
 void tw_insert_void_element(tw_builder *b);
 
-/* Also switches the tokenizer's state, and the mode to "text". */
+/* The "generic raw text" and "generic RCDATA element parsing" algorithms, and those of scripts. */
 void tw_insert_raw_text_element(tw_builder *b);
 
 /* Inserts a form for the token, and sets the form element pointer outside templates. */
@@ -372,43 +382,42 @@ void tw_insert_form(tw_builder *b);
 
 tw_node tw_insert_implied(tw_builder *b, tw_tag tag);
 
-/* A copy of an element alone, with no parent. Room for it must be reserved. */
+/* A shallow copy of an element, with no parent. Room for it must be reserved. */
 tw_node tw_clone_element(tw_builder *b, tw_node original);
 
-/* Fills the record of a node that holds data, with no links. */
-TW_INLINE void tw_describe_data(tw_node_record *node, tw_node_kind type, tw_slice data,
-                                tw_span span)
+TW_INLINE void tw_record_end_tag(tw_node_record *element, const tw_token *tag)
+{
+    element->flags |= TW_END_TAG_WRITTEN;
+    element->content_end = (uint32_t)tag->span.start;
+    element->end = (uint32_t)tag->span.end;
+}
+
+/* Fills the record of a text, comment or processing instruction, with no links. */
+TW_INLINE void tw_init_data(tw_node_record *node, tw_node_kind type, tw_slice data, tw_span span)
 {
     *node = (tw_node_record){
         .type = type, .start = (uint32_t)span.start, .end = (uint32_t)span.end, .data = data};
 }
 
-/* In place: GCC builds a returned record on the stack, and stalls on reading it back. */
-TW_INLINE void tw_describe_implied(tw_node_record *element, tw_tag tag, unsigned flags,
-                                   uint32_t offset)
+/* Fills the record of an implied element. Returning a record instead makes GCC's code stall. */
+TW_INLINE void tw_init_implied(tw_node_record *element, tw_tag tag, unsigned flags, uint32_t offset)
 {
     *element = (tw_node_record){.type = TW_NODE_ELEMENT, .tag = tag, .flags = (uint16_t)flags};
     element->start = element->end = element->content_start = element->content_end = offset;
 }
 
-TW_INLINE void tw_join_text(tw_document *document, tw_node_record *node, const tw_token *text)
-{
-    tw_extend_text(document, node, text->data);
-    node->end = (uint32_t)text->span.end;
-}
-
-/* Inserts a character token, or a part of one, at the appropriate place. */
+/* "Insert a character", for a character token or a part of one. */
 void tw_insert_text(tw_builder *b, const tw_token *text);
 
-/* Inserts the token, a comment or processing instruction: at the appropriate place, or last in
- * `parent`, which also takes a doctype. */
+/* "Insert a comment", for a comment or processing instruction token. */
 tw_step tw_insert_comment(tw_builder *b);
+/* Appends a node for the token, which may also be a doctype, as the last child of `parent`. */
 void tw_append_leaf(tw_builder *b, tw_node parent);
 
 /* ---- attributes.c ---- */
 
-TW_INLINE void tw_describe_attribute(tw_attribute_record *record, const tw_attribute *from,
-                                     tw_slice name, tw_slice value)
+TW_INLINE void tw_init_attribute(tw_attribute_record *record, const tw_attribute *from,
+                                 tw_slice name, tw_slice value)
 {
     record->name = name;
     record->value = value;
@@ -443,9 +452,9 @@ uint64_t tw_offset_after_spaces(const tw_builder *b, const tw_token *text, size_
 /* Takes `count` whitespace characters from the start of the token, and returns them. */
 tw_token tw_take_spaces(tw_builder *b, size_t count);
 
-/* These handle the token's leading whitespace, and say whether that was all of it. */
-bool tw_ignore_leading_spaces(tw_builder *b);
-bool tw_insert_leading_spaces(tw_builder *b);
+/* Consumes the token's leading whitespace. Returns true if no text is left. */
+typedef enum tw_space_action { TW_IGNORE_SPACES, TW_INSERT_SPACES } tw_space_action;
+bool tw_consume_leading_spaces(tw_builder *b, tw_space_action action);
 
 typedef enum tw_text_filter { TW_DROP_NULLS, TW_REPLACE_NULLS, TW_KEEP_SPACES } tw_text_filter;
 
@@ -474,7 +483,7 @@ TW_INLINE bool tw_needs_reconstruction(const tw_builder *b)
 void tw_reopen_formatting(tw_builder *b);
 
 /* "Reconstruct the active formatting elements". */
-TW_INLINE void tw_reconstruct_formatting(tw_builder *b)
+TW_INLINE void tw_reconstruct_active_formatting(tw_builder *b)
 {
     if (tw_needs_reconstruction(b))
         tw_reopen_formatting(b);
@@ -485,7 +494,7 @@ void tw_remove_formatting(tw_builder *b, uint32_t entry);
 void tw_move_formatting(tw_builder *b, uint32_t entry, uint32_t after);
 void tw_clear_formatting_to_marker(tw_builder *b);
 
-/* For the token's name. */
+/* The "adoption agency algorithm", with the token's name as its subject. */
 void tw_run_adoption_agency(tw_builder *b);
 
 /* ---- selectedcontent.c ---- */
@@ -495,49 +504,51 @@ TW_INLINE bool tw_is_select_part(uint32_t key)
     return key == TW_TAG_SELECT || key == TW_TAG_OPTION || key == TW_TAG_SELECTEDCONTENT;
 }
 
-/* For one of those or an optgroup, once it is pushed; and for those, before it leaves the stack. */
+/* Call the first after pushing a select part or an optgroup, and the second before popping a part.
+ */
 void tw_select_part_opened(tw_builder *b);
 void tw_select_part_closing(tw_builder *b, tw_slot slot);
 
-/* Moving a block inserts again each selectedcontent inside it. */
+/* Refills each selectedcontent in a block that the adoption agency has moved. */
 void tw_select_block_moved(tw_builder *b, tw_node block);
 
 /* ---- report.c ---- */
 
 void tw_record_error(tw_builder *b, tw_error_code code, tw_node element);
 
-/* A tree error at the token. */
+/* Reports a parse error at the current token. */
 TW_INLINE void tw_report(tw_builder *b, tw_error_code code, tw_node element)
 {
     if (TW_UNLIKELY(b->options.collect_errors || b->observer.error))
         tw_record_error(b, code, element);
 }
 
+/* These call the observer, if it has that callback. */
 TW_INLINE void tw_recover(tw_builder *b, tw_recovery_type type, tw_node node, tw_node other)
 {
     if (TW_UNLIKELY(b->observer.recovery) && !tw_failed(b))
         b->observer.recovery(b->observer.context, &(tw_recovery){type, node, other}, b->token);
 }
 
-TW_INLINE void tw_announce_opened(tw_builder *b, tw_node element)
+TW_INLINE void tw_notify_opened(tw_builder *b, tw_node element)
 {
     if (b->observer.opened && !tw_failed(b))
         b->observer.opened(b->observer.context, element, b->token);
 }
 
-TW_INLINE void tw_announce_leaf(tw_builder *b, tw_node parent, const tw_token *token)
+TW_INLINE void tw_notify_leaf(tw_builder *b, tw_node parent, const tw_token *token)
 {
     if (b->observer.leaf && !tw_failed(b))
         b->observer.leaf(b->observer.context, parent, token);
 }
 
-TW_INLINE void tw_announce_token(tw_builder *b, const tw_token *token)
+TW_INLINE void tw_notify_token(tw_builder *b, const tw_token *token)
 {
     if (b->observer.token && !tw_failed(b))
         b->observer.token(b->observer.context, token);
 }
 
-/* Ignores the token with an error: the given one, or the usual one for its type. */
+/* "Parse error. Ignore the token", with the given code or the usual one for the token's type. */
 tw_step tw_ignore_as(tw_builder *b, tw_error_code code, tw_node element);
 tw_step tw_ignore(tw_builder *b);
 
@@ -547,13 +558,14 @@ void tw_finish_errors(tw_builder *b);
 /* ---- release.c ---- */
 
 /* Tells the observer that an element has closed, and releases it if that is wanted. */
-void tw_announce_closed(tw_builder *b, tw_node element);
+void tw_notify_closed(tw_builder *b, tw_node element);
 
 /* Releases a closed node and its closed descendants. */
 void tw_release_subtree(tw_builder *b, tw_node root);
 
-/* Recycles a released node, and then its released ancestors, as far as nothing needs them. */
-void tw_recycle_if_spare(tw_builder *b, tw_node node);
+/* Recycles a released node and then its released ancestors, stopping at one that is still needed.
+ */
+void tw_recycle_if_unused(tw_builder *b, tw_node node);
 
 #pragma GCC visibility pop
 

@@ -1,5 +1,5 @@
-/* The standard takes characters one at a time, and the tokenizer gives whole runs. These divide a
- * run where the rules for its characters differ. */
+/* Splitting and filtering character tokens. The standard takes one character at a time, while our
+ * tokenizer emits whole runs, so a run is split where the rules for its characters differ. */
 #include "base/buffer.h"
 #include "tree/builder.h"
 
@@ -59,28 +59,16 @@ tw_token tw_take_spaces(tw_builder *b, size_t count)
     return spaces;
 }
 
-bool tw_ignore_leading_spaces(tw_builder *b)
+bool tw_consume_leading_spaces(tw_builder *b, tw_space_action action)
 {
     size_t count = tw_leading_spaces(b->token->data);
-    if (count == b->token->data.len)
-        return true;
-    if (count > 0)
-        tw_take_spaces(b, count);
-    return false;
-}
-
-bool tw_insert_leading_spaces(tw_builder *b)
-{
-    size_t count = tw_leading_spaces(b->token->data);
-    if (count == b->token->data.len) {
-        tw_insert_text(b, b->token);
-        return true;
-    }
+    bool is_all = count == b->token->data.len;
     if (count > 0) {
-        tw_token spaces = tw_take_spaces(b, count);
-        tw_insert_text(b, &spaces);
+        tw_token spaces = is_all ? *b->token : tw_take_spaces(b, count);
+        if (action == TW_INSERT_SPACES)
+            tw_insert_text(b, &spaces);
     }
-    return false;
+    return is_all;
 }
 
 tw_token tw_filter_text(tw_builder *b, tw_text_filter filter)

@@ -8,7 +8,7 @@ static size_t bytes_held(const tw_document *document)
            document->attributes.count * sizeof(tw_attribute_record);
 }
 
-/* Of a compaction, as bytes copied. */
+/* The estimated cost of a compaction, in bytes copied. */
 static size_t cost(const tw_compactor *compactor, const tw_document *document)
 {
     enum { COST_OF_A_NODE = 16 };
@@ -17,28 +17,23 @@ static size_t cost(const tw_compactor *compactor, const tw_document *document)
 
 bool tw_compaction_is_due(const tw_compactor *compactor, const tw_document *document)
 {
-    /* Slack enough to make compactions rare, and little enough to stay in the cache. */
+    /* This is large enough to make compactions rare, and small enough to stay in the cache. */
     enum { COMPACTION_SLACK = 32 * 1024 };
     return bytes_held(document) > cost(compactor, document) + COMPACTION_SLACK;
 }
 
-bool tw_borrowing_pays(const tw_compactor *compactor, const tw_document *document, size_t len)
+bool tw_borrowing_is_cheaper(const tw_compactor *compactor, const tw_document *document, size_t len)
 {
     enum { FIXED_COST = 4096 };
     return len > cost(compactor, document) + FIXED_COST;
 }
 
-static bool has_attributes(const tw_node_record *node)
-{
-    return node->type == TW_NODE_ELEMENT || node->type == TW_NODE_DOCTYPE;
-}
-
-/* An element that is gaining attributes keeps its room: having to make it again would bring on the
- * next compaction at once. */
+/* An element that is gaining attributes keeps its spare capacity, since growing again would trigger
+ * the next compaction at once. */
 static size_t attribute_room(const tw_node_record *node)
 {
-    return node->flags & TW_FLAG_ROOMY ? tw_room_for_attributes(node->attribute_count)
-                                       : node->attribute_count;
+    return node->flags & TW_FLAG_GROWABLE ? tw_room_for_attributes(node->attribute_count)
+                                          : node->attribute_count;
 }
 
 /* Forgets unused names and reserves all the room, so that moving cannot fail halfway. */
@@ -51,14 +46,9 @@ static tw_status prepare(tw_compactor *compactor, tw_document *document)
     size_t attribute_count = 0;
     for (tw_node node = TW_ROOT; node < document->nodes.count; node++) {
         const tw_node_record *record = tw_record(document, node);
-        if (tw_has_data(record))
-            bytes += tw_slice_len(record->data) + tw_slice_len(record->target);
-        if (!has_attributes(record))
-            continue;
-        const tw_attribute_record *attributes = tw_attributes(document, record);
-        for (uint32_t i = 0; i < record->attribute_count; i++)
-            bytes += tw_slice_len(attributes[i].name) + tw_slice_len(attributes[i].value);
-        attribute_count += attribute_room(record);
+        bytes += tw_string_bytes(document, record);
+        if (tw_has_attributes(record))
+            attribute_count += attribute_room(record);
         if (record->type == TW_NODE_ELEMENT && !record->tag)
             name_is_used[record->name - TW_TAG_COUNT] = true;
     }
@@ -93,7 +83,7 @@ static void move_node(tw_compactor *compactor, const tw_document *document, tw_n
         node->data = move_slice(compactor, document, node->data);
         node->target = move_slice(compactor, document, node->target);
         node->capacity = 0;
-    } else if (has_attributes(node)) {
+    } else if (tw_has_attributes(node)) {
         const tw_attribute_record *attributes = tw_attributes(document, node);
         node->first_attribute = (uint32_t)compactor->attributes.count;
         compactor->attributes.count += attribute_room(node);
@@ -140,11 +130,11 @@ static void pool_if_borrowed(tw_document *document, tw_slice *slice)
         *slice = pooled;
 }
 
-void tw_let_go_of_source(tw_document *document)
+void tw_copy_borrowed_strings(tw_document *document)
 {
     for (tw_node node = TW_ROOT; node < document->nodes.count; node++) {
         const tw_node_record *record = tw_record(document, node);
-        if (!has_attributes(record))
+        if (!tw_has_attributes(record))
             continue;
         tw_attribute_record *attributes = tw_attributes(document, record);
         for (uint32_t i = 0; i < record->attribute_count; i++) {

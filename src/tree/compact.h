@@ -1,10 +1,10 @@
-/* Keeping a document small while it is built from a stream. */
+/* A copying garbage collector for strings and attributes, which keeps a stream's document small. */
 #ifndef TW_TREE_COMPACT_H
 #define TW_TREE_COMPACT_H
 
 #include "tree/storage.h"
 
-/* Memory that one compaction leaves for the next. Start from {0}. */
+/* Buffers that are reused from one compaction to the next. Start from {0}. */
 typedef struct tw_compactor {
     tw_buffer pool;
     tw_attribute_array attributes;
@@ -13,15 +13,16 @@ typedef struct tw_compactor {
     uint64_t moved_bytes; /* in all, so that tests can check that time is linear */
 } tw_compactor;
 
-/* Whether there is enough garbage to pay for a compaction. */
+/* Whether there is enough garbage for a compaction to be worth its cost. */
 bool tw_compaction_is_due(const tw_compactor *compactor, const tw_document *document);
 
 /* Copies to the pool what the elements borrow from the source, which is then empty. The document
  * must have no other nodes with strings. */
-void tw_let_go_of_source(tw_document *document);
+void tw_copy_borrowed_strings(tw_document *document);
 
-/* Whether that costs less than copying `len` bytes of input. */
-bool tw_borrowing_pays(const tw_compactor *compactor, const tw_document *document, size_t len);
+/* Whether tw_copy_borrowed_strings() would cost less than copying `len` bytes of input. */
+bool tw_borrowing_is_cheaper(const tw_compactor *compactor, const tw_document *document,
+                             size_t len);
 
 /* Moves the strings of live nodes into a new pool, and drops the source and whatever belonged to
  * recycled nodes. Node numbers do not change. A failure sets the document's status. */

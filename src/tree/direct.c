@@ -1,9 +1,9 @@
-/* Both fast paths in one loop, from the source straight to nodes, for when nobody watches.
+/* Fuses the tokenizer's and the tree builder's fast paths into one loop, from the source straight
+ * to nodes. It runs when there is no observer.
  *
- * A token here is only a few variables. That saves storing and loading it, and a second round of
- * branches on what it is. Whatever either fast path declines is left to be read again as a batch.
- */
-#include "tokenizer/lending.h"
+ * A token here is only a few local variables, which saves storing it, loading it and branching on
+ * its type again. Whatever either fast path declines is read again as part of a normal batch. */
+#include "tokenizer/internal.h"
 #include "tokenizer/steps.h"
 #include "tree/fast_path.h"
 
@@ -17,17 +17,17 @@ typedef enum direct_outcome {
 typedef struct direct_run {
     tw_builder *b;
     tw_document *document;
-    tw_fast_path *fast_path;
-    tw_fast_path_cursor in;
+    tw_fast_path *fast;
+    tw_window_cursor in;
     tw_tree_cursor at;
 } direct_run;
 
 TW_INLINE tw_span span_from(const direct_run *run, size_t from)
 {
-    return (tw_span){run->fast_path->start + from, run->fast_path->start + run->in.at};
+    return (tw_span){run->fast->start + from, run->fast->start + run->in.at};
 }
 
-/* The document holds the whole source, so a string that is as written lies at its own span. */
+/* The document holds the whole source, so a string that needs no decoding is found at its span. */
 TW_INLINE tw_slice as_written(tw_span span, tw_string string)
 {
     return (tw_slice){(uint32_t)span.start, (uint32_t)string.len};
@@ -36,9 +36,9 @@ TW_INLINE tw_slice as_written(tw_span span, tw_string string)
 TW_INLINE direct_outcome build_text(direct_run *run)
 {
     size_t from = run->in.at;
-    bool is_plain = tw_fast_path_sees_plain_text(run->fast_path, &run->in);
+    bool is_plain = tw_at_plain_text(run->fast, &run->in);
     tw_token text = {.type = TW_TOKEN_CHARACTER};
-    if (TW_UNLIKELY(!tw_step_over_text(run->fast_path, &run->in, &text.data)))
+    if (TW_UNLIKELY(!tw_step_over_text(run->fast, &run->in, &text.data)))
         return DECLINED_BY_TOKENIZER;
     text.span = span_from(run, from);
     if (TW_UNLIKELY(!admit_text(run->b, &run->at, &text, TW_DIRECT)))
@@ -54,13 +54,12 @@ TW_INLINE direct_outcome build_end_tag(direct_run *run)
     size_t from = run->in.at;
     size_t number;
     tw_string name;
-    if (TW_UNLIKELY(!tw_step_over_tag_name(run->fast_path, &run->in, true, &name, &number)))
+    if (TW_UNLIKELY(!tw_step_over_tag_name(run->fast, &run->in, true, &name, &number)))
         return DECLINED_BY_TOKENIZER;
-    if (TW_UNLIKELY(run->fast_path->window.bytes[run->in.at++] != '>'))
+    if (TW_UNLIKELY(run->fast->window.bytes[run->in.at++] != '>'))
         return DECLINED_BY_BUILDER;
     const tw_token tag = {.tag = (uint8_t)number, .span = span_from(run, from)};
-    return take_end_tag(run->b, run->document, &run->at, &tag, &run->fast_path->rare_name,
-                        TW_DIRECT)
+    return take_end_tag(run->b, run->document, &run->at, &tag, &run->fast->rare_name, TW_DIRECT)
                ? GOES_ON
                : DECLINED_BY_BUILDER;
 }
@@ -69,8 +68,8 @@ TW_INLINE direct_outcome build_comment(direct_run *run)
 {
     size_t from = *run->in.stop;
     tw_string data;
-    if (run->fast_path->window.bytes[from + 1] != '!' ||
-        !tw_step_over_comment(run->fast_path, &run->in, &data))
+    if (run->fast->window.bytes[from + 1] != '!' ||
+        !tw_step_over_comment(run->fast, &run->in, &data))
         return DECLINED_BY_TOKENIZER;
     tw_token comment = {.type = TW_TOKEN_COMMENT, .data = data, .span = span_from(run, from)};
     return take_comment(run->b, run->document, &run->at, &comment, TW_DIRECT) ? GOES_ON
@@ -80,7 +79,7 @@ TW_INLINE direct_outcome build_comment(direct_run *run)
 /* Reads from the end of a tag's name up to its `>`, into the document's next records. */
 TW_INLINE direct_outcome build_attributes(direct_run *run, uint32_t *count, bool *self_closing)
 {
-    tw_fast_path *fast_path = run->fast_path;
+    tw_fast_path *fast = run->fast;
     tw_attribute_record *first = run->document->attributes.items + run->at.attribute_count;
     tw_attribute_record *record = first;
     if (TW_UNLIKELY(run->at.attribute_count + TW_BATCH_ATTRIBUTES >
@@ -89,26 +88,26 @@ TW_INLINE direct_outcome build_attributes(direct_run *run, uint32_t *count, bool
     size_t name_end = run->in.at;
     uint64_t names = 0;
     for (tw_attribute usual;
-         TW_LIKELY(tw_step_over_usual_attribute(fast_path, &run->in, &names, &usual));) {
-        tw_describe_attribute(record++, &usual, as_written(usual.name_span, usual.name),
-                              as_written(usual.value_span, usual.value));
+         TW_LIKELY(tw_step_over_usual_attribute(fast, &run->in, &names, &usual));) {
+        tw_init_attribute(record++, &usual, as_written(usual.name_span, usual.name),
+                          as_written(usual.value_span, usual.value));
         ++*count;
-        if (fast_path->window.bytes[run->in.at] == '>')
+        if (fast->window.bytes[run->in.at] == '>')
             return GOES_ON;
     }
-    *self_closing = tw_step_over_slash(fast_path, &run->in);
+    *self_closing = tw_step_over_slash(fast, &run->in);
     if (*self_closing)
         return GOES_ON;
-    run->in = (tw_fast_path_cursor){name_end, run->in.stop - 2 * (size_t)*count};
+    run->in = (tw_window_cursor){name_end, run->in.stop - 2 * (size_t)*count};
     *count = 0;
-    if (!tw_step_over_any_attributes(fast_path, &run->in, fast_path->attributes, 0, count,
-                                     self_closing))
+    if (!tw_step_over_any_attributes(fast, &run->in, fast->attributes, 0, count, self_closing))
         return DECLINED_BY_TOKENIZER;
-    tw_keep_attributes(run->document, first, fast_path->attributes, *count);
+    tw_keep_attributes(run->document, first, fast->attributes, *count);
     return GOES_ON;
 }
 
-/* A script, style or title at once: its three tokens would each leave the fast path. */
+/* Builds a whole script, style or title, since each of its three tokens would leave the fast path.
+ */
 TW_INLINE direct_outcome build_raw_element(direct_run *run, const tw_token *tag)
 {
     uint32_t around = run->at.current->classes;
@@ -125,9 +124,9 @@ TW_INLINE direct_outcome build_raw_element(direct_run *run, const tw_token *tag)
     tw_token end = {.type = TW_TOKEN_END_TAG,
                     .tag = tag->tag,
                     .span = {text->span.end, text->span.end + tw_tag_name(tag->tag).len + 3}};
-    take_end_tag(run->b, run->document, &run->at, &end, &run->fast_path->rare_name, TW_DIRECT);
-    run->in.at = (size_t)(end.span.end - run->fast_path->start);
-    if (end.span.end > run->fast_path->end)
+    take_end_tag(run->b, run->document, &run->at, &end, &run->fast->rare_name, TW_DIRECT);
+    run->in.at = (size_t)(end.span.end - run->fast->start);
+    if (end.span.end > run->fast->end)
         return LEFT_WINDOW;
     run->in.stop = tw_first_stop_from(run->in.stop, run->in.at);
     return GOES_ON;
@@ -138,11 +137,11 @@ TW_INLINE direct_outcome build_start_tag(direct_run *run)
     size_t from = run->in.at;
     size_t number;
     tw_string name;
-    if (TW_UNLIKELY(!tw_step_over_tag_name(run->fast_path, &run->in, false, &name, &number)))
+    if (TW_UNLIKELY(!tw_step_over_tag_name(run->fast, &run->in, false, &name, &number)))
         return build_comment(run);
     uint32_t count = 0;
     bool self_closing = false;
-    if (run->fast_path->window.bytes[run->in.at] != '>') {
+    if (run->fast->window.bytes[run->in.at] != '>') {
         direct_outcome outcome = build_attributes(run, &count, &self_closing);
         if (TW_UNLIKELY(outcome != GOES_ON))
             return outcome;
@@ -153,14 +152,15 @@ TW_INLINE direct_outcome build_start_tag(direct_run *run)
                           .self_closing = self_closing,
                           .attribute_count = count,
                           .span = span_from(run, from)};
-    if (TW_LIKELY(take_start_tag(run->b, run->document, &run->at, &tag, &run->fast_path->rare_name,
+    if (TW_LIKELY(take_start_tag(run->b, run->document, &run->at, &tag, &run->fast->rare_name,
                                  TW_DIRECT)))
         return GOES_ON;
     return build_raw_element(run, &tag);
 }
 
-/* Text is taken before the `<` after it is read. Takes it back if that may be text too. */
-static void take_back_text(tw_document *document, size_t first_node, uint64_t *offset)
+/* A text node is added before the `<` after it is read. This undoes that, for when the `<` may turn
+ * out to be part of the text. */
+static void undo_last_text(tw_document *document, size_t first_node, uint64_t *offset)
 {
     tw_node last = (tw_node)document->nodes.count - 1;
     const tw_node_record *record = tw_record(document, last);
@@ -172,11 +172,11 @@ static void take_back_text(tw_document *document, size_t first_node, uint64_t *o
 }
 
 /* Builds from `*offset` until the window or the room runs out, or a token is declined. */
-TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_fast_path *fast_path,
+TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_fast_path *fast,
                                                   uint64_t *offset, size_t room)
 {
-    const char *bytes = fast_path->window.bytes;
-    direct_run run = {b, b->document, fast_path, tw_fast_path_cursor_at(fast_path, *offset),
+    const char *bytes = fast->window.bytes;
+    direct_run run = {b, b->document, fast, tw_window_cursor_at(fast, *offset),
                       tw_enter_fast_path(b)};
     if (bytes[run.in.at] != '<' && follows_text(&run.at))
         return DECLINED_BY_BUILDER;
@@ -186,7 +186,7 @@ TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_fast_path *f
     size_t token_start;
     do {
         token_start = run.in.at;
-        tw_fast_path_prefetch(fast_path, &run.in);
+        tw_fast_path_prefetch(fast, &run.in);
         if (bytes[run.in.at] != '<') {
             outcome = build_text(&run);
             if (TW_UNLIKELY(outcome != GOES_ON))
@@ -195,15 +195,15 @@ TW_NOINLINE static direct_outcome build_in_window(tw_builder *b, tw_fast_path *f
         }
         outcome = bytes[run.in.at + 1] == '/' ? build_end_tag(&run) : build_start_tag(&run);
     } while (TW_LIKELY(outcome == GOES_ON) && TW_LIKELY(run.at.node_count < enough));
-    publish_cursor(b, &run.at, TW_DIRECT);
+    store_cursor(b, &run.at, TW_DIRECT);
     b->work += run.at.node_count - first_node;
     if (run.in.stop)
-        fast_path->stop = run.in.stop;
-    *offset = fast_path->start + (outcome <= LEFT_WINDOW ? run.in.at : token_start);
+        fast->stop = run.in.stop;
+    *offset = fast->start + (outcome <= LEFT_WINDOW ? run.in.at : token_start);
     if (outcome == DECLINED_BY_TOKENIZER) {
-        if (bytes[token_start] == '<' && !tw_fast_path_ends_text(fast_path, token_start))
-            take_back_text(run.document, first_node, offset);
-        fast_path->declined_at = *offset;
+        if (bytes[token_start] == '<' && !tw_fast_path_ends_text(fast, token_start))
+            undo_last_text(run.document, first_node, offset);
+        fast->declined_at = *offset;
     }
     return outcome;
 }
@@ -217,13 +217,12 @@ size_t tw_run_direct(tw_builder *b, uint64_t *offset)
     if (!tw_fast_path_can_enter(b))
         return b->mode == TW_MODE_TEXT ? 1 : TOKENS_WITHOUT_FAST_PATH;
     b->room = NODES_AT_ONCE + TW_ROOM_FOR_A_TOKEN;
-    for (tw_fast_path *fast_path;
-         (fast_path = tw_tokenizer_lend_fast_path(b->tokenizer, *offset));) {
+    for (tw_fast_path *fast; (fast = tw_tokenizer_fast_path_at(b->tokenizer, *offset));) {
         /* Each node opens one element at most, so this keeps within the depth limit. */
         size_t nodes = tw_min(NODES_AT_ONCE, b->options.max_depth - b->depth);
         if (nodes == 0 || !tw_reserve(b, 0) ||
             !tw_reserve_attributes(b->document, 2 * (size_t)TW_BATCH_ATTRIBUTES) ||
-            build_in_window(b, fast_path, offset, nodes) == DECLINED_BY_BUILDER)
+            build_in_window(b, fast, offset, nodes) == DECLINED_BY_BUILDER)
             break;
     }
     return 1;

@@ -1,4 +1,4 @@
-/* Reading a document. */
+/* The public calls that read a document. */
 #include "tree/document.h"
 
 #include "base/buffer.h"
@@ -84,7 +84,7 @@ const tw_error *tw_document_errors(const tw_document *document, size_t *count)
     return document->errors.items;
 }
 
-/* ---- Moving about ---- */
+/* ---- Navigation ---- */
 
 tw_node tw_node_parent(const tw_document *document, tw_node node)
 {
@@ -271,7 +271,7 @@ tw_string tw_element_get(const tw_document *document, tw_node element, const cha
     return attribute ? tw_slice_string(document, attribute->value) : (tw_string){NULL, 0};
 }
 
-/* ---- Where a node was written ---- */
+/* ---- Source positions ---- */
 
 unsigned tw_node_origin(const tw_document *document, tw_node node)
 {

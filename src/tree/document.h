@@ -25,7 +25,7 @@ enum {
     TW_FLAG_OPEN = 1 << 8,      /* on the stack of open elements */
     TW_FLAG_LISTED = 1 << 9,    /* closed, but in the list of active formatting elements */
     TW_FLAG_RELEASED = 1 << 10, /* to be recycled once the builder can spare it */
-    TW_FLAG_ROOMY = 1 << 11     /* its attributes have room up to the next power of two */
+    TW_FLAG_GROWABLE = 1 << 11  /* its attributes have room up to the next power of two */
 };
 
 typedef struct tw_node_record {

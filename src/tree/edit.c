@@ -1,7 +1,8 @@
-/* Changing a document. */
+/* The public calls that change a document. */
+#include "base/search.h"
 #include "tree/storage.h"
 
-/* The outcome of the storage calls since the last edit. A document outlives a failed edit. */
+/* Returns and clears the document's status, so that the document stays usable after a failure. */
 static tw_status outcome(tw_document *document)
 {
     tw_status status = document->status;
@@ -12,15 +13,7 @@ static tw_status outcome(tw_document *document)
 static bool contains_any(tw_string string, const char *bytes)
 {
     for (size_t i = 0; i < string.len; i++)
-        if (string.data[i] && strchr(bytes, string.data[i]))
-            return true;
-    return false;
-}
-
-static bool contains(tw_string string, tw_string part)
-{
-    for (size_t i = 0; i + part.len <= string.len; i++)
-        if (memcmp(string.data + i, part.data, part.len) == 0)
+        if (tw_is_one_of(string.data[i], bytes))
             return true;
     return false;
 }
@@ -46,17 +39,15 @@ static bool is_instruction_target(tw_string target)
            !tw_equal_ignoring_case(target, TW_LITERAL("xml-stylesheet"));
 }
 
-/* Whether, once serialized, the data could not end its node early. */
+/* Whether a node of this type can hold the data without ending early once it is serialized. */
 static bool is_data_for(tw_node_kind type, tw_string data)
 {
     if (type == TW_NODE_PROCESSING_INSTRUCTION)
         return !contains_any(data, ">");
     if (type != TW_NODE_COMMENT)
         return type == TW_NODE_TEXT;
-    size_t dashes = data.len > 0 && data.data[0] == '-';
-    bool closes_at_once = data.len > dashes && data.data[dashes] == '>';
-    return !closes_at_once && !contains(data, TW_LITERAL("-->")) &&
-           !contains(data, TW_LITERAL("--!>"));
+    return !tw_stands_at(data, 0, ">") && !tw_stands_at(data, 0, "->") &&
+           tw_find_text(data, 0, "-->") == data.len && tw_find_text(data, 0, "--!>") == data.len;
 }
 
 /* Copies two strings to the pool. Either may lie in it, and so move when the other is added. */
@@ -155,7 +146,7 @@ tw_status tw_node_copy(tw_document *document, const tw_document *from, tw_node n
 
 static bool encloses(const tw_document *document, tw_node outer, tw_node node)
 {
-    /* Sparing the climb for a new node keeps building a deep tree linear. */
+    /* Skipping the climb for a childless node keeps building a deep tree linear. */
     const tw_node_record *record = tw_record(document, outer);
     if (!record->first_child && !tw_contents(record))
         return outer == node;

@@ -1,4 +1,5 @@
-/* What tree construction needs to know about each element. */
+/* The standard's categories of elements, and the conditions under which the fast path may open
+ * each. */
 #ifndef TW_TREE_ELEMENTS_H
 #define TW_TREE_ELEMENTS_H
 
@@ -6,29 +7,28 @@
 
 /* Classes of elements. Those in the low byte are what the fast path asks about a parent. */
 enum {
-    TW_CLASS_NOT_FLOW = 1 << 0, /* its children are not simply inserted by the "in body" rules */
+    TW_CLASS_NOT_FLOW = 1 << 0, /* its children need other rules than those of "in body" */
     TW_CLASS_HEADING = 1 << 1,
     TW_CLASS_HEAD = 1 << 2,
     TW_CLASS_TABLE = 1 << 3,
     TW_CLASS_SECTION = 1 << 4, /* tbody, tfoot and thead */
     TW_CLASS_ROW = 1 << 5,
-    TW_CLASS_NOTHING = 1 << 7, /* no element has it */
+    TW_CLASS_NOTHING = 1 << 7, /* no element has it, so a test for it always fails */
 
     TW_CLASS_SPECIAL = 1 << 8,
     TW_CLASS_ITEM_BOUNDARY = 1 << 9, /* ends the search for an open li, dd or dt */
     TW_CLASS_SCOPE = 1 << 10,        /* bounds "in scope" */
     TW_CLASS_LIST_SCOPE = 1 << 11,   /* also bounds list item scope */
     TW_CLASS_BUTTON_SCOPE = 1 << 12, /* also bounds button scope */
-    TW_CLASS_TABLE_SCOPE = 1 << 13,
     TW_CLASS_IMPLIED_END = 1 << 14,  /* closed by "generate implied end tags" */
     TW_CLASS_OPTIONAL_END = 1 << 15, /* leaving out its end tag is no error */
     TW_CLASS_FORMATTING = 1 << 16,
-    TW_CLASS_MARKER = 1 << 17,        /* puts a marker in the list of formatting elements */
-    TW_CLASS_CLOSES_P = 1 << 18,      /* its start tag does */
-    TW_CLASS_BLOCK_END = 1 << 19,     /* its end tag is in the group of `</div>` */
+    TW_CLASS_MARKER = 1 << 17,        /* adds a marker to the active formatting elements */
+    TW_CLASS_CLOSES_P = 1 << 18,      /* its start tag closes a p in button scope */
+    TW_CLASS_BLOCK_END = 1 << 19,     /* its end tag has the same rule as `</div>` */
     TW_CLASS_ENDS_FRAMESET = 1 << 20, /* its start tag sets frameset-ok to "not ok" */
     TW_CLASS_VOID = 1 << 21,
-    TW_CLASS_BUSY_END = 1 << 22, /* closing it takes more than a pop */
+    TW_CLASS_COMPLEX_END = 1 << 22, /* closing it takes more than a pop */
     TW_CLASS_HEAD_CONTENT = 1 << 23,
     TW_CLASS_TABLE_STRUCTURE = 1 << 24,
 
@@ -41,8 +41,8 @@ enum {
     TW_CLASS_TABLE_PARTS = TW_CLASS_TABLE | TW_CLASS_SECTION | TW_CLASS_ROW
 };
 
-/* The open elements that can complicate a start tag, as far as the last marker. Rare formatting
- * elements share a bit, which only makes the fast path more careful. */
+/* Bits for the open elements, above the last marker, that can complicate a start tag. Rare
+ * formatting elements share a bit, which only makes the fast path decline more often. */
 enum {
     TW_INSIDE_P = 1 << 0,
     TW_INSIDE_BUTTON = 1 << 1,
@@ -63,20 +63,21 @@ enum {
     TW_INSIDE_ANY = 0xFFFF
 };
 
-/* The last three fields say when the rule for a start tag comes down to inserting the element. */
+/* The fast path may simply insert an element if the current node meets the last three conditions.
+ */
 typedef struct tw_element_facts {
     _Alignas(16) uint32_t classes;
-    uint16_t inside; /* what its descendants are inside because of it */
-    uint16_t hides;  /* and what they are no longer inside */
-    uint16_t rivals; /* the current node is inside none of these, */
-    uint8_t parent;  /* has these classes, or without them is not TW_CLASS_NOT_FLOW, */
-    uint8_t avoid;   /* and has none of these */
+    uint16_t inside;    /* the TW_INSIDE_ bits that it sets for its descendants */
+    uint16_t clears;    /* and the bits that it clears for them */
+    uint16_t conflicts; /* TW_INSIDE_ bits that must be clear */
+    uint8_t parent; /* classes that are required; TW_CLASS_NOT_FLOW is forbidden unless listed */
+    uint8_t avoid;  /* other classes that are forbidden */
 } tw_element_facts;
 
-/* What the children of an element are inside, given what it is inside. */
+/* The TW_INSIDE_ bits for an element's children, given those for the element itself. */
 TW_INLINE uint32_t tw_inside(uint32_t outer, const tw_element_facts *facts)
 {
-    return (outer & ~(uint32_t)facts->hides) | facts->inside;
+    return (outer & ~(uint32_t)facts->clears) | facts->inside;
 }
 
 #pragma GCC visibility push(hidden)

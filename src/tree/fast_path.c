@@ -1,11 +1,11 @@
-/* The tree builder's fast path over a batch of tokens, and catching up after it. */
+/* Runs the tree builder's fast path over a batch of tokens, and syncs the builder afterwards. */
 #include "tree/fast_path.h"
 
 #include "tokenizer/fast_path.h"
 
 /* ---- Skimming ---- */
 
-/* With room for all the attributes of a batch, nothing that is passed over can fail to be taken. */
+/* Skimming needs room for all the attributes of a batch, so that adding elements cannot fail. */
 TW_INLINE bool can_skim(const tw_builder *b, const tw_tree_cursor *at, const tw_token *first)
 {
     return b->filter && !b->frameset_ok &&
@@ -13,17 +13,17 @@ TW_INLINE bool can_skim(const tw_builder *b, const tw_tree_cursor *at, const tw_
                b->document->attributes.capacity;
 }
 
-/* Gives an observed element a node that is never open. False if it must be taken as usual. */
-TW_INLINE bool take_alone(tw_builder *b, tw_tree_cursor *at, const tw_token *tag,
-                          tw_fast_path_variant kind)
+/* Makes a node for an observed element without opening it. False if it must be opened after all. */
+TW_INLINE bool add_unopened(tw_builder *b, tw_tree_cursor *at, const tw_token *tag,
+                            tw_fast_path_variant kind)
 {
     tw_document *document = b->document;
     tw_node element = next_node(document, at, kind);
     tw_node_record *record = &at->nodes[element];
-    tw_describe_element(record, tag, tag->tag, at->attribute_count, tag->attribute_count);
+    tw_init_element(record, tag, tag->tag, at->attribute_count, tag->attribute_count);
     record->flags &= ~TW_FLAG_OPEN;
     take_attributes(document, at, record, tag, kind);
-    if (kind == TW_UNWATCHED) {
+    if (kind == TW_UNOBSERVED) {
         append_child(at, element, record);
         return true;
     }
@@ -34,8 +34,8 @@ TW_INLINE bool take_alone(tw_builder *b, tw_tree_cursor *at, const tw_token *tag
     return is_taken;
 }
 
-/* Moves `*token` past what the filter lets go, and opens the elements that are then left open.
- * False if the fast path must stop there. */
+/* Advances `*token` past the markup that the filter allows to be skipped, and opens the elements
+ * that this leaves open. Returns false if the fast path must stop there. */
 TW_INLINE bool skim(tw_builder *b, tw_tree_cursor *at, const tw_token **token, const tw_token *end,
                     tw_fast_path_variant kind)
 {
@@ -44,16 +44,16 @@ TW_INLINE bool skim(tw_builder *b, tw_tree_cursor *at, const tw_token **token, c
     *token = tw_skim(b->filter, at->current, first, end, &passed);
     if (*token == first)
         return true;
-    /* A stream's observer hears of each in turn, and may want one opened after all. */
+    /* On a stream each observed element is offered in turn, and one may have to be opened. */
     for (size_t i = 0; kind == TW_STREAMING && i < passed.observed_count; i++)
-        if (TW_UNLIKELY(!take_alone(b, at, passed.observed[i], kind)))
+        if (TW_UNLIKELY(!add_unopened(b, at, passed.observed[i], kind)))
             *token = tw_skim(b->filter, at->current, first, passed.observed[i], &passed);
 
     passed.open[passed.open_count] = passed.observed[passed.observed_count] = *token;
     const tw_token *const *observed = passed.observed;
     for (const tw_token *const *open = passed.open;; open++) {
-        for (; kind == TW_UNWATCHED && *observed < *open; observed++)
-            take_alone(b, at, *observed, kind);
+        for (; kind == TW_UNOBSERVED && *observed < *open; observed++)
+            add_unopened(b, at, *observed, kind);
         if (*open == *token)
             return *token < end && !tw_failed(b);
         observed += *observed == *open;
@@ -72,7 +72,7 @@ TW_INLINE const tw_token *run_batch(tw_builder *b, const tw_token *token, const 
     for (; token < end; token++) {
         if (may_skim && can_skim(b, &at, token) && !skim(b, &at, &token, end, kind))
             break;
-        if (kind != TW_UNWATCHED) {
+        if (kind != TW_UNOBSERVED) {
             if (TW_UNLIKELY(document->status != TW_OK))
                 break;
             b->token = token;
@@ -88,31 +88,31 @@ TW_INLINE const tw_token *run_batch(tw_builder *b, const tw_token *token, const 
             taken = token->type == TW_TOKEN_COMMENT && take_comment(b, document, &at, token, kind);
         if (TW_UNLIKELY(!taken))
             break;
-        if (kind != TW_UNWATCHED && b->observer.token) {
-            publish_cursor(b, &at, kind);
-            tw_announce_token(b, token);
+        if (kind != TW_UNOBSERVED && b->observer.token) {
+            store_cursor(b, &at, kind);
+            tw_notify_token(b, token);
         }
     }
-    publish_cursor(b, &at, kind);
+    store_cursor(b, &at, kind);
     return token;
 }
 
-TW_NOINLINE static const tw_token *run_watched(tw_builder *b, const tw_token *token,
-                                               const tw_token *end)
+TW_NOINLINE static const tw_token *run_observed(tw_builder *b, const tw_token *token,
+                                                const tw_token *end)
 {
-    return run_batch(b, token, end, TW_WATCHED, false);
+    return run_batch(b, token, end, TW_OBSERVED, false);
 }
 
-TW_NOINLINE static const tw_token *run_unwatched(tw_builder *b, const tw_token *token,
-                                                 const tw_token *end)
+TW_NOINLINE static const tw_token *run_unobserved(tw_builder *b, const tw_token *token,
+                                                  const tw_token *end)
 {
-    return run_batch(b, token, end, TW_UNWATCHED, false);
+    return run_batch(b, token, end, TW_UNOBSERVED, false);
 }
 
 TW_NOINLINE static const tw_token *run_filtered(tw_builder *b, const tw_token *token,
                                                 const tw_token *end)
 {
-    return run_batch(b, token, end, TW_UNWATCHED, true);
+    return run_batch(b, token, end, TW_UNOBSERVED, true);
 }
 
 TW_NOINLINE static const tw_token *run_streaming(tw_builder *b, const tw_token *token,
@@ -121,18 +121,18 @@ TW_NOINLINE static const tw_token *run_streaming(tw_builder *b, const tw_token *
     return run_batch(b, token, end, TW_STREAMING, true);
 }
 
-/* ---- The two ends of a snippet, which cost as much as its tokens in the modes ---- */
+/* ---- The start and end of the input, which dominate the time for a short snippet ---- */
 
 static bool implies_body(const tw_token *token)
 {
     if (token->type == TW_TOKEN_CHARACTER)
         return token->data.len > 0 && !tw_is_space(token->data.data[0]);
-    /* The fast path's own tags, those of head aside, are a convenient part of the tags that do. */
+    /* Other tags also imply a body, but those are left to the modes. */
     return token->type == TW_TOKEN_START_TAG && !tw_is_head_content(token->tag) &&
            tw_html_facts[token->tag].parent != TW_CLASS_NOTHING;
 }
 
-/* What the modes from "initial" to "after head" come to for such a token. */
+/* Does what the modes from "initial" to "after head" would do for a token that implies a body. */
 static void imply_body(tw_builder *b, uint32_t offset)
 {
     tw_node_record *nodes = b->document->nodes.items;
@@ -140,9 +140,9 @@ static void imply_body(tw_builder *b, uint32_t offset)
     tw_node head = html + 1;
     tw_node body = html + 2;
     b->document->nodes.count += 3;
-    tw_describe_implied(&nodes[html], TW_TAG_HTML, TW_FLAG_OPEN, offset);
-    tw_describe_implied(&nodes[head], TW_TAG_HEAD, 0, offset);
-    tw_describe_implied(&nodes[body], TW_TAG_BODY, TW_FLAG_OPEN, offset);
+    tw_init_implied(&nodes[html], TW_TAG_HTML, TW_FLAG_OPEN, offset);
+    tw_init_implied(&nodes[head], TW_TAG_HEAD, 0, offset);
+    tw_init_implied(&nodes[body], TW_TAG_BODY, TW_FLAG_OPEN, offset);
     tw_link_last(nodes, TW_ROOT, html);
     nodes[head].parent = nodes[body].parent = html;
     nodes[html].first_child = nodes[body].previous = head;
@@ -157,24 +157,24 @@ static void imply_body(tw_builder *b, uint32_t offset)
     b->mode = TW_MODE_IN_BODY;
 }
 
-/* The fast path's own elements need no settling only to be closed by the end of the input. Says
- * whether they were all that was open. */
-static bool close_unsettled(tw_builder *b, uint32_t offset)
+/* Closes the fast path's own elements at the end of the input, without syncing them first. Returns
+ * whether the stack is then empty. */
+static bool close_unsynced(tw_builder *b, uint32_t offset)
 {
-    for (tw_slot slot = b->top; slot > b->settled; slot--) {
+    for (tw_slot slot = b->top; slot > b->synced; slot--) {
         tw_node_record *record = tw_record_at(b, slot);
         record->flags &= ~TW_FLAG_OPEN;
         record->content_end = record->end = offset;
     }
-    b->depth -= b->top - b->settled;
-    b->top = b->settled;
+    b->depth -= b->top - b->synced;
+    b->top = b->synced;
     tw_record(b->document, TW_ROOT)->end = offset;
     return b->top == 0;
 }
 
 const tw_token *tw_run_fast_path(tw_builder *b, const tw_token *token, const tw_token *end)
 {
-    if (TW_UNLIKELY(b->mode == TW_MODE_INITIAL) && tw_is_unseen(b) &&
+    if (TW_UNLIKELY(b->mode == TW_MODE_INITIAL) && tw_may_skip_reports(b) &&
         b->options.max_depth >= TW_BODY_SLOT && implies_body(token))
         imply_body(b, (uint32_t)token->span.start);
     if (!tw_fast_path_can_enter(b) ||
@@ -182,24 +182,24 @@ const tw_token *tw_run_fast_path(tw_builder *b, const tw_token *token, const tw_
         return token;
     /* A token opens one element at most, so this keeps the fast path within the depth limit. */
     const tw_token *last = token + tw_min((size_t)(end - token), b->options.max_depth - b->depth);
-    if (b->watched && !b->fast_path_is_hidden)
+    if (b->has_observer && !b->fast_path_is_hidden)
         token = b->options.keep == TW_KEEP_OPEN_ELEMENTS ? run_streaming(b, token, last)
-                                                         : run_watched(b, token, last);
+                                                         : run_observed(b, token, last);
     else
-        token = b->filter ? run_filtered(b, token, last) : run_unwatched(b, token, last);
-    if (token == end || token->type != TW_TOKEN_EOF || !tw_is_unseen(b))
+        token = b->filter ? run_filtered(b, token, last) : run_unobserved(b, token, last);
+    if (token == end || token->type != TW_TOKEN_EOF || !tw_may_skip_reports(b))
         return token;
     /* A filtered stream leaves no tree to be read, so only a `closed` callback would notice. */
     if (b->filter && b->options.keep == TW_KEEP_OPEN_ELEMENTS && !b->observer.closed)
         return token + 1;
-    return token + close_unsettled(b, (uint32_t)token->span.start);
+    return token + close_unsynced(b, (uint32_t)token->span.start);
 }
 
-/* ---- Catching up ---- */
+/* ---- Syncing the builder ---- */
 
 static tw_mode mode_inside(uint32_t classes, tw_mode otherwise)
 {
-    if (classes & TW_CLASS_MARKER) /* of these, the fast path opens cells alone */
+    if (classes & TW_CLASS_MARKER) /* cells are the only markers that the fast path opens */
         return TW_MODE_IN_CELL;
     if (classes & TW_CLASS_ROW)
         return TW_MODE_IN_ROW;
@@ -208,24 +208,24 @@ static tw_mode mode_inside(uint32_t classes, tw_mode otherwise)
     return classes & TW_CLASS_TABLE ? TW_MODE_IN_TABLE : otherwise;
 }
 
-void tw_settle(tw_builder *b)
+void tw_sync_builder(tw_builder *b)
 {
-    while (b->settled < b->top) {
-        uint32_t classes = tw_at(b, ++b->settled)->classes;
-        tw_chain_open(b, b->settled);
+    while (b->synced < b->top) {
+        uint32_t classes = tw_at(b, ++b->synced)->classes;
+        tw_link_open(b, b->synced);
         b->work++;
-        if (!(classes & TW_CLASS_BUSY_END))
+        if (!(classes & TW_CLASS_COMPLEX_END))
             continue;
         if (classes & TW_CLASS_FORMATTING)
-            tw_add_formatting(b, b->settled);
+            tw_add_formatting(b, b->synced);
         b->formatting.markers += (classes & TW_CLASS_MARKER) != 0;
         b->mode = mode_inside(classes, b->mode);
     }
 }
 
-tw_mode tw_true_mode(const tw_builder *b)
+tw_mode tw_insertion_mode(const tw_builder *b)
 {
-    if (b->settled >= b->top)
+    if (b->synced >= b->top)
         return b->mode;
     const tw_open_element *current = tw_current(b);
     return mode_inside(current->classes,

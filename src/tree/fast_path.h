@@ -1,12 +1,11 @@
-/* The fast path: a short way through the tokens whose rules come down to one insertion or one pop.
- * It decides from the table in elements.c, and leaves any token that is in doubt to the modes.
+/* The tree builder's fast path, for tokens whose rule amounts to one insertion or one pop. It
+ * decides from the table in elements.c, and leaves every other token to the insertion modes.
  *
- * What the modes record on opening an element, in the chains of the stack, the list of formatting
- * elements and the mode, they undo on closing it. The fast path does neither. Only if it stops at a
- * token while elements of its own are open does tw_settle() catch up.
+ * On opening an element, the modes update the stack's links, the list of formatting elements and
+ * the mode, and on closing it they undo all that. The fast path skips both. If it stops while its
+ * own elements are still open, tw_sync_builder() makes the missing updates.
  *
- * These are its steps. fast_path.c runs them over a batch of tokens, and direct.c over the source.
- */
+ * fast_path.c runs these steps over a batch of tokens, and direct.c runs them over the source. */
 #ifndef TW_TREE_FAST_PATH_H
 #define TW_TREE_FAST_PATH_H
 
@@ -15,17 +14,17 @@
 
 enum { TW_BODY_SLOT = TW_HTML_SLOT + 1 };
 
-/* Whether nobody would learn of an element that is implied or left open. */
-TW_INLINE bool tw_is_unseen(const tw_builder *b)
+/* Whether implied and unclosed elements need no callback and no error. */
+TW_INLINE bool tw_may_skip_reports(const tw_builder *b)
 {
-    return (!b->watched || (b->filter && !b->filter->observes_frame)) && !b->observer.error &&
+    return (!b->has_observer || (b->filter && !b->filter->observes_frame)) && !b->observer.error &&
            !b->options.collect_errors;
 }
 
-/* Whether the mode is the one that the current node implies, with nothing waiting. */
+/* Whether the mode matches the current node, with no newline to skip or formatting to reopen. */
 TW_INLINE bool tw_fast_path_can_enter(const tw_builder *b)
 {
-    if (b->settled != b->top)
+    if (b->synced != b->top)
         return true; /* it was running when the last batch ended */
     uint32_t classes = tw_current(b)->classes;
     if (b->skip_newline || tw_needs_reconstruction(b))
@@ -50,27 +49,26 @@ TW_INLINE bool tw_fast_path_can_enter(const tw_builder *b)
 
 /* The fast path is compiled once for each of these, so that none pays for the needs of another. */
 typedef enum tw_fast_path_variant {
-    TW_UNWATCHED,
-    TW_DIRECT, /* unwatched too, and the caller writes the records of attributes */
-    TW_WATCHED,
+    TW_UNOBSERVED,
+    TW_DIRECT, /* also unobserved; the caller writes the attribute records */
+    TW_OBSERVED,
     TW_STREAMING /* TW_KEEP_OPEN_ELEMENTS */
 } tw_fast_path_variant;
 
-TW_INLINE bool is_watched(tw_fast_path_variant kind)
+TW_INLINE bool has_callbacks(tw_fast_path_variant kind)
 {
-    return kind >= TW_WATCHED;
+    return kind >= TW_OBSERVED;
 }
 
-/* What the fast path keeps in registers, to spare each token a chain of loads through the builder.
- */
+/* The builder's state that the fast path keeps in registers, to save loads for each token. */
 typedef struct tw_tree_cursor {
     tw_node_record *nodes;
     tw_open_element *current;
-    const tw_open_element *floor; /* the innermost that is settled, or else the body */
+    const tw_open_element *floor; /* the innermost synced element, or else the body */
     tw_node *link;                /* where the number of the current node's next child goes */
-    tw_node last;                 /* its last child */
+    tw_node last;                 /* the current node's last child */
     size_t node_count, attribute_count;
-    uintptr_t attributes_end; /* see keep_waiting_attributes() */
+    uintptr_t attributes_end; /* see flush_attributes() */
 } tw_tree_cursor;
 
 TW_INLINE void find_children(tw_tree_cursor *at)
@@ -84,16 +82,16 @@ TW_INLINE tw_tree_cursor tw_enter_fast_path(const tw_builder *b)
 {
     tw_tree_cursor at = {.nodes = b->document->nodes.items,
                          .current = tw_current(b),
-                         .floor = tw_at(b, b->settled ? b->settled : TW_BODY_SLOT),
+                         .floor = tw_at(b, b->synced ? b->synced : TW_BODY_SLOT),
                          .node_count = b->document->nodes.count,
                          .attribute_count = b->document->attributes.count};
     find_children(&at);
     return at;
 }
 
-/* A batch's attributes mostly lie in one array. Unless an observer needs them sooner they wait,
- * and are taken in one loop: the end of a loop for each tag is hard to predict. */
-TW_INLINE void keep_waiting_attributes(tw_document *document, const tw_tree_cursor *at)
+/* Stores the attributes that are pending. A batch's attributes mostly lie in one array, so they are
+ * stored in one loop unless an observer needs them sooner: a loop for each tag would mispredict. */
+TW_INLINE void flush_attributes(tw_document *document, const tw_tree_cursor *at)
 {
     size_t count = at->attribute_count - document->attributes.count;
     if (count > 0)
@@ -102,8 +100,8 @@ TW_INLINE void keep_waiting_attributes(tw_document *document, const tw_tree_curs
     document->attributes.count = at->attribute_count;
 }
 
-/* Appending leaves the first child's link to the last out of date. This mends it, and says whether
- * that was needed. */
+/* Appending does not update the first child's link to the last child. This sets that link, and
+ * returns whether it was stale. */
 TW_INLINE bool note_last_child(tw_node_record *nodes, tw_node parent, tw_node last)
 {
     tw_node *link = &nodes[nodes[parent].first_child].previous;
@@ -112,33 +110,33 @@ TW_INLINE bool note_last_child(tw_node_record *nodes, tw_node parent, tw_node la
     return was_stale;
 }
 
-TW_INLINE void publish_stack(tw_builder *b, const tw_tree_cursor *at)
+TW_INLINE void store_stack(tw_builder *b, const tw_tree_cursor *at)
 {
     tw_slot top = (tw_slot)(at->current - b->stack.items);
     b->depth = b->depth + top - b->top;
     b->top = top;
 }
 
-/* Writes the cursor back, for an observer or for the modes. */
-TW_INLINE void publish_cursor(tw_builder *b, const tw_tree_cursor *at, tw_fast_path_variant kind)
+/* Writes the cursor back to the builder and the document, for an observer or for the modes. */
+TW_INLINE void store_cursor(tw_builder *b, const tw_tree_cursor *at, tw_fast_path_variant kind)
 {
-    publish_stack(b, at);
+    store_stack(b, at);
     note_last_child(at->nodes, at->current->node, at->last);
     for (const tw_open_element *open = at->current; open > at->floor; open--)
         if (!note_last_child(at->nodes, open[-1].node, open->node))
-            break; /* it was published before, and so were those below it */
+            break; /* it was stored before, and so were those below it */
     b->document->nodes.count = at->node_count;
-    if (kind == TW_UNWATCHED)
-        keep_waiting_attributes(b->document, at);
+    if (kind == TW_UNOBSERVED)
+        flush_attributes(b->document, at);
     else
         b->document->attributes.count = at->attribute_count;
 }
 
 TW_INLINE tw_node next_node(tw_document *document, tw_tree_cursor *at, tw_fast_path_variant kind)
 {
-    /* Only an observer can have released any. */
-    return is_watched(kind) && document->recycled ? tw_take_node(document)
-                                                  : (tw_node)at->node_count++;
+    /* Only an observer can release nodes. */
+    return has_callbacks(kind) && document->recycled ? tw_take_node(document)
+                                                     : (tw_node)at->node_count++;
 }
 
 TW_INLINE void append_child(tw_tree_cursor *at, tw_node node, tw_node_record *record)
@@ -150,7 +148,7 @@ TW_INLINE void append_child(tw_tree_cursor *at, tw_node node, tw_node_record *re
     at->link = &record->next;
 }
 
-/* Pops an element that the fast path pushed, and so put last in the one below it. */
+/* Pops an element that the fast path pushed, which is thus the last child of the one below it. */
 TW_INLINE void step_out(tw_tree_cursor *at, tw_node element, tw_node_record *record)
 {
     at->current--;
@@ -158,8 +156,8 @@ TW_INLINE void step_out(tw_tree_cursor *at, tw_node element, tw_node_record *rec
     at->link = &record->next;
 }
 
-TW_INLINE void announce_closed(tw_builder *b, tw_tree_cursor *at, tw_node element,
-                               tw_fast_path_variant kind)
+TW_INLINE void notify_closed(tw_builder *b, tw_tree_cursor *at, tw_node element,
+                             tw_fast_path_variant kind)
 {
     tw_node_record *record = &at->nodes[element];
     if (kind == TW_STREAMING && !b->observer.closed &&
@@ -170,19 +168,19 @@ TW_INLINE void announce_closed(tw_builder *b, tw_tree_cursor *at, tw_node elemen
         at->link = &at->nodes[at->current->node].first_child;
         *at->link = at->last = TW_NO_NODE;
     } else if (kind == TW_STREAMING || b->observer.closed) {
-        publish_cursor(b, at, kind);
-        tw_announce_closed(b, element);
+        store_cursor(b, at, kind);
+        tw_notify_closed(b, element);
         at->attribute_count = b->document->attributes.count;
         find_children(at);
     }
 }
 
-TW_INLINE void announce_leaf(tw_builder *b, tw_tree_cursor *at, const tw_token *token,
-                             tw_fast_path_variant kind)
+TW_INLINE void notify_leaf(tw_builder *b, tw_tree_cursor *at, const tw_token *token,
+                           tw_fast_path_variant kind)
 {
-    if (is_watched(kind) && b->observer.leaf) {
-        publish_cursor(b, at, kind);
-        tw_announce_leaf(b, at->current->node, token);
+    if (has_callbacks(kind) && b->observer.leaf) {
+        store_cursor(b, at, kind);
+        tw_notify_leaf(b, at->current->node, token);
     }
 }
 
@@ -195,11 +193,11 @@ TW_INLINE void add_data(tw_document *document, tw_tree_cursor *at, tw_node_kind 
                         tw_span span, tw_fast_path_variant kind)
 {
     tw_node node = next_node(document, at, kind);
-    tw_describe_data(&at->nodes[node], type, data, span);
+    tw_init_data(&at->nodes[node], type, data, span);
     append_child(at, node, &at->nodes[node]);
 }
 
-/* Whether the text may simply be inserted. If so, it has had its effect on the frameset-ok flag. */
+/* Whether the text may simply be inserted. If so, this also updates the frameset-ok flag. */
 TW_INLINE bool admit_text(tw_builder *b, const tw_tree_cursor *at, const tw_token *text,
                           tw_fast_path_variant kind)
 {
@@ -208,7 +206,7 @@ TW_INLINE bool admit_text(tw_builder *b, const tw_tree_cursor *at, const tw_toke
         if (!(classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD)) || text->continues ||
             !tw_is_blank(text->data))
             return false;
-    } else if (TW_UNLIKELY(text->has_null || (!is_watched(kind) && text->continues))) {
+    } else if (TW_UNLIKELY(text->has_null || (!has_callbacks(kind) && text->continues))) {
         return false;
     } else if (TW_UNLIKELY(b->frameset_ok)) {
         b->frameset_ok = tw_is_blank(text->data);
@@ -222,12 +220,12 @@ TW_INLINE bool take_text(tw_builder *b, tw_document *document, tw_tree_cursor *a
     if (!admit_text(b, at, text, kind))
         return false;
     if (kind != TW_STREAMING) {
-        if (kind == TW_WATCHED && follows_text(at)) /* what lay between has been released */
+        if (kind == TW_OBSERVED && follows_text(at)) /* the nodes in between were released */
             return false;
         add_data(document, at, TW_NODE_TEXT, tw_keep_string(document, text->data), text->span,
                  kind);
     }
-    announce_leaf(b, at, text, kind);
+    notify_leaf(b, at, text, kind);
     return true;
 }
 
@@ -239,7 +237,7 @@ TW_INLINE bool take_comment(tw_builder *b, tw_document *document, tw_tree_cursor
     if (kind != TW_STREAMING)
         add_data(document, at, TW_NODE_COMMENT, tw_keep_string(document, comment->data),
                  comment->span, kind);
-    announce_leaf(b, at, comment, kind);
+    notify_leaf(b, at, comment, kind);
     return true;
 }
 
@@ -253,18 +251,18 @@ TW_INLINE bool is_plain_start_tag(const tw_open_element *current, const tw_token
     }
     if (TW_UNLIKELY(tag->self_closing > ((facts->classes & TW_CLASS_VOID) != 0)))
         return false;
-    return TW_LIKELY(!(current->inside & facts->rivals));
+    return TW_LIKELY(!(current->inside & facts->conflicts));
 }
 
-/* Takes as many as the record says it has. */
+/* Stores or queues as many of the tag's attributes as the record says that it has. */
 TW_INLINE void take_attributes(tw_document *document, tw_tree_cursor *at,
                                const tw_node_record *record, const tw_token *tag,
                                tw_fast_path_variant kind)
 {
     uint32_t count = record->attribute_count;
-    if (kind == TW_UNWATCHED) {
+    if (kind == TW_UNOBSERVED) {
         if (TW_UNLIKELY((uintptr_t)tag->attributes != at->attributes_end))
-            keep_waiting_attributes(document, at);
+            flush_attributes(document, at);
         at->attributes_end = (uintptr_t)tag->attributes + count * sizeof(tw_attribute);
     } else if (kind != TW_DIRECT && count > 0) {
         tw_keep_attributes(document, tw_attributes(document, record), tag->attributes, count);
@@ -273,7 +271,7 @@ TW_INLINE void take_attributes(tw_document *document, tw_tree_cursor *at,
 }
 
 TW_INLINE void take_element(tw_builder *b, tw_tree_cursor *at, const tw_token *tag, uint32_t name,
-                            tw_fast_path_variant kind, bool announces)
+                            tw_fast_path_variant kind, bool notifies)
 {
     tw_document *document = b->document;
     const tw_element_facts *facts = &tw_html_facts[tag->tag];
@@ -283,7 +281,7 @@ TW_INLINE void take_element(tw_builder *b, tw_tree_cursor *at, const tw_token *t
     bool is_observed = kind != TW_STREAMING || !b->filter || b->filter->is_observed[tag->tag];
     uint32_t attributes =
         is_observed || facts->classes & TW_CLASS_FORMATTING ? tag->attribute_count : 0;
-    tw_describe_element(record, tag, name, at->attribute_count, attributes);
+    tw_init_element(record, tag, name, at->attribute_count, attributes);
     take_attributes(document, at, record, tag, kind);
     bool is_void = facts->classes & TW_CLASS_VOID;
     tw_open_element *open = at->current + 1;
@@ -293,29 +291,29 @@ TW_INLINE void take_element(tw_builder *b, tw_tree_cursor *at, const tw_token *t
     open->inside = tw_inside(at->current->inside, facts);
     append_child(at, element, record);
 
-    if (is_watched(kind) || TW_LIKELY(!is_void)) {
+    if (has_callbacks(kind) || TW_LIKELY(!is_void)) {
         at->current = open;
         at->link = &record->first_child;
         at->last = TW_NO_NODE;
     }
-    if (is_watched(kind) && announces && is_observed && b->observer.opened) {
-        publish_cursor(b, at, kind);
-        tw_announce_opened(b, element);
+    if (has_callbacks(kind) && notifies && is_observed && b->observer.opened) {
+        store_cursor(b, at, kind);
+        tw_notify_opened(b, element);
     }
     if (TW_UNLIKELY(is_void)) {
         record->flags &= ~TW_FLAG_OPEN;
-        if (is_watched(kind)) {
+        if (has_callbacks(kind)) {
             step_out(at, element, record);
             if (is_observed && b->observer.recovery) {
-                publish_cursor(b, at, kind);
+                store_cursor(b, at, kind);
                 tw_recover(b, TW_RECOVERY_VOID, element, TW_NO_NODE);
             }
-            announce_closed(b, at, element, kind);
+            notify_closed(b, at, element, kind);
         }
     }
 }
 
-/* Of a tag without a number, these two read the name at `spelling`. */
+/* These two return false to decline the tag. If it is TW_TAG_UNKNOWN, its name is `*spelling`. */
 TW_INLINE bool take_start_tag(tw_builder *b, tw_document *document, tw_tree_cursor *at,
                               const tw_token *tag, const tw_string *spelling,
                               tw_fast_path_variant kind)
@@ -356,21 +354,21 @@ TW_INLINE bool take_end_tag(tw_builder *b, tw_document *document, tw_tree_cursor
     note_last_child(at->nodes, element, at->last);
     if (TW_LIKELY(open != at->floor)) {
         step_out(at, element, record);
-    } else if (open->classes & TW_CLASS_BUSY_END) {
+    } else if (open->classes & TW_CLASS_COMPLEX_END) {
         return false;
     } else {
         flags = record->flags ^ (TW_FLAG_OPEN | TW_END_TAG_WRITTEN);
-        publish_stack(b, at);
+        store_stack(b, at);
         tw_unlink_open(b, b->top);
-        b->settled = b->top;
+        b->synced = b->top;
         at->floor = at->current = tw_current(b);
         find_children(at);
     }
     record->flags = flags;
     record->content_end = (uint32_t)tag->span.start;
     record->end = (uint32_t)tag->span.end;
-    if (is_watched(kind))
-        announce_closed(b, at, element, kind);
+    if (has_callbacks(kind))
+        notify_closed(b, at, element, kind);
     return true;
 }
 

@@ -4,7 +4,7 @@
 
 #include "tagwise/document.h"
 
-/* Each takes a lower-case name and gives a static string of the same length, or NULL. */
+/* These return the standard's spelling of a lower-case name, or NULL if it is the same. */
 const char *tw_svg_element_case(tw_string name);
 const char *tw_foreign_attribute_case(tw_namespace element_ns, tw_string name);
 

@@ -1,8 +1,8 @@
-/* The list of active formatting elements. Its entries are chained in order and by tag, and hashed
- * when a tag repeats, so that nothing has to search it. */
+/* The list of active formatting elements. Its entries are linked in order and by tag, and hashed
+ * when a tag repeats, so no operation has to search the list. */
 #include "tree/builder.h"
 
-enum { MOST_ALIKE = 3 }; /* the standard's "Noah's Ark clause" */
+enum { MOST_ALIKE = 3 };
 
 static const tw_node_record *element_of(const tw_builder *b, uint32_t entry)
 {
@@ -31,7 +31,8 @@ static void link_entry(tw_builder *b, uint32_t entry, uint32_t after)
         b->formatting.last = entry;
 }
 
-/* Only the last entry of a tag moves, and only later, so the chain of its tag stays in order. */
+/* Only the last entry of a tag is ever moved, and only forward, so its tag's list stays in order.
+ */
 void tw_move_formatting(tw_builder *b, uint32_t entry, uint32_t after)
 {
     unlink_entry(b, entry);
@@ -57,7 +58,7 @@ void tw_remove_formatting(tw_builder *b, uint32_t entry)
     tw_at(b, removed->slot)->formatting = 0;
     element->flags &= ~TW_FLAG_LISTED;
     if (element->flags & TW_FLAG_RELEASED)
-        tw_recycle_if_spare(b, removed->node);
+        tw_recycle_if_unused(b, removed->node);
 }
 
 void tw_clear_formatting_to_marker(tw_builder *b)
@@ -67,7 +68,7 @@ void tw_clear_formatting_to_marker(tw_builder *b)
     b->formatting.markers -= b->formatting.markers > 0;
 }
 
-/* Hashes an entry and those before it of its tag. The ones before a hashed entry are hashed. */
+/* Hashes an entry and the earlier ones with its tag, back to one that is hashed already. */
 static void index_entries(tw_builder *b, uint32_t entry)
 {
     const uint64_t odd = 0x9E3779B97F4A7C15;
@@ -85,6 +86,7 @@ static void index_entries(tw_builder *b, uint32_t entry)
     }
 }
 
+/* The "Noah's Ark clause": at most three entries may have the same tag and attributes. */
 static void drop_earliest_alike(tw_builder *b, uint32_t added)
 {
     uint32_t entry = added;
@@ -151,14 +153,14 @@ void tw_reopen_formatting(tw_builder *b)
         tw_node original = tw_entry(b, entry)->node;
         tw_node clone = tw_clone_element(b, original);
         tw_tag tag = tw_record(b->document, clone)->tag;
-        tw_put_element(b, clone, b->top);
+        tw_insert_at_appropriate_place(b, clone, b->top);
         tw_push(b, clone, tag, tw_html_facts[tag].classes);
         tw_current(b)->formatting = entry;
         tw_entry(b, entry)->node = clone;
         tw_entry(b, entry)->slot = b->top;
-        tw_announce_opened(b, clone);
+        tw_notify_opened(b, clone);
         tw_recover(b, TW_RECOVERY_REOPENED, clone, original);
         tw_record(b->document, original)->flags &= ~TW_FLAG_LISTED;
-        tw_recycle_if_spare(b, original);
+        tw_recycle_if_unused(b, original);
     }
 }

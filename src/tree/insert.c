@@ -1,14 +1,14 @@
-/* Creating and inserting nodes. */
+/* The standard's "creating and inserting nodes", foster parenting included. */
 #include "tree/builder.h"
 #include "tree/skim.h"
 
 typedef struct insertion_place {
     tw_node parent;
     tw_node before;
-    tw_node table; /* the one that foster parenting steers around */
+    tw_node table; /* the table that the node is kept out of, for the observer */
 } insertion_place;
 
-/* Where the children of an open element go. */
+/* The parent for the children of an open element: itself, or a template's contents. */
 static tw_node inside(const tw_builder *b, tw_slot slot)
 {
     const tw_open_element *open = tw_at(b, slot);
@@ -46,7 +46,7 @@ static void foster_element(tw_builder *b, tw_node element, tw_slot target)
     tw_recover(b, TW_RECOVERY_FOSTERED, element, where.table);
 }
 
-void tw_put_element(tw_builder *b, tw_node element, tw_slot target)
+void tw_insert_at_appropriate_place(tw_builder *b, tw_node element, tw_slot target)
 {
     if (is_fostering(b, target))
         foster_element(b, element, target);
@@ -56,24 +56,24 @@ void tw_put_element(tw_builder *b, tw_node element, tw_slot target)
 
 static void put_and_open(tw_builder *b, tw_node element, uint32_t key, uint32_t classes)
 {
-    tw_put_element(b, element, b->top);
+    tw_insert_at_appropriate_place(b, element, b->top);
     tw_push(b, element, key, classes);
-    tw_announce_opened(b, element);
+    tw_notify_opened(b, element);
 }
 
-/* An element that has the token's name and `count` attributes, and no place yet. */
+/* "Create an element for the token", with its first `count` attributes. */
 static tw_node create_element(tw_builder *b, uint32_t count)
 {
     tw_document *document = b->document;
     tw_node element = tw_take_node(document);
     tw_node_record *record = tw_record(document, element);
-    tw_describe_element(record, b->token, b->name, document->attributes.count, count);
+    tw_init_element(record, b->token, b->name, document->attributes.count, count);
     document->attributes.count += count;
     tw_keep_attributes(document, tw_attributes(document, record), b->token->attributes, count);
     return element;
 }
 
-tw_node tw_insert_element(tw_builder *b)
+tw_node tw_insert_html_element(tw_builder *b)
 {
     tw_tag tag = b->token->tag;
     uint32_t classes = tw_html_facts[tag].classes;
@@ -104,14 +104,14 @@ void tw_insert_foreign_element(tw_builder *b, tw_namespace ns)
 
 void tw_insert_void_element(tw_builder *b)
 {
-    tw_insert_element(b);
+    tw_insert_html_element(b);
     b->slash_acknowledged = true;
     tw_pop(b, TW_END_SELF);
 }
 
 void tw_insert_raw_text_element(tw_builder *b)
 {
-    tw_insert_element(b);
+    tw_insert_html_element(b);
     tw_tokenizer_set_state(b->tokenizer, tw_tag_content_state(b->token->tag, true));
     b->original_mode = b->mode;
     b->mode = TW_MODE_TEXT;
@@ -119,7 +119,7 @@ void tw_insert_raw_text_element(tw_builder *b)
 
 void tw_insert_form(tw_builder *b)
 {
-    tw_node form = tw_insert_element(b);
+    tw_node form = tw_insert_html_element(b);
     if (!tw_in_template_contents(b)) {
         b->form_is_set = true;
         b->form = form;
@@ -129,8 +129,8 @@ void tw_insert_form(tw_builder *b)
 tw_node tw_insert_implied(tw_builder *b, tw_tag tag)
 {
     tw_node element = tw_take_node(b->document);
-    tw_describe_implied(tw_record(b->document, element), tag, TW_FLAG_OPEN,
-                        (uint32_t)b->token->span.start);
+    tw_init_implied(tw_record(b->document, element), tag, TW_FLAG_OPEN,
+                    (uint32_t)b->token->span.start);
     put_and_open(b, element, tag, tw_html_facts[tag].classes);
     tw_recover(b, TW_RECOVERY_IMPLIED, element, TW_NO_NODE);
     return element;
@@ -141,7 +141,7 @@ tw_node tw_clone_element(tw_builder *b, tw_node original)
     tw_node_record record = *tw_record(b->document, original);
     record.flags = TW_FLAG_OPEN | TW_CLONED;
     record.content_end = record.end = record.content_start;
-    if (!tw_charge_copy(b, original) ||
+    if (!tw_count_copy(b, original) ||
         !tw_reserve_attributes(b->document,
                                (size_t)record.attribute_count + b->token->attribute_count))
         record.attribute_count = 0;
@@ -155,15 +155,16 @@ static void put_text(tw_builder *b, const tw_token *text, tw_node parent, tw_nod
     tw_document *document = b->document;
     tw_node previous = before ? tw_previous(document, before) : tw_last_child(document, parent);
     if (tw_record(document, previous)->type == TW_NODE_TEXT) {
-        tw_join_text(document, tw_record(document, previous), text);
+        tw_extend_text(document, tw_record(document, previous), text->data);
+        tw_record(document, previous)->end = (uint32_t)text->span.end;
     } else if (b->options.keep != TW_KEEP_OPEN_ELEMENTS) {
         tw_node node = tw_take_node(document);
-        tw_describe_data(tw_record(document, node), TW_NODE_TEXT,
-                         tw_keep_string(document, text->data), text->span);
+        tw_init_data(tw_record(document, node), TW_NODE_TEXT, tw_keep_string(document, text->data),
+                     text->span);
         tw_record(document, node)->flags = (uint16_t)flags;
         tw_link(document, parent, node, before);
     }
-    tw_announce_leaf(b, parent, text);
+    tw_notify_leaf(b, parent, text);
 }
 
 void tw_insert_text(tw_builder *b, const tw_token *text)
@@ -179,7 +180,7 @@ void tw_insert_text(tw_builder *b, const tw_token *text)
     }
 }
 
-static void describe_doctype(tw_document *document, tw_node_record *record, const tw_token *token)
+static void init_doctype(tw_document *document, tw_node_record *record, const tw_token *token)
 {
     const tw_string strings[TW_DOCTYPE_STRINGS] = {
         [TW_DOCTYPE_NAME] = token->name,
@@ -203,16 +204,16 @@ void tw_append_leaf(tw_builder *b, tw_node parent)
         tw_node_record record = {.start = (uint32_t)token->span.start,
                                  .end = (uint32_t)token->span.end};
         if (token->type == TW_TOKEN_DOCTYPE) {
-            describe_doctype(document, &record, token);
+            init_doctype(document, &record, token);
         } else {
             bool is_comment = token->type == TW_TOKEN_COMMENT;
-            tw_describe_data(&record, is_comment ? TW_NODE_COMMENT : TW_NODE_PROCESSING_INSTRUCTION,
-                             tw_keep_string(document, token->data), token->span);
+            tw_init_data(&record, is_comment ? TW_NODE_COMMENT : TW_NODE_PROCESSING_INSTRUCTION,
+                         tw_keep_string(document, token->data), token->span);
             record.target = tw_keep_string(document, token->name);
         }
         tw_link_last(document->nodes.items, parent, tw_add_node(document, &record));
     }
-    tw_announce_leaf(b, parent, token);
+    tw_notify_leaf(b, parent, token);
 }
 
 tw_step tw_insert_comment(tw_builder *b)

@@ -1,9 +1,9 @@
-/* The public face of the tree builder: input, options and limits. */
+/* The public parser: its options, the ways of giving it input, and its results and limits. */
 #include "tree/parser.h"
 
 #include <stdio.h>
 
-#include "tokenizer/unread.h"
+#include "tokenizer/internal.h"
 #include "tree/observe.h"
 
 tw_parser_options tw_parser_defaults(void)
@@ -85,8 +85,8 @@ void tw_parser_free(tw_parser *parser)
     tw_release(allocator, parser);
 }
 
-/* Takes over a failure, so that the document's own status is free to serve edits. */
-static tw_status conclude(tw_parser *parser)
+/* Moves a failure from the document to the parser, so that the document can still be edited. */
+static tw_status take_status(tw_parser *parser)
 {
     tw_document *document = parser->builder.document;
     parser->status = document->status;
@@ -101,12 +101,12 @@ void tw_parser_reset(tw_parser *parser)
     parser->offset = parser->compactor.live_bytes = 0;
     parser->finished = false;
     tw_builder_start(&parser->builder);
-    conclude(parser);
+    take_status(parser);
 }
 
 /* ---- Input ---- */
 
-/* Gives the tokenizer the end of the document's source, so that tokens borrow from there. */
+/* Parses the document's own source from `offset` on, so that nodes can borrow their strings. */
 static void parse_source_from(tw_parser *parser, size_t offset, bool is_last)
 {
     tw_builder *b = &parser->builder;
@@ -134,7 +134,7 @@ static void parse_copy(tw_parser *parser, const char *bytes, size_t len)
     parse_source_from(parser, offset, false);
 }
 
-/* A chunk need not be copied if what the document keeps of it is. */
+/* Parses a chunk in place, and afterwards copies only the strings that the document still uses. */
 static void parse_borrowed(tw_parser *parser, const char *bytes, size_t len)
 {
     tw_document *document = parser->builder.document;
@@ -146,7 +146,7 @@ static void parse_borrowed(tw_parser *parser, const char *bytes, size_t len)
     document->source_len = len;
     parse_source_from(parser, 0, false);
     if (document->status == TW_OK)
-        tw_let_go_of_source(document);
+        tw_copy_borrowed_strings(document);
     if (document->status != TW_OK) /* the tree so far must outlast the chunk */
         tw_buffer_append(copy, bytes, len);
     document->bases[0] = copy->data;
@@ -165,14 +165,14 @@ static void parse_stream(tw_parser *parser, const char *bytes, size_t len)
         if (tw_failed(b))
             return;
         if (b->options.keep == TW_KEEP_OPEN_ELEMENTS && document->source_len == 0 &&
-            tw_borrowing_pays(&parser->compactor, document, piece))
+            tw_borrowing_is_cheaper(&parser->compactor, document, piece))
             parse_borrowed(parser, bytes + done, piece);
         else
             parse_copy(parser, bytes + done, piece);
     }
 }
 
-static bool admits(tw_builder *b, size_t len)
+static bool is_within_input_limit(tw_builder *b, size_t len)
 {
     if (len > b->options.max_input_bytes - b->document->source_len)
         tw_fail_at_limit(b, TW_LIMIT_INPUT);
@@ -187,9 +187,9 @@ tw_status tw_parser_feed(tw_parser *parser, const char *bytes, size_t len)
         return TW_INVALID_ARGUMENT;
     if (parser->builder.options.keep != TW_KEEP_ALL)
         parse_stream(parser, bytes, len);
-    else if (len > 0 && admits(&parser->builder, len))
+    else if (len > 0 && is_within_input_limit(&parser->builder, len))
         parse_copy(parser, bytes, len);
-    return conclude(parser);
+    return take_status(parser);
 }
 
 tw_status tw_parser_finish(tw_parser *parser)
@@ -197,7 +197,7 @@ tw_status tw_parser_finish(tw_parser *parser)
     if (parser->status != TW_OK || parser->finished)
         return parser->status;
     parse_source_from(parser, parser->builder.document->source_len, true);
-    return conclude(parser);
+    return take_status(parser);
 }
 
 tw_status tw_parser_parse(tw_parser *parser, const char *html, size_t len)
@@ -208,12 +208,12 @@ tw_status tw_parser_parse(tw_parser *parser, const char *html, size_t len)
         tw_parser_feed(parser, html, len);
         return tw_parser_finish(parser);
     }
-    if (admits(b, len)) {
+    if (is_within_input_limit(b, len)) {
         b->document->bases[0] = html;
         b->document->source_len = len;
         parse_source_from(parser, 0, true);
     }
-    return conclude(parser);
+    return take_status(parser);
 }
 
 tw_status tw_parser_parse_into(tw_parser *parser, tw_document *document, const char *html,
@@ -277,7 +277,7 @@ tw_status tw_parser_set_context_node(tw_parser *parser, const tw_document *docum
     return parser->status;
 }
 
-/* Alone, the word also names the element: no markup puts an `svg` or `math` in HTML's namespace. */
+/* Skips a namespace prefix such as "svg ". The word alone is kept, as the name of the element. */
 static bool skip_namespace(const char **context, tw_string word)
 {
     if (!tw_equal_ignoring_case((tw_string){*context, strcspn(*context, " ")}, word))
@@ -372,9 +372,9 @@ void tw_parser_observe(tw_parser *parser, const tw_observer *observer)
 {
     tw_builder *b = &parser->builder;
     b->observer = observer ? *observer : (tw_observer){0};
-    b->watched = b->observer.token || b->observer.opened || b->observer.closed ||
-                 b->observer.leaf || b->observer.recovery ||
-                 b->options.keep == TW_KEEP_OPEN_ELEMENTS;
+    b->has_observer = b->observer.token || b->observer.opened || b->observer.closed ||
+                      b->observer.leaf || b->observer.recovery ||
+                      b->options.keep == TW_KEEP_OPEN_ELEMENTS;
 }
 
 void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filter)
@@ -426,7 +426,7 @@ const char *tw_parser_mode(const tw_parser *parser)
                                                      "after frameset",
                                                      "after after body",
                                                      "after after frameset"};
-    return names[tw_true_mode(&parser->builder)];
+    return names[tw_insertion_mode(&parser->builder)];
 }
 
 size_t tw_parser_open_elements(const tw_parser *parser, tw_node *elements, size_t capacity)
@@ -435,7 +435,7 @@ size_t tw_parser_open_elements(const tw_parser *parser, tw_node *elements, size_
     tw_slot slot = b->top;
     for (size_t i = tw_min(capacity, b->depth); i-- > 0;) {
         elements[i] = tw_at(b, slot)->node;
-        slot = slot > b->settled ? slot - 1 : tw_at(b, slot)->below;
+        slot = slot > b->synced ? slot - 1 : tw_at(b, slot)->below;
     }
     return b->depth;
 }

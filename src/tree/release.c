@@ -1,10 +1,10 @@
-/* Recycling the nodes that an observer has done with.
+/* Recycling the nodes that an observer has released, which keeps a stream's memory bounded.
  *
  * A released node is kept while the builder needs it: as the ancestor of an open element, as the
  * head element, or, outside the tree, as a formatting element that may be reopened. */
 #include "tree/builder.h"
 
-/* Returns what was its parent, if it has left the tree. */
+/* Recycles one node unless it is still needed. Returns its former parent, or TW_NO_NODE. */
 static tw_node recycle(tw_builder *b, tw_node node)
 {
     tw_document *document = b->document;
@@ -22,7 +22,7 @@ static tw_node recycle(tw_builder *b, tw_node node)
     return parent;
 }
 
-void tw_recycle_if_spare(tw_builder *b, tw_node node)
+void tw_recycle_if_unused(tw_builder *b, tw_node node)
 {
     while (node)
         node = recycle(b, node);
@@ -36,7 +36,7 @@ void tw_release_subtree(tw_builder *b, tw_node root)
         tw_node node = walk.node;
         tw_node_record *record = tw_record(document, node);
         if (!walk.leaving && record->flags & (TW_FLAG_OPEN | TW_FLAG_RELEASED))
-            walk.leaving = true; /* its turn will come, or has come */
+            walk.leaving = true; /* it is released when it closes, or was already */
         else
             record->flags |= record->flags & TW_FLAG_OPEN ? 0 : TW_FLAG_RELEASED;
         bool left = walk.leaving;
@@ -44,11 +44,11 @@ void tw_release_subtree(tw_builder *b, tw_node root)
         if (left && node != root)
             recycle(b, node);
     }
-    tw_recycle_if_spare(b, root);
+    tw_recycle_if_unused(b, root);
 }
 
-/* For an element with no open descendant and no head among them. Each node's children take its
- * place in one list, so nothing needs unlinking. */
+/* Frees all the descendants of an element. None may be open or be the head element. The children of
+ * each node are spliced into one work list, so nothing needs unlinking. */
 static void free_descendants(tw_builder *b, tw_node_record *root)
 {
     tw_node_record *nodes = b->document->nodes.items;
@@ -78,7 +78,7 @@ static void free_descendants(tw_builder *b, tw_node_record *root)
     }
 }
 
-void tw_announce_closed(tw_builder *b, tw_node element)
+void tw_notify_closed(tw_builder *b, tw_node element)
 {
     if (tw_failed(b))
         return;
@@ -97,6 +97,6 @@ void tw_announce_closed(tw_builder *b, tw_node element)
         b->document->in_tree_order = false;
         free_descendants(b, record);
         record->flags |= TW_FLAG_RELEASED;
-        tw_recycle_if_spare(b, element);
+        tw_recycle_if_unused(b, element);
     }
 }

@@ -1,4 +1,4 @@
-/* Tree errors. While parsing they hold offsets alone; lines and columns are found at the end. */
+/* The tree builder's parse errors. They hold only offsets until the end, when lines are counted. */
 #include "base/sort.h"
 #include "tree/builder.h"
 
@@ -18,7 +18,7 @@ void tw_record_error(tw_builder *b, tw_error_code code, tw_node element)
     if (!b->options.collect_errors)
         return;
 
-    /* Until it is located, the line only says whether there is a related tag. */
+    /* Until locate_errors() runs, `related.line` only says whether there is a related tag. */
     bool has_tag = record->flags & (TW_START_TAG_WRITTEN | TW_CLONED);
     tw_error error = {.code = code,
                       .position = {.offset = found.offset},
@@ -40,8 +40,8 @@ tw_step tw_ignore(tw_builder *b)
         return tw_ignore_as(b, TW_ERR_MISPLACED_DOCTYPE, TW_NO_NODE);
     if (b->token->type == TW_TOKEN_START_TAG)
         return tw_ignore_as(b, TW_ERR_MISPLACED_START_TAG, tw_current(b)->node);
-    tw_slot namesake = tw_topmost(b, tw_key(TW_NS_HTML, b->name));
-    return tw_ignore_as(b, TW_ERR_STRAY_END_TAG, tw_at(b, namesake)->node);
+    tw_slot same_name = tw_topmost(b, tw_key(TW_NS_HTML, b->name));
+    return tw_ignore_as(b, TW_ERR_STRAY_END_TAG, tw_at(b, same_name)->node);
 }
 
 static bool related_precedes(const void *errors, uint32_t a, uint32_t b)

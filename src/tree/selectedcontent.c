@@ -1,4 +1,4 @@
-/* Which option of a select is selected, and filling `selectedcontent` with a copy of it.
+/* Tracks the selected option of each open select, and fills `selectedcontent` with a copy of it.
  *
  * The standard asks about the ancestors of an element that has just been inserted. Those that
  * matter are the open elements above the innermost template, so the stack answers at once. */
@@ -19,17 +19,17 @@ static void fill(tw_builder *b, tw_node content, tw_node option)
 {
     tw_document *document = b->document;
     size_t nodes = 0;
-    size_t attributes = b->token->attribute_count; /* the token's own must keep their room */
+    size_t attributes = b->token->attribute_count; /* keep the room reserved for the token */
     tw_walk walk = {.root = option, .node = option, .into_templates = true};
     for (; walk.node; tw_walk_next(document, &walk)) {
         if (walk.leaving)
             continue;
-        if (!tw_charge_copy(b, walk.node))
+        if (!tw_count_copy(b, walk.node))
             return;
         nodes++;
         attributes += tw_element_attribute_count(document, walk.node);
     }
-    if (!option && !tw_charge_copy(b, content)) /* emptying must not be free either */
+    if (!option && !tw_count_copy(b, content)) /* emptying also counts towards the limit */
         return;
     if (!tw_reserve(b, nodes) || !tw_reserve_attributes(document, attributes))
         return;
@@ -49,14 +49,14 @@ static void fill(tw_builder *b, tw_node content, tw_node option)
         tw_recover(b, TW_RECOVERY_FILLED, content, option);
 }
 
-/* Fills the select's contents from the one at `first`. */
+/* Fills each of the select's selectedcontent elements, from index `first` on. */
 static void fill_from(tw_builder *b, tw_open_select *select, size_t first)
 {
     tw_node option = select->selected;
     for (size_t i = first; i < b->contents.count && !tw_failed(b); i++)
         fill(b, b->contents.items[i], option);
     if (select->selected_is_in_content && first <= select->content_of_selected) {
-        /* It has just been replaced by its own children. */
+        /* The selected option has just been replaced by copies of its own children. */
         select->selected = select->fallback;
         select->selected_is_in_content = false;
     }

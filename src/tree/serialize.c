@@ -1,5 +1,5 @@
-/* "Serializing HTML fragments". Most strings are short and need no escaping, so each is copied a
- * whole block at a time, past its end where the memory allows, and checked in the same step. */
+/* The standard's "serializing HTML fragments". Most strings are short and need no escaping, so each
+ * is copied and checked 16 bytes at a time, reading past its end where that is safe. */
 #include "tagwise/serialize.h"
 
 #include "entities/escape.h"
@@ -29,7 +29,7 @@ TW_INLINE void store_length(const writer *w)
     w->out->len = (size_t)(w->at - w->out->data);
 }
 
-/* Takes up the buffer again, with room for `len` bytes and the slack. */
+/* Reloads the writer from the buffer, with room for `len` bytes and the slack. */
 TW_INLINE bool resume(writer *w, size_t len)
 {
     if (tw_buffer_reserve(w->out, len + SLACK) != TW_OK)
@@ -47,7 +47,7 @@ TW_INLINE bool make_room(writer *w, size_t len)
     return resume(w, len);
 }
 
-/* Without making room. */
+/* The caller has made room. */
 TW_INLINE void put(writer *w, tw_string bytes)
 {
     memcpy(w->at, bytes.data, bytes.len);
@@ -76,8 +76,7 @@ TW_INLINE bool put_slice(writer *w, tw_slice slice)
     return true;
 }
 
-/* Copies whole blocks up to a byte that may need escaping, and returns how far the text is plain.
- */
+/* Copies whole blocks up to a byte that may need escaping, and returns that byte's index. */
 TW_INLINE size_t copy_plain(char *out, tw_string text, escaping context)
 {
     for (size_t at = 0; at < text.len; at += TW_SLICE_BLOCK) {

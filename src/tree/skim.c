@@ -6,13 +6,13 @@ static tw_skim_rule start_tag_rule(tw_tag tag)
 {
     const tw_element_facts *facts = &tw_html_facts[tag];
     tw_skim_rule rule = {.asked = TW_CLASS_NOT_FLOW | facts->parent | facts->avoid |
-                                  (uint32_t)facts->rivals << TW_SKIM_INSIDE_SHIFT,
+                                  (uint32_t)facts->conflicts << TW_SKIM_INSIDE_SHIFT,
                          .expected = facts->parent,
                          .kept = UINT32_MAX};
     if (facts->classes & TW_CLASS_VOID)
         return rule;
     rule.asked |= TW_SKIM_SLASH;
-    rule.kept = ~(uint32_t)facts->hides << TW_SKIM_INSIDE_SHIFT;
+    rule.kept = ~(uint32_t)facts->clears << TW_SKIM_INSIDE_SHIFT;
     rule.pushed = tw_skim_classes(facts->classes) | tag << TW_SKIM_TAG_SHIFT |
                   (uint32_t)facts->inside << TW_SKIM_INSIDE_SHIFT;
     rule.step = 1;

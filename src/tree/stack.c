@@ -1,5 +1,5 @@
-/* The stack of open elements. The elements of each name are chained, so that no question about
- * scope has to search it. */
+/* The stack of open elements. The elements of each name form a linked list, so a scope check
+ * compares slots and never searches the stack. */
 #include "tree/builder.h"
 
 void tw_push(tw_builder *b, tw_node node, uint32_t key, uint32_t classes)
@@ -11,7 +11,7 @@ void tw_push(tw_builder *b, tw_node node, uint32_t key, uint32_t classes)
     open->key = key;
     open->classes = classes;
     open->inside = tw_inside(open[-1].inside, facts);
-    tw_chain_open(b, slot);
+    tw_link_open(b, slot);
     if (++b->depth > b->options.max_depth)
         tw_fail_at_limit(b, TW_LIMIT_DEPTH);
 }
@@ -47,7 +47,7 @@ tw_slot tw_topmost_html(tw_builder *b)
     tw_slot found = b->top;
     for (; is_foreign_or_hole(tw_at(b, found)); b->work++)
         found = tw_at(b, found)->toward_html;
-    for (tw_slot at = b->top; at != found;) { /* shorten the way for next time */
+    for (tw_slot at = b->top; at != found;) { /* path compression */
         tw_slot next = tw_at(b, at)->toward_html;
         tw_at(b, at)->toward_html = found;
         at = next;
@@ -91,17 +91,15 @@ void tw_end_element(tw_builder *b, tw_node element, tw_ending ending)
     tw_node_record *record = tw_record(b->document, element);
     record->flags &= ~TW_FLAG_OPEN;
     if (ending == TW_END_WRITTEN) {
-        record->flags |= TW_END_TAG_WRITTEN;
-        record->content_end = (uint32_t)b->token->span.start;
-        record->end = (uint32_t)b->token->span.end;
+        tw_record_end_tag(record, b->token);
     } else if (ending == TW_END_SELF) {
         tw_recover(b, TW_RECOVERY_VOID, element, TW_NO_NODE);
     } else if (!(record->flags & TW_END_TAG_WRITTEN)) {
         record->content_end = record->end = implied_end(b, record);
         tw_recover(b, TW_RECOVERY_CLOSED, element, TW_NO_NODE);
     }
-    if (b->watched)
-        tw_announce_closed(b, element);
+    if (b->has_observer)
+        tw_notify_closed(b, element);
 }
 
 void tw_remove_open(tw_builder *b, tw_slot slot, tw_ending ending)
@@ -136,7 +134,7 @@ void tw_pop_through(tw_builder *b, tw_slot slot, tw_ending ending)
     tw_pop(b, ending);
 }
 
-/* Makes the chain of its key find an element in a new slot. */
+/* Updates the list of elements with the same key after one has moved to a new slot. */
 static void note_move(tw_builder *b, tw_slot from, tw_slot to)
 {
     const tw_open_element *open = tw_at(b, to);
@@ -181,13 +179,14 @@ void tw_generate_implied_end_tags(tw_builder *b, tw_tag except)
         tw_pop(b, TW_END_IMPLIED);
 }
 
-void tw_close_p(tw_builder *b)
+void tw_close_p_in_button_scope(tw_builder *b)
 {
-    tw_slot p = tw_within(b, tw_topmost(b, TW_TAG_P), TW_CLASS_SCOPE | TW_CLASS_BUTTON_SCOPE);
+    tw_slot p = tw_in_button_scope(b, TW_TAG_P);
     if (p)
         tw_pop_through(b, p, TW_END_IMPLIED);
 }
 
+/* "Reset the insertion mode appropriately". */
 static tw_mode appropriate_mode(const tw_builder *b)
 {
     tw_slot slot =

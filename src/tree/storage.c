@@ -128,11 +128,11 @@ static tw_slice copy_slice(tw_document *document, const tw_document *from, tw_sl
     return document == from ? slice : tw_pool_string(document, tw_slice_string(from, slice));
 }
 
-static void forget_spans(tw_document *document, tw_node_record *node, bool has_attributes)
+static void forget_spans(tw_document *document, tw_node_record *node)
 {
     node->flags = 0;
     node->start = node->end = 0;
-    if (!has_attributes)
+    if (!tw_has_attributes(node))
         return;
     node->content_start = node->content_end = 0;
     tw_attribute_record *attributes = tw_attributes(document, node);
@@ -145,9 +145,8 @@ static tw_node copy_node(tw_document *document, const tw_document *from, tw_node
                          bool as_clone)
 {
     tw_node_record copy = *tw_record(from, node);
-    bool has_attributes = copy.type == TW_NODE_ELEMENT || copy.type == TW_NODE_DOCTYPE;
     copy.flags = TW_CLONED;
-    if (has_attributes) {
+    if (tw_has_attributes(&copy)) {
         if (copy.type == TW_NODE_ELEMENT && !copy.tag && document != from) {
             tw_slice name = from->names.items[copy.name - TW_TAG_COUNT].text;
             copy.name = tw_intern_name(document, tw_slice_string(from, name));
@@ -161,7 +160,7 @@ static tw_node copy_node(tw_document *document, const tw_document *from, tw_node
         copy.capacity = 0;
     }
     if (!as_clone)
-        forget_spans(document, &copy, has_attributes);
+        forget_spans(document, &copy);
     bool room = document->status == TW_OK && tw_reserve_nodes(document, 2);
     return room ? tw_add_node(document, &copy) : TW_NO_NODE;
 }
@@ -188,6 +187,18 @@ tw_node tw_copy_tree(tw_document *document, const tw_document *from, tw_node roo
 }
 
 /* ---- Strings ---- */
+
+uint64_t tw_string_bytes(const tw_document *document, const tw_node_record *node)
+{
+    if (tw_has_data(node))
+        return tw_slice_len(node->data) + tw_slice_len(node->target);
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; tw_has_attributes(node) && i < node->attribute_count; i++) {
+        const tw_attribute_record *attribute = tw_attributes(document, node) + i;
+        bytes += tw_slice_len(attribute->name) + tw_slice_len(attribute->value);
+    }
+    return bytes;
+}
 
 /* Takes `room` bytes of the pool, and puts `string` at their start. */
 static tw_slice pool_with_room(tw_document *document, tw_string string, size_t room)
@@ -318,7 +329,7 @@ void tw_copy_attributes(tw_document *document, tw_node_record *element, const tw
         element->attribute_count = 0;
     const tw_attribute_record *originals = tw_attributes(from, element);
     element->first_attribute = (uint32_t)document->attributes.count;
-    element->flags &= ~TW_FLAG_ROOMY;
+    element->flags &= ~TW_FLAG_GROWABLE;
     for (uint32_t i = 0; i < element->attribute_count; i++) {
         tw_attribute_record copy = originals[i];
         copy.name = copy_slice(document, from, copy.name);
@@ -332,7 +343,7 @@ bool tw_append_attribute(tw_document *document, tw_node_record *element,
 {
     uint32_t count = element->attribute_count;
     bool is_power_of_two = (count & (count - 1)) == 0;
-    if (!(element->flags & TW_FLAG_ROOMY) || is_power_of_two) {
+    if (!(element->flags & TW_FLAG_GROWABLE) || is_power_of_two) {
         size_t room = tw_room_for_attributes((size_t)count + 1);
         if (!tw_reserve_attributes(document, room))
             return false;
@@ -340,7 +351,7 @@ bool tw_append_attribute(tw_document *document, tw_node_record *element,
         /* The linter reads the whole list, spare room included. */
         for (size_t i = count; i < room; i++)
             document->attributes.items[document->attributes.count++] = (tw_attribute_record){0};
-        element->flags |= TW_FLAG_ROOMY;
+        element->flags |= TW_FLAG_GROWABLE;
     }
     tw_attributes(document, element)[element->attribute_count++] = *attribute;
     return true;

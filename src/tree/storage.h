@@ -1,11 +1,11 @@
-/* Making and linking the records of a document. A call that fails sets the document's `status`,
- * answers with nothing (no node, an empty slice), and leaves the document well formed. */
+/* Allocating and linking the records of a document. A call that fails sets the document's `status`,
+ * returns TW_NO_NODE or an empty slice, and leaves the document well formed. */
 #ifndef TW_TREE_STORAGE_H
 #define TW_TREE_STORAGE_H
 
 #include "tree/document.h"
 
-/* Leaves only a root of that type, and keeps the memory. */
+/* Empties the document down to a root of that type, and keeps its memory for reuse. */
 void tw_document_clear(tw_document *document, tw_node_kind root_type);
 
 /* ---- Nodes ---- */
@@ -18,7 +18,7 @@ TW_INLINE bool tw_reserve_nodes(tw_document *document, size_t extra)
            tw_grow_nodes(document, extra);
 }
 
-/* A node from the reserved room, whose record the caller fills. */
+/* Takes a node from the free list or the reserved room. The caller fills its record. */
 TW_INLINE tw_node tw_take_node(tw_document *document)
 {
     tw_node node = document->recycled;
@@ -43,10 +43,10 @@ TW_INLINE void tw_free_node(tw_document *document, tw_node node, size_t *attribu
 /* Gives an HTML template its contents, from the reserved room. */
 void tw_add_contents(tw_document *document, tw_node template);
 
-/* A node with no links. An HTML template gets new contents, and so needs room for two. */
+/* Adds a copy of a record, without its links. A template needs room for its new contents too. */
 tw_node tw_add_node(tw_document *document, const tw_node_record *record);
 
-/* `child` must have no links. */
+/* Appends `child`, which must have no links. */
 TW_INLINE void tw_link_last(tw_node_record *nodes, tw_node parent, tw_node child)
 {
     tw_node first = nodes[parent].first_child;
@@ -72,25 +72,24 @@ tw_node tw_copy_tree(tw_document *document, const tw_document *from, tw_node roo
 
 /* ---- Strings ---- */
 
+TW_INLINE bool tw_has_attributes(const tw_node_record *node)
+{
+    return node->type == TW_NODE_ELEMENT || node->type == TW_NODE_DOCTYPE;
+}
+
+/* The total length of a node's data, target and attributes. */
+uint64_t tw_string_bytes(const tw_document *document, const tw_node_record *node);
+
 /* Copies a string, which may lie in the pool, to the pool. */
 tw_slice tw_pool_string(tw_document *document, tw_string string);
 
-TW_INLINE bool tw_in_source(const tw_document *document, tw_string string)
-{
-    return (uintptr_t)string.data - (uintptr_t)document->bases[0] < document->source_len;
-}
-
-/* For a string that lies in the source. */
-TW_INLINE tw_slice tw_borrow(const tw_document *document, tw_string string)
-{
-    return (tw_slice){(uint32_t)(string.data - document->bases[0]), (uint32_t)string.len};
-}
-
-/* Borrows the string if it can, and copies it otherwise. */
+/* Borrows the string if it lies in the source, and copies it to the pool otherwise. */
 TW_INLINE tw_slice tw_keep_string(tw_document *document, tw_string string)
 {
-    return TW_LIKELY(tw_in_source(document, string)) ? tw_borrow(document, string)
-                                                     : tw_pool_string(document, string);
+    uintptr_t offset = (uintptr_t)string.data - (uintptr_t)document->bases[0];
+    return TW_LIKELY(offset < document->source_len)
+               ? (tw_slice){(uint32_t)offset, (uint32_t)string.len}
+               : tw_pool_string(document, string);
 }
 
 /* Appends to a text node, in amortized linear time. `more` must not lie in the pool. */
@@ -115,7 +114,7 @@ TW_INLINE bool tw_reserve_attributes(tw_document *document, size_t extra)
 /* Gives an element a copy of the attributes that its record refers to in `from`. */
 void tw_copy_attributes(tw_document *document, tw_node_record *element, const tw_document *from);
 
-/* The records that an element with TW_FLAG_ROOMY may fill without moving. */
+/* The capacity of an element that has TW_FLAG_GROWABLE and `count` attributes. */
 TW_INLINE size_t tw_room_for_attributes(size_t count)
 {
     size_t room = 1;

@@ -1,25 +1,19 @@
 #include "tree/surroundings.h"
 
-#include "base/ascii.h"
+#include "base/search.h"
 #include "tagwise/serialize.h"
 #include "tokenizer/raw_text.h"
 
-/* The elements that can have children in a tree, and only text for some browser. The sets below
- * have a bit for each. */
+/* The elements that can have child elements in our tree, while a browser may read their content as
+ * text. The sets below have a bit for each. */
 static const tw_tag text_holders[] = {TW_TAG_NOSCRIPT, TW_TAG_TEXTAREA, TW_TAG_TITLE};
 
 static unsigned holders_ended_by(tw_string text)
 {
     unsigned ended = 0;
-    for (size_t at = 0; at < text.len; at++) {
-        if (!tw_has_at(text, at, TW_LITERAL("</")))
-            continue;
-        for (size_t i = 0; i < TW_COUNT_OF(text_holders); i++) {
-            tw_string name = tw_tag_name(text_holders[i]);
-            tw_string written = {text.data + at + 2, tw_min(name.len, text.len - at - 2)};
-            ended |= (unsigned)tw_equal_ignoring_case(written, name) << i;
-        }
-    }
+    for (size_t at = 0; (at = tw_find_text(text, at, "</")) < text.len; at++)
+        for (size_t i = 0; i < TW_COUNT_OF(text_holders); i++)
+            ended |= (unsigned)tw_stands_at(text, at + 2, tw_tag_name(text_holders[i]).data) << i;
     return ended;
 }
 
@@ -54,7 +48,7 @@ static bool may_open_markup(tw_string text)
 
 bool tw_would_end_ancestor(const tw_document *document, tw_node node, tw_string text)
 {
-    unsigned ended = may_open_markup(text) ? holders_ended_by(text) : 0;
+    unsigned ended = holders_ended_by(text);
     return ended && ended & holders_around(document, node);
 }
 
@@ -93,7 +87,7 @@ bool tw_node_fits_under(const tw_document *document, tw_node parent, tw_node nod
     if (!holders && !is_foreign)
         return true;
 
-    size_t open_foreign = 0; /* below one of its own, a node's text reads as it did */
+    size_t open_foreign = 0; /* text inside the subtree's own SVG or MathML is unaffected */
     tw_walk walk = {.root = node, .node = node, .into_templates = true};
     for (; walk.node; tw_walk_next(document, &walk)) {
         const tw_node_record *record = tw_record(document, walk.node);

@@ -1,5 +1,5 @@
-/* Raw text and comments are written unescaped, so they can act on the elements around them. The
- * text of a `style` can end a `noscript` for a browser that runs scripts, and is markup in SVG. */
+/* Checks that unescaped text is safe where it is put. Raw text and comments are serialized as they
+ * are, so the text of a `style` can end a `noscript` around it, and is markup inside SVG. */
 #ifndef TW_TREE_SURROUNDINGS_H
 #define TW_TREE_SURROUNDINGS_H
 

@@ -1,7 +1,7 @@
 /* Work, memory, limits, and running out of memory. */
 #include "base/buffer.h"
+#include "tokenizer/internal.h"
 #include "tokenizer/soup.h"
-#include "tokenizer/work.h"
 
 /* An input that can be made as long as wanted. */
 typedef struct shape {

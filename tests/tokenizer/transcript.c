@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "base/utf8.h"
-#include "tokenizer/work.h"
+#include "tokenizer/internal.h"
 
 typedef struct run {
     tw_tokenizer *tokenizer;

@@ -11,13 +11,14 @@ static void insert_body_text(tw_builder *b)
     }
     if (text->data.len == 0)
         return;
-    tw_reconstruct_formatting(b);
+    tw_reconstruct_active_formatting(b);
     tw_insert_text(b, text);
     b->frameset_ok = b->frameset_ok && tw_is_blank(text->data);
 }
 
-/* Closes the element of an end tag, if there is one to close. */
-static tw_step end_at(tw_builder *b, tw_slot slot)
+/* The usual rule for an end tag, given its element's slot if that is in scope: pop until the
+ * element has been popped, or else ignore the token. */
+static tw_step end_element_in_scope(tw_builder *b, tw_slot slot)
 {
     if (!slot)
         return tw_ignore(b);
@@ -25,21 +26,20 @@ static tw_step end_at(tw_builder *b, tw_slot slot)
     return TW_DONE;
 }
 
+/* "Any other end tag". The search for its element stops at one in the special category. */
 void tw_in_body_other_end_tag(tw_builder *b)
 {
-    tw_slot slot = tw_within(b, tw_topmost(b, tw_key(TW_NS_HTML, b->name)), TW_CLASS_SPECIAL);
+    tw_slot slot =
+        tw_in_specific_scope(b, tw_topmost(b, tw_key(TW_NS_HTML, b->name)), TW_CLASS_SPECIAL);
     if (b->token->type == TW_TOKEN_END_TAG)
-        end_at(b, slot);
+        end_element_in_scope(b, slot);
     else if (slot) /* a nobr start tag, through the adoption agency */
-        tw_pop_through(b, slot, TW_END_EXCUSED);
+        tw_pop_through(b, slot, TW_END_REPORTED);
 }
 
 void tw_note_end_tag(tw_builder *b, tw_slot slot)
 {
-    tw_node_record *record = tw_record_at(b, slot);
-    record->flags |= TW_END_TAG_WRITTEN;
-    record->content_end = (uint32_t)b->token->span.start;
-    record->end = (uint32_t)b->token->span.end;
+    tw_record_end_tag(tw_record_at(b, slot), b->token);
     tw_recover(b, TW_RECOVERY_KEPT_OPEN, tw_at(b, slot)->node, TW_NO_NODE);
 }
 
@@ -49,7 +49,7 @@ static tw_step end_body_or_html(tw_builder *b)
     tw_slot body = tw_in_scope(b, TW_TAG_BODY);
     if (!body)
         return tw_ignore(b);
-    /* In foreign content, markup can go on without leaving the modes after the body. */
+    /* Foreign content can go on after this without a return to "in body", so it has no end yet. */
     b->body_end = tw_current(b)->classes & TW_CLASS_FOREIGN ? 0 : (uint32_t)b->token->span.start;
     b->mode = TW_MODE_AFTER_BODY;
     if (b->token->tag == TW_TAG_HTML)
@@ -62,8 +62,8 @@ static tw_step end_form(tw_builder *b)
 {
     tw_slot slot = tw_in_scope(b, TW_TAG_FORM);
     if (tw_in_template_contents(b))
-        return end_at(b, slot);
-    /* A form that was opened later would have taken over the pointer. */
+        return end_element_in_scope(b, slot);
+    /* The form element pointer can only point to the innermost open form. */
     tw_node form = b->form;
     b->form_is_set = false;
     b->form = TW_NO_NODE;
@@ -80,30 +80,30 @@ static tw_step end_form(tw_builder *b)
 
 static tw_step end_p(tw_builder *b)
 {
-    tw_slot p = tw_within(b, tw_topmost(b, TW_TAG_P), TW_CLASS_SCOPE | TW_CLASS_BUTTON_SCOPE);
+    tw_slot p = tw_in_button_scope(b, TW_TAG_P);
     if (!p) {
         tw_report(b, TW_ERR_STRAY_P_END_TAG, TW_NO_NODE);
         tw_insert_implied(b, TW_TAG_P);
         p = b->top;
     }
-    return end_at(b, p);
+    return end_element_in_scope(b, p);
 }
 
 static tw_step end_heading(tw_builder *b)
 {
     tw_slot heading =
         TW_TOPMOST_OF(b, TW_TAG_H1, TW_TAG_H2, TW_TAG_H3, TW_TAG_H4, TW_TAG_H5, TW_TAG_H6);
-    heading = tw_within(b, heading, TW_CLASS_SCOPE);
+    heading = tw_in_specific_scope(b, heading, TW_CLASS_SCOPE);
     if (heading && tw_at(b, heading)->key != b->token->tag)
         tw_report(b, TW_ERR_MISMATCHED_HEADING_END_TAG, tw_at(b, heading)->node);
-    return end_at(b, heading);
+    return end_element_in_scope(b, heading);
 }
 
 static tw_step end_br(tw_builder *b)
 {
     tw_report(b, TW_ERR_BR_END_TAG, TW_NO_NODE);
     tw_recover(b, TW_RECOVERY_RENAMED, TW_NO_NODE, TW_NO_NODE);
-    tw_reconstruct_formatting(b);
+    tw_reconstruct_active_formatting(b);
     tw_insert_implied(b, TW_TAG_BR);
     tw_pop(b, TW_END_WRITTEN);
     b->frameset_ok = false;
@@ -113,7 +113,7 @@ static tw_step end_br(tw_builder *b)
 static tw_step end_marker_element(tw_builder *b)
 {
     tw_slot slot = tw_in_scope(b, b->token->tag);
-    end_at(b, slot);
+    end_element_in_scope(b, slot);
     if (slot)
         tw_clear_formatting_to_marker(b);
     return TW_DONE;
@@ -133,10 +133,10 @@ static tw_step end_tag_in_body(tw_builder *b)
     case TW_TAG_P:
         return end_p(b);
     case TW_TAG_LI:
-        return end_at(b, tw_within(b, tw_topmost(b, tag), TW_CLASS_SCOPE | TW_CLASS_LIST_SCOPE));
+        return end_element_in_scope(b, tw_in_list_item_scope(b, tag));
     case TW_TAG_DD:
     case TW_TAG_DT:
-        return end_at(b, tw_in_scope(b, tag));
+        return end_element_in_scope(b, tw_in_scope(b, tag));
     case TW_TAG_APPLET:
     case TW_TAG_MARQUEE:
     case TW_TAG_OBJECT:
@@ -148,7 +148,7 @@ static tw_step end_tag_in_body(tw_builder *b)
     }
     uint32_t classes = tw_html_facts[tag].classes;
     if (classes & TW_CLASS_BLOCK_END)
-        return end_at(b, tw_in_scope(b, tag));
+        return end_element_in_scope(b, tw_in_scope(b, tag));
     if (classes & TW_CLASS_HEADING)
         return end_heading(b);
     if (classes & TW_CLASS_FORMATTING)
@@ -160,7 +160,7 @@ static tw_step end_tag_in_body(tw_builder *b)
 
 tw_step tw_in_body(tw_builder *b)
 {
-    if (b->token->type == TW_TOKEN_END_TAG) /* the commonest that the fast path leaves */
+    if (b->token->type == TW_TOKEN_END_TAG) /* the most common type to get here */
         return end_tag_in_body(b);
     switch (b->token->type) {
     case TW_TOKEN_CHARACTER:
@@ -177,7 +177,7 @@ tw_step tw_in_body(tw_builder *b)
     }
 }
 
-/* Also "after after body". */
+/* The "after body" and "after after body" insertion modes. */
 tw_step tw_after_body(tw_builder *b)
 {
     bool after_html = b->mode == TW_MODE_AFTER_AFTER_BODY;

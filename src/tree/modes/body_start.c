@@ -33,49 +33,51 @@ static tw_step start_frameset(tw_builder *b)
     tw_report(b, TW_ERR_FRAMESET_AFTER_BODY, body);
     tw_recover(b, TW_RECOVERY_BODY_REMOVED, body, TW_NO_NODE);
     tw_unlink(b->document, body);
-    tw_pop_above(b, TW_HTML_SLOT, TW_END_EXCUSED);
-    tw_insert_element(b);
+    tw_pop_above(b, TW_HTML_SLOT, TW_END_REPORTED);
+    tw_insert_html_element(b);
     b->mode = TW_MODE_IN_FRAMESET;
     return TW_DONE;
 }
 
-/* Closes an open element that the token cannot go inside, for a mistake that `code` names. */
+/* Reports `code`, then pops until an element that cannot contain the token has been popped. */
 static void close_outer(tw_builder *b, tw_slot slot, tw_error_code code)
 {
     tw_report(b, code, tw_at(b, slot)->node);
-    tw_pop_above(b, slot, TW_END_EXCUSED);
-    tw_pop(b, TW_END_EXCUSED);
+    tw_pop_above(b, slot, TW_END_REPORTED);
+    tw_pop(b, TW_END_REPORTED);
 }
 
+/* `li`, `dd` and `dt`. The standard's loop, which looks for an item to close, is a scope check. */
 static void start_list_item(tw_builder *b, tw_slot sibling)
 {
-    if (tw_within(b, sibling, TW_CLASS_ITEM_BOUNDARY))
+    if (tw_in_specific_scope(b, sibling, TW_CLASS_ITEM_BOUNDARY))
         tw_pop_through(b, sibling, TW_END_IMPLIED);
-    tw_close_p(b);
-    tw_insert_element(b);
+    tw_close_p_in_button_scope(b);
+    tw_insert_html_element(b);
 }
 
 static void start_heading(tw_builder *b)
 {
-    tw_close_p(b);
+    tw_close_p_in_button_scope(b);
     if (tw_current(b)->classes & TW_CLASS_HEADING)
         close_outer(b, b->top, TW_ERR_NESTED_HEADING);
-    tw_insert_element(b);
+    tw_insert_html_element(b);
 }
 
 static tw_step start_form(tw_builder *b)
 {
     if (b->form_is_set && !tw_in_template_contents(b))
         return tw_ignore_as(b, TW_ERR_NESTED_FORM, b->form);
-    tw_close_p(b);
+    tw_close_p_in_button_scope(b);
     tw_insert_form(b);
     return TW_DONE;
 }
 
-static void start_ordinary(tw_builder *b)
+/* "Any other start tag". */
+static void any_other_start_tag(tw_builder *b)
 {
-    tw_reconstruct_formatting(b);
-    tw_insert_element(b);
+    tw_reconstruct_active_formatting(b);
+    tw_insert_html_element(b);
 }
 
 static void close_outer_link(tw_builder *b)
@@ -84,19 +86,19 @@ static void close_outer_link(tw_builder *b)
     if (!entry)
         return;
     tw_report(b, TW_ERR_NESTED_LINK, tw_entry(b, entry)->node);
-    /* The adoption agency disposes of the element, unless that is out of scope, or it only pops
-     * a link that is not in the list. */
+    /* The adoption agency removes the outer link, except if that is out of scope, or if the current
+     * node is a link that is not in the list. In those cases it is removed below. */
     tw_slot slot = tw_entry(b, entry)->slot;
     if (tw_current(b)->key == TW_TAG_A && !tw_current(b)->formatting) {
-        tw_pop(b, TW_END_EXCUSED);
-    } else if (!slot || tw_within(b, slot, TW_CLASS_SCOPE)) {
+        tw_pop(b, TW_END_REPORTED);
+    } else if (!slot || tw_in_specific_scope(b, slot, TW_CLASS_SCOPE)) {
         tw_run_adoption_agency(b);
         return;
     }
     tw_remove_formatting(b, entry);
     if (slot) {
         tw_record_at(b, slot)->flags |= TW_MISNESTED;
-        tw_remove_open(b, slot, TW_END_EXCUSED);
+        tw_remove_open(b, slot, TW_END_REPORTED);
     }
 }
 
@@ -105,14 +107,14 @@ static void start_formatting(tw_builder *b)
     if (b->token->tag == TW_TAG_A) {
         close_outer_link(b);
     } else if (b->token->tag == TW_TAG_NOBR) {
-        tw_reconstruct_formatting(b);
+        tw_reconstruct_active_formatting(b);
         tw_slot outer = tw_in_scope(b, TW_TAG_NOBR);
         if (outer) {
             tw_report(b, TW_ERR_NESTED_ELEMENT, tw_at(b, outer)->node);
             tw_run_adoption_agency(b);
         }
     }
-    start_ordinary(b);
+    any_other_start_tag(b);
     tw_add_formatting(b, b->top);
 }
 
@@ -121,7 +123,7 @@ static void start_button(tw_builder *b)
     tw_slot outer = tw_in_scope(b, TW_TAG_BUTTON);
     if (outer)
         close_outer(b, outer, TW_ERR_NESTED_ELEMENT);
-    start_ordinary(b);
+    any_other_start_tag(b);
 }
 
 static tw_step start_select(tw_builder *b)
@@ -134,14 +136,14 @@ static tw_step start_select(tw_builder *b)
         tw_recover(b, TW_RECOVERY_IGNORED, TW_NO_NODE, TW_NO_NODE);
         return TW_DONE;
     }
-    start_ordinary(b);
+    any_other_start_tag(b);
     b->frameset_ok = false;
     tw_select_part_opened(b);
     return TW_DONE;
 }
 
-/* Within a select, `option`, `optgroup` and `hr` end the option before them, and the last two
- * its group. Says whether there is a select. */
+/* Within a select, `option`, `optgroup` and `hr` close an open option, and the last two also close
+ * an open optgroup. Returns whether a select is in scope. */
 static bool close_options(tw_builder *b)
 {
     if (!tw_in_scope(b, TW_TAG_SELECT))
@@ -160,7 +162,7 @@ static void start_option(tw_builder *b)
 {
     if (!close_options(b) && tw_current(b)->key == TW_TAG_OPTION)
         tw_pop(b, TW_END_IMPLIED);
-    start_ordinary(b);
+    any_other_start_tag(b);
     tw_select_part_opened(b);
 }
 
@@ -171,7 +173,7 @@ static tw_step start_input(tw_builder *b)
     tw_slot select = tw_in_scope(b, TW_TAG_SELECT);
     if (select)
         close_outer(b, select, TW_ERR_INPUT_IN_SELECT);
-    tw_reconstruct_formatting(b);
+    tw_reconstruct_active_formatting(b);
     tw_insert_void_element(b);
     b->frameset_ok = b->frameset_ok && tw_is_hidden_input(b->token);
     return TW_DONE;
@@ -185,9 +187,10 @@ static void start_ruby_part(tw_builder *b)
     uint32_t parent = tw_current(b)->key;
     if (parent != TW_TAG_RUBY && !(may_be_in_rtc && parent == TW_TAG_RTC))
         tw_report(b, TW_ERR_MISPLACED_RUBY_PART, tw_current(b)->node);
-    tw_insert_element(b);
+    tw_insert_html_element(b);
 }
 
+/* Renames the token to `img`, and applies the rule for that. */
 static tw_step start_image(tw_builder *b)
 {
     tw_report(b, TW_ERR_IMAGE_START_TAG, TW_NO_NODE);
@@ -196,13 +199,13 @@ static tw_step start_image(tw_builder *b)
     b->token = &b->rest;
     b->name = b->rest.tag = TW_TAG_IMG;
     b->rest.name = tw_tag_name(TW_TAG_IMG);
-    tw_reconstruct_formatting(b);
+    tw_reconstruct_active_formatting(b);
     tw_insert_void_element(b);
     b->frameset_ok = false;
     return TW_DONE;
 }
 
-/* The tags whose rule follows from their class. */
+/* The start tags whose rule depends only on their classes in elements.c. */
 static void start_by_class(tw_builder *b, uint32_t classes)
 {
     if (classes & TW_CLASS_FORMATTING) {
@@ -210,13 +213,13 @@ static void start_by_class(tw_builder *b, uint32_t classes)
     } else if (classes & TW_CLASS_HEADING) {
         start_heading(b);
     } else if (classes & TW_CLASS_CLOSES_P) {
-        tw_close_p(b);
-        tw_insert_element(b);
+        tw_close_p_in_button_scope(b);
+        tw_insert_html_element(b);
     } else if (classes & TW_CLASS_VOID) {
-        tw_reconstruct_formatting(b);
+        tw_reconstruct_active_formatting(b);
         tw_insert_void_element(b);
     } else {
-        start_ordinary(b);
+        any_other_start_tag(b);
     }
 }
 
@@ -264,12 +267,12 @@ tw_step tw_in_body_start_tag(tw_builder *b)
         break;
     case TW_TAG_TABLE:
         if (b->document->quirks != TW_QUIRKS)
-            tw_close_p(b);
-        tw_insert_element(b);
+            tw_close_p_in_button_scope(b);
+        tw_insert_html_element(b);
         b->mode = TW_MODE_IN_TABLE;
         break;
     case TW_TAG_HR:
-        tw_close_p(b);
+        tw_close_p_in_button_scope(b);
         close_options(b);
         tw_insert_void_element(b);
         break;
@@ -283,8 +286,8 @@ tw_step tw_in_body_start_tag(tw_builder *b)
         b->skip_newline = true;
         break;
     case TW_TAG_XMP:
-        tw_close_p(b);
-        tw_reconstruct_formatting(b);
+        tw_close_p_in_button_scope(b);
+        tw_reconstruct_active_formatting(b);
         tw_insert_raw_text_element(b);
         break;
     case TW_TAG_IFRAME:
@@ -293,14 +296,14 @@ tw_step tw_in_body_start_tag(tw_builder *b)
         if (tag != TW_TAG_NOSCRIPT || b->options.scripting)
             tw_insert_raw_text_element(b);
         else
-            start_ordinary(b);
+            any_other_start_tag(b);
         break;
     case TW_TAG_OPTGROUP:
     case TW_TAG_OPTION:
         start_option(b);
         break;
     case TW_TAG_SELECTEDCONTENT:
-        start_ordinary(b);
+        any_other_start_tag(b);
         tw_select_part_opened(b);
         break;
     case TW_TAG_RB:
@@ -311,7 +314,7 @@ tw_step tw_in_body_start_tag(tw_builder *b)
         break;
     case TW_TAG_MATH:
     case TW_TAG_SVG:
-        tw_reconstruct_formatting(b);
+        tw_reconstruct_active_formatting(b);
         tw_insert_foreign_element(b, tag == TW_TAG_SVG ? TW_NS_SVG : TW_NS_MATHML);
         break;
     default:

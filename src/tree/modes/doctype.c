@@ -1,4 +1,5 @@
 /* The "initial" insertion mode, and the quirks mode that a doctype chooses. */
+#include "base/search.h"
 #include "tree/modes/modes.h"
 
 static const char *const quirks_prefixes[] = {
@@ -64,11 +65,6 @@ static bool id_is(tw_string id, const char *text)
     return tw_equal_ignoring_case(id, tw_string_of(text));
 }
 
-static bool id_starts_with(tw_string id, const char *prefix)
-{
-    return id_is((tw_string){id.data, tw_min(id.len, strlen(prefix))}, prefix);
-}
-
 static tw_quirks quirks_of(const tw_token *doctype)
 {
     tw_string public_id = tw_token_public_id(doctype);
@@ -78,17 +74,17 @@ static tw_quirks quirks_of(const tw_token *doctype)
         return TW_QUIRKS;
     if (public_id.len == 0)
         return TW_NO_QUIRKS;
-    if (id_starts_with(public_id, "-//W3C//DTD XHTML 1.0 Frameset//") ||
-        id_starts_with(public_id, "-//W3C//DTD XHTML 1.0 Transitional//"))
+    if (tw_stands_at(public_id, 0, "-//W3C//DTD XHTML 1.0 Frameset//") ||
+        tw_stands_at(public_id, 0, "-//W3C//DTD XHTML 1.0 Transitional//"))
         return TW_LIMITED_QUIRKS;
-    if (id_starts_with(public_id, "-//W3C//DTD HTML 4.01 Frameset//") ||
-        id_starts_with(public_id, "-//W3C//DTD HTML 4.01 Transitional//"))
+    if (tw_stands_at(public_id, 0, "-//W3C//DTD HTML 4.01 Frameset//") ||
+        tw_stands_at(public_id, 0, "-//W3C//DTD HTML 4.01 Transitional//"))
         return system_id.len > 0 ? TW_LIMITED_QUIRKS : TW_QUIRKS;
     if (id_is(public_id, "-//W3O//DTD W3 HTML Strict 3.0//EN//") ||
         id_is(public_id, "-/W3C/DTD HTML 4.0 Transitional/EN") || id_is(public_id, "HTML"))
         return TW_QUIRKS;
     for (size_t i = 0; i < TW_COUNT_OF(quirks_prefixes); i++)
-        if (id_starts_with(public_id, quirks_prefixes[i]))
+        if (tw_stands_at(public_id, 0, quirks_prefixes[i]))
             return TW_QUIRKS;
     return TW_NO_QUIRKS;
 }
@@ -112,7 +108,7 @@ tw_step tw_initial(tw_builder *b)
 {
     switch (b->token->type) {
     case TW_TOKEN_CHARACTER:
-        if (tw_ignore_leading_spaces(b))
+        if (tw_consume_leading_spaces(b, TW_IGNORE_SPACES))
             return TW_DONE;
         break;
     case TW_TOKEN_COMMENT:

@@ -1,8 +1,9 @@
-/* The rules for parsing tokens in foreign content, and the dispatcher's choice of them. */
+/* "The rules for parsing tokens in foreign content", and the dispatcher's tests for using them. */
 #include "tree/modes/modes.h"
 
 enum { INTEGRATION_POINT = TW_CLASS_HTML_POINT | TW_CLASS_TEXT_POINT };
 
+/* Whether the dispatcher gives a start tag to the insertion mode, by the adjusted current node. */
 static bool is_html_start_tag(uint32_t adjusted, tw_tag tag)
 {
     if (adjusted & TW_CLASS_TEXT_POINT)
@@ -28,7 +29,7 @@ static tw_step leave_foreign_content(tw_builder *b)
 {
     tw_report(b, TW_ERR_HTML_IN_FOREIGN_CONTENT, tw_current(b)->node);
     while ((tw_current(b)->classes & (TW_CLASS_FOREIGN | INTEGRATION_POINT)) == TW_CLASS_FOREIGN)
-        tw_pop(b, TW_END_EXCUSED);
+        tw_pop(b, TW_END_REPORTED);
     return TW_REPROCESS;
 }
 

@@ -1,7 +1,7 @@
 /* The insertion modes from "before html" to "after head", and "text". */
 #include "tree/modes/modes.h"
 
-/* The end tags that imply the missing structure. These modes ignore the others. */
+/* The end tags that these modes treat as "anything else". They ignore all other end tags. */
 static bool is_structural_end_tag(const tw_builder *b)
 {
     tw_tag tag = b->token->tag;
@@ -10,11 +10,11 @@ static bool is_structural_end_tag(const tw_builder *b)
 }
 
 /* "Before html" and "before head" differ only in the element that they wait for. */
-static tw_step await_element(tw_builder *b, tw_tag tag, tw_mode next)
+static tw_step before_element(tw_builder *b, tw_tag tag, tw_mode next)
 {
     switch (b->token->type) {
     case TW_TOKEN_CHARACTER:
-        if (tw_ignore_leading_spaces(b))
+        if (tw_consume_leading_spaces(b, TW_IGNORE_SPACES))
             return TW_DONE;
         break;
     case TW_TOKEN_COMMENT:
@@ -30,7 +30,7 @@ static tw_step await_element(tw_builder *b, tw_tag tag, tw_mode next)
         break;
     }
     bool written = tw_is_start_tag(b, tag);
-    tw_node element = written ? tw_insert_element(b) : tw_insert_implied(b, tag);
+    tw_node element = written ? tw_insert_html_element(b) : tw_insert_implied(b, tag);
     if (tag == TW_TAG_HEAD)
         b->head = element;
     b->mode = next;
@@ -39,14 +39,14 @@ static tw_step await_element(tw_builder *b, tw_tag tag, tw_mode next)
 
 tw_step tw_before_html(tw_builder *b)
 {
-    return await_element(b, TW_TAG_HTML, TW_MODE_BEFORE_HEAD);
+    return before_element(b, TW_TAG_HTML, TW_MODE_BEFORE_HEAD);
 }
 
 tw_step tw_before_head(tw_builder *b)
 {
     if (tw_is_start_tag(b, TW_TAG_HTML))
         return tw_in_body(b);
-    return await_element(b, TW_TAG_HEAD, TW_MODE_IN_HEAD);
+    return before_element(b, TW_TAG_HEAD, TW_MODE_IN_HEAD);
 }
 
 tw_step tw_insert_head_content(tw_builder *b)
@@ -55,7 +55,7 @@ tw_step tw_insert_head_content(tw_builder *b)
     if (tw_html_facts[tag].classes & TW_CLASS_VOID) {
         tw_insert_void_element(b);
     } else if (tag == TW_TAG_TEMPLATE) {
-        tw_insert_element(b);
+        tw_insert_html_element(b);
         b->frameset_ok = false;
         b->mode = tw_current(b)->template_mode = TW_MODE_IN_TEMPLATE;
     } else {
@@ -64,12 +64,13 @@ tw_step tw_insert_head_content(tw_builder *b)
     return TW_DONE;
 }
 
-/* What "in head", "in head noscript" and "after head" do alike. Says whether that was all. */
-static bool handle_as_around_head(tw_builder *b)
+/* The rules that "in head", "in head noscript" and "after head" share. True if the token is done.
+ */
+static bool shared_head_rules(tw_builder *b)
 {
     switch (b->token->type) {
     case TW_TOKEN_CHARACTER:
-        return tw_insert_leading_spaces(b);
+        return tw_consume_leading_spaces(b, TW_INSERT_SPACES);
     case TW_TOKEN_COMMENT:
     case TW_TOKEN_PROCESSING_INSTRUCTION:
         tw_insert_comment(b);
@@ -91,14 +92,14 @@ static bool handle_as_around_head(tw_builder *b)
 
 tw_step tw_in_head(tw_builder *b)
 {
-    if (handle_as_around_head(b))
+    if (shared_head_rules(b))
         return TW_DONE;
     tw_tag tag = b->token->tag;
     if (b->token->type == TW_TOKEN_START_TAG) {
         if (tw_is_head_content(tag) || (tag == TW_TAG_NOSCRIPT && b->options.scripting))
             return tw_insert_head_content(b);
         if (tag == TW_TAG_NOSCRIPT) {
-            tw_insert_element(b);
+            tw_insert_html_element(b);
             b->mode = TW_MODE_IN_HEAD_NOSCRIPT;
             return TW_DONE;
         }
@@ -117,7 +118,7 @@ tw_step tw_in_head(tw_builder *b)
 
 tw_step tw_in_head_noscript(tw_builder *b)
 {
-    if (handle_as_around_head(b))
+    if (shared_head_rules(b))
         return TW_DONE;
     tw_tag tag = b->token->tag;
     if (b->token->type == TW_TOKEN_START_TAG) {
@@ -138,11 +139,11 @@ tw_step tw_in_head_noscript(tw_builder *b)
     bool at_eof = b->token->type == TW_TOKEN_EOF;
     if (!at_eof)
         tw_report(b, TW_ERR_BODY_CONTENT_IN_HEAD_NOSCRIPT, tw_current(b)->node);
-    tw_pop(b, at_eof ? TW_END_IMPLIED : TW_END_EXCUSED);
+    tw_pop(b, at_eof ? TW_END_IMPLIED : TW_END_REPORTED);
     return tw_reprocess_in(b, TW_MODE_IN_HEAD);
 }
 
-/* The head element is back on the stack for this token alone, and stays closed to observers. */
+/* Pushes the head element again for this one token. The observer is not told that it reopened. */
 static tw_step insert_late_head_content(tw_builder *b)
 {
     tw_report(b, TW_ERR_HEAD_CONTENT_AFTER_HEAD, b->head);
@@ -156,12 +157,12 @@ static tw_step insert_late_head_content(tw_builder *b)
 
 tw_step tw_after_head(tw_builder *b)
 {
-    if (handle_as_around_head(b))
+    if (shared_head_rules(b))
         return TW_DONE;
     tw_tag tag = b->token->tag;
     if (b->token->type == TW_TOKEN_START_TAG) {
         if (tag == TW_TAG_BODY || tag == TW_TAG_FRAMESET) {
-            tw_insert_element(b);
+            tw_insert_html_element(b);
             b->frameset_ok = false;
             b->mode = tag == TW_TAG_BODY ? TW_MODE_IN_BODY : TW_MODE_IN_FRAMESET;
             return TW_DONE;
@@ -176,6 +177,7 @@ tw_step tw_after_head(tw_builder *b)
     return tw_reprocess_in(b, TW_MODE_IN_BODY);
 }
 
+/* The "text" insertion mode. */
 tw_step tw_in_text(tw_builder *b)
 {
     if (b->token->type == TW_TOKEN_CHARACTER) {

@@ -1,4 +1,5 @@
-/* The insertion modes. Each handles the builder's current token. */
+/* The standard's insertion modes. Each function processes the builder's current token. A mode that
+ * calls another is the standard's "process the token using the rules for" that mode. */
 #ifndef TW_TREE_MODES_H
 #define TW_TREE_MODES_H
 
@@ -38,13 +39,13 @@ TW_INLINE uint32_t tw_adjusted_classes(const tw_builder *b)
  * token to the insertion mode. */
 tw_step tw_in_foreign_content(tw_builder *b);
 
-/* Whether a start tag is one that other modes hand to "in head". */
+/* Whether other modes process this start tag using the rules for "in head". */
 TW_INLINE bool tw_is_head_content(tw_tag tag)
 {
     return tw_html_facts[tag].classes & TW_CLASS_HEAD_CONTENT;
 }
 
-/* The rule of "in head" for such a tag. */
+/* The "in head" rule for a start tag of that kind. */
 tw_step tw_insert_head_content(tw_builder *b);
 
 /* Closes the innermost template, for its end tag or the end of the input. */
@@ -59,7 +60,7 @@ TW_INLINE bool tw_is_table_structure(tw_tag tag)
     return tw_html_facts[tag].classes & TW_CLASS_TABLE_STRUCTURE;
 }
 
-/* Notes the end tag of body or html, which stay open. */
+/* Records the end tag of body or html, both of which stay on the stack. */
 void tw_note_end_tag(tw_builder *b, tw_slot slot);
 
 TW_INLINE bool tw_is_start_tag(const tw_builder *b, tw_tag tag)

@@ -1,4 +1,4 @@
-/* The insertion modes of tables. */
+/* The insertion modes from "in table" to "in cell". A section is a tbody, tfoot or thead. */
 #include "base/buffer.h"
 #include "tree/modes/modes.h"
 
@@ -20,8 +20,8 @@ static bool ends_outer_structure(const tw_builder *b)
            (tw_is_table_structure(tag) || tag == TW_TAG_BODY || tag == TW_TAG_HTML);
 }
 
-/* The element of the token's name, if it is in table scope. */
-static tw_slot namesake_in_table_scope(tw_builder *b)
+/* "Has an element in table scope that is an HTML element with the same tag name as the token". */
+static tw_slot token_in_table_scope(tw_builder *b)
 {
     return tw_in_table_scope(b, tw_topmost(b, b->token->tag));
 }
@@ -31,16 +31,16 @@ static tw_slot topmost_section(const tw_builder *b)
     return TW_TOPMOST_OF(b, TW_TAG_TBODY, TW_TAG_TFOOT, TW_TAG_THEAD);
 }
 
-/* "Clear the stack back to a table context" and its kin. What it pops was foster-parented, and
- * has had its error. */
+/* "Clear the stack back to a table context", or to a table body or table row context. The elements
+ * that it pops were foster-parented, so their error has been reported. */
 static void clear_stack_to(tw_builder *b, tw_slot slot)
 {
     tw_slot boundary = TW_TOPMOST_OF(b, TW_TAG_TEMPLATE, TW_TAG_HTML);
-    tw_pop_above(b, slot > boundary ? slot : boundary, TW_END_EXCUSED);
+    tw_pop_above(b, slot > boundary ? slot : boundary, TW_END_REPORTED);
 }
 
-/* Pops the current node, a part of a table, for the token. An end tag of the same name is used up
- * by that; any other token is processed again in `mode`. */
+/* Pops the current node, which is a part of a table, and switches to `mode`. Unless the token is
+ * that element's end tag, it is reprocessed. */
 static tw_step close_part(tw_builder *b, tw_mode mode)
 {
     bool written = tw_is_end_tag(b, tw_current(b)->key);
@@ -49,11 +49,11 @@ static tw_step close_part(tw_builder *b, tw_mode mode)
     return written ? TW_DONE : TW_REPROCESS;
 }
 
-/* Opens a part of a table: for the token if that is its start tag, else implied by it. */
+/* Inserts the token's element if `written`, or else an implied one, and switches to `mode`. */
 static tw_step open_part(tw_builder *b, bool written, tw_tag implied, tw_mode mode)
 {
     if (written)
-        tw_insert_element(b);
+        tw_insert_html_element(b);
     else
         tw_insert_implied(b, implied);
     b->mode = mode;
@@ -67,6 +67,7 @@ static tw_node innermost_table(const tw_builder *b)
     return tw_at(b, tw_topmost(b, TW_TAG_TABLE))->node;
 }
 
+/* "Enable foster parenting, process the token using the rules for in body, and then disable it". */
 static tw_step foster(tw_builder *b)
 {
     b->foster_parenting = true;
@@ -95,14 +96,14 @@ static tw_step start_structure_in_table(tw_builder *b)
 
 static tw_step close_table(tw_builder *b)
 {
-    tw_slot table = namesake_in_table_scope(b);
+    tw_slot table = token_in_table_scope(b);
     if (!table)
         return tw_ignore(b);
     bool written = b->token->type == TW_TOKEN_END_TAG;
     if (!written)
         tw_report(b, TW_ERR_NESTED_TABLE, tw_at(b, table)->node);
-    tw_pop_above(b, table, TW_END_EXCUSED);
-    tw_pop(b, written ? TW_END_WRITTEN : TW_END_EXCUSED);
+    tw_pop_above(b, table, TW_END_REPORTED);
+    tw_pop(b, written ? TW_END_WRITTEN : TW_END_REPORTED);
     tw_reset_insertion_mode(b);
     return written ? TW_DONE : TW_REPROCESS;
 }
@@ -214,9 +215,9 @@ tw_step tw_in_table_text(tw_builder *b)
     return TW_DONE;
 }
 
-/* ---- The parts of a table ---- */
+/* ---- In caption, in column group, in table body, in row and in cell ---- */
 
-/* Closes a caption or a cell, with what is open inside it. */
+/* "Close the cell", and the same steps for a caption. */
 static tw_step close_container(tw_builder *b, tw_slot slot, tw_mode mode)
 {
     if (!slot)
@@ -244,7 +245,7 @@ tw_step tw_in_column_group(tw_builder *b)
     case TW_TOKEN_CHARACTER:
         if (!can_close)
             return tw_keep_only_spaces(b);
-        if (tw_insert_leading_spaces(b))
+        if (tw_consume_leading_spaces(b, TW_INSERT_SPACES))
             return TW_DONE;
         break;
     case TW_TOKEN_START_TAG:
@@ -267,12 +268,12 @@ tw_step tw_in_column_group(tw_builder *b)
     return can_close ? close_part(b, TW_MODE_IN_TABLE) : tw_ignore(b);
 }
 
-/* Closes a section or a row, with what was foster-parented from it. */
+/* Clears the stack back to a section or a row, and pops that. */
 static tw_step close_group(tw_builder *b, tw_slot slot, tw_mode mode)
 {
     if (!slot)
         return tw_ignore(b);
-    tw_pop_above(b, slot, TW_END_EXCUSED);
+    tw_pop_above(b, slot, TW_END_REPORTED);
     return close_part(b, mode);
 }
 
@@ -286,7 +287,7 @@ tw_step tw_in_table_body(tw_builder *b)
         return open_part(b, tag == TW_TAG_TR, TW_TAG_TR, TW_MODE_IN_ROW);
     }
     if (b->token->type == TW_TOKEN_END_TAG && is_section(tag))
-        return close_group(b, namesake_in_table_scope(b), TW_MODE_IN_TABLE);
+        return close_group(b, token_in_table_scope(b), TW_MODE_IN_TABLE);
     if (starts_table_structure(b) || tw_is_end_tag(b, TW_TAG_TABLE))
         return close_group(b, tw_in_table_scope(b, topmost_section(b)), TW_MODE_IN_TABLE);
     return tw_in_table(b);
@@ -300,7 +301,7 @@ tw_step tw_in_row(tw_builder *b)
         return open_part(b, true, tag, TW_MODE_IN_CELL);
     }
     bool ends_section = b->token->type == TW_TOKEN_END_TAG && is_section(tag);
-    if (ends_section && !namesake_in_table_scope(b))
+    if (ends_section && !token_in_table_scope(b))
         return tw_ignore(b);
     if (ends_section || starts_table_structure(b) || tw_is_end_tag(b, TW_TAG_TR) ||
         tw_is_end_tag(b, TW_TAG_TABLE))
@@ -314,7 +315,7 @@ tw_step tw_in_cell(tw_builder *b)
     tw_tag tag = b->token->tag;
     if (b->token->type == TW_TOKEN_END_TAG &&
         (tw_tag_is_cell(tag) || tw_html_facts[tag].classes & TW_CLASS_TABLE_PARTS)) {
-        if (!namesake_in_table_scope(b))
+        if (!token_in_table_scope(b))
             return tw_ignore(b);
     } else if (!starts_table_structure(b)) {
         return ends_outer_structure(b) ? tw_ignore(b) : tw_in_body(b);
