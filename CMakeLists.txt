@@ -52,7 +52,7 @@ tagwise_add_library(tagwise ${core_sources})
 if(NOT TAGWISE_CORE_ONLY)
   find_package(PkgConfig REQUIRED)
   find_package(Threads REQUIRED)
-  set(io_packages icu-uc zlib xlsxwriter liburiparser)
+  set(io_packages icu-uc zlib xlsxwriter)
   pkg_check_modules(TAGWISE_IO_DEPENDENCIES REQUIRED IMPORTED_TARGET GLOBAL ${io_packages})
 
   file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)

@@ -34,7 +34,7 @@ python_imports() {
 # The same choice as in tests/python/CMakeLists.txt, which must then have its headers.
 python_tests_module() {
     for python in python3 /usr/bin/python3; do
-        if "$python" -c "import pytest, bs4, html5lib, pandas"; then
+        if "$python" -c "import pytest, bs4, html5lib, pandas, idna"; then
             test -f "$("$python" -c "import sysconfig; print(sysconfig.get_path('include'))")/Python.h"
             return
         fi
@@ -54,7 +54,6 @@ for group in "$@"; do
         need zlib1g-dev pkg-config --exists zlib
         # Debian 13's xlsxwriter.pc requires minizip, though the package does not depend on it.
         need "libxlsxwriter-dev libminizip-dev" pkg-config --exists xlsxwriter
-        need liburiparser-dev pkg-config --exists liburiparser
         ;;
     test)
         need libcmocka-dev pkg-config --exists cmocka
@@ -62,7 +61,7 @@ for group in "$@"; do
         need xz-utils command -v xz
         need "python3-pytest python3-openpyxl python3-jsonschema" \
             python_imports "pytest, openpyxl, jsonschema"
-        need "python3-dev python3-pytest python3-bs4 python3-html5lib python3-pandas" \
+        need "python3-dev python3-pytest python3-bs4 python3-html5lib python3-pandas python3-idna" \
             python_tests_module
         ;;
     coverage)

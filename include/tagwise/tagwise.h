@@ -20,5 +20,7 @@
 #include "text.h"
 #include "token.h"
 #include "tokenizer.h"
+#include "trace.h"
+#include "url.h"
 
 #endif

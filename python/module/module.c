@@ -150,6 +150,7 @@ static bool (*const parts[])(PyObject *) = {
     py_add_html_parser,
     py_add_soup,
     py_add_trace,
+    py_add_urls,
     py_add_tables,
     py_add_lint,
     py_add_rewrite,

@@ -30,6 +30,7 @@ bool py_add_parse_errors(PyObject *module);
 bool py_add_tokenize(PyObject *module);
 bool py_add_tokenizer(PyObject *module);
 bool py_add_entities(PyObject *module);
+bool py_add_urls(PyObject *module);
 /* The jobs. */
 bool py_add_trace(PyObject *module);
 bool py_add_tables(PyObject *module);

@@ -357,6 +357,9 @@ def tables(
     max_depth: int | None = None,
     max_copied_nodes: int | None = None,
 ) -> list[Table]: ...
+def _link_resolver(
+    address: str, base_href: str | None, encoding: str, /
+) -> Callable[[str], str | None]: ...
 def _numbers(values: tuple[str, ...], mark: str, /) -> list[int | float | None] | None: ...
 
 _Severity: TypeAlias = Literal["error", "warning", "style"]

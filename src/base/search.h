@@ -15,6 +15,18 @@ TW_INLINE tw_string tw_between(tw_string text, size_t start, size_t end)
     return (tw_string){text.data + start, end - start};
 }
 
+/* Ends `*text` before its first `delimiter`, and returns what follows that. If there is none, the
+ * result has NULL for `data`. */
+TW_INLINE tw_string tw_cut_at(tw_string *text, char delimiter)
+{
+    const char *found = text->len > 0 ? memchr(text->data, delimiter, text->len) : NULL;
+    if (!found)
+        return (tw_string){NULL, 0};
+    tw_string rest = tw_between(*text, (size_t)(found - text->data) + 1, text->len);
+    text->len -= rest.len + 1;
+    return rest;
+}
+
 TW_INLINE bool tw_is_one_of(char c, const char *set)
 {
     for (; *set; set++)

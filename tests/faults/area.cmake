@@ -2,9 +2,7 @@
 target_link_options(helpers_faults INTERFACE
                     LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 if(TARGET test_faults_io)
-  target_link_options(
-    test_faults_io PRIVATE LINKER:--wrap=inflateInit2_,--wrap=deflateInit2_
-    LINKER:--wrap=uriParseSingleUriExA,--wrap=uriAddBaseUriA,--wrap=uriFreeUriMembersA)
+  target_link_options(test_faults_io PRIVATE LINKER:--wrap=inflateInit2_,--wrap=deflateInit2_)
 endif()
 
 find_package(Threads REQUIRED)

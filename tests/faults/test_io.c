@@ -1,10 +1,9 @@
-/* Running out of memory in libtagwise-io, and within ICU, zlib and uriparser as it calls them. */
+/* Running out of memory in libtagwise-io, and within ICU and zlib as it calls them. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/xattr.h>
 #include <unicode/uclean.h>
 #include <unistd.h>
-#include <uriparser/Uri.h>
 #include <zlib.h>
 
 #include "base/ascii.h"
@@ -59,27 +58,10 @@ static void zlib_release(void *context, void *block)
     free(block);
 }
 
-static void *uri_allocate(UriMemoryManager *manager, size_t size)
-{
-    (void)manager;
-    return malloc(size);
-}
-
-static void uri_release(UriMemoryManager *manager, void *block)
-{
-    (void)manager;
-    free(block);
-}
-
-static UriMemoryManager uri_memory;
-
 /* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names */
 /* The linker also redirects the shared libraries' references to zlib, so it needs these visible. */
 TW_API __typeof__(inflateInit2_) __real_inflateInit2_, __wrap_inflateInit2_;
 TW_API __typeof__(deflateInit2_) __real_deflateInit2_, __wrap_deflateInit2_;
-__typeof__(uriParseSingleUriExA) __wrap_uriParseSingleUriExA;
-__typeof__(uriAddBaseUriA) __wrap_uriAddBaseUriA;
-__typeof__(uriFreeUriMembersA) __wrap_uriFreeUriMembersA;
 
 int __wrap_inflateInit2_(z_stream *stream, int bits, const char *version, int size)
 {
@@ -95,21 +77,6 @@ int __wrap_deflateInit2_(z_stream *stream, int level, int method, int bits, int 
     stream->zfree = zlib_release;
     return __real_deflateInit2_(stream, level, method, bits, memory, strategy, version, size);
 }
-
-int __wrap_uriParseSingleUriExA(UriUriA *uri, const char *first, const char *end, const char **at)
-{
-    return uriParseSingleUriExMmA(uri, first, end, at, &uri_memory);
-}
-
-int __wrap_uriAddBaseUriA(UriUriA *absolute, const UriUriA *relative, const UriUriA *base)
-{
-    return uriAddBaseUriExMmA(absolute, relative, base, URI_RESOLVE_STRICTLY, &uri_memory);
-}
-
-void __wrap_uriFreeUriMembersA(UriUriA *uri)
-{
-    uriFreeUriMembersMmA(uri, &uri_memory);
-}
 /* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
 
 static const tw_encoding encodings[] = {TW_ENCODING_UTF_8, TW_ENCODING_WINDOWS_1251,
@@ -122,13 +89,14 @@ static char path[sizeof folder + 8];
 static int set_up(void **state)
 {
     (void)state;
-    static UriMemoryManager basic = {.malloc = uri_allocate, .free = uri_release};
-    assert_int_equal(uriCompleteMemoryManager(&uri_memory, &basic), URI_SUCCESS);
     UErrorCode error = U_ZERO_ERROR;
     u_setMemoryFunctions(NULL, icu_allocate, icu_reallocate, icu_release, &error);
     assert_true(U_SUCCESS(error));
     for (size_t i = 0; i < TW_COUNT_OF(encodings); i++)
         tw_decoder_free(tw_decoder_new(encodings[i]));
+    tw_url *url;
+    assert_int_equal(tw_url_new(TW_LITERAL("http://é/"), &url), TW_OK);
+    tw_url_free(url);
     icu_may_fail = true;
     assert_non_null(mkdtemp(folder));
     snprintf(path, sizeof path, "%s/file", folder);
@@ -306,7 +274,7 @@ static void resolve_links(trial *t)
     if (succeeds(t, tw_url_new(TW_LITERAL("https://u@Example.org:443/a/b/c?q"), &address)) &&
         succeeds(t, tw_url_of_document(address, document, &base))) {
         succeeds(t, tw_url_resolve(base, TW_LITERAL(" ../d é/./f?g#h"), &t->out));
-        succeeds(t, tw_url_resolve(base, TW_LITERAL("//[::1]/i"), &t->out));
+        succeeds(t, tw_url_resolve(base, TW_LITERAL("//fähre.example/i"), &t->out));
         succeeds(t, tw_url_resolve_attribute(base, TW_LITERAL("srcset"),
                                              TW_LITERAL("j 1x, //10.0.0.1/k 2x"), &t->out));
     }

@@ -1,39 +1,9 @@
-/* The first byte picks an encoding for the rest, which is decoded and patched, or has its first two
- * lines read as a base URL and a link. */
+/* The first byte picks an encoding for the rest, which is decoded and patched. */
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "fuzz/fuzz.h"
 #include "tagwise/io/convert.h"
 #include "tagwise/io/patch.h"
-#include "tagwise/io/url.h"
-
-static void check_links(tw_string input)
-{
-    tw_url *base;
-    tw_status status = tw_url_new(take_line(&input), &base);
-    assert_int_equal(status, base ? TW_OK : TW_INVALID_ARGUMENT);
-    tw_string link = take_line(&input);
-    link.len = tw_min(link.len, 1000); /* within the limits of url.h */
-    tw_buffer once = {0}, twice = {0};
-    assert_int_equal(tw_url_resolve(base, link, &once), TW_OK);
-    assert_int_equal(tw_url_resolve(base, tw_buffer_string(&once), &twice), TW_OK);
-    const char *colon = once.len > 0 ? memchr(once.data, ':', once.len) : NULL;
-    if (colon && tw_has_at(tw_buffer_string(&once), (size_t)(colon - once.data), TW_LITERAL("://")))
-        assert_same_bytes(twice, once); /* with no host, "file:/a" would be relative again */
-    if (!tw_equal(tw_buffer_string(&once), link))
-        for (size_t i = 0; i < once.len; i++)
-            assert_in_range(once.data[i], '!', '~');
-
-    assert_int_equal(tw_url_resolve_attribute(base, TW_LITERAL("srcset"), link, &once), TW_OK);
-    assert_int_equal(tw_url_resolve_attribute(base, TW_LITERAL("ping"), link, &once), TW_OK);
-    tw_url *of_page;
-    assert_int_equal(tw_url_of_base(base, link, &of_page), TW_OK);
-    assert_true(of_page || !base);
-    tw_url_free(of_page);
-    tw_url_free(base);
-    tw_buffer_free(&once);
-    tw_buffer_free(&twice);
-}
 
 static tw_buffer decode(tw_encoding encoding, tw_string bytes)
 {
@@ -133,10 +103,8 @@ void check_case(fuzz_case *fuzz)
 {
     if (fuzz->input.len == 0)
         return;
-    tw_encoding encoding = (unsigned char)fuzz->input.data[0] % 64;
+    tw_encoding encoding = (unsigned char)fuzz->input.data[0] % TW_ENCODING_COUNT;
     tw_string rest = {fuzz->input.data + 1, fuzz->input.len - 1};
-    if (encoding >= TW_ENCODING_COUNT)
-        check_links(rest);
-    else if (tw_encoding_is_supported(encoding) && encoding != TW_ENCODING_REPLACEMENT)
+    if (tw_encoding_is_supported(encoding) && encoding != TW_ENCODING_REPLACEMENT)
         check_patching(encoding, rest, &fuzz->random);
 }

@@ -4,7 +4,7 @@ import warnings
 from typing import NamedTuple
 
 import tagwise
-from tagwise._urls import resolver_for
+from tagwise._core import _link_resolver
 from tagwise.spark.common import MAX_PAGE_BYTES
 
 # A small page can ask for any amount of output: by spans, by a long base, by links within links.
@@ -54,7 +54,7 @@ def _too_much(what: str) -> tagwise.LimitError:
 def _links(document: tagwise.Document, url: str, room: int) -> tuple[list[Link], int]:
     base = document.select_one(_BASE)
     base_href = None if base is None else base["href"]
-    resolve = resolver_for(url, base_href).resolve
+    resolve = _link_resolver(url, base_href, document.encoding or "utf-8")
     nested = document.select_one(_NESTED_LINK) is not None
     overhead = LINK_OVERHEAD + len(url) + len(base_href or "")
     links: list[Link] = []

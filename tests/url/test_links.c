@@ -1,6 +1,9 @@
 /* Making links absolute. */
-#include "helpers.h"
+#include "base/ascii.h"
+#include "base/buffer.h"
+#include "support/support.h"
 #include "tagwise/io/url.h"
+#include "tagwise/parser.h"
 
 static tw_url *url_of(const char *text)
 {
@@ -44,6 +47,12 @@ static void links_resolve_as_in_a_browser(void **state)
         {"my file \xC3\xA9.pdf", "https://h.org/a/b/my%20file%20%C3%A9.pdf"},
         {"a%20b%2F", "https://h.org/a/b/a%20b%2F"},
         {"d?x[]=1|2&p=100%#a#b", "https://h.org/a/b/d?x[]=1|2&p=100%#a#b"},
+        {"/100%", "https://h.org/100%"},
+        {"/2020/https://o.org/", "https://h.org/2020/https://o.org/"},
+        {"a/%2E%2e/b/.%2e", "https://h.org/a/b/"},
+        {"//Fähre.example", "https://xn--fhre-loa.example/"},
+        {"//0x7F.1:0443", "https://127.0.0.1/"},
+        {"//[0:0:1:0:0:0:1.2.3.4]", "https://[0:0:1::102:304]/"},
         {"1:2", "https://h.org/a/b/1:2"},
         {"mailto:a@b.org?subject=x y", "mailto:a@b.org?subject=x y"},
         {"javascript:go('../a')", "javascript:go('../a')"},
@@ -85,7 +94,9 @@ static void the_first_base_element_counts(void **state)
         {"<base href=javascript:0>", "https://h.org/a/x"},
         {"<base href=https://>", "https://h.org/a/x"},
         {"<base href=//>", "https://h.org/a/x"},
-        {"<base href=http:/b>", "https://h.org/a/x"},
+        {"<base href=http:/b>", "http://b/x"},
+        {"<base href=javascript://o/>", "https://h.org/a/x"},
+        {"<base href=about:blank>", "https://h.org/a/x"},
         {"<template><base href=/t/></template><svg><base href=/s/ />", "https://h.org/a/x"},
     };
     tw_url *address = url_of("https://h.org/a/page");
@@ -137,10 +148,74 @@ static void only_attributes_for_links_change(void **state)
     tw_url_free(base);
 }
 
+static void some_names_hold_links_only_on_their_own_elements(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *element, *name;
+        tw_url_syntax syntax;
+    } cases[] = {{"object", "data", TW_URL_SINGLE}, {"div", "data", TW_URL_NONE},
+                 {"", "data", TW_URL_SINGLE},       {"FORM", "Action", TW_URL_SINGLE},
+                 {"x-tool", "action", TW_URL_NONE}, {"amp-img", "srcset", TW_URL_SRCSET},
+                 {"area", "ping", TW_URL_LIST},     {"a", "", TW_URL_NONE}};
+    for (size_t i = 0; i < TW_COUNT_OF(cases); i++)
+        assert_int_equal(
+            tw_url_attribute_syntax(tw_string_of(cases[i].element), tw_string_of(cases[i].name)),
+            cases[i].syntax);
+}
+
+static void the_links_of_a_value_come_with_their_offsets(void **state)
+{
+    (void)state;
+    static const struct {
+        tw_url_syntax syntax;
+        const char *value, *expected;
+    } cases[] = {{TW_URL_NONE, "a", ""},
+                 {TW_URL_SINGLE, " a b\n", "1-4 "},
+                 {TW_URL_SINGLE, "", "0-0 "},
+                 {TW_URL_LIST, " a,\tb ", "1-3 4-5 "},
+                 {TW_URL_LIST, " ", ""},
+                 {TW_URL_SRCSET, ",a,b 1x,c,, d", "1-4 8-9 12-13 "},
+                 {TW_URL_SRCSET, "a f(b, c), d (e, f", "0-1 11-12 "}};
+    for (size_t i = 0; i < TW_COUNT_OF(cases); i++) {
+        tw_buffer found = {0};
+        tw_span link;
+        for (size_t cursor = 0;
+             tw_url_next_link(cases[i].syntax, tw_string_of(cases[i].value), &cursor, &link);)
+            append_format(&found, "%d-%d ", (int)link.start, (int)link.end);
+        assert_text(found, cases[i].expected);
+        tw_buffer_free(&found);
+    }
+}
+
+static void parts_tell_absent_from_empty(void **state)
+{
+    (void)state;
+    tw_buffer out = {0};
+    tw_url_parts parts;
+    assert_int_equal(tw_url_write(TW_LITERAL("\1 Java\nScript:go()?"), NULL, NULL, &out, &parts),
+                     TW_OK);
+    assert_text(parts.scheme, "javascript");
+    assert_true(parts.has_opaque_path && !parts.host.data && !parts.fragment.data);
+    assert_true(parts.query.data && parts.query.len == 0);
+
+    assert_int_equal(tw_url_write(TW_LITERAL("http://a@b@C:81"), NULL, NULL, &out, &parts), TW_OK);
+    assert_text(parts.host, "c");
+    assert_text(parts.port, "81");
+    /* Without a hook, no such domain is valid. A failure leaves the buffer as it was. */
+    assert_int_equal(tw_url_write(TW_LITERAL("http://é/"), NULL, NULL, &out, NULL),
+                     TW_INVALID_ARGUMENT);
+    assert_text(out, "javascript:go()?http://a%40b@c:81/");
+    tw_buffer_free(&out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(links_resolve_as_in_a_browser),
+        cmocka_unit_test(some_names_hold_links_only_on_their_own_elements),
+        cmocka_unit_test(the_links_of_a_value_come_with_their_offsets),
+        cmocka_unit_test(parts_tell_absent_from_empty),
         cmocka_unit_test(a_base_must_be_absolute),
         cmocka_unit_test(the_first_base_element_counts),
         cmocka_unit_test(without_an_address_only_an_absolute_base_counts),
