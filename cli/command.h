@@ -85,8 +85,7 @@ typedef struct cli_command {
     const char *examples;    /* likewise, and indented when they are shown */
     const cli_option *options;
     size_t option_count;
-    /* What a folder is searched for besides HTML, such as ".php". NULL, or ends with NULL. */
-    const char *const *extensions;
+    bool reads_templates;   /* a folder is searched for templates as well as pages */
     bool plain_text;        /* the input is not markup: it declares no encoding */
     bool no_tree;           /* it builds none, so the parser's limits are not offered */
     bool may_replace_input; /* -o may name an input */

@@ -1,7 +1,7 @@
 #include "paths.h"
 
-#include "base/ascii.h"
 #include "base/buffer.h"
+#include "tagwise/template.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -19,29 +19,6 @@ bool cli_is_folder(const char *path)
 {
     struct stat file;
     return strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
-}
-
-static bool ends_with(tw_string name, const char *extension)
-{
-    size_t len = strlen(extension);
-    return name.len >= len && tw_equal_ignoring_case((tw_string){name.data + name.len - len, len},
-                                                     (tw_string){extension, len});
-}
-
-static bool ends_with_any(tw_string name, const char *const *extensions)
-{
-    for (; extensions && *extensions; extensions++)
-        if (ends_with(name, *extensions))
-            return true;
-    return false;
-}
-
-static bool is_page(const cli_command *command, tw_string name)
-{
-    static const char *const html[] = {".html", ".htm", ".xhtml", NULL};
-    if (ends_with(name, ".gz"))
-        name.len -= strlen(".gz");
-    return ends_with_any(name, html) || ends_with_any(name, command->extensions);
 }
 
 static bool add(cli_paths *paths, const char *name, int error)
@@ -69,13 +46,15 @@ static bool add_entry(search *s, const char *folder, const struct dirent *entry)
         return true;
     s->path.len = 0;
     tw_put_text(&s->path, folder);
-    if (!ends_with(tw_string_of(folder), "/"))
+    if (folder[strlen(folder) - 1] != '/')
         tw_put_byte(&s->path, '/');
     if (tw_buffer_append(&s->path, name, strlen(name) + 1) != TW_OK)
         return false;
 
     unsigned type = type_of(entry, s->path.data);
-    if (type != DT_DIR && (type != DT_REG || !is_page(s->command, tw_string_of(name))))
+    bool is_input =
+        tw_path_is_page(name) || (s->command->reads_templates && tw_path_is_template(name));
+    if (type != DT_DIR && (type != DT_REG || !is_input))
         return true;
     const char *path = tw_arena_copy(&s->paths->names, s->path.data, s->path.len);
     return path &&

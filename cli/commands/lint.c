@@ -12,14 +12,15 @@ enum { FORMAT, TEMPLATE, IGNORE, ENABLE, EXPLAIN, MAX_ERRORS };
 
 static cli_word rule_at(size_t index)
 {
-    static const cli_word groups[] = {{"all", "Every rule."}, {"style", "The rules of style."}};
-    if (index >= TW_RULE_COUNT)
-        return groups[index - TW_RULE_COUNT];
+    if (index >= TW_RULE_COUNT) {
+        tw_lint_group group = tw_lint_group_describe(index - TW_RULE_COUNT);
+        return (cli_word){group.name, group.summary};
+    }
     tw_lint_rule_info rule = tw_lint_rule_describe((tw_lint_rule)index);
     return (cli_word){rule.code, rule.summary};
 }
 
-static const cli_vocabulary codes = {rule_at, TW_RULE_COUNT + 2, .is_list = true};
+static const cli_vocabulary codes = {rule_at, TW_RULE_COUNT + TW_LINT_GROUP_COUNT, .is_list = true};
 
 static const cli_option options[] = {
     [FORMAT] = {"format", "text|gnu|jsonl|sarif",
@@ -28,9 +29,9 @@ static const cli_option options[] = {
     [IGNORE] = {"ignore", "CODE", "turn rules off: codes with commas between them, or style or all",
                 .vocabulary = &codes},
     [ENABLE] = {"enable", "CODE",
-                "turn rules on, likewise; a later option overrides an earlier one",
+                "turn rules on, named in the same way; a later option overrides an earlier one",
                 .vocabulary = &codes},
-    [EXPLAIN] = {"explain", "CODE", "describe rules, likewise, and read no input",
+    [EXPLAIN] = {"explain", "CODE", "describe the named rules, and read no input",
                  .vocabulary = &codes},
     [MAX_ERRORS] = {"max-errors", "N",
                     "the most errors in one input, beyond one for each 16 bytes (default 1000000)"},
@@ -41,16 +42,13 @@ enum { COLUMNS_IN_A_FILE = 120 };
 
 static lint_writer *const writers[] = {lint_put_text, lint_put_gnu, lint_put_jsonl, lint_put_sarif};
 
-#define EXTENSION(name, language) name,
-static const char *const extensions[] = {TW_TEMPLATE_EXTENSIONS(EXTENSION) NULL};
-
 typedef struct settings {
     tw_lint_options lint;
     int format;
     cli_template template;
     size_t columns;
     bool explains;
-    bool explained[TW_RULE_COUNT];
+    tw_lint_options explained; /* enables the rules to explain */
 } settings;
 
 /* ---- Options ---- */
@@ -87,7 +85,7 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
     }
     case EXPLAIN:
         chosen->explains = true;
-        return set_rules(run, argument, chosen->explained, true);
+        return set_rules(run, argument, chosen->explained.enabled, true);
     default:
         return set_rules(run, argument, chosen->lint.enabled, argument->id == ENABLE);
     }
@@ -154,16 +152,14 @@ static int explain(cli_run *run, settings *chosen)
 {
     if (run->input_count > 0 || (chosen->format != TEXT && chosen->format != JSONL))
         return cli_usage_error(run, "--explain reads no input, and writes text or jsonl");
-    tw_lint_options lint = tw_lint_defaults();
-    memcpy(lint.enabled, chosen->explained, sizeof lint.enabled);
-    lint_input example = {run, "example", .linter = tw_linter_new(&lint),
+    lint_input example = {run, "example", .linter = tw_linter_new(&chosen->explained),
                           .columns = chosen->columns};
     tw_status status = example.linter ? TW_OK : TW_NO_MEMORY;
     tw_buffer out = {0};
     for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT && status == TW_OK; rule++) {
-        if (chosen->explained[rule] && chosen->format == JSONL)
+        if (chosen->explained.enabled[rule] && chosen->format == JSONL)
             lint_put_rule_jsonl(&out, rule);
-        else if (chosen->explained[rule])
+        else if (chosen->explained.enabled[rule])
             status = lint_put_explanation(&out, &example, rule);
     }
     tw_linter_free(example.linter);
@@ -220,6 +216,6 @@ const cli_command lint_command = {
                 "tagwise lint --explain stray-end-tag\n",
     .options = options,
     .option_count = sizeof options / sizeof *options,
-    .extensions = extensions,
+    .reads_templates = true,
     .run = run_lint,
 };

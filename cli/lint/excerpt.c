@@ -7,8 +7,8 @@
  *           = a browser keeps it open until ...
  *           = fix: add the end tag where its content ends
  */
-#include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/search.h"
 #include "base/utf8.h"
 #include "lint/formats.h"
 #include "terminal.h"
@@ -29,11 +29,6 @@ typedef struct window {
     bool cut_before, cut_after;
 } window;
 
-static bool is_line_break(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 /* Whether the eight bytes at `at` are ASCII and no controls, and so take a column each. */
 TW_INLINE bool is_plain_word(tw_string text, size_t at)
 {
@@ -42,7 +37,7 @@ TW_INLINE bool is_plain_word(tw_string text, size_t at)
 }
 
 /* Steps over plain words, by `most` bytes at most. */
-TW_INLINE size_t hurry(tw_string text, size_t at, size_t most, size_t *column)
+TW_INLINE size_t skip_plain_words(tw_string text, size_t at, size_t most, size_t *column)
 {
     for (most = tw_min(most, text.len - at); most >= WORD && is_plain_word(text, at);
          most -= WORD) {
@@ -73,18 +68,20 @@ static size_t column_of(tw_string text, window shown, size_t offset)
 {
     size_t column = shown.cut_before ? ELLIPSIS_WIDTH : 0;
     size_t end = tw_max(shown.start, tw_min(offset, shown.end));
-    for (size_t at = shown.start; (at = hurry(text, at, end - tw_min(at, end), &column)) < end;)
+    for (size_t at = shown.start;
+         (at = skip_plain_words(text, at, end - tw_min(at, end), &column)) < end;)
         at = advance(text, at, &column);
     return column;
 }
 
-/* Marks that combine take no room, so the bytes are bounded too. */
+/* Combining marks take no columns, so the number of bytes is limited too. */
 static window window_from(tw_string text, size_t start, size_t columns)
 {
-    window shown = {start, start, .cut_before = start > 0 && !is_line_break(text.data[start - 1])};
+    window shown = {start, start,
+                    .cut_before = start > 0 && !tw_is_line_break(text.data[start - 1])};
     size_t column = shown.cut_before ? ELLIPSIS_WIDTH : 0;
-    shown.end = hurry(text, start, columns - ELLIPSIS_WIDTH - column, &column);
-    while (shown.end < text.len && !is_line_break(text.data[shown.end])) {
+    shown.end = skip_plain_words(text, start, columns - ELLIPSIS_WIDTH - column, &column);
+    while (shown.end < text.len && !tw_is_line_break(text.data[shown.end])) {
         size_t next = advance(text, shown.end, &column);
         shown.cut_after =
             column > columns - ELLIPSIS_WIDTH || next - start > 2 * TW_UTF8_MAX * columns;
@@ -101,7 +98,7 @@ static window window_before(tw_string text, size_t offset, size_t reach, size_t 
     size_t start = offset;
     for (; reach >= WORD && start >= WORD && is_plain_word(text, start - WORD); reach -= WORD)
         start -= WORD;
-    for (; reach > 0 && start > 0 && !is_line_break(text.data[start - 1]); reach--) {
+    for (; reach > 0 && start > 0 && !tw_is_line_break(text.data[start - 1]); reach--) {
         if (TW_LIKELY((signed char)text.data[start - 1] >= 0)) {
             start--;
             continue;
@@ -113,7 +110,7 @@ static window window_before(tw_string text, size_t offset, size_t reach, size_t 
     return window_from(text, start, columns);
 }
 
-/* From the start of the line if that shows enough of what follows `offset`. */
+/* The window starts at the start of the line, unless that shows too little after `offset`. */
 static window choose_window(tw_string text, size_t offset, size_t columns)
 {
     window shown = window_before(text, offset, columns, columns);
@@ -176,7 +173,7 @@ static cli_style style_of(tw_severity severity)
                                              : CLI_CYAN;
 }
 
-static void put_heading(tw_buffer *out, const lint_input *input, const tw_finding *finding)
+void lint_put_gnu(tw_buffer *out, const lint_input *input, const tw_finding *finding)
 {
     const cli_run *run = input->run;
     cli_put_style(run, out, CLI_BOLD);
@@ -193,11 +190,6 @@ static void put_heading(tw_buffer *out, const lint_input *input, const tw_findin
     tw_put_text(out, " [");
     tw_put_text(out, finding->code);
     tw_put_text(out, "]\n");
-}
-
-void lint_put_gnu(tw_buffer *out, const lint_input *input, const tw_finding *finding)
-{
-    put_heading(out, input, finding);
 }
 
 static void put_related(tw_buffer *out, const lint_input *input, const tw_finding *finding,
@@ -223,8 +215,8 @@ static void put_related(tw_buffer *out, const lint_input *input, const tw_findin
     tw_put_byte(out, '\n');
 }
 
-static void put_remark(tw_buffer *out, const cli_run *run, size_t gutter, const char *lead,
-                       const char *words)
+static void put_note(tw_buffer *out, const cli_run *run, size_t gutter, const char *lead,
+                     const char *words)
 {
     put_gutter(out, run, gutter, 0, '=');
     tw_put_text(out, lead);
@@ -241,7 +233,7 @@ void lint_put_text(tw_buffer *out, const lint_input *input, const tw_finding *fi
     window shown =
         choose_window(input->text, offset, tw_max(input->columns, NARROWEST + gutter) - gutter - 3);
 
-    put_heading(out, input, finding);
+    lint_put_gnu(out, input, finding);
     put_gutter(out, run, gutter, finding->position.line, '|');
     put_source(out, input->text, shown);
     put_gutter(out, run, gutter, 0, '|');
@@ -252,10 +244,10 @@ void lint_put_text(tw_buffer *out, const lint_input *input, const tw_finding *fi
     if (finding->related.line)
         put_related(out, input, finding, shown, gutter);
     if (finding->conditional)
-        put_remark(out, run, gutter, "",
-                   "this is so for only some outcomes of the template's conditions");
-    put_remark(out, run, gutter, "a browser ", finding->effect);
-    put_remark(out, run, gutter, "fix: ", finding->fix);
+        put_note(out, run, gutter, "",
+                 "this is so for only some outcomes of the template's conditions");
+    put_note(out, run, gutter, "a browser ", finding->effect);
+    put_note(out, run, gutter, "fix: ", finding->fix);
     tw_put_byte(out, '\n');
 }
 
@@ -266,7 +258,7 @@ tw_status lint_put_explanation(tw_buffer *out, lint_input *input, tw_lint_rule r
     tw_put_text(out, " (");
     tw_put_text(out, tw_severity_name(info.severity));
     tw_put_text(out,
-                info.severity == TW_SEVERITY_STYLE ? "; off unless --enable names it)\n" : ")\n");
+                tw_lint_defaults().enabled[rule] ? ")\n" : "; off unless --enable names it)\n");
     tw_put_text(out, info.summary);
     tw_put_text(out, "\n\n");
     input->text = info.example;

@@ -140,6 +140,7 @@ void lint_put_sarif_start(tw_buffer *out)
                      "\"version\":\"2.1.0\",\"runs\":[{\"columnKind\":\"unicodeCodePoints\","
                      "\"tool\":{\"driver\":{\"name\":\"tagwise\",\"version\":\"" TW_VERSION
                      "\",\"rules\":[");
+    tw_lint_options defaults = tw_lint_defaults();
     for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
         tw_lint_rule_info info = tw_lint_rule_describe(rule);
         put_string(out, rule > 0 ? ",\n{\"id\":" : "\n{\"id\":", info.code);
@@ -148,7 +149,7 @@ void lint_put_sarif_start(tw_buffer *out)
         tw_put_text(out, "\"},\"help\":{\"text\":\"");
         put_advice(out, info.effect, info.fix);
         put_string(out, ",\"defaultConfiguration\":{\"level\":", level_of(info.severity));
-        tw_put_text(out, info.severity == TW_SEVERITY_STYLE ? ",\"enabled\":false}}" : "}}");
+        tw_put_text(out, defaults.enabled[rule] ? "}}" : ",\"enabled\":false}}");
     }
     tw_put_text(out, "\n]}},\"results\":[\n");
 }

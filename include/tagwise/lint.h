@@ -1,4 +1,4 @@
-/* The linter: what a browser silently forgave, told once for each mistake.
+/* The linter: what a browser silently forgave, reported once for each mistake.
  *
  *     tw_linter *linter = tw_linter_new(NULL);
  *     if (linter && tw_linter_check(linter, html, len, TW_TEMPLATE_NONE) == TW_OK)
@@ -15,12 +15,13 @@
 
 /* ---- Rules ---- */
 
-/* A rule's number: any tw_error_code, or one of those below. */
+/* A rule's number: a tw_error_code below TW_ERROR_CODE_COUNT, or one of those below. A number never
+ * changes. A later release adds its rules at the end, those for new parse errors included. */
 typedef unsigned tw_lint_rule;
 
 enum {
     /* Markup that parses, but not as its author meant. */
-    TW_RULE_FALSE_BOOLEAN_ATTRIBUTE = TW_ERROR_CODE_COUNT,
+    TW_RULE_FALSE_BOOLEAN_ATTRIBUTE = 84,
     TW_RULE_UNQUOTED_VALUE_WITH_SPACE,
     TW_RULE_REFERENCE_IN_URL,
     TW_RULE_DUPLICATE_ID,
@@ -32,7 +33,9 @@ enum {
     TW_RULE_OMITTED_END_TAG,
     TW_RULE_DOUBLE_HYPHEN_IN_COMMENT,
     TW_RULE_SHIPPED_COMMENT,
-    TW_RULE_COUNT
+
+    TW_RULE_COUNT,         /* the number of rules in this release */
+    TW_RULE_CAPACITY = 255 /* above every rule of every release: size arrays by this */
 };
 
 typedef enum tw_severity {
@@ -60,23 +63,38 @@ TW_API tw_lint_rule_info tw_lint_rule_describe(tw_lint_rule rule);
 /* Looks a rule up by its code, ignoring ASCII case. Returns false if there is none. */
 TW_API bool tw_lint_rule_from_code(tw_string code, tw_lint_rule *rule);
 
-/* Sets the entry of the rule that `name` is the code of, or those of "style" or "all" rules, as in
- * tw_lint_options.enabled. Returns false if it names none. */
-TW_API bool tw_lint_set_rules(bool rules_on[TW_RULE_COUNT], tw_string name, bool value);
+/* A name for several rules at once. Every string is static. */
+typedef struct tw_lint_group {
+    const char *name; /* such as "style" */
+    const char *summary;
+} tw_lint_group;
+
+enum { TW_LINT_GROUP_COUNT = 2 };
+
+/* `index` must be below TW_LINT_GROUP_COUNT. The groups are "all" and "style". */
+TW_API tw_lint_group tw_lint_group_describe(size_t index);
+
+/* Sets the entries of `rules_on`, an array like tw_lint_options.enabled, for the rule or group that
+ * `name` names in any ASCII case. Returns false if it names neither. */
+TW_API bool tw_lint_set_rules(bool *rules_on, tw_string name, bool value);
 
 /* ---- Checking ---- */
 
 typedef struct tw_linter tw_linter;
 
-/* Start from tw_lint_defaults(). */
+/* Zeroed options check the default rules, with the default limits. To turn a rule off, start from
+ * tw_lint_defaults(), which enables all but the style rules. */
 typedef struct tw_lint_options {
-    bool enabled[TW_RULE_COUNT]; /* default: all but the style rules */
+    bool enabled[TW_RULE_CAPACITY]; /* by rule number */
     /* Scripting, the limits, the kernel and the allocator. The linter sets `collect_errors`,
      * `keep` and `observer` itself. */
     tw_parser_options parser;
     /* A check holds at most this many parse errors, or findings, and one more for each 16 bytes of
-     * input. They count before they are merged, silenced or left out. Default 1,000,000. */
+     * input. They count before they are merged, silenced or left out. 0 means 1,000,000. */
     size_t max_errors;
+    /* If false, the default rules are checked as well as those in `enabled`. tw_lint_defaults()
+     * sets it to true. */
+    bool only_enabled;
 } tw_lint_options;
 
 TW_API tw_lint_options tw_lint_defaults(void);
@@ -112,7 +130,7 @@ typedef struct tw_finding {
     tw_position related;
     tw_span related_span;
     const char *related_message;
-    bool conditional; /* it arises for only some outcomes of a template's conditions */
+    bool conditional; /* it arises for only some branches of a template */
 } tw_finding;
 
 TW_API size_t tw_linter_count(const tw_linter *linter);

@@ -116,61 +116,52 @@ static PyObject *finding_str(PyObject *self)
 
 /* ---- Choosing rules ---- */
 
-/* How closely some names name each rule: 0 not at all, then by "all", by "style", by its code. */
-typedef struct rule_mentions {
-    uint8_t closeness[TW_RULE_COUNT];
-} rule_mentions;
-
-static bool note_rule_name(PyObject *name, rule_mentions *mentions)
-{
-    py_utf8 utf8;
-    if (!py_utf8_from(name, "a rule's code", &utf8))
-        return false;
-    bool named[TW_RULE_COUNT] = {0};
-    tw_lint_rule single;
-    bool is_known = tw_lint_set_rules(named, utf8.text, true);
-    uint8_t closeness = tw_lint_rule_from_code(utf8.text, &single)             ? 3
-                        : tw_equal_ignoring_case(utf8.text, TW_LITERAL("all")) ? 1
-                                                                               : 2;
-    py_utf8_release(&utf8);
-    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
-        if (named[rule] && mentions->closeness[rule] < closeness)
-            mentions->closeness[rule] = closeness;
-    return is_known ||
-           PyErr_Format(PyExc_ValueError, "there is no rule %R; lint_rules() lists them", name);
-}
-
-static bool note_rule_names(PyObject *names, rule_mentions *mentions)
+/* Records for each rule how specific the most specific name is that `names` gives it, measured by
+ * how many rules that name leaves out. `names` is None, a string or an iterable of strings. */
+static bool read_rule_names(PyObject *names, unsigned specificity[TW_RULE_COUNT])
 {
     if (!py_is_given(names))
         return true;
-    if (PyUnicode_Check(names))
-        return note_rule_name(names, mentions);
-    PyObject *tuple = PySequence_Tuple(names);
+    PyObject *tuple = PyUnicode_Check(names) ? PyTuple_Pack(1, names) : PySequence_Tuple(names);
     bool ok = tuple != NULL;
-    for (Py_ssize_t i = 0; ok && i < PyTuple_GET_SIZE(tuple); i++)
-        ok = note_rule_name(PyTuple_GET_ITEM(tuple, i), mentions);
+    for (Py_ssize_t i = 0; ok && i < PyTuple_GET_SIZE(tuple); i++) {
+        PyObject *name = PyTuple_GET_ITEM(tuple, i);
+        py_utf8 utf8;
+        bool named[TW_RULE_COUNT] = {0};
+        if (!(ok = py_utf8_from(name, "a rule's code", &utf8)))
+            break;
+        ok = tw_lint_set_rules(named, utf8.text, true) ||
+             PyErr_Format(PyExc_ValueError, "there is no rule %R; lint_rules() lists them", name);
+        py_utf8_release(&utf8);
+        unsigned left_out = 0;
+        for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+            left_out += !named[rule];
+        for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+            if (named[rule] && specificity[rule] <= left_out)
+                specificity[rule] = left_out + 1;
+    }
     Py_XDECREF(tuple);
     return ok;
 }
 
-/* Keywords have no order, so the closer name decides, and `ignore` if they are as close. */
+/* Keywords have no order, so the more specific name wins, and `ignore` wins a tie. */
 static bool choose_rules(PyObject *ignore, PyObject *enable, bool *enabled)
 {
     if (!ignore && !enable)
         return true;
-    rule_mentions off = {0};
-    rule_mentions on = {0};
-    if (!note_rule_names(ignore, &off) || !note_rule_names(enable, &on))
+    unsigned off[TW_RULE_COUNT] = {0};
+    unsigned on[TW_RULE_COUNT] = {0};
+    if (!read_rule_names(ignore, off) || !read_rule_names(enable, on))
         return false;
     for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
-        if (off.closeness[rule] || on.closeness[rule])
-            enabled[rule] = on.closeness[rule] > off.closeness[rule];
+        if (off[rule] || on[rule])
+            enabled[rule] = on[rule] > off[rule];
     return true;
 }
 
 /* ---- Checking ---- */
 
+/* Making a linter takes longer than checking a snippet, so a few are kept for the next call. */
 typedef struct kept_linter {
     tw_linter *linter;
     tw_lint_options options;
@@ -235,11 +226,8 @@ static PyObject *lint(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssi
         1,
         1,
         {"source", "template", "filename", "ignore", "enable", "max_errors", PY_PARSE_KEYWORDS}};
-    static tw_lint_options defaults; /* working them out takes as long as a snippet does */
-    if (!defaults.parser.max_depth)
-        defaults = tw_lint_defaults();
     PyObject *values[PARSE_KEYWORDS + PY_PARSE_KEYWORD_COUNT] = {0};
-    tw_lint_options options = defaults;
+    tw_lint_options options = tw_lint_defaults();
     py_template template;
     py_parse_options parsing;
     if (!py_bind(&signature, args, count, keywords, values) ||
@@ -249,7 +237,7 @@ static PyObject *lint(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssi
         !py_read_parse_options(values + PARSE_KEYWORDS, &parsing))
         return NULL;
     options.parser = parsing.parser;
-    options.parser.keep_bom = true; /* the source's own is left out, so another is text */
+    options.parser.keep_bom = true; /* the source's own BOM is skipped, so a second is text */
     py_source *source = py_source_from(values[SOURCE], &parsing.source);
     PyObject *findings = source ? check(source, template, &options) : NULL;
     Py_XDECREF(source);

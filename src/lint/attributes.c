@@ -1,69 +1,66 @@
-/* Traps in attributes: markup that parses, but not as its author meant.
+/* Attributes that parse, but not as their author meant: false booleans, unquoted values with a
+ * space, and duplicate ids.
  *
  * Few attributes are of interest, so the document's list of them is scanned without regard to
  * elements, and an element is looked up only when it is needed. */
 #include "base/hash.h"
-#include "lint/linter.h"
+#include "lint/diagnose.h"
 
 enum { CONDITION_REACH = 32, NODE_STRIDE = 32 };
 
 typedef struct attribute_scan {
-    tw_linter *linter;
+    tw_lint_check *check;
+    tw_parse_notes *notes;
     const tw_document *document;
+    tw_lint_ids *ids;
     tw_node element;
     size_t next_markup;
+    TW_ARRAY(tw_node) templates; /* the `template` elements around `element` */
 } attribute_scan;
 
-static tw_string scanned_attribute_name(const attribute_scan *scan,
-                                        const tw_attribute_record *attribute)
+static void leave_templates(attribute_scan *scan, uint32_t offset)
 {
-    return tw_slice_string(scan->document, attribute->name);
+    while (scan->templates.count > 0 &&
+           tw_view_end(scan->document, scan->templates.items[scan->templates.count - 1]) <= offset)
+        scan->templates.count--;
 }
 
-static void leave_templates(tw_linter *linter, uint32_t offset)
+/* Skips nodes in strides, which works because elements are numbered in source order. */
+static void skip_towards(attribute_scan *scan, uint64_t offset)
 {
-    while (linter->templates.count > 0 &&
-           tw_record(linter->document, linter->templates.items[linter->templates.count - 1])->end <=
-               offset)
-        linter->templates.count--;
-}
-
-/* Passes over nodes in strides. Elements are numbered in the order of their start tags. */
-static void hurry_towards(attribute_scan *scan, uint32_t offset)
-{
-    for (size_t node = scan->element + NODE_STRIDE; node < scan->document->nodes.count; node++) {
-        const tw_node_record *element = tw_record(scan->document, (tw_node)node);
-        if (!(element->flags & TW_START_TAG_WRITTEN) &&
-            node < scan->element + (size_t)2 * NODE_STRIDE)
+    const tw_document *document = scan->document;
+    for (tw_node node = scan->element + NODE_STRIDE; node < tw_view_node_count(document); node++) {
+        bool is_written = tw_has_origin(document, node, TW_START_TAG_WRITTEN);
+        if (!is_written && node < scan->element + 2 * NODE_STRIDE)
             continue;
-        if (!(element->flags & TW_START_TAG_WRITTEN) || element->start > offset)
+        if (!is_written || tw_view_start(document, node) > offset)
             break;
-        scan->element = (tw_node)node;
+        scan->element = node;
         node += NODE_STRIDE;
     }
 }
 
-/* The element of an attribute; NULL for those of a tag that was dropped. Ask in source order. */
-static const tw_node_record *find_element(attribute_scan *scan,
-                                          const tw_attribute_record *attribute)
+/* The element of an attribute, or TW_NO_NODE if its tag was dropped. Ask in source order. */
+static tw_node find_element(attribute_scan *scan, const tw_attribute *attribute)
 {
-    tw_linter *linter = scan->linter;
-    if (!linter->pass.has_templates)
-        hurry_towards(scan, attribute->name_start);
-    for (; scan->element < scan->document->nodes.count; scan->element++) {
-        const tw_node_record *element = tw_record(scan->document, scan->element);
-        if (!(element->flags & TW_START_TAG_WRITTEN))
+    const tw_document *document = scan->document;
+    uint64_t offset = attribute->name_span.start;
+    if (!scan->notes->page.has_templates)
+        skip_towards(scan, offset);
+    for (; scan->element < tw_view_node_count(document); scan->element++) {
+        tw_node element = scan->element;
+        if (!tw_has_origin(document, element, TW_START_TAG_WRITTEN))
             continue;
-        if (element->content_start > attribute->name_start) {
-            leave_templates(linter, element->start);
-            return element->start < attribute->name_start ? element : NULL;
+        if (tw_view_content_start(document, element) > offset) {
+            leave_templates(scan, tw_view_start(document, element));
+            return tw_view_start(document, element) < offset ? element : TW_NO_NODE;
         }
-        if (tw_is_html(element, TW_TAG_TEMPLATE)) {
-            leave_templates(linter, element->start);
-            TW_LINT_PUSH(linter, &linter->templates, scan->element);
+        if (tw_view_is_html(document, element, TW_TAG_TEMPLATE)) {
+            leave_templates(scan, tw_view_start(document, element));
+            TW_LINT_PUSH(scan->check, &scan->templates, element);
         }
     }
-    return NULL;
+    return TW_NO_NODE;
 }
 
 /* ---- Boolean attributes ---- */
@@ -109,37 +106,39 @@ static const attribute_group *find_boolean(tw_string name)
     return NULL;
 }
 
-/* Whether the attribute may be an id, false, or cut. It has no branches to mispredict. */
-TW_INLINE bool is_of_interest(const char *source, const tw_attribute_record *attribute)
+/* Whether the attribute may be an id, a false boolean or an unquoted value. This runs for every
+ * attribute, so it is written without branches. */
+TW_INLINE bool is_of_interest(const char *text, tw_attribute attribute)
 {
     /* For the first character of a false-looking value, a bit for each length that it can have. */
     static const uint16_t false_lengths[128] = {
         ['0'] = 1 << 1, ['f'] = 1 << 5, ['n'] = 1 << 2 | 1 << 4, ['o'] = 1 << 3, ['u'] = 1 << 9};
     /* The byte at the start of even an empty value lies within the tag. */
-    unsigned lengths = false_lengths[(source[attribute->value_start] | ' ') & 0x7F];
-    size_t len = tw_min(attribute->value_end - attribute->value_start, 15);
-    return (lengths >> len & 1) | (attribute->quote == TW_QUOTE_UNQUOTED) |
-           (attribute->name_end - attribute->name_start == strlen("id"));
+    unsigned lengths = false_lengths[(text[attribute.value_span.start] | ' ') & 0x7F];
+    size_t len = tw_min(attribute.value_span.end - attribute.value_span.start, 15);
+    return (lengths >> len & 1) | (attribute.quote == TW_QUOTE_UNQUOTED) |
+           (attribute.name_span.end - attribute.name_span.start == strlen("id"));
 }
 
-static void check_boolean(attribute_scan *scan, const tw_attribute_record *attribute)
+static void check_boolean(attribute_scan *scan, const tw_attribute *attribute)
 {
-    if (!tw_is_listed(tw_slice_string(scan->document, attribute->value),
-                      "0 false no none null off undefined"))
+    const tw_document *document = scan->document;
+    if (!tw_is_listed(attribute->value, "0 false no none null off undefined"))
         return;
-    const attribute_group *boolean = find_boolean(scanned_attribute_name(scan, attribute));
-    const tw_node_record *element = boolean ? find_element(scan, attribute) : NULL;
-    if (!element || !tw_is_standard_tag(scan->linter, element->tag) ||
-        element->tag == TW_TAG_EMBED || !belongs_on(boolean, element->tag))
+    const attribute_group *boolean = find_boolean(attribute->name);
+    tw_node element = boolean ? find_element(scan, attribute) : TW_NO_NODE;
+    if (!element || !tw_is_standard_tag(scan->check, tw_view_tag(document, element)) ||
+        tw_view_tag(document, element) == TW_TAG_EMBED ||
+        !belongs_on(boolean, tw_view_tag(document, element)))
         return;
-    uint32_t end = attribute->value_end + (attribute->quote != TW_QUOTE_UNQUOTED);
-    tw_lint_report_at(scan->linter, TW_RULE_FALSE_BOOLEAN_ATTRIBUTE,
-                      (tw_range){attribute->name_start, end});
+    uint64_t end = attribute->value_span.end + (attribute->quote != TW_QUOTE_UNQUOTED);
+    tw_lint_report_at(scan->check, TW_RULE_FALSE_BOOLEAN_ATTRIBUTE,
+                      tw_range_of((tw_span){attribute->name_span.start, end}));
 }
 
-/* ---- Values cut at a space ---- */
+/* ---- Unquoted values with a space ---- */
 
-/* Minifiers write an empty value as none, as do frameworks and people. */
+/* Attributes that are often written without a value, by minifiers, frameworks and people. */
 static const attribute_group may_be_empty[] = {
     {"accesskey amp autocapitalize autocorrect class contenteditable dir draggable id itemprop "
      "lang nonce part popover role slot spellcheck style tabindex title translate",
@@ -163,7 +162,7 @@ static const attribute_group may_be_empty[] = {
 };
 
 /* Whether a name, as written, reads as an attribute of the element and not as one more word. */
-static bool may_stand_alone(const tw_linter *linter, tw_tag tag, tw_string name)
+static bool may_stand_alone(const tw_lint_check *check, tw_tag tag, tw_string name)
 {
     static const char *const prefixes[] = {"data-", "aria-", "v-", "x-", "ng-", "hx-", "astro-"};
     for (size_t i = 0; i < TW_COUNT_OF(prefixes); i++)
@@ -171,7 +170,7 @@ static bool may_stand_alone(const tw_linter *linter, tw_tag tag, tw_string name)
             return true;
     if (tw_is_one_of(name.data[0], "_#:@*[(<|.\"'"))
         return true;
-    bool takes_any = !tw_is_standard_tag(linter, tag);
+    bool takes_any = !tw_is_standard_tag(check, tag);
     const attribute_group *boolean = find_boolean(name);
     if (boolean && (takes_any || belongs_on(boolean, tag)))
         return true;
@@ -183,146 +182,138 @@ static bool may_stand_alone(const tw_linter *linter, tw_tag tag, tw_string name)
     return false;
 }
 
-/* The other faults of the tag are likely to be in the rest of the value. */
-static void explain_tag(attribute_scan *scan, const tw_node_record *element)
+/* Marks the tag as explained, since its other errors are probably in the rest of the value. */
+static void explain_tag(attribute_scan *scan, tw_node element)
 {
-    tw_linter *linter = scan->linter;
-    for (; scan->next_markup < linter->markup.count; scan->next_markup++) {
-        tw_markup *markup = &linter->markup.items[scan->next_markup];
-        if (markup->span.start > element->start)
+    for (; scan->next_markup < scan->notes->markup.count; scan->next_markup++) {
+        tw_markup *markup = &scan->notes->markup.items[scan->next_markup];
+        if (markup->span.start > tw_view_start(scan->document, element))
             break;
-        markup->explained |= markup->span.start == element->start;
+        markup->explained |= markup->span.start == tw_view_start(scan->document, element);
     }
 }
 
-static void check_cut_value(attribute_scan *scan, const tw_attribute_record *first)
+static void check_cut_value(attribute_scan *scan, const tw_attribute *first, tw_range rest)
 {
-    tw_linter *linter = scan->linter;
-    const tw_attribute_record *next = first + 1;
-    const tw_node_record *element = find_element(scan, first);
-    tw_range rest = {next->name_start, next->name_end};
-    if (!element || rest.start < first->value_end || rest.start >= element->content_start)
+    const tw_document *document = scan->document;
+    tw_lint_check *check = scan->check;
+    tw_node element = find_element(scan, first);
+    if (!element || rest.start < first->value_span.end ||
+        rest.start >= tw_view_content_start(document, element))
         return;
     bool takes_words =
-        tw_is_listed(scanned_attribute_name(scan, first), "class style title aria-label") ||
-        (tw_is_standard_tag(linter, element->tag) &&
-         tw_is_listed(scanned_attribute_name(scan, first),
-                      "alt content face href label name placeholder rel src "
-                      "summary value onclick onchange onload"));
+        tw_is_listed(first->name, "class style title aria-label") ||
+        (tw_is_standard_tag(check, tw_view_tag(document, element)) &&
+         tw_is_listed(first->name, "alt content face href label name placeholder rel src "
+                                   "summary value onclick onchange onload"));
     if (!takes_words ||
-        may_stand_alone(linter, element->tag,
-                        tw_between(linter->pass.text, rest.start, rest.end)) ||
-        tw_lint_is_printed(linter, rest) ||
-        !linter->options.enabled[TW_RULE_UNQUOTED_VALUE_WITH_SPACE])
+        may_stand_alone(check, tw_view_tag(document, element),
+                        tw_between(check->text, rest.start, rest.end)) ||
+        tw_lint_is_printed(check, rest) ||
+        !check->options.enabled[TW_RULE_UNQUOTED_VALUE_WITH_SPACE])
         return;
-    tw_lint_report(linter, (tw_lint_record){.rule = TW_RULE_UNQUOTED_VALUE_WITH_SPACE,
-                                            .offset = rest.start,
-                                            .span = rest,
-                                            .related = {first->value_start, first->value_end}});
+    tw_lint_report(check, tw_finding_at(TW_RULE_UNQUOTED_VALUE_WITH_SPACE, TW_USUAL_WORDS, rest,
+                                        tw_range_of(first->value_span)));
     explain_tag(scan, element);
 }
 
 /* ---- Ids ---- */
 
-static bool is_condition(tw_string attribute_name)
-{
-    return tw_stands_at(attribute_name, 0, "v-") &&
-           tw_is_listed(attribute_name, "v-if v-else-if v-else");
-}
-
 /* Where in the source the innermost element starts that Vue may leave out; otherwise 0. */
-static uint32_t find_condition(attribute_scan *scan, const tw_attribute_record *attribute)
+static uint32_t find_condition(attribute_scan *scan, const tw_attribute *attribute)
 {
-    const tw_node_record *element = find_element(scan, attribute);
-    for (size_t up = 0; element && element->type == TW_NODE_ELEMENT && up < CONDITION_REACH; up++) {
-        const tw_attribute_record *attributes = tw_attributes(scan->document, element);
-        for (size_t i = 0; i < tw_min(element->attribute_count, CONDITION_REACH); i++)
-            if (is_condition(scanned_attribute_name(scan, &attributes[i])))
-                return tw_lint_origin(scan->linter, element->start);
-        element = tw_record(scan->document, element->parent);
+    const tw_document *document = scan->document;
+    tw_node element = find_element(scan, attribute);
+    for (size_t up = 0; tw_view_type(document, element) == TW_NODE_ELEMENT && up < CONDITION_REACH;
+         up++) {
+        for (uint32_t i = 0;
+             i < tw_min(tw_view_attribute_count(document, element), CONDITION_REACH); i++)
+            if (tw_is_listed(tw_view_attribute_name(document, element, i), "v-if v-else-if v-else"))
+                return tw_lint_origin(scan->check, tw_view_start(document, element));
+        element = tw_view_parent(document, element);
     }
     return 0;
 }
 
 /* The contents of each `template` have ids of their own. */
-static uint32_t find_id_scope(attribute_scan *scan, const tw_attribute_record *attribute)
+static uint32_t find_id_scope(attribute_scan *scan, const tw_attribute *attribute)
 {
-    tw_linter *linter = scan->linter;
-    if (!linter->pass.has_templates || !find_element(scan, attribute) ||
-        linter->templates.count == 0)
+    if (!scan->notes->page.has_templates || !find_element(scan, attribute) ||
+        scan->templates.count == 0)
         return 0;
-    tw_node innermost = linter->templates.items[linter->templates.count - 1];
-    return tw_lint_origin(linter, tw_record(scan->document, innermost)->start) + 1;
+    tw_node innermost = scan->templates.items[scan->templates.count - 1];
+    return tw_lint_origin(scan->check, tw_view_start(scan->document, innermost)) + 1;
 }
 
-static tw_string id_text(const tw_linter *linter, tw_lint_id id)
+static tw_string id_text(const tw_lint_check *check, tw_lint_id id)
 {
-    return tw_between(linter->source, id.value.start, id.value.end);
+    return tw_between(check->source, id.value.start, id.value.end);
 }
 
-/* The ids are kept from pass to pass, so the one met first may be the later in the source. */
-static void report_duplicate_id(tw_linter *linter, tw_range a, tw_range b)
+static void check_id(attribute_scan *scan, const tw_attribute *attribute)
 {
-    tw_range later = a.start > b.start ? a : b;
-    tw_lint_keep(linter, (tw_lint_record){.rule = TW_RULE_DUPLICATE_ID,
-                                          .offset = later.start,
-                                          .span = later,
-                                          .related = a.start > b.start ? b : a});
-}
-
-static void check_id(attribute_scan *scan, const tw_attribute_record *attribute)
-{
-    tw_linter *linter = scan->linter;
-    tw_lint_id id = {
-        tw_lint_origin_of(linter, (tw_range){attribute->value_start, attribute->value_end}),
-        find_id_scope(scan, attribute)};
-    if (tw_is_empty(id.value) || tw_template_overlaps(&linter->outline, tw_span_of(id.value)))
+    tw_lint_check *check = scan->check;
+    tw_lint_id id = {tw_lint_origin_of(check, tw_range_of(attribute->value_span)),
+                     find_id_scope(scan, attribute)};
+    if (tw_is_empty(id.value) || tw_template_overlaps(&check->outline, tw_span_of(id.value)))
         return;
-    uint32_t hash = (uint32_t)tw_hash((uintptr_t)linter + id.scope, id_text(linter, id));
+    uint32_t hash = (uint32_t)tw_hash((uintptr_t)check + id.scope, id_text(check, id));
     uint32_t probes = 0;
-    for (uint32_t found; (found = tw_hash_index_next(&linter->id_index, hash, &probes));) {
-        tw_lint_id *first = &linter->ids.items[found - 1];
-        if (first->scope != id.scope || !tw_equal(id_text(linter, *first), id_text(linter, id)))
+    for (uint32_t found; (found = tw_hash_index_next(&scan->ids->index, hash, &probes));) {
+        tw_lint_id *first = &scan->ids->list.items[found - 1];
+        if (first->scope != id.scope || !tw_equal(id_text(check, *first), id_text(check, id)))
             continue;
-        /* One finding tells of all its uses. */
-        if (first->value.start == id.value.start || first->is_told)
+        /* One finding covers all uses of the id. */
+        if (first->value.start == id.value.start || first->is_reported)
             return;
-        if (tw_template_renders_both(&linter->outline, first->value.start, id.value.start) &&
+        if (tw_template_renders_both(&check->outline, first->value.start, id.value.start) &&
             find_condition(scan, attribute) <= first->value.start) {
-            first->is_told = true;
-            report_duplicate_id(linter, first->value, id.value);
+            first->is_reported = true;
+            /* An id from an earlier pass may be the later one in the source. */
+            bool in_order = first->value.start < id.value.start;
+            tw_lint_report_in_source(check, tw_finding_at(TW_RULE_DUPLICATE_ID, TW_USUAL_WORDS,
+                                                          in_order ? id.value : first->value,
+                                                          in_order ? first->value : id.value));
         } else {
             *first = id;
         }
         return;
     }
-    if (linter->outline.tags.count > 0)
-        id.is_told = tw_lint_id_in_loop(linter, id.value);
-    if (TW_LINT_PUSH(linter, &linter->ids, id))
-        tw_lint_allocated(linter, tw_hash_index_add(&linter->id_index, linter->allocator, hash,
-                                                    (uint32_t)linter->ids.count));
+    const tw_branch *branch =
+        &check->outline.branches.items[tw_lint_branch_at(check, id.value.start)];
+    if (branch->repeats) {
+        tw_template_tag loop = check->outline.tags.items[branch->first_tag];
+        id.is_reported = tw_lint_report_in_source(
+            check, tw_finding_at(TW_RULE_DUPLICATE_ID, TW_ID_IN_LOOP, id.value,
+                                 (tw_range){loop.start, loop.end}));
+    }
+    if (TW_LINT_PUSH(check, &scan->ids->list, id))
+        tw_lint_allocated(check, tw_hash_index_add(&scan->ids->index, check->allocator, hash,
+                                                   (uint32_t)scan->ids->list.count));
 }
 
-void tw_lint_attributes(tw_linter *linter)
+void tw_diagnose_attributes(tw_parse_notes *notes, tw_lint_ids *ids)
 {
-    const tw_document *document = linter->document;
-    attribute_scan scan = {linter, document};
-    linter->templates.count = 0;
-    const char *source = document->bases[0];
-    const tw_attribute_record *attributes = document->attributes.items;
-    size_t count = document->attributes.count;
-    uint32_t reached = 0;
+    const tw_document *document = notes->document;
+    attribute_scan scan = {notes->check, notes, document, ids};
+    const char *text = notes->check->text.data;
+    size_t count = tw_view_stored_attribute_count(document);
+    uint64_t reached = 0;
     for (size_t i = 0; i < count; i++) {
-        const tw_attribute_record *attribute = &attributes[i];
-        if (TW_LIKELY(!is_of_interest(source, attribute)) || attribute->name_start <= reached)
-            continue; /* the second is a copy, or spare room */
-        reached = attribute->name_start;
-        if (tw_equal(scanned_attribute_name(&scan, attribute), TW_LITERAL("id")))
-            check_id(&scan, attribute);
+        if (TW_LIKELY(!is_of_interest(text, tw_view_stored_attribute(document, i))))
+            continue;
+        tw_attribute attribute = tw_view_stored_attribute(document, i);
+        if (attribute.name_span.start <= reached) /* a copy, or an unused entry */
+            continue;
+        reached = attribute.name_span.start;
+        if (tw_equal(attribute.name, TW_LITERAL("id")))
+            check_id(&scan, &attribute);
         else
-            check_boolean(&scan, attribute);
-        if (TW_UNLIKELY(attribute->quote == TW_QUOTE_UNQUOTED) && i + 1 < count &&
-            attribute[1].quote == TW_QUOTE_NO_VALUE)
-            check_cut_value(&scan, attribute);
+            check_boolean(&scan, &attribute);
+        if (TW_UNLIKELY(attribute.quote == TW_QUOTE_UNQUOTED) && i + 1 < count &&
+            tw_view_stored_attribute(document, i + 1).quote == TW_QUOTE_NO_VALUE)
+            check_cut_value(&scan, &attribute,
+                            tw_range_of(tw_view_stored_attribute(document, i + 1).name_span));
     }
+    tw_release(notes->check->allocator, scan.templates.items);
 }

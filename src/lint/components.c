@@ -1,7 +1,7 @@
-/* Vue and Ember compile their templates, by rules that differ from a browser's: any element may
- * close itself, case matters, and a component may stand anywhere and hold anything. The last is
- * also true of `template`, so the view renames components to that. */
-#include "lint/view.h"
+/* Rendering the components of Vue and Ember as plain HTML. Their compilers differ from a browser:
+ * any element may close itself, case matters, and a component may stand anywhere and hold anything.
+ * The last is also true of `template`, so components are renamed to that. */
+#include "lint/rendering.h"
 #include "template/markup.h"
 
 enum { PAIRING_REACH = 16 };
@@ -119,40 +119,40 @@ static tw_status read_tags(component_scan *scan, tw_tokenizer *tokenizer)
 }
 
 /* Copies from `at` through the tag, and returns where to go on. */
-static size_t write_tag(tw_lint_view *view, const component_scan *scan, const written_tag *tag,
+static size_t write_tag(tw_rendering *out, const component_scan *scan, const written_tag *tag,
                         size_t at)
 {
     tw_string name = written_tag_name(scan, tag);
     if (tag->is_component) {
         size_t name_start = tag->name_end - name.len;
-        tw_view_copy(view, scan->text, at, name_start);
+        tw_rendering_copy(out, scan->text, at, name_start);
         name = tag->is_paired ? TW_LITERAL("template") : TW_LITERAL("component-");
-        tw_view_insert(view, name, name_start);
+        tw_rendering_insert(out, name, name_start);
         at = tag->is_paired ? tag->name_end : name_start;
     }
     if (tag->closes_itself && (tag->is_component || scan->language == TW_TEMPLATE_VUE)) {
-        tw_view_copy(view, scan->text, at, tag->end - strlen("/>"));
-        tw_view_insert(view, TW_LITERAL("></"), tag->end - 1);
-        tw_view_insert(view, name, tag->end - 1);
+        tw_rendering_copy(out, scan->text, at, tag->end - strlen("/>"));
+        tw_rendering_insert(out, TW_LITERAL("></"), tag->end - 1);
+        tw_rendering_insert(out, name, tag->end - 1);
         at = tag->end - 1;
     }
     if (tag->content_end) {
-        tw_view_copy(view, scan->text, at, tag->end);
+        tw_rendering_copy(out, scan->text, at, tag->end);
         at = tag->content_end;
     }
     return at;
 }
 
-void tw_view_components(tw_lint_view *view, tw_string text, tw_template_language language,
-                        tw_tokenizer *tokenizer)
+void tw_render_components(tw_rendering *out, tw_string text, tw_template_language language,
+                          tw_tokenizer *tokenizer)
 {
-    component_scan scan = {.text = text, .language = language, .allocator = view->text.allocator};
-    tw_view_clear(view);
-    view->text.status = read_tags(&scan, tokenizer);
+    component_scan scan = {.text = text, .language = language, .allocator = out->text.allocator};
+    tw_rendering_clear(out);
+    out->text.status = read_tags(&scan, tokenizer);
     size_t at = 0;
     for (size_t i = 0; i < scan.tags.count; i++)
-        at = write_tag(view, &scan, &scan.tags.items[i], at);
-    tw_view_copy(view, text, at, text.len);
+        at = write_tag(out, &scan, &scan.tags.items[i], at);
+    tw_rendering_copy(out, text, at, text.len);
     tw_release(scan.allocator, scan.tags.items);
     tw_release(scan.allocator, scan.open.items);
 }

@@ -1,7 +1,8 @@
-/* Which branches of a template are read in which pass. Each branch gets a run of its parent's. */
+/* Decides which branches of a template are rendered in which pass. Each branch gets a run of its
+ * parent's passes. A choice is a set of alternative branches, named by the first of them. */
 #include "base/hash.h"
 #include "base/hash_index.h"
-#include "lint/view.h"
+#include "lint/rendering.h"
 #include "template/markup.h"
 
 enum { LONGEST_CONDITION = 256 };
@@ -14,7 +15,7 @@ static bool may_render_nothing(const tw_branch *first)
     return first->kind == TW_BRANCH_CONDITION && first->next_alternative == 0;
 }
 
-/* The blank between a `switch` and its first `case` is no outcome. */
+/* The blank between a `switch` and its first `case` is not a branch. */
 static bool is_preamble(const tw_template *outline, const tw_branch *first)
 {
     const tw_template_tag *tag = &outline->tags.items[first->first_tag];
@@ -25,10 +26,10 @@ static bool is_preamble(const tw_template *outline, const tw_branch *first)
 }
 
 /* What a script holds is not checked, so a choice within one needs no passes of its own. */
-static void mark_choices_in_scripts(tw_template *outline, tw_string masked,
-                                    const tw_scanner *scanner)
+static void mark_choices_in_scripts(tw_branch_plan *plan, const tw_template *outline,
+                                    tw_string masked, const tw_scanner *scanner)
 {
-    tw_branch *branches = outline->branches.items;
+    const tw_branch *branches = outline->branches.items;
     size_t searched = 0;
     for (size_t i = 1; i < outline->branches.count; i++) {
         if (branches[i].choice != i)
@@ -38,48 +39,48 @@ static void mark_choices_in_scripts(tw_template *outline, tw_string masked,
             last = branches[last].next_alternative;
         size_t script_end = tw_leave_script(
             scanner, masked, outline->tags.items[branches[i].first_tag].start, &searched);
-        branches[i].is_in_script = branches[last].last_tag < outline->tags.count &&
-                                   outline->tags.items[branches[last].last_tag].end <= script_end;
+        plan[i].is_in_script = branches[last].last_tag < outline->tags.count &&
+                               outline->tags.items[branches[last].last_tag].end <= script_end;
     }
 }
 
-static void count_passes_needed(tw_template *outline)
+static void count_passes_needed(tw_branch_plan *plan, const tw_template *outline)
 {
-    tw_branch *branches = outline->branches.items;
+    const tw_branch *branches = outline->branches.items;
     size_t most = outline->text.len > LARGE_BYTES ? MOST_PASSES_IF_LARGE : MOST_PASSES;
     for (size_t i = outline->branches.count; i-- > 0;) {
-        tw_branch *branch = &branches[i];
-        branch->passes_needed = (uint32_t)tw_max(branch->passes_needed, 1);
-        if (branch->choice != i || tw_branch_stands_alone(branch) || branch->is_in_script)
+        const tw_branch *branch = &branches[i];
+        plan[i].passes_needed = (uint32_t)tw_max(plan[i].passes_needed, 1);
+        if (branch->choice != i || tw_branch_stands_alone(branch) || plan[i].is_in_script)
             continue;
         if (is_preamble(outline, branch))
-            branch->passes_needed = 0;
+            plan[i].passes_needed = 0;
         size_t total = may_render_nothing(branch);
         for (size_t k = i; k != 0; k = branches[k].next_alternative)
-            total += branches[k].passes_needed;
-        uint32_t *needed = &branches[branch->parent].passes_needed;
+            total += plan[k].passes_needed;
+        uint32_t *needed = &plan[branch->parent].passes_needed;
         *needed = (uint32_t)tw_max(*needed, tw_min(total, most));
     }
 }
 
-/* With too few passes, alternatives share them. */
-static void share_passes(tw_branch *branches, uint32_t choice)
+/* Divides the parent's passes among the alternatives. If there are too few, they share some. */
+static void share_passes(tw_branch_plan *plan, const tw_branch *branches, uint32_t choice)
 {
-    const tw_branch *parent = &branches[branches[choice].parent];
+    const tw_branch_plan *parent = &plan[branches[choice].parent];
     size_t available = parent->pass_count;
-    if (may_render_nothing(&branches[choice]) && available > branches[choice].passes_needed)
+    if (may_render_nothing(&branches[choice]) && available > plan[choice].passes_needed)
         available--;
     size_t alternatives = 0;
     size_t needed = 0;
     for (uint32_t i = choice; i != 0; i = branches[i].next_alternative) {
-        alternatives += branches[i].passes_needed > 0;
-        needed += branches[i].passes_needed;
+        alternatives += plan[i].passes_needed > 0;
+        needed += plan[i].passes_needed;
     }
     size_t spare = available > alternatives ? available - alternatives : 0;
     size_t surplus = available > needed ? available - needed : 0;
     size_t taken = 0;
     for (uint32_t i = choice; i != 0 && available > 0; i = branches[i].next_alternative) {
-        tw_branch *branch = &branches[i];
+        tw_branch_plan *branch = &plan[i];
         if (branch->passes_needed == 0)
             continue;
         size_t extra = tw_min(branch->passes_needed - 1 + surplus, spare);
@@ -91,7 +92,7 @@ static void share_passes(tw_branch *branches, uint32_t choice)
     }
 }
 
-/* ---- Choices between two outcomes ----
+/* ---- Two-way conditions ----
  *
  * The passes before `split` are those in which the condition holds. Choices that test the same
  * thing get the same split where they can. */
@@ -139,20 +140,22 @@ static bool has_condition(const tw_template *outline, uint32_t choice, const con
            tw_equal((tw_string){its.words, its.len}, (tw_string){wanted->words, wanted->len});
 }
 
-static uint32_t end_pass(const tw_branch *branch)
+static uint32_t end_pass(const tw_branch_plan *branch)
 {
     return branch->first_pass + branch->pass_count;
 }
 
 /* Returns false if that would leave a branch too few passes. */
-static bool split_at(tw_branch *branches, uint32_t choice, uint32_t split)
+static bool split_at(tw_branch_plan *plan, const tw_branch *branches, uint32_t choice,
+                     uint32_t split)
 {
-    tw_branch nothing = {0};
-    tw_branch *first = &branches[choice];
-    tw_branch *second = first->next_alternative ? &branches[first->next_alternative] : &nothing;
-    tw_branch *holds = first->is_negated ? second : first;
-    tw_branch *fails = first->is_negated ? first : second;
-    const tw_branch *parent = &branches[first->parent];
+    tw_branch_plan nothing = {0};
+    tw_branch_plan *first = &plan[choice];
+    tw_branch_plan *second =
+        branches[choice].next_alternative ? &plan[branches[choice].next_alternative] : &nothing;
+    tw_branch_plan *holds = first->is_negated ? second : first;
+    tw_branch_plan *fails = first->is_negated ? first : second;
+    const tw_branch_plan *parent = &plan[branches[choice].parent];
     split = (uint32_t)tw_max(parent->first_pass, tw_min(split, end_pass(parent)));
     if (split - parent->first_pass < holds->passes_needed ||
         end_pass(parent) - split < fails->passes_needed)
@@ -165,78 +168,82 @@ static bool split_at(tw_branch *branches, uint32_t choice, uint32_t split)
     return true;
 }
 
-static bool follow(tw_branch *branches, uint32_t choice, uint32_t leader)
+/* Gives a choice the split of an earlier one with the same condition, if it can. */
+static bool follow(tw_branch_plan *plan, const tw_branch *branches, uint32_t choice,
+                   uint32_t leader)
 {
-    const tw_branch *parent = &branches[branches[choice].parent];
-    const tw_branch *leaders_parent = &branches[branches[leader].parent];
+    const tw_branch_plan *parent = &plan[branches[choice].parent];
+    const tw_branch_plan *leaders_parent = &plan[branches[leader].parent];
     if (leaders_parent->part != parent->part || parent->first_pass < leaders_parent->first_pass ||
         end_pass(parent) > end_pass(leaders_parent) ||
-        !split_at(branches, choice, branches[leader].split))
+        !split_at(plan, branches, choice, plan[leader].split))
         return false;
-    branches[choice].leader = leader;
-    branches[choice].is_tied = branches[leader].is_tied = true;
+    plan[choice].leader = leader;
+    plan[choice].is_tied = plan[leader].is_tied = true;
     return true;
 }
 
-/* Spare passes go where a follower is likeliest to need them. */
-static bool lead(tw_branch *branches, uint32_t choice)
+/* Gives a choice a split of its own. Spare passes go where a follower most likely needs them. */
+static bool lead(tw_branch_plan *plan, const tw_branch *branches, uint32_t choice)
 {
-    const tw_branch *first = &branches[choice];
-    const tw_branch *parent = &branches[first->parent];
-    uint32_t others = first->next_alternative ? branches[first->next_alternative].passes_needed : 1;
+    const tw_branch_plan *first = &plan[choice];
+    const tw_branch_plan *parent = &plan[branches[choice].parent];
+    uint32_t second = branches[choice].next_alternative;
+    uint32_t others = second ? plan[second].passes_needed : 1;
     if (first->passes_needed + others > parent->pass_count)
         return false;
     uint32_t spare = parent->pass_count - first->passes_needed - others;
     uint32_t while_holding = first->is_negated ? others : first->passes_needed;
-    uint32_t share = !first->next_alternative && !first->is_negated ? spare : spare / 2;
-    return split_at(branches, choice, parent->first_pass + while_holding + share);
+    uint32_t share = !second && !first->is_negated ? spare : spare / 2;
+    return split_at(plan, branches, choice, parent->first_pass + while_holding + share);
 }
 
-static bool plan_choice(tw_template *outline, uint32_t choice, tw_hash_index *leaders)
+static bool plan_choice(tw_branch_plan *plan, const tw_template *outline, uint32_t choice,
+                        tw_hash_index *leaders)
 {
-    tw_branch *branches = outline->branches.items;
-    tw_branch *first = &branches[choice];
-    first->leader = choice;
+    const tw_branch *branches = outline->branches.items;
+    const tw_branch *first = &branches[choice];
+    plan[choice].leader = choice;
     condition tested;
-    if (first->kind != TW_BRANCH_CONDITION || first->passes_needed == 0 ||
+    if (first->kind != TW_BRANCH_CONDITION || plan[choice].passes_needed == 0 ||
         (first->next_alternative && branches[first->next_alternative].next_alternative) ||
         !read_condition(outline, choice, &tested)) {
-        share_passes(branches, choice);
+        share_passes(plan, branches, choice);
         return true;
     }
-    first->is_negated = tested.is_negated;
+    plan[choice].is_negated = tested.is_negated;
     uint32_t hash = (uint32_t)tw_hash((uintptr_t)branches, (tw_string){tested.words, tested.len});
     uint32_t probes = 0;
     uint32_t leader = tw_hash_index_next(leaders, hash, &probes);
-    if (leader && has_condition(outline, leader, &tested) && follow(branches, choice, leader))
+    if (leader && has_condition(outline, leader, &tested) && follow(plan, branches, choice, leader))
         return true;
-    if (!lead(branches, choice)) {
-        share_passes(branches, choice);
+    if (!lead(plan, branches, choice)) {
+        share_passes(plan, branches, choice);
         return true;
     }
     /* A leader stays one for as long as the branch around it goes on. */
     if (leader && branches[branches[leader].parent].last_tag > first->first_tag &&
-        branches[leader].part == first->part)
+        plan[leader].part == plan[choice].part)
         return true;
     if (leader)
         tw_hash_index_remove(leaders, hash, leader);
     return tw_hash_index_add(leaders, outline->allocator, hash, choice);
 }
 
-bool tw_plan_passes(tw_template *outline, tw_string masked, const tw_scanner *scanner)
+bool tw_plan_passes(tw_branch_plan *plan, const tw_template *outline, tw_string masked,
+                    const tw_scanner *scanner)
 {
-    mark_choices_in_scripts(outline, masked, scanner);
-    count_passes_needed(outline);
-    tw_branch *branches = outline->branches.items;
+    mark_choices_in_scripts(plan, outline, masked, scanner);
+    count_passes_needed(plan, outline);
     tw_hash_index leaders = {0};
     bool ok = true;
     for (uint32_t i = 0; ok && i < outline->branches.count; i++) {
-        tw_branch *branch = &branches[i];
-        branch->part = tw_branch_stands_alone(branch) ? i : branches[branch->parent].part;
+        const tw_branch *branch = &outline->branches.items[i];
+        plan[i].part = tw_branch_stands_alone(branch) ? i : plan[branch->parent].part;
         if (tw_branch_stands_alone(branch))
-            branch->pass_count = branch->passes_needed;
+            plan[i].pass_count = plan[i].passes_needed;
         else if (branch->choice == i)
-            ok = plan_choice(outline, i, &leaders);
+            ok = plan_choice(plan, outline, i, &leaders);
     }
     tw_release(outline->allocator, leaders.slots);
     return ok;

@@ -4,12 +4,18 @@
 
 #include "base/ascii.h"
 
+enum { GROUP_ALL, GROUP_STYLE };
+
+static const tw_lint_group rule_groups[TW_LINT_GROUP_COUNT] = {
+    [GROUP_ALL] = {"all", "Every rule."}, [GROUP_STYLE] = {"style", "The rules of style."}};
+
 typedef struct rule_entry {
     tw_severity severity;
     const char *summary;
     tw_words words;
     tw_string example;
     const char *code; /* NULL for a parse error, which has its name */
+    size_t group;     /* a rule in a group other than "all" is off by default */
 } rule_entry;
 
 #define ERROR TW_SEVERITY_ERROR
@@ -404,26 +410,26 @@ static const rule_entry rule_entries[TW_RULE_COUNT] = {
     [TW_RULE_UPPER_CASE_NAME] = {
         STYLE, "An HTML tag or attribute has capitals in its name.", {"'$s' is not in lower case",
         NULL, "reads it in lower case", "write it in lower case"}, EXAMPLE("<BR>"),
-        "upper-case-name"},
+        "upper-case-name", GROUP_STYLE},
     [TW_RULE_UNQUOTED_VALUE] = {
         STYLE, "An attribute's value has no quotes.", {"the value '$s' has no quotes", NULL,
         "ends the value at the first space or >", "put it in double quotes"},
-        EXAMPLE("<input type=text>"), "unquoted-value"},
+        EXAMPLE("<input type=text>"), "unquoted-value", GROUP_STYLE},
     [TW_RULE_OMITTED_END_TAG] = {
         STYLE, "An optional end tag is left out.", {"$t has no end tag", "it ends at this $T",
         "ends the element where the standard says", "add the end tag"},
-        EXAMPLE("<ul><li>Rain</ul>"), "omitted-end-tag"},
+        EXAMPLE("<ul><li>Rain</ul>"), "omitted-end-tag", GROUP_STYLE},
     [TW_RULE_DOUBLE_HYPHEN_IN_COMMENT] = {
         STYLE, "A comment holds --.", {"'--' inside a comment", NULL,
         "accepts it, though XML tools do not", "use one hyphen, or a dash"},
-        EXAMPLE("<!-- wet -- cold -->"), "double-hyphen-in-comment"},
+        EXAMPLE("<!-- wet -- cold -->"), "double-hyphen-in-comment", GROUP_STYLE},
     [TW_RULE_SHIPPED_COMMENT] = {
         STYLE,
         "An HTML comment reaches readers. Those that start with [if, <![endif or ! are let be.",
         {"this comment is sent to every reader", NULL,
         "hides it, but anyone can read it in the source",
         "delete it, or make it a comment of the template language"},
-        EXAMPLE("<!-- ask about the gauge -->"), "shipped-comment"},
+        EXAMPLE("<!-- ask about the gauge -->"), "shipped-comment", GROUP_STYLE},
 };
 
 /* NULL leaves the rule's own words. */
@@ -533,20 +539,32 @@ bool tw_lint_rule_from_code(tw_string code, tw_lint_rule *rule)
     return false;
 }
 
-bool tw_lint_set_rules(bool rules_on[TW_RULE_COUNT], tw_string name, bool value)
+tw_lint_group tw_lint_group_describe(size_t index)
+{
+    return rule_groups[index];
+}
+
+bool tw_lint_set_rules(bool *rules_on, tw_string name, bool value)
 {
     tw_lint_rule rule;
     if (tw_lint_rule_from_code(name, &rule)) {
         rules_on[rule] = value;
         return true;
     }
-    bool is_all = tw_equal_ignoring_case(name, TW_LITERAL("all"));
-    if (!is_all && !tw_equal_ignoring_case(name, TW_LITERAL("style")))
-        return false;
+    size_t group = 0;
+    while (group < TW_LINT_GROUP_COUNT &&
+           !tw_equal_ignoring_case(name, tw_string_of(rule_groups[group].name)))
+        group++;
     for (rule = 0; rule < TW_RULE_COUNT; rule++)
-        if (is_all || rule_entries[rule].severity == STYLE)
+        if (group == GROUP_ALL || group == rule_entries[rule].group)
             rules_on[rule] = value;
-    return true;
+    return group < TW_LINT_GROUP_COUNT;
+}
+
+void tw_enable_default_rules(bool *rules_on)
+{
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+        rules_on[rule] |= rule_entries[rule].group == GROUP_ALL;
 }
 
 tw_words tw_words_for(tw_lint_rule rule, tw_variant variant)

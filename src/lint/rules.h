@@ -9,7 +9,20 @@
 #ifndef TW_LINT_RULES_H
 #define TW_LINT_RULES_H
 
+#include "base/compiler.h"
 #include "tagwise/lint.h"
+
+/* Stands for no rule in a record. No rule will ever have this number. */
+enum { TW_NO_RULE = TW_RULE_CAPACITY };
+
+/* How a comment that silences findings begins. */
+#define TW_DIRECTIVE_PREFIX "tagwise-"
+
+TW_INLINE bool tw_is_outside_cell(tw_lint_rule rule)
+{
+    return rule == TW_ERR_TEXT_IN_TABLE || rule == TW_ERR_TAG_IN_TABLE ||
+           rule == TW_ERR_FORM_IN_TABLE || rule == TW_ERR_HIDDEN_INPUT_IN_TABLE;
+}
 
 /* Narrower words for a finding whose cause is known. */
 typedef enum tw_variant {
@@ -46,6 +59,9 @@ typedef struct tw_words {
     const char *effect;
     const char *fix;
 } tw_words;
+
+/* Sets the entries of the rules that are on by default, and leaves the others. */
+void tw_enable_default_rules(bool *rules_on);
 
 tw_words tw_words_for(tw_lint_rule rule, tw_variant variant);
 

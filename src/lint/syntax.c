@@ -1,7 +1,7 @@
-/* From the tokenizer's errors to findings. One slip in a tag can raise dozens of errors, so only
- * the first is told, with its likely cause. */
+/* Turns the tokenizer's errors into findings. One typo in a tag can raise dozens of errors, so only
+ * the first is reported, with its likely cause. */
 #include "base/utf8.h"
-#include "lint/linter.h"
+#include "lint/diagnose.h"
 
 enum { URL_REACH = 512, ATTRIBUTE_REACH = 2048 };
 
@@ -50,17 +50,17 @@ static bool is_url_parameter(tw_string text, tw_range reference)
     return false;
 }
 
-static bool describe_reference(const tw_linter *linter, tw_lint_record *record, bool in_text)
+static bool describe_reference(const tw_lint_check *check, tw_lint_record *record, bool in_text)
 {
-    tw_string text = linter->pass.text;
+    tw_string text = check->text;
     record->span.start = record->offset - 1;
     while (record->span.start > 0 && text.data[record->span.start] != '&')
         record->span.start--;
     record->span.end = record->offset + (record->rule == TW_ERR_UNKNOWN_NAMED_CHARACTER_REFERENCE);
-    if (tw_lint_is_printed(linter, (tw_range){record->span.start, record->offset + 1}))
+    if (tw_lint_is_printed(check, (tw_range){record->span.start, record->offset + 1}))
         return false;
     if (record->rule == TW_ERR_MISSING_SEMICOLON_AFTER_CHARACTER_REFERENCE && in_text &&
-        linter->options.enabled[TW_RULE_REFERENCE_IN_URL] && is_url_parameter(text, record->span)) {
+        check->options.enabled[TW_RULE_REFERENCE_IN_URL] && is_url_parameter(text, record->span)) {
         record->rule = TW_RULE_REFERENCE_IN_URL;
         record->offset = record->span.start;
     }
@@ -85,22 +85,22 @@ static tw_range find_first_attribute(tw_string text, uint32_t tag_start, tw_rang
                  tw_equal_ignoring_case(tw_between(text, at, end), wanted))
             return (tw_range){at, end};
     }
-    return (tw_range){0, 0};
+    return TW_NO_RANGE;
 }
 
-static bool describe_duplicate(const tw_linter *linter, tw_lint_record *record, tw_range tag)
+static bool describe_duplicate(const tw_lint_check *check, tw_lint_record *record, tw_range tag)
 {
-    tw_string text = linter->pass.text;
+    tw_string text = check->text;
     record->span = (tw_range){record->offset - 1, record->offset};
     while (!ends_attribute_name(tw_byte_at(text, record->span.start - 1)))
         record->span.start--;
     record->related = find_first_attribute(text, tag.start, record->span);
-    if (tw_lint_is_printed(linter, record->span) || tw_lint_is_printed(linter, record->related))
+    if (tw_lint_is_printed(check, record->span) || tw_lint_is_printed(check, record->related))
         return false;
     /* Two conditions may never hold together. */
     return tw_is_empty(record->related) ||
-           tw_template_renders_both(&linter->outline, tw_lint_origin(linter, record->span.start),
-                                    tw_lint_origin(linter, record->related.start));
+           tw_template_renders_both(&check->outline, tw_lint_origin(check, record->span.start),
+                                    tw_lint_origin(check, record->related.start));
 }
 
 /* The last `quote`, or quote of either kind if that is 0, in the range. Its start if none. */
@@ -149,9 +149,9 @@ static bool starts_attribute(tw_string tag, size_t at)
 }
 
 /* An error in the shape of a tag. */
-static void describe_fault_in_tag(tw_linter *linter, tw_lint_record *record, tw_markup *tag)
+static void describe_error_in_tag(tw_lint_check *check, tw_lint_record *record, tw_markup *tag)
 {
-    tw_string text = linter->pass.text;
+    tw_string text = check->text;
     char c = tw_byte_at(text, record->offset);
     uint32_t runaway = find_runaway_quote(text, tag->span, record->offset);
     if (runaway) {
@@ -182,10 +182,8 @@ static void describe_fault_in_tag(tw_linter *linter, tw_lint_record *record, tw_
 /* ---- The end of the input ---- */
 
 /* The tag or processing instruction that was cut off gives no token. */
-static tw_markup find_cut_markup(const tw_linter *linter, tw_lint_rule rule)
+static tw_markup find_cut_markup(tw_string text, size_t at, tw_lint_rule rule)
 {
-    tw_string text = linter->pass.text;
-    size_t at = linter->pass.cut_from;
     bool is_tag = rule == TW_ERR_EOF_IN_TAG;
     while ((at = tw_find_text(text, at, is_tag ? "<" : "<?")) < text.len && is_tag &&
            tw_written_name(text, at).len == 0)
@@ -193,9 +191,9 @@ static tw_markup find_cut_markup(const tw_linter *linter, tw_lint_rule rule)
     return (tw_markup){{(uint32_t)at, (uint32_t)text.len}, TW_TOKEN_START_TAG};
 }
 
-static void describe_cut_tag(const tw_linter *linter, tw_lint_record *record, tw_range tag)
+static void describe_cut_tag(const tw_lint_check *check, tw_lint_record *record, tw_range tag)
 {
-    tw_string text = linter->pass.text;
+    tw_string text = check->text;
     uint32_t quote = find_last_quote(text, tag, '"');
     record->related = tw_head_of_tag(text, tag.start);
     if (quote > tag.start && text.data[quote - 1] == '=') {
@@ -206,7 +204,7 @@ static void describe_cut_tag(const tw_linter *linter, tw_lint_record *record, tw
 
 /* ---- Each error ---- */
 
-static bool describe_in_comment(tw_linter *linter, tw_lint_record *record, tw_markup *comment)
+static bool describe_in_comment(tw_lint_check *check, tw_lint_record *record, tw_markup *comment)
 {
     tw_range opener = {comment->span.start, comment->span.start + (uint32_t)strlen("<!--")};
     switch (record->rule) {
@@ -224,31 +222,31 @@ static bool describe_in_comment(tw_linter *linter, tw_lint_record *record, tw_ma
         record->span = comment->span;
         if (record->rule == TW_ERR_INVALID_FIRST_CHARACTER_OF_TAG_NAME)
             record->variant = TW_BAD_END_TAG_NAME;
-        else if (tw_stands_at(linter->pass.text, opener.start, "<![if"))
+        else if (tw_stands_at(check->text, opener.start, "<![if"))
             record->variant = TW_CONDITIONAL_COMMENT;
         if (record->rule != TW_ERR_ABRUPT_CLOSING_OF_EMPTY_COMMENT)
             note_damage(comment);
-        return !tw_stands_at(linter->pass.text, opener.start, "<![endif");
+        return !tw_stands_at(check->text, opener.start, "<![endif");
     }
     return true;
 }
 
-/* Returns whether the error is worth telling. `around` is NULL in text. */
-static bool describe(tw_linter *linter, tw_lint_record *record, tw_markup *around)
+/* Returns whether the error should be reported. `around` is NULL in text. */
+static bool describe(tw_lint_check *check, tw_lint_record *record, tw_markup *around)
 {
     tw_lint_rule rule = record->rule;
     if (rule == TW_ERR_CONTROL_CHARACTER_IN_INPUT_STREAM ||
         rule == TW_ERR_NONCHARACTER_IN_INPUT_STREAM || rule == TW_ERR_UNEXPECTED_NULL_CHARACTER)
         return true;
     if (is_reference_error(rule))
-        return describe_reference(linter, record, !around);
+        return describe_reference(check, record, !around);
     if (!around) {
         if (rule == TW_ERR_INVALID_FIRST_CHARACTER_OF_TAG_NAME)
             record->span = (tw_range){record->offset - 1, record->offset};
         else if (rule == TW_ERR_MISSING_END_TAG_NAME)
             record->span.start -= (uint32_t)strlen("</");
         else if (rule == TW_ERR_EOF_BEFORE_TAG_NAME)
-            record->span.start -= linter->pass.text.data[record->offset - 1] == '/' ? 2 : 1;
+            record->span.start -= check->text.data[record->offset - 1] == '/' ? 2 : 1;
         return true;
     }
     if (rule == TW_ERR_EOF_IN_COMMENT || rule == TW_ERR_EOF_IN_PROCESSING_INSTRUCTION) {
@@ -258,17 +256,17 @@ static bool describe(tw_linter *linter, tw_lint_record *record, tw_markup *aroun
     if (around->explained)
         return false;
     if (around->type == TW_TOKEN_COMMENT)
-        return describe_in_comment(linter, record, around);
+        return describe_in_comment(check, record, around);
     if (around->type == TW_TOKEN_DOCTYPE) {
         note_damage(around);
-        return !tw_lint_is_printed(linter, around->span);
+        return !tw_lint_is_printed(check, around->span);
     }
     if (rule == TW_ERR_DUPLICATE_ATTRIBUTE)
-        return describe_duplicate(linter, record, around->span);
+        return describe_duplicate(check, record, around->span);
     if (rule == TW_ERR_EOF_IN_TAG)
-        describe_cut_tag(linter, record, around->span);
+        describe_cut_tag(check, record, around->span);
     else
-        describe_fault_in_tag(linter, record, around);
+        describe_error_in_tag(check, record, around);
     return true;
 }
 
@@ -290,60 +288,53 @@ static bool continues(const tw_lint_record *previous, const tw_lint_record *reco
 
 static tw_range last_start_tag(const tw_document *document)
 {
-    tw_node node = (tw_node)document->nodes.count - 1;
-    while (node > 0 && !(tw_record(document, node)->flags & TW_START_TAG_WRITTEN))
+    tw_node node = (tw_node)tw_view_node_count(document) - 1;
+    while (node > 0 && !tw_has_origin(document, node, TW_START_TAG_WRITTEN))
         node--;
-    return tw_start_tag_of(tw_record(document, node));
+    return tw_start_tag_of(document, node);
 }
 
-static void report_errors(tw_linter *linter)
+void tw_diagnose_syntax(tw_parse_notes *notes)
 {
-    const tw_lint_error *errors = linter->errors.items;
-    tw_string text = linter->pass.text;
-    tw_lint_rule last_rule = errors[linter->errors.count - 1].code;
-    linter->pass.runs_to_end = is_end_of_input_error(last_rule);
+    if (notes->errors.count == 0)
+        return;
+    tw_lint_check *check = notes->check;
+    const tw_lint_error *errors = notes->errors.items;
+    tw_string text = check->text;
+    tw_lint_rule last_rule = errors[notes->errors.count - 1].code;
+    notes->page.runs_to_end = is_end_of_input_error(last_rule);
     tw_markup cut = {{UINT32_MAX}};
     if (last_rule == TW_ERR_EOF_IN_TAG || last_rule == TW_ERR_EOF_IN_PROCESSING_INSTRUCTION)
-        cut = find_cut_markup(linter, last_rule);
+        cut = find_cut_markup(text, notes->page.cut_from, last_rule);
 
-    tw_markup *markup = linter->markup.items;
+    tw_markup *markup = notes->markup.items;
     size_t next = 0;
-    tw_lint_record previous = {.rule = TW_RULE_COUNT};
-    for (size_t i = 0; i < linter->errors.count; i++) {
+    tw_lint_record previous = {.rule = TW_NO_RULE};
+    for (size_t i = 0; i < notes->errors.count; i++) {
         uint32_t offset = errors[i].offset;
         tw_lint_record record = {
             .rule = errors[i].code, .offset = offset, .span = character_at(text, offset)};
         /* A comment or doctype that is cut off holds the end of the input. */
-        while (next < linter->markup.count && markup[next].span.end <= offset &&
+        while (next < notes->markup.count && markup[next].span.end <= offset &&
                !(markup[next].span.end == text.len && markup[next].type >= TW_TOKEN_COMMENT))
             next++;
         tw_markup *around = offset > cut.span.start ? &cut : NULL;
-        if (next < linter->markup.count && markup[next].span.start <= offset &&
+        if (next < notes->markup.count && markup[next].span.start <= offset &&
             markup[next].type != TW_TOKEN_CHARACTER)
             around = &markup[next];
         if (record.rule == TW_ERR_EOF_IN_SCRIPT_HTML_COMMENT_LIKE_TEXT)
-            record.related = last_start_tag(linter->document);
-        if (describe(linter, &record, around) && !continues(&previous, &record))
-            tw_lint_report(linter, record);
+            record.related = last_start_tag(notes->document);
+        if (describe(check, &record, around) && !continues(&previous, &record))
+            tw_lint_report(check, record);
         previous = record;
     }
 }
 
-void tw_lint_syntax(tw_linter *linter)
-{
-    if (linter->errors.count > 0)
-        report_errors(linter);
-    linter->damage.count = 0;
-    for (size_t i = 0; i < linter->markup.count; i++)
-        if (linter->markup.items[i].damaged)
-            TW_LINT_PUSH(linter, &linter->damage, linter->markup.items[i].span);
-}
-
 /* The tokenizer never sees a surrogate, since UTF-8 has none: it reads the bytes as ill-formed. */
-void tw_lint_surrogates(tw_linter *linter)
+void tw_diagnose_surrogates(tw_lint_check *check)
 {
     enum { SURROGATE_BYTES = 3 };
-    tw_string text = linter->source;
+    tw_string text = check->source;
     for (size_t at = 0; (at = tw_find_text(text, at, "\xED")) < text.len; at++) {
         tw_range run = {(uint32_t)at, (uint32_t)at};
         while (tw_byte_at(text, run.end) == '\xED' &&
@@ -352,9 +343,8 @@ void tw_lint_surrogates(tw_linter *linter)
             run.end += SURROGATE_BYTES;
         if (tw_is_empty(run))
             continue;
-        tw_lint_keep(linter, (tw_lint_record){.rule = TW_ERR_SURROGATE_IN_INPUT_STREAM,
-                                              .offset = run.start,
-                                              .span = run});
+        tw_lint_report_in_source(check, tw_finding_at(TW_ERR_SURROGATE_IN_INPUT_STREAM,
+                                                      TW_USUAL_WORDS, run, TW_NO_RANGE));
         at = run.end - 1;
     }
 }

@@ -46,16 +46,6 @@ typedef struct tw_branch {
     bool repeats;              /* it is the body of a loop */
     bool jumps;                /* it ends in `return` or the like */
     bool is_implied;           /* it is what follows one that jumps, and ends with its parent */
-
-    /* Set by passes.c. */
-    uint32_t part; /* the nearest branch, itself included, that stands alone */
-    uint32_t passes_needed, first_pass, pass_count;
-    /* The same, in the first branch of a choice. */
-    uint32_t leader; /* itself, or an earlier choice that tests the same thing */
-    uint32_t split;
-    bool is_negated;
-    bool is_in_script;
-    bool is_tied; /* it has a leader or a follower */
 } tw_branch;
 
 /* Start from {.allocator = ...}. It can be used again for another text. */

@@ -27,6 +27,35 @@ TW_INLINE const tw_allocator *tw_view_allocator(const tw_document *document)
     return document->allocator;
 }
 
+/* Every name id is below this. Those from TW_TAG_COUNT on are of names with no tag number. */
+TW_INLINE size_t tw_view_name_id_count(const tw_document *document)
+{
+    return TW_TAG_COUNT + document->names.count;
+}
+
+/* The lower-case name of an id from TW_TAG_COUNT on. */
+TW_INLINE tw_string tw_view_name_of_id(const tw_document *document, uint32_t id)
+{
+    return tw_slice_string(document, document->names.items[id - TW_TAG_COUNT].text);
+}
+
+/* The attributes of all elements form one list, which is quicker to scan than the tree. After a
+ * parse it is in source order, except for copies and unused entries. */
+TW_INLINE size_t tw_view_stored_attribute_count(const tw_document *document)
+{
+    return document->attributes.count;
+}
+
+TW_INLINE tw_attribute tw_view_stored_attribute(const tw_document *document, size_t index)
+{
+    const tw_attribute_record *attribute = &document->attributes.items[index];
+    return (tw_attribute){.name = tw_slice_string(document, attribute->name),
+                          .value = tw_slice_string(document, attribute->value),
+                          .name_span = {attribute->name_start, attribute->name_end},
+                          .value_span = {attribute->value_start, attribute->value_end},
+                          .quote = attribute->quote};
+}
+
 /* ---- Relatives ---- */
 
 TW_INLINE tw_node tw_view_parent(const tw_document *document, tw_node node)

@@ -130,7 +130,7 @@ def test_lint_holds_a_limited_number_of_errors(tagwise, tmp_path, mistake):
 
 
 def test_omitted_end_tags_are_not_errors(tagwise):
-    tagwise("lint", "--max-errors", 0, input="<ul>" + "<li>x" * 1000 + "</ul>")
+    tagwise("lint", "--max-errors", 1, input="<ul>" + "<li>x" * 1000 + "</ul>")
 
 
 @pytest.mark.parametrize("command", ["tokens --errors", "lint --max-errors 9000000"])

@@ -1,11 +1,9 @@
-/* Comments that silence findings, in HTML or in the template's language:
+/* Directives are comments that silence findings, in HTML or in the template's language:
  *
  *     <!-- tagwise-disable-next-line duplicate-id, stray-end-tag -- and a reason -->
  *
  * With no codes they apply to every rule. */
-#include "lint/linter.h"
-
-#define PREFIX "tagwise-"
+#include "lint/filter.h"
 
 enum { COMMENT_REACH = 1024, TAG_REACH = 8192 };
 
@@ -18,9 +16,8 @@ typedef enum directive_kind {
     MISSPELT
 } directive_kind;
 
-static const char *const directive_names[MISSPELT] = {PREFIX "disable-next-line",
-                                                      PREFIX "disable-line", PREFIX "disable-file",
-                                                      PREFIX "disable", PREFIX "enable"};
+static const char *const directive_names[MISSPELT] = {"disable-next-line", "disable-line",
+                                                      "disable-file", "disable", "enable"};
 
 typedef struct directive {
     directive_kind kind;
@@ -48,76 +45,73 @@ static tw_string next_code(tw_string text, size_t *at)
 }
 
 /* What ends the comment whose text begins at `at`; NULL if none begins there. */
-static const char *find_comment_closer(const tw_linter *linter, size_t at)
+static const char *find_comment_closer(const tw_lint_check *check, size_t at)
 {
     static const struct {
         const char *opener, *closer;
     } forms[] = {{"<!--", "-->"}, {"{#", "#}"},           {"{#-", "#}"}, {"{{!", "}}"},
                  {"{{!--", "}}"}, {"<%#", "%>"},          {"/*", "*/"},  {"//", ""},
                  {"#", ""},       {"{% comment %}", "%}"}};
-    tw_string text = linter->source;
+    tw_string text = check->source;
     while (tw_is_space(tw_byte_at(text, at - 1)))
         at--;
     /* All but the first are comments only within a template's tag. */
-    bool in_tag = tw_template_overlaps(&linter->outline, (tw_span){at, at + 1});
+    bool in_tag = tw_template_overlaps(&check->outline, (tw_span){at, at + 1});
     for (size_t i = 0; i < (in_tag ? TW_COUNT_OF(forms) : 1); i++)
         if (tw_stands_at(text, at - strlen(forms[i].opener), forms[i].opener))
             return forms[i].closer;
     return NULL;
 }
 
-bool tw_is_directive(tw_string text, size_t at)
+static directive next_directive(const tw_lint_check *check, size_t at)
 {
-    return tw_stands_at(text, tw_skip_spaces(text, at), PREFIX);
-}
-
-static directive next_directive(const tw_linter *linter, size_t at)
-{
-    tw_string text = linter->source;
+    tw_string text = check->source;
     /* The rarest pair of letters in the prefix. */
     for (; at < text.len; at++) {
-        at += linter->scanner->find_pair(text.data + at, text.len - at, 'g', 'w', 'w');
+        at += check->scanner->find_pair(text.data + at, text.len - at, 'g', 'w', 'w');
         size_t start = at - strlen("ta");
-        const char *closer =
-            tw_stands_at(text, start, PREFIX) ? find_comment_closer(linter, start) : NULL;
+        const char *closer = tw_stands_at(text, start, TW_DIRECTIVE_PREFIX)
+                                 ? find_comment_closer(check, start)
+                                 : NULL;
         if (!closer)
             continue;
-        tw_string name = code_at(text, start);
+        size_t name_start = start + strlen(TW_DIRECTIVE_PREFIX);
+        tw_string name = code_at(text, name_start);
         directive_kind kind = 0;
         while (kind < MISSPELT && !tw_string_is(name, directive_names[kind]))
             kind++;
-        if (tw_is_listed(tw_word_at(name, strlen(PREFIX)), "disable enable ignore"))
-            return (directive){kind, start, start + name.len, closer};
+        if (tw_is_listed(tw_word_at(name, 0), "disable enable ignore"))
+            return (directive){kind, start, name_start + name.len, closer};
     }
     return (directive){.start = text.len};
 }
 
-static void report_unknown(tw_linter *linter, tw_variant variant, size_t start, size_t end)
+static void report_unknown(tw_lint_check *check, tw_variant variant, size_t start, size_t end)
 {
-    tw_lint_keep(linter, (tw_lint_record){.rule = TW_RULE_UNKNOWN_RULE,
-                                          .variant = (uint8_t)variant,
-                                          .offset = (uint32_t)start,
-                                          .span = {(uint32_t)start, (uint32_t)end}});
+    tw_lint_report_in_source(check, tw_finding_at(TW_RULE_UNKNOWN_RULE, variant,
+                                                  tw_range_of((tw_span){start, end}), TW_NO_RANGE));
 }
 
-void tw_lint_check_directives(tw_linter *linter)
+bool tw_check_directives(tw_lint_check *check)
 {
-    tw_string text = linter->source;
+    bool has_any = false;
+    tw_string text = check->source;
     bool named[TW_RULE_COUNT];
-    for (directive each = next_directive(linter, 0); each.start < text.len;
-         each = next_directive(linter, each.codes)) {
-        linter->has_directives = true;
+    for (directive each = next_directive(check, 0); each.start < text.len;
+         each = next_directive(check, each.codes)) {
+        has_any = true;
         if (each.kind == MISSPELT) {
-            report_unknown(linter, TW_UNKNOWN_DIRECTIVE, each.start, each.codes);
+            report_unknown(check, TW_UNKNOWN_DIRECTIVE, each.start, each.codes);
             continue;
         }
         for (tw_string code; (code = next_code(text, &each.codes)).len > 0;)
             if (!tw_lint_set_rules(named, code, true))
-                report_unknown(linter, TW_USUAL_WORDS, each.codes - code.len, each.codes);
+                report_unknown(check, TW_USUAL_WORDS, each.codes - code.len, each.codes);
     }
+    return has_any;
 }
 
-/* ---- What a comment about a line covers ---- */
+/* ---- The text that a line directive covers ---- */
 
 static size_t end_of_line(tw_string text, size_t at)
 {
@@ -127,9 +121,9 @@ static size_t end_of_line(tw_string text, size_t at)
 }
 
 /* No comment can stand inside a tag, so a line takes in the rest of a tag that begins on it. */
-static size_t end_with_last_tag(const tw_linter *linter, size_t at, size_t line_end)
+static size_t end_with_last_tag(const tw_lint_check *check, size_t at, size_t line_end)
 {
-    tw_string text = tw_lint_masked_source(linter);
+    tw_string text = tw_lint_masked_source(check);
     text.len = tw_min(text.len, line_end + TAG_REACH);
     bool in_tag = false;
     for (char quote = '\0', last = '\0'; at < text.len && (at < line_end || in_tag); at++) {
@@ -137,7 +131,7 @@ static size_t end_with_last_tag(const tw_linter *linter, size_t at, size_t line_
         if (quote)
             quote = c == quote ? '\0' : quote;
         else if (!in_tag)
-            in_tag = c == '<' && tw_is_alpha(tw_byte_at(linter->source, at + 1));
+            in_tag = c == '<' && tw_is_alpha(tw_byte_at(check->source, at + 1));
         else if (tw_is_quote(c) && last == '=')
             quote = c;
         else
@@ -147,7 +141,7 @@ static size_t end_with_last_tag(const tw_linter *linter, size_t at, size_t line_
     return at;
 }
 
-/* Goes through the comments of some kinds, each of which holds from `from`. */
+/* Iterates over the directives of some kinds. The next one takes effect at `from`. */
 typedef struct directive_cursor {
     directive_kind first_kind, last_kind;
     directive next;
@@ -155,9 +149,9 @@ typedef struct directive_cursor {
     size_t own_line_end; /* other comments before this cover the same */
 } directive_cursor;
 
-static void find_covered_line(const tw_linter *linter, directive_cursor *at)
+static void find_covered_line(const tw_lint_check *check, directive_cursor *at)
 {
-    tw_string text = linter->source;
+    tw_string text = check->source;
     size_t place = at->next.start;
     if (at->next.kind == DISABLE_NEXT_LINE && *at->next.closer) {
         tw_string near = tw_between(text, 0, tw_min(text.len, place + COMMENT_REACH));
@@ -175,24 +169,24 @@ static void find_covered_line(const tw_linter *linter, directive_cursor *at)
     at->from = place;
     /* A finding may stand at the line's break, or at the end of the text. */
     size_t line_end = end_of_line(text, place);
-    at->until = tw_max(line_end + 1, end_with_last_tag(linter, place, line_end));
+    at->until = tw_max(line_end + 1, end_with_last_tag(check, place, line_end));
 }
 
-static void advance(const tw_linter *linter, directive_cursor *at)
+static void advance(const tw_lint_check *check, directive_cursor *at)
 {
     do
-        at->next = next_directive(linter, at->next.codes);
-    while (at->next.start < linter->source.len &&
+        at->next = next_directive(check, at->next.codes);
+    while (at->next.start < check->source.len &&
            (at->next.kind < at->first_kind || at->next.kind > at->last_kind));
-    if (at->next.start == linter->source.len)
+    if (at->next.start == check->source.len)
         at->from = SIZE_MAX;
     else if (at->next.kind <= DISABLE_LINE)
-        find_covered_line(linter, at);
+        find_covered_line(check, at);
     else
         at->from = at->next.kind == DISABLE_FILE ? 0 : at->next.start;
 }
 
-/* ---- Obeying ---- */
+/* ---- Applying directives ---- */
 
 typedef struct silence {
     bool in_file[TW_RULE_COUNT];
@@ -200,7 +194,7 @@ typedef struct silence {
     size_t until[TW_RULE_COUNT];
 } silence;
 
-static void obey(tw_string text, const directive_cursor *comment, silence *silenced)
+static void apply_directive(tw_string text, const directive_cursor *comment, silence *silenced)
 {
     bool named[TW_RULE_COUNT];
     size_t at = comment->next.codes;
@@ -221,23 +215,21 @@ static void obey(tw_string text, const directive_cursor *comment, silence *silen
     }
 }
 
-void tw_lint_obey_directives(tw_linter *linter)
+void tw_filter_by_directives(tw_lint_check *check)
 {
-    if (!linter->has_directives)
-        return;
     silence silenced = {0};
-    /* Within each of these, comments take hold in the order in which they stand. */
+    /* Within each of these, directives take effect in source order. */
     directive_cursor cursors[] = {{DISABLE_NEXT_LINE, DISABLE_NEXT_LINE},
                                   {DISABLE_LINE, DISABLE_LINE},
                                   {DISABLE_FILE, DISABLE_FILE},
                                   {DISABLE, ENABLE}};
     for (size_t k = 0; k < TW_COUNT_OF(cursors); k++)
-        advance(linter, &cursors[k]);
-    for (size_t i = 0; i < linter->records.count; i++) {
-        tw_lint_record *record = &linter->records.items[i];
+        advance(check, &cursors[k]);
+    for (size_t i = 0; i < check->records.count; i++) {
+        tw_lint_record *record = &check->records.items[i];
         for (size_t k = 0; k < TW_COUNT_OF(cursors); k++)
-            for (; cursors[k].from <= record->offset; advance(linter, &cursors[k]))
-                obey(linter->source, &cursors[k], &silenced);
+            for (; cursors[k].from <= record->offset; advance(check, &cursors[k]))
+                apply_directive(check->source, &cursors[k], &silenced);
         record->dropped |= silenced.in_file[record->rule] || silenced.from_here[record->rule] ||
                            record->offset < silenced.until[record->rule];
     }
