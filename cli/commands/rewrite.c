@@ -2,7 +2,6 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "parse.h"
-#include "rewrite/advice.h"
 #include "rewrite/edits.h"
 #include "rewrite/preview.h"
 #include "rewrite/target.h"
@@ -41,6 +40,8 @@ static const cli_option options[] = {
 /* Even with --stream, a plain file up to this size is read whole, to tell if it is a template. */
 enum { SMALL_FILE_BYTES = 1 << 20 };
 
+#define NO_TEMPLATE_OPTION "--template none"
+
 typedef struct settings {
     rewrite_rules rules;
     bool in_place;
@@ -51,7 +52,7 @@ typedef struct settings {
     atomic_size_t changed_files;
 } settings;
 
-/* A thread's own. */
+/* Each thread has its own. */
 typedef struct tools {
     tw_rewriter *rewriter;
     tw_patcher *patcher;
@@ -59,7 +60,6 @@ typedef struct tools {
     tw_string whole_text; /* `data` is NULL if the input is read in chunks */
     tw_position previewed;
     bool has_changes;
-    bool is_guessed; /* to be a template, from its delimiters */
 } tools;
 
 static void free_tools(void *state)
@@ -70,7 +70,7 @@ static void free_tools(void *state)
     rewrite_target_free(&t->target);
 }
 
-static bool prepare_tools(cli_job *job)
+static bool prepare_tools(cli_job *job, tw_page_kind kind)
 {
     const settings *s = job->context;
     tools *t = job->state;
@@ -82,49 +82,24 @@ static bool prepare_tools(cli_job *job)
         status = tw_rewriter_new(s->rules.rules, s->rules.count, &parser_options, &t->rewriter);
     if (!cli_check(job, status))
         return false;
-    tw_rewriter_reset(t->rewriter);
+    tw_rewriter_start(t->rewriter, kind);
     tw_patcher_reset(t->patcher);
     t->target.in_place = s->in_place;
     t->whole_text = (tw_string){NULL, 0};
     t->previewed = (tw_position){0};
-    t->has_changes = t->is_guessed = false;
+    t->has_changes = false;
     return true;
 }
 
 static bool check_rewriter(cli_job *job, tw_status status)
 {
     tools *t = job->state;
-    tw_rewrite_report report = tw_rewriter_report(t->rewriter);
-    const char *message = tw_rewriter_message(t->rewriter);
-    if (status == TW_LIMIT) {
-        cli_fail_at_limit(job, report.limit, message);
-    } else if (report.refused && t->whole_text.data) {
-        tw_position place = tw_locate(t->whole_text, report.offset, NULL);
-        cli_fail(job, "cannot edit line %" PRIu64 ", column %" PRIu64 ": %s%s", place.line,
-                 place.column, message,
-                 t->is_guessed ? "; if it is not a template, use --template none" : "");
-    } else if (report.refused) {
-        cli_fail(job, "cannot edit at byte %" PRIu64 ": %s", report.offset, message);
-    } else {
-        cli_check(job, status);
-    }
+    if (status == TW_LIMIT)
+        cli_fail_at_limit(job, tw_rewriter_report(t->rewriter).limit,
+                          tw_rewriter_message(t->rewriter));
+    else if (status != TW_OK)
+        cli_fail(job, "%s", tw_rewriter_explain(t->rewriter, t->whole_text, NO_TEMPLATE_OPTION));
     return status == TW_OK;
-}
-
-static tw_template_language language_of(const cli_job *job, tw_string text)
-{
-    const settings *s = job->context;
-    return cli_template_of(job, s->template, text);
-}
-
-static bool check_unclosed(cli_job *job)
-{
-    const tools *t = job->state;
-    if (tw_rewriter_report(t->rewriter).unclosed == 0 ||
-        (!tw_names_xhtml(job->path) && language_of(job, t->whole_text) != TW_TEMPLATE_VUE))
-        return true;
-    cli_fail(job, "cannot edit it: " TW_SELF_CLOSED_EDIT_WORDS);
-    return false;
 }
 
 /* Takes what the rewriter has made of a chunk. */
@@ -132,7 +107,7 @@ static bool take_changes(cli_job *job, const tw_chunk *chunk, tw_status status)
 {
     const settings *s = job->context;
     tools *t = job->state;
-    if (!check_rewriter(job, status) || !check_unclosed(job))
+    if (!check_rewriter(job, status))
         return false;
     tw_changes changes = tw_rewriter_changes(t->rewriter);
     t->has_changes |= changes.count > 0;
@@ -169,10 +144,10 @@ static bool feed(cli_job *job, tw_chunk chunk)
            take_changes(job, &(tw_chunk){.is_last = true}, tw_rewriter_finish(t->rewriter, NULL));
 }
 
-static bool reads_in_chunks(const cli_job *job)
+static bool reads_in_chunks(const cli_job *job, tw_page_kind kind)
 {
     const settings *s = job->context;
-    if (!s->streams || s->dry_run || language_of(job, TW_LITERAL("")) != TW_TEMPLATE_NONE)
+    if (!s->streams || s->dry_run || kind.language != TW_TEMPLATE_NONE)
         return false;
     struct stat file;
     return job->is_stdin || rewrite_names_gzip(job->path) || stat(job->path, &file) != 0 ||
@@ -182,12 +157,7 @@ static bool reads_in_chunks(const cli_job *job)
 static bool rewrite_in_chunks(cli_job *job)
 {
     tools *t = job->state;
-    bool is_first = true;
     for (tw_chunk chunk; cli_read(job, &chunk);) {
-        if (is_first && language_of(job, chunk.text) != TW_TEMPLATE_NONE)
-            cli_warn(job, "it looks like a template, whose code a stream does not protect; name "
-                          "its language with --template, or give --template none");
-        is_first &= chunk.text.len == 0;
         if (!feed(job, chunk))
             break;
         if (chunk.is_last)
@@ -198,27 +168,7 @@ static bool rewrite_in_chunks(cli_job *job)
     return false;
 }
 
-/* Delimiters can mislead, so what they hide from the selectors is not passed over in silence. */
-static bool rewrite_template(cli_job *job, const tw_chunk *page, tw_template_language language)
-{
-    tools *t = job->state;
-    tw_string text = page->text;
-    uint64_t as_html = 0;
-    t->is_guessed = language_of(job, TW_LITERAL("")) == TW_TEMPLATE_NONE;
-    if (t->is_guessed) {
-        tw_rewriter_rewrite(t->rewriter, text.data, text.len, NULL);
-        as_html = tw_rewriter_report(t->rewriter).matches;
-    }
-    if (!take_changes(
-            job, page,
-            tw_rewriter_rewrite_template(t->rewriter, text.data, text.len, language, NULL)))
-        return false;
-    if (tw_rewriter_report(t->rewriter).matches < as_html)
-        cli_warn(job, TW_HIDDEN_MATCH_WORDS "; if it is not one, use --template none");
-    return true;
-}
-
-static bool rewrite_at_once(cli_job *job)
+static bool rewrite_at_once(cli_job *job, tw_page_kind kind)
 {
     const settings *s = job->context;
     tools *t = job->state;
@@ -226,33 +176,34 @@ static bool rewrite_at_once(cli_job *job)
     if (!cli_read_all(job, &page))
         return false;
     t->whole_text = page.text.len > 0 ? page.text : TW_LITERAL("");
-    tw_template_language language = language_of(job, t->whole_text);
-    if (language != TW_TEMPLATE_NONE)
-        return rewrite_template(job, &page, language);
-    if (s->streams)
+    tw_string text = t->whole_text;
+    if (s->streams &&
+        (kind.is_known ? kind.language : tw_template_detect(NULL, text.data, text.len)) ==
+            TW_TEMPLATE_NONE)
         return feed(job, page);
     return take_changes(job, &page,
-                        tw_rewriter_rewrite(t->rewriter, page.text.data, page.text.len, NULL));
+                        tw_rewriter_rewrite_page(t->rewriter, text.data, text.len, kind, NULL));
 }
 
 static void rewrite_input(cli_job *job)
 {
     settings *s = job->context;
     tools *t = job->state;
-    if ((s->in_place && !rewrite_claim_file(job, &s->claims)) || !prepare_tools(job))
+    tw_page_kind kind = tw_page_kind_of(job->path);
+    if (s->template.names_one)
+        kind = (tw_page_kind){true, s->template.language, kind.is_xhtml};
+    if ((s->in_place && !rewrite_claim_file(job, &s->claims)) || !prepare_tools(job, kind))
         return;
-    bool is_done = reads_in_chunks(job) ? rewrite_in_chunks(job) : rewrite_at_once(job);
+    bool is_done = reads_in_chunks(job, kind) ? rewrite_in_chunks(job) : rewrite_at_once(job, kind);
     bool keeps = is_done && !s->dry_run && (t->has_changes || !s->in_place);
     bool is_written = rewrite_target_close(job, &t->target, keeps);
     s->changed_files += t->has_changes && (s->dry_run ? is_done : is_written);
 
-    tw_rewrite_report report = tw_rewriter_report(t->rewriter);
-    job->found = report.matches;
-    if (is_done && report.unclosed > 0)
-        cli_warn(job, TW_WIDENED_EDIT_WORDS);
-    if (is_done && report.skipped > 0)
-        cli_warn(job, "%" PRIu64 " %s not edited: " TW_SKIPPED_EDIT_WORDS, report.skipped,
-                 report.skipped == 1 ? "match was" : "matches were");
+    job->found = tw_rewriter_report(t->rewriter).matches;
+    const char *warning;
+    for (size_t i = 0;
+         is_done && (warning = tw_rewriter_warning(t->rewriter, i, NO_TEMPLATE_OPTION)); i++)
+        cli_warn(job, "%s", warning);
 }
 
 static bool read_settings(const cli_run *run, settings *s)

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-/* One edit option. A rule's context is the first of its own, which stand in a row. */
+/* One edit option. The edits of a rule are consecutive, and its context points to the first. */
 typedef struct rewrite_edit {
     int id;
     bool is_last;
@@ -64,7 +64,7 @@ static bool is_utf8(tw_string text)
     return true;
 }
 
-/* What the option takes, if its name is not that; otherwise NULL. */
+/* If the option's name argument is invalid, a description of what it should be; otherwise NULL. */
 static const char *fault_in_name(const rewrite_edit *edit)
 {
     switch (edit->id) {

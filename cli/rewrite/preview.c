@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/search.h"
 #include "base/utf8.h"
 #include "terminal.h"
 
@@ -15,15 +16,10 @@ typedef struct hunk {
     tw_span span;
 } hunk;
 
-static bool is_line_break(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 static size_t context_start(tw_string text, size_t at)
 {
     size_t start = at;
-    while (start > 0 && !is_line_break(text.data[start - 1]) && at - start < CONTEXT_BYTES)
+    while (start > 0 && !tw_is_line_break(text.data[start - 1]) && at - start < CONTEXT_BYTES)
         start--;
     while (start < at && tw_utf8_is_continuation(text.data[start]))
         start++;
@@ -33,7 +29,7 @@ static size_t context_start(tw_string text, size_t at)
 static size_t context_end(tw_string text, size_t at)
 {
     size_t end = at;
-    while (end < text.len && !is_line_break(text.data[end]) && end - at < CONTEXT_BYTES)
+    while (end < text.len && !tw_is_line_break(text.data[end]) && end - at < CONTEXT_BYTES)
         end++;
     while (end > at && end < text.len && tw_utf8_is_continuation(text.data[end]))
         end--;
@@ -66,7 +62,7 @@ static void put_part(side s, tw_string text, bool is_changed)
 {
     while (text.len > 0) {
         size_t len = 0;
-        while (len < text.len && !is_line_break(text.data[len]))
+        while (len < text.len && !tw_is_line_break(text.data[len]))
             len++;
         if (is_changed && len > 0)
             cli_put_styled(s.run, s.out, s.is_new ? CLI_GREEN : CLI_RED,
@@ -82,24 +78,19 @@ static void put_part(side s, tw_string text, bool is_changed)
     }
 }
 
-static tw_string part_of(tw_string text, uint64_t start, uint64_t end)
-{
-    return (tw_string){text.data + start, end - start};
-}
-
 static void put_side(side s, tw_string text, hunk h)
 {
     begin_line(s);
-    if (h.span.start > 0 && !is_line_break(text.data[h.span.start - 1]))
+    if (h.span.start > 0 && !tw_is_line_break(text.data[h.span.start - 1]))
         cli_put_styled(s.run, s.out, CLI_DIM, TW_LITERAL("…"));
     uint64_t at = h.span.start;
     for (const tw_splice *splice = h.first; splice < h.end; splice++) {
-        put_part(s, part_of(text, at, splice->span.start), false);
+        put_part(s, tw_between(text, at, splice->span.start), false);
         at = splice->span.end;
-        put_part(s, s.is_new ? splice->text : part_of(text, splice->span.start, at), true);
+        put_part(s, s.is_new ? splice->text : tw_between(text, splice->span.start, at), true);
     }
-    put_part(s, part_of(text, at, h.span.end), false);
-    if (h.span.end < text.len && !is_line_break(text.data[h.span.end]))
+    put_part(s, tw_between(text, at, h.span.end), false);
+    if (h.span.end < text.len && !tw_is_line_break(text.data[h.span.end]))
         cli_put_styled(s.run, s.out, CLI_DIM, TW_LITERAL("…"));
     tw_put_byte(s.out, '\n');
 }

@@ -5,7 +5,7 @@
 #include "batch.h"
 #include "tagwise/io/output.h"
 
-/* Start from {0}. One serves a thread's inputs in turn. */
+/* Start from {0}. A thread reuses one for all its inputs. */
 typedef struct rewrite_target {
     bool in_place;
     tw_output *file;
@@ -23,12 +23,12 @@ tw_buffer *rewrite_target_buffer(cli_job *job, rewrite_target *target);
  * return false. */
 bool rewrite_target_pass(cli_job *job, rewrite_target *target);
 
-/* Ends the document. Unless `keeps` it, the input's file stays as it was. */
+/* Ends the document. If `keeps` is false, the input's file stays as it was. */
 bool rewrite_target_close(cli_job *job, rewrite_target *target, bool keeps);
 
 void rewrite_target_free(rewrite_target *target);
 
-/* The files that have been taken up, by any name. Start from {0}. */
+/* The real paths of the files that jobs have claimed. Start from {0}. */
 typedef struct rewrite_claims {
     void *paths;
 } rewrite_claims;

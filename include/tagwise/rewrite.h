@@ -27,7 +27,8 @@
  * are valid until the handler returns. */
 typedef struct tw_edit tw_edit;
 
-/* Any result but TW_OK makes the rewriter fail with it. A handler must not use the rewriter. */
+/* Any result but TW_OK makes the rewriter fail with it. A handler must not use the rewriter,
+ * except for tw_rewriter_explain() and tw_rewriter_bytes_before_handler(). */
 typedef tw_status (*tw_handler)(void *context, tw_edit *edit);
 
 /* Handlers run in source order, and for one node in the order of the rules, each seeing the edits
@@ -71,6 +72,20 @@ TW_API tw_status tw_rewriter_rewrite(tw_rewriter *rewriter, const char *html, si
 TW_API tw_status tw_rewriter_rewrite_template(tw_rewriter *rewriter, const char *text, size_t len,
                                               tw_template_language language, tw_buffer *out);
 
+/* What is known about a document before it is read. {0} means nothing. */
+typedef struct tw_page_kind {
+    bool is_known; /* `language` is given; otherwise it is guessed from the text's delimiters */
+    tw_template_language language;
+    bool is_xhtml; /* as in Vue, `<div/>` is meant to be empty, so an edit it widens is refused */
+} tw_page_kind;
+
+/* What a file's name tells. `path` may be NULL. */
+TW_API tw_page_kind tw_page_kind_of(const char *path);
+
+/* Rewrites a page or a template, with the checks and warnings of the command and of Python. */
+TW_API tw_status tw_rewriter_rewrite_page(tw_rewriter *rewriter, const char *text, size_t len,
+                                          tw_page_kind kind, tw_buffer *out);
+
 /* Takes the next chunk of a stream, which may end anywhere, and appends the output that has become
  * final. Memory follows the depth of the document and its longest tag or comment, and with a text
  * handler its longest text.
@@ -86,23 +101,43 @@ TW_API tw_status tw_rewriter_finish(tw_rewriter *rewriter, tw_buffer *out);
 /* Starts another document with the same rules and memory. It clears a failure. */
 TW_API void tw_rewriter_reset(tw_rewriter *rewriter);
 
+/* The same for a stream of a certain kind. A stream is always read as HTML. If its language is not
+ * known and its first chunk looks like a template, it gets a warning. */
+TW_API void tw_rewriter_start(tw_rewriter *rewriter, tw_page_kind kind);
+
+/* In a handler: about how much input will be parsed before the next one runs, or 0 if that is not
+ * known. A caller that holds a lock for its handlers can release it meanwhile. */
+TW_API size_t tw_rewriter_bytes_before_handler(const tw_rewriter *rewriter);
+
+/* ---- Failures and warnings ---- */
+
 /* Words for the failure, such as "a void element has no content". Valid until the rewriter is next
  * used. */
 TW_API const char *tw_rewriter_message(tw_rewriter *rewriter);
+
+/* The same in full: "cannot edit line 2, column 5: ...". In a handler, it explains the change that
+ * has just been rejected. `text` is the whole input; if its `data` is NULL, the place is a byte
+ * offset. `option` is how your users turn off the guessing of templates, such as "--template none",
+ * or NULL. It is suggested if a guess may be the cause. */
+TW_API const char *tw_rewriter_explain(tw_rewriter *rewriter, tw_string text, const char *option);
+
+/* Gives the warnings about a finished document in turn, and NULL past the last. Each is valid until
+ * the rewriter is next used. `option` is as above. */
+TW_API const char *tw_rewriter_warning(tw_rewriter *rewriter, size_t index, const char *option);
 
 /* About the current document. */
 typedef struct tw_rewrite_report {
     uint64_t matches;  /* elements that were given to handlers */
     uint64_t skipped;  /* of those, clones whose edits had no place in the source */
     uint64_t unclosed; /* tags such as `<div/>`, which HTML leaves open, that widened an edit */
-    bool refused;      /* the failure is an edit that would have corrupted the output */
+    bool refused;      /* the failure is TW_REFUSED: an edit would have corrupted the output */
     uint64_t offset;   /* of the node that it was refused for */
     tw_limit limit;    /* the parser's limit that caused TW_LIMIT */
 } tw_rewrite_report;
 
 TW_API tw_rewrite_report tw_rewriter_report(const tw_rewriter *rewriter);
 
-/* ---- The changes themselves ---- */
+/* ---- The list of changes ---- */
 
 /* What the last call that was given no `out` would have done. Valid until the rewriter is next
  * used. io/patch.h applies changes to a file in any encoding. */
@@ -112,6 +147,9 @@ TW_API tw_changes tw_rewriter_changes(const tw_rewriter *rewriter);
 
 /* An element's name, after any renaming. For text or a comment, its parent's, if any. */
 TW_API tw_string tw_edit_name(const tw_edit *edit);
+
+/* The same before any renaming. */
+TW_API tw_string tw_edit_original_name(const tw_edit *edit);
 
 /* The decoded text of a run or a comment. For an element, only what tw_edit_set_text() set. */
 TW_API tw_string tw_edit_text(const tw_edit *edit);
@@ -140,8 +178,10 @@ TW_API tw_node tw_edit_node(const tw_edit *edit);
  * Strings are UTF-8 and are copied. All but the HTML of tw_edit_insert_html() is plain text, and is
  * escaped for its place. Setting something to what it already is changes nothing.
  *
- * These return TW_OK, TW_NO_MEMORY, or TW_INVALID_ARGUMENT for an edit that is refused, and then
- * change nothing. Return that from the handler to fail with its reason, or go on without it. */
+ * These return TW_OK, TW_NO_MEMORY, TW_REFUSED for an edit whose result would be wrong, or
+ * TW_INVALID_ARGUMENT for bad usage, such as setting an attribute of a comment. The last two change
+ * nothing: return the status from the handler to fail with its reason, or go on without the edit.
+ */
 
 /* Whether an attribute may be added under this name, and whether an element may be given it. */
 TW_API bool tw_is_attribute_name(const char *name);

@@ -3,7 +3,6 @@
 #include "base/ascii.h"
 #include "base/bytes.h"
 #include "base/utf8.h"
-#include "rewrite/advice.h"
 #include "str.h"
 
 PyObject *py_call_helper(const char *module, const char *function, const char *format, ...)
@@ -73,9 +72,7 @@ static bool read_filename(PyObject *filename, py_template *template)
     PyObject *path;
     if (!PyUnicode_FSConverter(filename, (void *)&path))
         return false;
-    template->language = tw_template_detect(PyBytes_AS_STRING(path), "", 0);
-    template->is_known = template->language != TW_TEMPLATE_NONE;
-    template->is_xhtml = tw_names_xhtml(PyBytes_AS_STRING(path));
+    *template = tw_page_kind_of(PyBytes_AS_STRING(path));
     Py_DECREF(path);
     return true;
 }

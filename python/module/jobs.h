@@ -4,6 +4,8 @@
 
 #include "source.h"
 
+#include "tagwise/rewrite.h"
+
 /* The core's objects keep the memory that their last input needed, which can be thirty times its
  * length. After a longer input than this they are freed. */
 enum { PY_LONGEST_FOR_A_KEPT_JOB = 2 << 20 };
@@ -56,11 +58,7 @@ static inline tw_string py_original_bytes(const py_source *source)
 
 /* ---- Templates ---- */
 
-typedef struct py_template {
-    bool is_known; /* from the keyword or an extension; otherwise the delimiters have to tell */
-    tw_template_language language;
-    bool is_xhtml;
-} py_template;
+typedef tw_page_kind py_template;
 
 /* From the arguments `template` and `filename`. A file object's own name serves for the latter. */
 bool py_read_template(PyObject *name, PyObject *filename, PyObject *source, py_template *template);

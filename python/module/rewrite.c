@@ -1,55 +1,19 @@
-/* rewrite(). */
+/* The function rewrite(), which edits a whole document. */
 #include "rewrite.h"
 
-#include "rewrite/advice.h"
-
 PyObject *py_rewrite_error, *py_rewrite_warning;
-
-#define NOT_A_TEMPLATE "; if it is not a template, give template='none'"
-
-static uint64_t count_matches(py_engine *engine, tw_string text, tw_template_language language)
-{
-    engine->only_counts = true;
-    tw_rewriter_rewrite_template(engine->rewriter, text.data, text.len, language, NULL);
-    engine->only_counts = false;
-    return tw_rewriter_report(engine->rewriter).matches;
-}
-
-/* Delimiters can mislead, so what they hide from the selectors is not passed over in silence. */
-static bool warn_of_hidden_matches(py_engine *engine, tw_string text, tw_template_language language)
-{
-    uint64_t handled = tw_rewriter_report(engine->rewriter).matches; /* none in what was removed */
-    py_engine_release_gil(engine, text.len);
-    uint64_t as_html = count_matches(engine, text, TW_TEMPLATE_NONE);
-    bool hides_some = as_html > handled && as_html > count_matches(engine, text, language);
-    py_engine_take_gil(engine);
-    return !hides_some ||
-           PyErr_WarnEx(py_rewrite_warning, TW_HIDDEN_MATCH_WORDS NOT_A_TEMPLATE, 1) == 0;
-}
 
 static PyObject *rewrite_source(py_engine *engine, py_template template)
 {
     tw_string text = py_text_after_bom(engine->source);
     engine->skipped = engine->source->text.len - text.len;
     py_engine_release_gil(engine, text.len);
-    tw_template_language language = py_template_language(template, text);
     tw_status status =
-        tw_rewriter_rewrite_template(engine->rewriter, text.data, text.len, language, NULL);
+        tw_rewriter_rewrite_page(engine->rewriter, text.data, text.len, template, NULL);
     py_engine_take_gil(engine);
-
-    bool is_guessed = !template.is_known && language != TW_TEMPLATE_NONE;
-    if (!py_engine_check(engine, status, is_guessed ? NOT_A_TEMPLATE : ""))
+    if (!py_engine_check(engine, status, PY_NO_TEMPLATE_OPTION) || !py_engine_warn(engine))
         return NULL;
-    if (tw_rewriter_report(engine->rewriter).unclosed > 0 &&
-        (template.is_xhtml || language == TW_TEMPLATE_VUE))
-        return PyErr_Format(py_rewrite_error,
-                            "cannot edit the document: " TW_SELF_CLOSED_EDIT_WORDS);
-    PyObject *result = py_engine_warn(engine)
-                           ? py_apply_changes(engine->source, tw_rewriter_changes(engine->rewriter))
-                           : NULL;
-    if (result && is_guessed && !warn_of_hidden_matches(engine, text, language))
-        Py_CLEAR(result);
-    return result;
+    return py_apply_changes(engine->source, tw_rewriter_changes(engine->rewriter));
 }
 
 static PyObject *rewrite(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,

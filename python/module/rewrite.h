@@ -8,6 +8,8 @@
 
 #include "rewrite/patcher.h"
 
+#define PY_NO_TEMPLATE_OPTION "template='none'"
+
 extern PyObject *py_rewrite_error, *py_rewrite_warning;
 
 /* ---- rewrite_engine.c ---- */
@@ -23,10 +25,10 @@ typedef struct py_rule {
     PyObject *callback;
 } py_rule;
 
-/* An element by where its start tag is, or is implied. */
+/* An element with the offset of its start tag, which implied elements may share. */
 typedef struct py_placed_element {
-    uint32_t start;
-    uint8_t tag;
+    uint64_t start;
+    tw_string name;
     tw_node node;
 } py_placed_element;
 
@@ -35,7 +37,6 @@ struct py_engine {
     tw_rewriter *rewriter;
     tw_parser_options options;
     PyThreadState *thread; /* while the GIL is released */
-    bool only_counts;      /* no callback runs */
 
     /* For a whole document. The rewriter sees its text without the first `skipped` bytes. */
     py_source *source;
@@ -58,18 +59,22 @@ void py_engine_release(py_engine *engine, bool is_reusable);
 void py_engine_release_gil(py_engine *engine, size_t bytes);
 void py_engine_take_gil(py_engine *engine);
 
-/* Raises the rewriter's failure, unless a callback has raised. `advice` ends a refusal. */
-bool py_engine_check(py_engine *engine, tw_status status, const char *advice);
+/* Raises the rewriter's failure, unless a callback has raised. `option` is as for
+ * tw_rewriter_explain(). */
+bool py_engine_check(py_engine *engine, tw_status status, const char *option);
 
-/* Warns of edits that were widened or skipped. */
+/* Gives the rewriter's warnings. */
 bool py_engine_warn(const py_engine *engine);
 
-/* The element of the unedited tree whose start tag is at an offset of the rewriter's, or None. */
-PyObject *py_engine_node(py_engine *engine, uint64_t offset, uint8_t tag);
+/* Raises RewriteError for the rewriter's failure, or for a change that it has just rejected. */
+PyObject *py_engine_raise(const py_engine *engine, const char *option);
+
+/* The element of the unedited tree with this name and this offset of the rewriter's, or None. */
+PyObject *py_engine_node(py_engine *engine, uint64_t offset, tw_string name);
 
 /* ---- rewrite_edit.c ---- */
 
-/* Calls a rule's callback with an object for `edit`, which is dead afterwards. */
+/* Calls a rule's callback with an object for `edit`, which is unusable afterwards. */
 bool py_offer_edit(const py_rule *rule, tw_edit *edit);
 
 bool py_add_edits(PyObject *module);

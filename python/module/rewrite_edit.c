@@ -4,7 +4,6 @@
  * each method reads its arguments first, and runs no such code once it has found the edit alive. */
 #include "rewrite.h"
 
-#include "rewrite/edit.h"
 #include "str.h"
 
 typedef struct py_edit {
@@ -55,17 +54,9 @@ static PyObject *finish_change(PyObject *self, tw_status status)
 {
     if (status == TW_OK)
         return Py_NewRef(self);
-    if (status != TW_INVALID_ARGUMENT)
-        return py_raise(status, NULL);
-    const py_edit *object = (py_edit *)self;
-    const char *reason = object->edit->refusal;
-    if (!object->engine->source)
-        return PyErr_Format(py_rewrite_error, "%s", reason);
-    tw_position place = py_source_locate(object->engine->source,
-                                         object->edit->span.start + object->engine->skipped);
-    return place.line ? PyErr_Format(py_rewrite_error, "cannot edit line %zu, column %zu: %s",
-                                     (size_t)place.line, (size_t)place.column, reason)
-                      : NULL;
+    if (status == TW_REFUSED || status == TW_INVALID_ARGUMENT)
+        return py_engine_raise(((py_edit *)self)->engine, PY_NO_TEMPLATE_OPTION);
+    return py_raise(status, NULL);
 }
 
 /* ---- Reading ---- */
@@ -136,7 +127,8 @@ static PyObject *get_node(PyObject *self, void *Py_UNUSED(closure))
             Py_XDECREF(document);
     }
     const tw_edit *edit = ((py_edit *)self)->edit;
-    return engine ? py_engine_node(engine, edit->span.start, edit->record->tag) : NULL;
+    return engine ? py_engine_node(engine, tw_edit_span(edit).start, tw_edit_original_name(edit))
+                  : NULL;
 }
 
 static bool add_attribute(PyObject *dict, tw_string name, tw_string value)
@@ -221,18 +213,21 @@ static PyObject *edit_repr(PyObject *self)
 
 enum { MOST_STRINGS = 3 };
 
-/* A method whose arguments are all strings. The first is a name, unless it is called "text". */
+/* A method whose required arguments are strings, and which may take the flag `html` after them. The
+ * first string is a name, unless it is called "text". */
 typedef struct change {
     py_signature signature;
-    tw_status (*apply)(tw_edit *edit, const py_utf8 *strings);
+    tw_status (*apply)(tw_edit *edit, const py_utf8 *strings, bool is_html);
 } change;
 
 static PyObject *make_change(PyObject *self, const change *method, PyObject *const *args,
                              Py_ssize_t count, PyObject *keywords)
 {
     const py_signature *signature = &method->signature;
-    PyObject *values[MOST_STRINGS] = {0};
-    if (!py_bind(signature, args, count, keywords, values))
+    PyObject *values[MOST_STRINGS + 1] = {0};
+    bool is_html = false;
+    if (!py_bind(signature, args, count, keywords, values) ||
+        !py_read_flag(values[signature->required], &is_html))
         return NULL;
     py_utf8 strings[MOST_STRINGS];
     int read = 0;
@@ -243,7 +238,7 @@ static PyObject *make_change(PyObject *self, const change *method, PyObject *con
             break;
     }
     tw_edit *edit = read == signature->required ? live_edit(self) : NULL;
-    PyObject *result = edit ? finish_change(self, method->apply(edit, strings)) : NULL;
+    PyObject *result = edit ? finish_change(self, method->apply(edit, strings, is_html)) : NULL;
     while (read > 0)
         py_utf8_release(&strings[--read]);
     return result;
@@ -251,8 +246,9 @@ static PyObject *make_change(PyObject *self, const change *method, PyObject *con
 
 /* Defines the method edit_NAME, which makes `call` with `edit` and the strings `s`. */
 #define CHANGE(name, arity, call, ...)                                                             \
-    static tw_status apply_##name(tw_edit *edit, const py_utf8 *s)                                 \
+    static tw_status apply_##name(tw_edit *edit, const py_utf8 *s, bool is_html)                   \
     {                                                                                              \
+        (void)is_html;                                                                             \
         return call;                                                                               \
     }                                                                                              \
     static PyObject *edit_##name(PyObject *self, PyObject *const *args, Py_ssize_t count,          \
@@ -271,6 +267,12 @@ CHANGE(remove_class, 1, tw_edit_remove_class(edit, s[0].text.data), "name")
 CHANGE(rename, 1, tw_edit_rename(edit, s[0].text.data), "name")
 CHANGE(set_text, 1, tw_edit_set_text(edit, s[0].text), "text")
 
+#define INSERT(place) (is_html ? tw_edit_insert_html : tw_edit_insert_text)(edit, place, s[0].text)
+CHANGE(before, 1, INSERT(TW_BEFORE), "text", "html")
+CHANGE(prepend, 1, INSERT(TW_PREPEND), "text", "html")
+CHANGE(append, 1, INSERT(TW_APPEND), "text", "html")
+CHANGE(after, 1, INSERT(TW_AFTER), "text", "html")
+
 static int edit_assign(PyObject *self, PyObject *name, PyObject *value)
 {
     PyObject *args[] = {name, value};
@@ -280,42 +282,6 @@ static int edit_assign(PyObject *self, PyObject *name, PyObject *value)
     Py_XDECREF(result);
     return result ? 0 : -1;
 }
-
-static PyObject *insert(PyObject *self, tw_place place, PyObject *const *args, Py_ssize_t count,
-                        PyObject *keywords)
-{
-    static const py_signature signatures[TW_PLACES] = {
-        [TW_BEFORE] = {"before", 1, 1, {"text", "html"}},
-        [TW_PREPEND] = {"prepend", 1, 1, {"text", "html"}},
-        [TW_APPEND] = {"append", 1, 1, {"text", "html"}},
-        [TW_AFTER] = {"after", 1, 1, {"text", "html"}},
-    };
-    PyObject *values[2] = {0};
-    bool is_html = false;
-    py_utf8 text;
-    if (!py_bind(&signatures[place], args, count, keywords, values) ||
-        !py_read_flag(values[1], &is_html) || !py_utf8_from(values[0], "text", &text))
-        return NULL;
-    tw_edit *edit = live_edit(self);
-    PyObject *result =
-        edit ? finish_change(self, (is_html ? tw_edit_insert_html
-                                            : tw_edit_insert_text)(edit, place, text.text))
-             : NULL;
-    py_utf8_release(&text);
-    return result;
-}
-
-#define INSERTION(name, place)                                                                     \
-    static PyObject *edit_##name(PyObject *self, PyObject *const *args, Py_ssize_t count,          \
-                                 PyObject *keywords)                                               \
-    {                                                                                              \
-        return insert(self, place, args, count, keywords);                                         \
-    }
-
-INSERTION(before, TW_BEFORE)
-INSERTION(prepend, TW_PREPEND)
-INSERTION(append, TW_APPEND)
-INSERTION(after, TW_AFTER)
 
 static PyObject *edit_unwrap(PyObject *self, PyObject *Py_UNUSED(none))
 {

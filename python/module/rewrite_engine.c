@@ -1,9 +1,6 @@
 /* Python's callbacks as the rules of the core's rewriter. */
 #include "rewrite.h"
 
-#include "rewrite/advice.h"
-#include "rewrite/rewriter.h"
-
 void py_engine_release_gil(py_engine *engine, size_t bytes)
 {
     engine->thread = py_release_gil(bytes);
@@ -17,13 +14,10 @@ void py_engine_take_gil(py_engine *engine)
 
 static tw_status run_callback(void *context, tw_edit *edit)
 {
-    /* Getting the GIL back from a busy thread takes milliseconds, so a short gap is not worth it.
-     */
+    /* Getting the GIL back from a busy thread takes milliseconds, so it is kept for a short gap. */
     enum { SHORTEST_GAP = 64 << 10 };
     const py_rule *rule = context;
     py_engine *engine = rule->engine;
-    if (engine->only_counts)
-        return TW_OK;
     py_engine_take_gil(engine);
     if (!py_offer_edit(rule, edit))
         return TW_STOPPED;
@@ -67,37 +61,28 @@ static bool read_rule(PyObject *pair, py_rule *rule)
 }
 
 /* An engine with its rules, and no rewriter yet. */
-static py_engine *read_pairs(PyObject *const *pairs)
-{
-    size_t count = 0;
-    for (py_subject subject = 0; subject < PY_SUBJECTS; subject++)
-        count += (size_t)PyTuple_GET_SIZE(pairs[subject]);
-    py_engine *engine = calloc(1, sizeof *engine + count * sizeof *engine->rules);
-    if (!engine)
-        return (py_engine *)PyErr_NoMemory();
-    for (py_subject subject = 0; subject < PY_SUBJECTS; subject++) {
-        for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(pairs[subject]); i++) {
-            py_rule *rule = &engine->rules[engine->rule_count++];
-            *rule = (py_rule){engine, subject};
-            if (!read_rule(PyTuple_GET_ITEM(pairs[subject], i), rule)) {
-                py_engine_release(engine, false);
-                return NULL;
-            }
-        }
-    }
-    return engine;
-}
-
 static py_engine *read_rules(PyObject *const *mappings)
 {
     PyObject *pairs[PY_SUBJECTS] = {0};
+    size_t count = 0;
     bool ok = true;
-    for (py_subject subject = 0; ok && subject < PY_SUBJECTS; subject++)
+    for (py_subject subject = 0; ok && subject < PY_SUBJECTS; subject++) {
         ok = (pairs[subject] = pairs_of(mappings[subject], subject)) != NULL;
-    py_engine *engine = ok ? read_pairs(pairs) : NULL;
-    for (py_subject subject = 0; subject < PY_SUBJECTS; subject++)
+        count += ok ? (size_t)PyTuple_GET_SIZE(pairs[subject]) : 0;
+    }
+    py_engine *engine = ok ? calloc(1, sizeof *engine + count * sizeof *engine->rules) : NULL;
+    ok = ok && (engine || PyErr_NoMemory());
+    for (py_subject subject = 0; subject < PY_SUBJECTS; subject++) {
+        for (Py_ssize_t i = 0; ok && engine && i < PyTuple_GET_SIZE(pairs[subject]); i++) {
+            py_rule *rule = &engine->rules[engine->rule_count++];
+            *rule = (py_rule){engine, subject};
+            ok = read_rule(PyTuple_GET_ITEM(pairs[subject], i), rule);
+        }
         Py_XDECREF(pairs[subject]);
-    return engine;
+    }
+    if (engine && !ok)
+        py_engine_release(engine, false);
+    return ok ? engine : NULL;
 }
 
 static bool make_rewriter(py_engine *engine)
@@ -193,65 +178,70 @@ void py_engine_release(py_engine *engine, bool is_reusable)
     idle_engines[idle_count++] = engine;
 }
 
-/* ---- Outcomes ---- */
+/* ---- Failures and warnings ---- */
 
-bool py_engine_check(py_engine *engine, tw_status status, const char *advice)
+PyObject *py_engine_raise(const py_engine *engine, const char *option)
+{
+    tw_string text = engine->source ? py_text_after_bom(engine->source) : (tw_string){NULL, 0};
+    PyErr_SetString(py_rewrite_error, tw_rewriter_explain(engine->rewriter, text, option));
+    return NULL;
+}
+
+bool py_engine_check(py_engine *engine, tw_status status, const char *option)
 {
     if (status == TW_OK || PyErr_Occurred())
         return status == TW_OK;
-    tw_rewrite_report report = tw_rewriter_report(engine->rewriter);
-    const char *message = tw_rewriter_message(engine->rewriter);
     if (status == TW_LIMIT)
-        return py_raise_limit(report.limit, message);
-    if (status != TW_INVALID_ARGUMENT)
-        return py_raise(status, NULL);
-    if (!report.refused || !engine->source)
-        return PyErr_Format(py_rewrite_error, "%s%s", message, advice);
-    tw_position place = tw_locate(engine->source->text, report.offset + engine->skipped, NULL);
-    return PyErr_Format(py_rewrite_error, "cannot edit line %zu, column %zu: %s%s",
-                        (size_t)place.line, (size_t)place.column, message, advice);
+        return py_raise_limit(tw_rewriter_report(engine->rewriter).limit,
+                              tw_rewriter_message(engine->rewriter));
+    if (status == TW_REFUSED || status == TW_INVALID_ARGUMENT)
+        return py_engine_raise(engine, option);
+    return py_raise(status, NULL);
 }
 
 bool py_engine_warn(const py_engine *engine)
 {
-    tw_rewrite_report report = tw_rewriter_report(engine->rewriter);
-    return (report.unclosed == 0 ||
-            PyErr_WarnEx(py_rewrite_warning, TW_WIDENED_EDIT_WORDS, 1) == 0) &&
-           (report.skipped == 0 ||
-            PyErr_WarnEx(py_rewrite_warning, "a match was not edited: " TW_SKIPPED_EDIT_WORDS, 1) ==
-                0);
+    const char *warning;
+    for (size_t i = 0; (warning = tw_rewriter_warning(engine->rewriter, i, PY_NO_TEMPLATE_OPTION));
+         i++)
+        if (PyErr_WarnEx(py_rewrite_warning, warning, 1) != 0)
+            return false;
+    return true;
 }
 
 /* ---- The unedited tree ----
  *
- * The rewriter's own leaves out what cannot match, and does not outlive the call. So the few
- * callbacks that read a tree get another. */
+ * The rewriter's own tree leaves out what cannot match, and does not outlive the call. So the few
+ * callbacks that read a tree get a separate one. */
 
 static int compare_places(const void *left, const void *right)
 {
     const py_placed_element *a = left;
     const py_placed_element *b = right;
-    return a->start != b->start ? (a->start > b->start) - (a->start < b->start) : a->tag - b->tag;
+    if (a->start != b->start)
+        return a->start > b->start ? 1 : -1;
+    return a->name.len != b->name.len ? (a->name.len > b->name.len ? 1 : -1)
+                                      : memcmp(a->name.data, b->name.data, a->name.len);
 }
 
 static bool list_elements(py_engine *engine, const tw_document *tree)
 {
-    engine->elements = calloc(tree->nodes.count, sizeof *engine->elements);
+    size_t count = tw_document_node_count(tree);
+    engine->elements = calloc(count, sizeof *engine->elements);
     if (!engine->elements)
         return PyErr_NoMemory();
-    for (tw_node node = TW_ROOT; node < tree->nodes.count; node++) {
-        const tw_node_record *record = tw_record(tree, node);
-        if (record->type == TW_NODE_ELEMENT && !(record->flags & TW_CLONED))
+    for (tw_node node = tw_document_root(tree); node < count; node++)
+        if (tw_node_type(tree, node) == TW_NODE_ELEMENT &&
+            !(tw_node_origin(tree, node) & TW_CLONED))
             engine->elements[engine->element_count++] =
-                (py_placed_element){record->start, record->tag, node};
-    }
+                (py_placed_element){tw_node_span(tree, node).start, tw_node_name(tree, node), node};
     qsort(engine->elements, engine->element_count, sizeof *engine->elements, compare_places);
     return true;
 }
 
-PyObject *py_engine_node(py_engine *engine, uint64_t offset, uint8_t tag)
+PyObject *py_engine_node(py_engine *engine, uint64_t offset, tw_string name)
 {
-    py_placed_element wanted = {(uint32_t)(offset + engine->skipped), tag};
+    py_placed_element wanted = {offset + engine->skipped, name};
     if (!engine->elements && !list_elements(engine, engine->document->tree))
         return NULL;
     const py_placed_element *found =

@@ -1,14 +1,16 @@
-/* The calls with which handlers change more than attributes, and the grounds for refusing them. */
+/* The calls with which handlers change names and content, and the reasons for refusing them. */
 #include "rewrite/edit.h"
 
+#include "base/utf8.h"
 #include "tokenizer/raw_text.h"
-#include "tree/elements.h"
 #include "tree/surroundings.h"
 
-void tw_edit_init(tw_edit *edit, const tw_allocator *allocator, const tw_scanner *scanner)
+void tw_edit_init(tw_edit *edit, const tw_parser_options *options)
 {
+    const tw_allocator *allocator = options->allocator;
     *edit = (tw_edit){.allocator = allocator,
-                      .scanner = scanner,
+                      .scanner = tw_scanner_for(options->kernel),
+                      .scripting = options->scripting,
                       .scratch.allocator = allocator,
                       .strings.allocator = allocator};
     for (size_t i = 0; i < TW_PLACES; i++)
@@ -36,16 +38,16 @@ void tw_edit_clear_structure(tw_edit *edit)
     }
 }
 
-tw_status tw_edit_refuse(tw_edit *edit, const char *reason)
+tw_status tw_edit_reject(tw_edit *edit, tw_status status, const char *reason)
 {
-    edit->refusal = reason;
-    return TW_INVALID_ARGUMENT;
+    edit->reason = reason;
+    return status;
 }
 
 static tw_status check_utf8(tw_edit *edit, tw_string text)
 {
     if (text.len > 0 && edit->scanner->valid_prefix(text.data, text.len) < text.len)
-        return tw_edit_refuse(edit, "the new text is not UTF-8");
+        return tw_edit_reject(edit, TW_INVALID_ARGUMENT, "the new text is not UTF-8");
     return TW_OK;
 }
 
@@ -67,6 +69,11 @@ tw_string tw_edit_name(const tw_edit *edit)
     return edit->new_name.len > 0 ? edit->new_name : tw_node_name(edit->document, edit->node);
 }
 
+tw_string tw_edit_original_name(const tw_edit *edit)
+{
+    return tw_node_name(edit->document, edit->node);
+}
+
 tw_string tw_edit_text(const tw_edit *edit)
 {
     if (edit->has_text)
@@ -81,10 +88,11 @@ tw_span tw_edit_span(const tw_edit *edit)
 
 bool tw_edit_is_clone(const tw_edit *edit)
 {
-    return edit->subject == TW_SUBJECT_ELEMENT && edit->record->flags & TW_CLONED;
+    return edit->subject == TW_SUBJECT_ELEMENT &&
+           tw_view_origin(edit->document, edit->node) & TW_CLONED;
 }
 
-/* The tree may have gaps, and answers drawn from it must not reach the output. */
+/* Without `reads_tree` the tree may have gaps, and what is read from it must not be used. */
 const tw_document *tw_edit_document(tw_edit *edit)
 {
     if (!edit->shows_tree)
@@ -99,14 +107,9 @@ tw_node tw_edit_node(const tw_edit *edit)
 
 /* ---- Facts about elements ---- */
 
-static bool edits_html_element(const tw_edit *edit)
+static bool is_void_tag(tw_tag tag)
 {
-    return edit->record->type == TW_NODE_ELEMENT && edit->record->ns == TW_NS_HTML;
-}
-
-static bool would_be_void(const tw_edit *edit, tw_tag tag)
-{
-    return edits_html_element(edit) && tw_tag_traits[tag] & TW_TRAIT_VOID;
+    return tw_tag_traits[tag] & TW_TRAIT_VOID;
 }
 
 /* The state in which the element's content is read, or in which the text was. */
@@ -114,9 +117,7 @@ static tw_state edited_state(const tw_edit *edit)
 {
     if (edit->subject != TW_SUBJECT_ELEMENT)
         return edit->text_state;
-    return edits_html_element(edit)
-               ? tw_tag_content_state(edit->record->tag, edit->document->scripting)
-               : TW_STATE_DATA;
+    return tw_tag_content_state(tw_edit_old_tag(edit), edit->scripting);
 }
 
 static bool is_description(tw_tag tag)
@@ -131,27 +132,22 @@ bool tw_tags_are_alike(tw_tag a, tw_tag b)
            (tw_tag_is_cell(a) && tw_tag_is_cell(b)) || (is_description(a) && is_description(b));
 }
 
-static bool is_table_part(tw_tag tag)
+bool tw_is_table_part(tw_tag tag)
 {
-    return tw_html_facts[tag].classes & (TW_CLASS_SECTION | TW_CLASS_ROW) || tw_tag_is_cell(tag) ||
+    return tw_tag_has_class(tag, TW_CLASS_SECTION | TW_CLASS_ROW) || tw_tag_is_cell(tag) ||
            tag == TW_TAG_CAPTION || tag == TW_TAG_COL || tag == TW_TAG_COLGROUP;
-}
-
-bool tw_is_table_part(const tw_node_record *element)
-{
-    return element->ns == TW_NS_HTML && is_table_part(element->tag);
 }
 
 /* Whether the parser reads the tag only in certain places, or reads other tags only within it. */
 static bool has_fixed_role(tw_tag tag)
 {
-    return is_table_part(tag) || tw_tag_traits[tag] & TW_TRAIT_FOREIGN_ROOT ||
+    return tw_is_table_part(tag) || tw_tag_traits[tag] & TW_TRAIT_FOREIGN_ROOT ||
            tag == TW_TAG_TABLE || tag == TW_TAG_HTML || tag == TW_TAG_HEAD || tag == TW_TAG_BODY ||
            tag == TW_TAG_FRAMESET || tag == TW_TAG_FRAME || tag == TW_TAG_TEMPLATE ||
            tag == TW_TAG_IMAGE;
 }
 
-/* Whether a foreign element of this name stands between two namespaces, or may. */
+/* Whether a foreign element of this name can switch its content to another namespace. */
 static bool is_boundary(tw_namespace ns, tw_tag tag)
 {
     unsigned integration = ns == TW_NS_SVG ? TW_TRAIT_SVG_INTEGRATION : TW_TRAIT_MATHML_INTEGRATION;
@@ -159,12 +155,27 @@ static bool is_boundary(tw_namespace ns, tw_tag tag)
            tag == TW_TAG_ANNOTATION_XML || tag == TW_TAG_MGLYPH || tag == TW_TAG_MALIGNMARK;
 }
 
-/* ---- Renaming and unwrapping ---- */
+/* ---- Names, renaming and unwrapping ---- */
 
-static const char *why_not_rename_foreign(const tw_edit *edit, tw_tag tag)
+bool tw_is_attribute_name(const char *name)
 {
-    tw_namespace ns = edit->record->ns;
-    tw_tag old = edit->record->tag;
+    for (size_t at = 0, len = strlen(name); at < len;) {
+        tw_utf8_char c = tw_utf8_decode(name + at, len - at);
+        if (!c.valid || tw_is_control(c.code_point) ||
+            (c.code_point < 64 && TW_NOT_IN_NAMES >> c.code_point & 1))
+            return false;
+        at += c.len;
+    }
+    return name[0] != '\0';
+}
+
+bool tw_is_element_name(const char *name)
+{
+    return tw_is_alpha(name[0]) && tw_is_attribute_name(name);
+}
+
+static const char *why_not_rename_foreign(tw_namespace ns, tw_tag old, tw_tag tag)
+{
     unsigned both = tw_tag_traits[old] & tw_tag_traits[tag];
     if (both & (ns == TW_NS_SVG ? TW_TRAIT_SVG_INTEGRATION : TW_TRAIT_MATHML_INTEGRATION))
         return NULL;
@@ -176,12 +187,13 @@ static const char *why_not_rename_foreign(const tw_edit *edit, tw_tag tag)
 
 static const char *why_not_rename(const tw_edit *edit, tw_tag tag)
 {
-    tw_tag old = edit->record->tag;
-    if (!edits_html_element(edit))
-        return why_not_rename_foreign(edit, tag);
-    if (tw_tag_content_state(tag, edit->document->scripting) != edited_state(edit))
+    tw_namespace ns = tw_view_namespace(edit->document, edit->node);
+    tw_tag old = tw_view_tag(edit->document, edit->node);
+    if (ns != TW_NS_HTML)
+        return why_not_rename_foreign(ns, old, tag);
+    if (tw_tag_content_state(tag, edit->scripting) != edited_state(edit))
         return "under the new name, markup in the content would be read as text, or text as markup";
-    if (would_be_void(edit, tag) && !would_be_void(edit, old))
+    if (is_void_tag(tag) && !is_void_tag(old))
         return "the new name is that of a void element, which has no content";
     if (!tw_tags_are_alike(old, tag) && (has_fixed_role(old) || has_fixed_role(tag)))
         return "a browser would ignore or move tags if this part of a document or table came or "
@@ -201,18 +213,20 @@ static tw_tag tag_named(tw_string name)
 
 static tw_status refuse_for_void(tw_edit *edit)
 {
-    return tw_edit_refuse(edit, "a void element has no content");
+    return tw_edit_reject(edit, TW_REFUSED, "a void element has no content");
 }
 
 tw_status tw_edit_rename(tw_edit *edit, const char *name)
 {
     if (edit->subject != TW_SUBJECT_ELEMENT)
-        return tw_edit_refuse(edit, "only an element has a name");
+        return tw_edit_reject(edit, TW_INVALID_ARGUMENT, "only an element has a name");
     if (!tw_is_element_name(name))
-        return tw_edit_refuse(edit, "an element's name must start with a letter, and not hold a "
-                                    "space, a quote, a control character, <, >, / or =");
+        return tw_edit_reject(edit, TW_REFUSED,
+                              "an element's name must start with a letter, and not hold a "
+                              "space, a quote, a control character, <, >, / or =");
     tw_tag tag = tag_named(tw_string_of(name));
-    if (would_be_void(edit, tag) && tw_edit_changes_content(edit))
+    if (is_void_tag(tag) && tw_view_namespace(edit->document, edit->node) == TW_NS_HTML &&
+        tw_edit_changes_content(edit))
         return refuse_for_void(edit);
     if (tw_node_is(edit->document, edit->node, name)) {
         edit->new_name.len = 0;
@@ -220,7 +234,7 @@ tw_status tw_edit_rename(tw_edit *edit, const char *name)
     }
     const char *reason = why_not_rename(edit, tag);
     if (reason)
-        return tw_edit_refuse(edit, reason);
+        return tw_edit_reject(edit, TW_REFUSED, reason);
     tw_status status = tw_edit_keep(edit, tw_string_of(name), &edit->new_name);
     if (status == TW_OK) {
         edit->new_tag = tag;
@@ -231,17 +245,21 @@ tw_status tw_edit_rename(tw_edit *edit, const char *name)
 
 tw_status tw_edit_unwrap(tw_edit *edit)
 {
-    tw_tag tag = edit->record->tag;
+    tw_namespace ns = tw_view_namespace(edit->document, edit->node);
+    tw_tag tag = tw_view_tag(edit->document, edit->node);
     if (edit->subject != TW_SUBJECT_ELEMENT)
-        return tw_edit_refuse(edit, "only an element can be unwrapped");
+        return tw_edit_reject(edit, TW_INVALID_ARGUMENT, "only an element can be unwrapped");
     if (edited_state(edit) != TW_STATE_DATA)
-        return tw_edit_refuse(edit, "without its tags, this element's text would become markup");
-    if (edits_html_element(edit) ? tag == TW_TAG_FRAMESET : is_boundary(edit->record->ns, tag))
-        return tw_edit_refuse(edit, "without its tags, this element's content would be read as "
-                                    "something else");
+        return tw_edit_reject(edit, TW_REFUSED,
+                              "without its tags, this element's text would become markup");
+    if (ns == TW_NS_HTML ? tag == TW_TAG_FRAMESET : is_boundary(ns, tag))
+        return tw_edit_reject(edit, TW_REFUSED,
+                              "without its tags, this element's content would be read as "
+                              "something else");
     bool holds_content = tw_tag_is_cell(tag) || tag == TW_TAG_TR || tag == TW_TAG_CAPTION;
-    if (edits_html_element(edit) && holds_content && !edit->in_unwrapped_table)
-        return tw_edit_refuse(edit, "a row, cell or caption can be unwrapped only with its table");
+    if (ns == TW_NS_HTML && holds_content && !edit->in_unwrapped_table)
+        return tw_edit_reject(edit, TW_REFUSED,
+                              "a row, cell or caption can be unwrapped only with its table");
     edit->is_structural = edit->is_unwrapped = true;
     return TW_OK;
 }
@@ -253,24 +271,29 @@ void tw_edit_remove(tw_edit *edit)
 
 /* ---- Content ---- */
 
-tw_status tw_check_within(tw_edit *edit, const tw_document *document, tw_node parent,
-                          tw_string text)
+static tw_status check_ancestors(tw_edit *edit, const tw_document *document, tw_node parent,
+                                 tw_string text)
 {
     if (!tw_would_end_ancestor(document, parent, text))
         return TW_OK;
-    return tw_edit_refuse(edit,
+    return tw_edit_reject(edit, TW_REFUSED,
                           "where scripts run, the new content would end the noscript around it");
 }
 
-tw_status tw_check_raw_text(tw_edit *edit, tw_tag element)
+tw_status tw_edit_check_raw_text(tw_edit *edit, const tw_document *document, tw_node element,
+                                 tw_tag tag)
 {
-    tw_status status = tw_try_raw_text(&edit->checker, element, &edit->scratch);
+    tw_node parent = tw_view_parent(document, element);
+    if (check_ancestors(edit, document, parent, tw_buffer_string(&edit->scratch)) != TW_OK)
+        return TW_REFUSED;
+    tw_status status = tw_try_raw_text(&edit->checker, tag, &edit->scratch);
     if (status == TW_OK)
         return TW_OK;
     if (status != TW_INVALID_ARGUMENT)
         return edit->status = status;
-    return tw_edit_refuse(edit, "the new content would end this raw text element early, or keep "
-                                "it from ending");
+    return tw_edit_reject(edit, TW_REFUSED,
+                          "the new content would end this raw text element early, or keep "
+                          "it from ending");
 }
 
 static bool would_end_comment(tw_string text)
@@ -284,30 +307,30 @@ static bool would_end_comment(tw_string text)
 /* Refuses text that the parser would move out of the element, which is the edit's or its parent. */
 static tw_status check_holds_text(tw_edit *edit, tw_string text)
 {
-    tw_tag tag = edit->record->tag;
-    bool holds_none = tw_html_facts[tag].classes & (TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD) ||
+    tw_tag tag = tw_edit_old_tag(edit);
+    bool holds_none = tw_tag_has_class(tag, TW_CLASS_TABLE_PARTS | TW_CLASS_HEAD) ||
                       tag == TW_TAG_COLGROUP || tag == TW_TAG_FRAMESET || tag == TW_TAG_HTML;
-    for (size_t i = 0; holds_none && edits_html_element(edit) && i < text.len; i++)
+    for (size_t i = 0; holds_none && i < text.len; i++)
         if (!tw_is_space(text.data[i]))
-            return tw_edit_refuse(edit, "a browser would move text out of this element");
+            return tw_edit_reject(edit, TW_REFUSED,
+                                  "a browser would move text out of this element");
     return TW_OK;
 }
 
 static tw_status check_new_text(tw_edit *edit, tw_string text)
 {
     if (edit->subject == TW_SUBJECT_COMMENT)
-        return would_end_comment(text) ? tw_edit_refuse(edit, "the text would end the comment")
-                                       : tw_check_within(edit, edit->document, edit->node, text);
-    if (edit->subject == TW_SUBJECT_ELEMENT && would_be_void(edit, tw_edit_tag(edit)))
+        return would_end_comment(text)
+                   ? tw_edit_reject(edit, TW_REFUSED, "the text would end the comment")
+                   : check_ancestors(edit, edit->document, edit->node, text);
+    if (edit->subject == TW_SUBJECT_ELEMENT && is_void_tag(tw_edit_tag(edit)))
         return refuse_for_void(edit);
     tw_state state = edited_state(edit);
     if (tw_syntax_in(state) == TW_SYNTAX_TEXT || state == TW_STATE_PLAINTEXT)
         return check_holds_text(edit, text);
-    if (tw_check_within(edit, edit->document, edit->record->parent, text) != TW_OK)
-        return TW_INVALID_ARGUMENT;
     edit->scratch.len = 0;
     tw_put(&edit->scratch, text);
-    return tw_check_raw_text(edit, tw_edit_tag(edit));
+    return tw_edit_check_raw_text(edit, edit->document, edit->node, tw_edit_tag(edit));
 }
 
 tw_status tw_edit_set_text(tw_edit *edit, tw_string text)
@@ -328,12 +351,14 @@ static tw_status insert(tw_edit *edit, tw_place place, tw_string text, bool is_h
     bool is_element = edit->subject == TW_SUBJECT_ELEMENT;
     bool is_inside = place == TW_PREPEND || place == TW_APPEND;
     if ((unsigned)place >= TW_PLACES || (is_inside && !is_element))
-        return tw_edit_refuse(edit, "text and comments take insertions only before and after");
-    if (is_inside && would_be_void(edit, tw_edit_tag(edit)))
+        return tw_edit_reject(edit, TW_INVALID_ARGUMENT,
+                              "text and comments take insertions only before and after");
+    if (is_inside && is_void_tag(tw_edit_tag(edit)))
         return refuse_for_void(edit);
-    if (check_utf8(edit, text) != TW_OK ||
-        (is_inside && !is_html_text && check_holds_text(edit, text) != TW_OK))
+    if (check_utf8(edit, text) != TW_OK)
         return TW_INVALID_ARGUMENT;
+    if (is_inside && !is_html_text && check_holds_text(edit, text) != TW_OK)
+        return TW_REFUSED;
     if (text.len == 0)
         return TW_OK;
 

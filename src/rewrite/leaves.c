@@ -1,5 +1,5 @@
 /* Text and comments: keeping or cutting them, and the edits of their handlers. */
-#include "rewrite/structure.h"
+#include "rewrite/nodes.h"
 
 static bool ends_with(tw_string text, tw_string part)
 {
@@ -29,24 +29,24 @@ static void follow_cdata(tw_structure *s, tw_string source)
     }
 }
 
-/* Notes, and says, whether markup put after the token would become part of it. */
-static bool note_if_unfinished(tw_rewriter *r, const tw_node_record *parent, const tw_token *token)
+/* Returns whether markup put after the token would become part of it, and records where. */
+static bool note_if_unfinished(tw_structure *s, tw_node parent, const tw_token *token)
 {
-    tw_structure *s = &r->structure;
     if (s->raw.element) {
         /* Only after `<!--` can a script go on past `</script>`. */
         tw_string text = token->data;
         if (s->raw.state == TW_STATE_SCRIPT_DATA &&
-            r->splicer.scanner->find_pair(text.data, text.len, '<', '!', '!') < text.len)
+            s->run->splicer.scanner->find_pair(text.data, text.len, '<', '!', '!') < text.len)
             s->script_may_be_escaped = true;
         return false;
     }
     bool is_text = token->type == TW_TOKEN_CHARACTER;
-    bool may_be_cdata = parent->type == TW_NODE_ELEMENT && parent->ns != TW_NS_HTML;
+    bool may_be_cdata = tw_view_type(s->document, parent) == TW_NODE_ELEMENT &&
+                        tw_view_namespace(s->document, parent) != TW_NS_HTML;
     if (is_text && !may_be_cdata && !ends_with(token->data, TW_LITERAL("</")))
         return false;
 
-    tw_string source = tw_splicer_source(&r->splicer, token->span);
+    tw_string source = tw_splicer_source(&s->run->splicer, token->span);
     if (is_text && may_be_cdata)
         follow_cdata(s, source);
     if (is_text ? s->in_cdata || token->continues || !ends_with(source, TW_LITERAL("</"))
@@ -58,12 +58,12 @@ static bool note_if_unfinished(tw_rewriter *r, const tw_node_record *parent, con
 
 /* ---- Handlers ---- */
 
-static bool run_leaf_handlers(tw_rewriter *r, uint64_t listeners)
+static bool run_leaf_handlers(tw_structure *s, uint64_t content_rules)
 {
-    for (; listeners; listeners &= listeners - 1) {
-        const tw_rule *rule = &r->rules[r->content_rules[__builtin_ctzll(listeners)]].rule;
-        tw_handler handler = r->edit.subject == TW_SUBJECT_TEXT ? rule->text : rule->comment;
-        if (handler && !tw_rewriter_check(r, handler(rule->context, &r->edit)))
+    for (; content_rules; content_rules &= content_rules - 1) {
+        const tw_rule *rule = s->run->content_rules[__builtin_ctzll(content_rules)];
+        tw_handler handler = s->run->edit.subject == TW_SUBJECT_TEXT ? rule->text : rule->comment;
+        if (handler && !tw_run_check(s->run, handler(rule->context, &s->run->edit)))
             return false;
     }
     return true;
@@ -84,21 +84,20 @@ static void replace_comment(tw_splicer *splicer, const tw_edit *edit)
     tw_splice_in_text(splicer, edit->span, TW_SPLICE_VERBATIM);
 }
 
-static void make_leaf_edits(tw_rewriter *r, bool is_unfinished)
+static void make_leaf_edits(tw_structure *s, bool is_unfinished)
 {
-    const tw_edit *edit = &r->edit;
-    tw_splicer *splicer = &r->splicer;
+    const tw_edit *edit = &s->run->edit;
+    tw_splicer *splicer = &s->run->splicer;
     tw_syntax syntax = tw_syntax_in(edit->text_state);
     bool is_changed = !tw_equal(tw_edit_text(edit), edit->old_text);
     /* An unfinished token is written anew, so that something can follow it. */
     bool is_finished_here = is_unfinished && (is_changed || edit->insertions[TW_AFTER].len > 0);
     if (is_finished_here || edit->is_removed) {
-        r->structure.unfinished = TW_NOWHERE;
-        r->structure.in_cdata = false;
+        s->unfinished = TW_NOWHERE;
+        s->in_cdata = false;
     }
 
-    tw_insert_at(r, edit->span.start, tw_buffer_string(&edit->insertions[TW_BEFORE]),
-                 edit->text_state);
+    tw_insert_at(s, edit->span.start, &edit->insertions[TW_BEFORE], edit->text_state);
     if (edit->is_removed) {
         tw_splice_in_text(splicer, edit->span, TW_SPLICE_ESCAPED);
     } else if (edit->subject == TW_SUBJECT_COMMENT) {
@@ -110,36 +109,33 @@ static void make_leaf_edits(tw_rewriter *r, bool is_unfinished)
     } else {
         tw_splice_difference(splicer, edit->span, edit->old_text, tw_edit_text(edit), syntax);
     }
-    tw_insert_at(r, edit->span.end, tw_buffer_string(&edit->insertions[TW_AFTER]),
-                 edit->text_state);
+    tw_insert_at(s, edit->span.end, &edit->insertions[TW_AFTER], edit->text_state);
 }
 
-void tw_edit_leaf(tw_rewriter *r, tw_node parent, const tw_token *token)
+void tw_edit_leaf(tw_structure *s, tw_node parent, const tw_token *token)
 {
-    tw_structure *s = &r->structure;
-    parent = tw_container(r->document, parent);
+    parent = tw_container(s, parent);
     s->delayed_text = TW_NOWHERE;
-    bool in_epilogue = s->epilogue != TW_NOWHERE;
-    if (s->opening.element && !in_epilogue && !tw_opening_takes(r, parent, token))
-        tw_settle_opening(r, token->span.start, TW_NO_NODE);
+    bool after_body = s->body_end != TW_NOWHERE;
+    if (s->start.element && !after_body && !tw_repeats_set_text(s, parent, token))
+        tw_finish_content_start(s, token->span.start, TW_NO_NODE);
 
-    const tw_node_state *state = tw_state_of(r, parent);
-    bool is_unfinished =
-        !state->drops_content && note_if_unfinished(r, tw_record(r->document, parent), token);
-    if (s->opening.has_text && parent == s->opening.element)
+    const tw_node_state *state = tw_state_of(s, parent);
+    bool is_unfinished = !state->drops_content && note_if_unfinished(s, parent, token);
+    if (s->start.has_text && parent == s->start.element)
         return;
-    if (!in_epilogue)
-        tw_decide(r, token->span, !state->drops_content);
+    if (!after_body)
+        tw_pass_token(s, token->span, !state->drops_content);
 
-    uint64_t listeners = state->listeners | r->document_listeners;
+    uint64_t content_rules = state->content_rules | s->run->document_content_rules;
     bool is_text = token->type == TW_TOKEN_CHARACTER;
-    if (!listeners || state->drops_content || (!is_text && token->type != TW_TOKEN_COMMENT))
+    if (!content_rules || state->drops_content || (!is_text && token->type != TW_TOKEN_COMMENT))
         return;
-    tw_edit *edit = &r->edit;
-    tw_edit_begin(edit, is_text ? TW_SUBJECT_TEXT : TW_SUBJECT_COMMENT,
-                  r->tree ? r->tree : r->document, parent, token->span);
+    tw_edit *edit = &s->run->edit;
+    tw_edit_begin(edit, is_text ? TW_SUBJECT_TEXT : TW_SUBJECT_COMMENT, s->run->tree, parent,
+                  token->span);
     edit->old_text = token->data;
     edit->text_state = s->raw.element ? s->raw.state : TW_STATE_DATA;
-    if (run_leaf_handlers(r, listeners) && edit->is_structural)
-        make_leaf_edits(r, is_unfinished);
+    if (run_leaf_handlers(s, content_rules) && edit->is_structural)
+        make_leaf_edits(s, is_unfinished);
 }

@@ -1,4 +1,3 @@
-/* A rewriter's rules, memory and failures. */
 #include "rewrite/rewriter.h"
 
 #include "select/selector.h"
@@ -7,48 +6,51 @@
 /* Long text that no handler reads passes through a stream in pieces of this size. */
 enum { TEXT_PIECE_BYTES = 4096 };
 
-static tw_status take_rules(tw_rewriter *r, const tw_rule *rules)
+static tw_status take_rules(tw_rewriter *r, const tw_rule *rules, size_t count)
 {
+    tw_run *run = &r->run;
     size_t content_rule_count = 0;
-    for (size_t i = 0; i < r->rule_count; i++) {
-        tw_rule_state *state = &r->rules[i];
-        state->rule = rules[i];
-        r->edit.shows_tree |= rules[i].reads_tree;
+    run->rules = tw_allocate_zeroed(run->options.allocator, count, sizeof *run->rules);
+    if (!run->rules)
+        return TW_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bit = 0;
+        r->given[i] = rules[i];
+        if (rules[i].text || rules[i].comment) {
+            if (content_rule_count == TW_MAX_CONTENT_RULES)
+                return TW_LIMIT;
+            bit = 1ULL << content_rule_count;
+            run->content_rules[content_rule_count++] = &r->given[i];
+        }
         if (rules[i].selector)
-            r->selecting[r->selecting_count++] = i;
+            run->rules[run->rule_count++] = (tw_run_rule){rules[i], bit};
         else if (rules[i].element)
             return TW_INVALID_ARGUMENT;
-        if (!rules[i].text && !rules[i].comment)
-            continue;
-        if (content_rule_count == TW_MAX_CONTENT_RULES)
-            return TW_LIMIT;
-        state->listener = 1ULL << content_rule_count;
-        r->content_rules[content_rule_count++] = i;
-        r->all_listeners |= state->listener;
-        r->document_listeners |= rules[i].selector ? 0 : state->listener;
-        r->reads_text |= rules[i].text != NULL;
+        else
+            run->document_content_rules |= bit;
+        run->reads_text |= rules[i].text != NULL;
+        run->edit.shows_tree |= rules[i].reads_tree;
     }
-    r->waiting_edit.shows_tree = r->edit.shows_tree;
+    r->structure.waiting_edit.shows_tree = run->edit.shows_tree;
     return TW_OK;
 }
 
-/* Lets the parser pass over what cannot match, if the rules have no other interest in it. */
+/* Lets the parser skip the elements that cannot match, unless the rules need them. */
 static tw_status make_filter(tw_rewriter *r)
 {
-    for (size_t i = 0; i < r->rule_count; i++) {
-        const tw_rule *rule = &r->rules[i].rule;
-        if (rule->reads_tree || r->rules[i].listener ||
-            (rule->selector && !tw_needs_no_context(rule->selector)))
+    const tw_run *run = &r->run;
+    if (run->edit.shows_tree || run->content_rules[0])
+        return TW_OK;
+    for (size_t i = 0; i < run->rule_count; i++)
+        if (!tw_needs_no_context(run->rules[i].rule.selector))
             return TW_OK;
-    }
-    r->filter = tw_allocate(r->options.allocator, sizeof *r->filter);
+    r->filter = tw_allocate(run->options.allocator, sizeof *r->filter);
     if (!r->filter)
         return TW_NO_MEMORY;
     bool *is_observed = memset(r->filter->is_observed, 0, sizeof r->filter->is_observed);
-    for (size_t i = 0; i < r->selecting_count; i++)
+    for (size_t i = 0; i < run->rule_count; i++)
         for (size_t tag = 0; tag < TW_TAG_COUNT; tag++)
-            is_observed[tag] |=
-                r->rules[r->selecting[i]].rule.selector->prospects[tag] != TW_CANNOT_MATCH;
+            is_observed[tag] |= run->rules[i].rule.selector->prospects[tag] != TW_CANNOT_MATCH;
     tw_prepare_tag_filter(r->filter);
     return TW_OK;
 }
@@ -62,20 +64,19 @@ tw_status tw_rewriter_new(const tw_rule *rules, size_t count, const tw_parser_op
     const tw_scanner *scanner = tw_scanner_for(chosen.kernel);
     if (!scanner)
         return TW_INVALID_ARGUMENT;
-    tw_rewriter *r = tw_allocate_zeroed(allocator, 1, sizeof *r + count * sizeof *r->rules);
+    tw_rewriter *r = tw_allocate_zeroed(allocator, 1, sizeof *r + count * sizeof *r->given);
     if (!r)
         return TW_NO_MEMORY;
 
-    r->options = chosen;
-    r->options.collect_errors = false;
-    tw_splicer_init(&r->splicer, allocator, scanner);
-    tw_edit_init(&r->edit, allocator, scanner);
-    tw_edit_init(&r->waiting_edit, allocator, scanner);
-    tw_structure_init(&r->structure, allocator);
+    tw_run *run = r->matches.run = r->template.run = &r->run;
+    run->options = chosen;
+    run->options.collect_errors = false;
+    run->tags.splicer = &run->splicer;
+    tw_splicer_init(&run->splicer, allocator, scanner);
+    tw_edit_init(&run->edit, &chosen);
+    tw_structure_init(&r->structure, &r->matches);
     r->template.outline.allocator = r->template.masked.allocator = allocator;
-    r->rule_count = count;
-    r->selecting = tw_allocate_zeroed(allocator, count, sizeof *r->selecting);
-    tw_status status = r->selecting ? take_rules(r, rules) : TW_NO_MEMORY;
+    tw_status status = take_rules(r, rules, count);
     if (status == TW_OK)
         status = make_filter(r);
     if (status != TW_OK) {
@@ -92,98 +93,43 @@ void tw_rewriter_free(tw_rewriter *rewriter)
     tw_rewriter *r = rewriter;
     if (!r)
         return;
-    const tw_allocator *allocator = r->options.allocator;
-    for (size_t i = 0; i < r->rule_count; i++)
-        tw_query_free(r->rules[i].query);
-    tw_splicer_free(&r->splicer);
-    tw_edit_free(&r->edit);
-    tw_edit_free(&r->waiting_edit);
-    tw_structure_free(&r->structure, allocator);
+    const tw_allocator *allocator = r->run.options.allocator;
+    tw_matches_free(&r->matches);
+    tw_structure_free(&r->structure);
     tw_template_free(&r->template.outline);
     tw_buffer_free(&r->template.masked);
     tw_parser_free(r->tree_parser);
     tw_parser_free(r->second_parser);
     tw_parser_free(r->stream_parser);
-    tw_stream_matcher_free(r->matcher);
-    tw_release(allocator, r->handled.items);
-    tw_release(allocator, r->matches.items);
-    tw_release(allocator, r->matched_rules.items);
-    tw_release(allocator, r->match_of_node.items);
-    tw_release(allocator, r->selecting);
+    tw_splicer_free(&r->run.splicer);
+    tw_edit_free(&r->run.edit);
+    tw_tokenizer_free(r->run.tags.tokenizer);
+    tw_release(allocator, r->run.handled.items);
+    tw_release(allocator, r->run.rules);
     tw_release(allocator, r->filter);
     tw_release(allocator, r);
 }
 
-void tw_rewriter_reset(tw_rewriter *rewriter)
+void tw_rewriter_start(tw_rewriter *rewriter, tw_page_kind kind)
 {
     tw_rewriter *r = rewriter;
-    r->status = r->edit.status = r->edit.scratch.status = TW_OK;
-    r->waiting_edit.status = r->waiting_edit.scratch.status = TW_OK;
-    r->message = NULL;
-    r->report = (tw_rewrite_report){0};
-    r->final = r->handled.count = 0;
-    r->parser = NULL;
-    r->tree = NULL;
-    r->waiting = TW_NO_NODE;
-    r->follows_structure = r->is_streaming = r->has_offered_edit = r->is_finished = false;
-    r->template.is_in_use = false;
-    tw_splicer_reset(&r->splicer);
+    tw_run *run = &r->run;
+    run->status = run->edit.status = run->edit.scratch.status = TW_OK;
+    run->message = run->edit.reason = NULL;
+    run->report = (tw_rewrite_report){0};
+    run->parser = NULL;
+    r->final = run->handled.count = r->located.line = 0;
+    run->is_whole = r->is_finished = r->is_streaming = r->has_offered_edit = false;
+    r->is_guessed = r->has_hidden_match = false;
+    r->may_be_template = !kind.is_known;
+    tw_splicer_reset(&run->splicer);
     tw_structure_reset(&r->structure);
+    r->structure.refuses_widening = kind.is_xhtml || kind.language == TW_TEMPLATE_VUE;
 }
 
-/* ---- Failures ---- */
-
-void tw_rewriter_fail(tw_rewriter *r, tw_status status)
+void tw_rewriter_reset(tw_rewriter *rewriter)
 {
-    if (r->status != TW_OK)
-        return;
-    r->status = status;
-    if (r->parser)
-        tw_parser_stop(r->parser);
-}
-
-void tw_rewriter_refuse(tw_rewriter *r, const char *reason, uint64_t offset)
-{
-    if (r->status != TW_OK)
-        return;
-    r->message = reason;
-    r->report.refused = true;
-    r->report.offset = offset;
-    tw_rewriter_fail(r, TW_INVALID_ARGUMENT);
-}
-
-bool tw_rewriter_check(tw_rewriter *r, tw_status status)
-{
-    if (r->edit.status == TW_INVALID_ARGUMENT && r->status == TW_OK)
-        r->message = "a handler asked for the tree, and no rule sets reads_tree";
-    if (r->edit.status != TW_OK)
-        tw_rewriter_fail(r, r->edit.status);
-    else if (status == TW_INVALID_ARGUMENT && r->edit.refusal)
-        tw_rewriter_refuse(r, r->edit.refusal, r->edit.span.start);
-    else if (status != TW_OK)
-        tw_rewriter_fail(r, status);
-    return r->status == TW_OK;
-}
-
-bool tw_rewriter_check_parser(tw_rewriter *r, tw_status status)
-{
-    if (status == TW_LIMIT && r->status == TW_OK)
-        r->report.limit = tw_parser_limit(r->parser);
-    if (status != TW_OK)
-        tw_rewriter_fail(r, status);
-    return r->status == TW_OK;
-}
-
-const char *tw_rewriter_message(tw_rewriter *rewriter)
-{
-    if (rewriter->report.limit != TW_LIMIT_NONE)
-        return tw_parser_message(rewriter->parser);
-    return rewriter->message ? rewriter->message : tw_status_message(rewriter->status);
-}
-
-tw_rewrite_report tw_rewriter_report(const tw_rewriter *rewriter)
-{
-    return rewriter->report;
+    tw_rewriter_start(rewriter, (tw_page_kind){.is_known = true, .language = TW_TEMPLATE_NONE});
 }
 
 /* ---- Parsers and output ---- */
@@ -192,33 +138,43 @@ bool tw_rewriter_use_parser(tw_rewriter *r, tw_parser **parser, tw_keep keep,
                             const tw_observer *observer)
 {
     if (!*parser) {
-        tw_parser_options options = r->options;
+        tw_parser_options options = r->run.options;
         options.keep = keep;
         options.observer = observer;
-        options.text_piece_bytes = keep == TW_KEEP_ALL || r->reads_text ? 0 : TEXT_PIECE_BYTES;
+        options.text_piece_bytes = keep == TW_KEEP_ALL || r->run.reads_text ? 0 : TEXT_PIECE_BYTES;
         *parser = tw_parser_new(&options);
     }
     if (!*parser) {
-        tw_rewriter_fail(r, TW_NO_MEMORY);
+        tw_run_fail(&r->run, TW_NO_MEMORY, NULL);
         return false;
     }
-    r->parser = *parser;
-    r->document = tw_parser_document(*parser);
+    r->run.parser = *parser;
+    r->structure.document = tw_parser_document(*parser);
     return true;
+}
+
+bool tw_rewriter_check_parser(tw_rewriter *r, tw_status status)
+{
+    tw_run *run = &r->run;
+    if (status == TW_LIMIT && run->status == TW_OK)
+        run->report.limit = tw_parser_limit(run->parser);
+    if (status != TW_OK)
+        tw_run_fail(run, status, NULL);
+    return run->status == TW_OK;
 }
 
 tw_status tw_rewriter_flush(tw_rewriter *r, uint64_t limit, tw_buffer *out)
 {
-    if (r->status == TW_OK) {
-        r->status = tw_splicer_flush(&r->splicer, limit, out);
-        r->final = r->splicer.written;
+    if (r->run.status == TW_OK) {
+        r->run.status = tw_splicer_flush(&r->run.splicer, limit, out);
+        r->final = r->run.splicer.written;
     }
-    return r->status;
+    return r->run.status;
 }
 
 tw_changes tw_rewriter_changes(const tw_rewriter *rewriter)
 {
-    const tw_splicer *splicer = &rewriter->splicer;
-    size_t count = rewriter->status == TW_OK ? splicer->changes.count : 0;
+    const tw_splicer *splicer = &rewriter->run.splicer;
+    size_t count = rewriter->run.status == TW_OK ? splicer->changes.count : 0;
     return (tw_changes){splicer->changes.items, count, rewriter->final};
 }

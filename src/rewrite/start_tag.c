@@ -1,14 +1,14 @@
-/* Splices within a start tag. Tokens leave out repeated attributes, which must go with the first
- * and may come last, so the tag's own bytes are walked where that matters. */
-#include "base/utf8.h"
-#include "rewrite/edit.h"
+#include "rewrite/start_tag.h"
 
-/* How the tag's name, or an attribute, ends. That decides what may follow it. */
+#include "base/search.h"
+
+/* ---- The tag as it is written ---- */
+
+/* How the tag's name or an attribute ends, which decides what may follow it. */
 typedef enum ending { ENDS_CLOSED, ENDS_IN_NAME, ENDS_UNQUOTED, ENDS_IN_EQUALS } ending;
 
 typedef struct tag_part {
-    tw_string name; /* empty past the last attribute */
-    size_t end;
+    size_t end; /* from the start of the tag */
     ending ending;
 } tag_part;
 
@@ -17,53 +17,43 @@ static bool ends_name(char c)
     return tw_is_space(c) || c == '/' || c == '>';
 }
 
-/* In these, `tag` is a whole tag. Its last byte is `>`, which ends every search but a quote's. */
-static size_t after_spaces(tw_string tag, size_t at)
+static tag_part name_part(tw_string tag)
 {
-    while (tw_is_space(tag.data[at]))
-        at++;
-    return at;
-}
-
-static tag_part tag_name(tw_string tag)
-{
-    size_t start = 1 + (tag.data[1] == '/');
-    size_t end = start;
-    while (!ends_name(tag.data[end]))
+    size_t end = 2;
+    while (end < tag.len && !ends_name(tag.data[end]))
         end++;
-    return (tag_part){{tag.data + start, end - start}, end, ENDS_CLOSED};
+    return (tag_part){end, ENDS_CLOSED};
 }
 
-static tag_part attribute_after(tw_string tag, size_t at)
+static tag_part attribute_part(tw_span value, tw_quote quote)
 {
-    while (tw_is_space(tag.data[at]) || tag.data[at] == '/')
-        at++;
-    size_t start = at;
-    while (!ends_name(tag.data[at]) && (tag.data[at] != '=' || at == start))
-        at++;
-    tag_part part = {{tag.data + start, at - start}, at, ENDS_IN_NAME};
-    at = after_spaces(tag, at);
-    if (tag.data[at] != '=')
-        return part;
+    if (quote == TW_QUOTE_UNQUOTED)
+        return (tag_part){value.end, value.start == value.end ? ENDS_IN_EQUALS : ENDS_UNQUOTED};
+    return quote == TW_QUOTE_NO_VALUE ? (tag_part){value.end, ENDS_IN_NAME}
+                                      : (tag_part){value.end + 1, ENDS_CLOSED};
+}
 
-    at = after_spaces(tag, at + 1);
-    char first = tag.data[at];
-    if (first == '"' || first == '\'') {
-        const char *closer = memchr(tag.data + at + 1, first, tag.len - at - 1);
-        return (tag_part){part.name, (size_t)(closer + 1 - tag.data), ENDS_CLOSED};
+/* Reads a start tag again, since the tree leaves out repeated attributes. NULL on failure. */
+static const tw_token *tokenize_tag(tw_tag_editor *editor, tw_string tag)
+{
+    if (!editor->tokenizer) {
+        tw_tokenizer_options options = tw_tokenizer_defaults();
+        options.auto_content_state = false;
+        options.keep_repeated_attributes = true;
+        options.max_token_bytes = SIZE_MAX;
+        options.allocator = editor->splicer->allocator;
+        editor->tokenizer = tw_tokenizer_new(&options);
     }
-    while (!tw_is_space(tag.data[at]) && tag.data[at] != '>')
-        at++;
-    return (tag_part){part.name, at, first == '>' ? ENDS_IN_EQUALS : ENDS_UNQUOTED};
-}
-
-tw_span tw_tag_name_span(tw_splicer *s, tw_span tag)
-{
-    tw_string source = tw_splicer_source(s, tag);
-    if (source.len == 0)
-        return tw_point(tag.start);
-    tag_part name = tag_name(source);
-    return (tw_span){tag.start + name.end - name.name.len, tag.start + name.end};
+    const tw_token *token = NULL;
+    if (editor->tokenizer) {
+        tw_tokenizer_reset(editor->tokenizer);
+        tw_tokenizer_feed(editor->tokenizer, tag.data, tag.len);
+        tw_tokenizer_finish(editor->tokenizer);
+        token = tw_tokenizer_next_token(editor->tokenizer);
+    }
+    if (!token)
+        editor->splicer->status = TW_NO_MEMORY;
+    return token;
 }
 
 /* ---- Removing attributes ---- */
@@ -74,97 +64,98 @@ typedef struct name_list {
     size_t next;
 } name_list;
 
-/* A name as written may hold NUL and invalid bytes, which both read as U+FFFD. */
-static bool reads_as(tw_string written, const char *name)
-{
-    for (size_t at = 0; at < written.len;) {
-        tw_utf8_char c = tw_utf8_decode(written.data + at, written.len - at);
-        tw_string read = c.valid && c.code_point ? (tw_string){written.data + at, c.len}
-                                                 : TW_LITERAL("\xEF\xBF\xBD");
-        for (size_t i = 0; i < read.len; i++)
-            if (tw_to_lower(*name++) != tw_to_lower(read.data[i]))
-                return false;
-        at += c.len;
-    }
-    return *name == '\0';
-}
-
-static bool is_listed(name_list *list, tw_string written)
+static bool is_listed(name_list *list, tw_string wanted)
 {
     for (size_t tried = 0; tried < list->names.len;) {
-        const char *name = list->names.data + list->next;
-        size_t size = strlen(name) + 1;
-        list->next = (list->next + size) % list->names.len;
-        if (reads_as(written, name))
+        tw_string name = tw_string_of(list->names.data + list->next);
+        list->next = (list->next + name.len + 1) % list->names.len;
+        if (tw_equal_ignoring_case(name, wanted))
             return true;
-        tried += size;
+        tried += name.len + 1;
     }
     return false;
 }
 
-/* What must stand for attributes that were between `kept` and the byte at `end`. */
-static const char *separator(tw_string tag, tag_part kept, size_t end, tag_part next)
+/* Cuts the attributes between `kept` and `end`, and keeps what is on either side from joining. */
+static tag_part cut_between(tw_splicer *s, tw_span span, tag_part kept, size_t end,
+                            tw_string next_name)
 {
-    if (kept.ending == ENDS_IN_NAME && next.name.len > 0 && next.name.data[0] == '=')
-        return " /";
-    bool would_join = !ends_name(tag.data[end]);
-    return would_join || (tag.data[end] == '/' && kept.ending == ENDS_UNQUOTED) ? " " : "";
+    if (end == kept.end)
+        return kept;
+    char next = tw_splicer_source(s, span).data[end];
+    if (kept.ending == ENDS_IN_NAME && tw_byte_at(next_name, 0) == '=')
+        tw_put_text(&s->text, " /");
+    else if (!ends_name(next) || (next == '/' && kept.ending == ENDS_UNQUOTED))
+        tw_put_byte(&s->text, ' ');
+    tw_splice_markup(s, (tw_span){span.start + kept.end, span.start + end}, TW_SPLICE_ESCAPED);
+    return (tag_part){end, ENDS_CLOSED};
 }
 
-/* Cuts each listed attribute with the space before it. Returns how the last part ends. */
-static tag_part walk_attributes(tw_splicer *s, tw_span span, tw_string names)
+/* Cuts each listed attribute with the space before it. Returns the last part of the tag, and sets
+ * `*before_limit` to the last that stays and ends by `limit`. */
+static tag_part cut_listed(tw_tag_editor *editor, tw_span span, tw_string names, size_t limit,
+                           tag_part *before_limit)
 {
-    tw_string tag = tw_splicer_source(s, span);
-    if (tag.len == 0)
-        return (tag_part){0};
+    tw_string tag = tw_splicer_source(editor->splicer, span);
+    const tw_token *token = tokenize_tag(editor, tag);
     name_list list = {names, 0};
-    tag_part kept = tag_name(tag);
-    for (size_t end = kept.end;;) {
-        tag_part next = attribute_after(tag, end);
-        if (next.name.len == 0 || !is_listed(&list, next.name)) {
-            if (end > kept.end) {
-                tw_put_text(&s->text, separator(tag, kept, end, next));
-                tw_splice_markup(s, (tw_span){span.start + kept.end, span.start + end},
-                                 TW_SPLICE_ESCAPED);
-                kept = (tag_part){.end = end, .ending = ENDS_CLOSED};
-            }
-            if (next.name.len == 0)
-                return kept;
-            kept = next;
+    tag_part kept = *before_limit = name_part(tag);
+    size_t end = kept.end;
+    for (uint32_t i = 0; token && i < token->attribute_count; i++) {
+        const tw_attribute *attribute = &token->attributes[i];
+        tag_part part = attribute_part(attribute->value_span, attribute->quote);
+        if (!is_listed(&list, attribute->name)) {
+            cut_between(editor->splicer, span, kept, end, attribute->name);
+            kept = part;
+            *before_limit = part.end <= limit ? part : *before_limit;
         }
-        end = next.end;
+        end = part.end;
     }
+    return cut_between(editor->splicer, span, kept, end, TW_LITERAL(""));
 }
 
-void tw_cut_attributes(tw_splicer *s, tw_span tag, tw_string names)
+void tw_cut_attributes(tw_tag_editor *editor, tw_span tag, tw_string names)
 {
-    walk_attributes(s, tag, names);
+    cut_listed(editor, tag, names, 0, &(tag_part){0});
 }
 
-static void list_removed(const tw_attribute_slot *slots, size_t count, tw_buffer *names)
+static void list_if_removed(const tw_attribute_change *change, tw_string name, tw_buffer *names)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (!slots[i].value.data) {
-            tw_put(names, slots[i].name);
-            tw_put_byte(names, '\0');
-        }
+    if (change->is_set && !change->value.data) {
+        tw_put(names, name);
+        tw_put_byte(names, '\0');
     }
 }
 
 void tw_list_removed_attributes(const tw_edit *edit, tw_buffer *names)
 {
-    list_removed(edit->own.items, edit->own.count, names);
-    list_removed(edit->added.items, edit->added.count, names);
-}
-
-static tw_string removed_names(tw_splicer *s, const tw_edit *edit)
-{
-    s->scratch.len = 0;
-    tw_list_removed_attributes(edit, &s->scratch);
-    return s->scratch.status == TW_OK ? tw_buffer_string(&s->scratch) : TW_LITERAL("");
+    for (uint32_t i = 0; i < edit->own.count; i++)
+        list_if_removed(&edit->own.items[i], tw_view_attribute_name(edit->document, edit->node, i),
+                        names);
+    for (size_t i = 0; i < edit->added.count; i++)
+        list_if_removed(&edit->added.items[i], edit->added.items[i].name, names);
 }
 
 /* ---- Setting and adding attributes ---- */
+
+static bool changes_own(const tw_edit *edit, uint32_t index)
+{
+    const tw_attribute_change *change = &edit->own.items[index];
+    return change->is_set &&
+           (!change->value.data ||
+            !tw_equal(change->value, tw_view_attribute_value(edit->document, edit->node, index)));
+}
+
+bool tw_edit_changes_attributes(const tw_edit *edit)
+{
+    for (size_t i = 0; i < edit->added.count; i++)
+        if (edit->added.items[i].value.data)
+            return true;
+    for (uint32_t i = 0; i < edit->own.count; i++)
+        if (changes_own(edit, i))
+            return true;
+    return false;
+}
 
 static void put_quoted(tw_splicer *s, tw_string value)
 {
@@ -179,26 +170,26 @@ static void insert_quote(tw_splicer *s, uint64_t at)
     tw_splice_markup(s, tw_point(at), TW_SPLICE_ESCAPED);
 }
 
-/* Records keep the low 32 bits of offsets. */
-static tw_span value_span(const tw_attribute_record *own, uint64_t tag_start)
+/* Where an own attribute's value is, from the start of the tag. Nodes keep 32 bits of offsets. */
+static tw_span own_value_span(const tw_edit *edit, uint32_t index, tw_span tag)
 {
-    uint64_t start = tag_start + (uint32_t)(own->value_start - (uint32_t)tag_start);
-    return (tw_span){start, start + (uint32_t)(own->value_end - own->value_start)};
+    tw_span low = tw_view_attribute_value_span(edit->document, edit->node, index);
+    return (tw_span){(uint32_t)(low.start - tag.start), (uint32_t)(low.end - tag.start)};
 }
 
-static void splice_value(tw_splicer *s, const tw_attribute_record *own, tw_span span, tw_string old,
+static void splice_value(tw_splicer *s, tw_quote quote, tw_span span, tw_string old,
                          tw_string value)
 {
-    if (own->quote == TW_QUOTE_DOUBLE || own->quote == TW_QUOTE_SINGLE) {
+    if (quote == TW_QUOTE_DOUBLE || quote == TW_QUOTE_SINGLE) {
         tw_splice_difference(s, span, old, value,
-                             own->quote == TW_QUOTE_DOUBLE ? TW_SYNTAX_DOUBLE_QUOTED
-                                                           : TW_SYNTAX_SINGLE_QUOTED);
+                             quote == TW_QUOTE_DOUBLE ? TW_SYNTAX_DOUBLE_QUOTED
+                                                      : TW_SYNTAX_SINGLE_QUOTED);
     } else if (old.len > 0 && !memchr(old.data, '"', old.len)) {
         insert_quote(s, span.start);
         tw_splice_difference(s, span, old, value, TW_SYNTAX_DOUBLE_QUOTED);
         insert_quote(s, span.end);
     } else {
-        if (own->quote == TW_QUOTE_NO_VALUE)
+        if (quote == TW_QUOTE_NO_VALUE)
             tw_put_byte(&s->text, '=');
         put_quoted(s, value);
         tw_splice_markup(s, span, TW_SPLICE_ESCAPED);
@@ -209,22 +200,20 @@ static void splice_value(tw_splicer *s, const tw_attribute_record *own, tw_span 
 static bool splice_values(tw_splicer *s, const tw_edit *edit, tw_span tag)
 {
     bool filled_equals = false;
-    for (size_t i = 0; i < edit->own.count; i++) {
-        const tw_attribute_slot *slot = &edit->own.items[i];
-        if (!slot->is_set || !slot->value.data)
+    for (uint32_t i = 0; i < edit->own.count; i++) {
+        if (!changes_own(edit, i) || !edit->own.items[i].value.data)
             continue;
-        const tw_attribute_record *own = &tw_attributes(edit->document, edit->record)[i];
-        tw_string old = tw_slice_string(edit->document, own->value);
-        if (tw_equal(old, slot->value))
-            continue;
-        tw_span span = value_span(own, tag.start);
-        splice_value(s, own, span, old, slot->value);
-        filled_equals |= own->quote == TW_QUOTE_UNQUOTED && old.len == 0 && span.end < tag.end;
+        tw_string old = tw_view_attribute_value(edit->document, edit->node, i);
+        tw_quote quote = tw_view_attribute_quote(edit->document, edit->node, i);
+        tw_span span = own_value_span(edit, i, tag);
+        span = (tw_span){tag.start + span.start, tag.start + span.end};
+        splice_value(s, quote, span, old, edit->own.items[i].value);
+        filled_equals |= quote == TW_QUOTE_UNQUOTED && old.len == 0 && span.end < tag.end;
     }
     return filled_equals;
 }
 
-TW_INLINE void insert_attribute(tw_splicer *s, const tw_attribute_slot *added, uint64_t at)
+TW_INLINE void insert_attribute(tw_splicer *s, const tw_attribute_change *added, uint64_t at)
 {
     tw_string name = added->name;
     tw_string value = added->value;
@@ -240,8 +229,8 @@ TW_INLINE void insert_attribute(tw_splicer *s, const tw_attribute_slot *added, u
     tw_splice_markup(s, tw_point(at), TW_SPLICE_ESCAPED);
 }
 
-/* Where a template's tag opens that the tag's `>` is part of, as in `<a <?php f() ?>>`; or the
- * tag's length. */
+/* Where template code starts that holds the tag's `>`, as in `<a <?php f() ?>>`. Without such code,
+ * the tag's length. */
 static size_t unclosed_template_tag(tw_string tag)
 {
     static const char pairs[][2][3] = {{"<?", "?>"}, {"<%", "%>"}, {"{%", "%}"}, {"{{", "}}"}};
@@ -262,59 +251,69 @@ static size_t unclosed_template_tag(tw_string tag)
     return opener;
 }
 
-/* A new attribute goes after `last`, unless it would then stand in a template's code. */
-static tag_part place_for_attribute(tw_splicer *s, const tw_edit *edit, tw_span span, tag_part last)
-{
-    if (last.ending == ENDS_CLOSED)
-        return last;
-    tw_string tag = tw_splicer_source(s, span);
-    size_t opener = unclosed_template_tag(tag);
-    if (opener == tag.len)
-        return last;
-    tag_part before = tag_name(tag);
-    name_list removed = {removed_names(s, edit), 0};
-    for (tag_part next = attribute_after(tag, before.end); next.name.len > 0 && next.end <= opener;
-         next = attribute_after(tag, next.end))
-        if (!is_listed(&removed, next.name))
-            before = next;
-    return before;
-}
+/* ---- The whole tag ---- */
 
-/* Whether the `>` directly follows the closing quote of the last attribute. */
-TW_INLINE bool ends_in_quote(const tw_edit *edit, tw_span tag)
+/* The last attribute that the tree has, or else the tag's name. */
+TW_INLINE tag_part last_part_in_tree(tw_splicer *s, const tw_edit *edit, tw_span tag)
 {
-    size_t count = edit->record->attribute_count;
+    uint32_t count = tw_view_attribute_count(edit->document, edit->node);
     if (count == 0)
-        return false;
-    const tw_attribute_record *last = &tw_attributes(edit->document, edit->record)[count - 1];
-    return last->quote <= TW_QUOTE_SINGLE && last->value_end + 2 == (uint32_t)tag.end;
+        return name_part(tw_splicer_source(s, tag));
+    return attribute_part(own_value_span(edit, count - 1, tag),
+                          tw_view_attribute_quote(edit->document, edit->node, count - 1));
 }
 
-/* Cuts the removed attributes, and returns the last part of the tag. */
-static tag_part remove_attributes(tw_splicer *s, const tw_edit *edit, tw_span tag)
+/* Cuts the removed attributes, and returns the last part of the tag. Sets `*place` to the part that
+ * new attributes follow: the last one, unless they would then stand in a template's code. */
+static tag_part remove_attributes(tw_tag_editor *editor, const tw_edit *edit, tw_span span,
+                                  tag_part *place)
 {
-    if (!edit->removes_attributes && ends_in_quote(edit, tag))
-        return (tag_part){.end = tag.end - tag.start - 1, .ending = ENDS_CLOSED};
-    return walk_attributes(s, tag, removed_names(s, edit));
+    tw_splicer *s = editor->splicer;
+    tag_part last = *place = last_part_in_tree(s, edit, span);
+    tw_string tag = tw_splicer_source(s, span);
+    size_t rest = last.end;
+    while (rest < tag.len && ends_name(tag.data[rest]))
+        rest++;
+    bool is_last = rest == tag.len; /* no repeat follows, and it is not from a later <body> */
+    size_t code = (is_last && last.ending == ENDS_CLOSED) || edit->added.count == 0
+                      ? tag.len
+                      : unclosed_template_tag(tag);
+    if (!edit->removes_attributes && is_last && code == tag.len)
+        return last;
+
+    s->scratch.len = 0;
+    tw_list_removed_attributes(edit, &s->scratch);
+    if (s->scratch.status == TW_OK)
+        last = cut_listed(editor, span, tw_buffer_string(&s->scratch), code, place);
+    if (last.ending == ENDS_CLOSED || code == tag.len)
+        *place = last;
+    return last;
 }
 
-static TW_NOINLINE void splice_any(tw_splicer *s, const tw_edit *edit, tw_span tag,
+void tw_splice_tag_name(tw_splicer *s, tw_span span, tw_string name)
+{
+    tw_string tag = tw_splicer_source(s, span);
+    size_t start = 1 + (tw_byte_at(tag, 1) == '/');
+    tw_put(&s->text, name);
+    tw_splice_markup(s, (tw_span){span.start + start, span.start + name_part(tag).end},
+                     TW_SPLICE_VERBATIM);
+}
+
+static TW_NOINLINE void splice_any(tw_tag_editor *editor, const tw_edit *edit, tw_span tag,
                                    bool drops_slash)
 {
-    if (TW_UNLIKELY(edit->new_name.len > 0)) {
-        tw_span name = tw_tag_name_span(s, tag);
-        tw_put(&s->text, edit->new_name);
-        tw_splice_markup(s, name, TW_SPLICE_VERBATIM);
-    }
+    tw_splicer *s = editor->splicer;
+    if (TW_UNLIKELY(edit->new_name.len > 0))
+        tw_splice_tag_name(s, tag, edit->new_name);
     bool filled_equals = splice_values(s, edit, tag);
     if (edit->added.count == 0 && !edit->removes_attributes && !drops_slash)
         return;
 
-    tag_part last = remove_attributes(s, edit, tag);
-    tag_part place = place_for_attribute(s, edit, tag, last);
+    tag_part place;
+    tag_part last = remove_attributes(editor, edit, tag, &place);
     bool awaits_value = place.ending == ENDS_IN_EQUALS && !filled_equals;
     for (size_t i = 0; i < edit->added.count; i++) {
-        const tw_attribute_slot *added = &edit->added.items[i];
+        const tw_attribute_change *added = &edit->added.items[i];
         if (!added->value.data)
             continue;
         if (awaits_value) /* or the new attribute would be its value */
@@ -326,12 +325,17 @@ static TW_NOINLINE void splice_any(tw_splicer *s, const tw_edit *edit, tw_span t
         tw_splice_markup(s, (tw_span){tag.start + last.end, tag.end - 1}, TW_SPLICE_ESCAPED);
 }
 
-void tw_splice_start_tag(tw_splicer *s, const tw_edit *edit, tw_span tag, bool drops_slash)
+/* The fast path is for the commonest edit: one plain attribute, added just before the `>`. */
+void tw_splice_start_tag(tw_tag_editor *editor, const tw_edit *edit, tw_span tag, bool drops_slash)
 {
-    const tw_attribute_slot *added = edit->added.items;
-    if (edit->added.count != 1 || !added->is_written_out || edit->own.count > 0 ||
-        edit->is_structural || !ends_in_quote(edit, tag)) {
-        splice_any(s, edit, tag, drops_slash);
+    tw_splicer *s = editor->splicer;
+    const tw_attribute_change *added = edit->added.items;
+    tag_part last = {0};
+    if (edit->added.count == 1 && added->is_preformatted && edit->own.count == 0 &&
+        !edit->is_structural)
+        last = last_part_in_tree(s, edit, tag);
+    if (last.ending != ENDS_CLOSED || tag.start + last.end + 1 != tag.end) {
+        splice_any(editor, edit, tag, drops_slash);
     } else if (tw_buffer_room(&s->text, sizeof edit->first_added)) {
         /* A copy of a fixed size needs no call. */
         memcpy(s->text.data + s->text.len, edit->first_added, sizeof edit->first_added);

@@ -137,6 +137,12 @@ TW_INLINE bool tw_view_is_open(const tw_document *document, tw_node node)
     return tw_record(document, node)->flags & TW_FLAG_OPEN;
 }
 
+/* Whether it is closed, but still in a running parser's list of active formatting elements. */
+TW_INLINE bool tw_view_may_be_reopened(const tw_document *document, tw_node node)
+{
+    return tw_record(document, node)->flags & TW_FLAG_LISTED;
+}
+
 /* Where the node starts and ends in the source. */
 TW_INLINE uint32_t tw_view_start(const tw_document *document, tw_node node)
 {
@@ -209,6 +215,20 @@ TW_INLINE tw_string tw_view_attribute_value(const tw_document *document, tw_node
 {
     const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
     return tw_slice_string(document, attributes[index].value);
+}
+
+/* How and where the value is written. The span has only the low 32 bits of each offset. */
+TW_INLINE tw_quote tw_view_attribute_quote(const tw_document *document, tw_node element,
+                                           uint32_t index)
+{
+    return (tw_quote)tw_attributes(document, tw_record(document, element))[index].quote;
+}
+
+TW_INLINE tw_span tw_view_attribute_value_span(const tw_document *document, tw_node element,
+                                               uint32_t index)
+{
+    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
+    return (tw_span){attributes[index].value_start, attributes[index].value_end};
 }
 
 /* The value of the attribute of exactly that name. `data` is NULL if there is none. */

@@ -143,6 +143,7 @@ typedef struct way {
     const char *selector;
     size_t chunk; /* 0 for a whole document */
     tw_template_language language;
+    bool guesses; /* that language */
     bool as_changes;
     bool reads_tree;
 } way;
@@ -240,7 +241,9 @@ static tw_status run_rewriter(const trial *t, tw_rewriter *rewriter, tw_buffer *
     tw_string rest = t->input;
     tw_buffer *to = w->as_changes ? NULL : out;
     tw_status status;
-    if (w->language) {
+    if (w->guesses) {
+        status = tw_rewriter_rewrite_page(rewriter, rest.data, rest.len, (tw_page_kind){0}, to);
+    } else if (w->language) {
         status = tw_rewriter_rewrite_template(rewriter, rest.data, rest.len, w->language, to);
     } else if (!w->chunk) {
         status = tw_rewriter_rewrite(rewriter, rest.data, rest.len, to);
@@ -258,7 +261,7 @@ static tw_status run_rewriter(const trial *t, tw_rewriter *rewriter, tw_buffer *
         put_changes(rewriter, out);
     if (status == TW_NO_MEMORY)
         assert_string_equal(tw_rewriter_message(rewriter), "out of memory");
-    if (status != TW_INVALID_ARGUMENT)
+    if (status != TW_REFUSED)
         return status == TW_OK ? out->status : status;
     /* A refusal is a result like any other. */
     tw_put_text(out, tw_rewriter_message(rewriter));
@@ -337,6 +340,8 @@ static void test_rewriting_templates(void **state)
                     20);
     try_each_allocation(rewrite, tw_buffer_string(&text),
                         &(way){"p, a, b", .language = TW_TEMPLATE_JINJA});
+    try_each_allocation(rewrite, tw_buffer_string(&text),
+                        &(way){"a", .language = TW_TEMPLATE_JINJA, .guesses = true});
     tw_buffer_free(&text);
 }
 

@@ -145,7 +145,7 @@ static void check_ways_agree(trial *t)
     rules.rules[0].reads_tree = true;
     outcome whole = run_script(&rules, &plain, t->page, 0);
     outcome streamed = run_script(&rules, &plain, t->page, t->page.len + 1);
-    assert_true(whole.status == TW_OK || (whole.status == TW_INVALID_ARGUMENT && !whole.out.len));
+    assert_true(whole.status == TW_OK || (whole.status == TW_REFUSED && !whole.out.len));
     if (tw_utf8_valid_prefix(t->page.data, t->page.len) == t->page.len)
         check_utf8(tw_buffer_string(&whole.out));
 
@@ -257,7 +257,7 @@ static void check_attribute_reads_back(trial *t)
     rules.rules[0].context = &t->value;
     outcome o = run_script(&rules, NULL, t->page, 0);
     script_free(&rules);
-    if (o.status == TW_INVALID_ARGUMENT) /* the body is implied where no tag can be written */
+    if (o.status == TW_REFUSED) /* the body is implied where no tag can be written */
         return;
     assert_int_equal(o.status, TW_OK);
 

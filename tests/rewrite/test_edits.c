@@ -6,7 +6,8 @@
 typedef struct example {
     const char *rules;
     const char *html;
-    const char *output; /* NULL if unchanged; "!" and a part of the message if refused */
+    const char
+        *output; /* NULL if unchanged. Part of a message follows "!" if refused, "?" if misused */
 } example;
 
 static bool is_expected(tw_rewriter *rewriter, tw_status status, tw_buffer out, const example *e)
@@ -15,9 +16,12 @@ static bool is_expected(tw_rewriter *rewriter, tw_status status, tw_buffer out, 
     tw_string actual = {out.data, out.len};
     if (status != TW_OK)
         actual = string_of(tw_rewriter_message(rewriter));
-    bool ok = expected[0] == '!'
-                  ? tw_rewriter_report(rewriter).refused && strstr(actual.data, expected + 1)
-                  : status == TW_OK && tw_string_is(actual, expected);
+    tw_status wanted = expected[0] == '!'   ? TW_REFUSED
+                       : expected[0] == '?' ? TW_INVALID_ARGUMENT
+                                            : TW_OK;
+    bool ok = status == wanted && tw_rewriter_report(rewriter).refused == (status == TW_REFUSED) &&
+              (status == TW_OK ? tw_string_is(actual, expected)
+                               : strstr(actual.data, expected + 1) != NULL);
     if (!ok) {
         print_bytes("rules   ", string_of(e->rules));
         print_bytes("input   ", string_of(e->html));
@@ -94,8 +98,8 @@ static void values_keep_how_they_were_written(void **state)
          "<a class='d'><a class=' b\nd'><a id=i><a class=cc>"},
         {"a -> set a b=1", "<a>", "!attribute's name"},
         {"a -> set x>=1", "<a>", "!attribute's name"},
-        {"a -> set x=\xFF", "<a>", "!not UTF-8"},
-        {"a -> class b c", "<a>", "!class must not"},
+        {"a -> set x=\xFF", "<a>", "?not UTF-8"},
+        {"a -> class b c", "<a>", "?class must not"},
     };
     CHECK(examples);
 }
@@ -328,7 +332,7 @@ static void text_and_comments_have_handlers(void **state)
         {"comment - -> after x", "<!--a", "<!--a-->x"},
         {"comment - -> text -->", "<!---->", "!end the comment"},
         {"comment - -> text ->", "<!---->", "!end the comment"},
-        {"comment - -> set a=b", "<!---->", "!only an element"},
+        {"comment - -> set a=b", "<!---->", "?only an element"},
     };
     CHECK(examples);
 }
@@ -371,15 +375,15 @@ static void only_elements_take_edits_of_tags(void **state)
 {
     (void)state;
     static const example examples[] = {
-        {"text p -> set a=b", "<p>a", "!only an element"},
-        {"text p -> unset a", "<p>a", "!only an element"},
-        {"text p -> prefix a=b=c", "<p>a", "!only an element"},
-        {"comment p -> class a", "<p><!---->", "!only an element"},
-        {"comment p -> unclass a", "<p><!---->", "!only an element"},
-        {"text p -> rename b", "<p>a", "!only an element has a name"},
-        {"comment - -> unwrap", "<!---->", "!only an element can be unwrapped"},
-        {"text p -> prepend b", "<p>a", "!only before and after"},
-        {"comment - -> append_text b", "<!---->", "!only before and after"},
+        {"text p -> set a=b", "<p>a", "?only an element"},
+        {"text p -> unset a", "<p>a", "?only an element"},
+        {"text p -> prefix a=b=c", "<p>a", "?only an element"},
+        {"comment p -> class a", "<p><!---->", "?only an element"},
+        {"comment p -> unclass a", "<p><!---->", "?only an element"},
+        {"text p -> rename b", "<p>a", "?only an element has a name"},
+        {"comment - -> unwrap", "<!---->", "?only an element can be unwrapped"},
+        {"text p -> prepend b", "<p>a", "?only before and after"},
+        {"comment - -> append_text b", "<!---->", "?only before and after"},
     };
     CHECK(examples);
 }

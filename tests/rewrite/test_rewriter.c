@@ -259,7 +259,7 @@ static tw_status remove_event_attributes(void *log, tw_edit *element)
     }
     assert_null(tw_edit_attribute(element, "ONa").data);
     /* A refusal changes nothing, and need not be passed on. */
-    assert_int_equal(tw_edit_rename(element, "script"), TW_INVALID_ARGUMENT);
+    assert_int_equal(tw_edit_rename(element, "script"), TW_REFUSED);
     assert_text(tw_edit_name(element), "p");
     tw_node_text_content(tw_edit_document(element), tw_edit_node(element), log);
     return tw_edit_span(element).start > 0 ? TW_STOPPED : TW_OK;
@@ -374,7 +374,7 @@ static void failures_say_why(void **state)
     assert_int_equal(rewrite(&f, "<i><i><i>"), TW_LIMIT);
     assert_int_equal(tw_rewriter_report(f.rewriter).limit, TW_LIMIT_DEPTH);
     assert_non_null(strstr(tw_rewriter_message(f.rewriter), "more than 4 deep"));
-    assert_int_equal(rewrite(&f, "abc<br>"), TW_INVALID_ARGUMENT);
+    assert_int_equal(rewrite(&f, "abc<br>"), TW_REFUSED);
     assert_int_equal(tw_rewriter_report(f.rewriter).offset, 3);
 
     tw_rewriter *rewriter;

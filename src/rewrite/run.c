@@ -1,0 +1,142 @@
+#include "rewrite/run.h"
+
+/* A stream forgets all but about this many tags. That can only make `skipped` too high. */
+enum { REMEMBERED_TAGS = 1024 };
+
+void tw_run_fail(tw_run *run, tw_status status, const char *message)
+{
+    if (run->status != TW_OK)
+        return;
+    run->status = status;
+    run->message = message;
+    if (run->parser)
+        tw_parser_stop(run->parser);
+}
+
+void tw_run_refuse(tw_run *run, const char *reason, uint64_t offset)
+{
+    if (run->status == TW_OK) {
+        run->report.refused = true;
+        run->report.offset = offset;
+    }
+    tw_run_fail(run, TW_REFUSED, reason);
+}
+
+bool tw_run_check(tw_run *run, tw_status status)
+{
+    const tw_edit *edit = &run->edit;
+    if (edit->status == TW_INVALID_ARGUMENT)
+        tw_run_fail(run, edit->status, "a handler asked for the tree, and no rule sets reads_tree");
+    else if (edit->status != TW_OK)
+        tw_run_fail(run, edit->status, NULL);
+    else if (status == TW_REFUSED)
+        tw_run_refuse(run, edit->reason, edit->span.start);
+    else if (status != TW_OK)
+        tw_run_fail(run, status, status == TW_INVALID_ARGUMENT ? edit->reason : NULL);
+    return run->status == TW_OK;
+}
+
+bool tw_run_handlers(tw_run *run, tw_node element, uint64_t offset, tw_rule_list rules,
+                     bool in_unwrapped_table)
+{
+    tw_edit *edit = &run->edit;
+    tw_edit_begin(edit, TW_SUBJECT_ELEMENT, run->tree, element,
+                  tw_start_tag_span(run->tree, element, offset));
+    edit->in_unwrapped_table = in_unwrapped_table;
+    run->report.matches += rules.count > 0;
+    for (size_t i = 0; i < rules.count; i++) {
+        const tw_rule *rule = &run->rules[rules.items[i]].rule;
+        tw_status status = rule->element ? rule->element(rule->context, edit) : TW_OK;
+        if (TW_UNLIKELY(status != TW_OK || edit->status != TW_OK))
+            return tw_run_check(run, status);
+    }
+    return true;
+}
+
+/* ---- Start tags that clones share ---- */
+
+static uint64_t as_bits(tw_rule_list rules)
+{
+    uint64_t bits = 0;
+    for (size_t i = 0; i < rules.count; i++)
+        bits |= 1ULL << rules.items[i] % 64;
+    return bits;
+}
+
+/* The record of the edit's start tag, which is made if there is none. NULL on failure. */
+TW_INLINE tw_handled_tag *handled_tag(tw_run *run)
+{
+    uint64_t start = run->edit.span.start;
+    if (TW_UNLIKELY(!run->is_whole && run->handled.count == 2 * (size_t)REMEMBERED_TAGS)) {
+        run->handled.count = REMEMBERED_TAGS;
+        memcpy(run->handled.items, run->handled.items + REMEMBERED_TAGS,
+               REMEMBERED_TAGS * sizeof *run->handled.items);
+    }
+    if (!TW_ARRAY_RESERVE(run->options.allocator, &run->handled, 1)) {
+        tw_run_fail(run, TW_NO_MEMORY, NULL);
+        return NULL;
+    }
+    tw_handled_tag *tags = run->handled.items;
+    size_t at = run->handled.count;
+    if (at > 0 && TW_UNLIKELY(tags[at - 1].start >= start)) {
+        for (size_t low = 0; low < at;) {
+            size_t middle = low + (at - low) / 2;
+            if (tags[middle].start < start)
+                low = middle + 1;
+            else
+                at = middle;
+        }
+        if (tags[at].start == start)
+            return &tags[at];
+        memmove(tags + at + 1, tags + at, (run->handled.count - at) * sizeof *tags);
+    }
+    run->handled.count++;
+    tags[at] = (tw_handled_tag){.start = start};
+    return &tags[at];
+}
+
+void tw_run_note_handled(tw_run *run, tw_rule_list rules, bool is_edited)
+{
+    tw_handled_tag *tag = handled_tag(run);
+    if (tag) {
+        tag->rules = as_bits(rules);
+        tag->is_edited = is_edited;
+    }
+}
+
+void tw_run_edit_shared_tag(tw_run *run, tw_rule_list rules, bool has_others)
+{
+    tw_edit *edit = &run->edit;
+    tw_handled_tag *tag = handled_tag(run);
+    if (!tag)
+        return;
+    bool has_new_rules = (as_bits(rules) & ~tag->rules) != 0;
+    bool is_lost = tw_edit_changes_attributes(edit);
+    if (is_lost && run->is_whole && !tag->is_edited) {
+        edit->new_name.len = 0;
+        tw_splice_start_tag(&run->tags, edit, edit->span, false);
+        tag->is_edited = true;
+        tag->rules |= as_bits(rules);
+        is_lost = false;
+    }
+    run->report.skipped += (is_lost || has_others) && has_new_rules;
+}
+
+bool tw_run_try_simple_edit(tw_run *run, tw_rule_list rules)
+{
+    const tw_edit *edit = &run->edit;
+    if (TW_UNLIKELY(edit->is_structural))
+        return false;
+    unsigned origin = tw_view_origin(edit->document, edit->node);
+    if (TW_LIKELY(origin & TW_START_TAG_WRITTEN)) {
+        size_t queued = run->splicer.queue.count;
+        if (edit->own.count + edit->added.count > 0)
+            tw_splice_start_tag(&run->tags, edit, edit->span, false);
+        tw_run_note_handled(run, rules, run->splicer.queue.count > queued);
+        return true;
+    }
+    if (!(origin & TW_CLONED))
+        return !tw_edit_changes_attributes(edit);
+    tw_run_edit_shared_tag(run, rules, false);
+    return true;
+}

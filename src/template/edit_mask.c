@@ -1,0 +1,85 @@
+/* The mask for editing: the ordinary one, with the code inside start tags put back.
+ *
+ * The ordinary mask turns most code into spaces, and spaces in a tag would be cut along with a
+ * removed attribute. An edited value must also keep the code that it holds. */
+#include "base/ascii.h"
+#include "tagwise/tokenizer.h"
+#include "template/template.h"
+
+/* Where a byte of a start tag stands. Within a quoted value, the place is the quote character. */
+enum { WITHIN_TAG_NAME, AMONG_NAMES, BEFORE_VALUE, WITHIN_UNQUOTED_VALUE };
+
+static int place_after(int place, char c)
+{
+    if (place == '"' || place == '\'')
+        return c == place ? AMONG_NAMES : place;
+    if (tw_is_space(c))
+        return place == BEFORE_VALUE ? place : AMONG_NAMES;
+    if (place == BEFORE_VALUE)
+        return c == '"' || c == '\'' ? c : WITHIN_UNQUOTED_VALUE;
+    return place == AMONG_NAMES && c == '=' ? BEFORE_VALUE : place;
+}
+
+static bool ends_attribute(char c)
+{
+    return tw_is_space(c) || c == '/' || c == '>';
+}
+
+/* Puts code back, except for the bytes that would split it. Code between attributes becomes an
+ * attribute of its own. */
+static void show_code(tw_string text, tw_template_tag code, int place, char *masked)
+{
+    bool is_quoted = place == '"' || place == '\'';
+    bool stands_apart = place <= AMONG_NAMES && masked[code.start] == ' ';
+    if (place == WITHIN_TAG_NAME && !stands_apart)
+        return;
+    for (size_t at = code.start; at < code.end; at++) {
+        char c = text.data[at];
+        bool splits =
+            is_quoted ? c == place : ends_attribute(c) || c == '=' || c == '"' || c == '\'';
+        masked[at] = (char)(splits ? '_' : c);
+    }
+    if (!stands_apart)
+        return;
+    masked[code.start] = ' ';
+    if (!ends_attribute(text.data[code.end]))
+        masked[code.end - 1] = ' ';
+}
+
+/* `*next` is the index of the first code that may be in the start tag, and is moved past it. */
+static void show_code_in_tag(const tw_template *outline, tw_span tag, size_t *next, char *masked)
+{
+    int place = WITHIN_TAG_NAME;
+    size_t at = tag.start;
+    for (; *next < outline->tags.count && outline->tags.items[*next].end < tag.end; ++*next) {
+        tw_template_tag code = outline->tags.items[*next];
+        if (code.start < tag.start)
+            continue;
+        for (; at < code.start; at++)
+            place = place_after(place, masked[at]);
+        show_code(outline->text, code, place, masked);
+    }
+}
+
+tw_status tw_template_mask_for_edits(const tw_template *outline, bool scripting, tw_buffer *masked)
+{
+    if (tw_template_mask(outline, masked) != TW_OK)
+        return TW_NO_MEMORY;
+    tw_tokenizer_options options = tw_tokenizer_defaults();
+    options.allocator = outline->allocator;
+    options.scripting = scripting;
+    tw_tokenizer *tokenizer = tw_tokenizer_new(&options);
+    if (!tokenizer)
+        return TW_NO_MEMORY;
+    tw_tokenizer_feed(tokenizer, masked->data, masked->len);
+    tw_tokenizer_finish(tokenizer);
+    /* The mask changes only in tags that the tokenizer has left behind. */
+    size_t next = 0;
+    const tw_token *token;
+    while (next < outline->tags.count && (token = tw_tokenizer_next_token(tokenizer)))
+        if (token->type == TW_TOKEN_START_TAG)
+            show_code_in_tag(outline, token->span, &next, masked->data);
+    tw_status status = tw_tokenizer_status(tokenizer);
+    tw_tokenizer_free(tokenizer);
+    return status;
+}
