@@ -1,7 +1,7 @@
 /* Copies text into the output, collapsing whitespace 16 bytes at a time. */
 #include "text/flow.h"
 
-#include "tree/slice_blocks.h"
+#include "base/vector.h"
 
 enum { NO_BREAK_LEAD = 0xC2, NO_BREAK_TRAIL = 0xA0 };
 
@@ -26,31 +26,31 @@ TW_INLINE char *start_text(tw_flow *flow, size_t len)
 }
 
 /* Loads the block at `at`. Bytes from `limit` on must not be read, and become NUL. */
-TW_INLINE tw_slice_block load_padded_block(const char *at, const char *limit)
+TW_INLINE tw_vector load_padded_block(const char *at, const char *limit)
 {
-    if (TW_LIKELY(limit - at >= TW_SLICE_BLOCK))
-        return tw_slice_block_at(at);
-    tw_slice_block block = {0};
+    if (TW_LIKELY(limit - at >= TW_VECTOR_BYTES))
+        return tw_vector_at(at);
+    tw_vector block = {0};
     memcpy(&block, at, (size_t)(limit - at));
     return block;
 }
 
-TW_INLINE tw_slice_block spaces_in(tw_slice_block block)
+TW_INLINE tw_vector spaces_in(tw_vector block)
 {
-    return (tw_slice_block)((block == ' ') | ((block - '\t' <= '\r' - '\t') & (block != '\v')));
+    return (tw_vector)((block == ' ') | ((block - '\t' <= '\r' - '\t') & (block != '\v')));
 }
 
 TW_INLINE const char *skip_whitespace(const char *at, const char *end, const char *limit)
 {
     for (;;) {
-        size_t spaces = tw_slice_block_first(~spaces_in(load_padded_block(at, limit)));
+        size_t spaces = tw_vector_first(~spaces_in(load_padded_block(at, limit)));
         if (spaces >= (size_t)(end - at))
             return end;
         at += spaces;
         if ((unsigned char)at[0] == NO_BREAK_LEAD && end - at >= 2 &&
             (unsigned char)at[1] == NO_BREAK_TRAIL)
             at += 2;
-        else if (spaces < TW_SLICE_BLOCK)
+        else if (spaces < TW_VECTOR_BYTES)
             return at;
     }
 }
@@ -60,16 +60,16 @@ TW_INLINE const char *skip_whitespace(const char *at, const char *end, const cha
 TW_INLINE size_t copy_spaced_words(char *to, const char *from, size_t len, const char *limit)
 {
     for (size_t done = 0;;) {
-        tw_slice_block block = load_padded_block(from + done, limit);
-        tw_slice_block next = load_padded_block(from + done + 1, limit);
-        tw_slice_block spaces = spaces_in(block);
-        tw_slice_block spaced = (block & ~spaces) | (spaces & ' ');
+        tw_vector block = load_padded_block(from + done, limit);
+        tw_vector next = load_padded_block(from + done + 1, limit);
+        tw_vector spaces = spaces_in(block);
+        tw_vector spaced = (block & ~spaces) | (spaces & ' ');
         memcpy(to + done, &spaced, sizeof spaced);
-        size_t plain = tw_slice_block_first(
-            (spaces & (tw_slice_block)((next <= ' ') | (next == NO_BREAK_LEAD))) |
-            (tw_slice_block)(block == NO_BREAK_LEAD));
+        size_t plain =
+            tw_vector_first((spaces & (tw_vector)((next <= ' ') | (next == NO_BREAK_LEAD))) |
+                            (tw_vector)(block == NO_BREAK_LEAD));
         done += plain;
-        if (done >= len || plain < TW_SLICE_BLOCK)
+        if (done >= len || plain < TW_VECTOR_BYTES)
             return tw_min(done, len);
     }
 }
@@ -82,7 +82,7 @@ void tw_flow_words(tw_flow *flow, tw_string text, size_t readable)
     const char *limit = text.data + readable;
     const char *at = skip_whitespace(text.data, end, limit);
     flow->space |= (at > text.data) & flow->mid_line & (flow->empty_boxes == 0);
-    char *to = at < end ? start_text(flow, (size_t)(end - at) + TW_SLICE_BLOCK) : NULL;
+    char *to = at < end ? start_text(flow, (size_t)(end - at) + TW_VECTOR_BYTES) : NULL;
     if (!to)
         return;
 
