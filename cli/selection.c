@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "parse.h"
-#include "tables/finder.h"
+#include "tagwise/tables.h"
 #include "terminal.h"
 
 void cli_show_selector_error(const char *lead, tw_string text, tw_selector_error error)

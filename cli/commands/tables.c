@@ -21,10 +21,11 @@ typedef struct batch_state {
     tw_workbook *workbook;
 } batch_state;
 
-static tw_status write_table(const cli_run *run, const tables_settings *settings,
-                             const tables_choice *choice, bool with_origin, tw_table_output *output)
+static tw_status write_table(const cli_run *run, const tables_settings *settings, const char *path,
+                             const tw_table *table, bool with_origin, tw_table_output *output)
 {
-    const tw_table *table = choice->table;
+    const tw_table_info *info = tw_table_describe(table);
+    tw_table_origin origin = {tw_string_of(path), info->index, info->line};
     switch (settings->format) {
     case FORMAT_CSV:
     case FORMAT_TSV:
@@ -32,36 +33,38 @@ static tw_status write_table(const cli_run *run, const tables_settings *settings
             tw_put_text(output->out, TW_CSV_BYTE_ORDER_MARK);
         return tw_table_write_csv(table, output);
     case FORMAT_JSON:
-        return settings->list ? tw_table_write_json_summary(table, &choice->origin, output)
-                              : tw_table_write_json(table, &choice->origin, output);
+        return settings->list ? tw_table_write_json_summary(table, &origin, output)
+                              : tw_table_write_json(table, &origin, output);
     case FORMAT_JSONL:
         if (!settings->list)
             return tw_table_write_json_lines(table, output);
-        tw_status status = tw_table_write_json_summary(table, &choice->origin, output);
+        tw_status status = tw_table_write_json_summary(table, &origin, output);
         tw_put_byte(output->out, '\n');
         return status;
     case FORMAT_MARKDOWN:
         return tw_table_write_markdown(table, output);
     default:
-        return settings->list ? cli_list_table(run, table, &choice->origin, output->out)
-                              : cli_view_table(run, table, &choice->origin, with_origin, output);
+        return settings->list ? cli_list_table(run, table, output->out)
+                              : cli_view_table(run, table, &origin, with_origin, output);
     }
 }
 
 static tw_status write_to_file(const cli_run *run, const tables_settings *settings,
-                               const tables_choice *choice, tables_file *file)
+                               const tw_table *table, tables_file *file)
 {
     tw_table_output output = settings->output;
     output.out = &file->out;
     output.flush = tables_file_flush;
     output.context = file;
-    return write_table(run, settings, choice, false, &output);
+    return write_table(run, settings, file->job ? file->job->path : "", table, false, &output);
 }
 
-/* Whoever stopped a writer has said why. */
-static bool went_well(cli_job *job, tw_status status)
+/* Fails the job if its writer failed. A writer that was stopped has been reported already. */
+static bool check_written(cli_job *job, const tw_table *table, tw_status status)
 {
-    return status != TW_STOPPED && cli_check(job, status);
+    if (status == TW_LIMIT)
+        cli_fail(job, "%s", tw_table_limit_error(table).message);
+    return status != TW_STOPPED && status != TW_LIMIT && cli_check(job, status);
 }
 
 /* ---- Formats that can hold one table after another ---- */
@@ -90,10 +93,11 @@ static void print_tables(cli_job *job, batch_state *batch, const tables_page *pa
     for (size_t i = 0; i < page->chosen_count && cli_flush(job); i++) {
         if (i > 0 && !is_text_list)
             tw_put_text(job->out, separator_of(settings));
-        if (!went_well(job,
-                       write_table(job->run, settings, &page->chosen[i], with_origin, &output)))
+        const tw_table *table = page->chosen[i];
+        if (!check_written(job, table,
+                           write_table(job->run, settings, job->path, table, with_origin, &output)))
             return;
-        const tw_table_info *info = tw_table_describe(page->chosen[i].table);
+        const tw_table_info *info = tw_table_describe(table);
         batch->tables_written++;
         batch->body_rows += info->rows - info->header_rows;
     }
@@ -107,11 +111,11 @@ static size_t add_sheets(cli_job *job, tw_workbook *workbook, const tables_page 
     const char *slash = strrchr(job->path, '/');
     const char *file = slash ? slash + 1 : job->path;
     for (size_t i = 0; i < page->chosen_count; i++) {
-        size_t index = page->chosen[i].origin.index;
+        size_t index = tw_table_describe(page->chosen[i])->index;
         char name[64];
         (void)snprintf(name, sizeof name, "Table %zu%s%s", index, job->run->many_inputs ? " " : "",
                        job->run->many_inputs ? file : "");
-        if (tw_workbook_add(workbook, page->chosen[i].table, name) == TW_OK)
+        if (tw_workbook_add(workbook, page->chosen[i], name) == TW_OK)
             added++;
         else
             cli_fail(job, "table %zu is left out: %s; csv and json can hold it", index,
@@ -169,12 +173,12 @@ static void write_files(cli_job *job, batch_state *batch, const tables_page *pag
     plain.terminal = plain.color = false;
     for (size_t i = 0; i < page->chosen_count; i++) {
         tables_file file;
-        tables_file_open(&file, job, page->chosen[i].origin.index,
+        tables_file_open(&file, job, tw_table_describe(page->chosen[i])->index,
                          tables_extension(settings->format));
         tw_put_text(&file.out, is_json ? "[" : "");
-        tw_status status = write_to_file(&plain, settings, &page->chosen[i], &file);
+        tw_status status = write_to_file(&plain, settings, page->chosen[i], &file);
         tw_put_text(&file.out, is_json ? "]\n" : "");
-        tables_file_close(&file, job, went_well(job, status));
+        tables_file_close(&file, job, check_written(job, page->chosen[i], status));
     }
 }
 
@@ -198,8 +202,8 @@ static void process_input(cli_job *job)
     batch_state *batch = job->context;
     tables_format format = batch->settings.format;
     tables_page page;
-    if (tables_read_page(job, &batch->settings, &page) && page.tables)
-        batch->tables_seen += tw_tables_count(page.tables);
+    if (tables_read_page(job, &batch->settings, &page))
+        batch->tables_seen += tw_tables_total(page.tables);
     if (page.chosen_count > 0) {
         if (job->run->output_folder)
             (format == FORMAT_XLSX ? write_workbook_file : write_files)(job, batch, &page);
@@ -223,11 +227,13 @@ static int write_kept(cli_run *run, batch_state *batch)
     if (batch->workbook) {
         ok = save_workbook(batch->workbook, &file);
     } else {
-        tw_status status = write_to_file(run, &batch->settings, batch->kept.items[0].chosen, &file);
+        const tw_table *table = batch->kept.items[0].chosen[0];
+        tw_status status = write_to_file(run, &batch->settings, table, &file);
         tables_file_flush(&file);
-        ok = status != TW_NO_MEMORY && !file.error;
+        ok = status != TW_NO_MEMORY && status != TW_LIMIT && !file.error;
         if (!ok)
-            cli_error("%s", tw_status_message(TW_NO_MEMORY));
+            cli_error("%s", status == TW_LIMIT ? tw_table_limit_error(table).message
+                                               : tw_status_message(TW_NO_MEMORY));
     }
     tw_buffer_free(&file.out);
     return ok ? CLI_SUCCESS : CLI_FAILURE;

@@ -4,41 +4,12 @@
 #include <stdlib.h>
 
 #include "base/ascii.h"
-#include "base/buffer.h"
 #include "parse.h"
-#include "tables/finder.h"
 
 void tables_free_page(tables_page *page)
 {
     tw_tables_free(page->tables);
     free(page->chosen);
-}
-
-typedef struct resolver {
-    tw_url *base;
-    uint64_t room; /* a long base is repeated in every link */
-} resolver;
-
-static tw_status resolve(void *context, tw_string link, tw_buffer *out)
-{
-    const resolver *links = context;
-    return out->len > links->room ? TW_STOPPED : tw_url_resolve(links->base, link, out);
-}
-
-static bool resolve_links(cli_job *job, const tables_settings *settings,
-                          const tw_found_tables *found)
-{
-    if (!settings->extraction.links || !found->all)
-        return true;
-    resolver links = {.room = cli_output_room(job)};
-    tw_string href = tw_buffer_string(&found->base_href);
-    if (!cli_check_base(job, tw_url_of_base(settings->base, href, &links.base)))
-        return false;
-    tw_status status = links.base ? tw_tables_change_links(found->all, resolve, &links) : TW_OK;
-    tw_url_free(links.base);
-    if (status == TW_STOPPED)
-        cli_fail_at_output_limit(job, "the links");
-    return status != TW_STOPPED && cli_check(job, status);
 }
 
 static bool has_index(const tables_settings *settings, size_t index)
@@ -72,51 +43,43 @@ static uint64_t bytes_to_write(const tables_settings *settings, const tw_table *
     return bytes + (has_keys || !settings->output.blank_spans ? size.repeated_bytes : 0);
 }
 
-/* The tables that the output limit leaves out. */
-typedef struct excess {
-    size_t count;
-    size_t first;
-} excess;
-
-static void report_excess(cli_job *job, excess tables)
+static void report_left_out(cli_job *job, size_t first, size_t count)
 {
     char what[80];
-    if (tables.count == 1)
-        (void)snprintf(what, sizeof what, "table %zu", tables.first);
+    if (count == 1)
+        (void)snprintf(what, sizeof what, "table %zu", first);
     else
-        (void)snprintf(what, sizeof what, "table %zu and %zu more", tables.first, tables.count - 1);
+        (void)snprintf(what, sizeof what, "table %zu and %zu more", first, count - 1);
     cli_fail_at_output_limit(job, what);
 }
 
-static bool choose(cli_job *job, const tables_settings *settings, const tw_found_tables *found,
-                   tables_page *page)
+/* Applies --index, and refuses the tables that are past a limit. */
+static bool choose(cli_job *job, const tables_settings *settings, tables_page *page)
 {
-    page->chosen = calloc(found->count + 1, sizeof *page->chosen);
+    size_t count = tw_tables_count(page->tables);
+    page->chosen = calloc(count + 1, sizeof(const tw_table *));
     if (!page->chosen)
         return cli_check(job, TW_NO_MEMORY);
     uint64_t room = cli_output_room(job);
-    excess left_out = {0};
-    for (size_t i = 0; i < found->count; i++) {
-        const tw_found_table *item = &found->items[i];
-        if (!has_index(settings, item->index))
+    size_t left_out = 0, first_left_out = 0;
+    for (size_t i = 0; i < count; i++) {
+        const tw_table *table = tw_tables_get(page->tables, i);
+        const tw_table_info *info = tw_table_describe(table);
+        if (!has_index(settings, info->index))
             continue;
-        const tw_table_info *info = tw_table_describe(item->table);
         job->found++;
+        uint64_t bytes = settings->list ? 0 : bytes_to_write(settings, table);
         if (info->too_large && !settings->list) {
-            cli_fail(job, "%s", tw_table_limit_error(item->table).message);
-            continue;
+            cli_fail(job, "%s", tw_table_limit_error(table).message);
+        } else if (bytes > room) {
+            first_left_out = left_out++ == 0 ? info->index : first_left_out;
+        } else {
+            room -= bytes;
+            page->chosen[page->chosen_count++] = table;
         }
-        uint64_t bytes = settings->list ? 0 : bytes_to_write(settings, item->table);
-        if (bytes > room) {
-            left_out.first = left_out.count++ == 0 ? item->index : left_out.first;
-            continue;
-        }
-        room -= bytes;
-        page->chosen[page->chosen_count++] =
-            (tables_choice){item->table, {tw_string_of(job->path), item->index, item->line}};
     }
-    if (left_out.count > 0)
-        report_excess(job, left_out);
+    if (left_out > 0)
+        report_left_out(job, first_left_out, left_out);
     return true;
 }
 
@@ -126,28 +89,27 @@ bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page
     tw_chunk input;
     if (!cli_read_all(job, &input))
         return false;
-    const char *other_format = tw_other_table_format(input.original, input.text);
-    if (other_format) {
-        cli_fail(job, "this is not HTML, but %s", other_format);
-        return false;
-    }
     tw_parser_options options = cli_parser_options(job->run);
     if (!job->parser)
         job->parser = tw_parser_new(&options);
     if (!job->parser)
         return cli_check(job, TW_NO_MEMORY);
 
-    tw_table_request request = {settings->extraction, settings->select, settings->drop,
-                                tw_string_of(settings->match ? settings->match : ""),
-                                shows_lines(settings)};
-    tw_found_tables found;
-    tw_status status = tw_find_tables(job->parser, &options, input.text, &request, &found);
-    if (status == TW_LIMIT)
-        cli_fail_at_limit(job, found.limit, found.message);
-    bool ok = status != TW_LIMIT && cli_check(job, status) &&
-              resolve_links(job, settings, &found) && choose(job, settings, &found, page);
-    page->tables = found.all;
-    found.all = NULL;
-    tw_found_tables_free(&found);
-    return ok;
+    tw_tables_request request = {.options = settings->extraction,
+                                 .drop = settings->drop,
+                                 .select = settings->select,
+                                 .match = tw_string_of(settings->match ? settings->match : ""),
+                                 .count_lines = shows_lines(settings),
+                                 .address = settings->base,
+                                 .url = tw_io_url_options(tw_input_describe(job->input)->encoding),
+                                 .max_link_bytes = cli_output_room(job),
+                                 .original = input.original};
+    tw_tables_error error;
+    if (tw_tables_find(job->parser, &options, input.text, &request, &page->tables, &error) == TW_OK)
+        return choose(job, settings, page);
+    if (error.limit == TW_LIMIT_OUTPUT)
+        cli_fail_at_output_limit(job, "the links");
+    else
+        cli_fail_at_limit(job, error.limit, error.message);
+    return false;
 }

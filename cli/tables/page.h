@@ -4,14 +4,9 @@
 
 #include "tables/settings.h"
 
-typedef struct tables_choice {
-    const tw_table *table;
-    tw_table_origin origin;
-} tables_choice;
-
 typedef struct tables_page {
-    tw_tables *tables; /* may be NULL if there are none */
-    tables_choice *chosen;
+    tw_tables *tables; /* NULL after a failure */
+    const tw_table **chosen;
     size_t chosen_count;
 } tables_page;
 

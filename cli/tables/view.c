@@ -263,16 +263,15 @@ static tw_status put_first_row(const tw_table *table, size_t room, tw_buffer *ou
     return TW_OK;
 }
 
-tw_status cli_list_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
-                         tw_buffer *out)
+tw_status cli_list_table(const cli_run *run, const tw_table *table, tw_buffer *out)
 {
     const tw_table_info *info = tw_table_describe(table);
     char size[48];
     char numbers[LIST_WIDTH];
     (void)snprintf(size, sizeof size, "%zu x %zu%s", info->rows, info->columns,
                    info->too_large ? "+" : "");
-    (void)snprintf(numbers, sizeof numbers, "%5zu  %6" PRIu64 "  %-12s  ", origin->index,
-                   origin->line, size);
+    (void)snprintf(numbers, sizeof numbers, "%5zu  %6" PRIu64 "  %-12s  ", info->index, info->line,
+                   size);
     tw_put_text(out, numbers);
 
     size_t room = CAPTION_WIDTH - 1;

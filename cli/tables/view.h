@@ -13,7 +13,6 @@ tw_status cli_view_table(const cli_run *run, const tw_table *table, const tw_tab
 
 /* The heading of --list, and its line for one table. */
 void cli_list_heading(const cli_run *run, tw_string file, tw_buffer *out);
-tw_status cli_list_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
-                         tw_buffer *out);
+tw_status cli_list_table(const cli_run *run, const tw_table *table, tw_buffer *out);
 
 #endif

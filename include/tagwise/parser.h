@@ -119,7 +119,8 @@ typedef enum tw_limit {
     TW_LIMIT_COPIES,  /* max_copied_nodes */
     TW_LIMIT_STORAGE, /* 2 GiB in one token or text node, 2 million errors in one token, or 4 GiB of
                          decoded text */
-    TW_LIMIT_ERRORS   /* the linter's max_errors */
+    TW_LIMIT_ERRORS,  /* the linter's max_errors */
+    TW_LIMIT_OUTPUT   /* max_link_bytes, in finding tables */
 } tw_limit;
 
 /* Which limit made the parser fail with TW_LIMIT. */

@@ -18,8 +18,10 @@
 #define TAGWISE_TABLES_H
 
 #include "parser.h"
+#include "select.h"
+#include "url.h"
 
-/* All the tables of one document, in the order of their start tags, nested and hidden ones
+/* The tables of one document, in the order of their start tags, nested and hidden ones
  * included. It does not need the document or its source, and any number of threads may read it. */
 typedef struct tw_tables tw_tables;
 typedef struct tw_table tw_table;
@@ -32,6 +34,60 @@ typedef struct tw_tables_options {
     bool links;       /* note each cell's first link */
     const tw_allocator *allocator;
 } tw_tables_options;
+
+/* ---- Finding the tables that a user asks for ----
+ *
+ * This is what the command and Python call. It takes the quickest of the ways under "Extracting"
+ * that gives the answer. docs/tables.md explains the choices under "Choosing tables". */
+
+/* Start from {0}. Wherever a request is asked for, NULL means the same. Nothing in it is needed
+ * after the call. */
+typedef struct tw_tables_request {
+    tw_tables_options options;
+    const tw_selector *drop;   /* first remove the elements that match; may be NULL */
+    const tw_selector *select; /* keep the tables that match, or lie in a match; may be NULL */
+    tw_string match;           /* keep the tables with this text, as tw_tables_search() finds it */
+    bool count_lines;          /* fill in each table's `line` */
+
+    /* With the option `links`, they are made absolute against the page's `base` and this address.
+     */
+    const tw_url *address; /* may be NULL */
+    tw_url_options url;
+    /* For all the links together, which each repeat the base. 0 means 64 MiB, plus 100 bytes for
+     * each byte of the page. */
+    uint64_t max_link_bytes;
+
+    /* The bytes that the page was decoded from, if any, by which a binary workbook is recognised.
+     */
+    tw_string original;
+} tw_tables_request;
+
+/* Why a table could not be found or read. */
+typedef struct tw_tables_error {
+    tw_limit limit; /* with TW_LIMIT, which it was, if the caller can raise it */
+    char message[192];
+} tw_tables_error;
+
+/* Sets `*tables` to the tables of a page that pass the request, or to NULL on failure. Input for
+ * which tw_begins_with_table_part() holds is one table. Returns TW_OK, TW_NO_MEMORY, TW_LIMIT, a
+ * failure of the URL options, or TW_INVALID_ARGUMENT for a workbook or web archive in place of
+ * HTML. On failure
+ * `*error` has words for the user.
+ *
+ * `parser_options` may be NULL. `parser` may be too; giving one for many pages reuses its memory.
+ * It must have been made with `parser_options`, and be set to read documents. */
+TW_API tw_status tw_tables_find(tw_parser *parser, const tw_parser_options *parser_options,
+                                tw_string html, const tw_tables_request *request,
+                                tw_tables **tables, tw_tables_error *error);
+
+/* The same for the tables at or below `root`. The document does not change, even with `drop`. */
+TW_API tw_status tw_tables_find_below(const tw_document *document, tw_node root,
+                                      const tw_tables_request *request, tw_tables **tables,
+                                      tw_tables_error *error);
+
+/* Whether the first tag is that of a row, a cell or another part of a table. Parsed as a document,
+ * such text would lose those tags. */
+TW_API bool tw_begins_with_table_part(tw_string text);
 
 /* ---- Extracting ----
  *
@@ -83,6 +139,9 @@ TW_API tw_status tw_tables_change_links(tw_tables *tables, tw_link_changer *chan
 
 TW_API size_t tw_tables_count(const tw_tables *tables);
 
+/* The count before a request's `select` and `match` chose among them. */
+TW_API size_t tw_tables_total(const tw_tables *tables);
+
 /* `index` is from 0; past the last it gives NULL. The table and its strings belong to `tables`. */
 TW_API const tw_table *tw_tables_get(const tw_tables *tables, size_t index);
 
@@ -107,15 +166,10 @@ typedef struct tw_table_info {
     uint64_t offset;   /* of the start tag */
     tw_node element;   /* from tw_tables_from_document(); otherwise TW_NO_NODE */
     size_t index;      /* among all the tables of the document, from 1 */
+    uint64_t line;     /* of the start tag, if the request had `count_lines`; otherwise 0 */
 } tw_table_info;
 
 TW_API const tw_table_info *tw_table_describe(const tw_table *table);
-
-/* Why a table could not be found or read. */
-typedef struct tw_tables_error {
-    tw_limit limit; /* with TW_LIMIT, which of the parser's it was, if any */
-    char message[192];
-} tw_tables_error;
 
 /* Names the table and the limit, after TW_LIMIT from making its keys, reading it or writing it. */
 TW_API tw_tables_error tw_table_limit_error(const tw_table *table);

@@ -1,34 +1,20 @@
-/* tables(). */
+/* The function tables(): from its arguments to a request for the core, and on to a list. */
 #include "tables.h"
 
-#include "base/buffer.h"
 #include "document.h"
 #include "jobs.h"
 #include "str.h"
-
-static void store_dealloc(PyObject *self)
-{
-    py_table_store *store = (py_table_store *)self;
-    tw_found_tables_free(&store->found);
-    Py_XDECREF(store->base);
-    PyObject_Free(self);
-}
-
-static PyTypeObject store_type = {
-    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
-    .tp_name = "tagwise._TableStore",
-    .tp_basicsize = sizeof(py_table_store),
-    .tp_dealloc = store_dealloc,
-    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
-};
+#include "url.h"
 
 /* ---- Arguments ---- */
 
 enum { SOURCE, SELECT, MATCH, DROP, KEEP_HIDDEN, SPANS, LINKS, BASE, PARSE_KEYWORDS };
 
 typedef struct table_arguments {
-    tw_table_request request;
+    tw_tables_request request;
     py_selector *select, *drop;
+    tw_url *address;
+    bool blank_spans;
     py_utf8 match;
     py_parse_options options;
 } table_arguments;
@@ -52,106 +38,135 @@ static bool read_spans(PyObject *value, bool *blank)
            PyErr_Format(PyExc_ValueError, "spans must be 'repeat' or 'blank', not %R", value);
 }
 
-static bool read_base(PyObject *value, py_table_store *store)
+static bool read_arguments(PyObject *const *values, table_arguments *read)
 {
-    if (!py_is_given(value)) {
-        store->base = Py_NewRef(Py_None);
-        return true;
-    }
-    PyObject *checked = py_call_helper("tagwise._tables", "check_base", "(O)", value);
-    store->base = checked ? PyUnicode_FromObject(value) : NULL;
-    store->has_links = true;
-    Py_XDECREF(checked);
-    return store->base != NULL;
-}
-
-static bool read_arguments(PyObject *const *values, table_arguments *read, py_table_store *store)
-{
-    tw_table_request *request = &read->request;
+    tw_tables_request *request = &read->request;
     bool ok = read_selector(values[SELECT], &read->select, &request->select) &&
               read_selector(values[DROP], &read->drop, &request->drop) &&
               (!py_is_given(values[MATCH]) || py_utf8_from(values[MATCH], "match", &read->match)) &&
-              py_read_flag(values[KEEP_HIDDEN], &request->extraction.keep_hidden) &&
-              read_spans(values[SPANS], &store->blank_spans) &&
-              py_read_flag(values[LINKS], &store->has_links) && read_base(values[BASE], store) &&
+              py_read_flag(values[KEEP_HIDDEN], &request->options.keep_hidden) &&
+              read_spans(values[SPANS], &read->blank_spans) &&
+              py_read_flag(values[LINKS], &request->options.links) &&
+              (!py_is_given(values[BASE]) || py_read_url(values[BASE], "base", &read->address)) &&
               py_read_parse_options(values + PARSE_KEYWORDS, &read->options);
     request->match = read->match.text;
-    request->extraction.links = store->has_links;
-    request->counts_lines = true;
+    request->address = read->address;
+    request->options.links |= read->address != NULL;
     return ok;
 }
 
-/* ---- Finding ---- */
+/* ---- Finding ----
+ *
+ * Each way returns NULL with an exception set on failure. */
 
-static bool check_found(tw_status status, const tw_found_tables *found)
+static tw_tables *check_found(tw_status status, tw_tables *found, const tw_tables_error *error)
 {
     if (status == TW_LIMIT)
-        return py_raise_limit(found->limit, found->message);
-    return status == TW_OK || py_raise(status, NULL);
+        py_raise_limit(error->limit, error->message);
+    else if (status == TW_INVALID_ARGUMENT)
+        PyErr_SetString(py_error, error->message);
+    else if (status != TW_OK)
+        py_raise(status, NULL);
+    return found;
 }
 
-static bool find_below(const py_node *node, PyObject *const *keywords, tw_table_request request,
-                       tw_found_tables *found)
+static tw_tables *find_below(const py_node *node, PyObject *const *keywords,
+                             tw_tables_request *request)
 {
-    for (size_t i = 0; i < PY_PARSE_KEYWORD_COUNT; i++)
-        if (py_is_given(keywords[i]) && keywords[i] != Py_False)
-            return PyErr_Format(PyExc_TypeError, "a node is already parsed: give encoding, "
-                                                 "scripting and the limits to parse()");
-    /* The source remembers its lines, which the core would count afresh for each node of a loop. */
-    request.counts_lines = false;
-    PyThreadState *thread = py_begin_reading(node);
-    tw_status status = tw_find_tables_below(node->document->tree, node->id, &request, found);
-    py_end_reading(node, thread);
-    bool ok = check_found(status, found);
-    for (size_t i = 0; ok && i < found->count; i++) {
-        uint64_t offset = tw_table_describe(found->items[i].table)->offset;
-        found->items[i].line = py_source_locate(node->document->source, offset).line;
-        ok = found->items[i].line != 0;
+    for (size_t i = 0; i < PY_PARSE_KEYWORD_COUNT; i++) {
+        if (py_is_given(keywords[i]) && keywords[i] != Py_False) {
+            PyErr_SetString(PyExc_TypeError, "a node is already parsed: give encoding, "
+                                             "scripting and the limits to parse()");
+            return NULL;
+        }
     }
-    return ok;
+    const py_source *source = node->document->source;
+    request->url = py_url_options(source ? source->encoding : TW_ENCODING_NONE);
+    tw_tables *found;
+    tw_tables_error error;
+    PyThreadState *thread = py_begin_reading(node);
+    tw_status status =
+        tw_tables_find_below(node->document->tree, node->id, request, &found, &error);
+    py_end_reading(node, thread);
+    return check_found(status, found, &error);
 }
 
-static bool find_in_text(const py_source *source, const table_arguments *read,
-                         tw_found_tables *found)
+static tw_tables *find_in_text(const py_source *source, table_arguments *read)
 {
-    tw_string text = py_text_after_bom(source);
-    tw_string original = source->encoding ? py_original_bytes(source) : text;
-    const char *other_format = tw_other_table_format(original, text);
-    if (other_format)
-        return PyErr_Format(py_error, "this is not HTML, but %s", other_format);
-
     const tw_parser_options *options = &read->options.parser;
     tw_parser *parser = py_take_parser(options);
-    if (!parser)
-        return PyErr_NoMemory();
+    if (!parser) {
+        PyErr_NoMemory();
+        return NULL;
+    }
+    tw_string text = py_text_after_bom(source);
+    read->request.original = source->encoding ? py_original_bytes(source) : text;
+    read->request.url = py_url_options(source->encoding);
+    read->request.count_lines = true;
+
+    tw_tables *found;
+    tw_tables_error error;
     PyThreadState *thread = py_release_gil(text.len);
-    tw_status status = tw_find_tables(parser, options, text, &read->request, found);
+    tw_status status = tw_tables_find(parser, options, text, &read->request, &found, &error);
     bool is_kept = status == TW_OK && text.len < PY_LONGEST_FOR_A_KEPT_JOB;
     if (!is_kept)
         tw_parser_free(parser);
     py_take_gil(thread);
     if (is_kept)
         py_keep_parser(parser, options);
-    return check_found(status, found);
+    return check_found(status, found, &error);
 }
 
-static bool find(PyObject *const *values, const table_arguments *read, tw_found_tables *found)
+static tw_tables *find(PyObject *const *values, table_arguments *read)
 {
     if (py_is_node(values[SOURCE]))
-        return find_below((py_node *)values[SOURCE], values + PARSE_KEYWORDS, read->request, found);
+        return find_below((py_node *)values[SOURCE], values + PARSE_KEYWORDS, &read->request);
     py_source *source = py_source_from(values[SOURCE], &read->options.source);
-    bool ok = source && find_in_text(source, read, found);
+    tw_tables *found = source ? find_in_text(source, read) : NULL;
     Py_XDECREF(source);
-    return ok;
+    return found;
 }
 
-static PyObject *list_tables(py_table_store *store)
+/* ---- The list ---- */
+
+static void free_tables(PyObject *capsule)
 {
+    tw_tables_free(PyCapsule_GetPointer(capsule, NULL));
+}
+
+static PyObject *make_table(PyObject *owner, const tw_table *found, PyObject *source,
+                            const table_arguments *read)
+{
+    py_table *table = py_table_new(owner, found);
+    if (!table)
+        return NULL;
+    table->blank_spans = read->blank_spans;
+    table->has_links = read->request.options.links;
+    /* A node's source remembers its lines, which the core would count afresh in each call. */
+    if (py_is_node(source)) {
+        uint64_t offset = tw_table_describe(found)->offset;
+        table->line =
+            (Py_ssize_t)py_source_locate(((py_node *)source)->document->source, offset).line;
+        if (table->line == 0)
+            Py_CLEAR(table);
+    }
+    return (PyObject *)table;
+}
+
+/* Takes over `found`. */
+static PyObject *list_tables(tw_tables *found, PyObject *source, const table_arguments *read)
+{
+    PyObject *owner = PyCapsule_New(found, NULL, free_tables);
+    if (!owner) {
+        tw_tables_free(found);
+        return NULL;
+    }
     bool collects = PyGC_Disable(); /* Python code must not see the list half filled */
-    PyObject *list = PyList_New((Py_ssize_t)store->found.count);
-    for (size_t i = 0; list && i < store->found.count; i++)
-        py_fill_list(&list, i, py_table_new(store, &store->found.items[i]));
+    PyObject *list = PyList_New((Py_ssize_t)tw_tables_count(found));
+    for (size_t i = 0; list && i < tw_tables_count(found); i++)
+        py_fill_list(&list, i, make_table(owner, tw_tables_get(found, i), source, read));
     py_resume_collector(collects);
+    Py_DECREF(owner);
     return list;
 }
 
@@ -166,17 +181,13 @@ static PyObject *tables(PyObject *Py_UNUSED(module), PyObject *const *args, Py_s
     PyObject *values[PARSE_KEYWORDS + PY_PARSE_KEYWORD_COUNT] = {0};
     if (!py_bind(&signature, args, count, keywords, values))
         return NULL;
-    py_table_store *store = PyObject_New(py_table_store, &store_type);
-    if (!store)
-        return NULL;
-    *store = (py_table_store){.ob_base = store->ob_base};
     table_arguments read = {.match.text = {"", 0}};
-    bool ok = read_arguments(values, &read, store) && find(values, &read, &store->found);
-    PyObject *list = ok ? list_tables(store) : NULL;
+    tw_tables *found = read_arguments(values, &read) ? find(values, &read) : NULL;
+    PyObject *list = found ? list_tables(found, values[SOURCE], &read) : NULL;
     Py_XDECREF(read.select);
     Py_XDECREF(read.drop);
     py_utf8_release(&read.match);
-    Py_DECREF(store);
+    tw_url_free(read.address);
     return list;
 }
 
@@ -198,6 +209,6 @@ static PyMethodDef functions[] = {
 
 bool py_add_tables(PyObject *module)
 {
-    return PyType_Ready(&store_type) == 0 && PyModule_AddType(module, &py_table_type) == 0 &&
+    return PyModule_AddType(module, &py_table_type) == 0 &&
            PyModule_AddFunctions(module, functions) == 0;
 }

@@ -4,18 +4,9 @@
 
 #include "module.h"
 
-#include "tables/finder.h"
+#include "tagwise/tables.h"
 
-/* What the tables of one call share. It never changes. */
-typedef struct py_table_store {
-    PyObject ob_base;
-    tw_found_tables found;
-    bool blank_spans;
-    bool has_links;
-    PyObject *base; /* exactly a str, or None */
-} py_table_store;
-
-/* Each is made on first use. */
+/* The attributes that are made on first use, in the order in which a pickle holds them. */
 typedef enum py_table_part {
     PY_TABLE_ROWS,
     PY_TABLE_LINKS,
@@ -27,15 +18,17 @@ typedef enum py_table_part {
 
 typedef struct py_table {
     PyObject ob_base;
-    py_table_store *store; /* NULL if it was unpickled, and then it has every part */
+    PyObject *owner; /* a capsule of the tw_tables; NULL if it was unpickled, with every part */
     const tw_table *table;
+    bool blank_spans, has_links;
     Py_ssize_t index, line, row_count, column_count, header_rows, title_rows;
     PyObject *parts[PY_TABLE_PARTS];
 } py_table;
 
 extern PyTypeObject py_table_type;
 
-PyObject *py_table_new(py_table_store *store, const tw_found_table *found);
+/* A table with its sizes set, which keeps `owner` alive. */
+py_table *py_table_new(PyObject *owner, const tw_table *table);
 
 /* ---- tables_grid.c ---- */
 

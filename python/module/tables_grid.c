@@ -1,10 +1,8 @@
 /* From the core's tables to lists of str. */
 #include "tables.h"
 
-#include "base/buffer.h"
 #include "jobs.h"
 #include "str.h"
-#include "tagwise/io/url.h" /* for its limit alone */
 
 /* A slot that has been filled. The grid holds the reference. */
 typedef struct filled_slot {
@@ -62,7 +60,7 @@ static PyObject *raise_for_table(const py_table *table, tw_status status)
 
 static tw_table_reader *open_reader(const py_table *table, bool link_columns)
 {
-    tw_table_reader_options options = {table->store->blank_spans, link_columns};
+    tw_table_reader_options options = {table->blank_spans, link_columns};
     tw_table_reader *reader;
     tw_status status = tw_table_reader_open(table->table, &options, &reader);
     if (status != TW_OK)
@@ -84,22 +82,6 @@ static PyObject *make_grid(const py_table *table, bool of_links)
     free(maker.above);
     tw_table_reader_free(maker.reader);
     return grid;
-}
-
-static PyObject *make_links(const py_table *table)
-{
-    const py_table_store *store = table->store;
-    if (!store->has_links)
-        Py_RETURN_NONE;
-    tw_string href = tw_buffer_string(&store->found.base_href);
-    if (href.len > TW_URL_MAX_BASE) /* it would be repeated in every link */
-        return PyErr_Format(py_limit_error, "the page's <base href> is longer than %d bytes",
-                            TW_URL_MAX_BASE);
-    PyObject *grid = make_grid(table, true);
-    if (!grid || (store->base == Py_None && href.len == 0))
-        return grid;
-    return py_call_helper("tagwise._tables", "resolve_links", "(NON)", grid, store->base,
-                          py_string(href));
 }
 
 /* The keys, and bytes that say for each column whether a key for its links follows its own. */
@@ -124,7 +106,7 @@ static PyObject *list_fields(const py_table *table, const tw_table_reader *reade
 
 static PyObject *make_fields(const py_table *table)
 {
-    tw_table_reader *reader = open_reader(table, table->store->has_links);
+    tw_table_reader *reader = open_reader(table, table->has_links);
     if (!reader)
         return NULL;
     const tw_string *keys;
@@ -141,7 +123,7 @@ PyObject *py_make_table_part(const py_table *table, py_table_part part)
     case PY_TABLE_ROWS:
         return make_grid(table, false);
     case PY_TABLE_LINKS:
-        return make_links(table);
+        return table->has_links ? make_grid(table, true) : Py_NewRef(Py_None);
     case PY_TABLE_FIELDS:
         return make_fields(table);
     case PY_TABLE_CAPTION:

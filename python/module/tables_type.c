@@ -8,21 +8,21 @@ static py_table *allocate_table(void)
     return (py_table *)PyType_GenericAlloc(&py_table_type, 0);
 }
 
-PyObject *py_table_new(py_table_store *store, const tw_found_table *found)
+py_table *py_table_new(PyObject *owner, const tw_table *found)
 {
     py_table *table = allocate_table();
     if (!table)
         return NULL;
-    const tw_table_info *info = tw_table_describe(found->table);
-    table->store = (py_table_store *)Py_NewRef(store);
-    table->table = found->table;
-    table->index = (Py_ssize_t)found->index;
-    table->line = (Py_ssize_t)found->line;
+    const tw_table_info *info = tw_table_describe(found);
+    table->owner = Py_NewRef(owner);
+    table->table = found;
+    table->index = (Py_ssize_t)info->index;
+    table->line = (Py_ssize_t)info->line;
     table->row_count = (Py_ssize_t)info->rows;
     table->column_count = (Py_ssize_t)info->columns;
     table->header_rows = (Py_ssize_t)info->header_rows;
     table->title_rows = (Py_ssize_t)info->title_rows;
-    return (PyObject *)table;
+    return table;
 }
 
 /* A cycle through a table runs through one of its lists, and the collector breaks it there. */
@@ -39,11 +39,11 @@ static void table_dealloc(PyObject *self)
     PyObject_GC_UnTrack(self);
     for (size_t i = 0; i < PY_TABLE_PARTS; i++)
         Py_XDECREF(table->parts[i]);
-    Py_XDECREF(table->store);
+    Py_XDECREF(table->owner);
     PyObject_GC_Del(self);
 }
 
-/* Borrowed. */
+/* Returns a borrowed reference to the part, which it makes on first use. */
 static PyObject *part_of(PyObject *self, py_table_part part)
 {
     py_table *table = (py_table *)self;
@@ -132,14 +132,10 @@ static PyObject *table_restore(PyObject *Py_UNUSED(type), PyObject *args)
     return (PyObject *)table;
 }
 
-#define PART(name, part, doc)                                                                      \
-    {                                                                                              \
-        name, get_part, NULL, doc, (void *)&part_ids[part]                                         \
-    }
-#define COUNT(name, doc)                                                                           \
-    {                                                                                              \
-#name, T_PYSSIZET, offsetof(py_table, name), READONLY, doc                                 \
-    }
+// clang-format off
+#define PART(name, part, doc) {name, get_part, NULL, doc, (void *)&part_ids[part]}
+#define COUNT(name, doc) {#name, T_PYSSIZET, offsetof(py_table, name), READONLY, doc}
+// clang-format on
 
 static PyGetSetDef properties[] = {
     PART("rows", PY_TABLE_ROWS, "The whole grid, titles and header included, as lists of str."),

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 from tagwise._core import Table, _numbers
-from tagwise._urls import resolver_for
 
 if TYPE_CHECKING:
     from pandas import DataFrame  # type: ignore[import-untyped, import-not-found, unused-ignore]
@@ -19,29 +16,6 @@ def describe(table: Table) -> str:
     name = name if len(name) <= 40 else name[:37] + "..."
     label = f"{table.index} {name!r}" if name else table.index
     return f"<Table {label}, {table.row_count} x {table.column_count}, line {table.line}>"
-
-
-def _is_base(address: str) -> bool:
-    try:
-        parts = urlsplit(address)
-    except ValueError:
-        return False
-    return bool(parts.scheme and (parts.netloc or parts.path.startswith("/")))
-
-
-def check_base(base: object) -> None:
-    if not isinstance(base, str):
-        raise TypeError(f"base must be a str, not {type(base).__name__}")
-    if not _is_base(base):
-        raise ValueError(
-            f"base must be the page's whole address, such as https://example.org/a/, not {base!r}"
-        )
-
-
-def resolve_links(links: list[list[str]], address: str | None, href: str) -> list[list[str]]:
-    """Makes links absolute, given the page's address and the `href` of its `base` element."""
-    resolve = cache(resolver_for(address or "", href).resolve)  # the slots of a span share one
-    return [[link and (resolve(link) or link) for link in row] for row in links]
 
 
 def _body(table: Table) -> Iterable[Sequence[str]]:

@@ -1,35 +1,44 @@
-#include "tables/finder.h"
+/* From a page to the tables that a request asks for: extract them all by the quickest way, keep the
+ * chosen ones, and resolve their links. */
+#include <stdio.h>
 
 #include "base/ascii.h"
-#include "base/buffer.h"
 #include "select/selector.h"
 #include "tables/extract.h"
+#include "tables/input.h"
 
-static tw_status note_base_href(const tw_document *document, const tw_table_request *request,
-                                tw_found_tables *found)
+typedef struct table_finder {
+    tw_tables_request request;
+    const tw_allocator *allocator;
+    tw_tables *tables;
+    tw_buffer base_href; /* copied before `drop` can remove its element */
+    tw_tables_error *error;
+} table_finder;
+
+/* Returns TW_LIMIT, the usual cause. */
+static tw_status set_table_error(table_finder *finder, tw_limit limit, const char *message)
 {
-    if (request->extraction.links)
-        tw_put(&found->base_href, tw_document_base_href(document));
-    return found->base_href.status;
+    finder->error->limit = limit;
+    (void)snprintf(finder->error->message, sizeof finder->error->message, "%s", message);
+    return TW_LIMIT;
 }
 
-static void note_table_limit(tw_found_tables *found, tw_limit limit, const char *message)
+static tw_status copy_base_href(table_finder *finder, const tw_document *document)
 {
-    size_t len = tw_min(strlen(message), sizeof found->message - 1);
-    memcpy(found->message, message, len);
-    found->message[len] = '\0';
-    found->limit = limit;
+    if (finder->request.options.links)
+        tw_put(&finder->base_href, tw_document_base_href(document));
+    return finder->base_href.status;
 }
 
 /* ---- Choosing ---- */
 
-/* A table that matches stands for itself. Any other match stands for the tables inside it. */
-static tw_status keep_selected_tables(const tw_document *document, const tw_selector *selector,
-                                      const tw_found_tables *found, bool *kept)
+/* A table that matches is kept itself. Any other match keeps the tables inside it. */
+static tw_status keep_selected_tables(const table_finder *finder, const tw_document *document,
+                                      bool *kept)
 {
     enum { MATCHES = 1, INSIDE = 2 };
-    tw_query *query = tw_query_new(selector, found->allocator);
-    uint8_t *marks = tw_allocate_zeroed(found->allocator, tw_view_node_count(document), 1);
+    tw_query *query = tw_query_new(finder->request.select, finder->allocator);
+    uint8_t *marks = tw_allocate_zeroed(finder->allocator, tw_view_node_count(document), 1);
     tw_nodes matches = {0};
     tw_status status = TW_NO_MEMORY;
     if (query && marks) {
@@ -38,99 +47,112 @@ static tw_status keep_selected_tables(const tw_document *document, const tw_sele
     }
     for (size_t i = 0; i < matches.count; i++) {
         tw_node match = matches.items[i];
-        if (!marks[match] && !tw_node_is(document, match, "table"))
+        if (!marks[match] && !tw_view_is_html(document, match, TW_TAG_TABLE))
             for (tw_node node = match; node; node = tw_view_following(document, node, match))
                 marks[node] = INSIDE;
         marks[match] |= MATCHES;
     }
-    for (size_t i = 0; status == TW_OK && i < tw_tables_count(found->all); i++)
-        kept[i] &= marks[tw_table_describe(tw_tables_get(found->all, i))->element] != 0;
-    tw_release(found->allocator, marks);
+    for (size_t i = 0; status == TW_OK && i < finder->tables->total; i++)
+        kept[i] &= marks[finder->tables->tables.items[i].info.element] != 0;
+    tw_release(finder->allocator, marks);
     tw_query_free(query);
     return status;
 }
 
-static tw_status choose_tables(const tw_document *document, tw_string html,
-                               const tw_table_request *request, tw_found_tables *found)
+/* `document` is needed only for `select`. */
+static tw_status choose_tables(table_finder *finder, const tw_document *document)
 {
-    size_t count = tw_tables_count(found->all);
-    if (count == 0)
+    tw_tables *all = finder->tables;
+    if (all->total == 0 || (!finder->request.select && finder->request.match.len == 0))
         return TW_OK;
-    /* One block holds the list, and after it whether each table is kept. */
-    found->items = tw_allocate(found->allocator, count * (sizeof *found->items + sizeof(bool)));
-    if (!found->items)
-        return TW_NO_MEMORY;
-    bool *kept = (bool *)(found->items + count);
-    tw_status status = tw_tables_search(found->all, request->match, kept);
-    if (status == TW_OK && request->select)
-        status = keep_selected_tables(document, request->select, found, kept);
-
-    tw_position position = {0};
-    for (size_t i = 0; status == TW_OK && i < count; i++) {
-        if (!kept[i])
-            continue;
-        const tw_table *table = tw_tables_get(found->all, i);
-        if (request->counts_lines)
-            position = tw_locate(html, table->info.offset, &position);
-        found->items[found->count++] = (tw_found_table){table, i + 1, position.line};
-    }
+    bool *kept = tw_allocate(finder->allocator, all->total * sizeof *kept);
+    tw_status status = kept ? tw_tables_search(all, finder->request.match, kept) : TW_NO_MEMORY;
+    if (status == TW_OK && finder->request.select)
+        status = keep_selected_tables(finder, document, kept);
+    all->tables.count = 0;
+    for (size_t i = 0; status == TW_OK && i < all->total; i++)
+        if (kept[i])
+            all->tables.items[all->tables.count++] = all->tables.items[i];
+    tw_release(finder->allocator, kept);
     return status;
 }
 
-/* ---- From a tree ---- */
+/* ---- Links ---- */
 
-static tw_status drop_before_tables(tw_document *document, const tw_table_request *request)
+typedef struct link_resolver {
+    tw_url *base;
+    uint64_t max_bytes;
+} link_resolver;
+
+static tw_status resolve_cell_link(void *context, tw_string link, tw_buffer *out)
 {
-    if (!request->drop)
-        return TW_OK;
-    tw_query *query = tw_query_new(request->drop, request->extraction.allocator);
-    tw_status status = query ? tw_query_remove(query, document) : TW_NO_MEMORY;
-    tw_query_free(query);
-    return status;
+    const link_resolver *resolver = context;
+    return out->len > resolver->max_bytes ? TW_LIMIT : tw_url_resolve(resolver->base, link, out);
 }
 
-/* `document` changes only if the request drops something. */
-static tw_status find_tables_in_tree(tw_document *document, tw_node root,
-                                     const tw_table_request *request, tw_found_tables *found)
+static tw_status resolve_table_links(table_finder *finder, size_t page_len)
 {
-    tw_status status = note_base_href(document, request, found);
-    if (status == TW_OK)
-        status = drop_before_tables(document, request);
-    if (status == TW_OK)
-        status = tw_tables_from_subtree(document, root, &request->extraction, &found->all);
+    const tw_tables_request *request = &finder->request;
+    link_resolver resolver = {.max_bytes = request->max_link_bytes
+                                               ? request->max_link_bytes
+                                               : (64 << 20) + 100 * (uint64_t)page_len};
+    tw_status status = tw_url_for_page(request->address, tw_buffer_string(&finder->base_href),
+                                       &request->url, &resolver.base);
     if (status == TW_LIMIT)
-        note_table_limit(found, TW_LIMIT_STORAGE, TW_TABLE_STORAGE_MESSAGE);
-    return status == TW_OK ? choose_tables(document, tw_document_source(document), request, found)
-                           : status;
+        return set_table_error(finder, TW_LIMIT_NONE,
+                               "its <base href> is longer than 4096 bytes (the base limit)");
+    if (resolver.base)
+        status = tw_tables_change_links(finder->tables, resolve_cell_link, &resolver);
+    tw_url_free(resolver.base);
+    return status != TW_LIMIT
+               ? status
+               : set_table_error(
+                     finder, TW_LIMIT_OUTPUT,
+                     "the links would be too long once made absolute (the output limit)");
 }
 
-static void start_finding_tables(const tw_table_request *request, tw_found_tables *found)
+/* ---- Extracting ---- */
+
+/* For `drop`, `editable` is the same document, or NULL if there was no memory to copy it. */
+static tw_status find_tables_in_tree(table_finder *finder, const tw_document *document,
+                                     tw_document *editable, tw_node root)
 {
-    const tw_allocator *allocator = request->extraction.allocator;
-    *found = (tw_found_tables){.allocator = allocator, .base_href.allocator = allocator};
+    tw_status status = copy_base_href(finder, document);
+    if (status == TW_OK && finder->request.drop) {
+        tw_query *query = tw_query_new(finder->request.drop, finder->allocator);
+        status = query && editable ? tw_query_remove(query, editable) : TW_NO_MEMORY;
+        tw_query_free(query);
+    }
+    if (status == TW_OK)
+        status = tw_tables_from_subtree(document, root, &finder->request.options, &finder->tables);
+    if (status == TW_LIMIT)
+        return set_table_error(finder, TW_LIMIT_STORAGE, TW_TABLE_STORAGE_MESSAGE);
+    return status == TW_OK ? choose_tables(finder, document) : status;
 }
 
-tw_status tw_find_tables_below(const tw_document *document, tw_node root,
-                               const tw_table_request *request, tw_found_tables *found)
+static tw_status find_tables_by_rows(table_finder *finder, const tw_parser_options *options,
+                                     tw_string html)
 {
-    start_finding_tables(request, found);
-    if (!request->drop)
-        return find_tables_in_tree((tw_document *)document, root, request, found);
-    tw_document *copy = tw_document_copy_nodes(document, found->allocator);
-    tw_status status = copy ? find_tables_in_tree(copy, root, request, found) : TW_NO_MEMORY;
-    tw_release(found->allocator, copy);
-    return status;
+    tw_table_parser *parser = tw_table_parser_new(options, &finder->request.options);
+    tw_status status = parser && tw_table_parser_keep_tables_only(parser, finder->request.drop)
+                           ? tw_table_parser_parse(parser, html.data, html.len, &finder->tables)
+                           : TW_NO_MEMORY;
+    if (status == TW_LIMIT)
+        set_table_error(finder, tw_table_parser_limit(parser), tw_table_parser_message(parser));
+    if (status == TW_OK)
+        status = copy_base_href(finder, tw_table_parser_document(parser));
+    tw_table_parser_free(parser);
+    return status == TW_OK ? choose_tables(finder, NULL) : status;
 }
 
-/* ---- From text ---- */
-
-/* A selector can depend on what follows the last table, and a `base` can stand there. */
+/* Stops after the last table if it can. A selector may depend on the rest, as links do on a `base`.
+ */
 static tw_status parse_enough_for_tables(tw_parser *parser, tw_string html, size_t extent,
-                                         const tw_table_request *request)
+                                         const tw_tables_request *request)
 {
     enum { SHORTEST_TAIL = 128 }; /* less is quicker to parse than to check for */
     if (html.len - extent >= SHORTEST_TAIL && !request->select && !request->drop &&
-        !request->extraction.links) {
+        !request->options.links) {
         tw_status status = tw_parser_parse(parser, html.data, extent);
         if (status != TW_OK || tw_tables_are_complete(tw_parser_document(parser)))
             return status;
@@ -138,63 +160,106 @@ static tw_status parse_enough_for_tables(tw_parser *parser, tw_string html, size
     return tw_parser_parse(parser, html.data, html.len);
 }
 
-static tw_status find_tables_by_rows(const tw_parser_options *options, tw_string html,
-                                     const tw_table_request *request, tw_found_tables *found)
-{
-    tw_table_parser *parser = tw_table_parser_new(options, &request->extraction);
-    bool ready = parser && tw_table_parser_keep_tables_only(parser, request->drop);
-    tw_status status =
-        ready ? tw_table_parser_parse(parser, html.data, html.len, &found->all) : TW_NO_MEMORY;
-    if (status == TW_LIMIT)
-        note_table_limit(found, tw_table_parser_limit(parser), tw_table_parser_message(parser));
-    if (status == TW_OK)
-        status = note_base_href(tw_table_parser_document(parser), request, found);
-    tw_table_parser_free(parser);
-    return status == TW_OK ? choose_tables(NULL, html, request, found) : status;
-}
-
-static tw_status find_tables_in_page(tw_parser *parser, const tw_parser_options *options,
-                                     tw_string html, const tw_table_request *request,
-                                     tw_found_tables *found)
+static tw_status find_tables_in_page(table_finder *finder, tw_parser *kept_parser,
+                                     const tw_parser_options *options, tw_string html)
 {
     size_t extent = tw_tables_extent(html.data, html.len);
-    if (extent == 0)
-        return TW_OK;
+    if (extent == 0) {
+        finder->tables = tw_tables_new(finder->allocator);
+        return finder->tables ? TW_OK : TW_NO_MEMORY;
+    }
 
     /* Most selectors need the whole tree, and for a small page it is the faster way. */
     enum { SMALL_PAGE = 1 << 20 };
+    const tw_tables_request *request = &finder->request;
     bool needs_tree = request->select || (request->drop && !tw_needs_no_context(request->drop));
     if (!needs_tree && extent > SMALL_PAGE)
-        return find_tables_by_rows(options, html, request, found);
-    tw_status status = parse_enough_for_tables(parser, html, extent, request);
+        return find_tables_by_rows(finder, options, html);
+
+    tw_parser *parser = kept_parser ? kept_parser : tw_parser_new(options);
+    tw_status status =
+        parser ? parse_enough_for_tables(parser, html, extent, request) : TW_NO_MEMORY;
     if (status == TW_LIMIT)
-        note_table_limit(found, tw_parser_limit(parser), tw_parser_message(parser));
-    return status == TW_OK
-               ? find_tables_in_tree(tw_parser_document(parser), TW_ROOT, request, found)
-               : status;
-}
-
-tw_status tw_find_tables(tw_parser *parser, const tw_parser_options *options, tw_string html,
-                         const tw_table_request *request, tw_found_tables *found)
-{
-    start_finding_tables(request, found);
-    if (!tw_begins_with_table_part(html))
-        return find_tables_in_page(parser, options, html, request, found);
-
-    /* Rows from `select tr`, or from a server's answer to a script. */
-    tw_buffer table = {.allocator = found->allocator};
-    tw_put_text(&table, "<table>");
-    tw_put(&table, html);
-    tw_status status = table.status;
+        set_table_error(finder, tw_parser_limit(parser), tw_parser_message(parser));
     if (status == TW_OK)
-        status = find_tables_in_page(parser, options, tw_buffer_string(&table), request, found);
-    tw_buffer_free(&table);
+        status = find_tables_in_tree(finder, tw_parser_document(parser), tw_parser_document(parser),
+                                     TW_ROOT);
+    if (!kept_parser)
+        tw_parser_free(parser);
     return status;
 }
 
-void tw_found_tables_free(tw_found_tables *found)
+/* ---- The public calls ---- */
+
+static table_finder start_finding_tables(const tw_tables_request *request, tw_tables_error *error)
 {
-    tw_tables_free(found->all);
-    tw_release(found->allocator, found->items);
-    tw_buffer_free(&found->base_href);
+    table_finder finder = {.error = error};
+    if (request)
+        finder.request = *request;
+    finder.allocator = finder.base_href.allocator = finder.request.options.allocator;
+    error->limit = TW_LIMIT_NONE;
+    error->message[0] = '\0';
+    return finder;
+}
+
+static tw_status finish_finding_tables(table_finder *finder, tw_status status, tw_string html,
+                                       tw_tables **tables)
+{
+    if (status == TW_OK && finder->request.options.links && finder->tables->total > 0)
+        status = resolve_table_links(finder, html.len);
+    tw_buffer_free(&finder->base_href);
+    *tables = status == TW_OK ? finder->tables : NULL;
+    if (status != TW_OK) {
+        tw_tables_free(finder->tables);
+        if (!finder->error->message[0])
+            set_table_error(finder, TW_LIMIT_NONE, tw_status_message(status));
+        return status;
+    }
+    tw_position position = {0};
+    for (size_t i = 0; finder->request.count_lines && i < (*tables)->tables.count; i++) {
+        tw_table_info *info = &(*tables)->tables.items[i].info;
+        position = tw_locate(html, info->offset, &position);
+        info->line = position.line;
+    }
+    return TW_OK;
+}
+
+tw_status tw_tables_find(tw_parser *parser, const tw_parser_options *parser_options, tw_string html,
+                         const tw_tables_request *request, tw_tables **tables,
+                         tw_tables_error *error)
+{
+    table_finder finder = start_finding_tables(request, error);
+    tw_string original = finder.request.original;
+    const char *other_format = tw_other_table_format(original.data ? original : html, html);
+    if (other_format) {
+        (void)snprintf(error->message, sizeof error->message, "this is not HTML, but %s",
+                       other_format);
+        return finish_finding_tables(&finder, TW_INVALID_ARGUMENT, html, tables);
+    }
+
+    /* Bare rows come from `select tr`, or from a server's answer to a script. */
+    tw_buffer wrapped = {.allocator = finder.allocator};
+    if (tw_begins_with_table_part(html)) {
+        tw_put_text(&wrapped, "<table>");
+        tw_put(&wrapped, html);
+        html = tw_buffer_string(&wrapped);
+    }
+    tw_status status = wrapped.status;
+    if (status == TW_OK)
+        status = find_tables_in_page(&finder, parser, parser_options, html);
+    status = finish_finding_tables(&finder, status, html, tables);
+    tw_buffer_free(&wrapped);
+    return status;
+}
+
+tw_status tw_tables_find_below(const tw_document *document, tw_node root,
+                               const tw_tables_request *request, tw_tables **tables,
+                               tw_tables_error *error)
+{
+    table_finder finder = start_finding_tables(request, error);
+    tw_document *copy =
+        finder.request.drop ? tw_document_copy_nodes(document, finder.allocator) : NULL;
+    tw_status status = find_tables_in_tree(&finder, copy ? copy : document, copy, root);
+    tw_release(finder.allocator, copy);
+    return finish_finding_tables(&finder, status, tw_document_source(document), tables);
 }

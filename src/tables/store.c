@@ -44,6 +44,7 @@ tw_status tw_tables_finish(tw_tables *store)
     if (store->tables.count > 1)
         qsort(store->tables.items, store->tables.count, sizeof(tw_table), compare_tables);
 
+    store->total = store->tables.count;
     tw_table_reader reader = {0};
     uint64_t shared_slots = TW_TABLE_MAX_SLOTS;
     tw_status status = TW_OK;
@@ -65,6 +66,11 @@ tw_status tw_tables_finish(tw_tables *store)
 size_t tw_tables_count(const tw_tables *tables)
 {
     return tables->tables.count;
+}
+
+size_t tw_tables_total(const tw_tables *tables)
+{
+    return tables->total;
 }
 
 const tw_table *tw_tables_get(const tw_tables *tables, size_t index)

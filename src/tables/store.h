@@ -66,6 +66,7 @@ struct tw_tables {
     TW_ARRAY(tw_stored_row) rows;
     TW_ARRAY(tw_row_group) groups;
     TW_ARRAY(tw_table) tables;
+    size_t total; /* how many there were before the finder chose among them */
 };
 
 TW_INLINE tw_string tw_range_string(const tw_buffer *buffer, tw_text_range range)

@@ -221,11 +221,48 @@ static void extract_while_parsing(trial *t)
     tw_table_parser_free(parser);
 }
 
+/* With a context, it finds them in a finished tree. */
+static void find_tables(trial *t)
+{
+    tw_selector *drop, *select;
+    tw_url *address;
+    tw_selector_options ample = {.allocator = &ample_memory};
+    assert_int_equal(tw_selector_compile("sup", 3, &ample, &drop, NULL), TW_OK);
+    assert_int_equal(tw_selector_compile("body", 4, &ample, &select, NULL), TW_OK);
+    assert_int_equal(tw_url_parse_address(TW_LITERAL("https://example.org/"),
+                                          &(tw_url_options){.allocator = ample.allocator},
+                                          &address),
+                     TW_OK);
+    tw_parser_options parser_options = {.allocator = t->allocator};
+    tw_tables_request request = {.options = {.links = true, .allocator = t->allocator},
+                                 .drop = drop,
+                                 .select = select,
+                                 .address = address,
+                                 .url.allocator = t->allocator};
+    tw_tables *tables;
+    tw_tables_error error;
+    tw_document *document = parse_amply(t);
+    tw_node root = tw_document_root(document);
+    if (succeeds(t, t->context ? tw_tables_find_below(document, root, &request, &tables, &error)
+                               : tw_tables_find(NULL, &parser_options, t->input, &request, &tables,
+                                                &error)))
+        use_tables(t, tables);
+    tw_document_free(document);
+    tw_url_free(address);
+    tw_selector_free(select);
+    tw_selector_free(drop);
+}
+
 static void test_tables(void **state)
 {
     (void)state;
     try_on_pages(extract_from_tree, NULL, 10);
     try_on_pages(extract_while_parsing, NULL, 10);
+    try_each_allocation(find_tables,
+                        TW_LITERAL("<tr><th>a<tr><td><a href=b>1</a><sup>2</sup><base href=/c/>"),
+                        NULL);
+    try_each_allocation(find_tables, TW_LITERAL("no table"), NULL);
+    try_each_allocation(find_tables, TW_LITERAL("<table><td><a href=b>1</a><sup>2"), "tree");
 }
 
 static void lint(trial *t)

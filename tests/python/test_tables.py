@@ -158,13 +158,13 @@ def test_a_huge_grid_is_refused_alone():
 
 
 def test_what_would_multiply_is_refused():
-    [table] = tables(
-        f"<base href=/{'b' * 5000}><table><tr><th colspan=999>{'k' * 300000}<th>a", links=True
-    )
+    [table] = tables(f"<table><tr><th colspan=999>{'k' * 300000}<th>a", links=True)
     with pytest.raises(LimitError, match="keys would take"):
         table.records()
     with pytest.raises(LimitError, match="base href"):
-        print(table.links)
+        tables(f"<base href=/{'b' * 5000}><table>", links=True)
+    with pytest.raises(LimitError, match="the links"):
+        tables(f"<base href=http://{'b' * 4000}/><table>" + "<td><a href=x>" * 30000, links=True)
     assert len(table.rows[0]) == 1000
 
 

@@ -262,7 +262,7 @@ static void a_huge_grid_is_refused_cheaply(void **state)
 }
 
 /* With every tag written, the whole table is opened by the builder's fast path. */
-static void blocks_in_cells_are_not_dropped_as_prose(void **state)
+static void blocks_in_cells_are_not_released(void **state)
 {
     (void)state;
     check_grids(
@@ -323,7 +323,7 @@ int main(void)
         cmocka_unit_test(a_long_table_never_becomes_a_tree),
         cmocka_unit_test(nested_tables_share_their_text),
         cmocka_unit_test(a_huge_grid_is_refused_cheaply),
-        cmocka_unit_test(blocks_in_cells_are_not_dropped_as_prose),
+        cmocka_unit_test(blocks_in_cells_are_not_released),
         cmocka_unit_test(a_program_may_put_rows_straight_in_a_table),
         cmocka_unit_test(the_table_parser_names_its_limit),
     };

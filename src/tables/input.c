@@ -1,29 +1,23 @@
 /* Input for tables that is not a whole HTML page. */
-#include "base/ascii.h"
-#include "base/microsyntax.h"
-#include "tables/finder.h"
+#include "tables/input.h"
+
+#include "base/search.h"
 
 bool tw_begins_with_table_part(tw_string text)
 {
-    static const char *const parts[] = {"<tr",    "<td",      "<th",  "<tbody",   "<thead",
-                                        "<tfoot", "<caption", "<col", "<colgroup"};
-    enum { LONGEST = sizeof "<colgroup" };
-    size_t start = tw_leading_spaces(text);
-    tw_string opening = {text.data + start, 0};
-    while (opening.len < tw_min(text.len - start, LONGEST) && opening.data[opening.len] != '>' &&
-           opening.data[opening.len] != '/' && !tw_is_space(opening.data[opening.len]))
-        opening.len++;
-    for (size_t i = 0; i < TW_COUNT_OF(parts); i++)
-        if (tw_equal_ignoring_case(opening, tw_string_of(parts[i])))
-            return true;
-    return false;
+    size_t start = tw_skip_spaces(text, 0);
+    if (tw_byte_at(text, start) != '<')
+        return false;
+    tw_string name = tw_word_at(text, start + 1);
+    size_t end = start + 1 + name.len;
+    return tw_is_listed(name, "tr td th tbody thead tfoot caption col colgroup") &&
+           (end == text.len || tw_is_one_of(text.data[end], ">/ \t\n\f\r"));
 }
 
 static bool header_mentions(tw_string text, const char *words)
 {
-    tw_string wanted = tw_string_of(words);
-    for (size_t at = 0; at + wanted.len <= text.len; at++)
-        if (tw_equal_ignoring_case((tw_string){text.data + at, wanted.len}, wanted))
+    for (size_t at = 0; at < text.len; at++)
+        if (tw_stands_at(text, at, words))
             return true;
     return false;
 }
@@ -41,9 +35,7 @@ const char *tw_other_table_format(tw_string original, tw_string text)
     while (prolog + 1 < header.len &&
            !(header.data[prolog] == '<' && tw_is_alpha(header.data[prolog + 1])))
         prolog++;
-    tw_string first_tag = {header.data + prolog,
-                           tw_min(header.len - prolog, strlen("<ss:Workbook"))};
-    if (header_mentions(first_tag, "<Workbook") || header_mentions(first_tag, "<ss:Workbook"))
+    if (tw_stands_at(header, prolog, "<Workbook") || tw_stands_at(header, prolog, "<ss:Workbook"))
         return "an XML spreadsheet, which Excel opens as it is";
     bool starts_with_field = header.len > 0 && tw_is_alpha(header.data[0]);
     if (starts_with_field && header_mentions(header, "MIME-Version:") &&
