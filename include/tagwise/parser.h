@@ -197,8 +197,7 @@ struct tw_observer {
     void (*error)(void *context, const tw_tree_error *error, const tw_token *token);
 };
 
-/* Replaces the observer, between calls or from one of its callbacks. It is copied; NULL for none.
- */
+/* Replaces the observer with a copy of this one, or NULL. It may be called from a callback. */
 TW_API void tw_parser_observe(tw_parser *parser, const tw_observer *observer);
 
 /* Makes the current call fail with TW_STOPPED. No callback follows. */

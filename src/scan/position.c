@@ -1,4 +1,5 @@
-#include "scan/position.h"
+/* Converts byte offsets to lines and columns. */
+#include "scan/scan.h"
 
 #include "base/buffer.h"
 #include "base/utf8.h"

@@ -75,6 +75,13 @@ typedef struct tw_scanner {
 /* NULL if the kernel is not available. */
 const tw_scanner *tw_scanner_for(tw_kernel kernel);
 
+#define TW_FIRST_POSITION ((tw_position){0, 1, 1})
+
+/* Moves `position` over the first `len` bytes of `rest`, the text that starts there. The bytes
+ * after them tell whether a last CR is half of a CRLF. */
+void tw_position_advance(const tw_scanner *scanner, tw_position *position, tw_string rest,
+                         size_t len);
+
 extern const tw_scanner tw_scanner_portable, tw_scanner_sse2, tw_scanner_avx2, tw_scanner_avx512,
     tw_scanner_neon;
 

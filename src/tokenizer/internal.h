@@ -1,5 +1,4 @@
-/* The tokenizer's calls for the tree builder and for tests, which are not part of the public API.
- */
+/* The tokenizer's private calls, for the tree builder and for tests. */
 #ifndef TW_TOKENIZER_INTERNAL_H
 #define TW_TOKENIZER_INTERNAL_H
 

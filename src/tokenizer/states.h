@@ -2,11 +2,12 @@
 #ifndef TW_TOKENIZER_STATES_H
 #define TW_TOKENIZER_STATES_H
 
-#include "base/ascii.h"
+#include "base/search.h"
 #include "tokenizer/machine.h"
 
 typedef tw_machine_state state;
 
+/* Converted to bytes, these are outside ASCII, so the tests of base/ascii.h are false for them. */
 enum { END_OF_INPUT = -1, NOT_YET_KNOWN = -2 };
 
 /* Each runs the current state once and returns the next. A state is only run when its first
@@ -46,19 +47,9 @@ TW_INLINE int peek(const tw_machine *m, size_t ahead)
     return byte_at(m, m->at + ahead);
 }
 
-TW_INLINE bool is_space(int c)
-{
-    return c >= 0 && tw_is_space((unsigned char)c);
-}
-
-TW_INLINE bool is_alpha(int c)
-{
-    return c >= 0 && tw_is_alpha((unsigned char)c);
-}
-
 TW_INLINE bool ends_tag_name(int c)
 {
-    return c == '>' || c == '/' || is_space(c);
+    return c == '>' || c == '/' || tw_is_space(c);
 }
 
 typedef enum match { NO_MATCH, MATCH, MAY_MATCH } match;

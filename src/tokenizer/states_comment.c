@@ -104,7 +104,7 @@ static state fall_back_to_comment(tw_machine *m, tw_error_code code)
 /* "Processing instruction open state". */
 static state at_instruction_open(tw_machine *m, int c)
 {
-    if (is_alpha(c) || c == '_')
+    if (tw_is_alpha(c) || c == '_')
         return IN_INSTRUCTION_TARGET;
     return fall_back_to_comment(m, TW_ERR_INVALID_FIRST_CHARACTER_OF_PROCESSING_INSTRUCTION_TARGET);
 }
@@ -114,7 +114,7 @@ static state in_instruction_target(tw_machine *m, int c)
 {
     if (tw_is_alnum((unsigned char)c) || c == '-' || c == '_')
         return consume(m, 1, IN_INSTRUCTION_TARGET);
-    if (!is_space(c) && c != '?' && c != '>')
+    if (!tw_is_space(c) && c != '?' && c != '>')
         return fall_back_to_comment(m, TW_ERR_INVALID_PROCESSING_INSTRUCTION_TARGET);
     m->name.end = m->at;
     tw_string target = tw_region_span(&m->view, m->name.start, m->name.end);
@@ -128,7 +128,7 @@ static state in_instruction_target(tw_machine *m, int c)
 static state after_instruction_target(tw_machine *m, int c)
 {
     m->data.start = m->at;
-    return is_space(c) ? consume(m, 1, AFTER_INSTRUCTION_TARGET) : IN_INSTRUCTION_DATA;
+    return tw_is_space(c) ? consume(m, 1, AFTER_INSTRUCTION_TARGET) : IN_INSTRUCTION_DATA;
 }
 
 /* "Processing instruction data state" and "processing instruction questionable state". */

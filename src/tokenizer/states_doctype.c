@@ -16,11 +16,6 @@ static const identifier_errors errors_of[TW_IDENTIFIER_COUNT] = {
                       TW_ERR_ABRUPT_DOCTYPE_SYSTEM_IDENTIFIER},
 };
 
-static bool is_quote(int c)
-{
-    return c == '"' || c == '\'';
-}
-
 static state emit_doctype(tw_machine *m, size_t closer_len)
 {
     m->token.name = tw_machine_name(m, m->name);
@@ -48,7 +43,7 @@ static state in_doctype(tw_machine *m, int c)
     m->name = (tw_span){m->at, m->at};
     for (size_t i = 0; i < TW_IDENTIFIER_COUNT; i++)
         m->identifiers[i] = (tw_attribute){.quote = TW_QUOTE_NO_VALUE};
-    if (!is_space(c) && c != '>' && c != END_OF_INPUT)
+    if (!tw_is_space(c) && c != '>' && c != END_OF_INPUT)
         report(m, TW_ERR_MISSING_WHITESPACE_BEFORE_DOCTYPE_NAME);
     return BEFORE_DOCTYPE_NAME;
 }
@@ -56,7 +51,7 @@ static state in_doctype(tw_machine *m, int c)
 /* "Before DOCTYPE name state". */
 static state before_doctype_name(tw_machine *m, int c)
 {
-    if (is_space(c))
+    if (tw_is_space(c))
         return consume(m, 1, BEFORE_DOCTYPE_NAME);
     if (c == '>')
         return force_quirks(m, TW_ERR_MISSING_DOCTYPE_NAME);
@@ -67,7 +62,7 @@ static state before_doctype_name(tw_machine *m, int c)
 /* "DOCTYPE name state". */
 static state in_doctype_name(tw_machine *m, int c)
 {
-    if (is_space(c) || c == '>')
+    if (tw_is_space(c) || c == '>')
         return AFTER_DOCTYPE_NAME;
     m->name.end = ++m->at;
     return IN_DOCTYPE_NAME;
@@ -76,7 +71,7 @@ static state in_doctype_name(tw_machine *m, int c)
 /* "After DOCTYPE name state". */
 static state after_doctype_name(tw_machine *m, int c)
 {
-    if (is_space(c))
+    if (tw_is_space(c))
         return consume(m, 1, AFTER_DOCTYPE_NAME);
     if (c == '>')
         return emit_doctype(m, 1);
@@ -91,7 +86,7 @@ static state after_doctype_name(tw_machine *m, int c)
 /* "After DOCTYPE public keyword state" and "after DOCTYPE system keyword state". */
 static state after_doctype_keyword(tw_machine *m, int c)
 {
-    if (is_quote(c))
+    if (tw_is_quote((char)c))
         report(m, errors_of[m->identifier].no_space_after_keyword);
     return BEFORE_DOCTYPE_IDENTIFIER;
 }
@@ -100,9 +95,9 @@ static state after_doctype_keyword(tw_machine *m, int c)
 static state before_identifier(tw_machine *m, int c)
 {
     const identifier_errors *errors = &errors_of[m->identifier];
-    if (is_space(c))
+    if (tw_is_space(c))
         return consume(m, 1, m->state);
-    if (!is_quote(c))
+    if (!tw_is_quote((char)c))
         return force_quirks(m, c == '>' ? errors->missing : errors->no_quote);
     m->quote = (char)c;
     m->at++;
@@ -129,7 +124,7 @@ static state in_identifier(tw_machine *m, int c)
 /* "After DOCTYPE public identifier state". */
 static state after_public_identifier(tw_machine *m, int c)
 {
-    if (is_quote(c))
+    if (tw_is_quote((char)c))
         report(m, TW_ERR_MISSING_WHITESPACE_BETWEEN_DOCTYPE_PUBLIC_AND_SYSTEM_IDENTIFIERS);
     m->identifier = TW_SYSTEM_ID;
     return BETWEEN_DOCTYPE_IDENTIFIERS;
@@ -138,7 +133,7 @@ static state after_public_identifier(tw_machine *m, int c)
 /* "After DOCTYPE system identifier state". */
 static state after_system_identifier(tw_machine *m, int c)
 {
-    if (is_space(c))
+    if (tw_is_space(c))
         return consume(m, 1, AFTER_SYSTEM_IDENTIFIER);
     if (c != '>')
         report(m, TW_ERR_UNEXPECTED_CHARACTER_AFTER_DOCTYPE_SYSTEM_IDENTIFIER);

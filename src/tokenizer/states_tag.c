@@ -92,7 +92,7 @@ static state start_attribute(tw_machine *m, size_t consumed)
 /* "Before attribute name state" and "after attribute name state", which differ at `=` alone. */
 static state between_attributes(tw_machine *m, int c)
 {
-    if (is_space(c))
+    if (tw_is_space(c))
         return consume(m, 1, m->state);
     switch (c) {
     case '/':
@@ -124,10 +124,10 @@ static state in_attribute_name(tw_machine *m, int c)
 /* "Before attribute value state". */
 static state before_attribute_value(tw_machine *m, int c)
 {
-    if (is_space(c))
+    if (tw_is_space(c))
         return consume(m, 1, BEFORE_ATTRIBUTE_VALUE);
     tw_attribute *attribute = current_attribute(m);
-    bool is_quoted = c == '"' || c == '\'';
+    bool is_quoted = tw_is_quote((char)c);
     m->quote = (char)c;
     m->at += is_quoted;
     attribute->quote = c == '"' ? TW_QUOTE_DOUBLE : c == '\'' ? TW_QUOTE_SINGLE : TW_QUOTE_UNQUOTED;
@@ -148,7 +148,7 @@ static state in_quoted_value(tw_machine *m)
 /* "Attribute value (unquoted) state". */
 static state in_unquoted_value(tw_machine *m, int c)
 {
-    for (; c >= 0 && c != '>' && !is_space(c); c = byte_at(m, ++m->at))
+    for (; c >= 0 && c != '>' && !tw_is_space(c); c = byte_at(m, ++m->at))
         if (c == '"' || c == '\'' || c == '<' || c == '=' || c == '`')
             report(m, TW_ERR_UNEXPECTED_CHARACTER_IN_UNQUOTED_ATTRIBUTE_VALUE);
     current_attribute(m)->value_span.end = m->at;

@@ -71,8 +71,7 @@ static state emit_text_until(tw_machine *m, uint64_t end)
     return TOKEN_IS_READY;
 }
 
-/* Markup begins at the cursor. If text precedes it, that is emitted and the markup is read again.
- */
+/* Markup begins at the cursor. Text before it is emitted first, and the markup read again. */
 static state open_markup(tw_machine *m, size_t opener_len, state next)
 {
     if (has_text(m))
@@ -141,7 +140,7 @@ static state emit_piece(tw_machine *m)
 static state at_end_tag_open(tw_machine *m)
 {
     int c = peek(m, 2);
-    if (is_alpha(c))
+    if (tw_is_alpha(c))
         return open_tag(m, TW_TOKEN_END_TAG);
     switch (c) {
     case NOT_YET_KNOWN:
@@ -175,7 +174,7 @@ static state at_exclamation_mark(tw_machine *m)
 static state at_tag_open(tw_machine *m)
 {
     int c = peek(m, 1);
-    if (is_alpha(c))
+    if (tw_is_alpha(c))
         return open_tag(m, TW_TOKEN_START_TAG);
     switch (c) {
     case NOT_YET_KNOWN:

@@ -21,8 +21,7 @@ typedef struct tw_window_cursor {
 } tw_window_cursor;
 
 /* Rarer markup is read out of line, in steps.c. These return the next stop, or NULL to decline.
- * Their other results go to the `found` fields, so that a loop's variables can stay in registers.
- */
+ * Other results go to the `found` fields, so that a loop's variables can stay in registers. */
 #pragma GCC visibility push(hidden)
 tw_stops tw_read_any_text(tw_fast_path *fast, size_t from, tw_stops stop);
 tw_stops tw_read_any_comment(tw_fast_path *fast, tw_stops stop);
@@ -114,8 +113,7 @@ TW_INLINE bool tw_step_over_tag_name(tw_fast_path *fast, tw_window_cursor *in, s
                                      tw_string *name, size_t *tag)
 {
     size_t from = in->at + 1 + is_end;
-    /* Starting at a fixed offset avoids a dependency on `is_end`. The key checks the skipped byte.
-     */
+    /* A fixed start avoids a dependency on `is_end`. The key checks the skipped byte. */
     in->at = tw_plain_name_end(&fast->window, in->at + 2);
     *name = (tw_string){fast->source + from, in->at - from};
     uint64_t key = tw_load64(fast->window.bytes + from) & tw_tag_hash.key_mask[name->len];

@@ -1,4 +1,4 @@
-/* Questions about a token, and its short rendering. */
+/* The public calls that examine a token, and its short rendering. */
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/utf8.h"

@@ -8,7 +8,6 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/utf8.h"
-#include "scan/position.h"
 #include "tokenizer/chunks.h"
 #include "tokenizer/errors.h"
 #include "tokenizer/fast_path.h"

@@ -96,8 +96,7 @@ static void adopt(tw_builder *b, uint32_t entry, tw_slot block_slot)
     tw_select_block_moved(b, block);
 }
 
-/* The search is linear overall, because the elements that it passes are about to leave the stack.
- */
+/* The search is linear overall, since the elements that it passes will leave the stack. */
 static tw_slot furthest_block(tw_builder *b, tw_slot slot)
 {
     for (; slot != b->top; b->work++) {

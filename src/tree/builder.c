@@ -166,29 +166,37 @@ void tw_builder_release(tw_builder *b)
 
 /* ---- Dispatch ---- */
 
-static tw_step (*const modes[TW_MODE_COUNT])(tw_builder *b) = {
-    [TW_MODE_INITIAL] = tw_initial,
-    [TW_MODE_BEFORE_HTML] = tw_before_html,
-    [TW_MODE_BEFORE_HEAD] = tw_before_head,
-    [TW_MODE_IN_HEAD] = tw_in_head,
-    [TW_MODE_IN_HEAD_NOSCRIPT] = tw_in_head_noscript,
-    [TW_MODE_AFTER_HEAD] = tw_after_head,
-    [TW_MODE_IN_BODY] = tw_in_body,
-    [TW_MODE_TEXT] = tw_in_text,
-    [TW_MODE_IN_TABLE] = tw_in_table,
-    [TW_MODE_IN_TABLE_TEXT] = tw_in_table_text,
-    [TW_MODE_IN_CAPTION] = tw_in_caption,
-    [TW_MODE_IN_COLUMN_GROUP] = tw_in_column_group,
-    [TW_MODE_IN_TABLE_BODY] = tw_in_table_body,
-    [TW_MODE_IN_ROW] = tw_in_row,
-    [TW_MODE_IN_CELL] = tw_in_cell,
-    [TW_MODE_IN_TEMPLATE] = tw_in_template,
-    [TW_MODE_AFTER_BODY] = tw_after_body,
-    [TW_MODE_IN_FRAMESET] = tw_in_frameset,
-    [TW_MODE_AFTER_FRAMESET] = tw_after_frameset,
-    [TW_MODE_AFTER_AFTER_BODY] = tw_after_body,
-    [TW_MODE_AFTER_AFTER_FRAMESET] = tw_after_frameset,
+static const struct {
+    const char *name;
+    tw_step (*process)(tw_builder *b);
+} modes[TW_MODE_COUNT] = {
+    [TW_MODE_INITIAL] = {"initial", tw_initial},
+    [TW_MODE_BEFORE_HTML] = {"before html", tw_before_html},
+    [TW_MODE_BEFORE_HEAD] = {"before head", tw_before_head},
+    [TW_MODE_IN_HEAD] = {"in head", tw_in_head},
+    [TW_MODE_IN_HEAD_NOSCRIPT] = {"in head noscript", tw_in_head_noscript},
+    [TW_MODE_AFTER_HEAD] = {"after head", tw_after_head},
+    [TW_MODE_IN_BODY] = {"in body", tw_in_body},
+    [TW_MODE_TEXT] = {"text", tw_in_text},
+    [TW_MODE_IN_TABLE] = {"in table", tw_in_table},
+    [TW_MODE_IN_TABLE_TEXT] = {"in table text", tw_in_table_text},
+    [TW_MODE_IN_CAPTION] = {"in caption", tw_in_caption},
+    [TW_MODE_IN_COLUMN_GROUP] = {"in column group", tw_in_column_group},
+    [TW_MODE_IN_TABLE_BODY] = {"in table body", tw_in_table_body},
+    [TW_MODE_IN_ROW] = {"in row", tw_in_row},
+    [TW_MODE_IN_CELL] = {"in cell", tw_in_cell},
+    [TW_MODE_IN_TEMPLATE] = {"in template", tw_in_template},
+    [TW_MODE_AFTER_BODY] = {"after body", tw_after_body},
+    [TW_MODE_IN_FRAMESET] = {"in frameset", tw_in_frameset},
+    [TW_MODE_AFTER_FRAMESET] = {"after frameset", tw_after_frameset},
+    [TW_MODE_AFTER_AFTER_BODY] = {"after after body", tw_after_body},
+    [TW_MODE_AFTER_AFTER_FRAMESET] = {"after after frameset", tw_after_frameset},
 };
+
+const char *tw_mode_name(tw_mode mode)
+{
+    return modes[mode].name;
+}
 
 /* Drops a newline after `<pre>`, `<listing>` or `<textarea>`. Returns true if no text is left. */
 static bool drop_first_newline(tw_builder *b)
@@ -219,7 +227,7 @@ static void dispatch(tw_builder *b)
         return;
     if (tw_adjusted_classes(b) & TW_CLASS_FOREIGN && tw_in_foreign_content(b) == TW_DONE)
         return;
-    while (modes[b->mode](b) == TW_REPROCESS)
+    while (modes[b->mode].process(b) == TW_REPROCESS)
         b->work++;
 }
 

@@ -167,6 +167,8 @@ typedef enum tw_step { TW_DONE, TW_REPROCESS } tw_step;
 void tw_builder_start(tw_builder *b);
 void tw_builder_release(tw_builder *b);
 
+/* The standard's name for a mode. */
+const char *tw_mode_name(tw_mode mode);
 /* Processes the tokens that the tokenizer has ready. Returns where the last ends, or `offset`. */
 uint64_t tw_builder_run(tw_builder *b, uint64_t offset);
 
@@ -504,8 +506,7 @@ TW_INLINE bool tw_is_select_part(uint32_t key)
     return key == TW_TAG_SELECT || key == TW_TAG_OPTION || key == TW_TAG_SELECTEDCONTENT;
 }
 
-/* Call the first after pushing a select part or an optgroup, and the second before popping a part.
- */
+/* Called after pushing a select part or an optgroup, and before popping a select part. */
 void tw_select_part_opened(tw_builder *b);
 void tw_select_part_closing(tw_builder *b, tw_slot slot);
 
@@ -563,8 +564,7 @@ void tw_notify_closed(tw_builder *b, tw_node element);
 /* Releases a closed node and its closed descendants. */
 void tw_release_subtree(tw_builder *b, tw_node root);
 
-/* Recycles a released node and then its released ancestors, stopping at one that is still needed.
- */
+/* Recycles a released node and its released ancestors, up to one that is still needed. */
 void tw_recycle_if_unused(tw_builder *b, tw_node node);
 
 #pragma GCC visibility pop

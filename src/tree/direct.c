@@ -106,8 +106,7 @@ TW_INLINE direct_outcome build_attributes(direct_run *run, uint32_t *count, bool
     return GOES_ON;
 }
 
-/* Builds a whole script, style or title, since each of its three tokens would leave the fast path.
- */
+/* Builds a whole script, style or title, whose three tokens would each leave the fast path. */
 TW_INLINE direct_outcome build_raw_element(direct_run *run, const tw_token *tag)
 {
     uint32_t around = run->at.current->classes;

@@ -1,5 +1,4 @@
-/* The standard's categories of elements, and the conditions under which the fast path may open
- * each. */
+/* The standard's categories of elements, and when the fast path may open each element. */
 #ifndef TW_TREE_ELEMENTS_H
 #define TW_TREE_ELEMENTS_H
 
@@ -63,8 +62,7 @@ enum {
     TW_INSIDE_ANY = 0xFFFF
 };
 
-/* The fast path may simply insert an element if the current node meets the last three conditions.
- */
+/* The last three fields are the conditions on the current node for the fast path to open it. */
 typedef struct tw_element_facts {
     _Alignas(16) uint32_t classes;
     uint16_t inside;    /* the TW_INSIDE_ bits that it sets for its descendants */

@@ -31,8 +31,7 @@ static void link_entry(tw_builder *b, uint32_t entry, uint32_t after)
         b->formatting.last = entry;
 }
 
-/* Only the last entry of a tag is ever moved, and only forward, so its tag's list stays in order.
- */
+/* Only a tag's last entry is ever moved, and only forward, so the tag's list stays in order. */
 void tw_move_formatting(tw_builder *b, uint32_t entry, uint32_t after)
 {
     unlink_entry(b, entry);

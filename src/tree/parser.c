@@ -405,28 +405,7 @@ void tw_parser_stop(tw_parser *parser)
 
 const char *tw_parser_mode(const tw_parser *parser)
 {
-    static const char *const names[TW_MODE_COUNT] = {"initial",
-                                                     "before html",
-                                                     "before head",
-                                                     "in head",
-                                                     "in head noscript",
-                                                     "after head",
-                                                     "in body",
-                                                     "text",
-                                                     "in table",
-                                                     "in table text",
-                                                     "in caption",
-                                                     "in column group",
-                                                     "in table body",
-                                                     "in row",
-                                                     "in cell",
-                                                     "in template",
-                                                     "after body",
-                                                     "in frameset",
-                                                     "after frameset",
-                                                     "after after body",
-                                                     "after after frameset"};
-    return names[tw_insertion_mode(&parser->builder)];
+    return tw_mode_name(tw_insertion_mode(&parser->builder));
 }
 
 size_t tw_parser_open_elements(const tw_parser *parser, tw_node *elements, size_t capacity)

@@ -64,8 +64,7 @@ tw_step tw_insert_head_content(tw_builder *b)
     return TW_DONE;
 }
 
-/* The rules that "in head", "in head noscript" and "after head" share. True if the token is done.
- */
+/* The rules shared by "in head", "in head noscript" and "after head". True if one applied. */
 static bool shared_head_rules(tw_builder *b)
 {
     switch (b->token->type) {
