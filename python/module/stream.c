@@ -3,7 +3,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/utf8.h"
-#include "scan/position.h"
+#include "scan/scan.h"
 #include "str.h"
 
 enum {

@@ -287,7 +287,7 @@ static void hand_over_errors(tw_builder *b, const tw_token *first, uint64_t from
     size_t count;
     const tw_error *errors = tw_tokenizer_errors(b->tokenizer, &count);
     if (count > 0)
-        b->syntax_watcher(b->observer.context, first, from, errors, count);
+        b->error_handler(b->observer.context, first, from, errors, count);
     tw_tokenizer_clear_errors(b->tokenizer);
 }
 
@@ -305,7 +305,7 @@ uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
         const tw_token *last = &tokens[count - 1];
         b->room = count + TW_ROOM_FOR_A_TOKEN;
         b->work += count;
-        if (TW_UNLIKELY(b->syntax_watcher))
+        if (TW_UNLIKELY(b->error_handler))
             hand_over_errors(b, tokens, offset);
         process_batch(b, tokens, last + 1);
         if (tw_failed(b))

@@ -7,7 +7,7 @@
 #include "base/microsyntax.h"
 #include "tagwise/parser.h"
 #include "tree/elements.h"
-#include "tree/faults.h"
+#include "tree/observe.h"
 #include "tree/storage.h"
 
 typedef enum tw_mode {
@@ -106,10 +106,10 @@ typedef struct tw_builder {
     tw_tokenizer *tokenizer;
     tw_parser_options options;
     tw_observer observer;
-    const struct tw_tag_filter *filter; /* see skim.h; or NULL */
-    bool has_observer;                  /* there is a callback, or nodes are not all kept */
-    bool fast_path_is_hidden;           /* the observer is not told of the fast path's tokens */
-    tw_syntax_watcher *syntax_watcher;
+    const tw_tag_filter *filter; /* or NULL */
+    bool has_observer;           /* there is a callback, or nodes are not all kept */
+    bool fast_path_is_hidden;    /* the observer is not told of the fast path's tokens */
+    tw_error_handler *error_handler;
     tw_fragment_context context;
 
     const tw_token *token; /* the one being processed */

@@ -1,6 +1,5 @@
 /* The standard's "creating and inserting nodes", foster parenting included. */
 #include "tree/builder.h"
-#include "tree/skim.h"
 
 typedef struct insertion_place {
     tw_node parent;

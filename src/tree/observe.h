@@ -1,18 +1,61 @@
-/* What the library's own observers can tell the parser, beyond the public calls. */
+/* Hooks into a running parser for the library's own jobs, beyond the public tw_observer. They let a
+ * job skip work that it does not need, and ask about the open elements without seeing the builder.
+ */
 #ifndef TW_TREE_OBSERVE_H
 #define TW_TREE_OBSERVE_H
 
 #include "tagwise/parser.h"
+#include "tokenizer/tag_ids.h"
 
-struct tw_tag_filter; /* see skim.h */
+/* ---- Observing only some elements ---- */
 
-/* Says which elements the caller cares about; NULL means all nodes. The parser may leave out the
- * others, unless they are around one that it keeps, and text and comments too. Of those around, it
- * may skip `opened` and leave out the attributes. `filter` is borrowed. It is for a parser with no
- * observer, or with TW_KEEP_OPEN_ELEMENTS, and may be called whenever tw_parser_observe() may. */
-void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filter);
+/* How the parser skips one kind of token. Only tree/skim.h reads this. */
+typedef struct tw_skim_rule {
+    uint32_t mask, expected; /* it applies if the current element has these bits under this mask */
+    uint32_t kept;           /* the next current element takes these bits of the present one, */
+    uint32_t pushed;         /* has these bits set, */
+    uint32_t popped;         /* and takes these bits of the present one's parent */
+    int16_t step;            /* the change of depth */
+    bool is_observed;
+} tw_skim_rule;
 
-/* Whether a table may be open. It is never false inside one. */
+/* The elements that a job cares about. Set `is_observed`, then call tw_prepare_tag_filter(). */
+typedef struct tw_tag_filter {
+    bool is_observed[UINT8_MAX + 1]; /* by tw_tag */
+    /* With TW_KEEP_OPEN_ELEMENTS, an observed element may go to this callback instead of `opened`,
+     * without being put in the tree. If it returns false, the element is opened as usual next. */
+    bool (*offer)(void *context, tw_node element, const tw_token *tag);
+    bool observes_frame; /* html, head or body is observed */
+    tw_skim_rule rules[TW_TAG_COUNT][TW_TOKEN_EOF + 2];
+} tw_tag_filter;
+
+void tw_prepare_tag_filter(tw_tag_filter *filter);
+/* Lets the parser leave out text, comments and the elements that are not observed. It keeps the
+ * ancestors of observed elements, but perhaps without their attributes or `opened` call. `filter`
+ * is borrowed, and NULL means all nodes. The parser must have no observer, or else
+ * TW_KEEP_OPEN_ELEMENTS. This may be called whenever tw_parser_observe() may. */
+void tw_parser_observe_tags(tw_parser *parser, const tw_tag_filter *filter);
+
+/* ---- Observing only errors, at nearly the speed of a plain parse ---- */
+
+/* Receives the tokenizer's errors between `from`, where the last token ended, and the end of
+ * `token`, which the builder has not processed yet. They have offsets, but no lines. */
+typedef void tw_error_handler(void *context, const tw_token *token, uint64_t from,
+                              const tw_error *errors, size_t count);
+
+/* Sends the tokenizer's errors to `handler`, with the observer's context, and stores no errors in
+ * the document. The parser must have been made with collect_errors and an observer. */
+void tw_parser_divert_errors(tw_parser *parser, tw_error_handler *handler);
+/* Whether the observer is called for the tokens that the fast path takes: text, and tags that raise
+ * no tree error and only open or close their own element. By default it is. */
+void tw_parser_observe_fast_path(tw_parser *parser, bool observed);
+
+/* ---- Questions about the open elements, answered in constant time ---- */
+
+/* Whether a template other than `element` is open. */
+bool tw_parser_is_in_template(const tw_parser *parser, tw_node element);
+/* These two are never wrongly false, but may be wrongly true. */
 bool tw_parser_may_be_in_table(const tw_parser *parser);
+bool tw_parser_may_lack_body(const tw_parser *parser);
 
 #endif

@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "tokenizer/internal.h"
-#include "tree/observe.h"
 
 tw_parser_options tw_parser_defaults(void)
 {
@@ -377,7 +376,7 @@ void tw_parser_observe(tw_parser *parser, const tw_observer *observer)
                       b->options.keep == TW_KEEP_OPEN_ELEMENTS;
 }
 
-void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filter)
+void tw_parser_observe_tags(tw_parser *parser, const tw_tag_filter *filter)
 {
     parser->builder.filter = filter;
     tw_tokenizer_omit_raw_text(parser->builder.tokenizer, filter != NULL);
@@ -386,9 +385,9 @@ void tw_parser_observe_tags(tw_parser *parser, const struct tw_tag_filter *filte
                                filter && parser->builder.options.keep == TW_KEEP_ALL);
 }
 
-void tw_parser_divert_errors(tw_parser *parser, tw_syntax_watcher *watcher)
+void tw_parser_divert_errors(tw_parser *parser, tw_error_handler *handler)
 {
-    parser->builder.syntax_watcher = watcher;
+    parser->builder.error_handler = handler;
     parser->builder.options.collect_errors = false;
     tw_tokenizer_omit_lines(parser->builder.tokenizer);
 }
@@ -417,6 +416,19 @@ size_t tw_parser_open_elements(const tw_parser *parser, tw_node *elements, size_
         slot = slot > b->synced ? slot - 1 : tw_at(b, slot)->below;
     }
     return b->depth;
+}
+
+/* tw_topmost() misses the elements that the fast path has opened. Those are never templates. */
+bool tw_parser_is_in_template(const tw_parser *parser, tw_node element)
+{
+    const tw_builder *b = &parser->builder;
+    tw_slot template = tw_topmost(b, TW_TAG_TEMPLATE);
+    return template && (tw_at(b, template)->node != element || tw_at(b, template)->same_below);
+}
+
+bool tw_parser_may_lack_body(const tw_parser *parser)
+{
+    return !tw_topmost(&parser->builder, TW_TAG_BODY);
 }
 
 bool tw_parser_may_be_in_table(const tw_parser *parser)

@@ -5,7 +5,6 @@
 
 #include "tree/document.h"
 #include "tree/observe.h"
-#include "tree/skim.h"
 
 typedef struct run {
     tw_parser *parser;
@@ -188,7 +187,7 @@ static size_t live_nodes(const tw_document *d)
 enum {
     REFERENCE,
     FAST_PATH,
-    WATCHED,
+    OBSERVED,
     PLAIN,
     PIECES,
     RELEASING,
@@ -213,7 +212,7 @@ ways *ways_new(void)
     runs[RELEASING].releases = true;
     start(&runs[REFERENCE], false, true, TW_KEEP_ALL, 0);
     start(&runs[FAST_PATH], true, false, TW_KEEP_ALL, 0);
-    start(&runs[WATCHED], true, true, TW_KEEP_ALL, 0);
+    start(&runs[OBSERVED], true, true, TW_KEEP_ALL, 0);
     runs[PLAIN].parser = tw_parser_new(NULL);
     start(&runs[PIECES], true, false, TW_KEEP_TREE, 3);
     start(&runs[RELEASING], true, true, TW_KEEP_TREE, 0);
@@ -259,14 +258,14 @@ void check_ways_agree(ways *w, const char *context, tw_string html, random_sourc
         describe(tw_parser_document(runs[i].parser), html.len, &runs[i].outcome);
         expect_same(runs[i].outcome, reference->outcome, "trees", context, html);
     }
-    for (int i = REFERENCE; i <= WATCHED; i++) {
+    for (int i = REFERENCE; i <= OBSERVED; i++) {
         describe_errors(tw_parser_document(runs[i].parser), html.len, &runs[i].outcome);
         expect_same(runs[i].outcome, reference->outcome, "errors", context, html);
     }
     dump_document(tw_parser_document(reference->parser), &reference->outcome);
     dump_document(tw_parser_document(runs[PIECES].parser), &runs[PIECES].outcome);
     expect_same(runs[PIECES].outcome, reference->outcome, "trees from pieces", context, html);
-    expect_same(runs[WATCHED].events, reference->events, "events", context, html);
+    expect_same(runs[OBSERVED].events, reference->events, "events", context, html);
     expect_same(runs[RELEASING].events, reference->events, "events on release", context, html);
     if (!contains(html, "<selectedcontent")) {
         expect_same(runs[STREAM].events, reference->events, "streamed events", context, html);
