@@ -12,14 +12,31 @@ set(package ${CMAKE_CURRENT_BINARY_DIR}/tagwise)
 set_target_properties(tagwise-python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY
                                                                   ${package})
 target_include_directories(tagwise-python PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(tagwise-python PRIVATE tagwise)
+
+# The module reads nodes through small public functions. Link-time optimization inlines them, but
+# compiles the core a second time, so by default only a wheel has it.
+option(TAGWISE_PYTHON_LTO "Optimize the Python module and the core as one program" ${SKBUILD})
+if(TAGWISE_PYTHON_LTO AND CMAKE_BUILD_TYPE MATCHES "Rel")
+  include(CheckLinkerFlag)
+  check_linker_flag(C -flto=auto TAGWISE_CAN_LINK_LTO) # Clang needs a linker plugin that may be missing
+endif()
+if(TAGWISE_PYTHON_LTO AND TAGWISE_CAN_LINK_LTO)
+  target_sources(tagwise-python PRIVATE ${core_sources})
+  target_include_directories(tagwise-python PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_compile_options(tagwise-python PRIVATE -flto=auto -fno-semantic-interposition)
+  target_link_options(tagwise-python PRIVATE -flto=auto)
+else()
+  target_link_libraries(tagwise-python PRIVATE tagwise)
+endif()
 
 # Only the init function is exported, so another copy of the core in the process cannot interfere.
 if(APPLE)
   target_link_options(tagwise-python PRIVATE LINKER:-exported_symbol,_PyInit__core)
 else()
   target_compile_options(tagwise-python PRIVATE -fno-plt)
-  target_link_options(tagwise-python PRIVATE LINKER:--exclude-libs,ALL)
+  set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+  file(CONFIGURE OUTPUT ${exports} CONTENT "{ global: PyInit__core; local: *; };\n")
+  target_link_options(tagwise-python PRIVATE LINKER:--version-script=${exports})
 endif()
 
 if(SKBUILD)
