@@ -71,7 +71,7 @@ TW_API tw_node tw_document_title(const tw_document *document);
 /* Every node's number is below this, so an array of this length can hold a fact for each. */
 TW_API size_t tw_document_node_count(const tw_document *document);
 
-/* About how many bytes it has allocated for nodes, attributes and strings. */
+/* About how many bytes it has allocated for nodes, attributes, strings and errors. */
 TW_API size_t tw_document_memory(const tw_document *document);
 
 TW_API tw_quirks tw_document_quirks(const tw_document *document);

@@ -72,35 +72,25 @@ static PyObject *find_errors(const py_document *document)
 {
     tw_parser_options options = document->options;
     options.collect_errors = true;
-    tw_parser *parser = tw_parser_new(&options);
-    PyObject *list = parser ? PyList_New(0) : PyErr_NoMemory();
-    bool ok = list && (!document->context || py_set_context(parser, document->context));
-    if (ok) {
-        tw_string text = document->source->text;
-        PyThreadState *thread = py_release_gil(text.len);
-        tw_status status = tw_parser_parse(parser, text.data, text.len);
-        py_take_gil(thread);
-        size_t count;
-        const tw_error *errors = tw_document_errors(tw_parser_document(parser), &count);
-        ok = status == TW_OK ? py_append_errors(list, errors, count)
-                             : py_raise_for_parser(parser, status) != NULL;
-    }
-    tw_parser_free(parser);
-    PyObject *tuple = ok ? PyList_AsTuple(list) : NULL;
+    py_document *again = py_parse(document->source, document->context, &options);
+    if (!again)
+        return NULL;
+    size_t count;
+    const tw_error *errors = tw_document_errors(again->tree, &count);
+    PyObject *list = PyList_New(0);
+    PyObject *tuple = list && py_append_errors(list, errors, count) ? PyList_AsTuple(list) : NULL;
     Py_XDECREF(list);
+    Py_DECREF(again);
     return tuple;
 }
 
 static PyObject *get_errors(PyObject *self, void *Py_UNUSED(closure))
 {
     py_document *document = py_document_of(self);
-    if (!document->errors) {
-        PyObject *errors = find_errors(document);
-        if (!errors)
-            return NULL;
-        Py_XSETREF(document->errors, errors);
-    }
-    PyObject *errors = Py_NewRef(document->errors);
+    PyObject *errors = document->errors ? Py_NewRef(document->errors) : find_errors(document);
+    if (!errors)
+        return NULL;
+    Py_XSETREF(document->errors, Py_NewRef(errors));
     Py_SETREF(errors, PySequence_List(errors));
     return errors;
 }

@@ -85,9 +85,13 @@ TW_INLINE void find_references(characters text, tw_context context, bool (*omit)
 /* Copies the characters of `string` from `start` to `end`, and moves `*at` past them. */
 static void copy_part(PyObject *result, size_t *at, PyObject *string, size_t start, size_t end)
 {
-    /* It cannot fail, since the result is new, long enough and at least as wide. */
-    (void)PyUnicode_CopyCharacters(result, (Py_ssize_t)*at, string, (Py_ssize_t)start,
-                                   (Py_ssize_t)(end - start));
+    size_t kind = PyUnicode_KIND(result);
+    if (kind == PyUnicode_KIND(string))
+        memcpy((char *)PyUnicode_DATA(result) + *at * kind,
+               (char *)PyUnicode_DATA(string) + start * kind, (end - start) * kind);
+    else /* it cannot fail, since the result is new, long enough and wider */
+        (void)PyUnicode_CopyCharacters(result, (Py_ssize_t)*at, string, (Py_ssize_t)start,
+                                       (Py_ssize_t)(end - start));
     *at += end - start;
 }
 

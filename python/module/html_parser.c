@@ -90,7 +90,8 @@ static tw_tokenizer_options tokenizer_options;
 static bool acquire_tokenizer(py_event_reader *reader)
 {
     if (!reader->tokenizer) {
-        reader->tokenized = PY_NOWHERE;
+        reader->origin = reader->tokenized = reader->fed = reader->at;
+        reader->is_drained = true;
         reader->tokenizer = py_take_tokenizer(&tokenizer_options);
     }
     return reader->tokenizer || PyErr_NoMemory();

@@ -4,6 +4,7 @@
 #include "html_parser.h"
 
 #include "base/ascii.h"
+#include "base/search.h"
 #include "str.h"
 
 /* ---- Callbacks ---- */
@@ -286,10 +287,8 @@ static bool report_section(reporter *r)
 {
     const py_input *input = r->input;
     size_t from = r->reader->at + strlen("<![");
-    size_t to = tw_max(from, r->reader->searched);
-    while ((to = py_input_find(input, ']', to, input->len)) < input->len &&
-           !py_input_has(input, to, "]]>"))
-        to++;
+    tw_string text = {input->ascii, input->len};
+    size_t to = tw_find_text(text, tw_max(from, r->reader->searched), "]]>");
     if (is_open_end(r, to))
         return wait_for_input(r, to - strlen("]]"));
     return report(r, PY_UNKNOWN_DECL, from, to, tw_min(to + strlen("]]>"), input->len));

@@ -1,6 +1,8 @@
 /* The Node type, with its name, kind and source position. The node_*.c files add the rest. */
 #include "node.h"
 
+#include <pthread.h>
+
 #include "base/utf8.h"
 #include "free_list.h"
 #include "str.h"
@@ -238,7 +240,7 @@ PyTypeObject py_node_type = {
     .tp_getset = properties,
 };
 
-bool py_extend_node(PyMethodDef *methods, PyGetSetDef *getsets)
+static bool extend_node(PyMethodDef *methods, PyGetSetDef *getsets)
 {
     PyTypeObject *type = &py_node_type;
     bool ok = true;
@@ -260,6 +262,12 @@ bool py_add_nodes(PyObject *module)
     for (size_t i = 0; i < TW_COUNT_OF(namespace_names); i++)
         if (!(namespace_names[i] = PyUnicode_InternFromString(tw_namespace_name(i))))
             return false;
-    return PyModule_AddType(module, &py_node_type) == 0 && py_add_node_navigation() &&
-           py_add_node_content() && py_add_node_attributes() && py_add_node_edits();
+    if (pthread_atfork(NULL, NULL, py_count_fork) != 0)
+        return PyErr_NoMemory();
+    return PyModule_AddType(module, &py_node_type) == 0 &&
+           PyType_Ready(&py_node_iterator_type) == 0 && PyType_Ready(&py_attributes_type) == 0 &&
+           extend_node(py_navigation_methods, py_navigation_properties) &&
+           extend_node(py_content_methods, py_content_properties) &&
+           extend_node(py_attribute_methods, py_attribute_properties) &&
+           extend_node(py_edit_methods, NULL);
 }

@@ -24,14 +24,14 @@ static inline bool py_is_root(PyObject *node)
     return py_id_of(node) == tw_document_root(py_tree_of(node));
 }
 
-/* Adds methods and properties to Node, so that each file lists its own. `properties` may be NULL.
- */
-bool py_extend_node(PyMethodDef *methods, PyGetSetDef *properties);
+/* Each node_*.c file lists its own members of Node, and node.c adds them to the type. */
+extern PyMethodDef py_navigation_methods[], py_content_methods[], py_attribute_methods[],
+    py_edit_methods[];
+extern PyGetSetDef py_navigation_properties[], py_content_properties[], py_attribute_properties[];
+extern PyTypeObject py_node_iterator_type, py_attributes_type;
 
-bool py_add_node_navigation(void);
-bool py_add_node_content(void);
-bool py_add_node_attributes(void);
-bool py_add_node_edits(void);
+/* The handler that pthread_atfork() runs in a child process. */
+void py_count_fork(void);
 
 /* Waits for the threads that are reading the tree without the GIL. Call it before an edit first
  * looks at the tree, and run no Python code until the edit is done. */

@@ -127,10 +127,11 @@ static PyMethodDef attributes_methods[] = {
     {0},
 };
 
-static PyTypeObject attributes_type = {
+PyTypeObject py_attributes_type = {
     .ob_base = {PyObject_HEAD_INIT(NULL) 0},
     .tp_name = "tagwise.Attributes",
     .tp_doc = "A dict of an element's attributes that cannot be changed.",
+    .tp_base = &PyDict_Type,
     .tp_flags = Py_TPFLAGS_DEFAULT,
     .tp_as_mapping = &(PyMappingMethods){.mp_ass_subscript = refuse_item},
     .tp_as_number = &(PyNumberMethods){.nb_inplace_or = refuse_update},
@@ -139,7 +140,7 @@ static PyTypeObject attributes_type = {
 
 static PyObject *get_attributes(PyObject *self, void *Py_UNUSED(closure))
 {
-    PyObject *attributes = PyDict_Type.tp_new(&attributes_type, NULL, NULL);
+    PyObject *attributes = PyDict_Type.tp_new(&py_attributes_type, NULL, NULL);
     const tw_document *tree = py_tree_of(self);
     size_t count = tw_element_attribute_count(tree, py_id_of(self));
     for (size_t i = 0; attributes && i < count; i++) {
@@ -164,14 +165,14 @@ static PyObject *get_attribute_spans(PyObject *self, void *Py_UNUSED(closure))
     return spans;
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef py_attribute_methods[] = {
     {"get", PY_FUNCTION(node_get), METH_FASTCALL | METH_KEYWORDS,
      "get($self, /, name, default=None)\n--\n\n"
      "The decoded value of the attribute of that name, in any case, or `default`."},
     {0},
 };
 
-static PyGetSetDef properties[] = {
+PyGetSetDef py_attribute_properties[] = {
     {"attributes", get_attributes, NULL,
      "A dict of its attributes as they are now, in source order. To change one, set `node[name]`."},
     {"attribute_spans", get_attribute_spans, NULL,
@@ -179,9 +180,3 @@ static PyGetSetDef properties[] = {
      "the quotes."},
     {0},
 };
-
-bool py_add_node_attributes(void)
-{
-    attributes_type.tp_base = &PyDict_Type;
-    return PyType_Ready(&attributes_type) == 0 && py_extend_node(methods, properties);
-}

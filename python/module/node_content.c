@@ -1,7 +1,6 @@
 /* A node's text and markup. */
 #include "node.h"
 
-#include <pthread.h>
 #include <sched.h>
 
 #include "str.h"
@@ -12,7 +11,7 @@ typedef tw_status writer(const tw_document *tree, tw_node node, tw_buffer *out);
 
 static unsigned forks;
 
-static void count_fork(void)
+void py_count_fork(void)
 {
     forks++;
 }
@@ -157,7 +156,7 @@ static PyObject *node_dump(PyObject *self, PyObject *Py_UNUSED(none))
     return write_string(self, tw_node_dump);
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef py_content_methods[] = {
     {"get_text", PY_FUNCTION(node_get_text), METH_FASTCALL | METH_KEYWORDS,
      "get_text($self, /, *, keep_hidden=False)\n--\n\n"
      "The same as `text`, or with `keep_hidden`, that of hidden elements too."},
@@ -171,7 +170,7 @@ static PyMethodDef methods[] = {
     {0},
 };
 
-static PyGetSetDef properties[] = {
+PyGetSetDef py_content_properties[] = {
     {"text", get_text, py_set_text,
      "The text that a reader sees: whitespace collapsed, a line for each block, and no scripts or\n"
      "hidden elements. Setting it replaces the content with that text.\n\n"
@@ -187,10 +186,3 @@ static PyGetSetDef properties[] = {
      "Its descendants as normalized markup. Setting it replaces them."},
     {0},
 };
-
-bool py_add_node_content(void)
-{
-    if (pthread_atfork(NULL, NULL, count_fork) != 0)
-        return PyErr_NoMemory();
-    return py_extend_node(methods, properties);
-}

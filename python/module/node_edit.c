@@ -164,7 +164,7 @@ int py_set_html(PyObject *self, PyObject *value, void *Py_UNUSED(closure))
     return set_content(self, value, tw_node_set_outer_html);
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef py_edit_methods[] = {
     {"append", PY_FUNCTION(node_append), METH_FASTCALL,
      "append($self, /, *items)\n--\n\n"
      "Adds children after its last.\n\n"
@@ -192,8 +192,3 @@ static PyMethodDef methods[] = {
     {"__deepcopy__", node_copy, METH_O, "__deepcopy__($self, memo, /)\n--\n\n"},
     {0},
 };
-
-bool py_add_node_edits(void)
-{
-    return py_extend_node(methods, NULL);
-}

@@ -91,7 +91,7 @@ static void iterator_dealloc(PyObject *object)
     PyObject_Free(object);
 }
 
-static PyTypeObject iterator_type = {
+PyTypeObject py_node_iterator_type = {
     .ob_base = {PyObject_HEAD_INIT(NULL) 0},
     .tp_name = "tagwise.NodeIterator",
     .tp_basicsize = sizeof(py_node_iterator),
@@ -103,7 +103,7 @@ static PyTypeObject iterator_type = {
 
 static PyObject *descendants(PyObject *self, PyObject *Py_UNUSED(none))
 {
-    py_node_iterator *iterator = PyObject_New(py_node_iterator, &iterator_type);
+    py_node_iterator *iterator = PyObject_New(py_node_iterator, &py_node_iterator_type);
     if (!iterator)
         return NULL;
     *iterator = (py_node_iterator){.ob_base = iterator->ob_base,
@@ -210,7 +210,7 @@ static PyObject *node_drop(PyObject *self, PyObject *selector)
     return Py_NewRef(self);
 }
 
-static PyMethodDef methods[] = {
+PyMethodDef py_navigation_methods[] = {
     {"select", node_select, METH_O,
      "select($self, selector, /)\n--\n\n"
      "Lists the elements below it that match a CSS selector, in document order.\n\n"
@@ -237,7 +237,7 @@ static PyMethodDef methods[] = {
     {0},
 };
 
-static PyGetSetDef properties[] = {
+PyGetSetDef py_navigation_properties[] = {
     {"parent", get_relative, NULL, "The node that it is in, or None.", &(route){tw_node_parent}},
     {"first_child", get_relative, NULL, "Of any type, or None.", &(route){tw_node_first_child}},
     {"last_child", get_relative, NULL, "Of any type, or None.", &(route){tw_node_last_child}},
@@ -256,8 +256,3 @@ static PyGetSetDef properties[] = {
      &(route){first_element, next_element}},
     {0},
 };
-
-bool py_add_node_navigation(void)
-{
-    return PyType_Ready(&iterator_type) == 0 && py_extend_node(methods, properties);
-}

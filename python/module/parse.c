@@ -56,7 +56,7 @@ static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parse
         tw_document_free(tree);
         tree = NULL;
     }
-    if (tree && text.len <= PY_LONGEST_FOR_REUSE &&
+    if (tree && text.len <= PY_LONGEST_FOR_REUSE && !options->collect_errors &&
         (!context || tw_parser_set_context(parser, NULL) == TW_OK))
         py_keep_parser(parser, options);
     else

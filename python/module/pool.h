@@ -11,7 +11,7 @@
 tw_document *py_take_tree(size_t input_len);
 void py_keep_tree(tw_document *tree, size_t input_len);
 
-/* Whether two sets of options agree in all that the keywords of parse() can set. */
+/* Whether two sets of options agree in all that the module ever sets. */
 bool py_parse_alike(const tw_parser_options *a, const tw_parser_options *b);
 
 /* A used or new parser with no context, or NULL if memory runs out. */

@@ -1,41 +1,10 @@
 """Reads HTML as the WHATWG standard says, and shows the markup as written."""
 
+# ruff: noqa: F403, F405  (__all__ lists the names that come from _core, and mypy checks them)
+
 from tagwise import _recovery  # noqa: F401  (it registers the error handler that _core names)
-from tagwise._core import (
-    KERNEL,
-    RAWTEXT_ELEMENTS,
-    RCDATA_ELEMENTS,
-    Document,
-    ElementEdit,
-    Error,
-    Finding,
-    LimitError,
-    LintRule,
-    Node,
-    ParseError,
-    RelatedPlace,
-    RewriteError,
-    Rewriter,
-    RewriteWarning,
-    Selector,
-    SelectorError,
-    Table,
-    TextEdit,
-    Token,
-    Tokenizer,
-    TraceStep,
-    __version__,
-    decode,
-    escape,
-    lint,
-    lint_rules,
-    parse,
-    parse_fragment,
-    rewrite,
-    tables,
-    tokenize,
-    trace,
-)
+from tagwise._core import *
+from tagwise._core import __version__
 
 __all__ = [
     "KERNEL",

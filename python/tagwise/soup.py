@@ -25,20 +25,27 @@ from tagwise._core import Document, Node, _fill_soup, parse
 
 __all__ = ["TagwiseTreeBuilder"]
 
+_ELEMENT_NAMESPACES = (
+    "http://www.w3.org/1999/xhtml",
+    "http://www.w3.org/2000/svg",
+    "http://www.w3.org/1998/Math/MathML",
+)
 _ATTRIBUTE_NAMESPACES = {
     "xlink": "http://www.w3.org/1999/xlink",
     "xml": "http://www.w3.org/XML/1998/namespace",
     "xmlns": "http://www.w3.org/2000/xmlns/",
 }
 
-# The attributes that soup.c gives each object. A mould holds the rest.
+# The attributes that soup.c gives each object. A prototype holds the rest.
 _LINKS = ("parent", "previous_element", "previous_sibling")
 _OF_EACH_TAG = ("name", "namespace", "_namespaces", "attrs", "contents", "sourceline", "sourcepos")
 
-# What makes the bare object, and the attributes that all such objects start with.
-_StringMould = tuple[Callable[[str], Any], dict[str, Any]]
-# The same, then the attributes whose values are lists, and the mould of the text inside.
-_TagMould = tuple[Callable[[], Any] | None, dict[str, Any], frozenset[str], _StringMould | None]
+# A function that makes the bare object, and the attributes that all such objects start with.
+_StringPrototype = tuple[Callable[[str], Any], dict[str, Any]]
+# The same, then the attributes whose values are lists, and the prototype of the text inside.
+_TagPrototype = tuple[
+    Callable[[], Any] | None, dict[str, Any], frozenset[str], _StringPrototype | None
+]
 
 
 def _constants(sample: object, varying: Iterable[str]) -> dict[str, Any]:
@@ -48,8 +55,8 @@ def _constants(sample: object, varying: Iterable[str]) -> dict[str, Any]:
     return constants
 
 
-def _string_mould(string_class: type[NavigableString]) -> _StringMould:
-    return _STOCK_STRING_MOULDS.get(string_class) or (string_class, {})
+def _string_prototype(string_class: type[NavigableString]) -> _StringPrototype:
+    return _STOCK_STRING_PROTOTYPES.get(string_class) or (string_class, {})
 
 
 # Any other class may have a constructor that must run.
@@ -58,49 +65,50 @@ _STOCK_STRINGS: list[Any] = [
     Comment,
     *HTMLTreeBuilder.DEFAULT_STRING_CONTAINERS.values(),
 ]
-_STOCK_STRING_MOULDS: dict[type, _StringMould] = {
+_STOCK_STRING_PROTOTYPES: dict[type, _StringPrototype] = {
     cls: (partial(str.__new__, cls), _constants(cls(""), _LINKS)) for cls in _STOCK_STRINGS
 }
 _make_bare_tag = partial(object.__new__, Tag)
 
 
-class _Recipe:
-    """All that soup.c needs to know about one soup's classes and options."""
-
-    namespaces = (
-        "http://www.w3.org/1999/xhtml",
-        "http://www.w3.org/2000/svg",
-        "http://www.w3.org/1998/Math/MathML",
-    )
+class _Factory:
+    """Makes prototypes for soup.c, and the objects that have none, with one soup's classes."""
 
     def __init__(self, builder: "TagwiseTreeBuilder", soup: Any) -> None:
         self.builder = builder
         self.soup = soup
         self.tag_class = self.chosen(Tag)
         self.text_class = self.chosen(NavigableString)
-        self.text_mould = _string_mould(self.text_class)
-        self.comment_mould = _string_mould(self.chosen(Comment))
-        self.has_lines = bool(builder.store_line_numbers)
-        self.admits = None if soup.parse_only is None else self.apply_parse_only
-        # Beautiful Soup has had classes for these since 4.13.
-        self.attribute_dict = getattr(builder, "attribute_dict_class", dict)
-        self.value_list = getattr(builder, "attribute_value_list_class", list)
-
         self.multi_valued = builder.cdata_list_attributes or {}
         self.always_multi_valued = frozenset(self.multi_valued.get("*", ()))
         self.is_stock = self.tag_class is Tag and type(builder) is TagwiseTreeBuilder
         self.tag_constants: dict[tuple[bool, type | None], dict[str, Any]] = {}
 
+    def fill(self, document: Document) -> None:
+        builder = self.builder
+        _fill_soup(
+            self.soup,
+            document,
+            self,
+            _string_prototype(self.text_class),
+            _string_prototype(self.chosen(Comment)),
+            _ELEMENT_NAMESPACES,
+            getattr(builder, "attribute_dict_class", dict),  # these two are new in version 4.13
+            getattr(builder, "attribute_value_list_class", list),
+            None if self.soup.parse_only is None else self.admits,
+            builder.store_line_numbers,
+        )
+
     def chosen(self, stock_class: type) -> Any:
         return self.soup.element_classes.get(stock_class, stock_class)
 
-    def tag_mould(self, name: str) -> _TagMould:
+    def tag_prototype(self, name: str) -> _TagPrototype:
         container = self.builder.string_containers.get(name)
-        text_mould = None
+        text_prototype = None
         if container and self.text_class is NavigableString:
-            text_mould = _string_mould(container)
+            text_prototype = _string_prototype(container)
         if not self.is_stock or name == "meta":  # the constructor prepares its charset for output
-            return None, {}, frozenset(), text_mould
+            return None, {}, frozenset(), text_prototype
 
         traits = (self.builder.can_be_empty_element(name), container)
         constants = self.tag_constants.get(traits)
@@ -108,7 +116,7 @@ class _Recipe:
             sample = Tag(self.soup, self.builder, name)
             constants = self.tag_constants[traits] = _constants(sample, _LINKS + _OF_EACH_TAG)
         multi_valued = self.always_multi_valued.union(self.multi_valued.get(name.lower(), ()))
-        return _make_bare_tag, constants, multi_valued, text_mould
+        return _make_bare_tag, constants, multi_valued, text_prototype
 
     def make_tag(
         self,
@@ -123,13 +131,11 @@ class _Recipe:
         arguments = (self.soup, self.builder, name, namespace, None, attributes, parent, previous)
         return self.tag_class(*arguments, sourceline=line, sourcepos=column)
 
-    def make_doctype(self, node: Node) -> Any:
+    def make_declaration(self, node: Node) -> Any:
+        if node.type == "processing-instruction":  # it keeps all between `<?` and `>`
+            return self.chosen(ProcessingInstruction)(f"{node.name} {node.data}?")
         text = Doctype.for_name_and_ids(node.name, node.public_id or None, node.system_id or None)
         return self.chosen(Doctype)(text)
-
-    def make_instruction(self, node: Node) -> Any:
-        """Beautiful Soup keeps all that stands between `<?` and `>`."""
-        return self.chosen(ProcessingInstruction)(f"{node.name} {node.data}?")
 
     @staticmethod
     def foreign_attribute(name: str) -> NamespacedAttribute:
@@ -137,8 +143,8 @@ class _Recipe:
         namespace = _ATTRIBUTE_NAMESPACES[prefix or local_name]
         return NamespacedAttribute(prefix or None, local_name, namespace)
 
-    def apply_parse_only(self, text: str, attributes: dict[str, str] | None = None) -> object:
-        """Judges a string, or a tag's name and attributes."""
+    def admits(self, text: str, attributes: dict[str, str] | None) -> object:
+        """Applies parse_only to a string, or to a tag's name and attributes."""
         strainer = self.soup.parse_only
         if hasattr(strainer, "allow_tag_creation"):  # since Beautiful Soup 4.13
             if attributes is None:
@@ -215,7 +221,7 @@ class TagwiseTreeBuilder(HTMLTreeBuilder):
             if not markup:
                 return
             markup = parse(markup, **self._options)
-        _fill_soup(self.soup, markup, _Recipe(self, self.soup))
+        _Factory(self, self.soup).fill(markup)
 
     def test_fragment_to_document(self, fragment: str) -> str:
         """For Beautiful Soup's own tests of builders."""

@@ -60,7 +60,8 @@ size_t tw_document_memory(const tw_document *document)
 {
     return document->nodes.capacity * sizeof *document->nodes.items +
            document->attributes.capacity * sizeof *document->attributes.items +
-           document->pool.capacity + document->source_copy.capacity;
+           document->errors.capacity * sizeof *document->errors.items + document->pool.capacity +
+           document->source_copy.capacity;
 }
 
 tw_quirks tw_document_quirks(const tw_document *document)

@@ -236,6 +236,26 @@ def test_a_refused_edit_changes_nothing(edit, message):
     assert page.dump() == before
 
 
+@pytest.mark.parametrize("method", ["before", "after", "replace_with"])
+@pytest.mark.parametrize("names", ["a", "b", "i", "ia", "bi", "ib", "aib", "ii"])
+def test_neighbours_can_be_among_the_items(method, names):
+    page = parse("<p><a></a><b></b><i></i><u></u>")
+    getattr(page.select_one("b"), method)(*map(page.select_one, names))
+    order = {"before": "a*biu", "after": "ab*iu", "replace_with": "a*iu"}[method]
+    expected = "".join(name for name in order if name not in names)
+    expected = expected.replace("*", "".join(dict.fromkeys(names)))
+    assert "".join(node.name for node in page.select_one("p")) == expected
+
+
+def test_finding_errors_leaves_none_in_a_reused_tree():
+    for _ in range(3):
+        assert [error.code for error in parse("<p a a>").errors] == [
+            "missing-doctype",
+            "duplicate-attribute",
+        ]
+        assert parse("<!doctype html><p>").errors == []
+
+
 def test_a_loop_may_edit_the_tree(page):
     ul = page.select_one("ul")
     for child in ul:
