@@ -18,7 +18,7 @@ MARK = "<!-- The rest is written by tools/list_lint_rules.py. -->\n"
 SECTIONS = {
     "abrupt-closing-of-empty-comment": "The standard's parse errors",
     "missing-doctype": "Errors of nesting",
-    "false-boolean-attribute": "Traps",
+    "false-boolean-attribute": "Likely mistakes",
     "upper-case-name": "Style",
 }
 

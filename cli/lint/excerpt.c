@@ -111,8 +111,10 @@ static window window_before(tw_string text, size_t offset, size_t reach, size_t 
 }
 
 /* The window starts at the start of the line, unless that shows too little after `offset`. */
-static window choose_window(tw_string text, size_t offset, size_t columns)
+static window choose_window(const lint_input *input, size_t offset, size_t gutter)
 {
+    tw_string text = input->text;
+    size_t columns = tw_max(input->columns, NARROWEST + gutter) - gutter - strlen(" | ");
     window shown = window_before(text, offset, columns, columns);
     for (size_t reach = columns / 3;
          reach > 0 && shown.cut_after &&
@@ -198,8 +200,7 @@ static void put_related(tw_buffer *out, const lint_input *input, const tw_findin
     tw_string text = input->text;
     size_t offset = finding->related.offset;
     if (offset < shown.start || offset >= shown.end) {
-        shown =
-            choose_window(text, offset, tw_max(input->columns, NARROWEST + gutter) - gutter - 3);
+        shown = choose_window(input, offset, gutter);
         put_gutter(out, input->run, gutter, finding->related.line, '|');
         put_source(out, text, shown);
     }
@@ -230,8 +231,7 @@ void lint_put_text(tw_buffer *out, const lint_input *input, const tw_finding *fi
     size_t gutter =
         tw_max(NUMBER_WIDTH, digits_in(tw_max(finding->position.line, finding->related.line)));
     size_t offset = finding->position.offset;
-    window shown =
-        choose_window(input->text, offset, tw_max(input->columns, NARROWEST + gutter) - gutter - 3);
+    window shown = choose_window(input, offset, gutter);
 
     lint_put_gnu(out, input, finding);
     put_gutter(out, run, gutter, finding->position.line, '|');

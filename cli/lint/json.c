@@ -92,12 +92,11 @@ static void put_uri(tw_buffer *out, const char *path)
     while (strncmp(path, "./", 2) == 0 && path[2] != '/')
         path += 2;
     tw_put_text(out, path[0] == '/' ? "file://" : "");
-    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
-        const char *digits = "0123456789ABCDEF";
-        if (tw_is_alnum(*at) || strchr("/-._~", *at))
-            tw_put_byte(out, (char)*at);
+    for (; *path; path++) {
+        if (tw_is_alnum(*path) || strchr("/-._~", *path))
+            tw_put_byte(out, *path);
         else
-            tw_put(out, (tw_string){(char[]){'%', digits[*at >> 4], digits[*at & 15]}, 3});
+            tw_put_percent_encoded(out, *path);
     }
 }
 

@@ -18,7 +18,7 @@ static PyStructSequence_Field finding_fields[] = {
     {"effect", "What a browser does."},
     {"fix", "What to do about it."},
     {"related", "Another place that is involved, such as the opening tag; or None."},
-    {"conditional", "Whether it arises for only some outcomes of a template's conditions."},
+    {"conditional", "Whether it arises in only some branches of a template."},
     {0},
 };
 
@@ -39,12 +39,6 @@ static PyStructSequence_Field rule_fields[] = {
     {"fix", "What to do about it."},
     {"example", "Markup that draws this finding."},
     {0},
-};
-
-enum {
-    FINDING_FIELDS = TW_COUNT_OF(finding_fields) - 1,
-    PLACE_FIELDS = TW_COUNT_OF(place_fields) - 1,
-    RULE_FIELDS = TW_COUNT_OF(rule_fields) - 1
 };
 
 static PyTypeObject *finding_type, *place_type, *rule_type;
@@ -83,27 +77,27 @@ static PyObject *make_related(linted_text text, const tw_finding *finding)
 {
     if (finding->related.line == 0)
         Py_RETURN_NONE;
-    PyObject *fields[PLACE_FIELDS] = {
+    PyObject *fields[] = {
         shared_words(finding->related_message), PyLong_FromUnsignedLongLong(finding->related.line),
         PyLong_FromUnsignedLongLong(finding->related.column),
         index_of(text, finding->related_span.start), index_of(text, finding->related_span.end)};
-    return py_new_record(place_type, fields, PLACE_FIELDS);
+    return py_new_record(place_type, fields, TW_COUNT_OF(fields));
 }
 
 static PyObject *make_finding(linted_text text, const tw_finding *finding)
 {
-    PyObject *fields[FINDING_FIELDS] = {shared_words(finding->code),
-                                        shared_words(tw_severity_name(finding->severity)),
-                                        shared_words(finding->message),
-                                        PyLong_FromUnsignedLongLong(finding->position.line),
-                                        PyLong_FromUnsignedLongLong(finding->position.column),
-                                        index_of(text, finding->span.start),
-                                        index_of(text, finding->span.end),
-                                        shared_words(finding->effect),
-                                        shared_words(finding->fix),
-                                        make_related(text, finding),
-                                        PyBool_FromLong(finding->conditional)};
-    return py_new_record(finding_type, fields, FINDING_FIELDS);
+    PyObject *fields[] = {shared_words(finding->code),
+                          shared_words(tw_severity_name(finding->severity)),
+                          shared_words(finding->message),
+                          PyLong_FromUnsignedLongLong(finding->position.line),
+                          PyLong_FromUnsignedLongLong(finding->position.column),
+                          index_of(text, finding->span.start),
+                          index_of(text, finding->span.end),
+                          shared_words(finding->effect),
+                          shared_words(finding->fix),
+                          make_related(text, finding),
+                          PyBool_FromLong(finding->conditional)};
+    return py_new_record(finding_type, fields, TW_COUNT_OF(fields));
 }
 
 static PyObject *finding_str(PyObject *self)
@@ -249,11 +243,11 @@ static PyObject *lint_rules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(non
     PyObject *rules = PyDict_New();
     for (tw_lint_rule rule = 0; rules && rule < TW_RULE_COUNT; rule++) {
         tw_lint_rule_info info = tw_lint_rule_describe(rule);
-        PyObject *fields[RULE_FIELDS] = {
+        PyObject *fields[] = {
             shared_words(info.code),    shared_words(tw_severity_name(info.severity)),
             shared_words(info.summary), shared_words(info.effect),
             shared_words(info.fix),     py_string(info.example)};
-        PyObject *record = py_new_record(rule_type, fields, RULE_FIELDS);
+        PyObject *record = py_new_record(rule_type, fields, TW_COUNT_OF(fields));
         if (!record || PyDict_SetItem(rules, PyTuple_GET_ITEM(record, 0), record) < 0)
             Py_CLEAR(rules);
         Py_XDECREF(record);
@@ -287,12 +281,12 @@ bool py_add_lint(PyObject *module)
 {
     static PyStructSequence_Desc finding = {
         "tagwise.Finding", "A mistake that lint() found. str() gives it in one line.",
-        finding_fields, FINDING_FIELDS};
+        finding_fields, TW_COUNT_OF(finding_fields) - 1};
     static PyStructSequence_Desc place = {"tagwise.RelatedPlace",
                                           "A second place that a Finding concerns.", place_fields,
-                                          PLACE_FIELDS};
+                                          TW_COUNT_OF(place_fields) - 1};
     static PyStructSequence_Desc rule = {"tagwise.LintRule", "A rule of lint(), explained.",
-                                         rule_fields, RULE_FIELDS};
+                                         rule_fields, TW_COUNT_OF(rule_fields) - 1};
     if (!py_add_record_type(module, &finding_type, &finding))
         return false;
     finding_type->tp_str = finding_str;

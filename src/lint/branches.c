@@ -4,7 +4,8 @@
 #include "base/hash.h"
 #include "lint/filter.h"
 
-/* Marks the number of a balance that all choices with one condition share. */
+/* Marks the joint balance of the choices that test one condition: their surplus when it holds, less
+ * their surplus when it does not. It is stored under the number of their leader. */
 #define JOINT 0x80000000U
 
 /* What the file does with the tags of one name. Unknown names count as one. */
@@ -60,13 +61,6 @@ static void add_to_balance(tw_lint_check *check, tw_lint_balances *balances, uin
                                                    (uint32_t)balances->list.count));
 }
 
-/* The joint balance of choices with one condition is their surplus when it holds, less their
- * surplus when it does not. */
-static uint32_t joint_number(const tw_lint_check *check, const tw_branch *branch)
-{
-    return JOINT | check->plan.items[branch->choice].leader;
-}
-
 void tw_count_balances(const tw_parse_notes *notes, tw_lint_balances *balances)
 {
     tw_lint_check *check = notes->check;
@@ -80,10 +74,10 @@ void tw_count_balances(const tw_parse_notes *notes, tw_lint_balances *balances)
         if (!is_conditional(scope) || check->plan.items[scope->scope].first_pass != check->pass)
             continue;
         int32_t change = tag.type == TW_TOKEN_START_TAG ? 1 : -1;
-        bool holds = (scope->scope == scope->choice) != check->plan.items[scope->choice].is_negated;
+        const tw_branch_plan *choice = &check->plan.items[scope->choice];
+        bool holds = (scope->scope == scope->choice) != choice->is_negated;
         add_to_balance(check, balances, scope->scope, tag.tag, change);
-        add_to_balance(check, balances, joint_number(check, scope), tag.tag,
-                       holds ? change : -change);
+        add_to_balance(check, balances, JOINT | choice->leader, tag.tag, holds ? change : -change);
     }
 }
 
@@ -109,10 +103,9 @@ static void count_uneven_choices(const tw_lint_check *check, const tw_lint_balan
         if (balance->surplus == 0 || balance->branch & JOINT ||
             next_alternative_agrees(check, balances, balance))
             continue;
-        const tw_branch *branch = &branches[balance->branch];
-        const tw_branch_plan *choice = &check->plan.items[branch->choice];
+        const tw_branch_plan *choice = &check->plan.items[branches[balance->branch].choice];
         if (choice->is_tied &&
-            find_balance(balances, joint_number(check, branch), balance->tag)->surplus == 0)
+            find_balance(balances, JOINT | choice->leader, balance->tag)->surplus == 0)
             continue;
         name_usage *usage = &usages[balance->tag];
         usage->in_many_choices |= usage->choice != 0 && usage->choice != choice->leader;
@@ -170,11 +163,6 @@ static bool is_stray_end_tag(const tw_lint_record *record)
     return record->rule == TW_ERR_STRAY_END_TAG || record->rule == TW_ERR_STRAY_P_END_TAG;
 }
 
-static bool is_about_tables(const tw_lint_check *check, const tw_lint_record *record)
-{
-    return tw_is_outside_cell(record->rule) || tw_is_table_tag(tag_at(check, record->span));
-}
-
 static bool is_doubtful(const tw_lint_check *check, const name_usage *usages,
                         const tw_lint_record *record, tw_range tag)
 {
@@ -190,10 +178,11 @@ static uint32_t part_of(const tw_lint_check *check, const tw_lint_record *record
     return check->plan.items[tw_lint_branch_at(check, record->offset)].part;
 }
 
-/* An element that one part leaves open and a later part closes is in order. */
-static void pair_across_parts(tw_lint_check *check, name_usage *usages, uint32_t *earlier)
+/* An element that one part leaves open and a later part closes is not a mistake. */
+static void pair_across_parts(tw_lint_check *check, name_usage *usages)
 {
-    for (uint32_t i = 0; i < check->records.count; i++) {
+    uint32_t *earlier = tw_allocate_zeroed(check->allocator, check->records.count, sizeof *earlier);
+    for (uint32_t i = 0; tw_lint_allocated(check, earlier) && i < check->records.count; i++) {
         tw_lint_record *record = &check->records.items[i];
         uint32_t *last = &usages[tag_at(check, record->span)].last_left_open;
         if (is_left_open(record) && !record->dropped) {
@@ -205,20 +194,19 @@ static void pair_across_parts(tw_lint_check *check, name_usage *usages, uint32_t
             *last = earlier[*last - 1];
         }
     }
+    tw_release(check->allocator, earlier);
 }
 
 /* Where the mistake was made, for findings that are positioned where it was noticed. */
 static bool find_culprit(const tw_lint_record *record, uint32_t *offset)
 {
-    bool is_related =
-        record->variant == TW_RUNAWAY_QUOTE || record->variant == TW_TAG_RUNS_ON ||
-        (record->rule >= TW_ERR_NESTED_LINK && record->rule <= TW_ERR_INPUT_IN_SELECT &&
-         record->rule != TW_ERR_NESTED_FORM);
+    bool is_related = record->variant == TW_RUNAWAY_QUOTE || record->variant == TW_TAG_RUNS_ON ||
+                      tw_is_nested_element(record->rule);
     *offset = is_related ? record->related.start : record->span.start;
     return is_related || is_left_open(record);
 }
 
-/* A link that is never closed runs into a different tag in each pass. */
+/* One mistake can surface at a different place in each pass, as an unclosed link does. */
 static void merge_by_culprit(tw_lint_check *check)
 {
     tw_hash_index reported = {0};
@@ -242,14 +230,14 @@ static void merge_by_culprit(tw_lint_check *check)
 void tw_filter_by_branches(tw_lint_check *check, const tw_lint_balances *balances)
 {
     const tw_template *outline = &check->outline;
-    if (outline->tags.count == 0 || check->records.count == 0)
+    if (outline->tags.count == 0)
         return;
     merge_by_culprit(check);
     name_usage usages[TW_TAG_COUNT] = {0};
     count_uneven_choices(check, balances, usages);
     for (const tw_template_tag *tag = outline->tags.items;
          tag < outline->tags.items + outline->tags.count; tag++)
-        if (tag->kind != TW_REMARK)
+        if (tag->kind != TW_TEMPLATE_COMMENT)
             count_printed_tags(tw_between(check->source, tag->start, tag->end), usages);
     for (size_t i = 0; i < check->records.count; i++) {
         const tw_lint_record *record = &check->records.items[i];
@@ -263,19 +251,17 @@ void tw_filter_by_branches(tw_lint_check *check, const tw_lint_balances *balance
         tables_are_printed |= usages[tag].printed && tw_is_table_tag(tag);
     }
 
-    uint32_t *earlier = tw_allocate_zeroed(check->allocator, check->records.count, sizeof *earlier);
-    if (tw_lint_allocated(check, earlier))
-        pair_across_parts(check, usages, earlier);
-    tw_release(check->allocator, earlier);
+    pair_across_parts(check, usages);
     for (size_t i = 0; i < check->records.count; i++) {
         tw_lint_record *record = &check->records.items[i];
-        if (record->rule < TW_ERR_MISSING_DOCTYPE || record->rule >= TW_ERROR_CODE_COUNT)
+        if (!tw_is_tree_error(record->rule))
             continue;
         bool doubts_tables = tables_are_printed || (tables_may_even_out && record->conditional);
         record->dropped |=
             is_doubtful(check, usages, record, record->span) ||
             (is_left_open(record) ? usages[tag_at(check, record->related)].printed
                                   : is_doubtful(check, usages, record, record->related)) ||
-            (doubts_tables && is_about_tables(check, record));
+            (doubts_tables &&
+             (tw_is_outside_cell(record->rule) || tw_is_table_tag(tag_at(check, record->span))));
     }
 }

@@ -15,7 +15,7 @@ tw_range tw_lint_origin_of(const tw_lint_check *check, tw_range range)
                    : (tw_range){tw_lint_origin(check, range.end), tw_lint_origin(check, range.end)};
     tw_range origin = {tw_lint_origin(check, range.start),
                        tw_lint_origin(check, range.end - 1) + 1};
-    /* One byte of the rendering stands for all of a tag that prints. */
+    /* One byte of the rendering stands for the whole of a template tag that prints. */
     origin.end = (uint32_t)tw_template_end_of(&check->outline, origin.end - 1);
     return origin;
 }
@@ -53,13 +53,6 @@ void tw_lint_report(tw_lint_check *check, tw_lint_record record)
 void tw_lint_report_at(tw_lint_check *check, tw_lint_rule rule, tw_range span)
 {
     tw_lint_report(check, tw_finding_at(rule, TW_USUAL_WORDS, span, TW_NO_RANGE));
-}
-
-/* The builder raises its own errors and one of the standard's. */
-static bool tw_is_tree_rule(tw_lint_rule rule)
-{
-    return (rule >= TW_ERR_MISSING_DOCTYPE && rule < TW_ERROR_CODE_COUNT) ||
-           rule == TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS;
 }
 
 /* ---- Sorting and merging ---- */
@@ -106,10 +99,12 @@ void tw_lint_merge(tw_lint_check *check)
                               records[end].rule == record.rule;
              end++)
             record.repeats = (uint8_t)tw_min(record.repeats + records[end].repeats + 1U, UINT8_MAX);
-        /* It is conditional if some passes through its branch did not find it. */
+        /* A finding about nesting is conditional if some passes through its branch missed it. */
+        bool is_about_nesting =
+            (tw_is_tree_error(record.rule) && record.rule != TW_ERR_MISSING_DOCTYPE) ||
+            record.rule == TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS;
         record.conditional =
-            check->outline.tags.count > 0 && tw_is_tree_rule(record.rule) &&
-            record.rule != TW_ERR_MISSING_DOCTYPE &&
+            check->outline.tags.count > 0 && is_about_nesting &&
             record.repeats + 1U <
                 check->plan.items[tw_lint_branch_at(check, record.offset)].pass_count;
         records[kept++] = record;

@@ -94,12 +94,17 @@ TW_INLINE tw_string tw_lint_masked_source(const tw_lint_check *check)
     return check->outline.tags.count > 0 ? tw_buffer_string(&check->masked) : check->source;
 }
 
-/* The `<`, any slash and the name of the tag at `start`. */
+/* The name of the tag at `start`, which is empty if there is no tag. */
+TW_INLINE tw_range tw_name_of_tag(tw_string text, uint32_t start)
+{
+    uint32_t name = start + 1 + (tw_byte_at(text, start + 1) == '/');
+    return (tw_range){name, name + (uint32_t)tw_written_name(text, start).len};
+}
+
+/* The same with its `<` and any slash. */
 TW_INLINE tw_range tw_head_of_tag(tw_string text, uint32_t start)
 {
-    size_t len =
-        strlen("<") + (tw_byte_at(text, start + 1) == '/') + tw_written_name(text, start).len;
-    return (tw_range){start, start + (uint32_t)len};
+    return (tw_range){start, tw_name_of_tag(text, start).end};
 }
 
 /* Where a byte or a range of the rendering is in the source. */

@@ -127,13 +127,13 @@ static size_t write_tag(tw_rendering *out, const component_scan *scan, const wri
         size_t name_start = tag->name_end - name.len;
         tw_rendering_copy(out, scan->text, at, name_start);
         name = tag->is_paired ? TW_LITERAL("template") : TW_LITERAL("component-");
-        tw_rendering_insert(out, name, name_start);
+        tw_rendering_add(out, name, name_start, true);
         at = tag->is_paired ? tag->name_end : name_start;
     }
     if (tag->closes_itself && (tag->is_component || scan->language == TW_TEMPLATE_VUE)) {
         tw_rendering_copy(out, scan->text, at, tag->end - strlen("/>"));
-        tw_rendering_insert(out, TW_LITERAL("></"), tag->end - 1);
-        tw_rendering_insert(out, name, tag->end - 1);
+        tw_rendering_add(out, TW_LITERAL("></"), tag->end - 1, true);
+        tw_rendering_add(out, name, tag->end - 1, true);
         at = tag->end - 1;
     }
     if (tag->content_end) {

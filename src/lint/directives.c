@@ -44,7 +44,7 @@ static tw_string next_code(tw_string text, size_t *at)
     return code;
 }
 
-/* What ends the comment whose text begins at `at`; NULL if none begins there. */
+/* The closer of the comment whose text begins at `at`, or NULL if none begins there. */
 static const char *find_comment_closer(const tw_lint_check *check, size_t at)
 {
     static const struct {
@@ -66,7 +66,7 @@ static const char *find_comment_closer(const tw_lint_check *check, size_t at)
 static directive next_directive(const tw_lint_check *check, size_t at)
 {
     tw_string text = check->source;
-    /* The rarest pair of letters in the prefix. */
+    /* The search is for "gw", the rarest pair of letters in the prefix. */
     for (; at < text.len; at++) {
         at += check->scanner->find_pair(text.data + at, text.len - at, 'g', 'w', 'w');
         size_t start = at - strlen("ta");
@@ -88,8 +88,9 @@ static directive next_directive(const tw_lint_check *check, size_t at)
 
 static void report_unknown(tw_lint_check *check, tw_variant variant, size_t start, size_t end)
 {
-    tw_lint_report_in_source(check, tw_finding_at(TW_RULE_UNKNOWN_RULE, variant,
-                                                  tw_range_of((tw_span){start, end}), TW_NO_RANGE));
+    tw_range span = {(uint32_t)start, (uint32_t)end};
+    tw_lint_report_in_source(check,
+                             tw_finding_at(TW_RULE_UNKNOWN_RULE, variant, span, TW_NO_RANGE));
 }
 
 bool tw_check_directives(tw_lint_check *check)
@@ -120,7 +121,7 @@ static size_t end_of_line(tw_string text, size_t at)
     return at;
 }
 
-/* No comment can stand inside a tag, so a line takes in the rest of a tag that begins on it. */
+/* A comment cannot be inside a tag, so a line includes the rest of a tag that begins on it. */
 static size_t end_with_last_tag(const tw_lint_check *check, size_t at, size_t line_end)
 {
     tw_string text = tw_lint_masked_source(check);
@@ -141,12 +142,12 @@ static size_t end_with_last_tag(const tw_lint_check *check, size_t at, size_t li
     return at;
 }
 
-/* Iterates over the directives of some kinds. The next one takes effect at `from`. */
+/* Iterates over the directives of one kind. The next one applies between `from` and `until`. */
 typedef struct directive_cursor {
-    directive_kind first_kind, last_kind;
+    directive_kind kind; /* DISABLE stands for ENABLE too */
     directive next;
     size_t from, until;
-    size_t own_line_end; /* other comments before this cover the same */
+    size_t own_line_end; /* later directives before this offset cover the same line */
 } directive_cursor;
 
 static void find_covered_line(const tw_lint_check *check, directive_cursor *at)
@@ -177,7 +178,7 @@ static void advance(const tw_lint_check *check, directive_cursor *at)
     do
         at->next = next_directive(check, at->next.codes);
     while (at->next.start < check->source.len &&
-           (at->next.kind < at->first_kind || at->next.kind > at->last_kind));
+           (at->next.kind == ENABLE ? DISABLE : at->next.kind) != at->kind);
     if (at->next.start == check->source.len)
         at->from = SIZE_MAX;
     else if (at->next.kind <= DISABLE_LINE)
@@ -188,49 +189,32 @@ static void advance(const tw_lint_check *check, directive_cursor *at)
 
 /* ---- Applying directives ---- */
 
-typedef struct silence {
-    bool in_file[TW_RULE_COUNT];
-    bool from_here[TW_RULE_COUNT];
-    size_t until[TW_RULE_COUNT];
-} silence;
-
-static void apply_directive(tw_string text, const directive_cursor *comment, silence *silenced)
+/* Updates, for each rule that the next directive names, the offset until which it is silenced. */
+static void apply_directive(tw_string text, const directive_cursor *at, size_t *until)
 {
     bool named[TW_RULE_COUNT];
-    size_t at = comment->next.codes;
-    tw_string code = next_code(text, &at);
+    size_t codes = at->next.codes;
+    tw_string code = next_code(text, &codes);
     memset(named, code.len == 0, sizeof named);
-    for (; code.len > 0; code = next_code(text, &at))
+    for (; code.len > 0; code = next_code(text, &codes))
         tw_lint_set_rules(named, code, true);
-    directive_kind kind = comment->next.kind;
-    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++) {
-        if (!named[rule])
-            continue;
-        if (kind == DISABLE_FILE)
-            silenced->in_file[rule] = true;
-        else if (kind == DISABLE || kind == ENABLE)
-            silenced->from_here[rule] = kind == DISABLE;
-        else
-            silenced->until[rule] = tw_max(silenced->until[rule], comment->until);
-    }
+    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
+        if (named[rule])
+            until[rule] = at->next.kind == ENABLE ? 0 : tw_max(until[rule], at->until);
 }
 
+/* Each kind of directive is applied on its own, so that they take effect in source order. */
 void tw_filter_by_directives(tw_lint_check *check)
 {
-    silence silenced = {0};
-    /* Within each of these, directives take effect in source order. */
-    directive_cursor cursors[] = {{DISABLE_NEXT_LINE, DISABLE_NEXT_LINE},
-                                  {DISABLE_LINE, DISABLE_LINE},
-                                  {DISABLE_FILE, DISABLE_FILE},
-                                  {DISABLE, ENABLE}};
-    for (size_t k = 0; k < TW_COUNT_OF(cursors); k++)
-        advance(check, &cursors[k]);
-    for (size_t i = 0; i < check->records.count; i++) {
-        tw_lint_record *record = &check->records.items[i];
-        for (size_t k = 0; k < TW_COUNT_OF(cursors); k++)
-            for (; cursors[k].from <= record->offset; advance(check, &cursors[k]))
-                apply_directive(check->source, &cursors[k], &silenced);
-        record->dropped |= silenced.in_file[record->rule] || silenced.from_here[record->rule] ||
-                           record->offset < silenced.until[record->rule];
+    for (directive_kind kind = 0; kind <= DISABLE; kind++) {
+        size_t until[TW_RULE_COUNT] = {0};
+        directive_cursor at = {kind, .until = SIZE_MAX};
+        advance(check, &at);
+        for (size_t i = 0; i < check->records.count; i++) {
+            tw_lint_record *record = &check->records.items[i];
+            for (; at.from <= record->offset; advance(check, &at))
+                apply_directive(check->source, &at, until);
+            record->dropped |= record->offset < until[record->rule];
+        }
     }
 }

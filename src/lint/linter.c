@@ -5,7 +5,7 @@
  *   3. Diagnose (diagnose.h). The tree and the notes become findings, one for each mistake.
  *   4. Filter (filter.h). The findings of all passes are merged, and some are dropped.
  *
- * check.h holds the input and the findings, and rules.h their words. */
+ * check.h holds the input and the findings, and rules.h the rules and their sentences. */
 #include "lint/diagnose.h"
 #include "lint/filter.h"
 

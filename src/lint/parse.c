@@ -7,7 +7,7 @@ enum { CONTAINER_REACH = 8 };
 
 /* ---- Choosing the context ---- */
 
-static bool is_drawing_tag(tw_tag tag, tw_string name)
+static bool is_svg_tag(tw_tag tag, tw_string name)
 {
     return tag > TW_TAG_SVG ||
            (tag == TW_TAG_UNKNOWN &&
@@ -15,12 +15,6 @@ static bool is_drawing_tag(tw_tag tag, tw_string name)
                                "lineargradient radialgradient animate animatetransform feblend "
                                "fecolormatrix fecomposite fedropshadow feflood fegaussianblur "
                                "femerge feoffset feturbulence"));
-}
-
-static bool is_formula_tag(tw_string name)
-{
-    return tw_is_listed(name, "mi mn mo ms mtext mspace mrow mfrac msqrt mroot msub msup msubsup "
-                              "munder mover munderover mstyle mtable semantics");
 }
 
 /* A partial's context is one that can hold its first element, not counting scripts and the like. */
@@ -47,9 +41,10 @@ static tw_lint_context context_of_partial(tw_parse_notes *notes, const tw_token 
         return TW_AS_CELLS;
     if (tw_is_table_tag(tag) && tag != TW_TAG_TABLE)
         return TW_AS_ROWS;
-    if (is_formula_tag(name))
+    if (tw_is_listed(name, "mi mn mo ms mtext mspace mrow mfrac msqrt mroot msub msup msubsup "
+                           "munder mover munderover mstyle mtable semantics"))
         return TW_AS_MATHML;
-    return is_drawing_tag(tag, name) ? TW_AS_SVG : TW_AS_CONTENT;
+    return is_svg_tag(tag, name) ? TW_AS_SVG : TW_AS_CONTENT;
 }
 
 /* Text is first parsed as body content. An error on a start tag or doctype may show that it is
@@ -83,7 +78,7 @@ static tw_markup markup_of(const tw_token *token)
     return (tw_markup){tw_range_of(token->span), token->type, token->tag};
 }
 
-/* A `<` in a name is no parse error. */
+/* A `<` in a name, as in `<p<b>`, is not a parse error, so it is looked for here. */
 static void note_unfinished_tag(tw_parse_notes *notes, const tw_token *token)
 {
     size_t count = notes->markup.count;
@@ -178,6 +173,7 @@ static void on_syntax_errors(void *context, const tw_token *token, uint64_t from
 
 /* ---- Tree errors and closed elements ---- */
 
+/* The innermost open element that needs an end tag. */
 static tw_node find_container(const tw_parse_notes *notes)
 {
     tw_node open[CONTAINER_REACH];
@@ -201,13 +197,14 @@ static void add_event(tw_parse_notes *notes, tw_lint_event event, const tw_token
 static void on_error(void *context, const tw_tree_error *error, const tw_token *token)
 {
     tw_parse_notes *notes = context;
-    /* White space between the rows of a partial is an error only for want of a table around it. */
+    /* White space between the rows of a partial is an error only because it has no table around it.
+     */
     if (token->type == TW_TOKEN_CHARACTER && error->offset == token->span.end)
         return;
     if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_DOCTYPE)
         reconsider_context(notes, token);
     notes->page.has_tree_errors = true;
-    /* on_closed() sees these, and also the elements that another error excuses. */
+    /* on_closed() notes these, along with unclosed elements that raise no error. */
     if (error->code == TW_ERR_UNCLOSED_ELEMENT || error->code == TW_ERR_UNCLOSED_ELEMENT_AT_EOF)
         return;
     if (!tw_lint_has_room(notes->check, notes->page.tree_errors++)) {

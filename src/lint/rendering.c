@@ -9,7 +9,7 @@ void tw_rendering_clear(tw_rendering *out)
     out->text.status = TW_OK;
 }
 
-static void add_piece(tw_rendering *out, tw_string text, size_t origin, bool inserted)
+void tw_rendering_add(tw_rendering *out, tw_string text, size_t origin, bool inserted)
 {
     if (text.len == 0)
         return;
@@ -21,12 +21,7 @@ static void add_piece(tw_rendering *out, tw_string text, size_t origin, bool ins
 
 void tw_rendering_copy(tw_rendering *out, tw_string from, size_t start, size_t end)
 {
-    add_piece(out, tw_between(from, start, end), start, false);
-}
-
-void tw_rendering_insert(tw_rendering *out, tw_string text, size_t origin)
-{
-    add_piece(out, text, origin, true);
+    tw_rendering_add(out, tw_between(from, start, end), start, false);
 }
 
 uint32_t tw_rendering_origin(const tw_rendering *rendering, uint32_t offset)

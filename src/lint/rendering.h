@@ -43,8 +43,8 @@ typedef struct tw_rendering {
 } tw_rendering;
 
 void tw_rendering_clear(tw_rendering *out);
+void tw_rendering_add(tw_rendering *out, tw_string text, size_t origin, bool inserted);
 void tw_rendering_copy(tw_rendering *out, tw_string from, size_t start, size_t end);
-void tw_rendering_insert(tw_rendering *out, tw_string text, size_t origin);
 
 /* Where a byte came from. An empty rendering maps each offset to itself. */
 uint32_t tw_rendering_origin(const tw_rendering *rendering, uint32_t offset);

@@ -21,13 +21,14 @@ typedef struct rule_entry {
 #define ERROR TW_SEVERITY_ERROR
 #define WARNING TW_SEVERITY_WARNING
 #define STYLE TW_SEVERITY_STYLE
-/* Some examples hold NUL. */
-#define EXAMPLE(text)                                                                              \
-    {                                                                                              \
-        text, sizeof(text) - 1                                                                     \
-    }
+
+/* The related message, effect and fix of a malformed doctype. */
+#define QUIRKS_MODE NULL, "lays the page out in quirks mode", "write <!DOCTYPE html>"
 
 /* clang-format off */
+/* Some examples hold NUL. */
+#define EXAMPLE(text) {text, sizeof(text) - 1}
+
 static const rule_entry rule_entries[TW_RULE_COUNT] = {
     [TW_ERR_ABRUPT_CLOSING_OF_EMPTY_COMMENT] = {
         WARNING, "A comment ends straight after its opening dashes.", {"'$s' is a whole comment",
@@ -35,12 +36,12 @@ static const rule_entry rule_entries[TW_RULE_COUNT] = {
         "write <!-- --> for an empty comment, or put a space before the >"}, EXAMPLE("<!-->")},
     [TW_ERR_ABRUPT_DOCTYPE_PUBLIC_IDENTIFIER] = {
         ERROR, "A > stands in the doctype's public identifier.",
-        {"the doctype ends inside its public identifier", NULL, "lays the page out in quirks mode",
-        "write <!DOCTYPE html>"}, EXAMPLE("<!DOCTYPE html PUBLIC \"a>")},
+        {"the doctype ends inside its public identifier", QUIRKS_MODE},
+        EXAMPLE("<!DOCTYPE html PUBLIC \"a>")},
     [TW_ERR_ABRUPT_DOCTYPE_SYSTEM_IDENTIFIER] = {
         ERROR, "A > stands in the doctype's system identifier.",
-        {"the doctype ends inside its system identifier", NULL, "lays the page out in quirks mode",
-        "write <!DOCTYPE html>"}, EXAMPLE("<!DOCTYPE html SYSTEM \"a>")},
+        {"the doctype ends inside its system identifier", QUIRKS_MODE},
+        EXAMPLE("<!DOCTYPE html SYSTEM \"a>")},
     [TW_ERR_ABSENCE_OF_DIGITS_IN_NUMERIC_CHARACTER_REFERENCE] = {
         ERROR, "A numeric character reference has no digits.", {"'$s' has no number after it", NULL,
         "shows it as written", "add the number, or write &amp; for a plain ampersand"},
@@ -88,8 +89,8 @@ static const rule_entry rule_entries[TW_RULE_COUNT] = {
         ERROR, "A comment is never closed.", {"the file ends inside a comment",
         "the comment opens here", "hides the rest of the file", "add -->"}, EXAMPLE("<!-- draft")},
     [TW_ERR_EOF_IN_DOCTYPE] = {
-        ERROR, "The file ends inside the doctype.", {"the file ends inside the doctype", NULL,
-        "lays the page out in quirks mode", "write <!DOCTYPE html>"}, EXAMPLE("<!DOCTYPE html")},
+        ERROR, "The file ends inside the doctype.",
+        {"the file ends inside the doctype", QUIRKS_MODE}, EXAMPLE("<!DOCTYPE html")},
     [TW_ERR_EOF_IN_PROCESSING_INSTRUCTION] = {
         ERROR, "A processing instruction is never closed.",
         {"the file ends inside a processing instruction", "it opens here",
@@ -114,8 +115,7 @@ static const rule_entry rule_entries[TW_RULE_COUNT] = {
         EXAMPLE("<! draft >")},
     [TW_ERR_INVALID_CHARACTER_SEQUENCE_AFTER_DOCTYPE_NAME] = {
         ERROR, "Something other than PUBLIC or SYSTEM follows the doctype's name.",
-        {"unexpected words after the doctype's name", NULL, "lays the page out in quirks mode",
-        "write <!DOCTYPE html>"}, EXAMPLE("<!DOCTYPE html 5>")},
+        {"unexpected words after the doctype's name", QUIRKS_MODE}, EXAMPLE("<!DOCTYPE html 5>")},
     [TW_ERR_INVALID_FIRST_CHARACTER_OF_PROCESSING_INSTRUCTION_TARGET] = {
         WARNING, "<? is not followed by a name.", {"'<?' is not followed by a name", NULL,
         "hides everything up to the first > as a comment",
@@ -135,27 +135,25 @@ static const rule_entry rule_entries[TW_RULE_COUNT] = {
         "gives the attribute an empty value", "add the value, or write \"\""},
         EXAMPLE("<input value=>")},
     [TW_ERR_MISSING_DOCTYPE_NAME] = {
-        ERROR, "The doctype has no name.", {"the doctype has no name", NULL,
-        "lays the page out in quirks mode", "write <!DOCTYPE html>"}, EXAMPLE("<!DOCTYPE>")},
+        ERROR, "The doctype has no name.", {"the doctype has no name", QUIRKS_MODE},
+        EXAMPLE("<!DOCTYPE>")},
     [TW_ERR_MISSING_DOCTYPE_PUBLIC_IDENTIFIER] = {
-        ERROR, "PUBLIC has no identifier after it.", {"PUBLIC has no identifier after it", NULL,
-        "lays the page out in quirks mode", "write <!DOCTYPE html>"},
-        EXAMPLE("<!DOCTYPE html PUBLIC>")},
+        ERROR, "PUBLIC has no identifier after it.",
+        {"PUBLIC has no identifier after it", QUIRKS_MODE}, EXAMPLE("<!DOCTYPE html PUBLIC>")},
     [TW_ERR_MISSING_DOCTYPE_SYSTEM_IDENTIFIER] = {
-        ERROR, "SYSTEM has no identifier after it.", {"SYSTEM has no identifier after it", NULL,
-        "lays the page out in quirks mode", "write <!DOCTYPE html>"},
-        EXAMPLE("<!DOCTYPE html SYSTEM>")},
+        ERROR, "SYSTEM has no identifier after it.",
+        {"SYSTEM has no identifier after it", QUIRKS_MODE}, EXAMPLE("<!DOCTYPE html SYSTEM>")},
     [TW_ERR_MISSING_END_TAG_NAME] = {
         ERROR, "An end tag has no name.", {"'</>' has no name", NULL,
         "drops it, and closes nothing", "name the element to close"}, EXAMPLE("Rain</>")},
     [TW_ERR_MISSING_QUOTE_BEFORE_DOCTYPE_PUBLIC_IDENTIFIER] = {
         ERROR, "The doctype's public identifier has no quotes.",
-        {"the public identifier has no opening quote", NULL, "lays the page out in quirks mode",
-        "write <!DOCTYPE html>"}, EXAMPLE("<!DOCTYPE html PUBLIC a>")},
+        {"the public identifier has no opening quote", QUIRKS_MODE},
+        EXAMPLE("<!DOCTYPE html PUBLIC a>")},
     [TW_ERR_MISSING_QUOTE_BEFORE_DOCTYPE_SYSTEM_IDENTIFIER] = {
         ERROR, "The doctype's system identifier has no quotes.",
-        {"the system identifier has no opening quote", NULL, "lays the page out in quirks mode",
-        "write <!DOCTYPE html>"}, EXAMPLE("<!DOCTYPE html SYSTEM a>")},
+        {"the system identifier has no opening quote", QUIRKS_MODE},
+        EXAMPLE("<!DOCTYPE html SYSTEM a>")},
     [TW_ERR_MISSING_SEMICOLON_AFTER_CHARACTER_REFERENCE] = {
         WARNING, "A character reference has no semicolon.", {"'$s' has no semicolon", NULL,
         "decodes it all the same", "add the semicolon, or write &amp; for a plain ampersand"},
@@ -579,16 +577,8 @@ tw_words tw_words_for(tw_lint_rule rule, tw_variant variant)
 
 tw_severity tw_severity_for(tw_lint_rule rule, tw_variant variant)
 {
-    switch (variant) {
-    case TW_RUNAWAY_QUOTE:
-    case TW_INNER_QUOTE:
-    case TW_UNOPENED_QUOTE:
-    case TW_TAG_RUNS_ON:
-    case TW_BAD_END_TAG_NAME:
+    if (variant == TW_RUNAWAY_QUOTE || variant == TW_INNER_QUOTE || variant == TW_UNOPENED_QUOTE ||
+        variant == TW_TAG_RUNS_ON || variant == TW_BAD_END_TAG_NAME)
         return ERROR;
-    case TW_VOID_END_TAG:
-        return WARNING;
-    default:
-        return rule_entries[rule].severity;
-    }
+    return variant == TW_VOID_END_TAG ? WARNING : rule_entries[rule].severity;
 }

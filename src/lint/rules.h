@@ -1,4 +1,4 @@
-/* The words of findings.
+/* The rules, and the sentences of their findings.
  *
  * In a message, a related message or a variant's effect and fix, `$` and a letter stand for some
  * of the markup at the finding's span. The capital letter means the same at the related span.
@@ -18,13 +18,30 @@ enum { TW_NO_RULE = TW_RULE_CAPACITY };
 /* How a comment that silences findings begins. */
 #define TW_DIRECTIVE_PREFIX "tagwise-"
 
+/* ---- Kinds of rules ---- */
+
+/* The numbers in these ranges never change: see tagwise/errors.h. */
+TW_INLINE bool tw_is_tree_error(tw_lint_rule rule)
+{
+    return rule >= TW_ERR_MISSING_DOCTYPE && rule < TW_ERROR_CODE_COUNT;
+}
+
+/* A start tag closed an element that cannot hold it. A nested form is dropped instead. */
+TW_INLINE bool tw_is_nested_element(tw_lint_rule rule)
+{
+    return rule >= TW_ERR_NESTED_LINK && rule <= TW_ERR_INPUT_IN_SELECT &&
+           rule != TW_ERR_NESTED_FORM;
+}
+
 TW_INLINE bool tw_is_outside_cell(tw_lint_rule rule)
 {
     return rule == TW_ERR_TEXT_IN_TABLE || rule == TW_ERR_TAG_IN_TABLE ||
            rule == TW_ERR_FORM_IN_TABLE || rule == TW_ERR_HIDDEN_INPUT_IN_TABLE;
 }
 
-/* Narrower words for a finding whose cause is known. */
+/* ---- Words ---- */
+
+/* A variant has more specific sentences for a finding whose cause is known. */
 typedef enum tw_variant {
     TW_USUAL_WORDS,
     TW_RUNAWAY_QUOTE,
@@ -63,6 +80,7 @@ typedef struct tw_words {
 /* Sets the entries of the rules that are on by default, and leaves the others. */
 void tw_enable_default_rules(bool *rules_on);
 
+/* The sentences of a variant, and those of the rule where it has none. */
 tw_words tw_words_for(tw_lint_rule rule, tw_variant variant);
 
 /* The cause can make a finding more or less harmful than is usual for its rule. */

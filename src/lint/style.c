@@ -15,12 +15,8 @@ static void check_tag_style(tw_lint_check *check, const tw_token *tag, bool in_f
     /* SVG spells some names with capitals, and so do components and their properties. */
     bool wants_lower_case = !in_foreign_content && tag->tag < TW_TAG_MATH &&
                             (!tw_has_components(check) || tw_is_standard_tag(check, tag->tag));
-    uint32_t name_start = (uint32_t)tag->span.start + 1;
-    if (wants_lower_case) {
-        size_t len = tw_written_name(check->text, tag->span.start).len;
-        name_start += tag->type == TW_TOKEN_END_TAG;
-        check_case(check, (tw_range){name_start, name_start + (uint32_t)len});
-    }
+    if (wants_lower_case)
+        check_case(check, tw_name_of_tag(check->text, (uint32_t)tag->span.start));
     for (size_t i = 0; i < tag->attribute_count; i++) {
         const tw_attribute *attribute = &tag->attributes[i];
         if (wants_lower_case && tw_is_alpha(attribute->name.data[0]) &&

@@ -16,11 +16,6 @@ static bool ends_attribute_name(char c)
     return c == '\0' || tw_is_space(c) || tw_is_one_of(c, "=/>\"'");
 }
 
-static void note_damage(tw_markup *markup)
-{
-    markup->explained = markup->damaged = true;
-}
-
 /* ---- Character references ---- */
 
 static bool is_reference_error(tw_lint_rule rule)
@@ -69,7 +64,7 @@ static bool describe_reference(const tw_lint_check *check, tw_lint_record *recor
 
 /* ---- Tags ---- */
 
-/* The attribute of the same name before `name`; empty if it is out of reach. */
+/* The earlier attribute with the same name as `name`; empty if it is too far back. */
 static tw_range find_first_attribute(tw_string text, uint32_t tag_start, tw_range name)
 {
     tw_string wanted = tw_between(text, name.start, name.end);
@@ -175,13 +170,13 @@ static void describe_error_in_tag(tw_lint_check *check, tw_lint_record *record, 
         record->span = tag->span;
     }
     tag->explained = true;
-    if (record->variant == TW_RUNAWAY_QUOTE || record->variant == TW_TAG_RUNS_ON)
-        note_damage(tag);
+    tag->damaged |= record->variant == TW_RUNAWAY_QUOTE || record->variant == TW_TAG_RUNS_ON;
 }
 
 /* ---- The end of the input ---- */
 
-/* The tag or processing instruction that was cut off gives no token. */
+/* Finds the tag or processing instruction that the end of the input cut off, which gives no token.
+ */
 static tw_markup find_cut_markup(tw_string text, size_t at, tw_lint_rule rule)
 {
     bool is_tag = rule == TW_ERR_EOF_IN_TAG;
@@ -211,7 +206,7 @@ static bool describe_in_comment(tw_lint_check *check, tw_lint_record *record, tw
     case TW_ERR_NESTED_COMMENT:
         record->span = (tw_range){record->offset - (uint32_t)strlen("<!--"), record->offset};
         record->related = opener;
-        note_damage(comment);
+        comment->explained = comment->damaged = true;
         break;
     case TW_ERR_INCORRECTLY_CLOSED_COMMENT:
         record->span.start -= (uint32_t)strlen("--!");
@@ -225,7 +220,7 @@ static bool describe_in_comment(tw_lint_check *check, tw_lint_record *record, tw
         else if (tw_stands_at(check->text, opener.start, "<![if"))
             record->variant = TW_CONDITIONAL_COMMENT;
         if (record->rule != TW_ERR_ABRUPT_CLOSING_OF_EMPTY_COMMENT)
-            note_damage(comment);
+            comment->explained = comment->damaged = true;
         return !tw_stands_at(check->text, opener.start, "<![endif");
     }
     return true;
@@ -258,7 +253,7 @@ static bool describe(tw_lint_check *check, tw_lint_record *record, tw_markup *ar
     if (around->type == TW_TOKEN_COMMENT)
         return describe_in_comment(check, record, around);
     if (around->type == TW_TOKEN_DOCTYPE) {
-        note_damage(around);
+        around->explained = around->damaged = true;
         return !tw_lint_is_printed(check, around->span);
     }
     if (rule == TW_ERR_DUPLICATE_ATTRIBUTE)
@@ -268,11 +263,6 @@ static bool describe(tw_lint_check *check, tw_lint_record *record, tw_markup *ar
     else
         describe_error_in_tag(check, record, around);
     return true;
-}
-
-static bool is_end_of_input_error(tw_lint_rule rule)
-{
-    return rule >= TW_ERR_EOF_IN_CDATA && rule <= TW_ERR_EOF_IN_TAG;
 }
 
 /* A run of the same bad character, or the halves of a pair, make one finding. */
@@ -302,7 +292,7 @@ void tw_diagnose_syntax(tw_parse_notes *notes)
     const tw_lint_error *errors = notes->errors.items;
     tw_string text = check->text;
     tw_lint_rule last_rule = errors[notes->errors.count - 1].code;
-    notes->page.runs_to_end = is_end_of_input_error(last_rule);
+    notes->page.runs_to_end = last_rule >= TW_ERR_EOF_IN_CDATA && last_rule <= TW_ERR_EOF_IN_TAG;
     tw_markup cut = {{UINT32_MAX}};
     if (last_rule == TW_ERR_EOF_IN_TAG || last_rule == TW_ERR_EOF_IN_PROCESSING_INSTRUCTION)
         cut = find_cut_markup(text, notes->page.cut_from, last_rule);

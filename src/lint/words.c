@@ -1,4 +1,4 @@
-/* Filling the markup of a finding into its sentences. */
+/* Fills in the `$` letters of a finding's sentences: see rules.h. */
 #include "base/utf8.h"
 #include "entities/reference.h"
 #include "lint/rules.h"

@@ -108,9 +108,9 @@ void tw_scan_handlebars(tw_template *outline)
     size_t short_closer = 0;
     for (size_t at = 0; (at = find_handlebars_tag(outline, at)) < text.len;) {
         size_t content = tw_braced_content_start(text, at);
-        bool is_remark = tw_byte_at(text, content) == '!';
-        size_t end = is_remark ? tw_end_of_next(text, content, "}}", &short_closer)
-                               : tw_braced_tag_end(text, at);
+        bool is_comment = tw_byte_at(text, content) == '!';
+        size_t end = is_comment ? tw_end_of_next(text, content, "}}", &short_closer)
+                                : tw_braced_tag_end(text, at);
         if (tw_stands_at(text, content, "!--")) /* this form may hold tags */
             while (end && !tw_stands_at(text, end - 4, "--") && !tw_stands_at(text, end - 5, "--~"))
                 end = tw_end_of_next(text, end - 1, "}}", &short_closer);
@@ -118,8 +118,8 @@ void tw_scan_handlebars(tw_template *outline)
             at += 2;
             continue;
         }
-        if (is_remark)
-            tw_template_add(outline, at, end, TW_REMARK);
+        if (is_comment)
+            tw_template_add(outline, at, end, TW_TEMPLATE_COMMENT);
         else
             read_handlebars_tag(outline, at, end);
         at = end;

@@ -1,5 +1,5 @@
-/* The languages whose tags hold a program: PHP, ERB and EJS. Just enough of it is read to see
- * where its blocks open and close. */
+/* The template languages whose tags hold program code: PHP, ERB and EJS. Just enough of it is read
+ * to see where its blocks open and close. */
 #include "template/languages.h"
 
 /* What is known of the statement being read. It is kept from one tag to the next. */
@@ -125,7 +125,7 @@ static void read_keyword(code_scan *scan, tw_string word)
     } else if (tw_is_listed(word, "function")) {
         scan->opening = TW_BRANCH_MACRO;
     } else if (!scan->in_header) {
-        scan->prints = true; /* any call may */
+        scan->prints = true; /* any call may print */
     }
 }
 
@@ -246,7 +246,7 @@ void tw_scan_php(tw_template *outline)
 
 /* ---- Ruby ---- */
 
-/* A helper puts what its block renders inside markup of its own, or somewhere else. */
+/* A Rails helper wraps its block's output in markup of its own, or puts it elsewhere. */
 static tw_branch_kind ruby_block_kind(const code_scan *scan, tw_string first_word)
 {
     size_t after = (size_t)(first_word.data - scan->code.data) + first_word.len;
@@ -260,7 +260,7 @@ static void read_ruby(code_scan *scan)
     tw_template *outline = scan->outline;
     tw_string code = scan->code;
     tw_string first_word = tw_word_at(code, tw_skip_spaces(code, scan->at));
-    bool starts_expression = true; /* elsewhere `if` and `while` modify, and have no `end` */
+    bool starts_expression = true; /* elsewhere `if` and `while` are modifiers, with no `end` */
     bool in_loop_header = false;   /* where `do` opens nothing more */
     while (scan->at < code.len) {
         char c = code.data[scan->at];
@@ -315,7 +315,7 @@ static size_t erb_code_start(tw_string text, size_t start)
     return start + 2 + tw_is_one_of(tw_byte_at(text, start + 2), "=-_");
 }
 
-/* Ruby is told from JavaScript by an `end` that begins or ends a tag's statements. */
+/* Ruby is distinguished from JavaScript by an `end` that begins or ends a tag's statements. */
 static bool is_ruby(tw_string text)
 {
     for (size_t at = 0; (at = tw_find_text(text, at, "<%")) < text.len; at += 2) {
@@ -346,16 +346,16 @@ void tw_scan_erb(tw_template *outline)
         char sigil = text.data[at + 2];
         /* `<%%` prints a tag for a later round, and `<%-` prints in EJS alone. */
         bool prints = sigil == '=' || sigil == '%' || (sigil == '-' && !ruby);
-        bool is_remark = sigil == '#' || tw_stands_at(text, at + 2, "--");
+        bool is_comment = sigil == '#' || tw_stands_at(text, at + 2, "--");
         scan.code = tw_between(text, 0, closer);
         scan.at = erb_code_start(text, at);
         scan.prints = prints;
-        if (!is_remark)
+        if (!is_comment)
             (ruby ? read_ruby : read_braced_code)(&scan);
         tw_template_add(outline, at, closer + 2,
-                        is_remark ? TW_REMARK
-                        : prints  ? TW_PRINTS
-                                  : TW_SILENT);
+                        is_comment ? TW_TEMPLATE_COMMENT
+                        : prints   ? TW_PRINTS
+                                   : TW_SILENT);
         at = closer + 2;
     }
 }

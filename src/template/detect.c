@@ -2,11 +2,6 @@
 #include "template/languages.h"
 #include "template/markup.h"
 
-#define EXTENSION(name, language) name,
-#define LANGUAGE(name, language) TW_TEMPLATE_##language,
-static const char *const extensions[] = {TW_TEMPLATE_EXTENSIONS(EXTENSION)};
-static const tw_template_language languages[] = {TW_TEMPLATE_EXTENSIONS(LANGUAGE)};
-
 /* A delimiter counts only if its closer follows within this many bytes. */
 enum { REACH = 512 };
 
@@ -59,9 +54,10 @@ static tw_template_language by_extension(const char *path)
 {
     tw_string name = without_gz(path);
     tw_string extension = take_extension(&name);
-    for (size_t i = 0; i < TW_COUNT_OF(extensions); i++)
-        if (tw_equal_ignoring_case(extension, tw_string_of(extensions[i])))
-            return languages[i];
+#define MATCH_EXTENSION(name, language)                                                            \
+    if (tw_is_listed(extension, name))                                                             \
+        return TW_TEMPLATE_##language;
+    TW_TEMPLATE_EXTENSIONS(MATCH_EXTENSION)
     return TW_TEMPLATE_NONE;
 }
 
@@ -132,7 +128,7 @@ static tw_template_language by_delimiter(tw_string text, size_t at, bool *prints
     if (tw_stands_at(text, at, "{{") && closes_soon(text, at, "}}")) {
         if (tw_is_one_of(third, "#/>!^~"))
             return TW_TEMPLATE_HANDLEBARS;
-        /* Not so `{{1,2}}`. */
+        /* This rules out lists in code, such as `{{1,2}}`. */
         char first = tw_byte_at(text, tw_skip_spaces(text, at + 2));
         *prints |= (tw_is_alpha(first) || tw_is_one_of(first, "_$@(.-{") || tw_is_space(third)) &&
                    tw_braced_tag_end(tw_between(text, 0, tw_min(text.len, at + REACH)), at) > 0;
@@ -140,7 +136,7 @@ static tw_template_language by_delimiter(tw_string text, size_t at, bool *prints
     return TW_TEMPLATE_NONE;
 }
 
-/* The next `<%`, `<?`, or `{` with `%`, `{` or `#` after it. `*angle` keeps the first of those. */
+/* The next `<%`, `<?`, or `{` with `%`, `{` or `#` after it. `*angle` caches the `<`. */
 static size_t next_delimiter(const tw_scanner *scanner, tw_string text, size_t at, size_t *angle)
 {
     if (*angle < at || at == 0)
@@ -168,7 +164,7 @@ tw_template_language tw_template_detect(const char *path, const char *text, size
     for (size_t at = 0; language == TW_TEMPLATE_NONE && at < all.len &&
                         (at = next_delimiter(scanner, all, at, &angle)) < all.len;
          at++) {
-        /* Pages carry templates for scripts to fill, and code that looks like delimiters. */
+        /* Scripts are skipped: they hold client-side templates, and code that looks like tags. */
         size_t outside = tw_leave_script(scanner, all, at, &searched);
         if (outside == at)
             language = by_delimiter(all, at, &prints);

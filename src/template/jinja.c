@@ -1,15 +1,15 @@
-/* Jinja and its kin: Django, Twig, Nunjucks and Liquid. Go's templates print with the same braces
- * and have no extension of their own, so they are read here too. */
+/* Jinja and similar languages: Django, Twig, Nunjucks and Liquid. Go's templates print with the
+ * same braces and have no extension of their own, so they are read here too. */
 #include "template/languages.h"
 
-enum { KEYWORD_REACH = 128, LONGEST_TIGHT_REMARK = 1024, LONGEST_FRONT_MATTER = 1 << 16 };
+enum { KEYWORD_REACH = 128, LONGEST_TIGHT_COMMENT = 1024, LONGEST_FRONT_MATTER = 1 << 16 };
 enum { MOST_LIBRARY_BLOCKS = 16 };
 
 typedef struct jinja_scan {
     tw_template *outline;
     bool extends;
     bool is_go;
-    size_t remark_closer;
+    size_t comment_closer;
     size_t raw_end;
     /* The names that follow `end` somewhere, other than the language's own. */
     tw_string library_blocks[MOST_LIBRARY_BLOCKS];
@@ -56,7 +56,7 @@ static bool is_library_block(const jinja_scan *scan, tw_string name)
     return false;
 }
 
-static void survey_delimiters(jinja_scan *scan)
+static void find_dialect(jinja_scan *scan)
 {
     tw_string text = scan->outline->text;
     bool has_go_end = false;
@@ -78,7 +78,8 @@ static void survey_delimiters(jinja_scan *scan)
     scan->is_go = has_go_end && !has_statements;
 }
 
-/* Some have a short form too, so it is one only if its end comes before its name does again. */
+/* Some library tags also have a form with no end. A tag opens a block only if its `end` comes
+ * before the next tag of that name. */
 static bool opens_library_block(const jinja_scan *scan, tw_string word, size_t at)
 {
     tw_string text = scan->outline->text;
@@ -154,8 +155,8 @@ static bool opens_branch(const jinja_scan *scan, size_t start, size_t end, tw_br
     return true;
 }
 
-/* Whether a loop is cut short or filtered, perhaps down to one round. */
-static bool takes_few(tw_string loop)
+/* Whether a loop is limited or filtered, so that it may run only once. */
+static bool may_run_once(tw_string loop)
 {
     static const char *const signs[] = {" if ", " limit", "|", "["};
     for (size_t i = 0; i < TW_COUNT_OF(signs); i++)
@@ -179,17 +180,17 @@ static size_t read_statement(jinja_scan *scan, size_t start, size_t end)
     tw_string ended = ended_name(word);
     tw_template_tag_kind kind = TW_SILENT;
     tw_branch_kind branch;
-    bool is_remark = tw_string_is(word, "comment");
-    if (is_remark || (holds_no_html(text, word) && opens_library_block(scan, word, end))) {
+    bool is_comment = tw_string_is(word, "comment");
+    if (is_comment || (holds_no_html(text, word) && opens_library_block(scan, word, end))) {
         end = tw_min(tw_find_text(text, find_end(text, end, word), "%}") + 2, text.len);
-        kind = is_remark ? TW_REMARK : TW_PRINTS;
+        kind = is_comment ? TW_TEMPLATE_COMMENT : TW_PRINTS;
     } else if (tw_is_listed(word, "raw verbatim")) {
         scan->raw_end = find_end(text, end, word);
     } else if (is_alternative(outline, word)) {
         tw_template_alternative(outline);
     } else if (opens_branch(scan, start, end, &branch)) {
         tw_template_open(outline, branch);
-        if (tw_string_is(word, "for") && !takes_few(tw_between(text, start, end)))
+        if (tw_string_is(word, "for") && !may_run_once(tw_between(text, start, end)))
             tw_template_repeat(outline);
         /* Another template may fill a block, and a library may wrap one. */
         if (branch == TW_BRANCH_GROUP || !tw_is_listed(word, own_blocks))
@@ -210,7 +211,7 @@ static size_t read_statement(jinja_scan *scan, size_t start, size_t end)
     return end;
 }
 
-/* Returns what a `{{ }}` of Go's stands for. */
+/* Reads a `{{ }}` of a Go template, and returns its kind. */
 static tw_template_tag_kind read_go_action(tw_template *outline, size_t start)
 {
     tw_string word = keyword_at(outline->text, start);
@@ -232,13 +233,13 @@ static tw_template_tag_kind read_go_action(tw_template *outline, size_t start)
 /* ---- The scan ---- */
 
 /* `{#name` is also how a style sheet nests a rule, so that form must close on its own line. */
-static size_t remark_end(jinja_scan *scan, size_t start)
+static size_t jinja_comment_end(jinja_scan *scan, size_t start)
 {
     tw_string text = scan->outline->text;
-    size_t end = tw_end_of_next(text, start + 2, "#}", &scan->remark_closer);
+    size_t end = tw_end_of_next(text, start + 2, "#}", &scan->comment_closer);
     bool is_tight = tw_word_at(text, start + 2).len > 0;
     if (end && is_tight &&
-        (end - start > LONGEST_TIGHT_REMARK || memchr(text.data + start, '\n', end - start)))
+        (end - start > LONGEST_TIGHT_COMMENT || memchr(text.data + start, '\n', end - start)))
         return 0;
     return end;
 }
@@ -257,16 +258,16 @@ void tw_scan_jinja(tw_template *outline)
 {
     tw_string text = outline->text;
     jinja_scan scan = {.outline = outline};
-    survey_delimiters(&scan);
+    find_dialect(&scan);
     size_t at = tw_front_matter_end(text);
     if (at > 0)
-        tw_template_add(outline, 0, at, TW_REMARK);
+        tw_template_add(outline, 0, at, TW_TEMPLATE_COMMENT);
     while ((at = tw_find_text(text, at, "{")) < text.len) {
         char opener = tw_byte_at(text, at + 1);
         /* A raw block mostly holds `{{ values }}` for a script to fill. */
         bool is_raw = at < scan.raw_end;
         tw_string reach = is_raw ? tw_between(text, 0, scan.raw_end) : text;
-        size_t end = opener == '#' && !is_raw                      ? remark_end(&scan, at)
+        size_t end = opener == '#' && !is_raw                      ? jinja_comment_end(&scan, at)
                      : opener == '{' || (opener == '%' && !is_raw) ? tw_braced_tag_end(reach, at)
                                                                    : 0;
         /* In `{{% if ...` the first brace belongs to a script. */
@@ -276,7 +277,7 @@ void tw_scan_jinja(tw_template *outline)
             at = read_statement(&scan, at, end);
         } else {
             tw_template_add(outline, at, end,
-                            opener == '#' ? TW_REMARK
+                            opener == '#' ? TW_TEMPLATE_COMMENT
                             : scan.is_go  ? read_go_action(outline, at)
                                           : TW_PRINTS);
             at = end;

@@ -104,8 +104,8 @@ static bool ends_in_known_tag_name(tw_string before)
     return tw_written_tag(tw_written_name(before, at)) != TW_TAG_UNKNOWN;
 }
 
-/* Spaces are harmless between tags, between attributes and within quotes, so letters are for
- * where a space would split a word or leave a value empty. */
+/* The byte that masks a printing tag. Spaces are harmless between tags, between attributes and
+ * within quotes. A letter is used where a space would split a word or leave a value empty. */
 static char filler_between(tw_string before, char after)
 {
     char last = tw_byte_at(before, before.len - 1);

@@ -13,9 +13,9 @@
 #include "tagwise/template.h"
 
 typedef enum tw_template_tag_kind {
-    TW_PRINTS, /* it stands for text that is not known */
-    TW_SILENT, /* it stands for nothing */
-    TW_REMARK  /* the same, and it holds no code */
+    TW_PRINTS,          /* it prints text that is not known */
+    TW_SILENT,          /* it prints nothing */
+    TW_TEMPLATE_COMMENT /* it is a comment */
 } tw_template_tag_kind;
 
 typedef struct tw_template_tag {
@@ -32,8 +32,8 @@ typedef enum tw_branch_kind {
     TW_BRANCH_MACRO      /* the same, if at all */
 } tw_branch_kind;
 
-/* A stretch between template tags. Branch 0 is the whole file, which counts as a part, and a
- * branch comes after its parent. */
+/* The text between a pair of template tags, such as `if` and `else`. Branch 0 is the whole file,
+ * which counts as a part. A branch comes after its parent. */
 typedef struct tw_branch {
     tw_branch_kind kind;
     uint32_t parent;
@@ -54,7 +54,7 @@ typedef struct tw_template {
     tw_string text;
     TW_ARRAY(tw_template_tag) tags; /* in source order */
     TW_ARRAY(tw_branch) branches;
-    uint32_t current; /* the branch that the scan is in */
+    uint32_t current; /* while scanning, the innermost open branch */
     bool has_loops;
     bool out_of_memory;
 } tw_template;
@@ -76,7 +76,7 @@ bool tw_template_overlaps(const tw_template *outline, tw_span span);
 /* The same for tags that print. */
 bool tw_template_prints_in(const tw_template *outline, tw_span span);
 
-/* Where the template tag that holds `offset` ends; with none, the next offset. */
+/* The end of the template tag that holds `offset`, or `offset + 1` if none does. */
 uint64_t tw_template_end_of(const tw_template *outline, uint64_t offset);
 
 /* The innermost branch at an offset outside the tags. */

@@ -4,8 +4,8 @@
 
 enum { NEARBY_BYTES = 64 };
 
-/* An extra end tag makes each later one of its name close the element around its own. Returns
- * the first closer in that chain, or NULL if it starts from a start tag that has its finding. */
+/* After an extra end tag, each later one of that name closes one element too far out. Returns the
+ * first of that chain, or NULL if it began with a start tag that is already reported. */
 static tw_mistake *first_early_closer(tw_nesting *nesting, tw_mistake *closer, uint32_t name)
 {
     for (uint32_t *top = &nesting->name_facts[name].expected_end; *top;) {
@@ -23,7 +23,8 @@ static tw_mistake *first_early_closer(tw_nesting *nesting, tw_mistake *closer, u
     return closer;
 }
 
-/* The closer took the place of this end tag, so it is the one too many. */
+/* The closer did the job of this late end tag, so the closer may be the extra one. Returns whether
+ * that explains the late tag. */
 static bool blame_closer(tw_nesting *nesting, tw_mistake *closer, const tw_lint_event *late,
                          uint32_t name)
 {
@@ -37,7 +38,8 @@ static bool blame_closer(tw_nesting *nesting, tw_mistake *closer, const tw_lint_
         }
         return true;
     }
-    /* Nothing has come for the element that it closed by the way: it was meant for that. */
+    /* The closer also closed an element that has had no end tag, so it may be meant for that one.
+     */
     tw_range token = closer->event->token;
     tw_range extra = tw_find_extra_end_tag(nesting, late, name);
     tw_mistake *unclosed = closer + 1;
@@ -74,7 +76,7 @@ bool tw_was_expected(tw_nesting *nesting, const tw_lint_event *late, uint32_t na
     while (*top) {
         tw_expected_end expected = nesting->expected_ends.items[*top - 1];
         tw_mistake *closer = expected.closer ? tw_mistake_at(nesting, expected.closer) : NULL;
-        /* Inside an element that opened since, it has to do with that element instead. */
+        /* An end tag inside an element that opened after the closer has nothing to do with it. */
         if (closer && late->container &&
             tw_view_start(nesting->document, late->container) >= closer->event->token.start)
             return false;

@@ -9,21 +9,14 @@ enum { MOST_REOPENED = 64, SEARCH_BUDGET_PER_NODE = 32 };
 
 static bool is_about_page_structure(const tw_lint_event *event, uint32_t name)
 {
-    switch (event->code) {
-    case TW_ERR_MISPLACED_DOCTYPE:
-    case TW_ERR_REPEATED_START_TAG:
-    case TW_ERR_HEAD_CONTENT_AFTER_HEAD:
-    case TW_ERR_BODY_CONTENT_IN_HEAD_NOSCRIPT:
-        return true;
-    case TW_ERR_MISPLACED_START_TAG:
-    case TW_ERR_STRAY_END_TAG:
+    if (event->code == TW_ERR_MISPLACED_START_TAG || event->code == TW_ERR_STRAY_END_TAG)
         return name == TW_TAG_HEAD;
-    default:
-        return false;
-    }
+    return event->code == TW_ERR_MISPLACED_DOCTYPE || event->code == TW_ERR_REPEATED_START_TAG ||
+           event->code == TW_ERR_HEAD_CONTENT_AFTER_HEAD ||
+           event->code == TW_ERR_BODY_CONTENT_IN_HEAD_NOSCRIPT;
 }
 
-/* What made the builder begin the body, if no tag did. */
+/* The content that made the builder begin the body, if there is no `<body>` tag before it. */
 static tw_range find_early_content(const tw_nesting *nesting)
 {
     const tw_document *document = nesting->document;
@@ -49,7 +42,7 @@ static void diagnose_page_structure(tw_nesting *nesting, tw_mistake *mistake, ui
     bool is_repeat = event->token_type != TW_TOKEN_END_TAG && !tw_is_empty(first) &&
                      first.start < event->token.start &&
                      (name == TW_TAG_BODY || name == TW_TAG_HTML);
-    /* A page within the page also ends within it. */
+    /* A page pasted into another brings its own `</body>` and `</html>`. */
     nesting->ending_reported |= is_repeat;
     if (is_repeat)
         tw_expect_end(nesting, name, (tw_expected_end){0});
@@ -77,9 +70,8 @@ static bool needs_doctype(const tw_nesting *nesting, tw_range first_token)
     bool is_whole_page =
         !tw_is_empty(page->html) || (!tw_is_empty(page->head) && !tw_is_empty(page->body));
     tw_span before = {0, tw_lint_origin(check, first_token.start)};
-    /* `<!DOCTPYE html>` has its finding as a comment. */
-    bool is_misspelt =
-        tw_stands_at(nesting->check->text, tw_skip_spaces(nesting->check->text, 0), "<!d");
+    /* `<!DOCTPYE html>` is already reported as a malformed comment. */
+    bool is_misspelt = tw_stands_at(check->text, tw_skip_spaces(check->text, 0), "<!d");
     return is_whole_page && !is_misspelt && tw_is_empty(page->doctype) && check->pass == 0 &&
            !tw_template_prints_in(&check->outline, before);
 }
@@ -91,7 +83,7 @@ static bool was_swallowed(const tw_nesting *nesting, tw_tag table_tag)
     return nesting->table_is_damaged && nesting->name_facts[table_tag].expected_end;
 }
 
-/* All that stands between two of a table's own tags makes one finding. */
+/* All the content between two of a table's own tags makes one finding. */
 static void diagnose_outside_cell(tw_nesting *nesting, tw_mistake *mistake)
 {
     const tw_lint_event *event = mistake->event;
@@ -127,22 +119,19 @@ static void diagnose_ignored_slash(tw_nesting *nesting, const tw_lint_event *eve
     tw_node element = event->node;
     if (tw_view_start(document, element) != event->token.start)
         return;
-    tw_excuse_element(nesting, event->node, number);
-    if (tw_tag_traits[tw_view_tag(document, element)] & TW_TRAIT_TEXT_CONTENT) {
-        tw_expect_partners(nesting,
-                           (tw_range){tw_view_content_start(document, element),
-                                      tw_view_content_end(document, element)},
-                           number);
-    }
-    /* `<b>bold<b/>` */
+    tw_excuse_element(nesting, element, number);
+    tw_range content = {tw_view_content_start(document, element),
+                        tw_view_content_end(document, element)};
+    if (tw_tag_traits[tw_view_tag(document, element)] & TW_TRAIT_TEXT_CONTENT)
+        tw_expect_partners(nesting, content, number);
+    /* In `<b>bold<b/>`, the slash is at the wrong end. */
     tw_node outer = tw_view_parent(document, element);
     tw_mistake *mistake = tw_mistake_at(nesting, number);
-    if (mistake->record.rule == event->code && tw_view_attribute_count(document, element) == 0 &&
+    if (mistake->record.rule == event->code &&
         tw_has_origin(document, outer, TW_START_TAG_WRITTEN) &&
-        tw_view_name_id(document, outer) == tw_view_name_id(document, element) &&
-        !tw_has_origin(document, outer, TW_SELF_CLOSING) &&
-        !tw_has_origin(document, outer, TW_END_TAG_WRITTEN) &&
-        !tw_has_origin(document, element, TW_END_TAG_WRITTEN)) {
+        !tw_has_origin(document, outer, TW_SELF_CLOSING | TW_END_TAG_WRITTEN) &&
+        !tw_has_origin(document, element, TW_END_TAG_WRITTEN) &&
+        tw_looks_like_end_tag(document, element, outer)) {
         tw_set_finding(mistake, event->code, TW_SLASH_FORGOTTEN, event->token,
                        tw_start_tag_of(document, outer));
         tw_excuse_element(nesting, outer, number);
@@ -182,7 +171,7 @@ static bool is_server_component(const tw_lint_check *check, tw_range tag)
                                                     tw_stands_at(check->text, tag.start, "<twig:"));
 }
 
-static void diagnose_nesting(tw_nesting *nesting, uint32_t number, uint32_t name)
+static void diagnose_nested_element(tw_nesting *nesting, uint32_t number, uint32_t name)
 {
     const tw_document *document = nesting->document;
     tw_mistake *mistake = tw_mistake_at(nesting, number);
@@ -196,8 +185,7 @@ static void diagnose_nesting(tw_nesting *nesting, uint32_t number, uint32_t name
         tw_view_end(document, outer) < event->token.start ||
         nesting->node_facts[event->node].has_finding) {
         mistake->record.rule = TW_NO_RULE;
-    } else if (inner && name == tw_view_name_id(document, outer) &&
-               tw_view_attribute_count(document, inner) == 0 &&
+    } else if (inner && tw_looks_like_end_tag(document, inner, outer) &&
                !tw_has_origin(document, inner, TW_END_TAG_WRITTEN)) {
         mistake->record.variant = TW_SLASH_FORGOTTEN;
         tw_excuse_element(nesting, inner, number);
@@ -218,6 +206,8 @@ static void diagnose_error(tw_nesting *nesting, uint32_t number, uint32_t name)
     }
     if (tw_is_outside_cell(event->code))
         diagnose_outside_cell(nesting, mistake);
+    else if (tw_is_nested_element(event->code))
+        diagnose_nested_element(nesting, number, name);
     switch (event->code) {
     case TW_ERR_STRAY_END_TAG:
     case TW_ERR_STRAY_P_END_TAG:
@@ -249,13 +239,6 @@ static void diagnose_error(tw_nesting *nesting, uint32_t number, uint32_t name)
             tw_expect_open(nesting, event->container > event->node ? event->container : event->node,
                            TW_EXCUSE_INNER, number, true);
         break;
-    case TW_ERR_NESTED_LINK:
-    case TW_ERR_NESTED_HEADING:
-    case TW_ERR_NESTED_TABLE:
-    case TW_ERR_NESTED_ELEMENT:
-    case TW_ERR_INPUT_IN_SELECT:
-        diagnose_nesting(nesting, number, name);
-        break;
     case TW_ERR_CELL_OUTSIDE_ROW:
         mistake->cause = event->container;
         if (was_swallowed(nesting, TW_TAG_TR))
@@ -281,19 +264,10 @@ static void diagnose_error(tw_nesting *nesting, uint32_t number, uint32_t name)
 
 static bool closes_by_nesting(const tw_lint_event *error)
 {
-    switch (error->kind == TW_EVENT_ERROR ? (tw_lint_rule)error->code : (tw_lint_rule)TW_NO_RULE) {
-    case TW_ERR_NESTED_LINK:
-    case TW_ERR_NESTED_HEADING:
-    case TW_ERR_NESTED_TABLE:
-    case TW_ERR_NESTED_ELEMENT:
-    case TW_ERR_INPUT_IN_SELECT:
-    case TW_ERR_HTML_IN_FOREIGN_CONTENT:
-    case TW_ERR_BODY_CONTENT_IN_HEAD_NOSCRIPT:
-    case TW_ERR_FRAMESET_AFTER_BODY:
-        return true;
-    default:
-        return false;
-    }
+    return error->kind == TW_EVENT_ERROR &&
+           (tw_is_nested_element(error->code) || error->code == TW_ERR_HTML_IN_FOREIGN_CONTENT ||
+            error->code == TW_ERR_BODY_CONTENT_IN_HEAD_NOSCRIPT ||
+            error->code == TW_ERR_FRAMESET_AFTER_BODY);
 }
 
 static void note_closing(tw_nesting *nesting, const tw_lint_event *event, uint32_t closer,
@@ -302,18 +276,17 @@ static void note_closing(tw_nesting *nesting, const tw_lint_event *event, uint32
     const tw_document *document = nesting->document;
     tw_lint_check *check = nesting->check;
     tw_node element = event->node;
-    tw_expected_end expected = {.closer = is_reported ? 0 : closer, .element = event->node};
+    tw_node_facts *facts = &nesting->node_facts[element];
+    tw_expected_end expected = {.closer = is_reported || facts->has_finding ? 0 : closer,
+                                .element = element};
     bool at_end = event->token_type == TW_TOKEN_EOF;
-    if (nesting->node_facts[event->node].has_finding)
-        expected.closer = 0;
     if (tw_end_tag_is_optional(document, element)) {
         if (check->checks_style)
             tw_lint_report(check, tw_finding_at(TW_RULE_OMITTED_END_TAG, TW_USUAL_WORDS,
                                                 tw_start_tag_of(document, element),
                                                 at_end ? TW_NO_RANGE : event->token));
     } else if (is_reported) {
-        nesting->node_facts[event->node].hides_findings = true;
-        nesting->node_facts[event->node].has_finding = true;
+        facts->hides_findings = facts->has_finding = true;
     } else {
         tw_mistake unclosed = {.event = event, .element = event->node};
         tw_set_finding(&unclosed, at_end ? TW_ERR_UNCLOSED_ELEMENT_AT_EOF : TW_ERR_UNCLOSED_ELEMENT,
@@ -392,10 +365,7 @@ static void diagnose_token(tw_nesting *nesting, const tw_lint_event *first,
 /* A tag whose name the template prints may be any tag. */
 static bool has_printed_name(const tw_lint_check *check, tw_range tag)
 {
-    tw_string name = tw_written_name(check->text, tag.start);
-    uint32_t start = name.len > 0 ? (uint32_t)(name.data - check->text.data) : 0;
-    return !tw_is_empty(tag) &&
-           tw_lint_is_printed(check, (tw_range){start, start + (uint32_t)name.len});
+    return !tw_is_empty(tag) && tw_lint_is_printed(check, tw_name_of_tag(check->text, tag.start));
 }
 
 static void report_mistakes(const tw_nesting *nesting)
@@ -417,14 +387,11 @@ void tw_diagnose_nesting(tw_parse_notes *notes)
     if (notes->events.count == 0 || (!notes->page.has_tree_errors && !check->checks_style))
         return;
     const tw_allocator *allocator = check->allocator;
-    tw_nesting nesting = {.check = check,
-                          .notes = notes,
-                          .document = document,
-                          .node_facts = tw_allocate_zeroed(allocator, tw_view_node_count(document),
-                                                           sizeof(tw_node_facts)),
-                          .name_facts = tw_allocate_zeroed(
-                              allocator, tw_view_name_id_count(document), sizeof(tw_name_facts)),
-                          .search_budget = SEARCH_BUDGET_PER_NODE * tw_view_node_count(document)};
+    size_t nodes = tw_view_node_count(document);
+    size_t names = tw_view_name_id_count(document);
+    tw_nesting nesting = {check, notes, document, .search_budget = SEARCH_BUDGET_PER_NODE * nodes};
+    nesting.node_facts = tw_allocate_zeroed(allocator, nodes, sizeof(tw_node_facts));
+    nesting.name_facts = tw_allocate_zeroed(allocator, names, sizeof(tw_name_facts));
     if (tw_lint_allocated(check, nesting.node_facts && nesting.name_facts))
         tw_mark_damaged_elements(&nesting);
 

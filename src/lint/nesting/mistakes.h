@@ -29,7 +29,7 @@ typedef struct tw_mistake {
     tw_node cause;   /* if this element lacks its end tag, the mistake is only a result of that */
 } tw_mistake;
 
-/* An end tag that may come although it has nothing to close. */
+/* An end tag that may come although it has nothing to close, because a "closer" came first. */
 typedef struct tw_expected_end {
     uint32_t previous; /* of the same name */
     uint32_t closer;   /* the mistake of the token that closed its element; 0 if already reported */
@@ -92,6 +92,13 @@ TW_INLINE void tw_set_finding(tw_mistake *mistake, tw_lint_rule rule, tw_variant
     mistake->record = tw_finding_at(rule, variant, span, related);
 }
 
+/* Whether the start tag of `inner` is the end tag of `outer` without its slash. */
+TW_INLINE bool tw_looks_like_end_tag(const tw_document *document, tw_node inner, tw_node outer)
+{
+    return tw_view_attribute_count(document, inner) == 0 &&
+           tw_view_name_id(document, inner) == tw_view_name_id(document, outer);
+}
+
 /* The id in the document of the name of the tag at `at`, or 0. */
 uint32_t tw_name_at(const tw_nesting *nesting, size_t at);
 
@@ -111,8 +118,7 @@ void tw_expect_partners(tw_nesting *nesting, tw_range range, uint32_t mistake);
 /* Notes that elements whose start tags are damaged have a finding already. */
 void tw_mark_damaged_elements(tw_nesting *nesting);
 
-/* Expects the partners of the tags swallowed up to `token`. Returns whether it is damaged itself.
- */
+/* Expects the partners of tags swallowed up to `token`. Returns whether it is itself damaged. */
 bool tw_note_damage_before(tw_nesting *nesting, tw_range token, uint32_t mistake);
 
 /* Whether no table tag has come since the last thing that stood outside the cells of a table. */

@@ -20,7 +20,7 @@ static tw_expected_open *expectation_within(tw_nesting *nesting, tw_node element
     return is_inside ? expected : NULL;
 }
 
-/* The expectation that accounts for an element, which it uses up. */
+/* Returns the expectation that explains an element, and marks it as used. */
 static tw_expected_open take_expectation(tw_nesting *nesting, tw_node element)
 {
     tw_expected_open *expected =
@@ -89,7 +89,7 @@ static bool is_header(const tw_nesting *nesting)
            !(tw_is_empty(page->body) && tw_is_empty(page->html));
 }
 
-/* Elements are closed innermost first. */
+/* The end of the input closes elements innermost first, so this sees them in that order. */
 static void account_for_at_end(tw_nesting *nesting, tw_mistake *mistake)
 {
     tw_page_facts *page = &nesting->notes->page;
@@ -118,11 +118,10 @@ static void find_forgotten_slashes(tw_nesting *nesting)
         tw_node inner = mistake->element;
         tw_node outer = tw_view_parent(document, inner);
         tw_node_facts *outer_facts = &nesting->node_facts[outer];
-        if (mistake->element && mistake->record.rule != TW_NO_RULE && outer_facts->unclosed &&
+        if (inner && mistake->record.rule != TW_NO_RULE && outer_facts->unclosed &&
             !outer_facts->closed_without_slash &&
-            !nesting->node_facts[mistake->element].closed_without_slash &&
-            tw_view_attribute_count(document, inner) == 0 &&
-            tw_view_name_id(document, inner) == tw_view_name_id(document, outer) &&
+            !nesting->node_facts[inner].closed_without_slash &&
+            tw_looks_like_end_tag(document, inner, outer) &&
             (tw_view_start(document, inner) > tw_view_content_start(document, outer) ||
              tw_view_attribute_count(document, outer) > 0) &&
             tw_are_aligned(nesting->check, tw_view_start(document, inner),
