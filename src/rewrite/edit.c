@@ -2,8 +2,7 @@
 #include "rewrite/edit.h"
 
 #include "base/utf8.h"
-#include "tokenizer/raw_text.h"
-#include "tree/surroundings.h"
+#include "tree/raw_text_context.h"
 
 void tw_edit_init(tw_edit *edit, const tw_parser_options *options)
 {

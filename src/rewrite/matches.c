@@ -1,6 +1,6 @@
 #include "rewrite/matches.h"
 
-#include "tree/parser.h"
+#include "tree/observe.h"
 
 void tw_matches_free(tw_matches *m)
 {

@@ -2,8 +2,6 @@
 #include "rewrite/events.h"
 #include "rewrite/rewriter.h"
 #include "tree/observe.h"
-#include "tree/parser.h"
-#include "tree/skim.h"
 
 /* ---- Before the first structural edit ---- */
 

@@ -1,6 +1,7 @@
 /* Splitting and filtering character tokens. The standard takes one character at a time, while our
  * tokenizer emits whole runs, so a run is split where the rules for its characters differ. */
 #include "base/buffer.h"
+#include "tagwise/entities.h"
 #include "tree/builder.h"
 
 /* Passes over markup for which the tokenizer emits nothing. */
@@ -22,18 +23,7 @@ static size_t skip_space(tw_string source, size_t at)
     at = skip_silent_markup(source, at);
     if (!tw_has_at(source, at, TW_LITERAL("&")))
         return tw_min(source.len, at + 1 + tw_has_at(source, at, TW_LITERAL("\r\n")));
-    at++;
-    if (tw_has_at(source, at, TW_LITERAL("#x")) || tw_has_at(source, at, TW_LITERAL("#X"))) {
-        for (at += 2; at < source.len && tw_hex_value(source.data[at]) >= 0;)
-            at++;
-    } else if (tw_has_at(source, at, TW_LITERAL("#"))) {
-        for (at++; at < source.len && tw_is_digit(source.data[at]);)
-            at++;
-    } else {
-        while (at < source.len && tw_is_alpha(source.data[at]))
-            at++;
-    }
-    return at + tw_has_at(source, at, TW_LITERAL(";"));
+    return at + tw_decode_reference(source.data + at, source.len - at, TW_IN_TEXT).len;
 }
 
 uint64_t tw_offset_after_spaces(const tw_builder *b, const tw_token *text, size_t count)

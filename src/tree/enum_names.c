@@ -1,3 +1,4 @@
+/* The names of node kinds, namespaces and quirks modes. */
 #include "base/compiler.h"
 #include "tagwise/document.h"
 

@@ -1,4 +1,5 @@
-#include "tree/foreign_names.h"
+/* The names in SVG and MathML that are not lower case, or that have a namespace. */
+#include "tree/storage.h"
 
 #include "base/ascii.h"
 
@@ -70,7 +71,7 @@ const char *tw_svg_element_case(tw_string name)
     return find_spelling(svg_elements, name);
 }
 
-const char *tw_foreign_attribute_case(tw_namespace element_ns, tw_string name)
+static const char *foreign_attribute_case(tw_namespace element_ns, tw_string name)
 {
     if (element_ns == TW_NS_MATHML)
         return find_spelling(mathml_attributes, name);
@@ -79,7 +80,7 @@ const char *tw_foreign_attribute_case(tw_namespace element_ns, tw_string name)
                                                 : NULL;
 }
 
-tw_namespace tw_foreign_attribute_namespace(tw_string name)
+static tw_namespace foreign_attribute_namespace(tw_string name)
 {
     if (name.len < 2 || name.data[0] != 'x')
         return TW_NS_NONE;
@@ -88,4 +89,14 @@ tw_namespace tw_foreign_attribute_namespace(tw_string name)
     if (find_spelling(xlink_attributes, name))
         return TW_NS_XLINK;
     return find_spelling(xml_attributes, name) ? TW_NS_XML : TW_NS_NONE;
+}
+
+void tw_adjust_attribute(tw_document *document, tw_namespace element_ns,
+                         tw_attribute_record *attribute)
+{
+    tw_string name = tw_slice_string(document, attribute->name);
+    attribute->ns = foreign_attribute_namespace(name);
+    const char *spelling = foreign_attribute_case(element_ns, name);
+    if (spelling)
+        attribute->name = tw_pool_string(document, (tw_string){spelling, name.len});
 }

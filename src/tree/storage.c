@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
-#include "tree/foreign_names.h"
 
 static bool fail_document(tw_document *document, tw_status status)
 {
@@ -355,14 +354,4 @@ bool tw_append_attribute(tw_document *document, tw_node_record *element,
     }
     tw_attributes(document, element)[element->attribute_count++] = *attribute;
     return true;
-}
-
-void tw_adjust_attribute(tw_document *document, tw_namespace element_ns,
-                         tw_attribute_record *attribute)
-{
-    tw_string name = tw_slice_string(document, attribute->name);
-    attribute->ns = tw_foreign_attribute_namespace(name);
-    const char *spelling = tw_foreign_attribute_case(element_ns, name);
-    if (spelling)
-        attribute->name = tw_pool_string(document, (tw_string){spelling, name.len});
 }

@@ -127,7 +127,11 @@ TW_INLINE size_t tw_room_for_attributes(size_t count)
 bool tw_append_attribute(tw_document *document, tw_node_record *element,
                          const tw_attribute_record *attribute);
 
-/* Gives an attribute of an SVG or MathML element the standard's case and namespace. */
+/* ---- foreign_names.c ---- */
+
+/* How SVG spells a lower-case element name, or NULL if it is the same. */
+const char *tw_svg_element_case(tw_string name);
+/* "Adjust SVG attributes", "adjust MathML attributes" and "adjust foreign attributes". */
 void tw_adjust_attribute(tw_document *document, tw_namespace element_ns,
                          tw_attribute_record *attribute);
 

@@ -165,7 +165,7 @@ static void raw_text_must_not_end_its_element(void **state)
     tw_document_free(document);
 }
 
-static void unescaped_text_must_not_act_on_its_surroundings(void **state)
+static void unescaped_text_must_not_act_on_the_elements_around_it(void **state)
 {
     (void)state;
     tw_document *document =
@@ -204,7 +204,7 @@ int main(void)
         cmocka_unit_test(escaping_is_right_at_every_place),
         cmocka_unit_test(the_deepest_tree_needs_no_stack),
         cmocka_unit_test(raw_text_must_not_end_its_element),
-        cmocka_unit_test(unescaped_text_must_not_act_on_its_surroundings),
+        cmocka_unit_test(unescaped_text_must_not_act_on_the_elements_around_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
