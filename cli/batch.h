@@ -48,11 +48,11 @@ cli_totals cli_process(cli_run *run, const cli_batch *batch);
 /* The whole input. On failure it fails the job and returns false. See also parse.h. */
 bool cli_read_all(cli_job *job, tw_chunk *chunk);
 
-/* The next chunk of a stream; stop after the one marked `is_last`. It first passes on the results
+/* The next chunk of a stream; stop after the one marked `is_last`. It first flushes the results
  * so far. Returns false if reading failed, which fails the job, or if output has ended. */
 bool cli_read(cli_job *job, tw_chunk *chunk);
 
-/* Passes on `out` if it has grown large. Call it between records, so that a big result is never
+/* Writes `out` if it has grown large. Call it between records, so that a big result is never
  * held whole. Returns false if there is no point in going on: output has ended, or the results are
  * past the output limit, which fails the job. */
 bool cli_flush(cli_job *job);
@@ -75,8 +75,9 @@ bool cli_is_input(const cli_job *job, const char *path);
 void cli_take_turn(cli_job *job);
 
 /* "tagwise: PATH: ..." on standard error, in input order. cli_fail() also fails the job. */
-void cli_warn(cli_job *job, const char *format, ...) CLI_PRINTF(2);
-void cli_fail(cli_job *job, const char *format, ...) CLI_PRINTF(2);
+void cli_report(cli_job *job, bool fails, const char *format, ...) CLI_PRINTF(3);
+#define cli_warn(job, ...) cli_report(job, false, __VA_ARGS__)
+#define cli_fail(job, ...) cli_report(job, true, __VA_ARGS__)
 
 /* Whether `status` is TW_OK. If not, it fails the job with the status's message. */
 bool cli_check(cli_job *job, tw_status status);

@@ -67,7 +67,7 @@ typedef struct cli_run {
 
     tw_encoding encoding; /* --encoding */
     bool scripting;
-    size_t threads;
+    uint64_t threads;
     cli_limits limits;
 
     const char *output_path;   /* -o; NULL for standard output */
@@ -101,11 +101,14 @@ typedef struct cli_command {
 
 #define CLI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
-void cli_note(const char *format, ...) CLI_PRINTF(1);
-
-/* Both return CLI_FAILURE. A usage error also points to --help. */
-int cli_error(const char *format, ...) CLI_PRINTF(1);
+/* Returns CLI_FAILURE. Unless `run` is NULL, the message also points to --help. */
 int cli_usage_error(const cli_run *run, const char *format, ...) CLI_PRINTF(2);
+
+#define cli_error(...) cli_usage_error(NULL, __VA_ARGS__)
+#define cli_note(...) ((void)cli_error(__VA_ARGS__))
+
+/* Appends to a buffer as printf() would write. It is too slow for each token or node. */
+void cli_put_format(tw_buffer *out, const char *format, ...) CLI_PRINTF(2);
 
 /* ---- Values of options ----
  *

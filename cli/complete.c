@@ -3,25 +3,20 @@
 #include "base/buffer.h"
 #include "describe.h"
 #include "options.h"
-#include "registry.h"
 
 static void put_heading(tw_buffer *out, bool wants_files, const char *typed, const char *rest)
 {
-    tw_put_text(out, wants_files ? "files\n" : "words\n");
-    tw_put(out, (tw_string){typed, (size_t)(rest - typed)});
-    tw_put_byte(out, '\n');
+    cli_put_format(out, "%s\n%.*s\n", wants_files ? "files" : "words", (int)(rest - typed), typed);
 }
 
-/* Values ignore case, but shells do not, and people type small letters. */
+/* Values ignore case, but shells do not, and people type lower case. */
 static void offer(tw_buffer *out, const char *dashes, tw_string word, const char *meaning)
 {
     tw_put_text(out, dashes);
     for (size_t i = 0; i < word.len; i++)
         tw_put_byte(out, tw_to_lower(word.data[i]));
-    if (meaning) {
-        tw_put_byte(out, '\t');
-        tw_put_text(out, meaning);
-    }
+    if (meaning)
+        cli_put_format(out, "\t%s", meaning);
     tw_put_byte(out, '\n');
 }
 

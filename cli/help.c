@@ -2,7 +2,6 @@
 #include "base/buffer.h"
 #include "describe.h"
 #include "options.h"
-#include "registry.h"
 #include "terminal.h"
 
 enum { HELP_COLUMN = 28, PAGE_COLUMNS = 80, SUMMARY_COLUMN = 11 };
@@ -44,14 +43,12 @@ static void put_options(tw_buffer *out, const char *heading, const cli_option *o
         tw_put_text(out, heading);
     for (const cli_option *option = options; count > 0; option++, count--) {
         size_t line_start = out->len;
-        char short_form[] = {' ', ' ', '-', option->letter, ',', ' ', '\0'};
-        tw_put_text(out, option->letter ? short_form : "      ");
-        tw_put_text(out, "--");
-        tw_put_text(out, option->name);
-        if (option->values) {
-            tw_put_byte(out, ' ');
-            tw_put_text(out, option->values);
-        }
+        if (option->letter)
+            cli_put_format(out, "  -%c, --%s", option->letter, option->name);
+        else
+            cli_put_format(out, "      --%s", option->name);
+        if (option->values)
+            cli_put_format(out, " %s", option->values);
         move_to(out, line_start, HELP_COLUMN);
         put_wrapped(out, option->help, HELP_COLUMN);
     }
@@ -61,9 +58,7 @@ static void put_indented(tw_buffer *out, const char *lines)
 {
     while (*lines) {
         size_t len = strcspn(lines, "\n");
-        cli_put_repeated(out, ' ', len > 0 ? 2 : 0);
-        tw_put(out, (tw_string){lines, len});
-        tw_put_byte(out, '\n');
+        cli_put_format(out, "%s%.*s\n", len > 0 ? "  " : "", (int)len, lines);
         lines += len + (lines[len] == '\n');
     }
 }
@@ -72,16 +67,10 @@ static const char inputs_and_statuses[] = "\n" CLI_ABOUT_INPUTS CLI_ABOUT_STATUS
 
 void cli_put_command_help(tw_buffer *out, const cli_command *command)
 {
-    tw_put_text(out, "Usage: tagwise ");
-    tw_put_text(out, command->name);
-    tw_put_text(out, " [OPTIONS] ");
-    if (command->operand) {
-        tw_put_text(out, command->operand);
-        tw_put_byte(out, ' ');
-    }
-    tw_put_text(out, "[INPUT...]\n\n");
-    tw_put_text(out, command->description);
-    tw_put_text(out, "\nExamples:\n");
+    cli_put_format(out, "Usage: tagwise %s [OPTIONS] ", command->name);
+    if (command->operand)
+        cli_put_format(out, "%s ", command->operand);
+    cli_put_format(out, "[INPUT...]\n\n%s\nExamples:\n", command->description);
     put_indented(out, command->examples);
     put_options(out, "\nOptions:\n", command->options, command->option_count);
 
@@ -97,8 +86,7 @@ void cli_put_overview(tw_buffer *out)
                      "Commands:\n");
     for (size_t i = 0; i < cli_command_count; i++) {
         size_t line_start = out->len;
-        tw_put_text(out, "  ");
-        tw_put_text(out, cli_commands[i]->name);
+        cli_put_format(out, "  %s", cli_commands[i]->name);
         move_to(out, line_start, SUMMARY_COLUMN);
         put_wrapped(out, cli_commands[i]->summary, SUMMARY_COLUMN);
     }

@@ -2,7 +2,6 @@
 #include "base/buffer.h"
 #include "describe.h"
 #include "options.h"
-#include "registry.h"
 #include "sink.h"
 #include "tagwise/kernel.h"
 
@@ -11,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* The library passes over a bad value, but someone who sets it wants to know. */
+/* The library ignores a bad value, but a user who sets one wants to be told. */
 static bool check_kernel(void)
 {
     const char *wanted = getenv("TAGWISE_KERNEL");
@@ -26,8 +25,7 @@ static bool check_kernel(void)
         if (kernel != TW_KERNEL_AUTO && !tw_kernel_available(kernel))
             continue;
         usable |= is_wanted;
-        tw_put_text(&available, available.len > 0 ? ", " : "");
-        tw_put_text(&available, tw_kernel_name(kernel));
+        cli_put_format(&available, "%s%s", available.len > 0 ? ", " : "", tw_kernel_name(kernel));
     }
     if (!usable)
         cli_error("TAGWISE_KERNEL is '%s', which is %s; choose from %.*s", wanted,
@@ -43,17 +41,15 @@ static int show(cli_run *run, cli_request request)
     if (!cli_sink_open(run))
         return CLI_FAILURE;
     tw_buffer *out = &run->sink->pending;
-    if (request == CLI_SHOW_VERSION) {
-        tw_put_text(out, "tagwise " TW_VERSION " (kernel: ");
-        tw_put_text(out, tw_kernel_name(tw_kernel_default()));
-        tw_put_text(out, ")\n");
-    } else if (request == CLI_SHOW_MANUAL) {
+    if (request == CLI_SHOW_VERSION)
+        cli_put_format(out, "tagwise " TW_VERSION " (kernel: %s)\n",
+                       tw_kernel_name(tw_kernel_default()));
+    else if (request == CLI_SHOW_MANUAL)
         cli_put_manual(out);
-    } else if (run->command) {
+    else if (run->command)
         cli_put_command_help(out, run->command);
-    } else {
+    else
         cli_put_overview(out);
-    }
     return cli_sink_close(run, CLI_SUCCESS);
 }
 
@@ -85,10 +81,11 @@ static int run_command(cli_run *run, int argc, char **argv)
     if (request == CLI_SHOW_HELP || request == CLI_SHOW_VERSION) {
         status = show(run, request);
     } else if (request == CLI_RUN && cli_sink_open(run)) {
-        run->color = wants_color(run, line.color);
+        run->color = wants_color(run, (cli_color)line.color);
         status = cli_sink_close(run, run->command->run(run));
     }
-    cli_command_line_free(&line);
+    free(line.arguments);
+    free((void *)line.words);
     return status;
 }
 
@@ -126,8 +123,8 @@ static int dispatch(cli_run *run, int argc, char **argv)
     return is_help ? show(run, CLI_SHOW_HELP) : run_command(run, argc - 1, argv + 1);
 }
 
-/* If one of the three is closed, the next file opened would take its number and receive its
- * traffic. What is put there instead fails on use, as the closed one would have. */
+/* If standard input, output or error is closed, the next file opened would take its number.
+ * /dev/null, opened the wrong way round, holds the number and still fails on use. */
 static void hold_standard_descriptors(void)
 {
     for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
@@ -137,7 +134,7 @@ static void hold_standard_descriptors(void)
 
 int main(int argc, char **argv)
 {
-    /* Writes then fail instead, so that temporary files are removed and causes reported. */
+    /* A write then fails rather than ending the program, so we can report it and clean up. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     hold_standard_descriptors();

@@ -3,41 +3,22 @@
 #include "base/buffer.h"
 #include "describe.h"
 #include "options.h"
-#include "registry.h"
 #include "tagwise/kernel.h"
 
-/* Of TW_VERSION. The day of the build would make the page differ each time. */
+/* The date of TW_VERSION. That of the build would make the page differ each time. */
 #define RELEASE_DATE "2027-01-02"
 
-/* Left alone, these would be typeset as marks that a shell does not take for them. */
-static const char *roff_for(char c)
-{
-    switch (c) {
-    case '-':
-        return "\\-";
-    case '\\':
-        return "\\e";
-    case '\'':
-        return "\\(aq";
-    case '"':
-        return "\\(dq";
-    case '`':
-        return "\\(ga";
-    case '^':
-        return "\\(ha";
-    case '~':
-        return "\\(ti";
-    default:
-        return NULL;
-    }
-}
+/* Unescaped, these would be typeset as other marks, which a shell does not accept. */
+static const char *const roff_escapes[UINT8_MAX + 1] = {
+    ['-'] = "\\-",   ['\\'] = "\\e",  ['\''] = "\\(aq", ['"'] = "\\(dq",
+    ['`'] = "\\(ga", ['^'] = "\\(ha", ['~'] = "\\(ti"};
 
 static void put_roff(tw_buffer *out, tw_string text)
 {
     if (text.len > 0 && text.data[0] == '.') /* it could start a request */
         tw_put_text(out, "\\&");
     for (size_t i = 0; i < text.len; i++) {
-        const char *escape = roff_for(text.data[i]);
+        const char *escape = roff_escapes[(uint8_t)text.data[i]];
         tw_put(out, escape ? tw_string_of(escape) : (tw_string){text.data + i, 1});
     }
 }
@@ -49,7 +30,7 @@ static void put_between(tw_buffer *out, const char *before, const char *text, co
     tw_put_text(out, after);
 }
 
-/* Lines as --help shows them. An empty one parts paragraphs, and an indented one is an example. */
+/* Lines as --help shows them. An empty one ends a paragraph, and an indented one is an example. */
 static void put_lines(tw_buffer *out, const char *lines)
 {
     while (*lines) {
@@ -99,31 +80,23 @@ static void put_options(tw_buffer *out, const cli_option *options, size_t count)
     }
 }
 
-/* Each kind of command takes a longer stretch of the common options than the one before. */
+/* A section for each group of common options, headed by the commands that lack it. */
 static void put_common_options(tw_buffer *out)
 {
-    for (size_t done = 0;;) {
-        const cli_option *common = NULL;
-        size_t end = SIZE_MAX;
-        tw_buffer exceptions = {0};
-        for (size_t i = 0; i < cli_command_count; i++) {
-            size_t count;
-            common = cli_common_options(cli_commands[i], &count);
-            if (count > done)
-                end = tw_min(end, count);
-            else
-                put_between(&exceptions, exceptions.len > 0 ? ", " : "", cli_commands[i]->name, "");
+    static const cli_command kinds[] = {{.plain_text = true}, {.no_tree = true}, {0}};
+    for (size_t kind = 0, done = 0, end; kind < TW_COUNT_OF(kinds); kind++, done = end) {
+        const cli_option *common = cli_common_options(&kinds[kind], &end);
+        const char *separator = " but ";
+        tw_put_text(out, done > 0 ? ".SS For all" : ".SS For all commands");
+        for (size_t i = 0, count; i < cli_command_count; i++) {
+            cli_common_options(cli_commands[i], &count);
+            if (count <= done) {
+                put_between(out, separator, cli_commands[i]->name, "");
+                separator = ", ";
+            }
         }
-        if (end != SIZE_MAX) {
-            tw_put_text(out, done > 0 ? ".SS For all but " : ".SS For all commands");
-            tw_put(out, tw_buffer_string(&exceptions));
-            tw_put_byte(out, '\n');
-            put_options(out, common + done, end - done);
-        }
-        tw_buffer_free(&exceptions);
-        if (end == SIZE_MAX)
-            return;
-        done = end;
+        tw_put_byte(out, '\n');
+        put_options(out, common + done, end - done);
     }
 }
 

@@ -23,6 +23,20 @@ static void write_error(tw_string text)
     (void)tw_write_all(STDERR_FILENO, text.data, text.len);
 }
 
+void cli_put_format(tw_buffer *out, const char *format, ...)
+{
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&text, format, arguments) >= 0) {
+        tw_put_text(out, text);
+        free(text);
+    } else {
+        out->status = TW_NO_MEMORY;
+    }
+    va_end(arguments);
+}
+
 void cli_format_message(tw_buffer *out, const char *path, const char *format, va_list arguments)
 {
     char *text;
@@ -50,45 +64,18 @@ void cli_show_messages(tw_buffer *messages)
     tw_buffer_free(messages);
 }
 
-__attribute__((format(printf, 2, 0))) static void show(const cli_run *usage_of, const char *format,
-                                                       va_list arguments)
-{
-    tw_buffer message = {0};
-    cli_format_message(&message, NULL, format, arguments);
-    if (usage_of) {
-        tw_put_text(&message, "Try 'tagwise ");
-        if (usage_of->command) {
-            tw_put_text(&message, usage_of->command->name);
-            tw_put_byte(&message, ' ');
-        }
-        tw_put_text(&message, "--help'.\n");
-    }
-    cli_show_messages(&message);
-}
-
-void cli_note(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    show(NULL, format, arguments);
-    va_end(arguments);
-}
-
-int cli_error(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    show(NULL, format, arguments);
-    va_end(arguments);
-    return CLI_FAILURE;
-}
-
 int cli_usage_error(const cli_run *run, const char *format, ...)
 {
+    tw_buffer message = {0};
     va_list arguments;
     va_start(arguments, format);
-    show(run, format, arguments);
+    cli_format_message(&message, NULL, format, arguments);
     va_end(arguments);
+    if (run && run->command)
+        cli_put_format(&message, "Try 'tagwise %s --help'.\n", run->command->name);
+    else if (run)
+        tw_put_text(&message, "Try 'tagwise --help'.\n");
+    cli_show_messages(&message);
     return CLI_FAILURE;
 }
 

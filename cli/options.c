@@ -11,9 +11,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_THREADS = 1024, FIRST_LONG_CODE = 256, DEFAULT_OUTPUT_BYTES = 64 << 20 };
+enum {
+    MAX_THREADS = 1024,
+    MAX_OPTIONS = 64,
+    FIRST_LONG_CODE = 256,
+    DEFAULT_OUTPUT_BYTES = 64 << 20
+};
 
-/* Each kind of command takes a longer stretch of this list than the one before. */
+/* Commands for plain text take those before SCRIPTING, and those with no tree before MAX_INPUT. */
 enum common_option {
     OUTPUT,
     JOBS,
@@ -148,24 +153,16 @@ static bool read_encoding(cli_run *run, const char *label)
 static bool read_common_value(cli_run *run, cli_command_line *line, const cli_argument *argument)
 {
     const char *value = argument->values[0];
-    uint64_t threads;
-    int color;
     switch (argument->id) {
     case OUTPUT:
         run->output_path = strcmp(value, "-") == 0 ? NULL : value;
         return true;
     case JOBS:
-        if (!cli_number(run, argument, 1, MOST_THREADS, &threads))
-            return false;
-        run->threads = (size_t)threads;
-        return true;
+        return cli_number(run, argument, 1, MAX_THREADS, &run->threads);
     case ENCODING:
         return read_encoding(run, value);
     case COLOR:
-        if (!cli_choice(run, argument, &color))
-            return false;
-        line->color = (cli_color)color;
-        return true;
+        return cli_choice(run, argument, &line->color);
     case MAX_INPUT:
         return cli_size(run, argument, UINT32_MAX, &run->limits.input_bytes);
     case MAX_OUTPUT:
@@ -193,8 +190,8 @@ static cli_request apply_common(cli_run *run, cli_command_line *line, const cli_
 typedef struct syntax {
     const cli_command *command;
     size_t count;
-    struct option *names;
-    char *letters;
+    struct option names[MAX_OPTIONS + 1];
+    char letters[2 * MAX_OPTIONS + sizeof "-:"];
 } syntax;
 
 static cli_argument argument_at(const cli_command *command, size_t index)
@@ -205,14 +202,12 @@ static cli_argument argument_at(const cli_command *command, size_t index)
     return (cli_argument){(int)index, &common_options[index]};
 }
 
-static bool describe_syntax(syntax *s)
+static void describe_syntax(syntax *s)
 {
     cli_common_options(s->command, &s->count);
     s->count += s->command->option_count;
-    s->names = calloc(s->count + 1, sizeof *s->names);
-    s->letters = calloc(s->count + 2, 2);
-    if (!s->names || !s->letters)
-        return false;
+    if (s->count > MAX_OPTIONS) /* every test of that command would fail here */
+        abort();
 
     /* Give words in their order whatever POSIXLY_CORRECT says, and leave the messages to us. */
     char *letter = stpcpy(s->letters, "-:");
@@ -226,13 +221,6 @@ static bool describe_syntax(syntax *s)
         if (option->letter && option->values)
             *letter++ = ':';
     }
-    return true;
-}
-
-static void free_syntax(syntax *s)
-{
-    free(s->names);
-    free(s->letters);
 }
 
 /* The number of the option that getopt_long() means by `code`, or the count if there is none. */
@@ -361,51 +349,36 @@ cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_comma
 
     syntax s = {run->command};
     cli_request request = CLI_REFUSED;
-    if (describe_syntax(&s) && line->arguments && line->words)
+    describe_syntax(&s);
+    if (line->arguments && line->words)
         request = read_options(run, &s, argc, argv, line);
     else
         cli_error("%s", tw_status_message(TW_NO_MEMORY));
-    free_syntax(&s);
     assign_output(run);
     return request == CLI_RUN ? assign_words(run, line) : request;
 }
 
-void cli_command_line_free(cli_command_line *line)
-{
-    free(line->arguments);
-    free((void *)line->words);
-}
-
 /* ---- An unfinished command line ---- */
-
-static void follow_options(const syntax *s, int argc, char **argv, cli_expectation *next)
-{
-    for (int before = 1, code;; before = optind) {
-        code = getopt_long(argc, argv, s->letters, s->names, NULL);
-        if (code == -1) {
-            next->options_ended = optind > before; /* it stepped over "--" */
-            next->word_count += (size_t)(argc - optind);
-            return;
-        }
-        if (code == 1) {
-            next->word_count++;
-        } else if (code != '?') {
-            cli_argument argument =
-                argument_at(s->command, index_of(s, code == ':' ? optopt : code));
-            if (code == ':' || !take_values(&argument, argc, argv)) {
-                next->option = argument.option;
-                return;
-            }
-        }
-    }
-}
 
 cli_expectation cli_expect(const cli_command *command, int argc, char **argv)
 {
     cli_expectation next = {0};
     syntax s = {command};
-    if (describe_syntax(&s))
-        follow_options(&s, argc, argv, &next);
-    free_syntax(&s);
+    describe_syntax(&s);
+    for (int before = 1; !next.option; before = optind) {
+        int code = getopt_long(argc, argv, s.letters, s.names, NULL);
+        if (code == -1) {
+            next.options_ended = optind > before; /* it stepped over "--" */
+            next.word_count += (size_t)(argc - optind);
+            break;
+        }
+        if (code == 1) {
+            next.word_count++;
+        } else if (code != '?') {
+            cli_argument argument = argument_at(command, index_of(&s, code == ':' ? optopt : code));
+            if (code == ':' || !take_values(&argument, argc, argv))
+                next.option = argument.option;
+        }
+    }
     return next;
 }

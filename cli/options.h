@@ -14,21 +14,19 @@ typedef enum cli_request {
 
 typedef enum cli_color { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color;
 
-/* What the run points into. Start from {0}. */
+/* The arrays that a cli_run points into. Start from {0}, and free() both. */
 typedef struct cli_command_line {
     cli_argument *arguments;
     const char **words; /* those that belong to no option */
     size_t word_count;
-    cli_color color;
+    int color; /* a cli_color */
 } cli_command_line;
 
 /* Fills in `run`, whose command is set, from the arguments after `argv[0]`. A refusal has been
  * reported. */
 cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_command_line *line);
 
-void cli_command_line_free(cli_command_line *line);
-
-/* The options that the framework reads for this command. */
+/* The options that this command shares with others. */
 const cli_option *cli_common_options(const cli_command *command, size_t *count);
 
 /* What may follow the words that have been typed so far. */
@@ -38,7 +36,7 @@ typedef struct cli_expectation {
     bool options_ended;
 } cli_expectation;
 
-/* Takes the place of cli_read_command_line(), and passes over mistakes in silence. */
+/* Reads the words as cli_read_command_line() does, but ignores mistakes. */
 cli_expectation cli_expect(const cli_command *command, int argc, char **argv);
 
 #endif

@@ -13,15 +13,15 @@ enum { CLI_NO_PAGES = -1 };
 
 typedef struct cli_path {
     const char *name;
-    int error; /* 0, or why a folder gave no files; it is reported when its turn comes */
+    int error; /* 0, or why a folder gave no files; it is reported in input order */
 } cli_path;
 
-/* Start from {0}. */
 typedef struct cli_identity {
     dev_t device;
     ino_t inode;
 } cli_identity;
 
+/* Start from {0}. */
 typedef struct cli_paths {
     TW_ARRAY(cli_path) list;
     tw_arena names;

@@ -50,9 +50,7 @@ static void put_value(cli_job *job, tw_string value)
 void cli_put_attribute(cli_job *job, const tw_attribute *attribute)
 {
     tw_put_byte(job->out, ' ');
-    cli_put_style(job->run, job->out, CLI_CYAN);
-    cli_put_visible(job->out, attribute->name);
-    cli_put_style(job->run, job->out, CLI_PLAIN);
+    cli_put_styled_visible(job->run, job->out, CLI_CYAN, attribute->name);
     if (attribute->quote != TW_QUOTE_NO_VALUE) {
         tw_put_byte(job->out, '=');
         put_value(job, attribute->value);

@@ -1,6 +1,6 @@
-#include "registry.h"
-
+/* The list of commands. */
 #include "base/compiler.h"
+#include "describe.h"
 
 /* The build lists the files of commands/. */
 #define COMMAND(name) extern const cli_command name##_command;

@@ -1,5 +1,5 @@
-/* The signal handler only wakes a thread, so that cleaning up can take a lock and never meets a
- * file that is made but not yet listed. */
+/* The signal handler only wakes a thread, which removes the temporary files. That thread can take
+ * a lock, so it never misses a file that has been made but not yet listed. */
 #include "replace.h"
 
 #include "base/memory.h"
@@ -30,18 +30,13 @@ static void on_signal(int number)
     errno = error;
 }
 
-static void remove_temporary_files(void)
-{
-    pthread_mutex_lock(&lock); /* for good, so that no more are made */
-    for (size_t i = 0; i < temporaries.count; i++)
-        unlink(temporaries.items[i]);
-}
-
 static void *clean_up_when_interrupted(void *unused)
 {
     while (sem_wait(&interrupted) != 0) {
     }
-    remove_temporary_files();
+    pthread_mutex_lock(&lock); /* never released, so that no more files are made */
+    for (size_t i = 0; i < temporaries.count; i++)
+        unlink(temporaries.items[i]);
     cli_clear_progress();
     (void)signal(caught, SIG_DFL);
     (void)raise(caught);
@@ -54,7 +49,7 @@ static void watch_for_signals(void)
     pthread_t thread;
     if (sem_init(&interrupted, 0, 0) != 0 ||
         pthread_create(&thread, NULL, clean_up_when_interrupted, NULL) != 0)
-        return; /* the target is safe all the same */
+        return; /* a temporary file may then be left, but the target is safe */
     pthread_detach(thread);
     for (size_t i = 0; i < TW_COUNT_OF(numbers); i++) {
         struct sigaction action;

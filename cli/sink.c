@@ -14,7 +14,7 @@ enum { GATHERED_BYTES = 1 << 16 };
 static void fail(cli_run *run, int error)
 {
     run->sink->ended = true;
-    if (error == EPIPE) /* the reader has all that it wants */
+    if (error == EPIPE) /* the reader closed the pipe, as head does */
         return;
     run->sink->failed = run->sink->discard = true;
     cli_error("cannot write %s: %s", run->output_path ? run->output_path : "the output",

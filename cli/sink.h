@@ -12,7 +12,7 @@ typedef struct cli_sink {
     int descriptor;
     tw_buffer pending;
     atomic_bool ended; /* the reader has gone or a write has failed, so nothing more is written */
-    bool failed;       /* a write or an input has, and it has been reported */
+    bool failed;       /* a write or an input has failed, and was reported */
     bool discard;
 } cli_sink;
 

@@ -10,7 +10,7 @@
 #include <wchar.h>
 
 /* On the way to a terminal a style is this byte, which UTF-8 never uses, and then a digit. Real
- * escape sequences are made only after the page's own have been disarmed. */
+ * escape sequences are made only after the page's own have become symbols. */
 #define STYLE_MARK '\xFF'
 
 enum { USUAL_COLUMNS = 80 };
@@ -127,8 +127,14 @@ tw_string cli_fit(tw_string text, size_t columns)
 size_t cli_put_fitted(tw_buffer *out, tw_string text, size_t columns)
 {
     size_t start = out->len;
-    if (text.len <= columns && tw_put_printable_ascii(out, text.data, text.len) == text.len)
-        return text.len;
+    size_t plain = tw_put_printable_ascii(out, text.data, tw_min(text.len, columns + 1));
+    if (plain == text.len && plain <= columns)
+        return plain;
+    if (out->len - start > columns) { /* the usual long text, which needs no measuring */
+        out->len -= 2;
+        tw_put_text(out, "…");
+        return columns;
+    }
     out->len = start;
     tw_string shown = text;
     size_t width = measure(&shown, columns);

@@ -39,6 +39,15 @@ void cli_put_styled(const cli_run *run, tw_buffer *out, cli_style style, tw_stri
  * and line breaks too, becomes a symbol one column wide. */
 void cli_put_visible(tw_buffer *out, tw_string text);
 
+/* As cli_put_styled(), but the text goes through cli_put_visible(). */
+static inline void cli_put_styled_visible(const cli_run *run, tw_buffer *out, cli_style style,
+                                          tw_string text)
+{
+    cli_put_style(run, out, style);
+    cli_put_visible(out, text);
+    cli_put_style(run, out, CLI_PLAIN);
+}
+
 /* Appends `count` copies of a byte, such as spaces. */
 void cli_put_repeated(tw_buffer *out, char byte, size_t count);
 
@@ -49,8 +58,8 @@ size_t cli_display_width(tw_string text);
 /* The longest prefix of `text` that fits in `columns`. */
 tw_string cli_fit(tw_string text, size_t columns);
 
-/* As cli_put_visible(), but cut with an ellipsis if it is wider than `columns`. Returns the width.
- */
+/* As cli_put_visible(), but cut with an ellipsis if it is wider than `columns`, which is not 0.
+ * Returns the width. */
 size_t cli_put_fitted(tw_buffer *out, tw_string text, size_t columns);
 
 /* The width of the terminal that results go to, or 0 if they go elsewhere. */

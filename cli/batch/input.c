@@ -59,7 +59,7 @@ static void reserve_memory(worker *w, uint64_t bytes)
     if (bytes < LARGE_INPUT_BYTES || bytes <= w->reserved)
         return;
     pthread_mutex_lock(&p->lock);
-    while (!cli_has_turn(w) && p->reserved - w->reserved + bytes > p->budget.input_bytes)
+    while (!cli_has_turn(w) && p->reserved - w->reserved + bytes > p->budget)
         pthread_cond_wait(&p->turn_moved, &p->lock);
     p->reserved += bytes - w->reserved;
     w->reserved = bytes;

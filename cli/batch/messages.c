@@ -3,23 +3,14 @@
 #include "pool.h"
 #include "tagwise/io/url.h"
 
-void cli_warn(cli_job *job, const char *format, ...)
+void cli_report(cli_job *job, bool fails, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     cli_format_message(&cli_worker_of(job)->result.messages,
                        job->is_stdin ? "standard input" : job->path, format, arguments);
     va_end(arguments);
-}
-
-void cli_fail(cli_job *job, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    cli_format_message(&cli_worker_of(job)->result.messages,
-                       job->is_stdin ? "standard input" : job->path, format, arguments);
-    va_end(arguments);
-    cli_worker_of(job)->failed = true;
+    cli_worker_of(job)->failed |= fails;
 }
 
 bool cli_check(cli_job *job, tw_status status)

@@ -8,7 +8,6 @@
 #define TW_CLI_BATCH_POOL_H
 
 #include "batch.h"
-#include "budget.h"
 #include "paths.h"
 #include "sink.h"
 
@@ -29,7 +28,8 @@ typedef struct pool {
     cli_run *run;
     const cli_batch *batch;
     cli_paths paths;
-    cli_budget budget;
+    size_t threads;
+    uint64_t budget;    /* bytes of input that all jobs but the earliest may hold together */
     struct stat output; /* what the sink writes to */
     bool has_results;   /* only the job with the turn uses it */
 

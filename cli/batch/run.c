@@ -6,9 +6,32 @@
 #include "tagwise/io/memory.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-enum { RESULTS_PER_THREAD = 8 };
+enum {
+    RESULTS_PER_THREAD = 8,
+    MAX_BUDGET = 512 << 20,     /* a container may have far less memory than its machine */
+    MEMORY_PER_INPUT_BYTE = 16, /* for the input, its tree, and what a command adds */
+    /* A thread's stack and its arena of malloc() reserve this much before they hold anything. */
+    ADDRESSES_PER_THREAD = 192 << 20
+};
+
+/* Fits the threads and the budget to the machine's memory and to `ulimit -v`. */
+static void size_pool(pool *p)
+{
+    p->threads = tw_min((size_t)p->run->threads, p->paths.list.count);
+    long pages = p->threads > 1 ? sysconf(_SC_PHYS_PAGES) : 0;
+    uint64_t memory = pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : UINT64_MAX;
+    struct rlimit limit;
+    if (p->threads > 1 && getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
+        memory = memory < limit.rlim_cur ? memory : limit.rlim_cur;
+        p->threads = tw_min(p->threads, (size_t)(limit.rlim_cur / ADDRESSES_PER_THREAD));
+    }
+    p->threads = tw_max(p->threads, 1);
+    memory /= MEMORY_PER_INPUT_BYTE;
+    p->budget = memory < MAX_BUDGET ? memory : MAX_BUDGET;
+}
 
 /* Frees what a thread keeps from one input to the next. */
 static void free_thread_state(worker *w, const cli_batch *batch)
@@ -37,18 +60,11 @@ static bool make_thread_state(worker *w)
     return cli_check(&w->job, w->job.state && w->job.input ? TW_OK : TW_NO_MEMORY);
 }
 
-/* After a failure or a large input, the next input on any thread may need this memory. */
-static bool should_free_state(const worker *w)
-{
-    const cli_budget *budget = &w->pool->budget;
-    return w->failed ||
-           (budget->threads > 1 && w->reserved > budget->input_bytes / budget->threads);
-}
-
 static void run_job(worker *w)
 {
     cli_job *job = &w->job;
-    const cli_path *path = &w->pool->paths.list.items[job->index];
+    const pool *p = w->pool;
+    const cli_path *path = &p->paths.list.items[job->index];
     job->path = path->name;
     job->is_stdin = strcmp(path->name, "-") == 0;
     job->found = job->record_start.len = 0;
@@ -58,11 +74,12 @@ static void run_job(worker *w)
     w->bytes_read = w->result.written = 0;
 
     if (make_thread_state(w) && cli_open_input(w, path))
-        w->pool->batch->process(job);
+        p->batch->process(job);
     if (!w->failed)
         cli_check(job, job->out->status);
-    if (should_free_state(w))
-        free_thread_state(w, w->pool->batch);
+    /* After a failure or a large input, the next input on any thread may need this memory. */
+    if (w->failed || (p->threads > 1 && w->reserved > p->budget / p->threads))
+        free_thread_state(w, p->batch);
     if (job->out->len >= CLI_MAX_HELD_BYTES)
         cli_take_turn(job);
 }
@@ -103,8 +120,8 @@ static void free_result(result *r)
 /* The calling thread is the first worker. If the system refuses more, fewer do the work. */
 static bool run_workers(pool *p)
 {
-    p->budget = cli_budget_for(tw_min(p->run->threads, p->paths.list.count));
-    size_t count = p->budget.threads;
+    size_pool(p);
+    size_t count = p->threads;
     p->ring_len = count * RESULTS_PER_THREAD;
     p->ring = calloc(p->ring_len, sizeof *p->ring);
     worker *workers = calloc(count, sizeof *workers);

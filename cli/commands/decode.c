@@ -10,15 +10,15 @@ static const cli_option options[] = {
      "a letter or a digit follows"},
 };
 
-/* The length of the text that is safe to decode now: all but a last `&` and what follows, if that
- * may go on in the next chunk. `open` says that the text continues such a reference. */
-static size_t finished_len(tw_string text, bool open)
+/* The length of the text that is safe to decode now: all but a final reference that may continue
+ * in the next chunk. `in_reference` says that the previous chunk ended in one. */
+static size_t finished_len(tw_string text, bool in_reference)
 {
     size_t len = text.len;
     while (len > 0 && (tw_is_alnum(text.data[len - 1]) || text.data[len - 1] == '#'))
         len--;
     if (len == 0)
-        return open ? 0 : text.len;
+        return in_reference ? 0 : text.len;
     return text.data[len - 1] == '&' ? len - 1 : text.len;
 }
 

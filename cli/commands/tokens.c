@@ -1,8 +1,10 @@
 /* tagwise tokens: the tokenizer's view of a stream. */
-#include "base/ascii.h"
+#include "base/search.h"
 #include "records.h"
 #include "tagwise/tokenizer.h"
 #include "terminal.h"
+
+#include <inttypes.h>
 
 enum { FORMAT, RAW, SKIP_BLANK, ERRORS, STATE, LAST_START_TAG, NO_AUTO_STATE, MAX_TOKEN };
 enum format { TEXT, JSONL, COUNT };
@@ -48,10 +50,10 @@ typedef struct listing {
     settings *settings;
     tw_tokenizer *tokenizer;
     size_t errors_shown;
-    bool in_run; /* a record is open, for text that goes on in another piece */
+    bool in_text; /* the last token was a piece of text, and its record is still open */
 } listing;
 
-/* ---- For people ---- */
+/* ---- Text ---- */
 
 TW_INLINE void put_label(cli_job *job, tw_position position, cli_style style, tw_string label)
 {
@@ -59,18 +61,11 @@ TW_INLINE void put_label(cli_job *job, tw_position position, cli_style style, tw
     cli_put_styled(job->run, job->out, style, label);
 }
 
-static void put_name(cli_job *job, tw_string name)
-{
-    cli_put_style(job->run, job->out, CLI_BOLD);
-    cli_put_visible(job->out, name);
-    cli_put_style(job->run, job->out, CLI_PLAIN);
-}
-
 /* Text may come in pieces, which share one pair of quotes. */
 TW_INLINE void put_data(listing *l, const tw_token *token)
 {
     tw_buffer *out = l->job->out;
-    if (!l->in_run)
+    if (!l->in_text)
         tw_put_byte(out, '"');
     tw_json_escape(out, token->data);
     if (!token->continues)
@@ -81,56 +76,44 @@ static void put_details(listing *l, const tw_token *token)
 {
     cli_job *job = l->job;
     if (token->name.len > 0)
-        put_name(job, token->name);
-    switch (token->type) {
-    case TW_TOKEN_START_TAG:
+        cli_put_styled_visible(job->run, job->out, CLI_BOLD, token->name);
+    if (token->type == TW_TOKEN_START_TAG) {
         for (size_t i = 0; i < token->attribute_count; i++)
             cli_put_attribute(job, &token->attributes[i]);
         if (token->self_closing)
             tw_put_text(job->out, " /");
-        break;
-    case TW_TOKEN_DOCTYPE:
+    } else if (token->type == TW_TOKEN_DOCTYPE) {
         cli_put_identifiers(job, tw_token_public_id(token), tw_token_system_id(token));
         if (token->force_quirks)
             tw_put_text(job->out, " (force quirks)");
-        break;
-    case TW_TOKEN_PROCESSING_INSTRUCTION:
-        tw_put_byte(job->out, ' ');
+    } else if (token->type != TW_TOKEN_END_TAG && token->type != TW_TOKEN_EOF) {
+        if (token->type == TW_TOKEN_PROCESSING_INSTRUCTION)
+            tw_put_byte(job->out, ' ');
         put_data(l, token);
-        break;
-    case TW_TOKEN_CHARACTER:
-    case TW_TOKEN_COMMENT:
-        put_data(l, token);
-        break;
-    default:
-        break;
     }
 }
 
-static const struct look {
-    tw_string label; /* with the spaces that align what follows */
+#define WITH_LEN(text) text, sizeof(text) - 1
+
+static const struct token_label {
+    tw_string text; /* with the spaces that align what follows */
     cli_style style;
-} looks[] = {
-#define LABEL(text)                                                                                \
-    {                                                                                              \
-        text, sizeof(text) - 1                                                                     \
-    }
-    [TW_TOKEN_CHARACTER] = {LABEL("character  "), CLI_DIM},
-    [TW_TOKEN_START_TAG] = {LABEL("start-tag  "), CLI_BLUE},
-    [TW_TOKEN_END_TAG] = {LABEL("end-tag    "), CLI_MAGENTA},
-    [TW_TOKEN_COMMENT] = {LABEL("comment    "), CLI_GREEN},
-    [TW_TOKEN_PROCESSING_INSTRUCTION] = {LABEL("processing-instruction  "), CLI_YELLOW},
-    [TW_TOKEN_DOCTYPE] = {LABEL("doctype    "), CLI_YELLOW},
-    [TW_TOKEN_EOF] = {LABEL("eof"), CLI_DIM},
-#undef LABEL
+} labels[] = {
+    [TW_TOKEN_CHARACTER] = {{WITH_LEN("character  ")}, CLI_DIM},
+    [TW_TOKEN_START_TAG] = {{WITH_LEN("start-tag  ")}, CLI_BLUE},
+    [TW_TOKEN_END_TAG] = {{WITH_LEN("end-tag    ")}, CLI_MAGENTA},
+    [TW_TOKEN_COMMENT] = {{WITH_LEN("comment    ")}, CLI_GREEN},
+    [TW_TOKEN_PROCESSING_INSTRUCTION] = {{WITH_LEN("processing-instruction  ")}, CLI_YELLOW},
+    [TW_TOKEN_DOCTYPE] = {{WITH_LEN("doctype    ")}, CLI_YELLOW},
+    [TW_TOKEN_EOF] = {{WITH_LEN("eof")}, CLI_DIM},
 };
 
 static void put_text_token(listing *l, const tw_token *token)
 {
-    const struct look *look = &looks[token->type];
-    if (!l->in_run)
-        put_label(l->job, tw_tokenizer_locate(l->tokenizer, token->span.start), look->style,
-                  look->label);
+    const struct token_label *label = &labels[token->type];
+    if (!l->in_text)
+        put_label(l->job, tw_tokenizer_locate(l->tokenizer, token->span.start), label->style,
+                  label->text);
     put_details(l, token);
     if (!token->continues)
         tw_put_byte(l->job->out, '\n');
@@ -141,10 +124,10 @@ static void put_raw_token(listing *l, const tw_token *token)
     if (token->type == TW_TOKEN_EOF)
         return;
     cli_job *job = l->job;
-    cli_put_style(job->run, job->out,
-                  token->type == TW_TOKEN_CHARACTER ? CLI_PLAIN : looks[token->type].style);
-    cli_put_visible(job->out, tw_tokenizer_source(l->tokenizer, token->span));
-    cli_put_style(job->run, job->out, CLI_PLAIN);
+    cli_put_styled_visible(job->run, job->out,
+                           token->type == TW_TOKEN_CHARACTER ? CLI_PLAIN
+                                                             : labels[token->type].style,
+                           tw_tokenizer_source(l->tokenizer, token->span));
     if (!token->continues)
         tw_put_byte(job->out, '\n');
 }
@@ -154,35 +137,21 @@ static void put_raw_token(listing *l, const tw_token *token)
 static void put_json_details(listing *l, const tw_token *token)
 {
     tw_buffer *out = l->job->out;
-    switch (token->type) {
-    case TW_TOKEN_START_TAG:
-        cli_put_string_member(out, CLI_KEY("name"), token->name);
+    if (token->name.len > 0 || token->type == TW_TOKEN_DOCTYPE)
+        cli_put_string_member(out, CLI_KEY("name"), token->name.len ? token->name : (tw_string){0});
+    if (token->type == TW_TOKEN_START_TAG) {
         tw_put_text(out, CLI_KEY("attributes") "{");
         for (size_t i = 0; i < token->attribute_count; i++)
             cli_put_attribute_member(out, &token->attributes[i], i);
         cli_put_flag_member(out, "}" CLI_KEY("self_closing"), token->self_closing);
-        break;
-    case TW_TOKEN_END_TAG:
-        cli_put_string_member(out, CLI_KEY("name"), token->name);
-        break;
-    case TW_TOKEN_DOCTYPE:
-        cli_put_string_member(out, CLI_KEY("name"), token->name.len ? token->name : (tw_string){0});
+    } else if (token->type == TW_TOKEN_DOCTYPE) {
         cli_put_string_member(out, CLI_KEY("public_id"), tw_token_public_id(token));
         cli_put_string_member(out, CLI_KEY("system_id"), tw_token_system_id(token));
         cli_put_flag_member(out, CLI_KEY("force_quirks"), token->force_quirks);
-        break;
-    case TW_TOKEN_PROCESSING_INSTRUCTION:
-        cli_put_string_member(out, CLI_KEY("name"), token->name);
-        cli_put_string_member(out, CLI_KEY("data"), token->data);
-        break;
-    case TW_TOKEN_CHARACTER:
-    case TW_TOKEN_COMMENT:
-        if (!l->in_run)
+    } else if (token->type != TW_TOKEN_END_TAG && token->type != TW_TOKEN_EOF) {
+        if (!l->in_text)
             tw_put_text(out, CLI_KEY("data"));
         put_data(l, token);
-        break;
-    default:
-        break;
     }
 }
 
@@ -190,7 +159,7 @@ static void put_json_details(listing *l, const tw_token *token)
 static void put_json_token(listing *l, const tw_token *token)
 {
     tw_buffer *out = l->job->out;
-    if (!l->in_run) {
+    if (!l->in_text) {
         cli_open_record(l->job);
         tw_put_text(out, "\"type\":\"");
         tw_put_text(out, tw_token_type_name(token->type));
@@ -242,16 +211,6 @@ static void put_errors_before(listing *l, uint64_t offset)
 
 /* ---- Listing an input ---- */
 
-static bool is_blank(const tw_token *token)
-{
-    if (token->type != TW_TOKEN_CHARACTER)
-        return false;
-    for (size_t i = 0; i < token->data.len; i++)
-        if (!tw_is_space(token->data.data[i]))
-            return false;
-    return true;
-}
-
 static void put_token(listing *l, const tw_token *token)
 {
     const settings *s = l->settings;
@@ -263,7 +222,7 @@ static void put_token(listing *l, const tw_token *token)
         put_raw_token(l, token);
     else
         put_text_token(l, token);
-    l->in_run = token->continues;
+    l->in_text = token->continues;
 }
 
 static void put_batch(listing *l, const tw_token *tokens, size_t count)
@@ -273,7 +232,8 @@ static void put_batch(listing *l, const tw_token *tokens, size_t count)
     for (const tw_token *token = tokens; token < tokens + count; token++) {
         if (with_errors)
             put_errors_before(l, token->type == TW_TOKEN_EOF ? UINT64_MAX : token->span.start);
-        if (!skip_blank || !is_blank(token))
+        if (!skip_blank || token->type != TW_TOKEN_CHARACTER ||
+            tw_skip_spaces(token->data, 0) < token->data.len)
             put_token(l, token);
     }
     if (with_errors)
@@ -296,7 +256,7 @@ static bool check_tokenizer(const listing *l)
 static void end_open_record(listing *l, uint64_t offset)
 {
     tw_token nothing = {.type = TW_TOKEN_CHARACTER, .span = {offset, offset}};
-    if (l->in_run && l->settings->format != COUNT)
+    if (l->in_text && l->settings->format != COUNT)
         put_token(l, &nothing);
 }
 
@@ -382,12 +342,10 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
 static void write_count(cli_run *run, const settings *s, uint64_t token_count)
 {
     tw_buffer line = {0};
-    tw_put_number(&line, token_count);
-    if (s->tokenizing.collect_errors) {
-        tw_put_byte(&line, '\t');
-        tw_put_number(&line, s->error_count);
-    }
-    tw_put_byte(&line, '\n');
+    if (s->tokenizing.collect_errors)
+        cli_put_format(&line, "%" PRIu64 "\t%" PRIu64 "\n", token_count, (uint64_t)s->error_count);
+    else
+        cli_put_format(&line, "%" PRIu64 "\n", token_count);
     cli_write(run, tw_buffer_string(&line));
     tw_buffer_free(&line);
 }
@@ -401,7 +359,7 @@ static int run_tokens(cli_run *run)
     s.tokenizing.scripting = run->scripting;
     s.tokenizing.keep_bom = true;
     s.tokenizing.track_lines = s.format == JSONL || (s.format == TEXT && !s.raw);
-    /* These need a run of text whole: to judge it, to put errors after it, or to write it twice. */
+    /* Text must come whole to test it for blanks, to put errors after it or to write it twice. */
     if (!s.skip_blank && !s.tokenizing.collect_errors && !(s.raw && s.format == JSONL))
         s.tokenizing.text_piece_bytes = TEXT_PIECE_BYTES;
 

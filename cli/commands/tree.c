@@ -1,6 +1,6 @@
 /* tagwise tree: the document that a browser builds. */
-#include "base/ascii.h"
 #include "base/bytes.h"
+#include "base/search.h"
 #include "base/utf8.h"
 #include "parse.h"
 #include "records.h"
@@ -10,7 +10,7 @@
 enum { FORMAT, FRAGMENT, KEEP_BLANK };
 enum format { OUTLINE, HTML5LIB, HTML, JSON };
 
-/* Deeper levels are numbered, since drawing them makes the output grow as the square. */
+/* Deeper levels are numbered, since drawing them would make the output quadratic in the depth. */
 enum { DRAWN_LEVELS = 40 };
 
 #define GUIDE "│  "
@@ -39,7 +39,7 @@ typedef struct view {
     const tw_document *document;
     tw_line_index lines;
     size_t depth; /* of the current node; the root's is 0 */
-    /* What the outline draws to the left of a branch, and how much of it lies in each depth. */
+    /* What the outline draws to the left of a branch, and its length at each depth. */
     char guides[DRAWN_LEVELS * sizeof GUIDE];
     size_t guides_len[DRAWN_LEVELS + 1];
 } view;
@@ -66,10 +66,7 @@ static bool is_shown(const view *v, tw_node node)
     if (v->settings->keep_blank || tw_node_type(v->document, node) != TW_NODE_TEXT)
         return true;
     tw_string text = tw_node_data(v->document, node);
-    for (size_t i = 0; i < text.len; i++)
-        if (!tw_is_space(text.data[i]))
-            return true;
-    return !memchr(text.data, '\n', text.len);
+    return tw_skip_spaces(text, 0) < text.len || !memchr(text.data, '\n', text.len);
 }
 
 static bool has_shown_sibling_after(const view *v, tw_node node)
@@ -111,17 +108,15 @@ static void put_outline_element(view *v, tw_node node)
     cli_job *job = v->job;
     tw_namespace ns = tw_node_namespace(v->document, node);
     cli_put_style(job->run, job->out, CLI_BLUE);
-    cli_put_style(job->run, job->out, CLI_BOLD);
-    cli_put_visible(job->out, tw_node_name(v->document, node));
-    cli_put_style(job->run, job->out, CLI_PLAIN);
+    cli_put_styled_visible(job->run, job->out, CLI_BOLD, tw_node_name(v->document, node));
     size_t count = tw_element_attribute_count(v->document, node);
     for (size_t i = 0; i < count; i++) {
         tw_attribute attribute = tw_element_attribute(v->document, node, i);
         cli_put_attribute(job, &attribute);
     }
 
-    tw_namespace around = tw_node_namespace(v->document, tw_node_parent(v->document, node));
-    if (ns != (around == TW_NS_NONE ? TW_NS_HTML : around))
+    tw_namespace parent_ns = tw_node_namespace(v->document, tw_node_parent(v->document, node));
+    if (ns != (parent_ns == TW_NS_NONE ? TW_NS_HTML : parent_ns))
         put_remark(v, ns == TW_NS_HTML ? "(HTML)" : ns == TW_NS_SVG ? "(SVG)" : "(MathML)");
     unsigned origin = tw_node_origin(v->document, node);
     if (is_implied(origin))

@@ -32,7 +32,8 @@ typedef struct tracer {
 static PyObject *stack_of(tracer *t, const tw_trace_step *step)
 {
     size_t count = step->stack_count;
-    if (t->stack && step->stack_unchanged == count && (size_t)PyTuple_GET_SIZE(t->stack) == count)
+    size_t shared = t->stack ? step->stack_unchanged : 0;
+    if (t->stack && shared == count && (size_t)PyTuple_GET_SIZE(t->stack) == count)
         return Py_NewRef(t->stack);
     if ((t->names_left -= (int64_t)count) < 0)
         return py_raise(TW_LIMIT,
@@ -41,8 +42,8 @@ static PyObject *stack_of(tracer *t, const tw_trace_step *step)
     PyObject *stack = PyTuple_New((Py_ssize_t)count);
     for (size_t i = 0; stack && i < count; i++)
         py_fill_list(&stack, i,
-                     i < step->stack_unchanged ? Py_NewRef(PyTuple_GET_ITEM(t->stack, i))
-                                               : py_name(tw_trace_stack_name(step, i)));
+                     i < shared ? Py_NewRef(PyTuple_GET_ITEM(t->stack, i))
+                                : py_name(tw_trace_stack_name(step, i)));
     Py_XSETREF(t->stack, Py_XNewRef(stack));
     return stack;
 }
