@@ -4,7 +4,8 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 
-enum { FAR_BYTES = 512, CHECKPOINT_BYTES = 512 };
+/* Checkpoints lie closer than FAR_BYTES, so that a line index never has to choose a kernel. */
+enum { FAR_BYTES = 512, CHECKPOINT_BYTES = 500 };
 
 /* An ill-formed sequence counts as the one U+FFFD that it becomes. */
 static uint64_t count_code_points(const char *text, size_t len)
@@ -77,8 +78,12 @@ static const tw_position *checkpoint_before(tw_line_index *index, uint64_t offse
 
 tw_position tw_line_index_locate(tw_line_index *index, uint64_t offset)
 {
-    bool is_near = offset >= index->last.offset && offset - index->last.offset <= CHECKPOINT_BYTES;
-    index->last =
-        tw_locate(index->text, offset, is_near ? &index->last : checkpoint_before(index, offset));
+    const tw_position *known = &index->last;
+    if (offset < known->offset || offset - known->offset > CHECKPOINT_BYTES)
+        known =
+            offset >= index->furthest.offset ? &index->furthest : checkpoint_before(index, offset);
+    index->last = tw_locate(index->text, offset, known);
+    if (offset > index->furthest.offset)
+        index->furthest = index->last;
     return index->last;
 }

@@ -63,7 +63,9 @@ static void put_visible(tw_buffer *out, tw_string text)
     for (size_t at = 0; at < text.len;) {
         tw_utf8_char c = tw_utf8_decode(text.data + at, text.len - at);
         uint32_t point = c.code_point;
-        if (point == '\n' || point == '\t' || point == '\r') {
+        if (point >= ' ' && point < 0x7F && point != '\'' && point != '\\') {
+            tw_put_byte(out, (char)point);
+        } else if (point == '\n' || point == '\t' || point == '\r') {
             tw_put_text(out, point == '\n' ? "\\n" : point == '\t' ? "\\t" : "\\r");
         } else if (tw_is_control(point)) {
             tw_put(out,
