@@ -84,7 +84,7 @@ void py_end_reading(const py_node *node, PyThreadState *thread);
 /* Sets a parser's context from the argument of that name. */
 bool py_set_context(tw_parser *parser, PyObject *context);
 
-uint64_t py_next_revision(void);
+extern uint64_t py_last_revision;
 
 /* None for TW_NO_NODE, and the document itself for its root. It cannot run Python code. */
 PyObject *py_wrap_node(py_document *document, tw_node id);

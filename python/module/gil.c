@@ -20,16 +20,21 @@ static void pause_briefly(void)
 #endif
 }
 
-PyThreadState *py_leave_gil(void)
+PyThreadState *py_release_gil(size_t bytes)
 {
+    enum { SHORTEST = 4096 };
+    if (bytes < SHORTEST)
+        return NULL;
     PyThreadState *thread = PyEval_SaveThread();
     atomic_store_explicit(&is_taken, false, memory_order_relaxed);
     return thread;
 }
 
-void py_rejoin_gil(PyThreadState *thread)
+void py_take_gil(PyThreadState *thread)
 {
     enum { MOST_PAUSES = 512 }; /* some ten microseconds */
+    if (!thread)
+        return;
     for (int i = 0; i < MOST_PAUSES; i++) {
         if (!atomic_load_explicit(&is_taken, memory_order_relaxed) &&
             !atomic_exchange_explicit(&is_taken, true, memory_order_relaxed))

@@ -285,16 +285,11 @@ static PyObject *reader_reduce(py_event_reader *reader, PyObject *Py_UNUSED(unus
         or_none(reader->start_tag_text), "is_escapable", reader->is_escapable ? Py_True : Py_False);
 }
 
-static PyObject *note_defaults(PyObject *Py_UNUSED(unused), PyObject *base_class)
-{
-    return py_note_default_hooks(base_class) ? Py_NewRef(Py_None) : NULL;
-}
-
 static PyMethodDef reader_methods[] = {
     {"feed", PY_FUNCTION(reader_feed), METH_FASTCALL, NULL},
     {"close", PY_FUNCTION(reader_close), METH_O, NULL},
     {"getpos", PY_FUNCTION(reader_getpos), METH_NOARGS, NULL},
-    {"note_defaults", note_defaults, METH_O | METH_STATIC, NULL},
+    {"note_defaults", py_note_default_hooks, METH_O | METH_STATIC, NULL},
     {"__reduce__", PY_FUNCTION(reader_reduce), METH_NOARGS, NULL},
     {0},
 };

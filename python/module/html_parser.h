@@ -67,6 +67,6 @@ bool py_prepare_events(void);
 
 /* Notes a class's hooks as the defaults: callbacks that need not be called, and the standard's
  * lists of elements. */
-bool py_note_default_hooks(PyObject *base_class);
+PyObject *py_note_default_hooks(PyObject *unused, PyObject *base_class);
 
 #endif

@@ -38,15 +38,14 @@ bool py_prepare_events(void)
     return py_intern_all(spellings, NAME_COUNT, names);
 }
 
-bool py_note_default_hooks(PyObject *base_class)
+PyObject *py_note_default_hooks(PyObject *Py_UNUSED(unused), PyObject *base_class)
 {
     for (int hook = 0; hook < PY_HOOK_COUNT; hook++) {
-        PyObject *value = PyObject_GetAttr(base_class, names[hook]);
-        if (!value)
-            return false;
-        Py_XSETREF(default_hooks[hook], value);
+        Py_XSETREF(default_hooks[hook], PyObject_GetAttr(base_class, names[hook]));
+        if (!default_hooks[hook])
+            return NULL;
     }
-    return true;
+    Py_RETURN_NONE;
 }
 
 /* One call of py_report_events(). */

@@ -105,22 +105,9 @@ TW_INLINE bool py_dict_set(PyObject *dict, PyObject *key, PyObject *value)
 
 /* ---- The GIL ---- */
 
-/* As PyEval_SaveThread() and PyEval_RestoreThread(). */
-PyThreadState *py_leave_gil(void);
-void py_rejoin_gil(PyThreadState *thread);
-
-/* Releases the GIL for work on that many bytes. On a short input it is kept, since handing it to
- * another thread and getting it back takes longer than the work. */
-static inline PyThreadState *py_release_gil(size_t bytes)
-{
-    enum { SHORTEST = 4096 };
-    return bytes < SHORTEST ? NULL : py_leave_gil();
-}
-
-static inline void py_take_gil(PyThreadState *thread)
-{
-    if (thread)
-        py_rejoin_gil(thread);
-}
+/* Releases the GIL for work on that many bytes, and takes it back. On a short input it is kept,
+ * since handing it to another thread and getting it back takes longer than the work. */
+PyThreadState *py_release_gil(size_t bytes);
+void py_take_gil(PyThreadState *thread);
 
 #endif

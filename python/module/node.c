@@ -86,29 +86,19 @@ static tw_span span_of(PyObject *self)
     return tw_node_span(py_tree_of(self), py_id_of(self));
 }
 
-static PyObject *place(PyObject *self, PyObject *(*find)(py_source *, uint64_t), uint64_t offset)
-{
-    return was_parsed(self) ? find(py_document_of(self)->source, offset) : Py_NewRef(Py_None);
-}
+/* The closure of `start`, `end`, `line` and `column`. */
+typedef struct place {
+    PyObject *(*convert)(py_source *, uint64_t offset);
+    bool is_end;
+} place;
 
-static PyObject *get_start(PyObject *self, void *Py_UNUSED(closure))
+static PyObject *get_place(PyObject *self, void *closure)
 {
-    return place(self, py_offset_object, span_of(self).start);
-}
-
-static PyObject *get_end(PyObject *self, void *Py_UNUSED(closure))
-{
-    return place(self, py_offset_object, span_of(self).end);
-}
-
-static PyObject *get_line(PyObject *self, void *Py_UNUSED(closure))
-{
-    return place(self, py_line_object, span_of(self).start);
-}
-
-static PyObject *get_column(PyObject *self, void *Py_UNUSED(closure))
-{
-    return place(self, py_column_object, span_of(self).start);
+    const place *wanted = closure;
+    if (!was_parsed(self))
+        Py_RETURN_NONE;
+    tw_span span = span_of(self);
+    return wanted->convert(py_document_of(self)->source, wanted->is_end ? span.end : span.start);
 }
 
 static PyObject *get_raw(PyObject *self, void *Py_UNUSED(closure))
@@ -204,11 +194,14 @@ static PyGetSetDef properties[] = {
     {"system_id", get_system_id, NULL, "A doctype's system identifier, or ''."},
     {"is_hidden", get_is_hidden, NULL,
      "Whether `text` leaves it out as hidden. Its ancestors are not looked at."},
-    {"start", get_start, NULL,
-     "Where it starts in the str or bytes that was parsed. None if an edit added it."},
-    {"end", get_end, NULL, "Where it ends; for an element, after its end tag."},
-    {"line", get_line, NULL, "The line of its start, from 1."},
-    {"column", get_column, NULL, "The column of its start, in code points from 1."},
+    {"start", get_place, NULL,
+     "Where it starts in the str or bytes that was parsed. None if an edit added it.",
+     &(place){py_offset_object}},
+    {"end", get_place, NULL, "Where it ends; for an element, after its end tag.",
+     &(place){py_offset_object, true}},
+    {"line", get_place, NULL, "The line of its start, from 1.", &(place){py_line_object}},
+    {"column", get_place, NULL, "The column of its start, in code points from 1.",
+     &(place){py_column_object}},
     {"raw", get_raw, NULL, "The source from `start` to `end`, as a str."},
     {"start_tag_span", get_start_tag_span, NULL,
      "Where an element's start tag starts and ends, or None if it was not written."},

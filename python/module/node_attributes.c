@@ -112,17 +112,12 @@ static PyObject *reduce_to_dict(PyObject *self, PyObject *Py_UNUSED(none))
     return Py_BuildValue("O(N)", &PyDict_Type, PyDict_Copy(self));
 }
 
-#define REFUSED(name)                                                                              \
-    {                                                                                              \
-        name, PY_FUNCTION(refuse), METH_VARARGS | METH_KEYWORDS                                    \
-    }
-
 static PyMethodDef attributes_methods[] = {
-    REFUSED("clear"),
-    REFUSED("pop"),
-    REFUSED("popitem"),
-    REFUSED("setdefault"),
-    REFUSED("update"),
+    {"clear", PY_FUNCTION(refuse), METH_VARARGS | METH_KEYWORDS},
+    {"pop", PY_FUNCTION(refuse), METH_VARARGS | METH_KEYWORDS},
+    {"popitem", PY_FUNCTION(refuse), METH_VARARGS | METH_KEYWORDS},
+    {"setdefault", PY_FUNCTION(refuse), METH_VARARGS | METH_KEYWORDS},
+    {"update", PY_FUNCTION(refuse), METH_VARARGS | METH_KEYWORDS},
     {"__reduce__", reduce_to_dict, METH_NOARGS},
     {0},
 };

@@ -64,40 +64,34 @@ void py_begin_edit(py_document *document)
         PyEval_RestoreThread(thread);
     }
     document->waiting_edits--;
-    document->revision = py_next_revision();
+    document->revision = ++py_last_revision;
     document->is_edited = true;
 }
 
 /* ---- Text ---- */
-
-static tw_status write_visible_text(const tw_document *tree, tw_node node, tw_buffer *out)
-{
-    return tw_node_text(tree, node, NULL, out);
-}
-
-static tw_status write_hidden_text_too(const tw_document *tree, tw_node node, tw_buffer *out)
-{
-    return tw_node_text(tree, node, &(tw_text_options){.keep_hidden = true}, out);
-}
 
 /* After the first few reads of a document a cache takes over, so that a loop over nested elements
  * takes linear time. */
 static PyObject *read_text(PyObject *self, py_text_style style)
 {
     enum { DIRECT_READINGS = 4 };
-    static writer *const writers[PY_TEXT_STYLES] = {write_visible_text, write_hidden_text_too,
-                                                    tw_node_text_content};
     py_document *document = py_document_of(self);
+    tw_text_options options = {.keep_hidden = style == PY_TEXT_HIDDEN_TOO};
     if (document->text_readings < DIRECT_READINGS || py_is_root(self)) {
         document->text_readings += document->text_readings < DIRECT_READINGS;
-        return write_string(self, writers[style]);
+        if (style == PY_TEXT_CONTENT)
+            return write_string(self, tw_node_text_content);
+        tw_buffer out = py_borrow_buffer();
+        PyThreadState *thread = py_begin_reading((py_node *)self);
+        tw_node_text(document->tree, py_id_of(self), &options, &out);
+        py_end_reading((py_node *)self, thread);
+        return py_finish_string(&out);
     }
 
     py_text_cache *cache = &document->text_caches[style];
     if (!cache->core)
-        cache->core =
-            tw_text_cache_new(style == PY_TEXT_CONTENT ? TW_TEXT_CONTENT : TW_TEXT_READABLE,
-                              &(tw_text_options){.keep_hidden = style == PY_TEXT_HIDDEN_TOO}, NULL);
+        cache->core = tw_text_cache_new(
+            style == PY_TEXT_CONTENT ? TW_TEXT_CONTENT : TW_TEXT_READABLE, &options, NULL);
     if (!cache->core)
         return PyErr_NoMemory();
     if (cache->revision != document->revision)

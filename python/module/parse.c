@@ -64,11 +64,7 @@ static tw_document *parse_tree(tw_string text, PyObject *context, const tw_parse
     return tree;
 }
 
-uint64_t py_next_revision(void)
-{
-    static uint64_t last;
-    return ++last;
-}
+uint64_t py_last_revision;
 
 py_document *py_parse(py_source *source, PyObject *context, const tw_parser_options *options)
 {
@@ -83,7 +79,7 @@ py_document *py_parse(py_source *source, PyObject *context, const tw_parser_opti
     *document = (py_document){.root = {document->root.ob_base, document, tw_document_root(tree)},
                               .tree = tree,
                               .source = (py_source *)Py_NewRef(source),
-                              .revision = py_next_revision(),
+                              .revision = ++py_last_revision,
                               .parsed_count = (tw_node)tw_document_node_count(tree),
                               .context = context ? PyUnicode_FromObject(context) : NULL,
                               .options = own};

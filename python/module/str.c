@@ -81,11 +81,6 @@ PyObject *py_string(tw_string text)
     return new_string(text);
 }
 
-PyObject *py_string_or_none(tw_string text)
-{
-    return text.data ? py_string(text) : Py_NewRef(Py_None);
-}
-
 /* Python's own interning would keep every name for ever in some versions. */
 PyObject *py_name(tw_string name)
 {

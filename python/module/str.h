@@ -10,9 +10,6 @@ extern PyObject *py_empty_string, *py_tag_names[UINT8_MAX + 1];
 /* Making a str never runs Python code. Ill-formed UTF-8 becomes U+FFFD. */
 PyObject *py_string(tw_string text);
 
-/* None if `data` is NULL. */
-PyObject *py_string_or_none(tw_string text);
-
 /* For the name of a tag or an attribute: recent ones are shared, with their hashes. */
 PyObject *py_name(tw_string name);
 

@@ -190,8 +190,8 @@ static PyObject *read_doctype(const py_source *source, const py_token_record *re
         return NULL;
     if (which == FORCE_QUIRKS)
         return PyBool_FromLong(whole->force_quirks);
-    return py_string_or_none(which == PUBLIC_ID ? tw_token_public_id(whole)
-                                                : tw_token_system_id(whole));
+    tw_string id = which == PUBLIC_ID ? tw_token_public_id(whole) : tw_token_system_id(whole);
+    return id.data ? py_string(id) : Py_NewRef(Py_None);
 }
 
 static PyObject *get_data(PyObject *self, void *Py_UNUSED(closure))
@@ -241,10 +241,6 @@ static PyObject *read_field(PyObject *self, field which)
     }
 }
 
-static const field fields[FIELD_COUNT] = {
-    TYPE,         NAME,  DATA, ATTRIBUTES, SELF_CLOSING, PUBLIC_ID, SYSTEM_ID,
-    FORCE_QUIRKS, START, END,  LINE,       COLUMN,       RAW,       ATTRIBUTE_SPANS};
-
 static PyObject *get_field(PyObject *self, void *closure)
 {
     return read_field(self, *(const field *)closure);
@@ -254,7 +250,7 @@ static PyObject *first_fields(PyObject *self, field count)
 {
     PyObject *values[FIELD_COUNT];
     size_t made = 0;
-    while (made < count && (values[made] = read_field(self, fields[made])))
+    while (made < count && (values[made] = read_field(self, (field)made)))
         made++;
     PyObject *tuple = made == count ? PyTuple_New(count) : NULL;
     for (size_t i = 0; i < made; i++) {
@@ -447,26 +443,27 @@ static PyMemberDef members[] = {
     {0},
 };
 
-#define FIELD(name, which, doc)                                                                    \
-    {                                                                                              \
-        name, get_field, NULL, doc, (void *)&fields[which]                                         \
-    }
-
 static PyGetSetDef properties[] = {
     {"data", get_data, NULL,
      "Decoded text, the content of a comment or processing instruction, or ''."},
-    FIELD("attributes", ATTRIBUTES, "A new dict of a start tag's attributes, in source order."),
-    FIELD("self_closing", SELF_CLOSING, "Whether a start tag ends in `/>`."),
-    FIELD("public_id", PUBLIC_ID, "A doctype's public identifier, or None."),
-    FIELD("system_id", SYSTEM_ID, "A doctype's system identifier, or None."),
-    FIELD("force_quirks", FORCE_QUIRKS, "Whether a doctype is so broken as to mean quirks mode."),
-    FIELD("start", START, "Where it starts in the str or bytes that was passed."),
-    FIELD("end", END, "Where it ends, so that `source[token.start:token.end]` is its markup."),
-    FIELD("line", LINE, "The line of its start, from 1."),
-    FIELD("column", COLUMN, "The column of its start, in code points from 1."),
-    FIELD("raw", RAW, "Its markup as written, as a str."),
-    FIELD("attribute_spans", ATTRIBUTE_SPANS,
-          "For each attribute, where its name starts and ends, and its value inside the quotes."),
+    {"attributes", get_field, NULL, "A new dict of a start tag's attributes, in source order.",
+     &(field){ATTRIBUTES}},
+    {"self_closing", get_field, NULL, "Whether a start tag ends in `/>`.", &(field){SELF_CLOSING}},
+    {"public_id", get_field, NULL, "A doctype's public identifier, or None.", &(field){PUBLIC_ID}},
+    {"system_id", get_field, NULL, "A doctype's system identifier, or None.", &(field){SYSTEM_ID}},
+    {"force_quirks", get_field, NULL, "Whether a doctype is so broken as to mean quirks mode.",
+     &(field){FORCE_QUIRKS}},
+    {"start", get_field, NULL, "Where it starts in the str or bytes that was passed.",
+     &(field){START}},
+    {"end", get_field, NULL,
+     "Where it ends, so that `source[token.start:token.end]` is its markup.", &(field){END}},
+    {"line", get_field, NULL, "The line of its start, from 1.", &(field){LINE}},
+    {"column", get_field, NULL, "The column of its start, in code points from 1.",
+     &(field){COLUMN}},
+    {"raw", get_field, NULL, "Its markup as written, as a str.", &(field){RAW}},
+    {"attribute_spans", get_field, NULL,
+     "For each attribute, where its name starts and ends, and its value inside the quotes.",
+     &(field){ATTRIBUTE_SPANS}},
     {0},
 };
 
