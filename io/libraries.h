@@ -8,18 +8,14 @@
 
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
-#include <unicode/ucnv_cb.h>
 #include <unicode/uidna.h>
-#include <unicode/ustring.h>
 #include <xlsxwriter.h>
 
 /* clang-format off */
 #define TW_ICU_FUNCTIONS(X) \
-    X(uidna_close) X(uidna_nameToASCII_UTF8) X(uidna_openUTS46) \
     X(u_charType) X(u_foldCase) X(u_getIntPropertyValue) X(u_isUWhiteSpace) X(u_toupper) \
-    X(u_strToUTF8WithSub) X(ucnv_cbToUWriteUChars) X(ucnv_close) X(ucnv_fromUChars) \
-    X(ucnv_getMaxCharSize) X(ucnv_open) X(ucnv_setToUCallBack) X(ucnv_toUChars) \
-    X(ucnv_toUCountPending) X(ucnv_toUnicode)
+    X(ucnv_close) X(ucnv_fromAlgorithmic) X(ucnv_open) X(ucnv_toAlgorithmic) X(uidna_close) \
+    X(uidna_nameToASCII_UTF8) X(uidna_openUTS46)
 
 #define TW_XLSX_FUNCTIONS(X) \
     X(format_set_align) X(format_set_bold) X(format_set_font_color) X(format_set_indent) \

@@ -3,6 +3,7 @@ rm -rf "$copy" && mkdir -p "$copy"
 cp -r .clang-format cli docs include io src tools "$copy"
 for generator in "$copy"/tools/generate_*.py; do
     case $generator in
+    */generate_indexes.py) python3 "$generator" "$conformance/indexes" ;;
     */generate_labels.py) python3 "$generator" "$conformance/encodings.json" ;;
     *) python3 "$generator" ;;
     esac

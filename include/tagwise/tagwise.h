@@ -3,6 +3,7 @@
 #define TAGWISE_TAGWISE_H
 
 #include "base.h"
+#include "convert.h"
 #include "document.h"
 #include "entities.h"
 #include "errors.h"

@@ -45,6 +45,43 @@ static const char *const codecs[TW_ENCODING_COUNT] = {
     [TW_ENCODING_UTF_16LE] = "utf-16-le",
 };
 
+/* Takes the reference to `bytes`, which is NULL after an exception. */
+static tw_status give_converted(PyObject *bytes, char *to, size_t *len)
+{
+    if (!bytes)
+        return TW_STOPPED;
+    *len = (size_t)PyBytes_GET_SIZE(bytes) <= *len ? (size_t)PyBytes_GET_SIZE(bytes) : 0;
+    memcpy(to, PyBytes_AS_STRING(bytes), *len);
+    Py_DECREF(bytes);
+    return TW_OK;
+}
+
+static tw_status decode_by_codec(void *Py_UNUSED(context), tw_encoding encoding, tw_string from,
+                                 char *to, size_t *len)
+{
+    PyObject *text = PyUnicode_Decode(from.data, (Py_ssize_t)from.len, codecs[encoding], "replace");
+    PyObject *bytes = text ? PyUnicode_AsUTF8String(text) : NULL;
+    Py_XDECREF(text);
+    return give_converted(bytes, to, len);
+}
+
+static tw_status encode_by_codec(void *Py_UNUSED(context), tw_encoding encoding, tw_string from,
+                                 char *to, size_t *len)
+{
+    PyObject *text = py_string(from);
+    PyObject *bytes = text ? PyUnicode_AsEncodedString(text, codecs[encoding], "ignore") : NULL;
+    Py_XDECREF(text);
+    return give_converted(bytes, to, len);
+}
+
+tw_converter *py_converter;
+
+bool py_add_encodings(PyObject *Py_UNUSED(module))
+{
+    py_converter = tw_converter_new(&(tw_codecs){decode_by_codec, encode_by_codec}, NULL);
+    return py_converter || PyErr_NoMemory();
+}
+
 const char *py_codec_name(tw_encoding encoding)
 {
     return codecs[encoding];

@@ -177,6 +177,5 @@ py_source *py_source_from(PyObject *object, const py_source_options *options)
 
 bool py_add_sources(PyObject *module)
 {
-    (void)module;
-    return PyType_Ready(&source_type) == 0;
+    return PyType_Ready(&source_type) == 0 && py_add_encodings(module);
 }

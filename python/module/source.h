@@ -92,6 +92,12 @@ PyObject *py_column_object(py_source *source, uint64_t offset);
 
 /* ---- Encodings ---- */
 
+/* Over Python's codecs. It needs the GIL, and may run Python code: TW_STOPPED means that an
+ * exception is set. */
+extern tw_converter *py_converter;
+
+bool py_add_encodings(PyObject *module);
+
 /* Reads the argument `encoding`: one of the standard's labels or a name of the matching Python
  * codec. Any other is a LookupError. Leaves `*result` alone if `value` is NULL or None. */
 bool py_read_encoding(PyObject *value, tw_encoding *result);

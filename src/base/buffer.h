@@ -43,6 +43,14 @@ TW_INLINE void tw_put_percent_encoded(tw_buffer *buffer, unsigned char byte)
     tw_put(buffer, (tw_string){encoded, sizeof encoded});
 }
 
+/* Removes the first `len` bytes. */
+TW_INLINE void tw_buffer_drop(tw_buffer *buffer, size_t len)
+{
+    buffer->len -= len;
+    if (len > 0)
+        memmove(buffer->data, buffer->data + len, buffer->len);
+}
+
 void tw_put_number(tw_buffer *buffer, uint64_t number);
 void tw_put_code_point(tw_buffer *buffer, uint32_t code_point);
 

@@ -227,9 +227,8 @@ TW_INLINE void decode_family(decoding *d, tw_encoding family, tw_string bytes, c
     while (read < bytes.len && written < most) {
         const uint8_t *at = start + read;
         size_t left = bytes.len - read;
-        bool is_ascii = tw_is_utf16(family)
-                            ? left > 1 && (at[0] | at[1]) < 0x80 &&
-                                  at[family == TW_ENCODING_UTF_16LE] == 0
+        bool is_ascii = tw_is_utf16(family) ? left > 1 && (at[0] | at[1]) < 0x80 &&
+                                                  at[family == TW_ENCODING_UTF_16LE] == 0
                         : family == TW_ENCODING_ISO_2022_JP
                             ? state == TW_SHIFT_ASCII && in_byte_range(at[0], ' ', 0x7F)
                             : family != TW_ENCODING_REPLACEMENT && at[0] < 0x80;

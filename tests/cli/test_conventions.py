@@ -107,7 +107,6 @@ def test_a_bad_kernel_is_refused(tagwise):
         (["tokens", "-j", "0"], "from 1 to 1024, not '0'"),
         (["tokens", "-j", "18446744073709551617"], "from 1 to 1024"),
         (["tokens", "--encoding", "utf-7"], "unknown encoding 'utf-7'"),
-        (["tokens", "--encoding", "iso-8859-16"], "iso-8859-16 is not supported"),
         (["tokens", "--state", "tag"], "--state takes data"),
         (["tree", "--max-input", "4G"], "--max-input takes a size"),
         (["tree", "--max-input", "1KB"], "--max-input takes a size"),

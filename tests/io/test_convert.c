@@ -59,7 +59,8 @@ static const pair both_ways[] = {
     CASE(EUC_JP, "\xC9\xBD", "表"),
     CASE(ISO_2022_JP, "a\x1B$BI=\x1B(Bb", "a表b"),
     CASE(EUC_KR, "\x81\x41\xB0\xA1", "갂가"),
-    CASE(BIG5, "\xA4\x40\x88\x56", "一Ā"),
+    CASE(BIG5, "\xA4\x40\xA4\x51", "一十"),
+    CASE(ISO_8859_16, "\xBA", "ș"),
     CASE(GBK, "\xD6\xD0", "中"),
     CASE(GB18030, "\x94\x39\xFC\x36", "😀"),
     CASE(UTF_16LE, "<\0\x3D\xD8\x00\xDE", "<😀"),
@@ -82,6 +83,7 @@ static void decodes_as_the_standard_says(void **state)
         CASE(WINDOWS_1253, "\xAA", FFFD),
         CASE(SHIFT_JIS, "\x80\xFF<\x81<\x81", "\xC2\x80" FFFD "<" FFFD "<" FFFD),
         CASE(EUC_JP, "\xA1<", FFFD "<"),
+        CASE(BIG5, "\x88\x56\x88\x62", "ĀÊ\xCC\x84"),
         CASE(EUC_KR, "\xA2\xE8<", FFFD "<"),
         CASE(GBK, "\x80\xA6\xD9\xFE\x59\xA3\xA0", "€︐龴　"),
         CASE(UTF_16LE, "\x3D\xD8<\0a", FFFD "<" FFFD),
@@ -97,11 +99,11 @@ static void decodes_as_the_standard_says(void **state)
     check_decoding(one_way, TW_COUNT_OF(one_way));
 }
 
-static void has_every_encoding_but_one(void **state)
+static void has_every_encoding(void **state)
 {
     (void)state;
     for (tw_encoding encoding = TW_ENCODING_NONE; encoding < TW_ENCODING_COUNT; encoding++) {
-        bool expected = encoding != TW_ENCODING_NONE && encoding != TW_ENCODING_ISO_8859_16;
+        bool expected = encoding != TW_ENCODING_NONE;
         tw_decoder *decoder = tw_decoder_new(encoding);
         assert_int_equal(decoder != NULL, expected);
         assert_int_equal(tw_encoding_is_supported(encoding), expected);
@@ -149,7 +151,7 @@ static void encodes_and_never_drops_a_character(void **state)
              "b"),
         CASE(SHIFT_JIS, "&#165;", "¥"),
         CASE(GBK, "&#128512;", "😀"),
-        CASE(ISO_2022_JP, "\x1B$BI=\x1B$BI=\x1B(B&#27;", "表表\x1B"),
+        CASE(ISO_2022_JP, "\x1B$BI=I=\x1B(B&#27;", "表表\x1B"),
     };
     check_encoding(both_ways, TW_COUNT_OF(both_ways), 0);
     check_encoding(lacking_one, TW_COUNT_OF(lacking_one), 1);
@@ -241,7 +243,7 @@ static void a_place_is_never_inside_what_follows_half_a_character(void **state)
         tw_encoding encoding;
         const char *bytes;
         size_t malformed_len;
-    } cases[] = {{TW_ENCODING_ISO_2022_JP, "\x1B$BF\x1B(B<b>", 4},
+    } cases[] = {{TW_ENCODING_ISO_2022_JP, "\x1B$BF\x1B(B<b>", 7},
                  {TW_ENCODING_UTF_16LE, "\x3C\xD8\x3C\xD8\x0A\xDF", 2}};
     for (size_t i = 0; i < TW_COUNT_OF(cases); i++) {
         tw_offset_map *map = tw_offset_map_new(cases[i].encoding);
@@ -339,8 +341,7 @@ static void agrees_with_the_indexes(void **state)
             encoding == TW_ENCODING_ISO_8859_8_I ? TW_ENCODING_ISO_8859_8 : encoding);
         for (size_t i = 0; name[i]; i++)
             index[i] = tw_to_lower(name[i]);
-        if (tw_encoding_is_supported(encoding))
-            assert_int_equal(count_differences(folder, index, encoding), 0);
+        assert_int_equal(count_differences(folder, index, encoding), 0);
     }
     assert_int_equal(count_differences(folder, "jis0208", TW_ENCODING_SHIFT_JIS), 0);
     assert_int_equal(count_differences(folder, "jis0208", TW_ENCODING_EUC_JP), 0);
@@ -348,15 +349,14 @@ static void agrees_with_the_indexes(void **state)
     assert_int_equal(count_differences(folder, "jis0208", TW_ENCODING_ISO_2022_JP), 0);
     assert_int_equal(count_differences(folder, "euc-kr", TW_ENCODING_EUC_KR), 0);
     assert_int_equal(count_differences(folder, "gb18030", TW_ENCODING_GB18030), 0);
-    assert_in_range(count_differences(folder, "big5", TW_ENCODING_BIG5), 0,
-                    161); /* docs/input.md */
+    assert_int_equal(count_differences(folder, "big5", TW_ENCODING_BIG5), 0);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(decodes_as_the_standard_says),
-        cmocka_unit_test(has_every_encoding_but_one),
+        cmocka_unit_test(has_every_encoding),
         cmocka_unit_test(keeps_surrogate_pairs_whole_in_long_text),
         cmocka_unit_test(encodes_and_never_drops_a_character),
         cmocka_unit_test(finds_markup_in_the_original_bytes),

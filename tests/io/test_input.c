@@ -263,7 +263,6 @@ static void refusals_name_their_cause(void **state)
     tw_input *input = tw_input_new(&(tw_input_options){.max_bytes = 100});
     assert_int_equal(tw_input_open(input, "/no/such/file"), TW_IO_ERROR);
     assert_string_equal(tw_input_error(input), "No such file or directory");
-    check_refusal(input, TW_LITERAL("<meta charset=iso-8859-16>\xAA"), TW_IO_ERROR, "ISO-8859-16");
 
     tw_buffer bytes = {0};
     tw_buffer gzipped = {0};

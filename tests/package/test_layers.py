@@ -6,6 +6,9 @@ import re
 HOMES = {
     "errors": "base",
     "sniff": "encoding",
+    "convert": "encoding",
+    "reader": "encoding",
+    "patch": "splice",
     "kernel": "scan",
     "token": "tokenizer",
     "document": "tree",

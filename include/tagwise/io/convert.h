@@ -2,9 +2,16 @@
 #ifndef TAGWISE_IO_CONVERT_H
 #define TAGWISE_IO_CONVERT_H
 
-#include "../sniff.h"
+#include "../convert.h"
 
-/* False for ISO-8859-16, which ICU lacks, and for TW_ENCODING_NONE. */
+/* A converter over ICU's tables. Returns NULL if memory runs out. A conversion fails with
+ * TW_IO_ERROR if ICU or one of its tables cannot be loaded.
+ *
+ * The rest of this file is a shorter way to use one: each object, and each call of tw_encode(), has
+ * a converter of its own. */
+TW_API tw_converter *tw_icu_converter_new(void);
+
+/* False only for TW_ENCODING_NONE. */
 TW_API bool tw_encoding_is_supported(tw_encoding encoding);
 
 typedef struct tw_decoder tw_decoder;
@@ -17,15 +24,14 @@ TW_API void tw_decoder_free(tw_decoder *decoder);
 
 /* Appends the UTF-8 for the next `len` bytes, which may end anywhere. Malformed bytes become
  * U+FFFD, except that UTF-8 is copied as it is. A byte order mark is not treated specially.
- * After `is_last` the decoder is ready for another document. Returns the buffer's status. */
+ * After `is_last` the decoder is ready for another document. Fails as tw_converter_decode(). */
 TW_API tw_status tw_decoder_feed(tw_decoder *decoder, const char *bytes, size_t len, bool is_last,
                                  tw_buffer *out);
 
 /* Appends UTF-8 `text` in `encoding`, with no byte order mark. ISO-2022-JP starts and ends in its
  * ASCII state. A character that the encoding lacks is written as `&#N;` and counted in `*lacking`,
  * which may be NULL: that is right in text and attribute values, and wrong in names, comments and
- * raw text. Returns the buffer's status, or TW_INVALID_ARGUMENT if the encoding is not supported
- * or is "replacement". */
+ * raw text. Fails as tw_converter_encode(). */
 TW_API tw_status tw_encode(tw_encoding encoding, const char *text, size_t len, tw_buffer *out,
                            size_t *lacking);
 
@@ -42,7 +48,7 @@ TW_API void tw_offset_map_free(tw_offset_map *map);
 /* Moves over the next `text_len` bytes of the text, which must end between two characters, and
  * sets `*original_len` to the number of bytes they came from. `original` is the bytes from the
  * place reached so far (at first, from after the byte order mark), as far as they are known.
- * Returns TW_OK or TW_NO_MEMORY. */
+ * Fails as tw_converter_decode(). */
 TW_API tw_status tw_offset_map_advance(tw_offset_map *map, tw_string original, size_t text_len,
                                        size_t *original_len);
 
