@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/bytes.h"
 #include "libraries.h"
+#include "tagwise/io/patch.h"
 
 #include <stdlib.h>
 
@@ -91,6 +92,14 @@ tw_status tw_encode(tw_encoding encoding, const char *text, size_t len, tw_buffe
     return status;
 }
 
+tw_patcher *tw_patcher_new(void)
+{
+    tw_converter *converter = tw_icu_converter_new();
+    tw_patcher *patcher = converter ? tw_patcher_new_with(converter, NULL) : NULL;
+    tw_converter_free(converter);
+    return patcher;
+}
+
 /* ---- Decoders ---- */
 
 struct tw_decoder {
@@ -137,10 +146,13 @@ tw_status tw_decoder_feed(tw_decoder *decoder, const char *bytes, size_t len, bo
         tw_buffer_drop(held, used);
     else
         tw_put(held, tw_after(chunk, used));
-    if (is_last)
-        decoder->cursor = (tw_cursor){0};
     if (status == TW_NO_MEMORY || held->status != TW_OK)
         out->status = TW_NO_MEMORY;
+    if (is_last) {
+        decoder->cursor = (tw_cursor){0};
+        held->len = 0;
+        held->status = TW_OK;
+    }
     return status != TW_OK ? status : out->status;
 }
 

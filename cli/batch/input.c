@@ -2,7 +2,6 @@
 #include "parse.h"
 #include "pool.h"
 
-#include <inttypes.h>
 #include <unistd.h>
 
 /* A smaller input does not count against the budget. */
@@ -14,28 +13,10 @@ static void report_doubt(cli_job *job)
     if (info->doubt == TW_DOUBT_NONE || cli_worker_of(job)->doubt_reported)
         return;
     cli_worker_of(job)->doubt_reported = true;
-    uint64_t at = info->bom.len + info->doubt_offset;
-    if (info->doubt == TW_DOUBT_UNDECLARED)
-        cli_warn(job,
-                 "no encoding is declared and byte %" PRIu64 " is not UTF-8, so it is read as "
-                 "windows-1252; name another with --encoding",
-                 at);
-    else if (info->doubt == TW_DOUBT_MALFORMED)
-        cli_warn(job,
-                 "it is read as UTF-8, but byte %" PRIu64 " is not UTF-8; if it was saved in "
-                 "another encoding, name that with --encoding",
-                 at);
-    else if (info->doubt == TW_DOUBT_LOOKS_UTF8)
-        cli_warn(job,
-                 "it is read as %s, which it declares, but looks like UTF-8; if so, use "
-                 "--encoding utf-8",
-                 tw_encoding_name(info->encoding));
-    else if (info->doubt == TW_DOUBT_REPLACED)
-        cli_warn(job, "it declares an encoding such as ISO-2022-KR, which browsers refuse to read; "
-                      "convert it with iconv and use --encoding utf-8");
-    else
-        cli_warn(job, "it looks like UTF-16 with no byte order mark (use --encoding utf-16le or "
-                      "utf-16be), or like UTF-32, which HTML does not allow");
+    tw_buffer message = {0};
+    if (cli_check(job, tw_doubt_message(info, "--encoding", &message)))
+        cli_warn(job, "%.*s", (int)message.len, message.data);
+    tw_buffer_free(&message);
 }
 
 static bool check_read(cli_job *job, tw_status status)

@@ -1,5 +1,5 @@
 /* Which encoding some bytes are in, as the HTML standard decides it. Nothing is converted here:
- * see io/input.h. */
+ * see reader.h. */
 #ifndef TAGWISE_SNIFF_H
 #define TAGWISE_SNIFF_H
 

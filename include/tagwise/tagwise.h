@@ -11,6 +11,8 @@
 #include "kernel.h"
 #include "lint.h"
 #include "parser.h"
+#include "patch.h"
+#include "reader.h"
 #include "rewrite.h"
 #include "select.h"
 #include "serialize.h"

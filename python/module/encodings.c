@@ -1,7 +1,8 @@
-/* The standard's encodings as Python's codecs. docs/python.md lists where the two differ. */
+/* Python's codecs as the core's library of encodings, their names, and warnings about them. */
 #include "source.h"
 
-#include "base/utf8.h"
+#include "base/ascii.h"
+#include "base/buffer.h"
 #include "str.h"
 
 static const char *const codecs[TW_ENCODING_COUNT] = {
@@ -82,99 +83,37 @@ bool py_add_encodings(PyObject *Py_UNUSED(module))
     return py_converter || PyErr_NoMemory();
 }
 
-const char *py_codec_name(tw_encoding encoding)
+tw_reader *py_new_reader(const py_source_options *options, bool keeps_bom)
 {
-    return codecs[encoding];
+    tw_reader *reader =
+        tw_reader_new(py_converter, &(tw_reader_options){.encoding = options->encoding,
+                                                         .scripting = options->scripting,
+                                                         .keep_bom = keeps_bom});
+    return reader ? reader : (tw_reader *)PyErr_NoMemory();
 }
 
-py_unit py_encoding_unit(tw_encoding encoding)
+bool py_check_reading(tw_status status)
 {
-    if (encoding == TW_ENCODING_UTF_8)
-        return PY_UNIT_BYTE;
-    if (encoding == TW_ENCODING_UTF_16BE || encoding == TW_ENCODING_UTF_16LE)
-        return PY_UNIT_UTF16;
-    bool is_multibyte = encoding >= TW_ENCODING_GBK && encoding <= TW_ENCODING_EUC_KR;
-    return is_multibyte ? PY_UNIT_MULTIBYTE : PY_UNIT_CODE_POINT;
+    return status == TW_OK ||
+           py_raise(status, status == TW_LIMIT ? "a token is longer than 2 GiB" : NULL);
 }
 
-bool py_encoding_keeps_ascii(tw_encoding encoding)
+bool py_warn_of_doubt(const tw_input_info *info, tw_string first_bytes)
 {
-    return py_encoding_unit(encoding) != PY_UNIT_UTF16 && encoding != TW_ENCODING_ISO_2022_JP &&
-           encoding != TW_ENCODING_REPLACEMENT;
-}
-
-static PyObject *decode_user_defined(tw_string bytes)
-{
-    enum { HIGH_BYTES_START = 0xF700 };
-    Py_UCS2 table[256];
-    for (int byte = 0; byte < 256; byte++)
-        table[byte] = (Py_UCS2)(byte < 0x80 ? byte : HIGH_BYTES_START + byte);
-    PyObject *map = PyUnicode_FromKindAndData(PyUnicode_2BYTE_KIND, table, 256);
-    PyObject *text =
-        map ? PyUnicode_DecodeCharmap(bytes.data, (Py_ssize_t)bytes.len, map, NULL) : NULL;
-    Py_XDECREF(map);
-    return text;
-}
-
-/* The name of the handler for bytes that the codec refuses. tagwise/_recovery.py registers ours. */
-static const char *error_handler(tw_encoding encoding)
-{
-    py_unit unit = py_encoding_unit(encoding);
-    return unit == PY_UNIT_BYTE || unit == PY_UNIT_UTF16 ? "replace" : "tagwise.as_browsers_do";
-}
-
-PyObject *py_new_decoder(tw_encoding encoding)
-{
-    return PyCodec_IncrementalDecoder(codecs[encoding], error_handler(encoding));
-}
-
-PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding)
-{
-    if (bytes.len == 0)
-        return Py_NewRef(py_empty_string);
-    if (encoding == TW_ENCODING_REPLACEMENT)
-        return PyUnicode_FromOrdinal(TW_REPLACEMENT_CHARACTER);
-    if (encoding == TW_ENCODING_X_USER_DEFINED)
-        return decode_user_defined(bytes);
-    return PyUnicode_Decode(bytes.data, (Py_ssize_t)bytes.len, codecs[encoding],
-                            error_handler(encoding));
-}
-
-tw_encoding py_undeclared_encoding(tw_string bytes)
-{
-    enum { SHORT = 1024 }; /* choosing a kernel takes longer than looking at these */
-    bool is_utf8 = (bytes.len < SHORT && py_ascii_prefix(bytes) == bytes.len) ||
-                   tw_utf8_valid_prefix(bytes.data, bytes.len) == bytes.len;
-    return is_utf8 ? TW_ENCODING_UTF_8 : TW_ENCODING_WINDOWS_1252;
-}
-
-Py_ssize_t py_decoder_state(PyObject *decoder, PyObject **rest)
-{
-    PyObject *state = PyObject_CallMethod(decoder, "getstate", NULL);
-    const char *held;
-    Py_ssize_t len = -1;
-    PyObject *number;
-    if (state && !PyArg_Parse(state, "(y#O!)", &held, &len, &PyLong_Type, &number))
-        len = -1;
-    if (len >= 0 && rest)
-        *rest = Py_NewRef(number);
-    Py_XDECREF(state);
-    return len;
-}
-
-size_t py_iso_2022_step(tw_string bytes)
-{
-    enum { LONGEST_SEQUENCE = 16 };
-    if (bytes.data[0] != PY_ESCAPE)
-        return 1;
-    for (size_t i = 1, escape = 0; i < bytes.len; i++) {
-        if (bytes.data[i] == PY_ESCAPE)
-            escape = i;
-        bool is_final = bytes.data[i] >= '@' && bytes.data[i] <= 'Z' && bytes.data[i - 1] != '&';
-        if (is_final || i - escape == LONGEST_SEQUENCE)
-            return i + 1;
-    }
-    return 0;
+    tw_buffer message = {0};
+    /* The command inflates these instead. */
+    if (tw_has_at(first_bytes, 0, TW_LITERAL("\x1F\x8B\x08")))
+        tw_put_text(&message,
+                    "the bytes are gzip data, not markup; use gzip.decompress() or gzip.open()");
+    else if (info->doubt == TW_DOUBT_NONE)
+        return true;
+    else
+        tw_doubt_message(info, "encoding=", &message);
+    tw_put_byte(&message, '\0');
+    bool ok = py_check_reading(message.status) &&
+              PyErr_WarnEx(PyExc_UnicodeWarning, message.data, 1) == 0;
+    tw_buffer_free(&message);
+    return ok;
 }
 
 PyObject *py_encoding_object(tw_encoding encoding)

@@ -6,8 +6,6 @@
 #include "document.h"
 #include "jobs.h"
 
-#include "rewrite/patcher.h"
-
 #define PY_NO_TEMPLATE_OPTION "template='none'"
 
 extern PyObject *py_rewrite_error, *py_rewrite_warning;
@@ -81,25 +79,8 @@ bool py_add_edits(PyObject *module);
 
 /* ---- rewrite_output.c ---- */
 
-/* Applies changes to bytes, through Python's codecs. Call py_patcher_init() first. */
-typedef struct py_patcher {
-    tw_patch patch;
-    TW_ARRAY(py_source *) parts; /* of the input, from the one that holds the place reached */
-    size_t first_part;
-    size_t text_at;  /* that place, in the part's text */
-    size_t bytes_at; /* and in its original */
-    bool has_begun;
-    bool looks_wide;
-    bool has_stray_escape;
-} py_patcher;
-
-void py_patcher_init(py_patcher *patcher);
-void py_patcher_free(py_patcher *patcher);
-
-/* Takes the next part of the input, or NULL if there is no more of it, with the changes that the
- * rewriter gave. Appends the bytes that are final. */
-bool py_patcher_apply(py_patcher *patcher, py_source *part, tw_changes changes, bool is_last,
-                      tw_buffer *out);
+/* Raises for the failure of a patcher. */
+bool py_check_patch(const tw_patcher *patcher, tw_status status);
 
 /* A whole document with its changes, as a str or bytes like the source. */
 PyObject *py_apply_changes(py_source *source, tw_changes changes);

@@ -12,7 +12,7 @@ typedef struct py_rewriter {
     bool has_begun;
     bool takes_str;
     py_stream input; /* of bytes */
-    py_patcher patcher;
+    tw_patcher *patcher;
     tw_buffer out;
 } py_rewriter;
 
@@ -22,7 +22,7 @@ static void close_rewriter(py_rewriter *self, bool is_reusable)
     self->engine = NULL;
     if (!engine)
         return;
-    py_patcher_free(&self->patcher);
+    tw_patcher_free(self->patcher);
     tw_buffer_free(&self->out);
     py_stream_release(&self->input);
     py_engine_release(engine, is_reusable);
@@ -73,24 +73,23 @@ static PyObject *take_str(tw_buffer *out)
 
 /* ---- A stream of bytes ---- */
 
-static bool patch(py_rewriter *self, py_source *part, bool is_last)
+static bool patch(py_rewriter *self, tw_string original, bool is_last)
 {
-    return py_patcher_apply(&self->patcher, part, tw_rewriter_changes(self->engine->rewriter),
-                            is_last, &self->out);
+    tw_status status = tw_patcher_apply(self->patcher, tw_reader_describe(self->input.reader),
+                                        &(tw_chunk){.original = original, .is_last = is_last},
+                                        tw_rewriter_changes(self->engine->rewriter), &self->out);
+    return py_check_patch(self->patcher, status);
 }
 
 static bool feed_bytes(py_rewriter *self, tw_string bytes, bool is_last)
 {
-    py_source *part = py_stream_push(&self->input, bytes, is_last);
-    if (!part)
-        return false;
-    bool is_first = !self->has_begun && part->text.len > 0;
-    self->has_begun |= is_first;
-    bool ok =
-        run_rewriter(self->engine, is_first ? py_text_after_bom(part) : part->text, false, NULL) &&
-        patch(self, part, false);
-    Py_DECREF(part);
-    return ok;
+    if (!self->patcher)
+        self->patcher = tw_patcher_new_with(py_converter, NULL);
+    tw_chunk chunk;
+    return (self->patcher || PyErr_NoMemory()) &&
+           py_stream_push(&self->input, bytes, is_last, &chunk) &&
+           run_rewriter(self->engine, chunk.text, false, NULL) &&
+           patch(self, chunk.original, false);
 }
 
 /* ---- Methods ---- */
@@ -163,10 +162,10 @@ static PyObject *rewriter_finish(PyObject *object, PyObject *Py_UNUSED(none))
     if (!enter(self))
         return NULL;
     const tw_string nothing = {"", 0};
-    bool ok = self->takes_str
-                  ? run_rewriter(self->engine, nothing, true, &self->out)
-                  : feed_bytes(self, nothing, true) &&
-                        run_rewriter(self->engine, nothing, true, NULL) && patch(self, NULL, true);
+    bool ok = self->takes_str ? run_rewriter(self->engine, nothing, true, &self->out)
+                              : feed_bytes(self, nothing, true) &&
+                                    run_rewriter(self->engine, nothing, true, NULL) &&
+                                    patch(self, nothing, true);
     return leave(self, ok && py_engine_warn(self->engine), true);
 }
 
@@ -204,7 +203,6 @@ static PyObject *rewriter_vectorcall(PyObject *Py_UNUSED(type), PyObject *const 
     }
     self->engine = engine;
     self->input.options = options.source;
-    py_patcher_init(&self->patcher);
     return (PyObject *)self;
 }
 

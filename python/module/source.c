@@ -2,7 +2,6 @@
 #include "source.h"
 
 #include "base/buffer.h"
-#include "encoding/wide.h"
 #include "str.h"
 
 static void source_dealloc(PyObject *self)
@@ -13,9 +12,8 @@ static void source_dealloc(PyObject *self)
         tw_arena_free(&source->decoded);
     tw_buffer_free(&source->lines.checkpoints);
     free(source->units.items);
-    free(source->character_starts);
+    free(source->cursors.items);
     Py_XDECREF(source->original);
-    Py_XDECREF(source->codec_state);
     PyObject_Free(self);
 }
 
@@ -57,67 +55,52 @@ static bool read_str(py_source *source)
     return py_source_take_text(source, py_encode(string));
 }
 
-bool py_warn_if_not_text(tw_string bytes, const tw_sniffed *sniffed)
-{
-    const char *message = NULL;
-    if (bytes.len < 4 || (bytes.data[0] == '<' && bytes.data[1] && bytes.data[2]))
-        return true;
-    if (memcmp(bytes.data, "\x1F\x8B\x08", 3) == 0)
-        message = "the bytes are gzip data, not markup; use gzip.decompress() or gzip.open()";
-    else if (memcmp(bytes.data, "\xFF\xFE\0\0", 4) == 0 ||
-             (py_encoding_unit(sniffed->encoding) != PY_UNIT_UTF16 &&
-              tw_looks_wide(sniffed->encoding, sniffed->evidence, bytes)))
-        message = "the bytes look like UTF-16 with no byte order mark, or like UTF-32, and are not "
-                  "read as such; decode them first";
-    return !message || PyErr_WarnEx(PyExc_UnicodeWarning, message, 1) == 0;
-}
+/* The last reader is kept, with its options. It is taken out while in use, since a codec or a
+ * warning can run Python code. */
+static tw_reader *kept_reader;
+static py_source_options kept_options;
 
-static bool sniff(py_source *source, const py_source_options *options)
+static tw_reader *take_reader(const py_source_options *options)
 {
-    /* The last one is kept, with its options. */
-    static tw_sniffer *sniffer;
-    static py_source_options kept;
-    if (kept.encoding != options->encoding || kept.scripting != options->scripting) {
-        tw_sniffer_free(sniffer);
-        sniffer = NULL;
-        kept = *options;
-    }
-    if (sniffer)
-        tw_sniffer_reset(sniffer);
-    else
-        sniffer = tw_sniffer_new(&(tw_sniffer_options){options->encoding, options->scripting});
-    if (!sniffer)
-        return PyErr_NoMemory();
-    tw_sniffed sniffed;
-    tw_status status =
-        tw_sniffer_feed(sniffer, source->text.data, source->text.len, true, &sniffed);
-    if (source->text.len > PY_LONGEST_FOR_REUSE) {
-        tw_sniffer_free(sniffer);
-        sniffer = NULL;
-    }
-    source->encoding = sniffed.encoding;
-    source->evidence = sniffed.evidence;
-    if (status != TW_OK)
-        return py_raise(status, "a token is longer than 2 GiB");
-    return py_warn_if_not_text(source->text, &sniffed);
+    tw_reader *reader = kept_reader;
+    if (!reader || kept_options.encoding != options->encoding ||
+        kept_options.scripting != options->scripting)
+        return py_new_reader(options, true);
+    kept_reader = NULL;
+    tw_reader_reset(reader);
+    return reader;
 }
 
 static bool read_bytes(py_source *source, const py_source_options *options)
 {
-    tw_string bytes = py_bytes_of(source->original);
-    source->text = bytes;
-    if (!sniff(source, options))
+    tw_reader *reader = take_reader(options);
+    if (!reader)
         return false;
-    if (!source->encoding)
-        source->encoding = py_undeclared_encoding(bytes);
-    if (source->encoding == TW_ENCODING_UTF_8 ||
-        (py_encoding_keeps_ascii(source->encoding) && py_ascii_prefix(bytes) == bytes.len))
-        return true;
-    source->unit = py_encoding_unit(source->encoding);
-    PyObject *string = py_decode_bytes(bytes, source->encoding);
-    bool converted = string && py_source_take_text(source, py_encode(string));
-    Py_XDECREF(string);
-    return converted;
+    tw_string bytes = source->text = py_bytes_of(source->original);
+    tw_buffer converted = py_borrow_buffer();
+    tw_chunk page;
+    size_t used;
+    bool ok = py_check_reading(tw_reader_read(reader, bytes, true, &converted, &page, &used));
+    if (ok && page.text.data != bytes.data) {
+        source->unit = PY_UNIT_ORIGINAL;
+        ok = py_source_take_text(
+            source, PyBytes_FromStringAndSize(page.text.data, (Py_ssize_t)page.text.len));
+    }
+    py_return_buffer(&converted);
+
+    const tw_input_info *info = tw_reader_describe(reader);
+    source->encoding = info->encoding;
+    source->evidence = info->evidence;
+    source->doubt = info->doubt;
+    ok = ok && py_warn_of_doubt(info, bytes);
+    if (bytes.len > PY_LONGEST_FOR_REUSE) {
+        tw_reader_free(reader);
+    } else {
+        tw_reader_free(kept_reader);
+        kept_reader = reader;
+        kept_options = *options;
+    }
+    return ok;
 }
 
 /* A bytearray or a map can change while the GIL is released or a tree still borrows from it, and

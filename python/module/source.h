@@ -17,9 +17,8 @@ enum { PY_LONGEST_FOR_REUSE = 8 << 20 };
 /* What the caller's offsets count. */
 typedef enum py_unit {
     PY_UNIT_BYTE,       /* bytes of `text`: an ASCII str, or bytes that needed no conversion */
-    PY_UNIT_CODE_POINT, /* any other str, and the encodings of one byte a character */
-    PY_UNIT_UTF16,
-    PY_UNIT_MULTIBYTE /* only the codec can tell */
+    PY_UNIT_CODE_POINT, /* any other str */
+    PY_UNIT_ORIGINAL    /* bytes that were converted */
 } py_unit;
 
 typedef struct py_source {
@@ -30,12 +29,14 @@ typedef struct py_source {
     PyObject *original;   /* exactly a str or a bytes; anything else was copied to one */
     tw_encoding encoding; /* TW_ENCODING_NONE for a str */
     tw_evidence evidence;
+    tw_doubt doubt;
     py_unit unit;
 
-    /* For a part of a stream: where it starts, with `offset` as the caller counts, and the state
-     * of the codec there, which may be NULL. */
+    /* For a part of a stream: where it starts, with `offset` as the caller counts, the state of the
+     * decoder there, and whether the stream goes on after it. */
     tw_position start;
-    PyObject *codec_state;
+    uint32_t decoder_state;
+    bool is_partial;
 
     PyObject *converted; /* the bytes of `text`, or NULL if it lies in `original` */
     tw_arena decoded;    /* strings of tokens that differ from how they were written */
@@ -43,7 +44,8 @@ typedef struct py_source {
     /* Made when first needed: see offsets.c. */
     tw_line_index lines;
     TW_ARRAY(size_t) units;
-    size_t *character_starts;
+    TW_ARRAY(tw_cursor) cursors;
+    tw_cursor latest;
 } py_source;
 
 /* Start from {0}; NULL means the same. */
@@ -69,17 +71,14 @@ PyObject *py_immutable_copy(PyObject *object);
 /* The same for what a file's read() returned, raising TypeError if it is neither. */
 PyObject *py_content_of_read(PyObject *result);
 
-/* Gives a UnicodeWarning for bytes that start as something that no browser reads as markup. */
-bool py_warn_if_not_text(tw_string bytes, const tw_sniffed *sniffed);
-
 /* Raises the TypeError for an object that is no kind of source. Returns NULL. */
 PyObject *py_refuse_source(PyObject *object);
 
-/* ---- Places ----
+/* ---- Offsets, lines and columns ----
  *
  * Asking in any order takes constant time, after one pass over the text. */
 
-/* The index in the caller's object for an offset in `text`, or -1. It may run Python code. */
+/* The index in the caller's object for an offset in `text`, or -1. */
 int64_t py_source_offset(py_source *source, uint64_t offset);
 
 /* The line and column of an offset in `text`. */
@@ -102,33 +101,14 @@ bool py_add_encodings(PyObject *module);
  * codec. Any other is a LookupError. Leaves `*result` alone if `value` is NULL or None. */
 bool py_read_encoding(PyObject *value, tw_encoding *result);
 
-/* The Python codec, which for UTF-16 adds and drops no byte order mark. NULL for "replacement"
- * and "x-user-defined", which Python lacks. */
-const char *py_codec_name(tw_encoding encoding);
+/* A reader over py_converter. */
+tw_reader *py_new_reader(const py_source_options *options, bool keeps_bom);
 
-py_unit py_encoding_unit(tw_encoding encoding);
+/* Raises for the failure of a reader. */
+bool py_check_reading(tw_status status);
 
-/* Whether bytes below 0x80 always stand for themselves. */
-bool py_encoding_keeps_ascii(tw_encoding encoding);
-
-/* A str, with U+FFFD for malformed bytes. */
-PyObject *py_decode_bytes(tw_string bytes, tw_encoding encoding);
-
-/* An incremental decoder that gives the same, for an encoding that has a codec. */
-PyObject *py_new_decoder(tw_encoding encoding);
-
-/* For bytes that declare none: UTF-8 if they are valid as such, and otherwise windows-1252. */
-tw_encoding py_undeclared_encoding(tw_string bytes);
-
-/* How many bytes an incremental decoder has taken without giving their text yet, or -1. If `rest`
- * is not NULL it gets the rest of the state, an int. */
-Py_ssize_t py_decoder_state(PyObject *decoder, PyObject **rest);
-
-enum { PY_ESCAPE = 0x1B };
-
-/* Python's incremental decoder raises if it is left waiting inside a long escape sequence. This is
- * how many bytes of ISO-2022-JP to give it at once, or 0 if they end inside one. */
-size_t py_iso_2022_step(tw_string bytes);
+/* Gives a UnicodeWarning if there is a doubt, or if the document starts as gzip data. */
+bool py_warn_of_doubt(const tw_input_info *info, tw_string first_bytes);
 
 /* The standard's name, or None for TW_ENCODING_NONE. */
 PyObject *py_encoding_object(tw_encoding encoding);

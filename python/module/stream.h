@@ -4,13 +4,6 @@
 
 #include "source.h"
 
-/* The end of a chunk: a place between characters that is known in both the text and the file. */
-typedef struct py_stream_mark {
-    uint64_t text;
-    uint64_t file;
-    PyObject *codec_state; /* may be NULL */
-} py_stream_mark;
-
 /* Start from {.file = ..., .options = ...}. The stream owns its references. */
 typedef struct py_stream {
     PyObject *file;
@@ -19,33 +12,31 @@ typedef struct py_stream {
     bool file_has_ended;
     bool is_broken; /* input was lost, so reading on would give wrong tokens */
 
-    tw_sniffer *sniffer;
-    tw_sniffed sniffed;
-    bool is_all_plain;    /* so far the encoding has not mattered */
-    bool is_replaced;     /* the encoding "replacement" has given its one character */
-    tw_encoding encoding; /* TW_ENCODING_NONE until it is settled */
-    PyObject *decoder;    /* incremental, for the encodings that need one */
-    size_t bytes_in_decoder;
+    tw_reader *reader;
+    bool has_warned;
 
-    /* The chunks that tokens still to come can lie in. Both buffers begin at `start`. */
-    py_stream_mark start;
+    /* Both buffers begin at `start`, before which no token is still to come. For a text file,
+     * `start.original` counts code points and `bytes` stays empty. */
+    tw_cursor start;
     uint64_t lines_before, columns_before;
-    TW_ARRAY(py_stream_mark) ends;
     tw_buffer text;
     tw_buffer bytes;
-    size_t unconverted; /* at the end of `bytes` */
+    size_t used; /* the reader has yet to take the bytes after these */
 } py_stream;
 
 /* Reads the next chunk, which may be empty and is valid until the next read. The text before the
  * offset `done` is no longer needed. If it was read() that raised, the call can be repeated. */
 bool py_stream_read(py_stream *stream, uint64_t done, tw_string *chunk, bool *is_last);
 
+/* TW_ENCODING_NONE for text, and until it is chosen. */
+tw_encoding py_stream_encoding(const py_stream *stream);
+
 /* A copy of the text from `start.text` to the end of the last chunk. */
 py_source *py_stream_source(const py_stream *stream);
 
-/* For a stream of bytes that has no file: takes more of them, and gives the part that can now be
- * converted, which may be empty. Until the encoding is settled, that of a part is provisional. */
-py_source *py_stream_push(py_stream *stream, tw_string bytes, bool is_last);
+/* For a stream of bytes that has no file: takes more of them, and gives the next chunk. It has no
+ * byte order mark, may be empty, and is valid until the next call. */
+bool py_stream_push(py_stream *stream, tw_string bytes, bool is_last, tw_chunk *chunk);
 
 /* Leaves it as {0}. It may run Python code. */
 void py_stream_release(py_stream *stream);

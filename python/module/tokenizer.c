@@ -281,7 +281,8 @@ static PyObject *clear_errors(PyObject *object, PyObject *Py_UNUSED(none))
 static PyObject *get_encoding(PyObject *object, void *Py_UNUSED(closure))
 {
     const py_tokenizer *self = (const py_tokenizer *)object;
-    return py_encoding_object(self->source ? self->source->encoding : self->stream.encoding);
+    return py_encoding_object(self->source ? self->source->encoding
+                                           : py_stream_encoding(&self->stream));
 }
 
 static PyMethodDef methods[] = {

@@ -2,7 +2,6 @@
 
 # ruff: noqa: F403, F405  (__all__ lists the names that come from _core, and mypy checks them)
 
-from tagwise import _recovery  # noqa: F401  (it registers the error handler that _core names)
 from tagwise._core import *
 from tagwise._core import __version__
 

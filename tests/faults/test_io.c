@@ -159,12 +159,64 @@ static void convert(trial *t)
     tw_offset_map_free(map);
 }
 
+/* A library that has no characters. */
+static tw_status convert_nothing(void *context, tw_encoding encoding, tw_string from, char *to,
+                                 size_t *len)
+{
+    (void)context, (void)encoding, (void)from;
+    memset(to, 0, *len);
+    *len = 0;
+    return TW_OK;
+}
+
+static void read_and_patch_with(trial *t, tw_converter *converter)
+{
+    tw_reader *reader = tw_reader_new(converter, NULL);
+    tw_patcher *patcher = tw_patcher_new_with(converter, NULL);
+    tw_buffer text = {0};
+    tw_chunk page;
+    size_t used;
+    if (made(t, reader) && made(t, patcher) &&
+        succeeds(t, tw_reader_read(reader, t->input, true, &text, &page, &used))) {
+        const tw_input_info *info = tw_reader_describe(reader);
+        tw_encoding encoding = info->encoding;
+        tw_splice splice = {.span = {0, 0}, .text = TW_LITERAL("да ☃")};
+        tw_changes changes = {.items = &splice, .count = 1};
+        succeeds(t, tw_patcher_apply(patcher, info, &page, changes, &t->out));
+        succeeds(t, tw_converter_decode(converter, encoding, &(tw_cursor){0}, page.original, true,
+                                        &t->out));
+        succeeds(t, tw_converter_seek(converter, encoding, &(tw_cursor){0}, page.original, 100));
+        succeeds(
+            t, tw_converter_encode(converter, encoding, TW_ENCODE_URL, splice.text, &t->out, NULL));
+        succeeds(t, tw_doubt_message(&(tw_input_info){.doubt = TW_DOUBT_REPLACED}, "-e", &t->out));
+    }
+    tw_buffer_free(&text);
+    tw_patcher_free(patcher);
+    tw_reader_free(reader);
+}
+
+static void use_converters(trial *t)
+{
+    tw_converter *own = tw_converter_new(&(tw_codecs){convert_nothing, convert_nothing}, NULL);
+    tw_converter *icu = tw_icu_converter_new();
+    tw_input *input = tw_input_new(NULL);
+    if (made(t, own) && made(t, icu) && made(t, input)) {
+        read_and_patch_with(t, own);
+        read_and_patch_with(t, icu);
+        read_and_patch_with(t, tw_input_converter(input));
+    }
+    tw_input_free(input);
+    tw_converter_free(icu);
+    tw_converter_free(own);
+}
+
 static void test_converting(void **state)
 {
     (void)state;
     for (size_t i = 0; i < TW_COUNT_OF(encodings); i++) {
         tw_buffer bytes = page_in(encodings[i], 200);
         try_each_system_allocation(convert, tw_buffer_string(&bytes), &encodings[i]);
+        try_each_system_allocation(use_converters, tw_buffer_string(&bytes), NULL);
         tw_buffer_free(&bytes);
     }
 }

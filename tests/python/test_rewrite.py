@@ -162,8 +162,6 @@ def test_edited_bytes_read_as_the_edited_text(codec):
         (b"\xe9<style></style>", {"style": lambda e: e.append("я")}, RewriteError, "windows-1252"),
         (b"<meta charset=sjis>\x81<b></b>a", {"b": ElementEdit.remove}, RewriteError, "malformed"),
         (b"\xfe\xff\xd8\0\0<\0b\0>\xdc\0", {"b": ElementEdit.unwrap}, RewriteError, "malformed"),
-        (b"<meta charset=iso-2022-jp>\x1b \x1b$B<i>", {"i": mark}, RewriteError, "escape"),
-        (b"<meta charset=iso-2022-jp>\x1b(<i>\x1b(B", {"i": mark}, RewriteError, "escape"),
         (b"<meta charset=hz-gb-2312>", {"body": mark}, RewriteError, "replacement"),
         ("<p>abc".encode("utf-16-le"), {"body": mark}, RewriteError, "UTF-16"),
         ("<p>", {"p": "x"}, TypeError, "must be callable"),

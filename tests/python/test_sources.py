@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 from tagwise import Tokenizer, parse, tokenize
 
+# Many of these pages are malformed on purpose. test_same_encodings.py checks the warnings.
+pytestmark = pytest.mark.filterwarnings("ignore::UnicodeWarning")
+
 # The standard's name, Python's codec, and text that needs it.
 ENCODINGS = [
     ("UTF-8", "utf-8", "\xe9€\U0001f600"),

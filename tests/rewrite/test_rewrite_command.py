@@ -186,9 +186,9 @@ def test_malformed_bytes_do_not_swallow_an_edit(tagwise, label, page):
     assert "join malformed bytes" in result.err
 
 
-def test_an_edit_where_the_shift_state_is_unknown_is_refused(tagwise):
+def test_a_line_break_among_kanji_does_not_return_to_ascii(tagwise):
     edit = ["rewrite", "--encoding", "iso-2022-jp", "-s", "p", "--append", "x"]
-    assert "does not end in ASCII" in tagwise(*edit, input=b"<p>\x1b$BF|\n</p>", status=2).err
+    assert tagwise(*edit, input=b"<p>\x1b$BF|\n</p>").stdout == b"<p>\x1b$BF|\n</p>\x1b(Bx"
     assert tagwise(*edit, input=b"<p>\x1b$BF|\n\x1b(Ba</p>").stdout.endswith(b"ax</p>")
 
 

@@ -8,12 +8,13 @@
  *         puts(tw_input_error(input));
  *     tw_input_free(input);
  *
- * Input that declares no encoding is UTF-8 if it is valid as such, and otherwise windows-1252.
- * The text has no byte order mark, so give the tokenizer or parser the option keep_bom. */
+ * It is a tw_reader over ICU, with a file behind it. A chunk is valid until the next call that
+ * opens or reads. The text has no byte order mark, so give the tokenizer or parser the option
+ * keep_bom. */
 #ifndef TAGWISE_IO_INPUT_H
 #define TAGWISE_IO_INPUT_H
 
-#include "../sniff.h"
+#include "../reader.h"
 
 struct stat;
 typedef struct tw_input tw_input;
@@ -31,39 +32,6 @@ typedef struct tw_input_options {
     bool trust_gzip;
 } tw_input_options;
 
-/* Its strings are valid until the next call that opens or reads. */
-typedef struct tw_chunk {
-    /* UTF-8 that ends between characters. If the input is in UTF-8, these are the original bytes,
-     * not a copy, and may be ill-formed: the tokenizer replaces what is. */
-    tw_string text;
-    /* The bytes as saved, after gzip and after the byte order mark. In a stream, a character of
-     * another encoding may begin in one chunk's bytes and be in the next one's text. */
-    tw_string original;
-    bool is_last;
-} tw_chunk;
-
-/* Why the text may not be what its author meant. It is worth telling the user. */
-typedef enum tw_doubt {
-    TW_DOUBT_NONE,
-    TW_DOUBT_UNDECLARED, /* no encoding is declared and it is not UTF-8, so it is windows-1252 */
-    TW_DOUBT_MALFORMED,  /* it is read as UTF-8, and some of it is not */
-    TW_DOUBT_LOOKS_UTF8, /* it declares another encoding, but is valid UTF-8 and not all ASCII */
-    TW_DOUBT_REPLACED,   /* it declares an encoding that the standard reads as a single U+FFFD */
-    TW_DOUBT_LOOKS_WIDE  /* it begins like UTF-16 with no byte order mark, or like UTF-32 */
-} tw_doubt;
-
-typedef struct tw_input_info {
-    /* Final once the whole input, or a chunk that is not all ASCII, has been read. Until then, the
-     * best answer so far. */
-    tw_encoding encoding;
-    tw_evidence evidence;
-    tw_string bom; /* the byte order mark as saved; empty if there is none */
-    bool gzipped;
-    tw_doubt doubt;
-    uint64_t doubt_offset; /* of the first byte that gave cause, counted as `original` is */
-    bool is_gzip_bomb;     /* that is why a read gave TW_LIMIT */
-} tw_input_info;
-
 /* `options` is copied; NULL means {0}. Returns NULL if memory runs out. One object reads any
  * number of files in turn, and keeps its memory between them. */
 TW_API tw_input *tw_input_new(const tw_input_options *options);
@@ -78,17 +46,17 @@ TW_API tw_status tw_input_open(tw_input *input, const char *path);
 TW_API void tw_input_open_descriptor(tw_input *input, int descriptor);
 
 /* Reads everything as one chunk. It must be the first read since opening. Returns TW_OK,
- * TW_NO_MEMORY, TW_LIMIT or TW_IO_ERROR, which includes truncated or damaged gzip data and an
- * encoding that is not supported. */
+ * TW_NO_MEMORY, TW_LIMIT or TW_IO_ERROR, which includes truncated or damaged gzip data. */
 TW_API tw_status tw_input_read_all(tw_input *input, tw_chunk *chunk);
 
 /* Reads the next chunk, which may be empty, in bounded memory. Fails as tw_input_read_all().
  *
  * ASCII is passed on as it comes. If the encoding is still open at the first other byte, up to
- * TW_INPUT_LOOKAHEAD more bytes are read to settle it. */
+ * TW_INPUT_LOOKAHEAD more bytes are read to choose it. */
 TW_API tw_status tw_input_read(tw_input *input, tw_chunk *chunk);
 
-enum { TW_INPUT_LOOKAHEAD = 1 << 20 };
+/* The input's converter, for other work on the same thread. It is valid as long as `input`. */
+TW_API tw_converter *tw_input_converter(const tw_input *input);
 
 /* What is known of the current input. The pointer is valid as long as `input`. */
 TW_API const tw_input_info *tw_input_describe(const tw_input *input);

@@ -1,39 +1,17 @@
-/* Applying a rewriter's changes to a file as it was saved, in any encoding.
+/* The patcher of ../patch.h, for files that a tw_input has read:
  *
  *     tw_input_read_all(input, &page);
  *     tw_rewriter_rewrite(rewriter, page.text.data, page.text.len, NULL);
  *     tw_changes changes = tw_rewriter_changes(rewriter);
- *     tw_patcher_apply(patcher, tw_input_describe(input), &page, changes, &out);
- *
- * Only new text is encoded. The rest is copied, since decoding and encoding again would lose
- * malformed bytes and change some valid ones. Give the rewriter the option keep_bom. */
+ *     tw_patcher_apply(patcher, tw_input_describe(input), &page, changes, &out); */
 #ifndef TAGWISE_IO_PATCH_H
 #define TAGWISE_IO_PATCH_H
 
+#include "../patch.h"
 #include "../rewrite.h"
 #include "input.h"
 
-typedef struct tw_patcher tw_patcher;
-
-/* Returns NULL if memory runs out. */
+/* A patcher with a converter of its own over ICU. Returns NULL if memory runs out. */
 TW_API tw_patcher *tw_patcher_new(void);
-
-/* Accepts NULL. */
-TW_API void tw_patcher_free(tw_patcher *patcher);
-
-/* Starts another file. It clears a failure. */
-TW_API void tw_patcher_reset(tw_patcher *patcher);
-
-/* Takes the next chunk of the file, and the changes that the rewriter gave for its text, and
- * appends the bytes that are final, the byte order mark first. Call it once after each call to the
- * rewriter; after tw_rewriter_finish(), with an empty chunk, which alone is marked `is_last`.
- *
- * A character that the encoding lacks is written as a reference where it reads back as itself.
- * Returns TW_OK, TW_NO_MEMORY, or TW_INVALID_ARGUMENT if a change cannot be written. */
-TW_API tw_status tw_patcher_apply(tw_patcher *patcher, const tw_input_info *info,
-                                  const tw_chunk *chunk, tw_changes changes, tw_buffer *out);
-
-/* The cause of the last failure in words. */
-TW_API const char *tw_patcher_error(const tw_patcher *patcher);
 
 #endif

@@ -33,7 +33,8 @@ class Page(NamedTuple):
 
 def _parse(body: bytes, charset: str | None) -> tagwise.Document:
     with warnings.catch_warnings():
-        warnings.simplefilter("error", UnicodeWarning)
+        warnings.simplefilter("ignore", UnicodeWarning)  # the table has the encoding
+        warnings.filterwarnings("error", ".*(gzip data|looks like UTF-16)", UnicodeWarning)
         try:
             return tagwise.parse(body, encoding=charset)
         except UnicodeWarning as warning:  # the text would be noise
