@@ -112,7 +112,8 @@ void tw_run_edit_shared_tag(tw_run *run, tw_rule_list rules, bool has_others)
         return;
     bool has_new_rules = (as_bits(rules) & ~tag->rules) != 0;
     bool is_lost = tw_edit_changes_attributes(edit);
-    if (is_lost && run->is_whole && !tag->is_edited) {
+    bool has_tag = edit->span.end > edit->span.start; /* the copy of an implied element has none */
+    if (is_lost && has_tag && run->is_whole && !tag->is_edited) {
         edit->new_name.len = 0;
         tw_splice_start_tag(&run->tags, edit, edit->span, false);
         tag->is_edited = true;
