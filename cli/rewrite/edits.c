@@ -1,8 +1,8 @@
 #include "edits.h"
 
 #include "base/ascii.h"
-#include "base/utf8.h"
 #include "selection.h"
+#include "tagwise/kernel.h"
 
 #include <stdlib.h>
 
@@ -53,17 +53,6 @@ static tw_status make_edits(void *context, tw_edit *element)
 
 /* ---- Reading the options ---- */
 
-static bool is_utf8(tw_string text)
-{
-    for (size_t at = 0; at < text.len;) {
-        tw_utf8_char c = tw_utf8_decode(text.data + at, text.len - at);
-        if (!c.valid)
-            return false;
-        at += c.len;
-    }
-    return true;
-}
-
 /* If the option's name argument is invalid, a description of what it should be; otherwise NULL. */
 static const char *fault_in_name(const rewrite_edit *edit)
 {
@@ -90,7 +79,7 @@ static bool read_edit(const cli_run *run, const cli_argument *argument, rewrite_
     const char *values[CLI_MAX_VALUES];
     for (size_t i = 0; i < CLI_MAX_VALUES; i++) {
         values[i] = argument->values[i] ? argument->values[i] : "";
-        if (!is_utf8(tw_string_of(values[i]))) {
+        if (tw_utf8_valid_prefix(values[i], strlen(values[i])) < strlen(values[i])) {
             cli_usage_error(run, "the value of --%s is not UTF-8", argument->option->name);
             return false;
         }

@@ -1,7 +1,7 @@
 /* What a callback is given: ElementEdit and TextEdit.
  *
- * Python code that runs within a method, in this thread or another, can let the callback return. So
- * each method reads its arguments first, and runs no such code once it has found the edit alive. */
+ * Python code that runs during a method, in any thread, may let the callback return and end the
+ * edit. So each method reads its arguments first, and runs no Python code after live_edit(). */
 #include "rewrite.h"
 
 #include "str.h"
@@ -39,7 +39,7 @@ static tw_edit *live_edit(PyObject *self)
     return edit;
 }
 
-/* For what needs the whole source. */
+/* The same for properties that need the whole source, which a stream does not keep. */
 static py_engine *live_engine(PyObject *self)
 {
     py_engine *engine = live_edit(self) ? ((py_edit *)self)->engine : NULL;
@@ -79,37 +79,24 @@ static PyObject *get_is_clone(PyObject *self, void *Py_UNUSED(closure))
     return edit ? PyBool_FromLong(tw_edit_is_clone(edit)) : NULL;
 }
 
-static PyObject *describe_place(PyObject *self, bool at_end,
-                                PyObject *(*describe)(py_source *, uint64_t))
+/* The closures of the properties that give a place. */
+typedef struct place_property {
+    PyObject *(*describe)(py_source *, uint64_t);
+    bool at_end;
+} place_property;
+
+static PyObject *get_place(PyObject *self, void *closure)
 {
+    const place_property *property = closure;
     const py_engine *engine = live_engine(self);
     if (!engine)
         return NULL;
     tw_span span = tw_edit_span(((py_edit *)self)->edit);
     py_source *source = (py_source *)Py_NewRef(engine->source);
-    PyObject *place = describe(source, (at_end ? span.end : span.start) + engine->skipped);
+    PyObject *place =
+        property->describe(source, (property->at_end ? span.end : span.start) + engine->skipped);
     Py_DECREF(source);
     return place;
-}
-
-static PyObject *get_start(PyObject *self, void *Py_UNUSED(closure))
-{
-    return describe_place(self, false, py_offset_object);
-}
-
-static PyObject *get_end(PyObject *self, void *Py_UNUSED(closure))
-{
-    return describe_place(self, true, py_offset_object);
-}
-
-static PyObject *get_line(PyObject *self, void *Py_UNUSED(closure))
-{
-    return describe_place(self, false, py_line_object);
-}
-
-static PyObject *get_column(PyObject *self, void *Py_UNUSED(closure))
-{
-    return describe_place(self, false, py_column_object);
 }
 
 static PyObject *get_node(PyObject *self, void *Py_UNUSED(closure))
@@ -309,10 +296,12 @@ static PyObject *edit_remove(PyObject *self, PyObject *Py_UNUSED(none))
     {"remove", edit_remove, METH_NOARGS, \
      "remove($self, /)\n--\n\nRemoves it whole. What is inserted before and after it stays."}
 #define PLACES(what) \
-    {"start", get_start, NULL, "Where " what " starts, as an index in the source."}, \
-    {"end", get_end, NULL, "Where " what " ends."}, \
-    {"line", get_line, NULL, "The line of `start`, from 1."}, \
-    {"column", get_column, NULL, "The column of `start`, from 1."}
+    {"start", get_place, NULL, "Where " what " starts, as an index in the source.", \
+     &(place_property){py_offset_object}}, \
+    {"end", get_place, NULL, "Where " what " ends.", &(place_property){py_offset_object, true}}, \
+    {"line", get_place, NULL, "The line of `start`, from 1.", &(place_property){py_line_object}}, \
+    {"column", get_place, NULL, "The column of `start`, from 1.", \
+     &(place_property){py_column_object}}
 /* clang-format on */
 
 static PyMethodDef element_methods[] = {

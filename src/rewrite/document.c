@@ -2,10 +2,9 @@
 #include "base/search.h"
 #include "rewrite/events.h"
 #include "rewrite/rewriter.h"
-#include "tree/observe.h"
 
 /* False on failure. */
-static bool parse_and_match(tw_rewriter *r, tw_string html, const struct tw_tag_filter *filter)
+static bool parse_and_match(tw_rewriter *r, tw_string html, const tw_tag_filter *filter)
 {
     tw_run *run = &r->run;
     if (!tw_rewriter_use_parser(r, &r->tree_parser, TW_KEEP_ALL, NULL))
@@ -68,7 +67,7 @@ static void make_structural_edits(tw_rewriter *r, tw_string html, size_t first)
 static void queue_splices(tw_rewriter *r, tw_string html)
 {
     tw_splicer_take(&r->run.splicer, html);
-    const struct tw_tag_filter *filter = r->expects_structure ? NULL : r->filter;
+    const tw_tag_filter *filter = r->expects_structure ? NULL : r->filter;
     if (!parse_and_match(r, html, filter))
         return;
     size_t first = 0;

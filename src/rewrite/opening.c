@@ -167,7 +167,8 @@ static void keep_element(tw_structure *s, tw_node element, tw_rule_list rules, t
     if (how.is_written) {
         bool gains_content = how.ends_at_once && tw_edit_changes_content(edit);
         tw_pass_token(s, how.tag, true);
-        tw_splice_start_tag(&s->run->tags, edit, how.tag, gains_content);
+        if (changes_tag || gains_content)
+            tw_splice_start_tag(&s->run->tags, edit, how.tag, gains_content);
         if (rules.count > 0)
             tw_run_note_handled(s->run, rules, changes_tag);
     } else if (!how.is_shared &&

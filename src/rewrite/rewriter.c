@@ -1,7 +1,6 @@
 #include "rewrite/rewriter.h"
 
 #include "select/selector.h"
-#include "tree/observe.h"
 
 /* Long text that no handler reads passes through a stream in pieces of this size. */
 enum { TEXT_PIECE_BYTES = 4096 };

@@ -19,13 +19,14 @@
 #define TW_REWRITE_REWRITER_H
 
 #include "rewrite/structure.h"
+#include "tree/observe.h"
 
 struct tw_rewriter {
     tw_run run;
     tw_matches matches;
     tw_structure structure;
     tw_template_guard template;
-    struct tw_tag_filter *filter; /* the tags that can match; NULL if other nodes are needed too */
+    tw_tag_filter *filter; /* the tags that can match; NULL if other nodes are needed too */
     uint64_t final;
     bool is_finished;
 

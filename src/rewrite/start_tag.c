@@ -17,7 +17,7 @@ static bool ends_name(char c)
     return tw_is_space(c) || c == '/' || c == '>';
 }
 
-static tag_part name_part(tw_string tag)
+TW_INLINE tag_part name_part(tw_string tag)
 {
     size_t end = 2;
     while (end < tag.len && !ends_name(tag.data[end]))
@@ -31,6 +31,34 @@ static tag_part attribute_part(tw_span value, tw_quote quote)
         return (tag_part){value.end, value.start == value.end ? ENDS_IN_EQUALS : ENDS_UNQUOTED};
     return quote == TW_QUOTE_NO_VALUE ? (tag_part){value.end, ENDS_IN_NAME}
                                       : (tag_part){value.end + 1, ENDS_CLOSED};
+}
+
+/* Where an own attribute's value is, from the start of the tag. Nodes keep 32 bits of offsets. */
+static tw_span own_value_span(const tw_edit *edit, uint32_t index, tw_span tag)
+{
+    tw_span low = tw_view_attribute_value_span(edit->document, edit->node, index);
+    return (tw_span){(uint32_t)(low.start - tag.start), (uint32_t)(low.end - tag.start)};
+}
+
+TW_INLINE tag_part own_part(const tw_edit *edit, uint32_t index, tw_span tag)
+{
+    return attribute_part(own_value_span(edit, index, tag),
+                          tw_view_attribute_quote(edit->document, edit->node, index));
+}
+
+/* The last attribute that the tree has, or else the tag's name. */
+TW_INLINE tag_part last_own_part(tw_splicer *s, const tw_edit *edit, tw_span tag)
+{
+    uint32_t count = tw_view_attribute_count(edit->document, edit->node);
+    return count > 0 ? own_part(edit, count - 1, tag) : name_part(tw_splicer_source(s, tag));
+}
+
+/* Whether only spaces, slashes and the `>` lie between two offsets in the tag. */
+TW_INLINE bool is_empty_between(tw_string tag, size_t at, size_t end)
+{
+    while (at < end && at < tag.len && ends_name(tag.data[at]))
+        at++;
+    return at == end;
 }
 
 /* Reads a start tag again, since the tree leaves out repeated attributes. NULL on failure. */
@@ -58,6 +86,11 @@ static const tw_token *tokenize_tag(tw_tag_editor *editor, tw_string tag)
 
 /* ---- Removing attributes ---- */
 
+static bool is_removal(const tw_attribute_change *change)
+{
+    return change->is_set && !change->value.data;
+}
+
 /* The names to cut. They are listed in source order, so the search goes on from the last hit. */
 typedef struct name_list {
     tw_string names;
@@ -77,8 +110,8 @@ static bool is_listed(name_list *list, tw_string wanted)
 }
 
 /* Cuts the attributes between `kept` and `end`, and keeps what is on either side from joining. */
-static tag_part cut_between(tw_splicer *s, tw_span span, tag_part kept, size_t end,
-                            tw_string next_name)
+TW_INLINE tag_part cut_between(tw_splicer *s, tw_span span, tag_part kept, size_t end,
+                               tw_string next_name)
 {
     if (end == kept.end)
         return kept;
@@ -119,9 +152,33 @@ void tw_cut_attributes(tw_tag_editor *editor, tw_span tag, tw_string names)
     cut_listed(editor, tag, names, 0, &(tag_part){0});
 }
 
+/* The same without tokenizing, for the usual tag whose attributes are all in the tree. Returns
+ * false, and does nothing, if a repeat lies between them. */
+static bool cut_own(tw_splicer *s, const tw_edit *edit, tw_span span, tag_part *last)
+{
+    tw_string tag = tw_splicer_source(s, span);
+    tag_part kept = name_part(tag);
+    size_t end = kept.end;
+    for (uint32_t i = 1; i < edit->own.count; i++) {
+        uint64_t next = tw_element_attribute(edit->document, edit->node, i).name_span.start;
+        if (!is_empty_between(tag, own_part(edit, i - 1, span).end, (uint32_t)(next - span.start)))
+            return false;
+    }
+    for (uint32_t i = 0; i < edit->own.count; i++) {
+        tag_part part = own_part(edit, i, span);
+        if (!is_removal(&edit->own.items[i])) {
+            cut_between(s, span, kept, end, tw_view_attribute_name(edit->document, edit->node, i));
+            kept = part;
+        }
+        end = part.end;
+    }
+    *last = cut_between(s, span, kept, end, TW_LITERAL(""));
+    return true;
+}
+
 static void list_if_removed(const tw_attribute_change *change, tw_string name, tw_buffer *names)
 {
-    if (change->is_set && !change->value.data) {
+    if (is_removal(change)) {
         tw_put(names, name);
         tw_put_byte(names, '\0');
     }
@@ -168,13 +225,6 @@ static void insert_quote(tw_splicer *s, uint64_t at)
 {
     tw_put_byte(&s->text, '"');
     tw_splice_markup(s, tw_point(at), TW_SPLICE_ESCAPED);
-}
-
-/* Where an own attribute's value is, from the start of the tag. Nodes keep 32 bits of offsets. */
-static tw_span own_value_span(const tw_edit *edit, uint32_t index, tw_span tag)
-{
-    tw_span low = tw_view_attribute_value_span(edit->document, edit->node, index);
-    return (tw_span){(uint32_t)(low.start - tag.start), (uint32_t)(low.end - tag.start)};
 }
 
 static void splice_value(tw_splicer *s, tw_quote quote, tw_span span, tw_string old,
@@ -253,33 +303,22 @@ static size_t unclosed_template_tag(tw_string tag)
 
 /* ---- The whole tag ---- */
 
-/* The last attribute that the tree has, or else the tag's name. */
-TW_INLINE tag_part last_part_in_tree(tw_splicer *s, const tw_edit *edit, tw_span tag)
-{
-    uint32_t count = tw_view_attribute_count(edit->document, edit->node);
-    if (count == 0)
-        return name_part(tw_splicer_source(s, tag));
-    return attribute_part(own_value_span(edit, count - 1, tag),
-                          tw_view_attribute_quote(edit->document, edit->node, count - 1));
-}
-
 /* Cuts the removed attributes, and returns the last part of the tag. Sets `*place` to the part that
  * new attributes follow: the last one, unless they would then stand in a template's code. */
 static tag_part remove_attributes(tw_tag_editor *editor, const tw_edit *edit, tw_span span,
                                   tag_part *place)
 {
     tw_splicer *s = editor->splicer;
-    tag_part last = *place = last_part_in_tree(s, edit, span);
+    tag_part last = *place = last_own_part(s, edit, span);
     tw_string tag = tw_splicer_source(s, span);
-    size_t rest = last.end;
-    while (rest < tag.len && ends_name(tag.data[rest]))
-        rest++;
-    bool is_last = rest == tag.len; /* no repeat follows, and it is not from a later <body> */
+    /* It is not the last if a repeat follows, or if it comes from a later <html> or <body>. */
+    bool is_last = is_empty_between(tag, last.end, tag.len);
     size_t code = (is_last && last.ending == ENDS_CLOSED) || edit->added.count == 0
                       ? tag.len
                       : unclosed_template_tag(tag);
-    if (!edit->removes_attributes && is_last && code == tag.len)
-        return last;
+    if (is_last && code == tag.len &&
+        (edit->own.count == 0 || !edit->removes_attributes || cut_own(s, edit, span, place)))
+        return *place;
 
     s->scratch.len = 0;
     tw_list_removed_attributes(edit, &s->scratch);
@@ -333,7 +372,7 @@ void tw_splice_start_tag(tw_tag_editor *editor, const tw_edit *edit, tw_span tag
     tag_part last = {0};
     if (edit->added.count == 1 && added->is_preformatted && edit->own.count == 0 &&
         !edit->is_structural)
-        last = last_part_in_tree(s, edit, tag);
+        last = last_own_part(s, edit, tag);
     if (last.ending != ENDS_CLOSED || tag.start + last.end + 1 != tag.end) {
         splice_any(editor, edit, tag, drops_slash);
     } else if (tw_buffer_room(&s->text, sizeof edit->first_added)) {

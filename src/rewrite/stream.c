@@ -1,7 +1,6 @@
 /* Rewrites a stream. Elements are matched as they open, and released as they close. */
 #include "rewrite/events.h"
 #include "rewrite/rewriter.h"
-#include "tree/observe.h"
 
 /* ---- Before the first structural edit ---- */
 

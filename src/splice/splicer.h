@@ -26,7 +26,7 @@ typedef struct tw_queued_splice {
     bool after_pre; /* a newline that came to stand here would be dropped */
 } tw_queued_splice;
 
-/* How the output ends, as far as the next byte could change its meaning. */
+/* What the output ends in, if the next byte could change the meaning of that. */
 typedef enum tw_tail {
     TW_TAIL_PLAIN,
     TW_TAIL_LESS_THAN,
@@ -78,6 +78,7 @@ tw_status tw_splicer_sort(tw_splicer *s);
 /* Writes the output for the input before `limit`, and holds the rest. Returns the status. */
 tw_status tw_splicer_flush(tw_splicer *s, uint64_t limit, tw_buffer *out);
 
+/* The slow path of tw_splicer_source(). */
 tw_string tw_splicer_held_source(tw_splicer *s, tw_span span);
 
 /* Input that has not been written, valid until the next call. Empty on failure. */
@@ -99,11 +100,11 @@ TW_INLINE tw_span tw_point(uint64_t offset)
 }
 
 /* Replaces a span with what has been appended to `text`. Splices may be added in any order; at one
- * offset, insertions keep theirs and come first. One that lies within a cut has no effect, unless
- * it is an insertion in text. */
+ * offset, insertions come first and keep their order. One that lies within a cut has no effect,
+ * unless it is an insertion in text. */
 void tw_splice_between(tw_splicer *s, uint64_t start, uint64_t end, tw_splice_kind kind);
 
-/* GCC would pass a span through memory, and stall on reading it back. */
+/* The same for a span. It is inline because GCC would pass the span through memory, and stall. */
 TW_INLINE void tw_splice_markup(tw_splicer *s, tw_span span, tw_splice_kind kind)
 {
     tw_splice_between(s, span.start, span.end, kind);

@@ -387,6 +387,76 @@ static void failures_say_why(void **state)
     tear_down(&f);
 }
 
+static tw_status rewrite_page(fixture *f, const char *path, const char *html)
+{
+    f->out.len = 0;
+    return tw_rewriter_rewrite_page(f->rewriter, html, strlen(html), tw_page_kind_of(path),
+                                    &f->out);
+}
+
+static void a_widened_edit_is_refused_in_xhtml_and_vue(void **state)
+{
+    (void)state;
+    const char *html = "<p>\n <div/>x";
+    fixture f = set_up("div -> remove", NULL);
+    assert_int_equal(rewrite_page(&f, "a.html", html), TW_OK);
+    assert_non_null(strstr(tw_rewriter_warning(f.rewriter, 0, NULL), "took in what follows"));
+    assert_null(tw_rewriter_warning(f.rewriter, 1, NULL));
+    assert_int_equal(rewrite_page(&f, "a.vue", html), TW_REFUSED);
+    assert_int_equal(rewrite_page(&f, "a.xhtml.gz", html), TW_REFUSED);
+    assert_int_equal(f.out.len, 0);
+    assert_non_null(strstr(tw_rewriter_explain(f.rewriter, string_of(html), NULL),
+                           "cannot edit line 2, column 2: HTML leaves"));
+
+    tw_rewriter_start(f.rewriter, tw_page_kind_of("a.xhtml"));
+    assert_int_equal(feed(&f, html), TW_OK);
+    assert_int_equal(tw_rewriter_finish(f.rewriter, &f.out), TW_REFUSED);
+    assert_non_null(strstr(tw_rewriter_explain(f.rewriter, (tw_string){0}, NULL), "at byte 5: "));
+    tear_down(&f);
+}
+
+static void only_a_guessed_template_gets_advice(void **state)
+{
+    (void)state;
+    const char *hides = "{# <a> #}<a><a>";
+    const char *breaks = "<a class='{% if on %}on{% endif %}'>";
+    fixture f = set_up("a -> unclass on", NULL);
+    assert_int_equal(rewrite_page(&f, "a.j2", hides), TW_OK);
+    assert_null(tw_rewriter_warning(f.rewriter, 0, "-n"));
+    assert_int_equal(rewrite_page(&f, NULL, hides), TW_OK);
+    assert_int_equal(tw_rewriter_report(f.rewriter).matches, 2);
+    assert_non_null(strstr(tw_rewriter_warning(f.rewriter, 0, "-n"), "markup; if it is not a"));
+    assert_int_equal(rewrite_page(&f, "a.j2", breaks), TW_REFUSED);
+    assert_null(strstr(tw_rewriter_explain(f.rewriter, string_of(breaks), "-n"), "give -n"));
+    assert_int_equal(rewrite_page(&f, NULL, breaks), TW_REFUSED);
+    assert_non_null(strstr(tw_rewriter_explain(f.rewriter, string_of(breaks), "-n"), "give -n"));
+
+    tw_rewriter_start(f.rewriter, tw_page_kind_of(NULL));
+    assert_int_equal(feed(&f, breaks), TW_OK);
+    assert_non_null(strstr(tw_rewriter_warning(f.rewriter, 0, NULL), "stream does not protect"));
+    tear_down(&f);
+}
+
+static void a_limit_of_zero_is_the_default(void **state)
+{
+    (void)state;
+    fixture f = set_up("noscript -> remove", &(tw_parser_options){.scripting = true});
+    assert_int_equal(rewrite(&f, "<head><noscript><img></noscript></head>"), TW_OK);
+    assert_true(tw_string_is((tw_string){f.out.data, f.out.len}, "<head></head>"));
+    tear_down(&f);
+}
+
+static void the_copy_of_an_implied_element_has_no_tag_to_edit(void **state)
+{
+    (void)state;
+    const char *html = "<select><selectedcontent></selectedcontent><option>a</p>";
+    fixture f = set_up("selectedcontent p -> set x=1", NULL);
+    assert_int_equal(rewrite(&f, html), TW_OK);
+    assert_true(tw_string_is((tw_string){f.out.data, f.out.len}, html));
+    assert_int_equal(tw_rewriter_report(f.rewriter).skipped, 1);
+    tear_down(&f);
+}
+
 static tw_status rewrite_both_ways(const tw_allocator *allocator, void *context)
 {
     const script *rules = context;
@@ -484,6 +554,10 @@ int main(void)
         cmocka_unit_test(many_edits_far_back_are_put_in_order),
         cmocka_unit_test(code_stays_whole_or_goes_whole),
         cmocka_unit_test(failures_say_why),
+        cmocka_unit_test(a_widened_edit_is_refused_in_xhtml_and_vue),
+        cmocka_unit_test(only_a_guessed_template_gets_advice),
+        cmocka_unit_test(a_limit_of_zero_is_the_default),
+        cmocka_unit_test(the_copy_of_an_implied_element_has_no_tag_to_edit),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(scripts_may_be_cut_anywhere),
     };
