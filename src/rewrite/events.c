@@ -246,8 +246,7 @@ static void refuse_for_early_body(tw_structure *s, const tw_token *token)
                   token->span.start);
 }
 
-/* Puts off the edits at the end of such a head until its written end tag. Returns whether it did.
- */
+/* Puts off the edits at the end of such a head until its `</head>`. Returns whether it did. */
 static bool postpone_closing(tw_structure *s, tw_node element, const tw_token *token)
 {
     if (TW_LIKELY(!s->early.is_open))
@@ -347,8 +346,7 @@ static void on_forgotten(tw_structure *s, tw_node element, const tw_token *token
 
 static void on_body_end(tw_structure *s, tw_node element, const tw_token *token)
 {
-    /* In SVG or MathML, more content may follow without the parser reporting that the body resumed.
-     */
+    /* In SVG or MathML, more content may follow without TW_RECOVERY_RESUMED. */
     tw_node current = TW_NO_NODE;
     tw_parser_open_elements(s->run->parser, &current, 1);
     if (tw_view_namespace(s->document, current) != TW_NS_HTML)

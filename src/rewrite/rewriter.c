@@ -117,7 +117,7 @@ void tw_rewriter_start(tw_rewriter *rewriter, tw_page_kind kind)
     run->message = run->edit.reason = NULL;
     run->report = (tw_rewrite_report){0};
     run->parser = NULL;
-    r->final = run->handled.count = r->located.line = 0;
+    run->handled.count = r->located.line = 0;
     run->is_whole = r->is_finished = r->is_streaming = r->has_offered_edit = false;
     r->is_guessed = r->has_hidden_match = false;
     r->may_be_template = !kind.is_known;
@@ -164,10 +164,8 @@ bool tw_rewriter_check_parser(tw_rewriter *r, tw_status status)
 
 tw_status tw_rewriter_flush(tw_rewriter *r, uint64_t limit, tw_buffer *out)
 {
-    if (r->run.status == TW_OK) {
+    if (r->run.status == TW_OK)
         r->run.status = tw_splicer_flush(&r->run.splicer, limit, out);
-        r->final = r->run.splicer.written;
-    }
     return r->run.status;
 }
 
@@ -175,5 +173,5 @@ tw_changes tw_rewriter_changes(const tw_rewriter *rewriter)
 {
     const tw_splicer *splicer = &rewriter->run.splicer;
     size_t count = rewriter->run.status == TW_OK ? splicer->changes.count : 0;
-    return (tw_changes){splicer->changes.items, count, rewriter->final};
+    return (tw_changes){splicer->changes.items, count, splicer->written};
 }

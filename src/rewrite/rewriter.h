@@ -27,7 +27,6 @@ struct tw_rewriter {
     tw_structure structure;
     tw_template_guard template;
     tw_tag_filter *filter; /* the tags that can match; NULL if other nodes are needed too */
-    uint64_t final;
     bool is_finished;
 
     /* Whole documents. */
