@@ -9,7 +9,7 @@
 #include "tables/page.h"
 #include "tables/view.h"
 
-/* All but `settings` is changed only by a job that has its turn, or atomically. */
+/* Jobs share this. They change its counters atomically, and the rest only after cli_take_turn(). */
 typedef struct batch_state {
     tables_settings settings;
     _Atomic size_t tables_seen; /* chosen or not */
@@ -45,7 +45,7 @@ static tw_status write_table(const cli_run *run, const tables_settings *settings
         return tw_table_write_markdown(table, output);
     default:
         return settings->list ? cli_list_table(run, table, output->out)
-                              : cli_view_table(run, table, &origin, with_origin, output);
+                              : cli_view_table(run, table, with_origin ? path : NULL, output);
     }
 }
 
@@ -67,7 +67,7 @@ static bool check_written(cli_job *job, const tw_table *table, tw_status status)
     return status != TW_STOPPED && status != TW_LIMIT && cli_check(job, status);
 }
 
-/* ---- Formats that can hold one table after another ---- */
+/* ---- Printing tables one after another ---- */
 
 static const char *separator_of(const tables_settings *settings)
 {
@@ -207,7 +207,7 @@ static void process_input(cli_job *job)
     if (page.chosen_count > 0) {
         if (job->run->output_folder)
             (format == FORMAT_XLSX ? write_workbook_file : write_files)(job, batch, &page);
-        else if (format == FORMAT_XLSX || tables_is_delimited(format))
+        else if (format == FORMAT_XLSX || format == FORMAT_CSV || format == FORMAT_TSV)
             keep_page(job, batch, &page);
         else
             print_tables(job, batch, &page);
@@ -242,7 +242,7 @@ static int write_kept(cli_run *run, batch_state *batch)
 static void explain_no_table(const batch_state *batch)
 {
     const tables_settings *settings = &batch->settings;
-    bool combines = settings->index_count > 0 && (settings->select || settings->match);
+    bool combines = settings->index_count > 0 && (settings->select || settings->request.match.data);
     if (batch->tables_seen == 0)
         cli_note("no table found");
     else

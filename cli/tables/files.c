@@ -73,7 +73,7 @@ static char *path_for(const cli_job *job, size_t index, const char *extension)
     return path.data;
 }
 
-/* A new file has nothing to lose, and is spared the temporary file and the wait for the disk. */
+/* A new file is written directly. Only one that exists is replaced through a temporary file. */
 void tables_file_open(tables_file *file, cli_job *job, size_t index, const char *extension)
 {
     *file = (tables_file){.job = job, .path = path_for(job, index, extension), .descriptor = -1};
@@ -157,8 +157,8 @@ static const char *copy_from(tables_file *file, int descriptor)
     return got < 0 ? strerror(errno) : NULL;
 }
 
-/* libxlsxwriter wants a path, and seeks. A file with no name of its own gives it both, and cannot
- * be left behind. */
+/* libxlsxwriter needs a path to a file that can seek. An unlinked temporary file, named by its
+ * descriptor, gives it one and cannot be left behind. */
 const char *tables_file_write_workbook(tables_file *file, tw_workbook *workbook)
 {
     allow_more_open_files();

@@ -1,4 +1,4 @@
-/* Where tables go when they do not go to a job's results. */
+/* Writes tables to files: one for each table in a folder, or a single CSV file or workbook. */
 #ifndef TW_CLI_TABLES_FILES_H
 #define TW_CLI_TABLES_FILES_H
 
@@ -6,7 +6,8 @@
 #include "tagwise/io/output.h"
 #include "tagwise/io/workbook.h"
 
-/* The run's own output, from {.run = ...}, or a file in its folder. */
+/* A file in the output folder, from tables_file_open(); or the run's own output, from {.run = ...}.
+ */
 typedef struct tables_file {
     cli_run *run;
     cli_job *job; /* whose output limit a file in the folder counts against */
@@ -24,7 +25,7 @@ bool tables_make_folder(const char *path);
  * is reported on closing. */
 void tables_file_open(tables_file *file, cli_job *job, size_t index, const char *extension);
 
-/* Takes the bytes of `out`. It is a tw_table_output's `flush`. */
+/* Writes `out` and empties it. It serves as the `flush` of a tw_table_output. */
 bool tables_file_flush(void *file);
 
 /* Keeps the file, and adds its name to the job's results, if `complete` and all went well. */

@@ -20,13 +20,8 @@ static bool has_index(const tables_settings *settings, size_t index)
     return settings->index_count == 0;
 }
 
-/* CSV and the like do not say where a table was, so the lines need not be counted. */
-static bool shows_lines(const tables_settings *settings)
-{
-    return settings->list || settings->format == FORMAT_TEXT || settings->format == FORMAT_JSON;
-}
-
-/* The least that writing the table takes, so that one which cannot fit is never begun. */
+/* A lower bound on the table's output, so that a table which cannot fit is refused before it
+ * starts. */
 static uint64_t bytes_to_write(const tables_settings *settings, const tw_table *table)
 {
     enum { XML_PER_CELL = 50 };
@@ -95,15 +90,10 @@ bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page
     if (!job->parser)
         return cli_check(job, TW_NO_MEMORY);
 
-    tw_tables_request request = {.options = settings->extraction,
-                                 .drop = settings->drop,
-                                 .select = settings->select,
-                                 .match = tw_string_of(settings->match ? settings->match : ""),
-                                 .count_lines = shows_lines(settings),
-                                 .address = settings->base,
-                                 .url = tw_io_url_options(tw_input_describe(job->input)->encoding),
-                                 .max_link_bytes = cli_output_room(job),
-                                 .original = input.original};
+    tw_tables_request request = settings->request;
+    request.url = tw_io_url_options(tw_input_describe(job->input)->encoding);
+    request.max_link_bytes = cli_output_room(job);
+    request.original = input.original;
     tw_tables_error error;
     if (tw_tables_find(job->parser, &options, input.text, &request, &page->tables, &error) == TW_OK)
         return choose(job, settings, page);

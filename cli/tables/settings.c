@@ -86,12 +86,12 @@ static bool read_argument(const cli_run *run, const cli_argument *argument,
         return cli_number(run, argument, 1, UINT32_MAX,
                           &settings->indexes[settings->index_count++]);
     case TABLES_MATCH:
-        if (settings->match) {
+        if (settings->request.match.data) {
             cli_usage_error(run, "--match can be given once; for more, try "
                                  "--select 'table:contains(\"a\"), table:contains(\"b\")'");
             return false;
         }
-        settings->match = argument->values[0];
+        settings->request.match = tw_string_of(argument->values[0]);
         break;
     case TABLES_FORMAT:
         ok = cli_choice(run, argument, &choice);
@@ -141,8 +141,8 @@ bool tables_read_settings(const cli_run *run, tables_settings *settings)
             return false;
     }
     settings->list = given[TABLES_LIST];
-    settings->extraction.keep_hidden = given[TABLES_KEEP_HIDDEN];
-    settings->extraction.links = settings->output.links = settings->workbook.links =
+    settings->request.options.keep_hidden = given[TABLES_KEEP_HIDDEN];
+    settings->request.options.links = settings->output.links = settings->workbook.links =
         given[TABLES_LINKS];
     settings->workbook.all_text = given[TABLES_ALL_TEXT];
     settings->output.csv.verbatim = given[TABLES_VERBATIM];
@@ -156,8 +156,15 @@ bool tables_read_settings(const cli_run *run, tables_settings *settings)
         cli_usage_error(run, "%s", conflict);
         return false;
     }
-    return cli_selector_option(run, TABLES_SELECT, &settings->select) &&
-           cli_selector_option(run, TABLES_DROP, &settings->drop);
+    bool ok = cli_selector_option(run, TABLES_SELECT, &settings->select) &&
+              cli_selector_option(run, TABLES_DROP, &settings->drop);
+    settings->request.select = settings->select;
+    settings->request.drop = settings->drop;
+    settings->request.address = settings->base;
+    /* The other formats do not say where a table was. */
+    settings->request.count_lines =
+        settings->list || settings->format == FORMAT_TEXT || settings->format == FORMAT_JSON;
+    return ok;
 }
 
 void tables_free_settings(tables_settings *settings)

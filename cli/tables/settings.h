@@ -43,11 +43,10 @@ typedef struct tables_settings {
     size_t index_count;
     tw_selector *select;
     tw_selector *drop;
-    const char *match;
     tw_url *base;
     tables_format format;
-    tw_tables_options extraction;
-    tw_table_output output; /* the options alone */
+    tw_tables_request request; /* all that is the same for each input */
+    tw_table_output output;    /* the options alone */
     tw_workbook_options workbook;
 } tables_settings;
 
@@ -57,10 +56,5 @@ void tables_free_settings(tables_settings *settings);
 
 /* With its dot. */
 const char *tables_extension(tables_format format);
-
-static inline bool tables_is_delimited(tables_format format)
-{
-    return format == FORMAT_CSV || format == FORMAT_TSV;
-}
 
 #endif

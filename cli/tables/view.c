@@ -14,7 +14,7 @@ enum { GAP = 2, WIDEST_COLUMN = 100, NARROWEST_WRAPPED = 12 };
 typedef struct column {
     tw_string rest; /* what the current row has still to show */
     size_t width;
-    bool has_text; /* a column of numbers alone is set to the right */
+    bool has_text; /* otherwise it holds only numbers, and is aligned right */
 } column;
 
 typedef struct view {
@@ -169,21 +169,21 @@ static void put_row(view *v, size_t row)
         put_rule(v);
 }
 
-static void put_heading(view *v, const tw_table_origin *origin, bool with_origin)
+static void put_heading(view *v, const char *path)
 {
     tw_string caption = v->info->caption;
-    if (!with_origin && caption.len == 0)
+    if (!path && caption.len == 0)
         return;
     cli_put_style(v->run, v->out, CLI_CYAN);
-    if (with_origin) {
+    if (path) {
         tw_put_text(v->out, "Table ");
-        tw_put_number(v->out, origin->index);
+        tw_put_number(v->out, v->info->index);
         if (v->run->many_inputs) {
             tw_put_text(v->out, " of ");
-            cli_put_visible(v->out, origin->file);
+            cli_put_visible(v->out, tw_string_of(path));
         }
         tw_put_text(v->out, ", line ");
-        tw_put_number(v->out, origin->line);
+        tw_put_number(v->out, v->info->line);
         tw_put_text(v->out, caption.len > 0 ? ": " : "");
     }
     put_on_one_line(v->out, caption);
@@ -191,8 +191,8 @@ static void put_heading(view *v, const tw_table_origin *origin, bool with_origin
     tw_put_byte(v->out, '\n');
 }
 
-tw_status cli_view_table(const cli_run *run, const tw_table *table, const tw_table_origin *origin,
-                         bool with_origin, const tw_table_output *output)
+tw_status cli_view_table(const cli_run *run, const tw_table *table, const char *path,
+                         const tw_table_output *output)
 {
     view v = {.run = run, .info = tw_table_describe(table), .output = output, .out = output->out};
     tw_table_reader_options options = {output->blank_spans, output->links};
@@ -204,7 +204,7 @@ tw_status cli_view_table(const cli_run *run, const tw_table *table, const tw_tab
     if (v.columns) {
         measure(&v);
         fit_to(&v, cli_terminal_columns(run));
-        put_heading(&v, origin, with_origin);
+        put_heading(&v, path);
         for (size_t row = 0; v.count > 0 && flush(&v) && tw_table_reader_next_row(v.reader); row++)
             put_row(&v, row);
     }
@@ -242,13 +242,9 @@ static bool put_clipped(tw_buffer *out, tw_string text, size_t *room)
     return shown.len == text.len;
 }
 
-static tw_status put_first_row(const tw_table *table, size_t room, tw_buffer *out)
+static void put_first_row(tw_table_reader *reader, const tw_table_info *info, size_t room,
+                          tw_buffer *out)
 {
-    const tw_table_info *info = tw_table_describe(table);
-    tw_table_reader *reader;
-    tw_status status = tw_table_reader_new(table, &reader);
-    if (status != TW_OK)
-        return status;
     for (size_t row = 0; row <= info->title_rows; row++)
         tw_table_reader_next_row(reader);
     bool fits = true;
@@ -259,8 +255,6 @@ static tw_status put_first_row(const tw_table *table, size_t room, tw_buffer *ou
         at = cell->column + cell->colspan;
     }
     tw_put_text(out, fits ? "" : "…");
-    tw_table_reader_free(reader);
-    return TW_OK;
 }
 
 tw_status cli_list_table(const cli_run *run, const tw_table *table, tw_buffer *out)
@@ -281,7 +275,11 @@ tw_status cli_list_table(const cli_run *run, const tw_table *table, tw_buffer *o
 
     size_t used = NUMBERS_WIDTH + CAPTION_WIDTH + GAP + 1;
     size_t width = run->terminal ? cli_terminal_columns(run) : LIST_WIDTH;
-    tw_status status = put_first_row(table, tw_max(width, used + LEAST_PREVIEW) - used, out);
+    tw_table_reader *reader;
+    tw_status status = tw_table_reader_new(table, &reader);
+    if (status == TW_OK)
+        put_first_row(reader, info, tw_max(width, used + LEAST_PREVIEW) - used, out);
+    tw_table_reader_free(reader);
     if (status == TW_LIMIT)
         tw_put_text(out, "(too large to read)");
     while (out->len > 0 && out->data[out->len - 1] == ' ')

@@ -137,16 +137,25 @@ static void free_tables(PyObject *capsule)
 static PyObject *make_table(PyObject *owner, const tw_table *found, PyObject *source,
                             const table_arguments *read)
 {
-    py_table *table = py_table_new(owner, found);
+    py_table *table = (py_table *)PyType_GenericAlloc(&py_table_type, 0);
     if (!table)
         return NULL;
-    table->blank_spans = read->blank_spans;
-    table->has_links = read->request.options.links;
+    const tw_table_info *info = tw_table_describe(found);
+    *table = (py_table){table->ob_base,
+                        Py_NewRef(owner),
+                        found,
+                        read->blank_spans,
+                        read->request.options.links,
+                        .index = (Py_ssize_t)info->index,
+                        .line = (Py_ssize_t)info->line,
+                        .row_count = (Py_ssize_t)info->rows,
+                        .column_count = (Py_ssize_t)info->columns,
+                        .header_rows = (Py_ssize_t)info->header_rows,
+                        .title_rows = (Py_ssize_t)info->title_rows};
     /* A node's source remembers its lines, which the core would count afresh in each call. */
     if (py_is_node(source)) {
-        uint64_t offset = tw_table_describe(found)->offset;
-        table->line =
-            (Py_ssize_t)py_source_locate(((py_node *)source)->document->source, offset).line;
+        py_source *text = ((py_node *)source)->document->source;
+        table->line = (Py_ssize_t)py_source_locate(text, info->offset).line;
         if (table->line == 0)
             Py_CLEAR(table);
     }

@@ -27,9 +27,6 @@ typedef struct py_table {
 
 extern PyTypeObject py_table_type;
 
-/* A table with its sizes set, which keeps `owner` alive. */
-py_table *py_table_new(PyObject *owner, const tw_table *table);
-
 /* ---- tables_grid.c ---- */
 
 PyObject *py_make_table_part(const py_table *table, py_table_part part);

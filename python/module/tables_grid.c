@@ -18,6 +18,7 @@ typedef struct grid_maker {
     filled_slot *above; /* by column; made for the first cell that spans down */
 } grid_maker;
 
+/* The slot's string, if it was made from this very text. */
 static PyObject *string_for(filled_slot slot, tw_string text)
 {
     return slot.text.data == text.data && slot.text.len == text.len ? slot.string : NULL;
@@ -53,24 +54,24 @@ static PyObject *make_row(grid_maker *maker)
     return list;
 }
 
-static PyObject *raise_for_table(const py_table *table, tw_status status)
+/* With `keys` it also adds the link columns, and sets that to the name of each field. */
+static tw_table_reader *open_reader(const py_table *table, const tw_string **keys)
 {
-    return py_raise(status, status == TW_LIMIT ? tw_table_limit_error(table->table).message : NULL);
-}
-
-static tw_table_reader *open_reader(const py_table *table, bool link_columns)
-{
-    tw_table_reader_options options = {table->blank_spans, link_columns};
+    tw_table_reader_options options = {table->blank_spans, keys && table->has_links};
     tw_table_reader *reader;
     tw_status status = tw_table_reader_open(table->table, &options, &reader);
-    if (status != TW_OK)
-        raise_for_table(table, status);
-    return reader;
+    if (status == TW_OK && keys)
+        status = tw_table_reader_keys(reader, keys);
+    if (status == TW_OK)
+        return reader;
+    tw_table_reader_free(reader);
+    py_raise(status, status == TW_LIMIT ? tw_table_limit_error(table->table).message : NULL);
+    return NULL;
 }
 
 static PyObject *make_grid(const py_table *table, bool of_links)
 {
-    grid_maker maker = {open_reader(table, false), (size_t)table->column_count, of_links};
+    grid_maker maker = {open_reader(table, NULL), (size_t)table->column_count, of_links};
     if (!maker.reader)
         return NULL;
     /* The collector would find no garbage in the new rows, and could show them half filled. */
@@ -85,15 +86,16 @@ static PyObject *make_grid(const py_table *table, bool of_links)
 }
 
 /* The keys, and bytes that say for each column whether a key for its links follows its own. */
-static PyObject *list_fields(const py_table *table, const tw_table_reader *reader,
-                             const tw_string *keys)
+static PyObject *make_fields(const py_table *table)
 {
-    size_t count = tw_table_reader_field_count(reader);
-    PyObject *has_links = PyBytes_FromStringAndSize(NULL, table->column_count);
-    if (!has_links)
+    const tw_string *keys;
+    tw_table_reader *reader = open_reader(table, &keys);
+    if (!reader)
         return NULL;
+    size_t count = tw_table_reader_field_count(reader);
     bool collects = PyGC_Disable();
-    PyObject *list = PyList_New((Py_ssize_t)count);
+    PyObject *has_links = PyBytes_FromStringAndSize(NULL, table->column_count);
+    PyObject *list = has_links ? PyList_New((Py_ssize_t)count) : NULL;
     for (size_t i = 0, columns = 0; list && i < count; i++) {
         bool is_link = tw_table_reader_is_link(reader, i);
         columns += !is_link;
@@ -101,20 +103,8 @@ static PyObject *list_fields(const py_table *table, const tw_table_reader *reade
         py_fill_list(&list, i, py_string(keys[i]));
     }
     py_resume_collector(collects);
-    return Py_BuildValue("(NN)", list, has_links);
-}
-
-static PyObject *make_fields(const py_table *table)
-{
-    tw_table_reader *reader = open_reader(table, table->has_links);
-    if (!reader)
-        return NULL;
-    const tw_string *keys;
-    tw_status status = tw_table_reader_keys(reader, &keys);
-    PyObject *fields =
-        status == TW_OK ? list_fields(table, reader, keys) : raise_for_table(table, status);
     tw_table_reader_free(reader);
-    return fields;
+    return Py_BuildValue("(NN)", list, has_links);
 }
 
 PyObject *py_make_table_part(const py_table *table, py_table_part part)

@@ -3,28 +3,6 @@
 
 #include "jobs.h"
 
-static py_table *allocate_table(void)
-{
-    return (py_table *)PyType_GenericAlloc(&py_table_type, 0);
-}
-
-py_table *py_table_new(PyObject *owner, const tw_table *found)
-{
-    py_table *table = allocate_table();
-    if (!table)
-        return NULL;
-    const tw_table_info *info = tw_table_describe(found);
-    table->owner = Py_NewRef(owner);
-    table->table = found;
-    table->index = (Py_ssize_t)info->index;
-    table->line = (Py_ssize_t)info->line;
-    table->row_count = (Py_ssize_t)info->rows;
-    table->column_count = (Py_ssize_t)info->columns;
-    table->header_rows = (Py_ssize_t)info->header_rows;
-    table->title_rows = (Py_ssize_t)info->title_rows;
-    return table;
-}
-
 /* A cycle through a table runs through one of its lists, and the collector breaks it there. */
 static int table_traverse(PyObject *self, visitproc visit, void *arg)
 {
@@ -122,7 +100,7 @@ static PyObject *table_restore(PyObject *Py_UNUSED(type), PyObject *args)
         return NULL;
     if (parts[PY_TABLE_LINKS] != Py_None && !PyList_Check(parts[PY_TABLE_LINKS]))
         return PyErr_Format(PyExc_TypeError, "a table's links must be a list or None");
-    py_table *table = allocate_table();
+    py_table *table = (py_table *)PyType_GenericAlloc(&py_table_type, 0);
     if (!table)
         return NULL;
     read.ob_base = table->ob_base;

@@ -1,10 +1,32 @@
-/* Tables as CSV, JSON and JSON Lines. */
-#include "format/writer.h"
+/* Whole tables as CSV, JSON, JSON Lines and Markdown. */
+#include "base/buffer.h"
+#include "base/search.h"
+#include "tagwise/format.h"
 
-tw_table_writer tw_writer_open(const tw_table *table, const tw_table_output *output,
-                               bool link_columns)
+typedef struct table_writer {
+    const tw_table_info *info;
+    const tw_table_output *output;
+    tw_table_reader *reader;
+    tw_status status; /* after a failure there are no more rows */
+    size_t fields;    /* in each row */
+    size_t row;       /* the current one */
+} table_writer;
+
+/* Passes the output on if it has grown large. Returns whether to go on. */
+TW_INLINE bool flush_table_output(table_writer *writer)
 {
-    tw_table_writer writer = {.info = tw_table_describe(table), .output = output, .row = SIZE_MAX};
+    enum { FLUSH_BYTES = 1 << 16 };
+    const tw_table_output *output = writer->output;
+    if (TW_UNLIKELY(output->out->len >= FLUSH_BYTES) && output->flush && writer->status == TW_OK &&
+        !output->flush(output->context))
+        writer->status = TW_STOPPED;
+    return writer->status == TW_OK;
+}
+
+static table_writer open_table_writer(const tw_table *table, const tw_table_output *output,
+                                      bool link_columns)
+{
+    table_writer writer = {.info = tw_table_describe(table), .output = output, .row = SIZE_MAX};
     tw_table_reader_options options = {output->blank_spans, link_columns};
     writer.status = tw_table_reader_open(table, &options, &writer.reader);
     if (writer.status == TW_OK)
@@ -12,40 +34,42 @@ tw_table_writer tw_writer_open(const tw_table *table, const tw_table_output *out
     return writer;
 }
 
-tw_status tw_writer_close(tw_table_writer *writer)
+static tw_status close_table_writer(table_writer *writer)
 {
     tw_table_reader_free(writer->reader);
     return writer->status != TW_OK ? writer->status : writer->output->out->status;
 }
 
-bool tw_writer_next_row(tw_table_writer *writer)
+static bool next_row_to_write(table_writer *writer)
 {
     writer->row++;
-    return writer->output->out->status == TW_OK && tw_writer_flush(writer) &&
+    return writer->output->out->status == TW_OK && flush_table_output(writer) &&
            tw_table_reader_next_row(writer->reader);
 }
 
+/* ---- CSV and JSON ---- */
+
 tw_status tw_table_write_csv(const tw_table *table, const tw_table_output *output)
 {
-    tw_table_writer writer = tw_writer_open(table, output, output->links);
-    while (tw_writer_next_row(&writer))
-        for (size_t i = 0; i < writer.fields && tw_writer_flush(&writer); i++)
+    table_writer writer = open_table_writer(table, output, output->links);
+    while (next_row_to_write(&writer))
+        for (size_t i = 0; i < writer.fields && flush_table_output(&writer); i++)
             tw_csv_write_field(tw_table_reader_field(writer.reader, i), i, writer.fields,
                                &output->csv, output->out);
-    return tw_writer_close(&writer);
+    return close_table_writer(&writer);
 }
 
 tw_status tw_table_write_json_lines(const tw_table *table, const tw_table_output *output)
 {
     tw_buffer *out = output->out;
-    tw_table_writer writer = tw_writer_open(table, output, output->links);
+    table_writer writer = open_table_writer(table, output, output->links);
     const tw_string *keys = NULL;
     if (writer.status == TW_OK)
         writer.status = tw_table_reader_keys(writer.reader, &keys);
-    while (keys && writer.fields > 0 && tw_writer_next_row(&writer)) {
+    while (keys && writer.fields > 0 && next_row_to_write(&writer)) {
         if (writer.row < writer.info->header_rows)
             continue;
-        for (size_t i = 0; i < writer.fields && tw_writer_flush(&writer); i++) {
+        for (size_t i = 0; i < writer.fields && flush_table_output(&writer); i++) {
             tw_put_byte(out, i == 0 ? '{' : ',');
             tw_json_string(out, keys[i]);
             tw_put_byte(out, ':');
@@ -53,7 +77,7 @@ tw_status tw_table_write_json_lines(const tw_table *table, const tw_table_output
         }
         tw_put_text(out, "}\n");
     }
-    return tw_writer_close(&writer);
+    return close_table_writer(&writer);
 }
 
 static void put_number_member(tw_buffer *out, const char *name, uint64_t number)
@@ -77,10 +101,10 @@ static void open_table_object(tw_buffer *out, const tw_table_info *info,
     put_number_member(out, "title_rows", info->title_rows);
 }
 
-static void put_cells(tw_table_writer *writer, bool links)
+static void put_cells(table_writer *writer, bool links)
 {
     tw_buffer *out = writer->output->out;
-    for (size_t column = 0; column < writer->fields && tw_writer_flush(writer); column++) {
+    for (size_t column = 0; column < writer->fields && flush_table_output(writer); column++) {
         if (column > 0)
             tw_put_byte(out, ',');
         tw_json_string(out, links ? tw_table_reader_cell(writer->reader, column)->link
@@ -88,12 +112,12 @@ static void put_cells(tw_table_writer *writer, bool links)
     }
 }
 
-static void put_grid(tw_table_writer *writer, bool links)
+static void put_grid(table_writer *writer, bool links)
 {
     tw_buffer *out = writer->output->out;
     tw_put_text(out, links ? ",\"links\":[" : ",\"rows\":[");
     tw_table_reader_rewind(writer->reader);
-    for (writer->row = SIZE_MAX; tw_writer_next_row(writer);) {
+    for (writer->row = SIZE_MAX; next_row_to_write(writer);) {
         tw_put_text(out, writer->row == 0 ? "\n  [" : ",\n  [");
         put_cells(writer, links);
         tw_put_byte(out, ']');
@@ -104,7 +128,7 @@ static void put_grid(tw_table_writer *writer, bool links)
 tw_status tw_table_write_json(const tw_table *table, const tw_table_origin *origin,
                               const tw_table_output *output)
 {
-    tw_table_writer writer = tw_writer_open(table, output, false);
+    table_writer writer = open_table_writer(table, output, false);
     if (writer.status == TW_OK) {
         open_table_object(output->out, writer.info, origin);
         put_grid(&writer, false);
@@ -112,25 +136,149 @@ tw_status tw_table_write_json(const tw_table *table, const tw_table_origin *orig
             put_grid(&writer, true);
         tw_put_byte(output->out, '}');
     }
-    return tw_writer_close(&writer);
+    return close_table_writer(&writer);
 }
 
 tw_status tw_table_write_json_summary(const tw_table *table, const tw_table_origin *origin,
                                       const tw_table_output *output)
 {
     tw_buffer *out = output->out;
-    tw_table_writer writer = tw_writer_open(table, output, false);
+    table_writer writer = open_table_writer(table, output, false);
     open_table_object(out, writer.info, origin);
     put_number_member(out, "row_count", writer.info->rows);
     put_number_member(out, "column_count", writer.info->columns);
     tw_put_text(out, ",\"first_row\":[");
-    while (tw_writer_next_row(&writer)) {
+    while (next_row_to_write(&writer)) {
         if (writer.row == writer.info->title_rows) {
             put_cells(&writer, false);
             break;
         }
     }
     tw_put_text(out, "]}");
-    tw_status status = tw_writer_close(&writer);
+    tw_status status = close_table_writer(&writer);
     return status == TW_LIMIT ? out->status : status;
+}
+
+/* ---- GitHub Flavored Markdown ---- */
+
+tw_link_kind tw_link_kind_of(tw_string link)
+{
+    static const char *const starts[] = {"http://", "https://", "ftp://", "mailto:"};
+    for (size_t i = 0; i < TW_COUNT_OF(starts); i++)
+        if (link.len > strlen(starts[i]) && tw_stands_at(link, 0, starts[i]))
+            return TW_LINK_WEB;
+    size_t at = 0;
+    while (at < link.len && !tw_is_one_of(link.data[at], ":/?#"))
+        at++;
+    return link.len == 0 || tw_byte_at(link, at) == ':' ? TW_LINK_OTHER : TW_LINK_RELATIVE;
+}
+
+static bool needs_backslash(tw_string text, size_t at)
+{
+    bool word_before = at > 0 && tw_is_alnum(text.data[at - 1]);
+    bool word_after = at + 1 < text.len && tw_is_alnum(text.data[at + 1]);
+    switch (text.data[at]) {
+    case '\\':
+    case '|':
+    case '*':
+    case '`':
+    case '~':
+    case '[':
+    case ']':
+    case '<':
+        return true;
+    case '_':
+        return !word_before || !word_after;
+    case '&':
+        return word_after || (at + 1 < text.len && text.data[at + 1] == '#');
+    default:
+        return false;
+    }
+}
+
+static void put_markdown_text(tw_buffer *out, tw_string text)
+{
+    for (size_t i = 0; i < text.len; i++) {
+        if (text.data[i] == '\n' || text.data[i] == '\r') {
+            tw_put_text(out, "<br>");
+            continue;
+        }
+        if (needs_backslash(text, i))
+            tw_put_byte(out, '\\');
+        tw_put_byte(out, text.data[i]);
+    }
+}
+
+/* A renderer decodes character references in an address, which could spell another scheme. */
+static void put_markdown_address(tw_buffer *out, tw_string link)
+{
+    for (size_t i = 0; i < link.len; i++) {
+        unsigned char byte = (unsigned char)link.data[i];
+        if (byte <= ' ' || strchr("\"()<>\\|`", byte)) {
+            tw_put_percent_encoded(out, byte);
+        } else {
+            if (byte == '&' && memchr(link.data + i, ';', tw_min(link.len - i, 34)))
+                tw_put_byte(out, '\\');
+            tw_put_byte(out, (char)byte);
+        }
+    }
+}
+
+static void put_markdown_cell(const tw_table_output *output, const tw_cell *cell, bool bold)
+{
+    tw_buffer *out = output->out;
+    bool linked = output->links && tw_link_kind_of(cell->link) != TW_LINK_OTHER;
+    const char *emphasis = bold && cell->text.len > 0 ? "**" : "";
+    tw_put_text(out, emphasis);
+    if (linked)
+        tw_put_byte(out, '[');
+    put_markdown_text(out, cell->text);
+    if (linked) {
+        tw_put_text(out, "](");
+        put_markdown_address(out, cell->link);
+        tw_put_byte(out, ')');
+    }
+    tw_put_text(out, emphasis);
+}
+
+static void put_markdown_title(const tw_table_output *output, const tw_cell *title)
+{
+    if (title->text.len > 0) {
+        put_markdown_cell(output, title, true);
+        tw_put_text(output->out, "\n\n");
+    }
+}
+
+/* Markdown has one header row. Any others go in the body, in bold. */
+static void put_markdown_row(table_writer *writer)
+{
+    tw_buffer *out = writer->output->out;
+    bool is_first = writer->row == writer->info->title_rows;
+    bool bold = !is_first && writer->row < writer->info->header_rows;
+    for (size_t column = 0; column < writer->fields && flush_table_output(writer); column++) {
+        tw_put_text(out, "| ");
+        put_markdown_cell(writer->output, tw_table_reader_cell(writer->reader, column), bold);
+        tw_put_byte(out, ' ');
+    }
+    tw_put_text(out, "|\n");
+    if (is_first) {
+        for (size_t column = 0; column < writer->fields && flush_table_output(writer); column++)
+            tw_put_text(out, "| --- ");
+        tw_put_text(out, "|\n");
+    }
+}
+
+tw_status tw_table_write_markdown(const tw_table *table, const tw_table_output *output)
+{
+    table_writer writer = open_table_writer(table, output, false);
+    if (writer.status == TW_OK)
+        put_markdown_title(output, &(tw_cell){.text = writer.info->caption});
+    while (writer.fields > 0 && next_row_to_write(&writer)) {
+        const tw_cell *first = tw_table_reader_cell(writer.reader, 0);
+        if (writer.row >= writer.info->title_rows)
+            put_markdown_row(&writer);
+        else if (first->row == writer.row)
+            put_markdown_title(output, first);
+    }
+    return close_table_writer(&writer);
 }

@@ -1,4 +1,5 @@
 /* How much of a page has to be parsed for its tables. */
+#include "base/search.h"
 #include "tagwise/tables.h"
 #include "tree/view.h"
 
@@ -17,18 +18,6 @@ static bool may_start_in(const char *part, tw_string mark)
     return likely;
 }
 
-/* Where the last `mark` that starts from `first` up to `end` ends, or 0. */
-static size_t end_of_last_between(const char *html, size_t first, size_t end, tw_string mark)
-{
-    size_t found = 0;
-    for (const char *at; first < end && (at = memchr(html + first, '<', end - first));) {
-        first = (size_t)(at - html) + 1;
-        if (tw_equal_ignoring_case((tw_string){at, mark.len}, mark))
-            found = first - 1 + mark.len;
-    }
-    return found;
-}
-
 /* Where the last `mark` ends, or 0 if there is none. */
 static size_t end_of_last(tw_string html, tw_string mark)
 {
@@ -36,8 +25,11 @@ static size_t end_of_last(tw_string html, tw_string mark)
     size_t found = 0;
     while (starts > 0 && found == 0) {
         size_t first = starts - tw_min(starts, STRIDE);
-        if (starts < STRIDE || may_start_in(html.data + first, mark))
-            found = end_of_last_between(html.data, first, starts, mark);
+        if (starts < STRIDE || may_start_in(html.data + first, mark)) {
+            tw_string part = {html.data, starts + mark.len - 1};
+            for (size_t at = first; (at = tw_find_text(part, at, mark.data)) < part.len; at++)
+                found = at + mark.len;
+        }
         starts = first;
     }
     return found;

@@ -97,11 +97,12 @@ static void close_row(tw_extractor *extractor, tw_open_table *open)
     else
         store->rows.items[group->last_row].next = index;
     group->last_row = index;
+    group->cell_count += row.cell_count;
 }
 
 static uint32_t new_group(tw_extractor *extractor)
 {
-    tw_row_group group = {TW_LIST_END, TW_LIST_END, 0, TW_LIST_END};
+    tw_row_group group = {TW_LIST_END, TW_LIST_END, .next = TW_LIST_END};
     PUSH(extractor, &extractor->store->groups, group);
     return (uint32_t)extractor->store->groups.count - 1;
 }
@@ -131,7 +132,8 @@ static void repeat_rows(tw_extractor *extractor, uint32_t group)
     tw_flow *flow = &extractor->reader.flow;
     for (uint32_t at = store->groups.items[group].first_row; at != TW_LIST_END;) {
         const tw_stored_row *row = &store->rows.items[at];
-        tw_flow_row_edge(flow);
+        tw_flow_block_edge(flow);
+        flow->follows_cell = false;
         for (uint32_t i = 0; i < row->cell_count; i++) {
             tw_text_range text = tw_cell_range(store, store->cells.items[row->first_cell + i]);
             tw_flow_open_cell(flow);
@@ -208,8 +210,10 @@ static void finish_open_table(tw_extractor *extractor, const tw_open_table *open
         table->first_group = open->head;
         table->head_rows = groups[open->head].row_count;
     }
-    for (uint32_t group = table->first_group; group != TW_LIST_END; group = groups[group].next)
+    for (uint32_t group = table->first_group; group != TW_LIST_END; group = groups[group].next) {
         table->info.rows += groups[group].row_count;
+        table->cell_count += groups[group].cell_count;
+    }
     extractor->open.count--;
 }
 

@@ -55,6 +55,10 @@ bool tw_table_parser_keep_tables_only(tw_table_parser *parser, const tw_selector
 tw_status tw_tables_from_subtree(const tw_document *document, tw_node root,
                                  const tw_tables_options *options, tw_tables **tables);
 
+/* An ".xls" download may be HTML, or a format whose tables would come out empty or damaged. This
+ * gives static words for such a format, or NULL. `text` was decoded from `original`. */
+const char *tw_other_table_format(tw_string original, tw_string text);
+
 #define TW_TABLE_STORAGE_MESSAGE                                                                   \
     "the input or its tables' text is over 4 GiB, or one cell's over 1 GiB"
 

@@ -5,7 +5,6 @@
 #include "base/ascii.h"
 #include "select/selector.h"
 #include "tables/extract.h"
-#include "tables/input.h"
 
 typedef struct table_finder {
     tw_tables_request request;

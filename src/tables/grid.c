@@ -104,21 +104,12 @@ bool tw_reserve_row_cells(tw_table_reader *reader, size_t cells)
             TW_ARRAY_RESERVE(allocator, &reader->carried, cells - reader->carried.count));
 }
 
-static uint64_t own_allowance(tw_table_reader *reader)
-{
-    enum { SLOTS_PER_TAG = 16 };
-    uint64_t tags = 0;
-    tw_table_reader_rewind(reader);
-    for (const tw_stored_row *row; (row = take_row(reader));)
-        tags += 1 + row->cell_count;
-    return tags * SLOTS_PER_TAG;
-}
-
 tw_status tw_measure_grid(tw_table *table, tw_table_reader *reader, uint64_t *shared_slots)
 {
+    enum { SLOTS_PER_TAG = 16 };
     tw_table_info *info = &table->info;
     reader->table = table;
-    uint64_t allowance = own_allowance(reader);
+    uint64_t allowance = SLOTS_PER_TAG * ((uint64_t)info->rows + table->cell_count);
     uint64_t slots = 0;
     uint64_t placed = 0;
     tw_table_reader_rewind(reader);

@@ -1,7 +1,6 @@
 /* Input for tables that is not a whole HTML page. */
-#include "tables/input.h"
-
 #include "base/search.h"
+#include "tables/extract.h"
 
 bool tw_begins_with_table_part(tw_string text)
 {

@@ -18,56 +18,46 @@ typedef struct key_maker {
     tw_hash_index index; /* of 1 + the index in `keys` */
 } key_maker;
 
-/* The text of one header cell, linked to that of the next below it. */
+/* The text of a header cell above a column, linked to that of the next cell below it. The first
+ * labels of the array, one for each column, are the heads of those lists and have no text. */
 typedef struct column_label {
     tw_string text;
-    size_t next; /* 1 + an index, or 0 */
+    uint32_t next; /* 0 at the end */
+    uint32_t last; /* in a head, the end of its list */
 } column_label;
-
-typedef struct label_list {
-    size_t first;
-    size_t last;
-} label_list;
 
 typedef TW_ARRAY(column_label) label_array;
 
-static bool add_label(const tw_allocator *allocator, label_array *labels, label_list *list,
-                      tw_string text)
-{
-    if (labels->count > 0 && list->last && tw_equal(labels->items[list->last - 1].text, text))
-        return true;
-    if (!TW_ARRAY_PUSH(allocator, labels, (column_label){text, 0}))
-        return false;
-    if (list->last)
-        labels->items[list->last - 1].next = labels->count;
-    else
-        list->first = labels->count;
-    list->last = labels->count;
-    return true;
-}
-
-static tw_status gather_labels(const tw_table *table, label_array *labels, label_list *lists)
+static tw_status gather_labels(const tw_table *table, label_array *labels)
 {
     /* Each key is a string of its own, so a long heading over many columns multiplies. */
     enum { MAX_KEY_BYTES = 256 << 20 };
-    uint64_t bytes = 0;
     const tw_table_info *info = &table->info;
+    const tw_allocator *allocator = table->store->allocator;
+    if (!TW_ARRAY_RESERVE(allocator, labels, 2 * info->columns))
+        return TW_NO_MEMORY;
+    for (uint32_t column = 0; column < info->columns; column++)
+        labels->items[labels->count++] = (column_label){TW_LITERAL(""), .last = column};
+
+    uint64_t bytes = 0;
     tw_table_reader *reader;
     tw_status status = tw_table_reader_new(table, &reader);
     for (size_t row = 0; status == TW_OK && row < info->header_rows; row++) {
         tw_table_reader_next_row(reader);
-        for (size_t column = 0; row >= info->title_rows && column < info->columns; column++) {
-            const tw_cell *cell = tw_table_reader_cell(reader, column);
-            bytes += cell->text.len;
-            if (bytes > MAX_KEY_BYTES) {
-                status = TW_LIMIT;
-                break;
-            }
+        for (size_t i = 0; status == TW_OK && row >= info->title_rows && i < info->columns; i++) {
+            const tw_cell *cell = tw_table_reader_cell(reader, i);
+            uint32_t last = labels->items[i].last;
             bool is_subtitle =
                 row > info->title_rows && info->columns > 1 && cell->colspan == info->columns;
+            bytes += cell->text.len;
+            if (bytes > MAX_KEY_BYTES)
+                status = TW_LIMIT;
             /* A `pre` can leave a cell with nothing but whitespace. */
-            if (tw_skip_spaces(cell->text, 0) < cell->text.len && !is_subtitle &&
-                !add_label(table->store->allocator, labels, &lists[column], cell->text))
+            if (is_subtitle || tw_skip_spaces(cell->text, 0) == cell->text.len ||
+                tw_equal(labels->items[last].text, cell->text))
+                continue;
+            labels->items[last].next = labels->items[i].last = (uint32_t)labels->count;
+            if (!TW_ARRAY_PUSH(allocator, labels, (column_label){cell->text}))
                 status = TW_NO_MEMORY;
         }
     }
@@ -75,27 +65,23 @@ static tw_status gather_labels(const tw_table *table, label_array *labels, label
     return status;
 }
 
-static void put_on_one_line(tw_buffer *out, tw_string text)
+/* Joins a column's labels on one line. */
+static void put_column_name(tw_buffer *out, const column_label *labels, size_t column)
 {
-    for (size_t i = 0; i < text.len; i++) {
-        if (!tw_is_space(text.data[i]))
-            tw_put_byte(out, text.data[i]);
-        else if (i > 0 && !tw_is_space(text.data[i - 1]))
-            tw_put_byte(out, ' ');
-    }
-}
-
-static void put_name(tw_buffer *out, const column_label *labels, label_list list, size_t column)
-{
-    if (!labels || !list.first) {
+    if (!labels[column].next) {
         tw_put_text(out, "column ");
         tw_put_number(out, column + 1);
-        return;
     }
-    for (size_t at = list.first; at; at = labels[at - 1].next) {
-        if (at != list.first)
+    for (uint32_t at = labels[column].next; at; at = labels[at].next) {
+        tw_string text = labels[at].text;
+        for (size_t i = 0; i < text.len; i++) {
+            if (!tw_is_space(text.data[i]))
+                tw_put_byte(out, text.data[i]);
+            else if (i > 0 && !tw_is_space(text.data[i - 1]))
+                tw_put_byte(out, ' ');
+        }
+        if (labels[at].next)
             tw_put_text(out, " / ");
-        put_on_one_line(out, labels[at - 1].text);
     }
 }
 
@@ -134,23 +120,6 @@ static bool add_key(key_maker *maker, size_t start)
     return false;
 }
 
-static bool add_keys(key_maker *maker, const column_label *labels, const label_list *lists,
-                     size_t columns, const bool *link_columns)
-{
-    for (size_t column = 0; column < columns; column++) {
-        size_t names = link_columns && link_columns[column] ? 2 : 1;
-        for (size_t i = 0; i < names; i++) {
-            size_t start = maker->storage->len;
-            put_name(maker->storage, labels, lists[column], column);
-            if (i > 0)
-                tw_put_text(maker->storage, " link");
-            if (!add_key(maker, start))
-                return false;
-        }
-    }
-    return true;
-}
-
 tw_status tw_table_keys_make(const tw_table *table, const bool *link_columns, tw_table_keys *keys)
 {
     const tw_allocator *allocator = table->store->allocator;
@@ -164,21 +133,25 @@ tw_status tw_table_keys_make(const tw_table *table, const bool *link_columns, tw
         count += link_columns[column];
 
     label_array labels = {0};
-    label_list *lists = tw_allocate_zeroed(allocator, columns, sizeof *lists);
     key_maker maker = {.allocator = allocator,
                        .storage = &keys->storage,
                        .keys = tw_allocate_zeroed(allocator, count, sizeof(key))};
     keys->names = tw_allocate_zeroed(allocator, count, sizeof *keys->names);
-    tw_status status =
-        lists && maker.keys && keys->names ? gather_labels(table, &labels, lists) : TW_NO_MEMORY;
-    if (status == TW_OK && !add_keys(&maker, labels.items, lists, columns, link_columns))
-        status = TW_NO_MEMORY;
+    tw_status status = maker.keys && keys->names ? gather_labels(table, &labels) : TW_NO_MEMORY;
+    for (size_t column = 0; status == TW_OK && column < columns; column++) {
+        size_t names = link_columns && link_columns[column] ? 2 : 1;
+        for (size_t i = 0; status == TW_OK && i < names; i++) {
+            size_t start = keys->storage.len;
+            put_column_name(&keys->storage, labels.items, column);
+            tw_put_text(&keys->storage, i > 0 ? " link" : "");
+            status = add_key(&maker, start) ? TW_OK : TW_NO_MEMORY;
+        }
+    }
     for (size_t i = 0; status == TW_OK && i < count; i++)
         keys->names[keys->count++] =
             (tw_string){keys->storage.data + maker.keys[i].start, maker.keys[i].len};
 
     tw_release(allocator, labels.items);
-    tw_release(allocator, lists);
     tw_release(allocator, maker.keys);
     tw_release(allocator, maker.index.slots);
     if (status != TW_OK)

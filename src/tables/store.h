@@ -44,6 +44,7 @@ typedef struct tw_row_group {
     uint32_t first_row;
     uint32_t last_row;
     uint32_t row_count;
+    uint32_t cell_count;
     uint32_t next; /* in its table, in the order drawn */
 } tw_row_group;
 
@@ -52,6 +53,7 @@ struct tw_table {
     const tw_tables *store;
     tw_text_range caption;
     uint32_t first_group;
+    uint32_t cell_count;
     uint32_t head_rows;  /* those of the thead that comes first */
     uint32_t widest_row; /* the most cells that reach into one row */
     uint32_t serial;     /* breaks ties in sorting, between copies of one start tag */

@@ -51,12 +51,6 @@ TW_INLINE void tw_flow_block_edge(tw_flow *flow)
         flow->tabs = 0;
 }
 
-TW_INLINE void tw_flow_row_edge(tw_flow *flow)
-{
-    tw_flow_block_edge(flow);
-    flow->follows_cell = false;
-}
-
 TW_INLINE void tw_flow_open_box(tw_flow *flow)
 {
     flow->space = false;

@@ -116,24 +116,20 @@ static tw_display read_display(css_cursor css, bool *important)
     return css.at == css.end || *css.at == ';' ? value : TW_DISPLAY_INVALID;
 }
 
-/* A quick search for "spla", so that most styles need not be parsed. */
-static bool mentions_display(tw_string style)
+/* A quick test that spares most styles the parsing: few other properties have a p before an l. */
+static bool may_mention_display(tw_string style)
 {
-    const uint64_t lower_case = 0x20202020;
-    uint64_t recent = 0;
-    for (size_t i = 0; i < style.len; i++) {
-        recent = recent << 8 | (unsigned char)style.data[i];
-        if ((uint32_t)(recent | lower_case) == ('s' << 24 | 'p' << 16 | 'l' << 8 | 'a'))
-            return true;
-    }
-    return false;
+    uint8_t found = 0;
+    for (size_t i = 1; i < style.len; i++)
+        found |= ((style.data[i - 1] | 0x20) == 'p') & ((style.data[i] | 0x20) == 'l');
+    return found;
 }
 
 /* The last valid declaration wins, unless an earlier one is important and it is not. */
-static tw_display winning_display(tw_string style)
+static TW_NOINLINE tw_display winning_display(tw_string style)
 {
     tw_display winner = TW_DISPLAY_DEFAULT;
-    if (!mentions_display(style))
+    if (!may_mention_display(style))
         return winner;
     bool winner_is_important = false;
     for (css_cursor css = {style.data, style.data + style.len}; css.at < css.end;
@@ -154,19 +150,18 @@ static tw_display winning_display(tw_string style)
 
 tw_display tw_display_by_attributes(const tw_document *document, tw_node element)
 {
-    bool hidden = tw_view_is_html(document, element, TW_TAG_DIALOG) &&
+    bool hidden = tw_view_tag(document, element) == TW_TAG_DIALOG &&
                   !tw_view_get(document, element, TW_LITERAL("open")).data;
-    for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
+    tw_string style = {0};
+    for (uint32_t i = tw_view_attribute_count(document, element); i-- > 0;) {
         tw_string name = tw_view_attribute_name(document, element, i);
-        if (tw_equal(name, TW_LITERAL("hidden"))) {
-            hidden |= tw_view_namespace(document, element) == TW_NS_HTML;
-        } else if (tw_equal(name, TW_LITERAL("style"))) {
-            tw_display value = winning_display(tw_view_attribute_value(document, element, i));
-            if (value != TW_DISPLAY_DEFAULT)
-                return value;
-        }
+        hidden |= tw_equal(name, TW_LITERAL("hidden"));
+        if (tw_equal(name, TW_LITERAL("style")))
+            style = tw_view_attribute_value(document, element, i);
     }
-    return hidden ? TW_DISPLAY_NONE : TW_DISPLAY_DEFAULT;
+    tw_display display = style.len > 0 ? winning_display(style) : TW_DISPLAY_DEFAULT;
+    hidden = hidden && tw_view_namespace(document, element) == TW_NS_HTML;
+    return hidden && display == TW_DISPLAY_DEFAULT ? TW_DISPLAY_NONE : display;
 }
 
 bool tw_node_is_hidden(const tw_document *document, tw_node node)

@@ -39,7 +39,7 @@ static const uint8_t html_roles[TW_TAG_COUNT] = {
 };
 // clang-format on
 
-static tw_role foreign_role(const tw_document *document, tw_node element)
+static TW_NOINLINE tw_role foreign_role(const tw_document *document, tw_node element)
 {
     switch (tw_view_tag(document, element)) {
     case TW_TAG_TEXT:
@@ -85,6 +85,13 @@ TW_INLINE bool is_styled_block(tw_role role, tw_display display)
     return display == TW_DISPLAY_BLOCK && (role == TW_ROLE_INLINE || role == TW_ROLE_LINK);
 }
 
+/* Whether a line ends at both edges of the element. */
+TW_INLINE bool is_block_role(tw_role role)
+{
+    return 1U << role & (1U << TW_ROLE_BLOCK | 1U << TW_ROLE_PREFORMATTED | 1U << TW_ROLE_TABLE |
+                         1U << TW_ROLE_CAPTION | 1U << TW_ROLE_ROW);
+}
+
 static void suspend_pre(tw_text_reader *reader, tw_node table)
 {
     tw_buffer *out = reader->flow.out;
@@ -102,66 +109,40 @@ static void resume_pre(tw_text_reader *reader, tw_node table)
         reader->pre_depth = reader->suspended.items[--reader->suspended.count].depth;
 }
 
-TW_INLINE void enter(tw_text_reader *reader, tw_node node, tw_role role)
+TW_INLINE void enter_with_role(tw_text_reader *reader, tw_node node, tw_role role)
 {
     tw_flow *flow = &reader->flow;
-    switch (role) {
-    case TW_ROLE_BLOCK:
-        tw_flow_block_edge(flow);
-        break;
-    case TW_ROLE_PREFORMATTED:
-        tw_flow_block_edge(flow);
-        reader->pre_depth++;
-        break;
-    case TW_ROLE_BREAK:
-        tw_flow_break(flow);
-        break;
-    case TW_ROLE_TABLE:
-        tw_flow_block_edge(flow);
-        if (reader->pre_depth > 0)
-            suspend_pre(reader, node);
-        break;
-    case TW_ROLE_CAPTION:
-        tw_flow_block_edge(flow);
-        tw_flow_open_box(flow);
-        break;
-    case TW_ROLE_ROW:
-        tw_flow_row_edge(flow);
-        break;
-    case TW_ROLE_CELL:
+    if (role == TW_ROLE_CELL)
         tw_flow_open_cell(flow);
-        break;
-    default:
-        break;
-    }
+    else if (role == TW_ROLE_BREAK)
+        tw_flow_break(flow);
+    if (!is_block_role(role))
+        return;
+    tw_flow_block_edge(flow);
+    if (role == TW_ROLE_PREFORMATTED)
+        reader->pre_depth++;
+    else if (role == TW_ROLE_TABLE && reader->pre_depth > 0)
+        suspend_pre(reader, node);
+    else if (role == TW_ROLE_CAPTION)
+        tw_flow_open_box(flow);
+    else if (role == TW_ROLE_ROW)
+        flow->follows_cell = false;
 }
 
-TW_INLINE void leave_element(tw_text_reader *reader, tw_node node, tw_role role)
+TW_INLINE void leave_with_role(tw_text_reader *reader, tw_node node, tw_role role)
 {
     tw_flow *flow = &reader->flow;
-    switch (role) {
-    case TW_ROLE_BLOCK:
-    case TW_ROLE_ROW:
-        tw_flow_block_edge(flow);
-        break;
-    case TW_ROLE_PREFORMATTED:
-        tw_flow_block_edge(flow);
-        reader->pre_depth--;
-        break;
-    case TW_ROLE_TABLE:
-        tw_flow_block_edge(flow);
-        resume_pre(reader, node);
-        break;
-    case TW_ROLE_CAPTION:
-        tw_flow_close_box(flow);
-        tw_flow_block_edge(flow);
-        break;
-    case TW_ROLE_CELL:
+    if (role == TW_ROLE_CELL)
         tw_flow_close_cell(flow);
-        break;
-    default:
-        break;
-    }
+    if (!is_block_role(role))
+        return;
+    if (role == TW_ROLE_PREFORMATTED)
+        reader->pre_depth--;
+    else if (role == TW_ROLE_TABLE)
+        resume_pre(reader, node);
+    else if (role == TW_ROLE_CAPTION)
+        tw_flow_close_box(flow);
+    tw_flow_block_edge(flow);
 }
 
 TW_INLINE void read_text_node(tw_text_reader *reader, tw_node text)
@@ -190,7 +171,7 @@ void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre)
     reader->pre_depth = in_pre;
     reader->styled_blocks = 0;
     reader->suspended.count = 0;
-    enter(reader, root, role);
+    enter_with_role(reader, root, role);
     pause_at(reader, root, role, false);
 }
 
@@ -220,7 +201,8 @@ bool tw_text_reader_next(tw_text_reader *reader)
     for (;;) {
         if (node == TW_NO_NODE) {
             tw_role role = role_of_parent(document, parent);
-            leave_element(reader, parent, role);
+            node = tw_view_next(document, parent);
+            leave_with_role(reader, parent, role);
             if (TW_UNLIKELY(reader->styled_blocks > 0) &&
                 is_styled_block(role, tw_display_of(document, parent))) {
                 tw_flow_block_edge(&reader->flow);
@@ -228,7 +210,6 @@ bool tw_text_reader_next(tw_text_reader *reader)
             }
             if (role > TW_ROLE_LINK || parent == reader->root || reader->pauses_everywhere)
                 return pause_at(reader, parent, role, true);
-            node = tw_view_next(document, parent);
             parent = tw_view_parent(document, parent);
             continue;
         }
@@ -249,7 +230,7 @@ bool tw_text_reader_next(tw_text_reader *reader)
             tw_flow_block_edge(&reader->flow);
             reader->styled_blocks++;
         }
-        enter(reader, node, role);
+        enter_with_role(reader, node, role);
         if (role >= TW_ROLE_LINK || reader->pauses_everywhere)
             return pause_at(reader, node, role, false);
         parent = node;

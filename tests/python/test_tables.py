@@ -3,6 +3,7 @@
 import copy
 import gc
 import io
+import json
 import pickle
 import sys
 import weakref
@@ -271,3 +272,17 @@ def test_without_pandas_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ImportError, match="pip install pandas"):
         tables(PAGE)[0].to_pandas()
+
+
+@pytest.mark.parametrize("spans", ["repeat", "blank"])
+def test_the_command_gives_the_same_records(tagwise, spans):
+    page = (
+        "<meta charset=windows-1252><table><tr><th rowspan=2><a href=?sort>Port</a><th>Tide"
+        "<tr><td>1<tr><td><a href='../a b/é?é'>Oban</a><td rowspan=2>2<tr><td>Wick"
+    ).encode("cp1252")
+    base = "https://e.org/2020/https://f.org/x/"
+    records = tables(page, base=base, spans=spans)[0].records()
+    assert records[1]["Port link"].startswith("https://e.org/2020/https://f.org/a%20b/%C3%A9?")
+    arguments = ["--format", "jsonl", "--links", "--base", base, "--spans", spans]
+    lines = tagwise("tables", *arguments, input=page).stdout.splitlines()
+    assert list(map(json.loads, lines)) == records
