@@ -49,7 +49,7 @@ TW_API void tw_selector_free(tw_selector *selector);
  * :last-child, which rules out use on a stream. `reason`, which may be NULL, names that part. */
 TW_API bool tw_selector_looks_ahead(const tw_selector *selector, tw_selector_error *reason);
 
-/* A selector at work on one document. It remembers what it learns about each node, so that the
+/* The state of one selector's searches in one document. It caches results for each node, so the
  * time for a search is linear in the document, whatever its shape. That carries over from call to
  * call: keep one query for all the rows of a table, and for one document after another. */
 typedef struct tw_query tw_query;
@@ -60,7 +60,7 @@ TW_API tw_query *tw_query_new(const tw_selector *selector, const tw_allocator *a
 /* Accepts NULL. */
 TW_API void tw_query_free(tw_query *query);
 
-/* Forgets everything, and clears a failure. Call it before the first search of a document, and
+/* Clears the cache and any failure. Call it before the first search of a document, and
  * again whenever the document has changed. */
 TW_API void tw_query_use(tw_query *query, const tw_document *document);
 
@@ -82,7 +82,7 @@ TW_API tw_status tw_query_all(tw_query *query, tw_node scope, tw_nodes *matches)
 /* The first match, or TW_NO_NODE. */
 TW_API tw_status tw_query_first(tw_query *query, tw_node scope, tw_node *match);
 
-/* Whether the node is an element that matches, being itself the scope. */
+/* Whether the node is an element that matches, with itself as the scope. */
 TW_API tw_status tw_query_matches(tw_query *query, tw_node node, bool *matches);
 
 /* Removes every match from `document`, which it uses as by tw_query_use(). */

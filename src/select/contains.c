@@ -42,7 +42,7 @@ static void take_searched_text(tw_query *query, search *s, tw_string text)
 {
     if (text.len == 0 || s->needle->text.len == 0)
         return;
-    /* Whitespace that joins a run from before is still the element's own. */
+    /* Leading whitespace belongs to the element even if it continues an earlier run. */
     uint64_t start = s->position - (s->after_space && tw_blank_length(text, 0) > 0);
     for (size_t i = query->text_starts.count; i > 0 && query->text_starts.items[i - 1] == 0; i--)
         query->text_starts.items[i - 1] = start;
@@ -54,36 +54,35 @@ static void leave_searched_node(tw_query *query, const tw_test *test, const sear
 {
     uint64_t start = query->text_starts.items[--query->text_starts.count];
     bool contains = test->needle.text.len == 0 || (start > 0 && s->latest >= start);
-    tw_remember(query, test->slot, node, contains ? TW_VERDICT_YES : TW_VERDICT_NO);
+    tw_memo_set(query, test->slot, node, contains ? TW_ANSWER_YES : TW_ANSWER_NO);
 }
 
-void tw_settle_contains(tw_query *query, const tw_test *test, tw_node root)
+void tw_compute_contains(tw_query *query, const tw_test *test, tw_node root)
 {
     const tw_document *document = query->document;
     search s = {.needle = &test->needle, .position = 1};
     query->text_starts.count = 0;
     for (tw_node node = root;;) {
         query->steps++;
-        const tw_node_record *record = tw_record(document, node);
-        if (record->type == TW_NODE_TEXT) {
-            take_searched_text(query, &s, tw_slice_string(document, record->data));
+        if (tw_view_type(document, node) == TW_NODE_TEXT) {
+            take_searched_text(query, &s, tw_view_data(document, node));
         } else {
             if (!TW_ARRAY_PUSH(query->allocator, &query->text_starts, 0)) {
                 query->status = TW_NO_MEMORY;
                 return;
             }
-            if (record->first_child) {
-                node = record->first_child;
+            if (tw_view_first_child(document, node)) {
+                node = tw_view_first_child(document, node);
                 continue;
             }
             leave_searched_node(query, test, &s, node);
         }
-        while (node != root && !tw_record(document, node)->next) {
-            node = tw_record(document, node)->parent;
+        while (node != root && !tw_view_next(document, node)) {
+            node = tw_view_parent(document, node);
             leave_searched_node(query, test, &s, node);
         }
         if (node == root)
             return;
-        node = tw_record(document, node)->next;
+        node = tw_view_next(document, node);
     }
 }

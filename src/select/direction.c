@@ -1,4 +1,4 @@
-/* "The directionality of an element", for :dir(). A verdict of yes means right-to-left. */
+/* "The directionality of an element", for :dir(). An answer of yes means right-to-left. */
 #include "base/utf8.h"
 #include "select/direction_table.h"
 #include "select/element.h"
@@ -30,45 +30,45 @@ static text_direction of_text(tw_string text)
     return found;
 }
 
-static bool has_value(const tw_document *document, const tw_node_record *element, const char *name,
+static bool has_value(const tw_document *document, tw_node element, const char *name,
                       const char *value)
 {
-    return tw_equal_ignoring_case(tw_attribute_value(document, element, tw_string_of(name)),
+    return tw_equal_ignoring_case(tw_view_get(document, element, tw_string_of(name)),
                                   tw_string_of(value));
 }
 
-static text_direction declared(const tw_document *document, const tw_node_record *element)
+static text_direction declared(const tw_document *document, tw_node element)
 {
-    if (element->ns != TW_NS_HTML)
+    if (tw_view_namespace(document, element) != TW_NS_HTML)
         return UNDECIDED;
     if (has_value(document, element, "dir", "ltr"))
         return LEFT_TO_RIGHT;
     if (has_value(document, element, "dir", "rtl"))
         return RIGHT_TO_LEFT;
     bool is_automatic = has_value(document, element, "dir", "auto") ||
-                        tw_string_is(tw_element_name(document, element), "bdi");
+                        tw_string_is(tw_view_name(document, element), "bdi");
     return is_automatic ? AUTOMATIC : UNDECIDED;
 }
 
-/* It passes over elements with a direction of their own, so no node is searched twice. */
+/* It skips elements with a direction of their own, so no node is searched twice. */
 static text_direction of_contents(const tw_document *document, tw_node top)
 {
     text_direction found = UNDECIDED;
-    for (tw_node node = tw_record(document, top)->first_child; node && found == UNDECIDED;) {
-        const tw_node_record *record = tw_record(document, node);
-        if (record->type == TW_NODE_TEXT)
-            found = of_text(tw_slice_string(document, record->data));
-        bool is_searched = record->type == TW_NODE_ELEMENT && !tw_is_html(record, TW_TAG_SCRIPT) &&
-                           !tw_is_html(record, TW_TAG_STYLE) &&
-                           !tw_is_html(record, TW_TAG_TEXTAREA) &&
-                           declared(document, record) == UNDECIDED;
-        node =
-            is_searched ? tw_following(document, node, top) : tw_after_subtree(document, node, top);
+    for (tw_node node = tw_view_first_child(document, top); node && found == UNDECIDED;) {
+        if (tw_view_type(document, node) == TW_NODE_TEXT)
+            found = of_text(tw_view_data(document, node));
+        bool is_searched = tw_view_type(document, node) == TW_NODE_ELEMENT &&
+                           !tw_view_is_html(document, node, TW_TAG_SCRIPT) &&
+                           !tw_view_is_html(document, node, TW_TAG_STYLE) &&
+                           !tw_view_is_html(document, node, TW_TAG_TEXTAREA) &&
+                           declared(document, node) == UNDECIDED;
+        node = is_searched ? tw_view_following(document, node, top)
+                           : tw_view_after_subtree(document, node, top);
     }
     return found;
 }
 
-static text_direction of_input(const tw_document *document, const tw_node_record *input)
+static text_direction of_input(const tw_document *document, tw_node input)
 {
     static const char not_text[][15] = {"checkbox", "color", "date",  "datetime-local",
                                         "file",     "image", "month", "number",
@@ -76,17 +76,16 @@ static text_direction of_input(const tw_document *document, const tw_node_record
     for (size_t i = 0; i < TW_COUNT_OF(not_text); i++)
         if (has_value(document, input, "type", not_text[i]))
             return UNDECIDED;
-    return of_text(tw_attribute_value(document, input, TW_LITERAL("value")));
+    return of_text(tw_view_get(document, input, TW_LITERAL("value")));
 }
 
-tw_verdict tw_direction_verdict(const tw_document *document, tw_node node)
+tw_answer tw_direction_answer(const tw_document *document, tw_node element)
 {
-    const tw_node_record *element = tw_record(document, node);
-    bool is_input = tw_is_html(element, TW_TAG_INPUT);
+    bool is_input = tw_view_is_html(document, element, TW_TAG_INPUT);
     text_direction own = declared(document, element);
     if (own == UNDECIDED && !(is_input && has_value(document, element, "type", "tel")))
-        return TW_ASK_PARENT;
+        return TW_ANSWER_INHERIT;
     if (own == AUTOMATIC)
-        own = is_input ? of_input(document, element) : of_contents(document, node);
-    return own == RIGHT_TO_LEFT ? TW_VERDICT_YES : TW_VERDICT_NO;
+        own = is_input ? of_input(document, element) : of_contents(document, element);
+    return own == RIGHT_TO_LEFT ? TW_ANSWER_YES : TW_ANSWER_NO;
 }

@@ -1,6 +1,7 @@
 #include "select/element.h"
 
-#include "tree/slice_blocks.h"
+#include "base/search.h"
+#include "base/vector.h"
 
 /* Names and class names are short, so a loop beats a call. */
 TW_INLINE bool same_bytes(const char *a, const char *b, size_t len, bool ignore_case)
@@ -11,18 +12,18 @@ TW_INLINE bool same_bytes(const char *a, const char *b, size_t len, bool ignore_
     return true;
 }
 
-/* The first place from `at` on where the word's first and last bytes both fit, give or take case.
- * A place too near the end for the word means that there is none. */
+/* Skips to the first offset from `at` on where the word's first and last bytes may match, ignoring
+ * case. If there is none, the result leaves too little room for the word. */
 TW_INLINE size_t find_word_ends(tw_string list, size_t readable, size_t at, tw_string word)
 {
     unsigned char first = word.data[0] | 0x20;
     unsigned char last = word.data[word.len - 1] | 0x20;
-    for (; at + word.len <= list.len && at + word.len + TW_SLICE_BLOCK <= readable;
-         at += TW_SLICE_BLOCK) {
-        tw_slice_block starts = tw_slice_block_at(list.data + at) | 0x20;
-        tw_slice_block ends = tw_slice_block_at(list.data + at + word.len - 1) | 0x20;
-        size_t found = tw_slice_block_first((tw_slice_block)((starts == first) & (ends == last)));
-        if (found < TW_SLICE_BLOCK)
+    for (; at + word.len <= list.len && at + word.len + TW_VECTOR_BYTES <= readable;
+         at += TW_VECTOR_BYTES) {
+        tw_vector starts = tw_vector_at(list.data + at) | 0x20;
+        tw_vector ends = tw_vector_at(list.data + at + word.len - 1) | 0x20;
+        size_t found = tw_vector_first((tw_vector)((starts == first) & (ends == last)));
+        if (found < TW_VECTOR_BYTES)
             return at + found;
     }
     return at;
@@ -63,15 +64,16 @@ static bool has_substring(tw_string value, const tw_attribute_test *test, bool i
 }
 
 /* The value's length has passed lengths_fit(). */
-TW_INLINE bool value_matches(const tw_document *document, tw_slice slice,
+TW_INLINE bool value_matches(const tw_document *document, tw_node element, uint32_t index,
                              const tw_attribute_test *test, bool ignore_case)
 {
-    tw_string value = tw_slice_string(document, slice);
+    tw_string value = tw_view_attribute_value(document, element, index);
     tw_string wanted = test->value;
     size_t spare = value.len - wanted.len;
     switch (test->operation) {
     case TW_OPERATOR_WORD:
-        return has_word(value, tw_slice_readable(document, slice), wanted, ignore_case);
+        return has_word(value, tw_view_attribute_value_readable(document, element, index), wanted,
+                        ignore_case);
     case TW_OPERATOR_DASH:
         return (spare == 0 || value.data[wanted.len] == '-') &&
                same_bytes(value.data, wanted.data, wanted.len, ignore_case);
@@ -87,20 +89,20 @@ TW_INLINE bool value_matches(const tw_document *document, tw_slice slice,
     }
 }
 
-TW_INLINE bool ignores_case(const tw_document *document, const tw_node_record *element,
-                            tw_case_rule rule)
+TW_INLINE bool ignores_case(const tw_document *document, tw_node element, tw_case_rule rule)
 {
     return rule == TW_IGNORE_CASE_ALWAYS ||
-           (rule == TW_IGNORE_CASE_IN_QUIRKS && document->quirks == TW_QUIRKS) ||
-           (rule == TW_IGNORE_CASE_IN_HTML && element->ns == TW_NS_HTML);
+           (rule == TW_IGNORE_CASE_IN_QUIRKS && tw_view_quirks(document) == TW_QUIRKS) ||
+           (rule == TW_IGNORE_CASE_IN_HTML && tw_view_namespace(document, element) == TW_NS_HTML);
 }
 
 /* Names ignore case in SVG too, as in browsers: [viewbox] finds `viewBox`. */
-TW_INLINE bool name_matches(const tw_document *document, const tw_attribute_record *attribute,
+TW_INLINE bool name_matches(const tw_document *document, tw_node element, uint32_t index,
                             const tw_attribute_test *test)
 {
-    tw_string name = tw_slice_string(document, attribute->name);
-    if (TW_UNLIKELY(attribute->ns != TW_NS_NONE)) {
+    tw_string name = tw_view_attribute_name(document, element, index);
+    bool has_namespace = tw_view_attribute_namespace(document, element, index) != TW_NS_NONE;
+    if (TW_UNLIKELY(has_namespace)) {
         if (!test->any_namespace)
             return false;
         const char *colon = memchr(name.data, ':', name.len);
@@ -110,30 +112,31 @@ TW_INLINE bool name_matches(const tw_document *document, const tw_attribute_reco
     if (name.len != test->name.len)
         return false;
     /* Most names fit in a word, and are lower case already. */
-    if (TW_LIKELY(name.len <= sizeof(uint64_t) && attribute->ns == TW_NS_NONE &&
-                  tw_slice_readable(document, attribute->name) >= sizeof(uint64_t)) &&
+    if (TW_LIKELY(name.len <= sizeof(uint64_t) && !has_namespace &&
+                  tw_view_attribute_name_readable(document, element, index) >= sizeof(uint64_t)) &&
         tw_load64(name.data) << (64 - 8 * name.len) == test->name_word)
         return true;
     return same_bytes(name.data, test->name.data, name.len, true);
 }
 
 /* Rules out most attributes by their lengths, with no branch to mispredict. */
-TW_INLINE bool lengths_fit(const tw_attribute_record *attribute, const tw_attribute_test *test)
+TW_INLINE bool lengths_fit(size_t name_len, size_t value_len, const tw_attribute_test *test)
 {
-    bool name_fits = tw_slice_len(attribute->name) == test->name.len;
-    bool value_fits = tw_slice_len(attribute->value) - test->value.len <= test->most_spare_bytes;
+    bool name_fits = name_len == test->name.len;
+    bool value_fits = value_len - test->value.len <= test->max_extra_len;
     return (name_fits | test->any_namespace) & value_fits;
 }
 
-TW_INLINE bool attribute_matches(const tw_document *document, const tw_node_record *element,
+TW_INLINE bool attribute_matches(const tw_document *document, tw_node element,
                                  const tw_attribute_test *test)
 {
-    for (uint32_t i = 0; i < element->attribute_count; i++) {
-        const tw_attribute_record *attribute = tw_attributes(document, element) + i;
-        if (!lengths_fit(attribute, test) || !name_matches(document, attribute, test))
+    for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
+        if (!lengths_fit(tw_view_attribute_name_len(document, element, i),
+                         tw_view_attribute_value_len(document, element, i), test) ||
+            !name_matches(document, element, i, test))
             continue;
         if (test->operation == TW_OPERATOR_PRESENT ||
-            value_matches(document, attribute->value, test,
+            value_matches(document, element, i, test,
                           ignores_case(document, element, test->case_rule)))
             return true;
         if (!test->any_namespace)
@@ -143,16 +146,16 @@ TW_INLINE bool attribute_matches(const tw_document *document, const tw_node_reco
 }
 
 /* With no scripts, no custom element is ever defined. */
-static bool is_defined(const tw_document *document, const tw_node_record *element)
+static bool is_defined(const tw_document *document, tw_node element)
 {
     static const char reserved[][17] = {"annotation-xml", "color-profile", "font-face",
                                         "font-face-src",  "font-face-uri", "font-face-format",
                                         "font-face-name", "missing-glyph"};
-    if (element->ns != TW_NS_HTML)
+    if (tw_view_namespace(document, element) != TW_NS_HTML)
         return true;
-    if (tw_find_attribute(document, element, TW_LITERAL("is")))
+    if (tw_view_get(document, element, TW_LITERAL("is")).data)
         return false;
-    tw_string name = tw_element_name(document, element);
+    tw_string name = tw_view_name(document, element);
     if (!memchr(name.data, '-', name.len))
         return true;
     for (size_t i = 0; i < TW_COUNT_OF(reserved); i++)
@@ -161,17 +164,16 @@ static bool is_defined(const tw_document *document, const tw_node_record *elemen
     return false;
 }
 
-TW_INLINE bool passes_alone(const tw_document *document, const tw_node_record *element,
-                            const tw_test *test)
+TW_INLINE bool passes_local_test(const tw_document *document, tw_node element, const tw_test *test)
 {
     if (TW_LIKELY(test->kind == TW_TEST_ATTRIBUTE))
         return attribute_matches(document, element, &test->attribute);
     switch (test->kind) {
     case TW_TEST_NAMESPACE:
-        return element->ns == test->name_space;
+        return tw_view_namespace(document, element) == test->name_space;
     case TW_TEST_NAME:
-        return !element->tag &&
-               tw_equal_ignoring_case(tw_element_name(document, element), test->name);
+        return !tw_view_tag(document, element) &&
+               tw_equal_ignoring_case(tw_view_name(document, element), test->name);
     case TW_TEST_DEFINED:
         return is_defined(document, element);
     default:
@@ -179,27 +181,21 @@ TW_INLINE bool passes_alone(const tw_document *document, const tw_node_record *e
     }
 }
 
-bool tw_element_passes_tests(const tw_document *document, const tw_node_record *element,
-                             const tw_compound *compound)
+bool tw_passes_local_tests(const tw_document *document, tw_node element,
+                           const tw_compound *compound)
 {
     for (uint32_t i = 0; i < compound->local_count; i++)
-        if (!passes_alone(document, element, &compound->tests[i]))
+        if (!passes_local_test(document, element, &compound->tests[i]))
             return false;
     return true;
 }
 
-/* Takes what comes before the next `separator`, and that too. `data` becomes NULL at the end. */
+/* Removes the first part of `*rest` and returns it. After the last part, `rest->data` is NULL. */
 static tw_string take_until(tw_string *rest, char separator)
 {
-    tw_string all = *rest;
-    const char *end = all.len > 0 ? memchr(all.data, separator, all.len) : NULL;
-    if (!end) {
-        *rest = (tw_string){NULL, 0};
-        return all;
-    }
-    size_t len = (size_t)(end - all.data);
-    *rest = (tw_string){end + 1, all.len - len - 1};
-    return (tw_string){all.data, len};
+    tw_string part = *rest;
+    *rest = tw_cut_at(&part, separator);
+    return part;
 }
 
 /* "Extended filtering" of RFC 4647: de-CH and *-CH both match de-Latn-CH. */
@@ -225,69 +221,70 @@ static bool language_is_in_range(tw_string language, tw_string range)
     return true;
 }
 
-static tw_verdict language_verdict(const tw_test *test, tw_string language)
+static tw_answer language_answer(const tw_test *test, tw_string language)
 {
     for (tw_string ranges = test->inherited.language_ranges; ranges.len > 0;)
         if (language_is_in_range(language, take_until(&ranges, '\0')))
-            return TW_VERDICT_YES;
-    return TW_VERDICT_NO;
+            return TW_ANSWER_YES;
+    return TW_ANSWER_NO;
 }
 
-static tw_verdict editable_verdict(const tw_document *document, const tw_node_record *element)
+static tw_answer editable_answer(const tw_document *document, tw_node element)
 {
-    tw_string value = tw_attribute_value(document, element, TW_LITERAL("contenteditable"));
-    if (!value.data || element->ns != TW_NS_HTML)
-        return TW_ASK_PARENT;
+    tw_string value = tw_view_get(document, element, TW_LITERAL("contenteditable"));
+    if (!value.data || tw_view_namespace(document, element) != TW_NS_HTML)
+        return TW_ANSWER_INHERIT;
     if (value.len == 0 || tw_equal_ignoring_case(value, TW_LITERAL("true")) ||
         tw_equal_ignoring_case(value, TW_LITERAL("plaintext-only")))
-        return TW_VERDICT_YES;
-    return tw_equal_ignoring_case(value, TW_LITERAL("false")) ? TW_VERDICT_NO : TW_ASK_PARENT;
+        return TW_ANSWER_YES;
+    return tw_equal_ignoring_case(value, TW_LITERAL("false")) ? TW_ANSWER_NO : TW_ANSWER_INHERIT;
 }
 
-/* An option's search for its group, or its select, stops at any of these. */
-static tw_verdict option_verdict(const tw_document *document, const tw_node_record *element,
-                                 tw_inheritance property)
+/* Which ancestors end an option's search for its `optgroup` or its `select`. */
+static tw_answer option_answer(const tw_document *document, tw_node element,
+                               tw_inheritance property)
 {
-    if (tw_is_html(element, TW_TAG_SELECT))
-        return TW_VERDICT_NO;
-    if (tw_is_html(element, TW_TAG_DATALIST) || tw_is_html(element, TW_TAG_OPTION))
-        return property == TW_INHERIT_OUTSIDE_SELECT ? TW_VERDICT_YES : TW_VERDICT_NO;
-    if (property != TW_INHERIT_DISABLED_GROUP || !tw_is_html(element, TW_TAG_OPTGROUP))
-        return TW_ASK_PARENT;
-    return tw_find_attribute(document, element, TW_LITERAL("disabled")) ? TW_VERDICT_YES
-                                                                        : TW_VERDICT_NO;
+    if (tw_view_is_html(document, element, TW_TAG_SELECT))
+        return TW_ANSWER_NO;
+    if (tw_view_is_html(document, element, TW_TAG_DATALIST) ||
+        tw_view_is_html(document, element, TW_TAG_OPTION))
+        return property == TW_INHERIT_OUTSIDE_SELECT ? TW_ANSWER_YES : TW_ANSWER_NO;
+    if (property != TW_INHERIT_DISABLED_GROUP ||
+        !tw_view_is_html(document, element, TW_TAG_OPTGROUP))
+        return TW_ANSWER_INHERIT;
+    return tw_view_get(document, element, TW_LITERAL("disabled")).data ? TW_ANSWER_YES
+                                                                       : TW_ANSWER_NO;
 }
 
-tw_verdict tw_element_verdict(const tw_document *document, const tw_node_record *element,
-                              const tw_test *test)
+tw_answer tw_own_answer(const tw_document *document, tw_node element, const tw_test *test)
 {
     if (test->inherited.property == TW_INHERIT_EDITABLE)
-        return editable_verdict(document, element);
+        return editable_answer(document, element);
     if (test->inherited.property != TW_INHERIT_LANGUAGE)
-        return option_verdict(document, element, test->inherited.property);
+        return option_answer(document, element, test->inherited.property);
     tw_string language = {NULL, 0};
-    if (element->ns != TW_NS_HTML)
-        language = tw_attribute_value(document, element, TW_LITERAL("xml:lang"));
-    if (!language.data && element->ns != TW_NS_MATHML)
-        language = tw_attribute_value(document, element, TW_LITERAL("lang"));
-    return language.data ? language_verdict(test, language) : TW_ASK_PARENT;
+    if (tw_view_namespace(document, element) != TW_NS_HTML)
+        language = tw_view_get(document, element, TW_LITERAL("xml:lang"));
+    if (!language.data && tw_view_namespace(document, element) != TW_NS_MATHML)
+        language = tw_view_get(document, element, TW_LITERAL("lang"));
+    return language.data ? language_answer(test, language) : TW_ANSWER_INHERIT;
 }
 
-tw_verdict tw_default_verdict(const tw_test *test, tw_string language)
+tw_answer tw_default_answer(const tw_test *test, tw_string language)
 {
     if (test->inherited.property != TW_INHERIT_LANGUAGE)
-        return TW_VERDICT_NO;
-    return language_verdict(test, language);
+        return TW_ANSWER_NO;
+    return language_answer(test, language);
 }
 
-tw_string tw_element_default_language(const tw_document *document, const tw_node_record *element)
+tw_string tw_element_default_language(const tw_document *document, tw_node element)
 {
     const tw_string none = {"", 0};
-    if (!tw_is_html(element, TW_TAG_META) ||
-        !tw_equal_ignoring_case(tw_attribute_value(document, element, TW_LITERAL("http-equiv")),
+    if (!tw_view_is_html(document, element, TW_TAG_META) ||
+        !tw_equal_ignoring_case(tw_view_get(document, element, TW_LITERAL("http-equiv")),
                                 TW_LITERAL("content-language")))
         return none;
-    tw_string content = tw_attribute_value(document, element, TW_LITERAL("content"));
+    tw_string content = tw_view_get(document, element, TW_LITERAL("content"));
     if (content.len == 0 || memchr(content.data, ',', content.len))
         return none;
     size_t start = tw_leading_spaces(content);

@@ -1,46 +1,51 @@
-/* What an element's own name and attributes decide. Both matchers are built on this. */
+/* Local tests: those that read only an element's own name and attributes. The tree matcher and the
+ * stream matcher share them. */
 #ifndef TW_SELECT_ELEMENT_H
 #define TW_SELECT_ELEMENT_H
 
 #include "select/selector.h"
-#include "tree/document.h"
+#include "tree/view.h"
 
-bool tw_element_passes_tests(const tw_document *document, const tw_node_record *element,
-                             const tw_compound *compound);
+bool tw_passes_local_tests(const tw_document *document, tw_node element,
+                           const tw_compound *compound);
 
-TW_INLINE bool tw_element_has_tag(const tw_node_record *element, const tw_compound *compound)
+TW_INLINE bool tw_element_has_tag(const tw_document *document, tw_node element,
+                                  const tw_compound *compound)
 {
-    return !compound->tag || compound->tag == element->tag;
+    return !compound->tag || compound->tag == tw_view_tag(document, element);
 }
 
-/* Whether any node is an element that the whole selector might match. It has no branch. */
-TW_INLINE bool tw_is_candidate(const tw_selector *selector, const tw_node_record *node)
+/* A filter without branches: whether the node is an element that the selector might match. */
+TW_INLINE bool tw_is_candidate(const tw_selector *selector, const tw_document *document,
+                               tw_node node)
 {
-    return (node->type == TW_NODE_ELEMENT) &
-           (selector->prospects[node->tag] + (node->attribute_count > 0) >= TW_MAY_MATCH);
+    bool is_element = tw_view_type(document, node) == TW_NODE_ELEMENT;
+    bool has_attributes = tw_view_attribute_count(document, node) > 0;
+    bool may_match =
+        selector->prospects[tw_view_tag(document, node)] + has_attributes >= TW_MAY_MATCH;
+    return is_element & may_match;
 }
 
 /* Whether the element has the compound's tag and passes its first `local_count` tests. */
-TW_INLINE bool tw_element_fits(const tw_document *document, const tw_node_record *element,
-                               const tw_compound *compound)
+TW_INLINE bool tw_matches_locally(const tw_document *document, tw_node element,
+                                  const tw_compound *compound)
 {
-    return tw_element_has_tag(element, compound) &&
-           (compound->local_count == 0 || tw_element_passes_tests(document, element, compound));
+    return tw_element_has_tag(document, element, compound) &&
+           (compound->local_count == 0 || tw_passes_local_tests(document, element, compound));
 }
 
-/* The answer to a TW_TEST_INHERITED. */
-typedef enum tw_verdict { TW_ASK_PARENT, TW_VERDICT_NO, TW_VERDICT_YES } tw_verdict;
+/* An element's own answer to a TW_TEST_INHERITED, or a cached yes or no. */
+typedef enum tw_answer { TW_ANSWER_INHERIT, TW_ANSWER_NO, TW_ANSWER_YES } tw_answer;
 
-tw_verdict tw_element_verdict(const tw_document *document, const tw_node_record *element,
-                              const tw_test *test);
+tw_answer tw_own_answer(const tw_document *document, tw_node element, const tw_test *test);
 
 /* direction.c: the same for TW_INHERIT_RIGHT_TO_LEFT, which can depend on the text inside. */
-tw_verdict tw_direction_verdict(const tw_document *document, tw_node node);
+tw_answer tw_direction_answer(const tw_document *document, tw_node element);
 
 /* The answer when no ancestor has one, given the document's default language. */
-tw_verdict tw_default_verdict(const tw_test *test, tw_string language);
+tw_answer tw_default_answer(const tw_test *test, tw_string language);
 
 /* The default language that <meta http-equiv=content-language> sets. Empty for other elements. */
-tw_string tw_element_default_language(const tw_document *document, const tw_node_record *element);
+tw_string tw_element_default_language(const tw_document *document, tw_node element);
 
 #endif

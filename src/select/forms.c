@@ -2,50 +2,50 @@
  * of several radio buttons or options marked as chosen, only the last is. */
 #include "select/query.h"
 
-/* The tally's groups are forms, and this one for the first element with each id. */
+/* The counters are grouped by form. This further group maps each id to its first element. */
 #define IDS UINT32_MAX
 
-typedef struct form_survey {
+typedef struct form_search {
     tw_query *query;
     const tw_document *document;
     uint32_t slot;
     tw_node root;
-} form_survey;
+} form_search;
 
-static tw_string value_of(const form_survey *s, tw_node element, const char *name)
+static tw_string value_of(const form_search *s, tw_node element, const char *name)
 {
-    return tw_attribute_value(s->document, tw_record(s->document, element), tw_string_of(name));
+    return tw_view_get(s->document, element, tw_string_of(name));
 }
 
-static bool has(const form_survey *s, tw_node element, const char *name)
+static bool has(const form_search *s, tw_node element, const char *name)
 {
     return value_of(s, element, name).data != NULL;
 }
 
-static bool is_surveyed_tag(const form_survey *s, tw_node node, tw_tag tag)
+static bool has_html_tag(const form_search *s, tw_node node, tw_tag tag)
 {
-    return tw_is_html(tw_record(s->document, node), tag);
+    return tw_view_is_html(s->document, node, tag);
 }
 
-static bool has_type(const form_survey *s, tw_node element, const char *type)
+static bool has_type(const form_search *s, tw_node element, const char *type)
 {
     return tw_equal_ignoring_case(value_of(s, element, "type"), tw_string_of(type));
 }
 
-static void set_state(const form_survey *s, tw_node element, unsigned state)
+static void set_state(const form_search *s, tw_node element, unsigned state)
 {
-    tw_remember(s->query, s->slot, element, TW_FORM_SETTLED | state);
+    tw_memo_set(s->query, s->slot, element, TW_FORM_COMPUTED | state);
 }
 
-static uint32_t *entry(const form_survey *s, uint32_t group, tw_string name)
+static uint32_t *entry(const form_search *s, uint32_t group, tw_string name)
 {
-    uint32_t *value = tw_tally_at(&s->query->tally, s->query->allocator, group, name);
+    uint32_t *value = tw_counter_for(&s->query->counters, s->query->allocator, group, name);
     if (!value)
         s->query->status = TW_NO_MEMORY;
     return value;
 }
 
-static bool running(const form_survey *s, tw_node node)
+static bool may_continue(const form_search *s, tw_node node)
 {
     s->query->steps++;
     return node && s->query->status == TW_OK;
@@ -59,30 +59,29 @@ typedef struct choice {
 } choice;
 
 /* The next option or group that belongs to `owner`, from `node` on. */
-static tw_node find_item(const form_survey *s, tw_node node, tw_node owner)
+static tw_node find_item(const form_search *s, tw_node node, tw_node owner)
 {
-    while (running(s, node)) {
-        if (is_surveyed_tag(s, node, TW_TAG_OPTION) || is_surveyed_tag(s, node, TW_TAG_OPTGROUP))
+    while (may_continue(s, node)) {
+        if (has_html_tag(s, node, TW_TAG_OPTION) || has_html_tag(s, node, TW_TAG_OPTGROUP))
             return node;
-        bool hides =
-            is_surveyed_tag(s, node, TW_TAG_SELECT) || is_surveyed_tag(s, node, TW_TAG_DATALIST);
-        node = hides ? tw_after_subtree(s->document, node, owner)
-                     : tw_following(s->document, node, owner);
+        bool hides = has_html_tag(s, node, TW_TAG_SELECT) || has_html_tag(s, node, TW_TAG_DATALIST);
+        node = hides ? tw_view_after_subtree(s->document, node, owner)
+                     : tw_view_following(s->document, node, owner);
     }
     return TW_NO_NODE;
 }
 
-static tw_node first_item(const form_survey *s, tw_node owner)
+static tw_node first_item(const form_search *s, tw_node owner)
 {
-    return find_item(s, tw_record(s->document, owner)->first_child, owner);
+    return find_item(s, tw_view_first_child(s->document, owner), owner);
 }
 
-static tw_node next_item(const form_survey *s, tw_node item, tw_node owner)
+static tw_node next_item(const form_search *s, tw_node item, tw_node owner)
 {
-    return find_item(s, tw_after_subtree(s->document, item, owner), owner);
+    return find_item(s, tw_view_after_subtree(s->document, item, owner), owner);
 }
 
-static void consider_option(const form_survey *s, choice *c, tw_node option, bool in_disabled_group)
+static void consider_option(const form_search *s, choice *c, tw_node option, bool in_disabled_group)
 {
     set_state(s, option, 0);
     if (has(s, option, "selected"))
@@ -91,74 +90,73 @@ static void consider_option(const form_survey *s, choice *c, tw_node option, boo
         c->first_enabled = option;
 }
 
-static void choose_option(const form_survey *s, tw_node select)
+static void choose_option(const form_search *s, tw_node select)
 {
     choice c = {0};
     for (tw_node item = first_item(s, select); item; item = next_item(s, item, select)) {
-        if (is_surveyed_tag(s, item, TW_TAG_OPTION)) {
+        if (has_html_tag(s, item, TW_TAG_OPTION)) {
             consider_option(s, &c, item, false);
             continue;
         }
         bool disabled = has(s, item, "disabled");
         for (tw_node inner = first_item(s, item); inner; inner = next_item(s, inner, item))
-            if (is_surveyed_tag(s, inner, TW_TAG_OPTION))
+            if (has_html_tag(s, inner, TW_TAG_OPTION))
                 consider_option(s, &c, inner, disabled);
     }
     bool is_list_box = tw_parse_count(value_of(s, select, "size"), 2) > 1; /* it needs no choice */
     if (c.last_selected)
-        set_state(s, c.last_selected, TW_FORM_CHOSEN);
+        set_state(s, c.last_selected, TW_FORM_CHECKED);
     else if (c.first_enabled && !is_list_box)
-        set_state(s, c.first_enabled, TW_FORM_CHOSEN);
+        set_state(s, c.first_enabled, TW_FORM_CHECKED);
 }
 
 /* ---- Radio buttons and submit buttons ---- */
 
-static bool is_radio(const form_survey *s, tw_node node)
+static bool is_radio(const form_search *s, tw_node node)
 {
-    return is_surveyed_tag(s, node, TW_TAG_INPUT) && has_type(s, node, "radio");
+    return has_html_tag(s, node, TW_TAG_INPUT) && has_type(s, node, "radio");
 }
 
-static bool submits(const form_survey *s, tw_node node)
+static bool submits(const form_search *s, tw_node node)
 {
-    if (is_surveyed_tag(s, node, TW_TAG_INPUT))
+    if (has_html_tag(s, node, TW_TAG_INPUT))
         return has_type(s, node, "submit") || has_type(s, node, "image");
-    return is_surveyed_tag(s, node, TW_TAG_BUTTON) && !has_type(s, node, "button") &&
+    return has_html_tag(s, node, TW_TAG_BUTTON) && !has_type(s, node, "button") &&
            !has_type(s, node, "reset");
 }
 
 /* Old pages open a form between a table's rows. It is left empty in the tree, yet the parser gives
  * it the controls that follow. */
-static bool owns_what_follows(const form_survey *s, tw_node form)
+static bool owns_what_follows(const form_search *s, tw_node form)
 {
-    tw_node parent = tw_record(s->document, form)->parent;
-    return is_surveyed_tag(s, parent, TW_TAG_TABLE) || is_surveyed_tag(s, parent, TW_TAG_TBODY) ||
-           is_surveyed_tag(s, parent, TW_TAG_THEAD) || is_surveyed_tag(s, parent, TW_TAG_TFOOT) ||
-           is_surveyed_tag(s, parent, TW_TAG_TR);
+    tw_node parent = tw_view_parent(s->document, form);
+    return has_html_tag(s, parent, TW_TAG_TABLE) || has_html_tag(s, parent, TW_TAG_TBODY) ||
+           has_html_tag(s, parent, TW_TAG_THEAD) || has_html_tag(s, parent, TW_TAG_TFOOT) ||
+           has_html_tag(s, parent, TW_TAG_TR);
 }
 
-static tw_node named_form(const form_survey *s, tw_string id)
+static tw_node named_form(const form_search *s, tw_string id)
 {
     const uint32_t *named = id.len > 0 ? entry(s, IDS, id) : NULL;
-    return named && is_surveyed_tag(s, *named, TW_TAG_FORM) ? *named : TW_NO_NODE;
+    return named && has_html_tag(s, *named, TW_TAG_FORM) ? *named : TW_NO_NODE;
 }
 
-/* Leaves in the memo, for each node, the form around it; and for a control, the form it has. */
-static void find_forms(const form_survey *s)
+/* Stores in the memo each element's enclosing form, or for a control, its form owner. */
+static void find_forms(const form_search *s)
 {
-    tw_node loose_form = TW_NO_NODE;
-    for (tw_node node = s->root; running(s, node);
-         node = tw_following(s->document, node, s->root)) {
-        const tw_node_record *record = tw_record(s->document, node);
-        if (record->type != TW_NODE_ELEMENT)
+    tw_node form_in_table = TW_NO_NODE;
+    for (tw_node node = s->root; may_continue(s, node);
+         node = tw_view_following(s->document, node, s->root)) {
+        if (tw_view_type(s->document, node) != TW_NODE_ELEMENT)
             continue;
-        tw_node form = tw_recall(s->query, s->slot, record->parent);
-        if (is_surveyed_tag(s, node, TW_TAG_FORM)) {
+        tw_node form = tw_memo_get(s->query, s->slot, tw_view_parent(s->document, node));
+        if (has_html_tag(s, node, TW_TAG_FORM)) {
             form = node;
-            loose_form = owns_what_follows(s, node) ? node : TW_NO_NODE;
-        } else if (loose_form && (is_radio(s, node) || submits(s, node))) {
-            form = loose_form;
+            form_in_table = owns_what_follows(s, node) ? node : TW_NO_NODE;
+        } else if (form_in_table && (is_radio(s, node) || submits(s, node))) {
+            form = form_in_table;
         }
-        tw_remember(s->query, s->slot, node, form);
+        tw_memo_set(s->query, s->slot, node, form);
 
         tw_string id = value_of(s, node, "id");
         uint32_t *first_with_id = id.len > 0 ? entry(s, IDS, id) : NULL;
@@ -169,21 +167,21 @@ static void find_forms(const form_survey *s)
 
 /* The entry for the checked button of a radio button's group, or for the first submit button of a
  * form, which has the empty name. NULL if the control is in no such group. */
-static uint32_t *group_of(const form_survey *s, tw_node control)
+static uint32_t *group_of(const form_search *s, tw_node control)
 {
     bool radio = is_radio(s, control);
     if (!radio && !submits(s, control))
         return NULL;
     tw_string form_id = value_of(s, control, "form");
-    tw_node form = form_id.data ? named_form(s, form_id) : tw_recall(s->query, s->slot, control);
+    tw_node form = form_id.data ? named_form(s, form_id) : tw_memo_get(s->query, s->slot, control);
     tw_string name = radio ? value_of(s, control, "name") : TW_LITERAL("");
     return (radio ? name.len > 0 : form != TW_NO_NODE) ? entry(s, form, name) : NULL;
 }
 
-static unsigned own_state(const form_survey *s, tw_node element)
+static unsigned own_state(const form_search *s, tw_node element)
 {
-    if (is_surveyed_tag(s, element, TW_TAG_OPTION))
-        return has(s, element, "selected") ? TW_FORM_CHOSEN : 0;
+    if (has_html_tag(s, element, TW_TAG_OPTION))
+        return has(s, element, "selected") ? TW_FORM_CHECKED : 0;
     const uint32_t *group = group_of(s, element);
     if (!is_radio(s, element))
         return group && *group == element ? TW_FORM_DEFAULT_BUTTON : 0;
@@ -191,25 +189,28 @@ static unsigned own_state(const form_survey *s, tw_node element)
     if (group)
         checked = *group;
     if (!checked)
-        return TW_FORM_UNDECIDED;
-    return checked == element ? TW_FORM_CHOSEN : 0;
+        return TW_FORM_INDETERMINATE;
+    return checked == element ? TW_FORM_CHECKED : 0;
 }
 
-void tw_settle_forms(tw_query *query, uint32_t slot, tw_node root)
+void tw_compute_form_states(tw_query *query, uint32_t slot, tw_node root)
 {
     const tw_document *document = query->document;
-    const form_survey s = {query, document, slot, root};
-    tw_tally_clear(&query->tally, query->allocator);
+    const form_search s = {query, document, slot, root};
+    tw_counters_clear(&query->counters, query->allocator);
     find_forms(&s);
-    for (tw_node node = root; running(&s, node); node = tw_following(document, node, root)) {
+    for (tw_node node = root; may_continue(&s, node);
+         node = tw_view_following(document, node, root)) {
         uint32_t *group = group_of(&s, node);
         if (group && (is_radio(&s, node) ? has(&s, node, "checked") : !*group))
             *group = node;
     }
-    for (tw_node node = root; running(&s, node); node = tw_following(document, node, root))
-        if (tw_record(document, node)->type == TW_NODE_ELEMENT)
+    for (tw_node node = root; may_continue(&s, node);
+         node = tw_view_following(document, node, root))
+        if (tw_view_type(document, node) == TW_NODE_ELEMENT)
             set_state(&s, node, own_state(&s, node));
-    for (tw_node node = root; running(&s, node); node = tw_following(document, node, root))
-        if (is_surveyed_tag(&s, node, TW_TAG_SELECT) && !has(&s, node, "multiple"))
+    for (tw_node node = root; may_continue(&s, node);
+         node = tw_view_following(document, node, root))
+        if (has_html_tag(&s, node, TW_TAG_SELECT) && !has(&s, node, "multiple"))
             choose_option(&s, node);
 }

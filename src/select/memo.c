@@ -16,7 +16,7 @@ tw_memo_page *tw_memo_open_page(tw_query *query, tw_memo *memo, tw_node node)
         memo->pages.items[index] = tw_allocate(query->allocator, sizeof(tw_memo_page));
     tw_memo_page *page = memo->pages.items[index];
     if (page)
-        *page = (tw_memo_page){.epoch = memo->epoch};
+        *page = (tw_memo_page){.generation = memo->generation};
     else
         query->status = TW_NO_MEMORY;
     return page;

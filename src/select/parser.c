@@ -49,7 +49,7 @@ static bool at_namespace_bar(const tw_selector_parser *p, size_t ahead)
     return tw_css_peek(p, ahead) == '|' && after != '=' && after != '|';
 }
 
-/* Passes the prefix that stands for any namespace. */
+/* Consumes the prefix that stands for any namespace. */
 static bool accept_any_namespace(tw_selector_parser *p)
 {
     bool is_next = tw_css_peek(p, 0) == '*' && at_namespace_bar(p, 1);
@@ -62,7 +62,7 @@ static bool fail_on_prefix(tw_selector_parser *p, size_t offset)
     return tw_css_fail(p, offset, "no namespace prefix is declared; write *| for any namespace");
 }
 
-/* A name or `*`, if one is next. Definitions speak of HTML elements, unless they write svg|. */
+/* A name or `*`, if one is next. In a definition it means an HTML element unless it has svg|. */
 static bool read_type(tw_selector_parser *p, tw_compound *compound)
 {
     const char *expected = "expected an element name or * after |";
@@ -108,7 +108,7 @@ static bool add_attribute_test(tw_selector_parser *p, tw_attribute_test test)
 
     for (size_t i = 0; i < test.name.len; i++)
         test.name_word = test.name_word >> 8 | (uint64_t)(unsigned char)test.name.data[i] << 56;
-    test.most_spare_bytes = test.operation == TW_OPERATOR_EQUALS ? 0 : SIZE_MAX / 2;
+    test.max_extra_len = test.operation == TW_OPERATOR_EQUALS ? 0 : SIZE_MAX / 2;
     if (test.operation == TW_OPERATOR_SUBSTRING &&
         !(tw_css_needle(p, test.value, TW_NEEDLE_EXACT, &test.exact) &&
           tw_css_needle(p, test.value, TW_NEEDLE_LOWER_CASE, &test.lower_case)))
@@ -314,7 +314,7 @@ static bool fail_on_limit(tw_selector_parser *p, const char *message)
 {
     tw_css_fail(p, p->at, message);
     p->status = TW_LIMIT;
-    p->unforgivable = true;
+    p->is_fatal = true;
     return false;
 }
 
@@ -347,14 +347,14 @@ static bool read_chain(tw_selector_parser *p, tw_list_kind kind, chain *out)
     }
 }
 
-/* Drops the alternative that failed, given the state of things where it began. */
+/* Drops the alternative that failed, and restores the state from before it. */
 static bool forgive(tw_selector_parser *p, const tw_selector_parser *before,
                     const tw_selector *selector_before)
 {
-    if (p->unforgivable)
+    if (p->is_fatal)
         return false;
-    if (!p->forgiven.message)
-        p->forgiven = p->error;
+    if (!p->dropped_error.message)
+        p->dropped_error = p->error;
     p->status = TW_OK;
     p->tests.count = before->tests.count;
     p->scope_count = before->scope_count;
@@ -421,7 +421,7 @@ static bool has_test(const tw_compound *compound, tw_test_kind kind)
     return false;
 }
 
-/* Works out where the matches can be. */
+/* Works out which tags can match, and where matches can lie relative to the scope. */
 static void summarize(const tw_selector_parser *p, bool relative)
 {
     tw_selector *selector = p->selector;
@@ -477,7 +477,7 @@ static tw_status compile(tw_string text, const tw_selector_options *options, boo
     tw_buffer_free(&p.word);
     *out = p.selector;
     if (error)
-        *error = p.selector ? p.forgiven : p.error;
+        *error = p.selector ? p.dropped_error : p.error;
     return p.status;
 }
 
@@ -492,7 +492,7 @@ tw_status tw_selector_compile(const char *text, size_t len, const tw_selector_op
     if (!selector || !selector->list->next ||
         !(selector->reaches_siblings || selector->reaches_scope))
         return status;
-    /* In "+ dd, b" the search leaves the scope, and must not find a `b` out there. */
+    /* In "+ dd, b" the search leaves the scope, but must not match a `b` outside it. */
     tw_selector_free(*out);
     return compile(source, options, true, out, error);
 }

@@ -1,4 +1,4 @@
-/* The selector parser's state, shared by its three parts: syntax.c reads CSS's words,
+/* The selector parser's state, shared by its three parts: syntax.c reads CSS's tokens,
  * pseudo_classes.c what follows a colon, and parser.c the rest.
  *
  * A function that returns false or NULL has recorded why. */
@@ -16,14 +16,14 @@ typedef struct tw_selector_parser {
 
     tw_status status;
     tw_selector_error error;
-    bool unforgivable;          /* :is() may not drop the alternative that failed */
-    tw_selector_error forgiven; /* the first fault that :is() did drop */
+    bool is_fatal;                   /* :is() may not drop the alternative that failed */
+    tw_selector_error dropped_error; /* the error of the first alternative that :is() dropped */
 
     TW_ARRAY(tw_test) tests; /* of the compounds still being read, innermost last */
     tw_buffer word;
     size_t scope_count; /* how often :scope has been read */
     size_t nesting;     /* the lists being read */
-    size_t height;      /* the most compounds that matching a list in this chain passes through */
+    size_t height;      /* the deepest recursion, in compounds, of a list in this chain */
     bool in_has;
     bool in_definition; /* `text` is a pseudo-class's definition, not the caller's selector */
     bool anchor_all;    /* every alternative of a relative selector starts from :scope */
@@ -45,12 +45,12 @@ bool tw_css_allocated(tw_selector_parser *p, bool succeeded);
 
 /* The byte `ahead` bytes on, or TW_END_OF_SELECTOR. */
 int tw_css_peek(const tw_selector_parser *p, size_t ahead);
-/* Passes `c` if it is next. */
+/* Consumes `c` if it is next. */
 bool tw_css_accept(tw_selector_parser *p, char c);
 void tw_css_skip_comments(tw_selector_parser *p);
-/* Passes whitespace and comments, and says whether there was whitespace. */
+/* Skips whitespace and comments, and says whether there was whitespace. */
 bool tw_css_skip_space(tw_selector_parser *p);
-/* Passes the rest of the alternative that began at `start`, up to the next comma or closing
+/* Skips the rest of the alternative that began at `start`, up to the next comma or closing
  * parenthesis outside brackets and strings. */
 void tw_css_skip_alternative(tw_selector_parser *p, size_t start);
 

@@ -67,8 +67,8 @@ static const pseudo_class pseudo_classes[] = {
              "select:-disabled-control :is(optgroup, option):not(:-outside-select > *)"},
     {"enabled", DEFINITION, .text = ":is(:-control, optgroup, option):not(:disabled)"},
 
-    {"-chosen", PRIMITIVE, TW_TEST_FORM_STATE, .detail = TW_FORM_CHOSEN},
-    {"-undecided", PRIMITIVE, TW_TEST_FORM_STATE, .detail = TW_FORM_UNDECIDED},
+    {"-chosen", PRIMITIVE, TW_TEST_FORM_STATE, .detail = TW_FORM_CHECKED},
+    {"-undecided", PRIMITIVE, TW_TEST_FORM_STATE, .detail = TW_FORM_INDETERMINATE},
     {"-default-button", PRIMITIVE, TW_TEST_FORM_STATE, .detail = TW_FORM_DEFAULT_BUTTON},
     {"checked", DEFINITION,
      .text = "input[type=checkbox][checked], :is(input[type=radio][checked], option):-chosen",
@@ -80,7 +80,7 @@ static const pseudo_class pseudo_classes[] = {
              ":is(button, input):-default-button",
      LATER("default")},
 
-    /* An unknown type means text, so kinds of input are told by what they are not. */
+    /* An unknown type means text, so text inputs are defined by exclusion. */
     {"-fillable-input", DEFINITION,
      .text = "input:not([type=hidden], [type=range], [type=color], [type=submit], [type=image],"
              "[type=reset], [type=button])"},
@@ -154,7 +154,7 @@ static bool read_definition(tw_selector_parser *p, const char *definition, tw_te
     p->text = outer.text;
     p->at = outer.at;
     p->in_definition = outer.in_definition;
-    p->height = outer.height; /* the few levels that it adds are not the caller's doing */
+    p->height = outer.height; /* a definition does not count towards the caller's limit */
     return ok;
 }
 
@@ -269,7 +269,7 @@ bool tw_css_pseudo_class(tw_selector_parser *p)
     if (!pseudo)
         return tw_css_fail(p, colon, "unknown pseudo-class; in a name, write a colon as \\:");
     if (pseudo->form == REFUSED) {
-        p->unforgivable = true; /* a browser might match it, so dropping it could lose matches */
+        p->is_fatal = true; /* a browser might match it, so dropping it could lose matches */
         return tw_css_fail(p, colon, pseudo->text);
     }
     if (pseudo->form != FUNCTION && tw_css_peek(p, 0) == '(')

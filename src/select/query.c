@@ -18,7 +18,7 @@ void tw_query_free(tw_query *query)
         return;
     for (size_t i = 0; i < query->selector->slots.count; i++)
         tw_memo_free(&query->memos[i], query->allocator);
-    tw_tally_free(&query->tally, query->allocator);
+    tw_counters_free(&query->counters, query->allocator);
     tw_release(query->allocator, query->text_starts.items);
     tw_release(query->allocator, query->matches.items);
     tw_release(query->allocator, query);
@@ -29,21 +29,21 @@ void tw_query_use(tw_query *query, const tw_document *document)
     query->document = document;
     query->status = TW_OK;
     for (size_t i = 0; i < query->selector->slots.count; i++)
-        query->memos[i].epoch++;
+        query->memos[i].generation++;
 }
 
-/* Makes `scope` what :scope means, a document standing for its root element. */
+/* Sets the element that :scope matches. For a document that is its root element. */
 static tw_status begin(tw_query *query, tw_node scope)
 {
-    if (!query->document || scope >= query->document->nodes.count)
+    if (!query->document || scope >= tw_view_node_count(query->document))
         return TW_INVALID_ARGUMENT;
     const tw_selector *selector = query->selector;
     bool uses_scope = selector->slots.items[0];
-    if (uses_scope && tw_record(query->document, scope)->type == TW_NODE_DOCUMENT)
+    if (uses_scope && tw_view_type(query->document, scope) == TW_NODE_DOCUMENT)
         scope = tw_document_element(query->document);
     if (uses_scope && scope != query->scope)
         for (size_t i = 0; i < selector->slots.count; i++)
-            query->memos[i].epoch += selector->slots.items[i];
+            query->memos[i].generation += selector->slots.items[i];
     query->scope = scope;
     return query->status;
 }
@@ -71,9 +71,9 @@ static bool walk(tw_query *query, tw_node node, tw_node top, size_t wanted)
         size_t count = 0;
         size_t seen = 0;
         for (; node && count < tw_min(wanted, BATCH);
-             node = tw_following(document, node, top), seen++) {
+             node = tw_view_following(document, node, top), seen++) {
             candidates[count] = node;
-            count += tw_is_candidate(query->selector, tw_record(document, node));
+            count += tw_is_candidate(query->selector, document, node);
         }
         query->steps += seen;
         if (!keep_matches(query, candidates, count, wanted))
@@ -86,26 +86,26 @@ static bool walk(tw_query *query, tw_node node, tw_node top, size_t wanted)
 static size_t after_template(const tw_document *document, tw_node node, size_t end)
 {
     do
-        node = tw_following(document, node, TW_ROOT);
-    while (node && tw_record(document, node)->type != TW_NODE_ELEMENT);
+        node = tw_view_following(document, node, TW_ROOT);
+    while (node && tw_view_type(document, node) != TW_NODE_ELEMENT);
     return node ? node : end;
 }
 
 /* As a walk of the whole document, but several times faster, since no load waits for another. */
 static void scan(tw_query *query, size_t wanted)
 {
-    const tw_node_record *nodes = query->document->nodes.items;
+    const tw_document *document = query->document;
     const tw_selector *selector = query->selector;
-    size_t end = query->document->nodes.count;
+    size_t end = tw_view_node_count(query->document);
     query->steps += end;
     tw_node candidates[BATCH];
     for (size_t node = TW_ROOT + 1; node < end;) {
         size_t count = 0;
         for (size_t batch_end = tw_min(node + BATCH, end); node < batch_end; node++) {
             candidates[count] = (tw_node)node;
-            count += tw_is_candidate(selector, &nodes[node]);
-            if (TW_UNLIKELY(tw_contents(&nodes[node])))
-                node = after_template(query->document, (tw_node)node, end) - 1;
+            count += tw_is_candidate(selector, document, (tw_node)node);
+            if (TW_UNLIKELY(tw_view_contents(document, (tw_node)node)))
+                node = after_template(document, (tw_node)node, end) - 1;
         }
         if (!keep_matches(query, candidates, count, wanted))
             return;
@@ -115,15 +115,16 @@ static void scan(tw_query *query, size_t wanted)
 static void collect(tw_query *query, tw_node scope, size_t wanted)
 {
     const tw_selector *selector = query->selector;
-    const tw_node_record *record = tw_record(query->document, scope);
     query->matches.count = 0;
     if (selector->reaches_scope &&
-        !keep_matches(query, &scope, tw_is_candidate(selector, record), wanted))
+        !keep_matches(query, &scope, tw_is_candidate(selector, query->document, scope), wanted))
         return;
-    if (scope == TW_ROOT && query->document->in_tree_order)
+    if (scope == TW_ROOT && tw_view_in_tree_order(query->document))
         scan(query, wanted);
-    else if (walk(query, record->first_child, scope, wanted) && selector->reaches_siblings)
-        walk(query, record->next, record->parent, wanted);
+    else if (walk(query, tw_view_first_child(query->document, scope), scope, wanted) &&
+             selector->reaches_siblings)
+        walk(query, tw_view_next(query->document, scope), tw_view_parent(query->document, scope),
+             wanted);
 }
 
 tw_status tw_query_all(tw_query *query, tw_node scope, tw_nodes *matches)
@@ -141,10 +142,10 @@ tw_status tw_query_all(tw_query *query, tw_node scope, tw_nodes *matches)
 static tw_node find_first(tw_query *query, tw_node scope)
 {
     const tw_selector *selector = query->selector;
-    /* These two ways keep what they learn when the scope changes. */
+    /* These two searches keep their memos when the scope changes, so they are preferred. */
     if (!selector->slots.items[0])
         return tw_first_match_below(query, scope);
-    tw_node_kind kind = tw_record(query->document, query->scope)->type;
+    tw_node_kind kind = tw_view_type(query->document, query->scope);
     if (selector->follows_from_scope && (kind == TW_NODE_ELEMENT || kind == TW_NODE_FRAGMENT))
         return tw_follow_chain(query, selector->list->first->next, query->scope);
     collect(query, scope, 1);
@@ -167,7 +168,7 @@ tw_status tw_query_matches(tw_query *query, tw_node node, bool *matches)
 {
     *matches = false;
     tw_status status = begin(query, node);
-    if (status != TW_OK || tw_record(query->document, node)->type != TW_NODE_ELEMENT)
+    if (status != TW_OK || tw_view_type(query->document, node) != TW_NODE_ELEMENT)
         return status;
     *matches = tw_list_matches(query, query->selector->list, node) && query->status == TW_OK;
     return query->status;

@@ -1,26 +1,27 @@
 /* A query's state.
  *
- * Selectors are matched from their end, and every search among ancestors, siblings or descendants
- * leaves its answer in a memo at each node it passed. No node is then passed twice for one part of
- * the selector, which keeps the whole linear. */
+ * Selectors are matched from right to left. Every search among ancestors, siblings or descendants
+ * memoizes its result at each node that it visits. So no node is visited twice for one part of the
+ * selector, and the total time is linear. */
 #ifndef TW_SELECT_QUERY_H
 #define TW_SELECT_QUERY_H
 
+#include "select/counters.h"
 #include "select/element.h"
-#include "select/tally.h"
 
 enum { TW_MEMO_PAGE_BITS = 8, TW_MEMO_PAGE_NODES = 1 << TW_MEMO_PAGE_BITS };
 
-/* Pages are made and wiped on first use, so a small search of a large document stays small. */
+/* Pages are allocated and cleared on first use, so a small search of a large document stays small.
+ */
 typedef struct tw_memo_page {
-    uint64_t epoch; /* the values count only while this is the memo's */
+    uint64_t generation; /* the values are valid only while this equals the memo's */
     uint32_t values[TW_MEMO_PAGE_NODES];
 } tw_memo_page;
 
 /* A number for each node; 0 means that nothing is known. */
 typedef struct tw_memo {
     TW_ARRAY(tw_memo_page *) pages;
-    uint64_t epoch;
+    uint64_t generation;
 } tw_memo;
 
 struct tw_query {
@@ -32,7 +33,7 @@ struct tw_query {
     uint64_t steps; /* nodes and bytes looked at, by which tests check that time is linear */
     TW_ARRAY(tw_node) matches;
     TW_ARRAY(uint64_t) text_starts; /* for contains.c */
-    tw_tally tally;
+    tw_counters counters;
     tw_memo memos[]; /* one for each of the selector's slots */
 };
 
@@ -46,16 +47,16 @@ TW_INLINE tw_memo_page *tw_memo_current_page(const tw_memo *memo, tw_node node)
 {
     size_t index = node >> TW_MEMO_PAGE_BITS;
     tw_memo_page *page = index < memo->pages.count ? memo->pages.items[index] : NULL;
-    return page && page->epoch == memo->epoch ? page : NULL;
+    return page && page->generation == memo->generation ? page : NULL;
 }
 
-TW_INLINE uint32_t tw_recall(const tw_query *query, uint32_t slot, tw_node node)
+TW_INLINE uint32_t tw_memo_get(const tw_query *query, uint32_t slot, tw_node node)
 {
     const tw_memo_page *page = tw_memo_current_page(&query->memos[slot], node);
     return page ? page->values[node % TW_MEMO_PAGE_NODES] : 0;
 }
 
-TW_INLINE void tw_remember(tw_query *query, uint32_t slot, tw_node node, uint32_t value)
+TW_INLINE void tw_memo_set(tw_query *query, uint32_t slot, tw_node node, uint32_t value)
 {
     tw_memo_page *page = tw_memo_current_page(&query->memos[slot], node);
     if (TW_UNLIKELY(!page))
@@ -74,18 +75,18 @@ size_t tw_filter_matches(tw_query *query, const tw_node *elements, size_t count,
 /* The first descendant that the whole selector matches, or TW_NO_NODE. */
 tw_node tw_first_match_below(tw_query *query, tw_node node);
 
-/* Follows a chain forwards, from `from` through `step` to its end, taking the first element that
- * works at each step. Returns the one at the end, or TW_NO_NODE. */
+/* Matches a chain from left to right, starting at `from` with `step`, and taking at each step the
+ * first element that leads to a match. Returns the element for the last step, or TW_NO_NODE. */
 tw_node tw_follow_chain(tw_query *query, const tw_compound *step, tw_node from);
 
-/* These two settle a test for all the elements under `root` in one pass, and leave a value that
+/* These two evaluate a test for all the elements under `root` in one pass, and leave a value that
  * is not 0 in the test's memo for each. */
 
-/* contains.c: a tw_verdict. */
-void tw_settle_contains(tw_query *query, const tw_test *test, tw_node root);
+/* contains.c: a tw_answer. */
+void tw_compute_contains(tw_query *query, const tw_test *test, tw_node root);
 
-/* forms.c: a set of tw_form_state, with TW_FORM_SETTLED. */
-enum { TW_FORM_SETTLED = 1 << 7 };
-void tw_settle_forms(tw_query *query, uint32_t slot, tw_node root);
+/* forms.c: a set of tw_form_state, with TW_FORM_COMPUTED. */
+enum { TW_FORM_COMPUTED = 1 << 7 };
+void tw_compute_form_states(tw_query *query, uint32_t slot, tw_node root);
 
 #endif

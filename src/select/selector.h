@@ -11,7 +11,7 @@
 
 /* A compound's tests run in this order, which is roughly that of their cost. */
 typedef enum tw_test_kind {
-    /* The element alone decides these: see element.h. */
+    /* Local tests, which read only the element's name and attributes: see element.h. */
     TW_TEST_NEVER,
     TW_TEST_NAMESPACE,
     TW_TEST_NAME, /* a name that has no tag number */
@@ -51,10 +51,10 @@ typedef enum tw_case_rule {
     TW_IGNORE_CASE_IN_QUIRKS /* #id and .class, in quirks mode */
 } tw_case_rule;
 
-/* States of a control that other controls have a say in. They combine as bits. */
+/* States of a control that depend on other controls. They combine as bits. */
 typedef enum tw_form_state {
-    TW_FORM_CHOSEN = 1 << 0,        /* the checked radio button of its group; a selected option */
-    TW_FORM_UNDECIDED = 1 << 1,     /* a radio button whose group has none checked */
+    TW_FORM_CHECKED = 1 << 0,       /* the checked radio button of its group; a selected option */
+    TW_FORM_INDETERMINATE = 1 << 1, /* a radio button whose group has none checked */
     TW_FORM_DEFAULT_BUTTON = 1 << 2 /* the first submit button of its form */
 } tw_form_state;
 
@@ -70,9 +70,9 @@ typedef struct tw_attribute_test {
     tw_string value;
     tw_operator operation;
     tw_case_rule case_rule;
-    bool any_namespace;      /* [*|href] */
-    uint64_t name_word;      /* a name of up to 8 bytes, as the high bytes of tw_load64() */
-    size_t most_spare_bytes; /* by which an attribute's value may be longer than `value` */
+    bool any_namespace;   /* [*|href] */
+    uint64_t name_word;   /* a name of up to 8 bytes, as the high bytes of tw_load64() */
+    size_t max_extra_len; /* how much longer than `value` an attribute's value may be */
     /* TW_OPERATOR_SUBSTRING only. */
     tw_needle exact;
     tw_needle lower_case;
@@ -94,7 +94,7 @@ typedef struct tw_position_test {
     const tw_complex *of; /* NULL to count every element */
 } tw_position_test;
 
-/* What an element takes from the nearest ancestor that speaks of it, itself included. */
+/* Properties that an element inherits from its nearest ancestor unless it sets them itself. */
 typedef enum tw_inheritance {
     TW_INHERIT_LANGUAGE,
     TW_INHERIT_EDITABLE,
@@ -111,7 +111,7 @@ typedef struct tw_inherited_test {
 typedef struct tw_test {
     tw_test_kind kind;
     bool uses_scope; /* the answer depends on which element :scope is */
-    uint32_t slot;   /* where a matcher keeps what it has learned, for kinds that need a place */
+    uint32_t slot;   /* the index of a matcher's cache for this test, if its kind needs one */
     union {
         tw_namespace name_space;
         tw_string name; /* lower case */
@@ -135,13 +135,13 @@ typedef enum tw_combinator {
 typedef struct tw_compound {
     tw_tag tag;           /* TW_TAG_UNKNOWN accepts any */
     uint32_t test_count;  /* sorted by kind */
-    uint32_t local_count; /* the leading tests that the element alone decides */
+    uint32_t local_count; /* how many of the first tests are local */
     const tw_test *tests;
     tw_combinator combinator; /* from `previous`, or in :has() from the element being tested */
     const struct tw_compound *previous;
     const struct tw_compound *next;
     uint32_t index; /* in the selector's `compounds` */
-    /* Two slots in a row: for searches towards this compound from `next`, and from `previous`. */
+    /* The first of two cache slots: for searches that come from `next`, and from `previous`. */
     uint32_t slot;
 } tw_compound;
 
@@ -156,7 +156,7 @@ struct tw_selector {
     const tw_complex *list;
     /* Every compound, each after its `previous` and after those nested in its tests. */
     TW_ARRAY(const tw_compound *) compounds;
-    /* Per slot, whether what is kept there depends on :scope. Slot 0 is for the whole list. */
+    /* For each cache slot, whether its contents depend on :scope. Slot 0 is for the whole list. */
     TW_ARRAY(bool) slots;
     uint8_t prospects[UINT8_MAX + 1]; /* for each tag, a tw_prospect */
     /* A relative selector can match outside the scope's descendants. */
@@ -200,7 +200,7 @@ static inline bool tw_position_selects(const tw_position_test *test, int64_t num
     return distance % test->step == 0 && distance / test->step >= 0;
 }
 
-/* How much of the needle has been seen after `c`, given that `seen` bytes had been before. */
+/* The length of the needle's prefix that matches after `c`, if `seen` bytes matched before it. */
 static inline size_t tw_needle_advance(const tw_needle *needle, size_t seen, char c)
 {
     while (seen > 0 && (seen == needle->text.len || needle->text.data[seen] != c))

@@ -1,4 +1,4 @@
-/* The words of CSS Syntax that selectors are made of: names, strings, escapes and An+B. */
+/* The tokens of CSS Syntax that selectors are made of: names, strings, escapes and An+B. */
 #include "base/buffer.h"
 #include "base/utf8.h"
 #include "select/parser.h"
@@ -17,7 +17,7 @@ bool tw_css_allocated(tw_selector_parser *p, bool succeeded)
     if (!succeeded) {
         p->status = TW_NO_MEMORY;
         p->error = (tw_selector_error){0, tw_status_message(TW_NO_MEMORY)};
-        p->unforgivable = true;
+        p->is_fatal = true;
     }
     return succeeded;
 }
@@ -40,7 +40,7 @@ static bool is_newline(int c)
     return c == '\n' || c == '\r' || c == '\f';
 }
 
-/* Passes one character of whitespace, CRLF being one. */
+/* Consumes one character of whitespace. CRLF counts as one. */
 static bool accept_space(tw_selector_parser *p)
 {
     if (tw_css_accept(p, '\r')) {
@@ -201,7 +201,7 @@ bool tw_css_identifier_or_string(tw_selector_parser *p, tw_string *out, const ch
         int c = tw_css_peek(p, 0);
         if (c == TW_END_OF_SELECTOR || is_newline(c))
             return tw_css_fail(p, start, "this quote is never closed");
-        if (c == '\\' && !escape_at(p, 0)) { /* the string goes on on the next line */
+        if (c == '\\' && !escape_at(p, 0)) { /* an escaped line break continues the string */
             p->at++;
             accept_space(p);
         } else {

@@ -115,6 +115,13 @@ TW_INLINE tw_string tw_slice_string(const tw_document *document, tw_slice slice)
     return (tw_string){document->bases[slice.size >> 31] + slice.offset, tw_slice_len(slice)};
 }
 
+/* How many bytes may be read from the start of a slice, which is usually far past its end. */
+TW_INLINE size_t tw_slice_readable(const tw_document *document, tw_slice slice)
+{
+    return (slice.size & TW_SLICE_POOLED ? document->pool.len : document->source_len) -
+           slice.offset;
+}
+
 /* Whether the node is the HTML element with a known `tag`. */
 TW_INLINE bool tw_is_html(const tw_node_record *node, tw_tag tag)
 {
@@ -216,9 +223,6 @@ TW_INLINE tw_string tw_attribute_value(const tw_document *document, const tw_nod
 /* The attribute of that name, ignoring ASCII case, or NULL. Accepts any node. */
 tw_attribute_record *tw_lookup_attribute(const tw_document *document, tw_node element,
                                          const char *name);
-
-/* The `href` of the first `base` element that has one. `data` is NULL if there is none. */
-tw_string tw_document_base_href(const tw_document *document);
 
 /* A copy from which nodes may be removed, but which allows no other change, since it borrows the
  * strings and attributes of `document`. Free it with tw_release(). NULL if memory runs out. */

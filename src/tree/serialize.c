@@ -2,8 +2,9 @@
  * is copied and checked 16 bytes at a time, reading past its end where that is safe. */
 #include "tagwise/serialize.h"
 
+#include "base/vector.h"
 #include "entities/escape.h"
-#include "tree/slice_blocks.h"
+#include "tree/document.h"
 
 enum {
     /* Room beyond a string: for the block that runs past it, a tag's name, and punctuation. */
@@ -67,9 +68,9 @@ TW_INLINE bool put_slice(writer *w, tw_slice slice)
     tw_string text = tw_slice_string(w->document, slice);
     if (!make_room(w, text.len))
         return false;
-    if (TW_LIKELY(text.len <= TW_SLICE_BLOCK &&
-                  tw_slice_readable(w->document, slice) >= TW_SLICE_BLOCK))
-        memcpy(w->at, text.data, TW_SLICE_BLOCK);
+    if (TW_LIKELY(text.len <= TW_VECTOR_BYTES &&
+                  tw_slice_readable(w->document, slice) >= TW_VECTOR_BYTES))
+        memcpy(w->at, text.data, TW_VECTOR_BYTES);
     else
         memcpy(w->at, text.data, text.len);
     w->at += text.len;
@@ -79,17 +80,17 @@ TW_INLINE bool put_slice(writer *w, tw_slice slice)
 /* Copies whole blocks up to a byte that may need escaping, and returns that byte's index. */
 TW_INLINE size_t copy_plain(char *out, tw_string text, escaping context)
 {
-    for (size_t at = 0; at < text.len; at += TW_SLICE_BLOCK) {
-        tw_slice_block bytes = tw_slice_block_at(text.data + at);
+    for (size_t at = 0; at < text.len; at += TW_VECTOR_BYTES) {
+        tw_vector bytes = tw_vector_at(text.data + at);
         memcpy(out + at, &bytes, sizeof bytes);
         /* `<` and `>` differ in one bit, and so do `"` and `&`. */
         unsigned char quote_bit = context == IN_ATTRIBUTE ? 4 : 0;
-        size_t plain = tw_slice_block_first((tw_slice_block)(((bytes | 2) == '>') |
-                                                             ((bytes | quote_bit) == '&') |
-                                                             (bytes == NO_BREAK_SPACE_LEAD)));
+        size_t plain =
+            tw_vector_first((tw_vector)(((bytes | 2) == '>') | ((bytes | quote_bit) == '&') |
+                                        (bytes == NO_BREAK_SPACE_LEAD)));
         if (at + plain >= text.len)
             break;
-        if (plain < TW_SLICE_BLOCK)
+        if (plain < TW_VECTOR_BYTES)
             return at + plain;
     }
     return text.len;
@@ -100,7 +101,7 @@ TW_INLINE bool put_escaped(writer *w, tw_slice slice, escaping context)
     tw_string text = tw_slice_string(w->document, slice);
     size_t readable = tw_slice_readable(w->document, slice);
     size_t plain = 0;
-    if (TW_LIKELY(text.len < LONG_STRING && readable >= text.len + TW_SLICE_BLOCK)) {
+    if (TW_LIKELY(text.len < LONG_STRING && readable >= text.len + TW_VECTOR_BYTES)) {
         if (!make_room(w, text.len))
             return false;
         plain = copy_plain(w->at, text, context);

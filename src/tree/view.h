@@ -15,6 +15,11 @@ TW_INLINE size_t tw_view_node_count(const tw_document *document)
     return document->nodes.count;
 }
 
+TW_INLINE tw_quirks tw_view_quirks(const tw_document *document)
+{
+    return document->quirks;
+}
+
 /* Whether the numbers of elements ascend in tree order, with none detached, so that counting may
  * stand in for a walk. Those of template contents lie in between. */
 TW_INLINE bool tw_view_in_tree_order(const tw_document *document)
@@ -164,8 +169,7 @@ TW_INLINE tw_string tw_view_data(const tw_document *document, tw_node node)
 /* How many bytes may be loaded from the start of that data, which is usually far past its end. */
 TW_INLINE size_t tw_view_data_readable(const tw_document *document, tw_node node)
 {
-    tw_slice data = tw_record(document, node)->data;
-    return (data.size & TW_SLICE_POOLED ? document->pool.len : document->source_len) - data.offset;
+    return tw_slice_readable(document, tw_record(document, node)->data);
 }
 
 /* ---- Elements ---- */
@@ -235,6 +239,40 @@ TW_INLINE tw_span tw_view_attribute_value_span(const tw_document *document, tw_n
 TW_INLINE tw_string tw_view_get(const tw_document *document, tw_node element, tw_string name)
 {
     return tw_attribute_value(document, tw_record(document, element), name);
+}
+
+TW_INLINE tw_namespace tw_view_attribute_namespace(const tw_document *document, tw_node element,
+                                                   uint32_t index)
+{
+    return (tw_namespace)tw_attributes(document, tw_record(document, element))[index].ns;
+}
+
+/* The lengths alone, for a filter that should not load the strings' addresses. */
+TW_INLINE size_t tw_view_attribute_name_len(const tw_document *document, tw_node element,
+                                            uint32_t index)
+{
+    return tw_slice_len(tw_attributes(document, tw_record(document, element))[index].name);
+}
+
+TW_INLINE size_t tw_view_attribute_value_len(const tw_document *document, tw_node element,
+                                             uint32_t index)
+{
+    return tw_slice_len(tw_attributes(document, tw_record(document, element))[index].value);
+}
+
+/* As tw_view_data_readable(). */
+TW_INLINE size_t tw_view_attribute_name_readable(const tw_document *document, tw_node element,
+                                                 uint32_t index)
+{
+    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
+    return tw_slice_readable(document, attributes[index].name);
+}
+
+TW_INLINE size_t tw_view_attribute_value_readable(const tw_document *document, tw_node element,
+                                                  uint32_t index)
+{
+    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
+    return tw_slice_readable(document, attributes[index].value);
 }
 
 #endif
