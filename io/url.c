@@ -2,7 +2,6 @@
 
 #include "base/buffer.h"
 #include "io/libraries.h"
-#include "tree/document.h"
 
 static tw_status domain_to_ascii(tw_string domain, tw_buffer *out)
 {

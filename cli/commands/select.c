@@ -101,36 +101,12 @@ typedef struct worker {
 /* Gives TW_STOPPED, having failed the job, if the links alone would pass the output limit. */
 static tw_status resolve_links(worker *w, tw_node top)
 {
-    tw_status status = TW_OK;
     uint64_t room = cli_output_room(w->job);
-    uint64_t used = 0;
-    for (tw_node node = top; node; node = tw_node_following(w->document, node, top)) {
-        for (size_t i = 0; i < tw_element_attribute_count(w->document, node); i++) {
-            tw_attribute attribute = tw_element_attribute(w->document, node, i);
-            if (!tw_url_is_attribute(attribute.name))
-                continue;
-            /* The name, terminated, and then the value. */
-            w->value.len = 0;
-            tw_put(&w->value, attribute.name);
-            tw_put_byte(&w->value, '\0');
-            size_t start = w->value.len;
-            status = tw_url_resolve_attribute(w->base, attribute.name, attribute.value, &w->value);
-            if (status != TW_OK)
-                return status;
-            tw_string resolved = {w->value.data + start, w->value.len - start};
-            used += resolved.len;
-            if (used > room) {
-                cli_fail_at_output_limit(w->job, "the links");
-                return TW_STOPPED;
-            }
-            /* An enclosing match has resolved it already, and each copy would stay in memory. */
-            if (!tw_equal(resolved, attribute.value))
-                status = tw_element_set(w->document, node, w->value.data, resolved);
-            if (status != TW_OK)
-                return status;
-        }
-    }
-    return status;
+    tw_status status = tw_node_resolve_links(w->document, top, w->base, &room);
+    if (status != TW_LIMIT || room > 0)
+        return status;
+    cli_fail_at_output_limit(w->job, "the links");
+    return TW_STOPPED;
 }
 
 /* Valid until the next call. `data` is NULL if the element, or its attribute, is missing. */
@@ -152,7 +128,9 @@ static tw_status find_value(worker *w, size_t index, tw_node element, tw_string 
         *value = tw_element_get(w->document, element, f->attribute);
         if (!value->data || !w->base)
             return TW_OK;
-        tw_url_resolve_attribute(w->base, tw_string_of(f->attribute), *value, &w->value);
+        tw_url_syntax syntax =
+            tw_url_attribute_syntax(tw_node_name(w->document, element), tw_string_of(f->attribute));
+        tw_url_resolve_links(w->base, syntax, *value, &w->value);
     } else if (s->shown == TEXT || s->shown == TEXT_CONTENT) {
         status = tw_text_cache_read(w->texts, element, &w->value);
     } else if (s->shown == INNER_HTML) {
@@ -205,7 +183,7 @@ static bool locate_matches(worker *w, tw_nodes matches)
 
 /* ---- Output ---- */
 
-/* The input's path and then each number, as the format starts a result with them. */
+/* Starts a result with the input's path and some named numbers. */
 static void put_source(const worker *w, const char *const *names, const uint64_t *numbers,
                        size_t count)
 {
@@ -329,6 +307,15 @@ static void put_header(cli_run *run, const settings *s)
     tw_buffer_free(&header);
 }
 
+static bool find_base(worker *w)
+{
+    tw_url_options url_options = tw_io_url_options(tw_input_describe(w->job->input)->encoding);
+    tw_string href = tw_document_base_href(w->document);
+    tw_url_free(w->base);
+    return cli_check_base(w->job,
+                          tw_url_for_page(w->settings->address, href, &url_options, &w->base));
+}
+
 static void process(cli_job *job)
 {
     const settings *s = job->context;
@@ -338,12 +325,8 @@ static void process(cli_job *job)
     w->document = cli_parse_piped(job, s->fragment);
     if (!w->document)
         return;
-    tw_url_free(w->base);
-    w->base = NULL;
     tw_nodes matches;
-    if ((s->address &&
-         !cli_check_base(job, tw_url_of_document(s->address, w->document, &w->base))) ||
-        !cli_drop(job, s->drop, &w->drop_query, w->document) ||
+    if ((s->address && !find_base(w)) || !cli_drop(job, s->drop, &w->drop_query, w->document) ||
         !cli_select(job, s->selector, &w->query, w->document, &matches))
         return;
     matches.count = matches.count < s->limit ? matches.count : (size_t)s->limit;

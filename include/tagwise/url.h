@@ -5,6 +5,7 @@
 #ifndef TAGWISE_URL_H
 #define TAGWISE_URL_H
 
+#include "document.h"
 #include "sniff.h"
 
 /* ---- Parsing ---- */
@@ -16,7 +17,10 @@ typedef struct tw_url_options {
      * domain that is not ASCII. Returns TW_OK, or TW_INVALID_ARGUMENT if it is no domain. Any other
      * status fails the call that is parsing. Without the function, no such domain is valid. */
     tw_status (*domain_to_ascii)(tw_string domain, tw_buffer *out);
-    /* The page's encoding, in which a browser sends a query. Without a converter it is UTF-8. */
+    /* Appends a query in a legacy encoding, as tw_converter_encode() does with TW_ENCODE_URL.
+     * Without the function, every query is in UTF-8. */
+    tw_status (*encode_query)(tw_encoding encoding, tw_string query, tw_buffer *out);
+    /* The page's encoding, in which a browser sends a query. */
     tw_encoding encoding;
 } tw_url_options;
 
@@ -64,6 +68,9 @@ enum { TW_URL_MAX_BASE = 4096, TW_URL_MAX_GROWTH = 16 << 20, TW_URL_MAX_DOMAIN =
  * gives TW_INVALID_ARGUMENT for a URL that no link can be relative to, such as "example.org:80". */
 TW_API tw_status tw_url_parse_address(tw_string text, const tw_url_options *options, tw_url **url);
 
+/* The `href` of the first `base` element that has one. Without one, `data` is NULL. */
+TW_API tw_string tw_document_base_href(const tw_document *document);
+
 /* Sets `*base` to the base of a page at `address`: `base_href`, which is empty if the page has no
  * `<base href>`, resolved against the address. The address itself takes its place if that gives
  * no URL, a `data:` or `javascript:` URL, or an opaque path. `address` may be NULL; then so is
@@ -99,7 +106,13 @@ TW_API bool tw_url_next_link(tw_url_syntax syntax, tw_string value, size_t *curs
 TW_API tw_status tw_url_resolve_links(const tw_url *base, tw_url_syntax syntax, tw_string value,
                                       tw_buffer *out);
 
-/* The same two questions for an attribute whose element is not known. */
+/* Makes the links of `top` and its descendants absolute, in place. Since a long base is repeated in
+ * each, their lengths are taken from `*room`. Returns TW_OK, TW_NO_MEMORY, or TW_LIMIT: past
+ * TW_URL_MAX_GROWTH, or with `*room` at 0 if that ran out. After a failure some are unchanged. */
+TW_API tw_status tw_node_resolve_links(tw_document *document, tw_node top, const tw_url *base,
+                                       uint64_t *room);
+
+/* As tw_url_attribute_syntax() and tw_url_resolve_links(), where the element is not known. */
 TW_API bool tw_url_is_attribute(tw_string name);
 TW_API tw_status tw_url_resolve_attribute(const tw_url *base, tw_string name, tw_string value,
                                           tw_buffer *out);

@@ -300,18 +300,6 @@ tw_span tw_element_end_tag(const tw_document *document, tw_node element)
     return (tw_span){record->content_end, record->end};
 }
 
-tw_string tw_document_base_href(const tw_document *document)
-{
-    for (tw_node node = TW_ROOT; node; node = tw_following(document, node, TW_ROOT)) {
-        if (tw_is_html(tw_record(document, node), TW_TAG_BASE)) {
-            tw_string href = tw_element_get(document, node, "href");
-            if (href.data)
-                return href;
-        }
-    }
-    return (tw_string){NULL, 0};
-}
-
 tw_document *tw_document_copy_nodes(const tw_document *document, const tw_allocator *allocator)
 {
     size_t size = document->nodes.count * sizeof *document->nodes.items;

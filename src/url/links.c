@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/search.h"
 #include "tagwise/url.h"
+#include "tree/view.h"
 
 /* ---- A page's base ---- */
 
@@ -17,6 +18,16 @@ tw_status tw_url_parse_address(tw_string text, const tw_url_options *options, tw
 {
     tw_status status = tw_url_parse(text, NULL, options, url);
     return status == TW_OK && tw_url_get_parts(*url).has_opaque_path ? refuse_url(url) : status;
+}
+
+tw_string tw_document_base_href(const tw_document *document)
+{
+    tw_string href = {NULL, 0};
+    tw_node root = tw_document_root(document);
+    for (tw_node node = root; node && !href.data; node = tw_view_following(document, node, root))
+        if (tw_view_is_html(document, node, TW_TAG_BASE))
+            href = tw_view_get(document, node, TW_LITERAL("href"));
+    return href;
 }
 
 tw_status tw_url_for_page(const tw_url *address, tw_string base_href, const tw_url_options *options,
@@ -144,6 +155,42 @@ tw_status tw_url_resolve_links(const tw_url *base, tw_url_syntax syntax, tw_stri
     }
     tw_put(out, copied > 0 ? tw_after(value, copied) : value);
     return out->status;
+}
+
+static tw_status resolve_in_place(tw_document *document, tw_node element, uint32_t index,
+                                  const tw_url *base, uint64_t *room, tw_buffer *scratch)
+{
+    tw_string name = tw_view_attribute_name(document, element, index);
+    tw_string value = tw_view_attribute_value(document, element, index);
+    tw_url_syntax syntax = tw_url_attribute_syntax(tw_view_name(document, element), name);
+    if (syntax == TW_URL_NONE)
+        return TW_OK;
+    /* The buffer holds the name, terminated, and then the new value. */
+    scratch->len = 0;
+    tw_put(scratch, name);
+    tw_put_byte(scratch, '\0');
+    if (tw_url_resolve_links(base, syntax, value, scratch) != TW_OK)
+        return scratch->status;
+    tw_string resolved = tw_after(tw_buffer_string(scratch), name.len + 1);
+    bool fits = resolved.len <= *room;
+    *room = fits ? *room - resolved.len : 0;
+    if (!fits)
+        return TW_LIMIT;
+    /* Setting the same value again would keep another copy in memory. */
+    return tw_equal(resolved, value) ? TW_OK
+                                     : tw_element_set(document, element, scratch->data, resolved);
+}
+
+tw_status tw_node_resolve_links(tw_document *document, tw_node top, const tw_url *base,
+                                uint64_t *room)
+{
+    tw_buffer scratch = {.allocator = tw_view_allocator(document)};
+    tw_status status = TW_OK;
+    for (tw_node node = top; node && status == TW_OK; node = tw_view_following(document, node, top))
+        for (uint32_t i = 0; i < tw_element_attribute_count(document, node) && status == TW_OK; i++)
+            status = resolve_in_place(document, node, i, base, room, &scratch);
+    tw_buffer_free(&scratch);
+    return status;
 }
 
 bool tw_url_is_attribute(tw_string name)

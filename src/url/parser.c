@@ -21,7 +21,8 @@ enum {
     URL_BRACE = 16,
     URL_DELIMITER = 32,
     URL_BACKSLASH = 64,
-    URL_QUERY_OR_FRAGMENT = 128,
+    URL_HASH = 128,
+    URL_QUESTION_MARK = 256,
 
     URL_FRAGMENT_SET = URL_CONTROL | URL_SPACE_OR_MARKUP | URL_BACKTICK,
     URL_QUERY_SET = URL_CONTROL | URL_SPACE_OR_MARKUP,
@@ -32,7 +33,7 @@ enum {
 
 /* clang-format off */
 #define URL_32_CONTROLS 1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1
-static const uint8_t url_classes[256] = {
+static const uint16_t url_classes[256] = {
     URL_32_CONTROLS,
     [' '] = URL_SPACE_OR_MARKUP, ['"'] = URL_SPACE_OR_MARKUP,
     ['<'] = URL_SPACE_OR_MARKUP, ['>'] = URL_SPACE_OR_MARKUP,
@@ -40,7 +41,7 @@ static const uint8_t url_classes[256] = {
     ['^'] = URL_BRACE, ['{'] = URL_BRACE, ['}'] = URL_BRACE,
     ['/'] = URL_DELIMITER, [':'] = URL_DELIMITER, [';'] = URL_DELIMITER, ['='] = URL_DELIMITER,
     ['@'] = URL_DELIMITER, ['['] = URL_DELIMITER, [']'] = URL_DELIMITER, ['|'] = URL_DELIMITER,
-    ['?'] = URL_QUERY_OR_FRAGMENT, ['#'] = URL_QUERY_OR_FRAGMENT,
+    ['?'] = URL_QUESTION_MARK, ['#'] = URL_HASH,
     [0x7F] = URL_CONTROL, URL_32_CONTROLS, URL_32_CONTROLS, URL_32_CONTROLS, URL_32_CONTROLS};
 /* clang-format on */
 
@@ -67,7 +68,7 @@ static void put_url_encoded(tw_buffer *out, tw_string text, unsigned set)
 
 /* ---- The parser's state ---- */
 
-/* The special schemes, and then any other. */
+/* The special schemes, and then any other. Those up to file can have legacy queries. */
 typedef enum url_scheme {
     URL_HTTPS,
     URL_HTTP,
@@ -356,22 +357,38 @@ static url_scheme classify_scheme(tw_string scheme)
     return kind;
 }
 
-static void put_url_query(url_parser *p, tw_string query)
+/* A query is in the page's encoding, unless its scheme or that encoding rules it out. */
+static bool has_legacy_query(const url_parser *p)
+{
+    tw_encoding encoding = p->options->encoding;
+    return p->url.scheme <= URL_FILE && p->options->encode_query && encoding != TW_ENCODING_NONE &&
+           encoding != TW_ENCODING_UTF_8 && encoding != TW_ENCODING_UTF_16LE &&
+           encoding != TW_ENCODING_UTF_16BE && encoding != TW_ENCODING_REPLACEMENT;
+}
+
+static tw_status put_url_query(url_parser *p, tw_string query)
 {
     unsigned set = p->url.scheme == URL_OTHER ? URL_QUERY_SET : URL_SPECIAL_QUERY_SET;
     tw_put_byte(p->out, '?');
-    put_url_encoded(p->out, query, p->classes & set);
+    if (!(p->classes & URL_CONTROL) || !has_legacy_query(p) ||
+        !(url_classes_in(query) & URL_CONTROL)) {
+        put_url_encoded(p->out, query, p->classes & set);
+        return TW_OK;
+    }
+    tw_buffer bytes = {.allocator = p->options->allocator};
+    tw_status status = p->options->encode_query(p->options->encoding, query, &bytes);
+    /* In ISO-2022-JP, # can be half of a character. */
+    put_url_encoded(p->out, tw_buffer_string(&bytes), set | URL_HASH);
+    tw_buffer_free(&bytes);
+    return status;
 }
 
 /* `text` has no tabs or newlines, and no spaces or controls at either end. */
 static tw_status put_url(url_parser *p, tw_string text)
 {
-    tw_string fragment = {NULL, 0};
-    tw_string query = {NULL, 0};
-    if (p->classes & URL_QUERY_OR_FRAGMENT) {
-        fragment = tw_cut_at(&text, '#');
-        query = tw_cut_at(&text, '?');
-    }
+    const tw_string absent = {NULL, 0};
+    tw_string fragment = p->classes & URL_HASH ? tw_cut_at(&text, '#') : absent;
+    tw_string query = p->classes & URL_QUESTION_MARK ? tw_cut_at(&text, '?') : absent;
     const url_layout *base = p->base ? &p->base->layout : NULL;
     tw_string scheme = scheme_at_start(text);
     tw_string rest = tw_after(text, scheme.len > 0 ? scheme.len + 1 : 0);
@@ -397,8 +414,8 @@ static tw_status put_url(url_parser *p, tw_string text)
     guard_hostless_path(p);
 
     p->url.path_end = url_length(p);
-    if (query.data)
-        put_url_query(p, query);
+    if (query.data && status == TW_OK)
+        status = put_url_query(p, query);
     else if (is_relative && rest.len == 0)
         tw_put(p->out,
                (tw_string){p->base->text.data + base->path_end, base->query_end - base->path_end});

@@ -1,6 +1,7 @@
 /* Running out of memory in the URL parser. test_io.c has it with ICU behind the hooks. */
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "tagwise/parser.h"
 #include "tagwise/url.h"
 #include "trial.h"
 
@@ -30,6 +31,27 @@ static void resolve_link(trial *t)
     tw_url_free(address);
 }
 
+static void resolve_in_document(trial *t)
+{
+    const tw_url_options options = {.allocator = t->allocator};
+    tw_url *base;
+    tw_document *document = NULL;
+    uint64_t room = UINT64_MAX;
+    if (succeeds(t, tw_url_parse(TW_LITERAL("http://h/"), NULL, &options, &base)) &&
+        succeeds(t, tw_parse(t->input.data, t->input.len,
+                             &(tw_parser_options){.allocator = t->allocator}, &document)) &&
+        succeeds(t, tw_node_resolve_links(document, tw_document_root(document), base, &room)))
+        succeeds(t, tw_node_dump(document, tw_document_root(document), &t->out));
+    tw_document_free(document);
+    tw_url_free(base);
+}
+
+static void test_a_document(void **state)
+{
+    (void)state;
+    try_each_allocation(resolve_in_document, TW_LITERAL("<a href=a><img srcset='b 1x, c'>"), NULL);
+}
+
 static void test_links(void **state)
 {
     (void)state;
@@ -52,6 +74,6 @@ static void test_links(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TRIAL_TEST(test_links)};
+    const struct CMUnitTest tests[] = {TRIAL_TEST(test_links), TRIAL_TEST(test_a_document)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
