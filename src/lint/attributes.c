@@ -14,6 +14,7 @@ typedef struct attribute_scan {
     const tw_document *document;
     tw_lint_ids *ids;
     tw_node element;
+    uint64_t reached; /* where the last attribute that was checked starts */
     size_t next_markup;
     TW_ARRAY(tw_node) templates; /* the `template` elements around `element` */
 } attribute_scan;
@@ -193,11 +194,12 @@ static void explain_tag(attribute_scan *scan, tw_node element)
     }
 }
 
-static void check_cut_value(attribute_scan *scan, const tw_attribute *first, tw_range rest)
+static void check_cut_value(attribute_scan *scan, const tw_attribute *first, tw_attribute next)
 {
     const tw_document *document = scan->document;
     tw_lint_check *check = scan->check;
-    tw_node element = find_element(scan, first);
+    tw_range rest = tw_range_of(next.name_span);
+    tw_node element = next.quote == TW_QUOTE_NO_VALUE ? find_element(scan, first) : TW_NO_NODE;
     if (!element || rest.start < first->value_span.end ||
         rest.start >= tw_view_content_start(document, element))
         return;
@@ -292,28 +294,29 @@ static void check_id(attribute_scan *scan, const tw_attribute *attribute)
                                                    (uint32_t)scan->ids->list.count));
 }
 
+/* Inlining this would slow down the loop that skips the other attributes. */
+static TW_NOINLINE void check_attribute(attribute_scan *scan, size_t index)
+{
+    tw_attribute attribute = tw_view_stored_attribute(scan->document, index);
+    if (attribute.name_span.start <= scan->reached) /* a copy, or an unused entry */
+        return;
+    scan->reached = attribute.name_span.start;
+    if (tw_equal(attribute.name, TW_LITERAL("id")))
+        check_id(scan, &attribute);
+    else
+        check_boolean(scan, &attribute);
+    if (TW_UNLIKELY(attribute.quote == TW_QUOTE_UNQUOTED) &&
+        index + 1 < tw_view_stored_attribute_count(scan->document))
+        check_cut_value(scan, &attribute, tw_view_stored_attribute(scan->document, index + 1));
+}
+
 void tw_diagnose_attributes(tw_parse_notes *notes, tw_lint_ids *ids)
 {
     const tw_document *document = notes->document;
     attribute_scan scan = {notes->check, notes, document, ids};
     const char *text = notes->check->text.data;
-    size_t count = tw_view_stored_attribute_count(document);
-    uint64_t reached = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (TW_LIKELY(!is_of_interest(text, tw_view_stored_attribute(document, i))))
-            continue;
-        tw_attribute attribute = tw_view_stored_attribute(document, i);
-        if (attribute.name_span.start <= reached) /* a copy, or an unused entry */
-            continue;
-        reached = attribute.name_span.start;
-        if (tw_equal(attribute.name, TW_LITERAL("id")))
-            check_id(&scan, &attribute);
-        else
-            check_boolean(&scan, &attribute);
-        if (TW_UNLIKELY(attribute.quote == TW_QUOTE_UNQUOTED) && i + 1 < count &&
-            tw_view_stored_attribute(document, i + 1).quote == TW_QUOTE_NO_VALUE)
-            check_cut_value(&scan, &attribute,
-                            tw_range_of(tw_view_stored_attribute(document, i + 1).name_span));
-    }
+    for (size_t i = 0, count = tw_view_stored_attribute_count(document); i < count; i++)
+        if (TW_UNLIKELY(is_of_interest(text, tw_view_stored_attribute(document, i))))
+            check_attribute(&scan, i);
     tw_release(notes->check->allocator, scan.templates.items);
 }

@@ -77,7 +77,8 @@ static directive next_directive(const tw_lint_check *check, size_t at)
             continue;
         size_t name_start = start + strlen(TW_DIRECTIVE_PREFIX);
         tw_string name = code_at(text, name_start);
-        directive_kind kind = 0;
+        directive_kind kind =
+            tw_has_at(text, start, TW_LITERAL(TW_DIRECTIVE_PREFIX)) ? 0 : MISSPELT;
         while (kind < MISSPELT && !tw_string_is(name, directive_names[kind]))
             kind++;
         if (tw_is_listed(tw_word_at(name, 0), "disable enable ignore"))

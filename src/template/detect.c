@@ -55,7 +55,7 @@ static tw_template_language by_extension(const char *path)
     tw_string name = without_gz(path);
     tw_string extension = take_extension(&name);
 #define MATCH_EXTENSION(name, language)                                                            \
-    if (tw_is_listed(extension, name))                                                             \
+    if (tw_equal_ignoring_case(extension, TW_LITERAL(name)))                                       \
         return TW_TEMPLATE_##language;
     TW_TEMPLATE_EXTENSIONS(MATCH_EXTENSION)
     return TW_TEMPLATE_NONE;
