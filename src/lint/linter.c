@@ -11,7 +11,12 @@
 
 #include <stdio.h>
 
-enum { FEW_RECORDS = 1024, DEFAULT_MAX_ERRORS = 1000000, BYTES_PER_ERROR = 16 };
+enum {
+    FEW_RECORDS = 1024,
+    BYTES_PER_INDEX_BYTE = 16,
+    DEFAULT_MAX_ERRORS = 1000000,
+    BYTES_PER_ERROR = 16
+};
 
 struct tw_linter {
     tw_lint_check check;
@@ -212,18 +217,15 @@ static tw_status run_stages(tw_linter *linter)
     if (has_directives)
         tw_filter_by_directives(check);
     size_t kept = 0;
-    size_t last_offset = 0;
     for (size_t i = 0; i < check->records.count; i++) {
         tw_lint_record record = check->records.items[i];
-        if (!record.dropped && check->options.enabled[record.rule]) {
+        if (!record.dropped && check->options.enabled[record.rule])
             check->records.items[kept++] = record;
-            last_offset = tw_max(last_offset, tw_max(record.offset, record.related.start));
-        }
     }
     check->records.count = kept;
-    /* The lines are indexed now, so that tw_linter_next() need not allocate. */
-    tw_linter_locate(linter, last_offset);
-    return check->status != TW_OK ? check->status : linter->lines.checkpoints.status;
+    /* With room for the whole line index, tw_linter_next() need not allocate. */
+    status = tw_buffer_reserve(&linter->lines.checkpoints, source.len / BYTES_PER_INDEX_BYTE);
+    return check->status == TW_OK ? status : check->status;
 }
 
 tw_status tw_linter_check(tw_linter *linter, const char *text, size_t len,

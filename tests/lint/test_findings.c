@@ -259,6 +259,7 @@ static void comments_silence_findings(void **state)
          "stray-end-tag br-end-tag"},
         {"</a>^</br>\n\n<!-- tagwise-disable-file stray-end-tag -->", "br-end-tag"},
         {"<!-- tagwise-disable ^stray -->^</a>", "unknown-rule stray-end-tag"},
+        {"<!-- ^Tagwise-disable -->^</a>", "unknown-rule stray-end-tag"},
         {"<!-- tagwise-disable-next-line -->\n<input a=\">\"\n checked=no>^</b>", "stray-end-tag"},
         {"<!-- tagwise-disable-line --><input\n checked=no>\n^</b>", "stray-end-tag"},
         {"<!-- tagwise-disable-next-line -- a long\n reason -->\n</a>\n^</b>", "stray-end-tag"},

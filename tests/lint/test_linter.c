@@ -300,10 +300,33 @@ static void dense_mistakes_are_all_told_in_bounded_memory(void **state)
     }
 }
 
+/* Each finding's related place is far behind it, so reading them builds the line index. */
+static void reading_findings_allocates_nothing(void **state)
+{
+    (void)state;
+    counting_allocator counter;
+    tw_lint_options options = {.parser.allocator = counting_allocator_init(&counter)};
+    tw_buffer page = {0};
+    for (size_t i = 0; i < 40000; i++) {
+        tw_put_text(&page, "<br id=a");
+        tw_put_number(&page, i < 39998 ? i : i - 2000);
+        tw_put_text(&page, ">\n");
+    }
+    tw_linter *linter = tw_linter_new(&options);
+    assert_int_equal(tw_linter_check(linter, page.data, page.len, TW_TEMPLATE_NONE), TW_OK);
+    size_t requests = counter.requests;
+    assert_int_equal(tw_linter_next(linter)->related.line, 37999);
+    assert_int_equal(tw_linter_next(linter)->related.line, 38000);
+    assert_int_equal(counter.requests, requests);
+    tw_linter_free(linter);
+    tw_buffer_free(&page);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_example_draws_its_rule_alone),
+        cmocka_unit_test(reading_findings_allocates_nothing),
         cmocka_unit_test(findings_are_sound_and_do_not_depend_on_the_fast_path),
         cmocka_unit_test(a_page_has_findings_just_if_it_has_errors),
         cmocka_unit_test(a_limit_is_named_and_leaves_the_linter_usable),

@@ -310,9 +310,37 @@ static void attributes_are_found_after_many_nodes(void **state)
     tw_buffer_free(&text);
 }
 
+static void files_are_told_apart_by_name(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *path, *text;
+        bool is_page, is_template, makes_html;
+    } files[] = {
+        {"a.HTML.gz", "", true, false, true},
+        {"a.html/b", "", false, false, true},
+        {"a.gz", "", false, false, true},
+        {"", "", false, false, true},
+        {"a.html.erb", "", false, true, true},
+        {"A.VUE", "", false, true, true},
+        {"app.js.erb", "<p>", false, true, false},
+        {"app.js.erb.gz", "<p>", false, true, false},
+        {"app.js/a.erb", "<p>", false, true, true},
+        {"Makefile.j2", "a <b_c> d", false, true, false},
+    };
+    for (size_t i = 0; i < TW_COUNT_OF(files); i++) {
+        const char *path = files[i].path;
+        assert_int_equal(tw_path_is_page(path), files[i].is_page);
+        assert_int_equal(tw_path_is_template(path), files[i].is_template);
+        assert_int_equal(tw_template_makes_html(path, files[i].text, strlen(files[i].text)),
+                         files[i].makes_html);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(files_are_told_apart_by_name),
         cmocka_unit_test(the_language_is_detected),
         cmocka_unit_test(masking_keeps_every_offset),
         cmocka_unit_test(jinja_that_is_right),
