@@ -4,8 +4,8 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 
-/* Checkpoints lie closer than FAR_BYTES, so that a line index never has to choose a kernel. */
-enum { FAR_BYTES = 512, CHECKPOINT_BYTES = 500 };
+/* Checkpoints lie closer than FAR_BYTES, so that a look-up never has to choose a kernel. */
+enum { FAR_BYTES = 512, CHECKPOINT_BYTES = 500, MANY_CHECKPOINTS = 4 };
 
 /* An ill-formed sequence counts as the one U+FFFD that it becomes. */
 static uint64_t count_code_points(const char *text, size_t len)
@@ -40,7 +40,9 @@ void tw_position_advance(const tw_scanner *scanner, tw_position *position, tw_st
                        (lines.is_ascii ? len : count_code_points(text + lines.last_start, len));
 }
 
-tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known)
+/* A NULL `scanner` means the best one for the distance. */
+static tw_position locate_with(const tw_scanner *scanner, tw_string text, uint64_t offset,
+                               const tw_position *known)
 {
     size_t target = offset < text.len ? (size_t)offset : text.len;
     bool usable = known && known->line > 0 && known->offset <= target;
@@ -50,13 +52,18 @@ tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known)
     if (from == 0 && to >= TW_BOM_BYTES && memcmp(text.data, TW_BOM, TW_BOM_BYTES) == 0)
         from = TW_BOM_BYTES; /* editors do not count it as a column */
     /* Over a short distance, choosing a kernel would take longer than counting. */
-    const tw_scanner *scanner =
-        to < from + FAR_BYTES ? &TW_BASELINE_SCANNER : tw_scanner_for(TW_KERNEL_AUTO);
+    if (!scanner)
+        scanner = to < from + FAR_BYTES ? &TW_BASELINE_SCANNER : tw_scanner_for(TW_KERNEL_AUTO);
     if (to > from)
         tw_position_advance(scanner, &position, (tw_string){text.data + from, text.len - from},
                             to - from);
     position.offset = target;
     return position;
+}
+
+tw_position tw_locate(tw_string text, uint64_t offset, const tw_position *known)
+{
+    return locate_with(NULL, text, offset, known);
 }
 
 /* The nearest checkpoint at or before `offset`, after adding those that are missing; or NULL. */
@@ -69,9 +76,10 @@ static const tw_position *checkpoint_before(tw_line_index *index, uint64_t offse
     size_t missing = wanted - tw_min(count, wanted);
     bool has_room = missing > 0 && tw_buffer_room(all, missing * sizeof(tw_position));
     tw_position *positions = (void *)all->data;
+    const tw_scanner *scanner = missing > MANY_CHECKPOINTS ? tw_scanner_for(TW_KERNEL_AUTO) : NULL;
     for (; has_room && count < wanted; count++, all->len += sizeof(tw_position))
-        positions[count] = tw_locate(index->text, (count + 1) * CHECKPOINT_BYTES,
-                                     count > 0 ? &positions[count - 1] : NULL);
+        positions[count] = locate_with(scanner, index->text, (count + 1) * CHECKPOINT_BYTES,
+                                       count > 0 ? &positions[count - 1] : NULL);
     count = tw_min(count, wanted);
     return count > 0 ? &positions[count - 1] : NULL;
 }
