@@ -180,8 +180,7 @@ TW_API tw_node tw_edit_node(const tw_edit *edit);
  *
  * These return TW_OK, TW_NO_MEMORY, TW_REFUSED for an edit whose result would be wrong, or
  * TW_INVALID_ARGUMENT for bad usage, such as setting an attribute of a comment. The last two change
- * nothing: return the status from the handler to fail with its reason, or go on without the edit.
- */
+ * nothing: return the status from the handler to fail with its reason, or go on without it. */
 
 /* Whether an attribute may be added under this name, and whether an element may be given it. */
 TW_API bool tw_is_attribute_name(const char *name);

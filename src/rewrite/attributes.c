@@ -61,8 +61,7 @@ tw_string tw_edit_attribute(tw_edit *edit, const char *name)
 
 /* ---- Changing ---- */
 
-/* Sets the attribute at an index, or adds one for NO_INDEX. `value` must last as long as the edit.
- */
+/* Sets the attribute at an index, or adds one for NO_INDEX. `value` is not copied. */
 static tw_status change_attribute(tw_edit *edit, size_t index, tw_string name, tw_string value)
 {
     size_t count = own_count(edit);

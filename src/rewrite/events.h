@@ -13,8 +13,8 @@ void tw_events_note_recovery(tw_structure *s, const tw_recovery *recovery, const
 /* Starts to follow a stream between two tokens, with `current` as the current node. */
 void tw_events_join_at(tw_structure *s, tw_node current, uint64_t offset);
 
-/* The same at an element that has just opened. Unless it is an early body, its edit is the run's.
- */
+/* The same at an element that has just opened. The run holds its edit, except for an early
+ * body, whose handlers have not been called. */
 void tw_events_join(tw_structure *s, tw_node element, tw_rule_list rules, const tw_token *token);
 
 #endif

@@ -16,8 +16,8 @@ bool tw_edit_changes_attributes(const tw_edit *edit);
 /* Edits the element's start tag, which is at `tag`. `drops_slash` also cuts the `/` of its `/>`. */
 void tw_splice_start_tag(tw_tag_editor *editor, const tw_edit *edit, tw_span tag, bool drops_slash);
 
-/* Replaces the name in the start or end tag at `tag`. */
-void tw_splice_tag_name(tw_splicer *s, tw_span tag, tw_string name);
+/* Replaces the name in the start or end tag at `span`. */
+void tw_splice_tag_name(tw_splicer *s, tw_span span, tw_string name);
 
 /* Writes out a start tag for an element that has none in the output. */
 void tw_write_start_tag(tw_splicer *s, tw_edit *edit, uint64_t at);

@@ -127,14 +127,15 @@ void tw_guard_splices(tw_template_guard *t)
     const tw_template *outline = &t->outline;
     size_t *cut_of =
         tw_allocate_zeroed(t->run->options.allocator, outline->tags.count, sizeof *cut_of);
-    if (!cut_of || tw_splicer_sort(&t->run->splicer) != TW_OK)
+    if (!cut_of || tw_splicer_sort(&t->run->splicer) != TW_OK) {
         tw_run_fail(t->run, TW_NO_MEMORY, NULL);
+        tw_release(t->run->options.allocator, cut_of);
+        return;
+    }
     for (size_t i = 0; i < t->run->splicer.queue.count; i++)
         keep_needed_space(t, &t->run->splicer.queue.items[i]);
-    if (t->run->status == TW_OK) {
-        number_cuts(t, cut_of);
-        check_end_of_file(t, cut_of);
-    }
+    number_cuts(t, cut_of);
+    check_end_of_file(t, cut_of);
     for (size_t i = 1; t->run->status == TW_OK && i < outline->branches.count; i++) {
         size_t first = outline->branches.items[i].first_tag;
         size_t last = outline->branches.items[i].last_tag;
