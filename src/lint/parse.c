@@ -1,7 +1,7 @@
 #include "lint/parse.h"
 
 #include "lint/style.h"
-#include "tree/faults.h"
+#include "tree/observe.h"
 
 enum { CONTAINER_REACH = 8 };
 
