@@ -1,6 +1,6 @@
 /* Edits that keep text as text. Where it could not be escaped, the edit is refused. */
 #include "tagwise/serialize.h"
-#include "tree/document.h"
+#include "tree/view.h"
 
 static const char exposes_text[] =
     "the text of a `script`, `style` or comment would be read as markup there";

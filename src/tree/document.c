@@ -1,5 +1,5 @@
 /* The public calls that read a document. */
-#include "tree/document.h"
+#include "tree/view.h"
 
 #include "base/buffer.h"
 
@@ -47,7 +47,7 @@ tw_node tw_document_title(const tw_document *document)
 {
     tw_node node = TW_ROOT;
     while (node && !tw_is_html(tw_record(document, node), TW_TAG_TITLE))
-        node = tw_following(document, node, TW_ROOT);
+        node = tw_view_following(document, node, TW_ROOT);
     return node;
 }
 
@@ -99,7 +99,7 @@ tw_node tw_node_first_child(const tw_document *document, tw_node node)
 
 tw_node tw_node_last_child(const tw_document *document, tw_node node)
 {
-    return tw_last_child(document, node);
+    return tw_view_last_child(document, node);
 }
 
 tw_node tw_node_next_sibling(const tw_document *document, tw_node node)
@@ -109,7 +109,7 @@ tw_node tw_node_next_sibling(const tw_document *document, tw_node node)
 
 tw_node tw_node_previous_sibling(const tw_document *document, tw_node node)
 {
-    return tw_previous(document, node);
+    return tw_view_previous(document, node);
 }
 
 tw_node tw_template_contents(const tw_document *document, tw_node element)
@@ -124,12 +124,12 @@ tw_node tw_template_host(const tw_document *document, tw_node contents)
 
 tw_node tw_node_following(const tw_document *document, tw_node node, tw_node root)
 {
-    return tw_following(document, node, root);
+    return tw_view_following(document, node, root);
 }
 
 tw_node tw_node_after_subtree(const tw_document *document, tw_node node, tw_node root)
 {
-    return tw_after_subtree(document, node, root);
+    return tw_view_after_subtree(document, node, root);
 }
 
 tw_walk tw_walk_from(tw_node root)
@@ -219,7 +219,7 @@ tw_string tw_node_data(const tw_document *document, tw_node node)
 tw_status tw_node_text_content(const tw_document *document, tw_node node, tw_buffer *out)
 {
     tw_put(out, tw_node_data(document, node));
-    for (tw_node at = node; (at = tw_following(document, at, node));)
+    for (tw_node at = node; (at = tw_view_following(document, at, node));)
         if (tw_record(document, at)->type == TW_NODE_TEXT)
             tw_put(out, tw_slice_string(document, tw_record(document, at)->data));
     return out->status;
@@ -240,12 +240,7 @@ static const tw_attribute_record *attribute_at(const tw_document *document, tw_n
 
 tw_attribute tw_element_attribute(const tw_document *document, tw_node element, size_t index)
 {
-    const tw_attribute_record *attribute = attribute_at(document, element, index);
-    return (tw_attribute){.name = tw_slice_string(document, attribute->name),
-                          .value = tw_slice_string(document, attribute->value),
-                          .name_span = {attribute->name_start, attribute->name_end},
-                          .value_span = {attribute->value_start, attribute->value_end},
-                          .quote = attribute->quote};
+    return tw_expand_attribute(document, attribute_at(document, element, index));
 }
 
 tw_namespace tw_element_attribute_namespace(const tw_document *document, tw_node element,

@@ -1,7 +1,7 @@
 /* The tree in the format of the html5lib conformance data. */
 #include "base/buffer.h"
 #include "base/sort.h"
-#include "tree/document.h"
+#include "tree/view.h"
 
 typedef struct dumper {
     const tw_document *document;

@@ -2,7 +2,7 @@
 #ifndef TW_TREE_ELEMENTS_H
 #define TW_TREE_ELEMENTS_H
 
-#include "tree/document.h"
+#include "tree/view.h"
 
 /* Classes of elements. Those in the low byte are what the fast path asks about a parent. */
 enum {

@@ -152,7 +152,8 @@ static void put_text(tw_builder *b, const tw_token *text, tw_node parent, tw_nod
                      unsigned flags)
 {
     tw_document *document = b->document;
-    tw_node previous = before ? tw_previous(document, before) : tw_last_child(document, parent);
+    tw_node previous =
+        before ? tw_view_previous(document, before) : tw_view_last_child(document, parent);
     if (tw_record(document, previous)->type == TW_NODE_TEXT) {
         tw_extend_text(document, tw_record(document, previous), text->data);
         tw_record(document, previous)->end = (uint32_t)text->span.end;

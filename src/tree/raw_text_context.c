@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "base/search.h"
 #include "tagwise/serialize.h"
-#include "tree/document.h"
+#include "tree/view.h"
 
 tw_status tw_try_raw_text(tw_tokenizer **checker, tw_tag element, tw_buffer *content)
 {

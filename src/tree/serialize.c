@@ -4,7 +4,7 @@
 
 #include "base/vector.h"
 #include "entities/escape.h"
-#include "tree/document.h"
+#include "tree/view.h"
 
 enum {
     /* Room beyond a string: for the block that runs past it, a tag's name, and punctuation. */

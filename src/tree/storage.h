@@ -3,7 +3,7 @@
 #ifndef TW_TREE_STORAGE_H
 #define TW_TREE_STORAGE_H
 
-#include "tree/document.h"
+#include "tree/view.h"
 
 /* Empties the document down to a root of that type, and keeps its memory for reuse. */
 void tw_document_clear(tw_document *document, tw_node_kind root_type);

@@ -5,7 +5,7 @@
 #ifndef TW_TREE_VIEW_H
 #define TW_TREE_VIEW_H
 
-#include "tree/document.h"
+#include "tree/records.h"
 
 /* ---- The document ---- */
 
@@ -53,13 +53,16 @@ TW_INLINE size_t tw_view_stored_attribute_count(const tw_document *document)
 
 TW_INLINE tw_attribute tw_view_stored_attribute(const tw_document *document, size_t index)
 {
-    const tw_attribute_record *attribute = &document->attributes.items[index];
-    return (tw_attribute){.name = tw_slice_string(document, attribute->name),
-                          .value = tw_slice_string(document, attribute->value),
-                          .name_span = {attribute->name_start, attribute->name_end},
-                          .value_span = {attribute->value_start, attribute->value_end},
-                          .quote = attribute->quote};
+    return tw_expand_attribute(document, &document->attributes.items[index]);
 }
+
+/* The id of a lower-case name, or 0 if it has no tag number and no element has had it. While
+ * parsing without TW_KEEP_ALL, the id of a name that no element has any longer is used again. */
+uint32_t tw_find_name(const tw_document *document, tw_string name);
+
+/* A copy from which nodes may be removed, but which allows no other change, since it borrows the
+ * strings and attributes of `document`. Free it with tw_release(). NULL if memory runs out. */
+tw_document *tw_document_copy_nodes(const tw_document *document, const tw_allocator *allocator);
 
 /* ---- Relatives ---- */
 
@@ -81,7 +84,7 @@ TW_INLINE tw_node tw_view_first_child(const tw_document *document, tw_node node)
 
 TW_INLINE tw_node tw_view_last_child(const tw_document *document, tw_node node)
 {
-    return tw_last_child(document, node);
+    return tw_record(document, tw_record(document, node)->first_child)->previous;
 }
 
 TW_INLINE tw_node tw_view_next(const tw_document *document, tw_node node)
@@ -91,7 +94,8 @@ TW_INLINE tw_node tw_view_next(const tw_document *document, tw_node node)
 
 TW_INLINE tw_node tw_view_previous(const tw_document *document, tw_node node)
 {
-    return tw_previous(document, node);
+    tw_node previous = tw_record(document, node)->previous;
+    return tw_record(document, previous)->next ? previous : TW_NO_NODE;
 }
 
 /* The contents of an HTML template, and TW_NO_NODE for any other node. */
@@ -100,15 +104,19 @@ TW_INLINE tw_node tw_view_contents(const tw_document *document, tw_node node)
     return tw_contents(tw_record(document, node));
 }
 
-/* As tw_node_following() and tw_node_after_subtree(). */
-TW_INLINE tw_node tw_view_following(const tw_document *document, tw_node node, tw_node root)
-{
-    return tw_following(document, node, root);
-}
-
+/* As tw_node_after_subtree() and tw_node_following(). */
 TW_INLINE tw_node tw_view_after_subtree(const tw_document *document, tw_node node, tw_node root)
 {
-    return tw_after_subtree(document, node, root);
+    for (; node && node != root; node = tw_record(document, node)->parent)
+        if (tw_record(document, node)->next)
+            return tw_record(document, node)->next;
+    return TW_NO_NODE;
+}
+
+TW_INLINE tw_node tw_view_following(const tw_document *document, tw_node node, tw_node root)
+{
+    tw_node child = tw_record(document, node)->first_child;
+    return child ? child : tw_view_after_subtree(document, node, root);
 }
 
 /* ---- Any node ---- */
@@ -134,12 +142,6 @@ TW_INLINE bool tw_view_is_html(const tw_document *document, tw_node node, tw_tag
 TW_INLINE unsigned tw_view_origin(const tw_document *document, tw_node node)
 {
     return tw_record(document, node)->flags & TW_ORIGIN_FLAGS;
-}
-
-/* Whether a running parser has the node on its stack of open elements. */
-TW_INLINE bool tw_view_is_open(const tw_document *document, tw_node node)
-{
-    return tw_record(document, node)->flags & TW_FLAG_OPEN;
 }
 
 /* Whether it is closed, but still in a running parser's list of active formatting elements. */
@@ -210,29 +212,27 @@ TW_INLINE uint32_t tw_view_attribute_count(const tw_document *document, tw_node 
 TW_INLINE tw_string tw_view_attribute_name(const tw_document *document, tw_node element,
                                            uint32_t index)
 {
-    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
-    return tw_slice_string(document, attributes[index].name);
+    return tw_slice_string(document, tw_attribute_at(document, element, index)->name);
 }
 
 TW_INLINE tw_string tw_view_attribute_value(const tw_document *document, tw_node element,
                                             uint32_t index)
 {
-    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
-    return tw_slice_string(document, attributes[index].value);
+    return tw_slice_string(document, tw_attribute_at(document, element, index)->value);
 }
 
 /* How and where the value is written. The span has only the low 32 bits of each offset. */
 TW_INLINE tw_quote tw_view_attribute_quote(const tw_document *document, tw_node element,
                                            uint32_t index)
 {
-    return (tw_quote)tw_attributes(document, tw_record(document, element))[index].quote;
+    return (tw_quote)tw_attribute_at(document, element, index)->quote;
 }
 
 TW_INLINE tw_span tw_view_attribute_value_span(const tw_document *document, tw_node element,
                                                uint32_t index)
 {
-    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
-    return (tw_span){attributes[index].value_start, attributes[index].value_end};
+    const tw_attribute_record *attribute = tw_attribute_at(document, element, index);
+    return (tw_span){attribute->value_start, attribute->value_end};
 }
 
 /* The value of the attribute of exactly that name. `data` is NULL if there is none. */
@@ -244,35 +244,33 @@ TW_INLINE tw_string tw_view_get(const tw_document *document, tw_node element, tw
 TW_INLINE tw_namespace tw_view_attribute_namespace(const tw_document *document, tw_node element,
                                                    uint32_t index)
 {
-    return (tw_namespace)tw_attributes(document, tw_record(document, element))[index].ns;
+    return (tw_namespace)tw_attribute_at(document, element, index)->ns;
 }
 
 /* The lengths alone, for a filter that should not load the strings' addresses. */
 TW_INLINE size_t tw_view_attribute_name_len(const tw_document *document, tw_node element,
                                             uint32_t index)
 {
-    return tw_slice_len(tw_attributes(document, tw_record(document, element))[index].name);
+    return tw_slice_len(tw_attribute_at(document, element, index)->name);
 }
 
 TW_INLINE size_t tw_view_attribute_value_len(const tw_document *document, tw_node element,
                                              uint32_t index)
 {
-    return tw_slice_len(tw_attributes(document, tw_record(document, element))[index].value);
+    return tw_slice_len(tw_attribute_at(document, element, index)->value);
 }
 
 /* As tw_view_data_readable(). */
 TW_INLINE size_t tw_view_attribute_name_readable(const tw_document *document, tw_node element,
                                                  uint32_t index)
 {
-    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
-    return tw_slice_readable(document, attributes[index].name);
+    return tw_slice_readable(document, tw_attribute_at(document, element, index)->name);
 }
 
 TW_INLINE size_t tw_view_attribute_value_readable(const tw_document *document, tw_node element,
                                                   uint32_t index)
 {
-    const tw_attribute_record *attributes = tw_attributes(document, tw_record(document, element));
-    return tw_slice_readable(document, attributes[index].value);
+    return tw_slice_readable(document, tw_attribute_at(document, element, index)->value);
 }
 
 #endif

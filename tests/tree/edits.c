@@ -2,7 +2,7 @@
 
 #include "base/buffer.h"
 #include "tagwise/serialize.h"
-#include "tree/document.h"
+#include "tree/view.h"
 
 /* Copies can double the tree, so they stop at this size. */
 enum { MOST_NODES = 2000 };

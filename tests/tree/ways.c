@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tree/document.h"
 #include "tree/observe.h"
+#include "tree/view.h"
 
 typedef struct run {
     tw_parser *parser;

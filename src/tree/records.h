@@ -1,6 +1,6 @@
-/* How a document is laid out, for the parts of the library that read it in bulk. */
-#ifndef TW_TREE_DOCUMENT_H
-#define TW_TREE_DOCUMENT_H
+/* The memory layout of a document. It is private to src/tree: jobs read nodes through view.h. */
+#ifndef TW_TREE_RECORDS_H
+#define TW_TREE_RECORDS_H
 
 #include "base/ascii.h"
 #include "base/hash_index.h"
@@ -11,7 +11,7 @@
 /* Node 0 is all zeros, so following a missing link is harmless. */
 enum { TW_ROOT = 1 };
 
-/* A string in the source, or in the document's pool. Both can move, hence no pointer. */
+/* A string in the source, or in the document's pool. Both can move, so it is not a pointer. */
 typedef struct tw_slice {
     uint32_t offset;
     uint32_t size; /* the length, plus TW_SLICE_POOLED */
@@ -19,12 +19,12 @@ typedef struct tw_slice {
 
 #define TW_SLICE_POOLED 0x80000000U
 
-/* Flags beside those of tw_origin. */
+/* The flags of a node: those of tw_origin, and these. */
 enum {
     TW_ORIGIN_FLAGS = 0xFF,
     TW_FLAG_OPEN = 1 << 8,      /* on the stack of open elements */
     TW_FLAG_LISTED = 1 << 9,    /* closed, but in the list of active formatting elements */
-    TW_FLAG_RELEASED = 1 << 10, /* to be recycled once the builder can spare it */
+    TW_FLAG_RELEASED = 1 << 10, /* to be recycled once the builder no longer needs it */
     TW_FLAG_GROWABLE = 1 << 11  /* its attributes have room up to the next power of two */
 };
 
@@ -36,7 +36,7 @@ typedef struct tw_node_record {
     tw_node parent;
     tw_node first_child;
     tw_node next;
-    tw_node previous; /* of a first child, the last child: use tw_previous() and tw_last_child() */
+    tw_node previous; /* in a first child, the last child: read it through view.h */
     uint32_t start;
     uint32_t end;
     union {
@@ -79,25 +79,23 @@ typedef struct tw_name_record {
 typedef TW_ARRAY(tw_attribute_record) tw_attribute_array;
 
 struct tw_document {
-    TW_ARRAY(tw_node_record) nodes; /* an array of `nodes.count` can hold a fact for each node */
+    TW_ARRAY(tw_node_record) nodes;
     tw_attribute_array attributes;
     const char *bases[2]; /* where slices start from: the source, and the pool */
     size_t source_len;
     tw_buffer pool;
     tw_buffer source_copy; /* input that came in chunks */
-    tw_node recycled;      /* a list through `next` */
+    tw_node recycled;      /* the free list, linked through `next` */
     TW_ARRAY(tw_name_record) names;
     tw_hash_index name_index;
-    uint32_t recycled_name; /* an id; a list through `text.offset` */
+    uint32_t recycled_name; /* the free list of ids, linked through `text.offset` */
     TW_ARRAY(tw_error) errors;
     const tw_allocator *allocator;
     tw_status status; /* why the last call in tree/storage.h failed */
     tw_quirks quirks;
     bool scripting;
-    bool keeps_source; /* otherwise the source is only a window on a stream */
-    /* The numbers of elements ascend in tree order, and none is detached, so a scan of `nodes` may
-     * stand in for a walk. Those of template contents lie in between. */
-    bool in_tree_order;
+    bool keeps_source;  /* otherwise the source is only a window on a stream */
+    bool in_tree_order; /* see tw_view_in_tree_order() */
 };
 
 TW_INLINE tw_node_record *tw_record(const tw_document *document, tw_node node)
@@ -139,32 +137,6 @@ TW_INLINE tw_node tw_contents(const tw_node_record *node)
     return tw_is_html(node, TW_TAG_TEMPLATE) ? node->contents : TW_NO_NODE;
 }
 
-TW_INLINE tw_node tw_last_child(const tw_document *document, tw_node node)
-{
-    return tw_record(document, tw_record(document, node)->first_child)->previous;
-}
-
-TW_INLINE tw_node tw_previous(const tw_document *document, tw_node node)
-{
-    tw_node previous = tw_record(document, node)->previous;
-    return tw_record(document, previous)->next ? previous : TW_NO_NODE;
-}
-
-/* As tw_node_after_subtree() and tw_node_following(). */
-TW_INLINE tw_node tw_after_subtree(const tw_document *document, tw_node node, tw_node root)
-{
-    for (; node && node != root; node = tw_record(document, node)->parent)
-        if (tw_record(document, node)->next)
-            return tw_record(document, node)->next;
-    return TW_NO_NODE;
-}
-
-TW_INLINE tw_node tw_following(const tw_document *document, tw_node node, tw_node root)
-{
-    tw_node child = tw_record(document, node)->first_child;
-    return child ? child : tw_after_subtree(document, node, root);
-}
-
 /* The parent, or for a template's contents, the template. */
 TW_INLINE tw_node tw_parent_or_host(const tw_node_record *node)
 {
@@ -176,10 +148,6 @@ TW_INLINE uint32_t tw_name_id(const tw_node_record *element)
 {
     return element->tag ? element->tag : element->name;
 }
-
-/* The id of a lower-case name, or 0 if it has no tag number and no element has had it. While
- * parsing without TW_KEEP_ALL, the id of a name that no element has any longer is used again. */
-uint32_t tw_find_name(const tw_document *document, tw_string name);
 
 TW_INLINE tw_string tw_element_name(const tw_document *document, const tw_node_record *element)
 {
@@ -201,6 +169,23 @@ TW_INLINE tw_attribute_record *tw_attributes(const tw_document *document,
     return document->attributes.items + element->first_attribute;
 }
 
+TW_INLINE const tw_attribute_record *tw_attribute_at(const tw_document *document, tw_node element,
+                                                     size_t index)
+{
+    return tw_attributes(document, tw_record(document, element)) + index;
+}
+
+/* The public form of an attribute. */
+TW_INLINE tw_attribute tw_expand_attribute(const tw_document *document,
+                                           const tw_attribute_record *attribute)
+{
+    return (tw_attribute){.name = tw_slice_string(document, attribute->name),
+                          .value = tw_slice_string(document, attribute->value),
+                          .name_span = {attribute->name_start, attribute->name_end},
+                          .value_span = {attribute->value_start, attribute->value_end},
+                          .quote = attribute->quote};
+}
+
 /* The element's attribute of exactly that name, or NULL. */
 TW_INLINE const tw_attribute_record *
 tw_find_attribute(const tw_document *document, const tw_node_record *element, tw_string name)
@@ -212,7 +197,7 @@ tw_find_attribute(const tw_document *document, const tw_node_record *element, tw
     return NULL;
 }
 
-/* Its value. `data` is NULL if there is none. */
+/* The value of that attribute. `data` is NULL if there is none. */
 TW_INLINE tw_string tw_attribute_value(const tw_document *document, const tw_node_record *element,
                                        tw_string name)
 {
@@ -223,9 +208,5 @@ TW_INLINE tw_string tw_attribute_value(const tw_document *document, const tw_nod
 /* The attribute of that name, ignoring ASCII case, or NULL. Accepts any node. */
 tw_attribute_record *tw_lookup_attribute(const tw_document *document, tw_node element,
                                          const char *name);
-
-/* A copy from which nodes may be removed, but which allows no other change, since it borrows the
- * strings and attributes of `document`. Free it with tw_release(). NULL if memory runs out. */
-tw_document *tw_document_copy_nodes(const tw_document *document, const tw_allocator *allocator);
 
 #endif
