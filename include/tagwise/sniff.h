@@ -63,7 +63,7 @@ TW_API tw_encoding tw_encoding_from_label(const char *label, size_t len);
 /* The standard's static name, such as "Shift_JIS"; "" for TW_ENCODING_NONE. */
 TW_API const char *tw_encoding_name(tw_encoding encoding);
 
-/* What settled the encoding, weakest first. */
+/* What decided the encoding, weakest first. */
 typedef enum tw_evidence {
     TW_EVIDENCE_NONE,
     TW_EVIDENCE_XML_DECLARATION,

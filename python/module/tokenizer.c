@@ -89,13 +89,13 @@ static const py_signature signature = {
     1,
     1,
     {"source", "scripting", "auto_content_state", "encoding", "collect_errors", "max_token_bytes"}};
-enum { PARAMETER_COUNT = 6 };
+enum { PARAMETER_COUNT = 6, DEFAULT_MAX_TOKEN_BYTES = 1 << 30 };
 
 /* The new state is built apart and then swapped in, since Python code runs at either end. */
 static bool start(PyObject *object, PyObject *const *values)
 {
     tw_tokenizer_options options = tw_tokenizer_defaults();
-    options.max_token_bytes = (size_t)1 << 30;
+    options.max_token_bytes = 0;
     options.collect_errors = true;
     py_source_options source_options = {0};
     if (!py_read_flag(values[1], &options.scripting) ||
@@ -104,6 +104,8 @@ static bool start(PyObject *object, PyObject *const *values)
         !py_read_flag(values[4], &options.collect_errors) ||
         !py_read_size(values[5], "max_token_bytes", &options.max_token_bytes))
         return false;
+    if (options.max_token_bytes == 0)
+        options.max_token_bytes = DEFAULT_MAX_TOKEN_BYTES;
     source_options.scripting = options.scripting;
 
     py_tokenizer *self = (py_tokenizer *)object;

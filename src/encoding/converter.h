@@ -12,9 +12,14 @@ enum { TW_PACKED_ERROR = 0xBDBFEF /* U+FFFD */ };
 
 TW_INLINE tw_packed tw_pack(uint32_t code_point)
 {
-    char bytes[TW_UTF8_MAX] = {0};
-    tw_utf8_encode(code_point, bytes);
-    return tw_load32(bytes);
+    uint32_t c = code_point;
+    if (c < 0x80)
+        return c;
+    if (c < 0x800)
+        return 0x80C0 | c >> 6 | (c & 0x3F) << 8;
+    if (c < 0x10000)
+        return 0x8080E0 | c >> 12 | (c >> 6 & 0x3F) << 8 | (c & 0x3F) << 16;
+    return 0x808080F0 | c >> 18 | (c >> 12 & 0x3F) << 8 | (c >> 6 & 0x3F) << 16 | (c & 0x3F) << 24;
 }
 
 /* An entry of an index is known by its code: its one byte, or its two with the first one highest.

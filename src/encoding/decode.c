@@ -184,14 +184,16 @@ TW_INLINE sequence read_sequence(decoding *d, tw_encoding family, const uint8_t 
     }
 }
 
-TW_INLINE void store_packed(char *to, uint32_t bytes)
-{
-    const uint8_t ordered[] = {(uint8_t)bytes, (uint8_t)(bytes >> 8), (uint8_t)(bytes >> 16),
-                               (uint8_t)(bytes >> 24)};
-    memcpy(to, ordered, sizeof ordered);
-}
-
 enum { ASCII_BLOCK = 16 };
+
+TW_INLINE bool starts_with_two_ascii(tw_encoding family, const uint8_t *at, uint32_t state)
+{
+    if (tw_is_utf16(family))
+        return !(tw_load32(at) & (family == TW_ENCODING_UTF_16LE ? 0xFF80FF80 : 0x80FF80FF));
+    if (family == TW_ENCODING_ISO_2022_JP && (state != TW_SHIFT_ASCII || at[0] < ' '))
+        return false;
+    return family != TW_ENCODING_REPLACEMENT && (at[0] | at[1]) < 0x80;
+}
 
 /* The fast path for markup. It returns how many of the next ASCII_BLOCK characters are ASCII before
  * any other, and copies at least those to `to` unless that is NULL. */
@@ -202,6 +204,7 @@ TW_INLINE size_t copy_ascii(tw_encoding family, const uint8_t *at, char *to)
         memcpy(bytes, at, ASCII_BLOCK);
     } else { /* Compilers turn this into vector instructions. Any other character becomes FF. */
         bool low = family == TW_ENCODING_UTF_16BE;
+#pragma GCC unroll 1
         for (size_t i = 0; i < ASCII_BLOCK; i++)
             bytes[i] = tw_is_utf16(family) ? at[2 * i + low] | (at[2 * i + !low] ? 0xFF : 0)
                                            : at[i] | (tw_is_shift_control(at[i]) ? 0xFF : 0);
@@ -227,12 +230,8 @@ TW_INLINE void decode_family(decoding *d, tw_encoding family, tw_string bytes, c
     while (read < bytes.len && written < most) {
         const uint8_t *at = start + read;
         size_t left = bytes.len - read;
-        bool is_ascii = tw_is_utf16(family) ? left > 1 && (at[0] | at[1]) < 0x80 &&
-                                                  at[family == TW_ENCODING_UTF_16LE] == 0
-                        : family == TW_ENCODING_ISO_2022_JP
-                            ? state == TW_SHIFT_ASCII && in_byte_range(at[0], ' ', 0x7F)
-                            : family != TW_ENCODING_REPLACEMENT && at[0] < 0x80;
-        if (is_ascii && left >= ASCII_BLOCK * unit) {
+        /* A lone ASCII character, such as a space between words, is not worth a block. */
+        if (left >= ASCII_BLOCK * unit && starts_with_two_ascii(family, at, state)) {
             size_t count;
             do {
                 count = copy_ascii(family, start + read, to ? to + written : NULL);
@@ -254,8 +253,8 @@ TW_INLINE void decode_family(decoding *d, tw_encoding family, tw_string bytes, c
         if (next.is_silent)
             continue;
         if (to)
-            store_packed(to + written, next.text);
-        written += 1 + (next.text > 0xFF) + (next.text > 0xFFFF) + (next.text > 0xFFFFFF);
+            tw_store64(to + written, next.text);
+        written += 4 - (size_t)__builtin_clz(next.text | 1) / 8;
     }
     d->cursor->original += read;
     d->cursor->text += written;

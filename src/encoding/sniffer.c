@@ -58,7 +58,8 @@ void tw_sniffer_reset(tw_sniffer *sniffer)
     sniffer->head_len = 0;
 }
 
-/* Settles what the first few bytes and the caller can. False while too few bytes have come. */
+/* Decides by the first few bytes or the caller's encoding, if it can. False while too few bytes
+ * have come. */
 static bool read_signature(tw_sniffer *sniffer, bool is_last)
 {
     static const struct {

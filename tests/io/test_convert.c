@@ -159,6 +159,29 @@ static void encodes_and_never_drops_a_character(void **state)
     assert_int_equal(tw_encode(TW_ENCODING_REPLACEMENT, "a", 1, &out, NULL), TW_INVALID_ARGUMENT);
 }
 
+static void a_query_is_encoded_as_the_standard_says(void **state)
+{
+    (void)state;
+    static const pair cases[] = {
+        CASE(WINDOWS_1252, "\xE9%26%2334920%3B", "é表"),
+        CASE(SHIFT_JIS, "\\~\x81\x7C", "¥‾−"),
+        CASE(EUC_JP, "%26%2319970%3B", "丂"),
+        CASE(ISO_2022_JP, "\x1B$B%\"\x1B(J\\a%26%2365533%3B\x1B(B", "ｱ¥a\x1B"),
+        CASE(GB18030, "\xA6\xD9\xA6\xD9%26%2358853%3B", "\uE78D\uFE10\uE5E5"),
+        CASE(GBK, "\x80", "€"),
+    };
+    tw_converter *converter = tw_icu_converter_new();
+    for (size_t i = 0; i < TW_COUNT_OF(cases); i++) {
+        tw_buffer bytes = {0};
+        assert_int_equal(tw_converter_encode(converter, cases[i].encoding, TW_ENCODE_URL,
+                                             tw_string_of(cases[i].text), &bytes, NULL),
+                         TW_OK);
+        assert_same_bytes(bytes, cases[i].bytes);
+        tw_buffer_free(&bytes);
+    }
+    tw_converter_free(converter);
+}
+
 /* Random text and stray bytes between angle brackets: each `<` must be found in the bytes. */
 static void check_offsets(tw_encoding encoding, random_source *random)
 {
@@ -359,6 +382,7 @@ int main(void)
         cmocka_unit_test(has_every_encoding),
         cmocka_unit_test(keeps_surrogate_pairs_whole_in_long_text),
         cmocka_unit_test(encodes_and_never_drops_a_character),
+        cmocka_unit_test(a_query_is_encoded_as_the_standard_says),
         cmocka_unit_test(finds_markup_in_the_original_bytes),
         cmocka_unit_test(knows_when_a_place_follows_half_a_character),
         cmocka_unit_test(a_place_is_never_inside_what_follows_half_a_character),
