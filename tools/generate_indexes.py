@@ -42,7 +42,9 @@ BIG5_PAIRS = {
 # The gb18030 encoder still writes these private-use characters with the codes that they had
 # before GB 18030-2022.
 GB18030_MOVED = {
-    **dict(zip(range(0xE78D, 0xE797), [*range(0xA6D9, 0xA6E0), 0xA6EC, 0xA6ED, 0xA6F3], strict=True)),
+    **dict(
+        zip(range(0xE78D, 0xE797), [*range(0xA6D9, 0xA6E0), 0xA6EC, 0xA6ED, 0xA6F3], strict=True)
+    ),
     **{0xE81E: 0xFE59, 0xE826: 0xFE61, 0xE82B: 0xFE66, 0xE82C: 0xFE67},
     **{0xE832: 0xFE6D, 0xE843: 0xFE7E, 0xE854: 0xFE90, 0xE864: 0xFEA0},
 }
@@ -155,7 +157,9 @@ def look_alikes(folder: Path, gb18030: dict[int, str]) -> list[tuple[str, int, i
 
 
 def rows(items: list[str]) -> str:
-    return textwrap.fill(", ".join(items), 99, initial_indent="    ", subsequent_indent="    ") + ",\n"
+    return (
+        textwrap.fill(", ".join(items), 99, initial_indent="    ", subsequent_indent="    ") + ",\n"
+    )
 
 
 def main() -> None:

@@ -97,18 +97,31 @@ static size_t whole_utf8_len(tw_string bytes)
     return bytes.len;
 }
 
+/* On a short input, choosing a kernel takes longer than reading a few characters. */
+static size_t valid_utf8_len(tw_string bytes)
+{
+    enum { SHORT = 1024, FEW = 4 };
+    size_t len = 0;
+    for (int count = 0; count < FEW && bytes.len < SHORT; count++) {
+        len += tw_ascii_prefix(tw_after(bytes, len));
+        tw_utf8_char next =
+            len < bytes.len ? tw_utf8_decode(bytes.data + len, bytes.len - len) : (tw_utf8_char){0};
+        if (!next.valid)
+            return len;
+        len += next.len;
+    }
+    return len + tw_utf8_valid_prefix(bytes.data + len, bytes.len - len);
+}
+
 /* Moves `utf8_end` on through `bytes`, and returns how many of them are whole characters. */
 static size_t validate_utf8(reader_progress *now, tw_string bytes, bool is_last)
 {
-    enum { SHORT = 1024 }; /* choosing a kernel takes longer than looking at these */
     bytes.len = is_last ? bytes.len : whole_utf8_len(bytes);
     if (now->is_not_utf8)
         return bytes.len;
     now->utf8_end = now->utf8_end > now->offset ? now->utf8_end : now->offset;
     tw_string rest = tw_after(bytes, tw_min((size_t)(now->utf8_end - now->offset), bytes.len));
-    size_t valid = rest.len < SHORT && tw_ascii_prefix(rest) == rest.len
-                       ? rest.len
-                       : tw_utf8_valid_prefix(rest.data, rest.len);
+    size_t valid = valid_utf8_len(rest);
     now->utf8_end += valid;
     now->is_not_utf8 = valid < rest.len;
     return bytes.len;

@@ -150,10 +150,10 @@ static size_t find_meta(tw_string bytes, size_t from)
 
 /* With the whole document at hand, tokenizing stops after the last place where a `meta` could be,
  * so that a page with no declaration is not tokenized twice. */
-static tw_status find_declaration(tw_sniffer *sniffer, tw_string bytes, bool is_whole)
+static tw_status find_declaration(tw_sniffer *sniffer, tw_string bytes, bool is_whole,
+                                  size_t candidate)
 {
     uint64_t reached = 0;
-    size_t candidate = is_whole ? find_meta(bytes, 0) : 0;
     for (size_t fed = 0; fed < bytes.len && candidate < bytes.len;) {
         size_t len = tw_min(bytes.len - fed, tw_min(fed + FIRST_PIECE_BYTES, PIECE_BYTES));
         tokenize_piece(sniffer, (tw_string){bytes.data + fed, len}, &reached);
@@ -166,9 +166,10 @@ static tw_status find_declaration(tw_sniffer *sniffer, tw_string bytes, bool is_
     return tw_tokenizer_status(sniffer->tokenizer);
 }
 
-static tw_sniffed prescan(tw_string head)
+/* There is no "<meta" before `first_meta`. */
+static tw_sniffed prescan(tw_string head, size_t first_meta)
 {
-    tw_encoding encoding = tw_prescan_meta(head);
+    tw_encoding encoding = first_meta < head.len ? tw_prescan_meta(head) : TW_ENCODING_NONE;
     if (encoding != TW_ENCODING_NONE)
         return (tw_sniffed){encoding, TW_EVIDENCE_META};
     encoding = tw_prescan_xml_declaration(head);
@@ -186,11 +187,12 @@ static tw_status read_chunk(tw_sniffer *sniffer, tw_string bytes, bool is_last)
     bool signature_known = read_signature(sniffer, is_last);
     if (sniffer->result.certain)
         return TW_OK;
-    tw_status status = find_declaration(sniffer, bytes, is_whole);
+    size_t first_meta = is_whole ? find_meta(bytes, 0) : 0;
+    tw_status status = find_declaration(sniffer, bytes, is_whole, first_meta);
     if (status != TW_OK || sniffer->result.certain || !signature_known)
         return status;
     if (for_head > 0)
-        sniffer->result = prescan((tw_string){sniffer->head, sniffer->head_len});
+        sniffer->result = prescan((tw_string){sniffer->head, sniffer->head_len}, first_meta);
     sniffer->result.certain = is_last;
     return TW_OK;
 }
