@@ -14,8 +14,8 @@ set_target_properties(tagwise-python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT
 target_include_directories(tagwise-python PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 
 # The module reads nodes through small public functions. Link-time optimization inlines them, but
-# compiles the core a second time, so by default only a wheel has it.
-option(TAGWISE_PYTHON_LTO "Optimize the Python module and the core as one program" ${SKBUILD})
+# compiles the core a second time, so only pyproject.toml turns it on.
+option(TAGWISE_PYTHON_LTO "Optimize the Python module and the core as one program" OFF)
 if(TAGWISE_PYTHON_LTO AND CMAKE_BUILD_TYPE MATCHES "Rel")
   include(CheckLinkerFlag)
   check_linker_flag(C -flto=auto TAGWISE_CAN_LINK_LTO) # Clang needs a linker plugin that may be missing
