@@ -120,10 +120,12 @@ static PyObject *replace(PyObject *string, const replacement *list, size_t count
 
 PyObject *py_decode_references(PyObject *string, tw_context context, bool (*omit)(uint32_t))
 {
+    enum { LARGEST_KEPT = 4 << 20 };
     characters text = characters_of(string);
     if (!memchr(text.data, '&', text.len * text.kind))
         return PyUnicode_FromObject(string);
-    tw_buffer found = py_borrow_buffer();
+    static tw_buffer found; /* not py_borrow_buffer(), which HTMLParser has in use */
+    found.len = 0;
     if (text.kind == PyUnicode_1BYTE_KIND) /* a constant lets the compiler specialize the loop */
         find_references((characters){PyUnicode_1BYTE_KIND, text.data, text.len}, context, omit,
                         &found);
@@ -137,7 +139,8 @@ PyObject *py_decode_references(PyObject *string, tw_context context, bool (*omit
                        : found.len == 0      ? PyUnicode_FromObject(string)
                                              : replace(string, (const void *)found.data,
                                                        found.len / sizeof(replacement));
-    py_return_buffer(&found);
+    if (found.status != TW_OK || found.capacity > LARGEST_KEPT)
+        tw_buffer_free(&found);
     return result;
 }
 
