@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "io/libraries.h"
+#include "tagwise/io/convert.h"
 
 static tw_status domain_to_ascii(tw_string domain, tw_buffer *out)
 {
@@ -30,9 +31,21 @@ static tw_status domain_to_ascii(tw_string domain, tw_buffer *out)
     return U_FAILURE(error) || (info.errors & ~allowed) ? TW_INVALID_ARGUMENT : TW_OK;
 }
 
+/* Few links need this, and a converter for each lets threads share a URL. */
+static tw_status encode_query(tw_encoding encoding, tw_string query, tw_buffer *out)
+{
+    tw_converter *converter = tw_icu_converter_new();
+    tw_status status =
+        converter ? tw_converter_encode(converter, encoding, TW_ENCODE_URL, query, out, NULL)
+                  : TW_NO_MEMORY;
+    tw_converter_free(converter);
+    return status;
+}
+
 tw_url_options tw_io_url_options(tw_encoding encoding)
 {
-    return (tw_url_options){.domain_to_ascii = domain_to_ascii, .encoding = encoding};
+    return (tw_url_options){
+        .domain_to_ascii = domain_to_ascii, .encode_query = encode_query, .encoding = encoding};
 }
 
 tw_status tw_url_new(tw_string text, tw_url **url)

@@ -1,5 +1,6 @@
 #include "url.h"
 
+#include "source.h"
 #include "str.h"
 
 static tw_status domain_to_ascii(tw_string domain, tw_buffer *out)
@@ -17,9 +18,18 @@ static tw_status domain_to_ascii(tw_string domain, tw_buffer *out)
     return status;
 }
 
+static tw_status encode_query(tw_encoding encoding, tw_string query, tw_buffer *out)
+{
+    PyGILState_STATE gil = PyGILState_Ensure();
+    tw_status status = tw_converter_encode(py_converter, encoding, TW_ENCODE_URL, query, out, NULL);
+    PyGILState_Release(gil);
+    return status;
+}
+
 tw_url_options py_url_options(tw_encoding encoding)
 {
-    return (tw_url_options){.domain_to_ascii = domain_to_ascii, .encoding = encoding};
+    return (tw_url_options){
+        .domain_to_ascii = domain_to_ascii, .encode_query = encode_query, .encoding = encoding};
 }
 
 bool py_read_url(PyObject *value, const char *parameter, tw_url **url)

@@ -49,7 +49,7 @@ static tw_status make_filter(tw_rewriter *r)
     bool *is_observed = memset(r->filter->is_observed, 0, sizeof r->filter->is_observed);
     for (size_t i = 0; i < run->rule_count; i++)
         for (size_t tag = 0; tag < TW_TAG_COUNT; tag++)
-            is_observed[tag] |= run->rules[i].rule.selector->prospects[tag] != TW_CANNOT_MATCH;
+            is_observed[tag] |= run->rules[i].rule.selector->tag_filter[tag] != TW_CANNOT_MATCH;
     tw_prepare_tag_filter(r->filter);
     return TW_OK;
 }

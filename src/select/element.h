@@ -22,7 +22,7 @@ TW_INLINE bool tw_is_candidate(const tw_selector *selector, const tw_document *d
     bool is_element = tw_view_type(document, node) == TW_NODE_ELEMENT;
     bool has_attributes = tw_view_attribute_count(document, node) > 0;
     bool may_match =
-        selector->prospects[tw_view_tag(document, node)] + has_attributes >= TW_MAY_MATCH;
+        selector->tag_filter[tw_view_tag(document, node)] + has_attributes >= TW_MAY_MATCH;
     return is_element & may_match;
 }
 

@@ -428,12 +428,12 @@ static void summarize(const tw_selector_parser *p, bool relative)
     size_t for_any_tag = TW_CANNOT_MATCH;
     for (const tw_complex *complex = selector->list; complex; complex = complex->next) {
         tw_tag tag = complex->last->tag;
-        tw_prospect prospect = has_test(complex->last, TW_TEST_ATTRIBUTE)
-                                   ? TW_MAY_MATCH_WITH_ATTRIBUTES
-                                   : TW_MAY_MATCH;
-        selector->prospects[tag] = (uint8_t)tw_max(selector->prospects[tag], prospect);
+        tw_tag_match match = has_test(complex->last, TW_TEST_ATTRIBUTE)
+                                 ? TW_MAY_MATCH_WITH_ATTRIBUTES
+                                 : TW_MAY_MATCH;
+        selector->tag_filter[tag] = (uint8_t)tw_max(selector->tag_filter[tag], match);
         if (tag == TW_TAG_UNKNOWN && !has_test(complex->last, TW_TEST_NAME))
-            for_any_tag = tw_max(for_any_tag, prospect);
+            for_any_tag = tw_max(for_any_tag, match);
         const tw_compound *second = complex->first->next;
         if (relative && has_test(complex->first, TW_TEST_SCOPE)) {
             selector->reaches_scope |= !second;
@@ -441,7 +441,7 @@ static void summarize(const tw_selector_parser *p, bool relative)
         }
     }
     for (size_t tag = 0; tag < TW_TAG_COUNT; tag++)
-        selector->prospects[tag] = (uint8_t)tw_max(selector->prospects[tag], for_any_tag);
+        selector->tag_filter[tag] = (uint8_t)tw_max(selector->tag_filter[tag], for_any_tag);
     selector->slots.items[0] = p->scope_count > 0;
     selector->follows_from_scope =
         can_follow_from_scope(p) &&

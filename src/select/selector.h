@@ -146,11 +146,11 @@ typedef struct tw_compound {
 } tw_compound;
 
 /* Whether an element with a certain tag can match. */
-typedef enum tw_prospect {
+typedef enum tw_tag_match {
     TW_CANNOT_MATCH,
     TW_MAY_MATCH_WITH_ATTRIBUTES,
     TW_MAY_MATCH
-} tw_prospect;
+} tw_tag_match;
 
 struct tw_selector {
     const tw_complex *list;
@@ -158,7 +158,7 @@ struct tw_selector {
     TW_ARRAY(const tw_compound *) compounds;
     /* For each cache slot, whether its contents depend on :scope. Slot 0 is for the whole list. */
     TW_ARRAY(bool) slots;
-    uint8_t prospects[UINT8_MAX + 1]; /* for each tag, a tw_prospect */
+    uint8_t tag_filter[UINT8_MAX + 1]; /* for each tag, a tw_tag_match */
     /* A relative selector can match outside the scope's descendants. */
     bool reaches_scope;
     bool reaches_siblings;

@@ -11,9 +11,18 @@ static tw_status replace_domain(tw_string domain, tw_buffer *out)
     return tw_buffer_append(out, "xn--fhre-loa.example", 20);
 }
 
+static tw_status copy_query(tw_encoding encoding, tw_string query, tw_buffer *out)
+{
+    (void)encoding;
+    return tw_buffer_append(out, query.data, query.len);
+}
+
 static void resolve_link(trial *t)
 {
-    const tw_url_options options = {.allocator = t->allocator, .domain_to_ascii = replace_domain};
+    const tw_url_options options = {.allocator = t->allocator,
+                                    .domain_to_ascii = replace_domain,
+                                    .encode_query = copy_query,
+                                    .encoding = TW_ENCODING_BIG5};
     tw_url *address;
     tw_url *base = NULL;
     tw_url *url = NULL;

@@ -84,6 +84,8 @@ GROUPS = {
         "sibling names": ["<x-#></x-#>"],
         "links": ["<a href=#>x</a>"],
         "long base": ["=<base href=/", X16, "=/>", "<a href=//h></a>"],
+        "long link segments": ["=<a href=", "a/", "=.>"],
+        "long link host": ["=<a href=//", "%C3%A9.", "=>"],
         "long srcset": ["=<base href=" + "b" * 4000 + "/><img srcset='", "a, ", "='>"],
         "dot segments": ["=<a href=", "a/", "../", "=>x</a>"],
         "radios": ["<input type=radio name=r# checked>"],

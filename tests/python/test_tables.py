@@ -282,7 +282,7 @@ def test_the_command_gives_the_same_records(tagwise, spans):
     ).encode("cp1252")
     base = "https://e.org/2020/https://f.org/x/"
     records = tables(page, base=base, spans=spans)[0].records()
-    assert records[1]["Port link"].startswith("https://e.org/2020/https://f.org/a%20b/%C3%A9?")
+    assert records[1]["Port link"] == "https://e.org/2020/https://f.org/a%20b/%C3%A9?%E9"
     arguments = ["--format", "jsonl", "--links", "--base", base, "--spans", spans]
     lines = tagwise("tables", *arguments, input=page).stdout.splitlines()
     assert list(map(json.loads, lines)) == records
