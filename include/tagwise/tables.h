@@ -164,7 +164,7 @@ typedef struct tw_table_info {
     tw_string caption; /* empty if there is none */
     tw_string title;   /* the first text in the title rows, or empty */
     uint64_t offset;   /* of the start tag */
-    tw_node element;   /* from tw_tables_from_document(); otherwise TW_NO_NODE */
+    tw_node element;   /* if the tables came from a document; otherwise TW_NO_NODE */
     size_t index;      /* among all the tables of the document, from 1 */
     uint64_t line;     /* of the start tag, if the request had `count_lines`; otherwise 0 */
 } tw_table_info;

@@ -122,8 +122,9 @@ static tw_status find_tables_in_tree(table_finder *finder, const tw_document *do
         status = query && editable ? tw_query_remove(query, editable) : TW_NO_MEMORY;
         tw_query_free(query);
     }
+    tw_tables_options options = finder->request.options;
     if (status == TW_OK)
-        status = tw_tables_from_subtree(document, root, &finder->request.options, &finder->tables);
+        status = tw_tables_from_subtree(document, root, &options, &finder->tables);
     if (status == TW_LIMIT)
         return set_table_error(finder, TW_LIMIT_STORAGE, TW_TABLE_STORAGE_MESSAGE);
     return status == TW_OK ? choose_tables(finder, document) : status;
@@ -183,6 +184,9 @@ static tw_status find_tables_in_page(table_finder *finder, tw_parser *kept_parse
     if (status == TW_OK)
         status = find_tables_in_tree(finder, tw_parser_document(parser), tw_parser_document(parser),
                                      TW_ROOT);
+    for (size_t i = 0; status == TW_OK && i < finder->tables->tables.count; i++)
+        finder->tables->tables.items[i].info.element =
+            TW_NO_NODE; /* the tree is not the caller's */
     if (!kept_parser)
         tw_parser_free(parser);
     return status;

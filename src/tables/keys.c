@@ -34,7 +34,7 @@ static tw_status gather_labels(const tw_table *table, label_array *labels)
     enum { MAX_KEY_BYTES = 256 << 20 };
     const tw_table_info *info = &table->info;
     const tw_allocator *allocator = table->store->allocator;
-    if (!TW_ARRAY_RESERVE(allocator, labels, 2 * info->columns))
+    if (!TW_ARRAY_RESERVE(allocator, labels, tw_max(2 * info->columns, 1)))
         return TW_NO_MEMORY;
     for (uint32_t column = 0; column < info->columns; column++)
         labels->items[labels->count++] = (column_label){TW_LITERAL(""), .last = column};
