@@ -84,7 +84,7 @@ endfunction()
 file(GLOB c_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.c)
 list(TRANSFORM c_sources REPLACE "/.*" "" OUTPUT_VARIABLE areas)
 list(REMOVE_DUPLICATES areas)
-list(REMOVE_ITEM areas fuzz support)
+list(REMOVE_ITEM areas fuzz parity support)
 include(CheckLinkerFlag)
 check_linker_flag(C LINKER:--wrap=unused TAGWISE_LINKER_WRAPS)
 if(NOT TAGWISE_LINKER_WRAPS)
@@ -115,7 +115,8 @@ if(NOT TAGWISE_PYTHON)
 endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.py)
-list(FILTER scripts EXCLUDE REGEX "^(python|spark)/") # python/ adds its own, and CI runs Spark's
+# python/ adds the tests that need the module, and CI runs Spark's.
+list(FILTER scripts EXCLUDE REGEX "^(parity|python|spark)/")
 add_subdirectory(python)
 foreach(script IN LISTS scripts)
   string(REPLACE "/test_" "/" name ${script})

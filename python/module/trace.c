@@ -1,5 +1,4 @@
 /* trace() and its steps. */
-#include "tagwise/trace.h"
 #include "base/ascii.h"
 #include "document.h"
 #include "jobs.h"

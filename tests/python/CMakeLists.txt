@@ -42,3 +42,12 @@ foreach(script IN LISTS scripts)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${environment})
 endforeach()
+
+# The same bytes through C, the command and the module. The driver sees only the public headers.
+add_executable(parity_driver ../parity/driver.c)
+target_link_libraries(parity_driver PRIVATE tagwise-io tagwise)
+add_test(NAME parity/parity.py
+         COMMAND ${Python_EXECUTABLE} -m pytest -q --capture=sys tests/parity/test_parity.py
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_property(TEST parity/parity.py PROPERTY ENVIRONMENT ${environment}
+                                   TAGWISE_PARITY_DRIVER=$<TARGET_FILE:parity_driver>)
