@@ -34,15 +34,11 @@ enum common_option {
     COMMON_COUNT
 };
 
-static bool can_read(tw_encoding encoding)
-{
-    return tw_encoding_is_supported(encoding) && encoding != TW_ENCODING_REPLACEMENT;
-}
-
 static cli_word encoding_at(size_t index)
 {
     tw_encoding encoding = (tw_encoding)index;
-    return (cli_word){can_read(encoding) ? tw_encoding_name(encoding) : NULL};
+    bool is_useful = encoding != TW_ENCODING_NONE && encoding != TW_ENCODING_REPLACEMENT;
+    return (cli_word){is_useful ? tw_encoding_name(encoding) : NULL};
 }
 
 static const cli_vocabulary encodings = {encoding_at, TW_ENCODING_COUNT};
@@ -141,13 +137,7 @@ static bool read_encoding(cli_run *run, const char *label)
                         "unknown encoding '%s'; use a label of the Encoding standard, such as "
                         "utf-8, utf-16le, windows-1252 or shift_jis",
                         label);
-    else if (!can_read(run->encoding))
-        cli_error("the encoding %s is not supported; convert the file with iconv and use "
-                  "--encoding utf-8",
-                  label);
-    else
-        return true;
-    return false;
+    return run->encoding != TW_ENCODING_NONE;
 }
 
 static bool read_common_value(cli_run *run, cli_command_line *line, const cli_argument *argument)

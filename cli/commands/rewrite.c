@@ -124,7 +124,7 @@ static bool take_changes(cli_job *job, const tw_chunk *chunk, tw_status status)
     size_t len_before = out->len;
     if (tw_patcher_apply(t->patcher, &info, &source, changes, out) != TW_OK) {
         out->len = len_before;
-        cli_fail(job, "cannot edit it: %s", tw_patcher_error(t->patcher));
+        cli_fail(job, "%s", tw_patcher_error(t->patcher));
         return false;
     }
     if (s->dry_run)
