@@ -11,9 +11,12 @@ static PyObject *rewrite_source(py_engine *engine, py_template template)
     tw_status status =
         tw_rewriter_rewrite_page(engine->rewriter, text.data, text.len, template, NULL);
     py_engine_take_gil(engine);
-    if (!py_engine_check(engine, status, PY_NO_TEMPLATE_OPTION) || !py_engine_warn(engine))
+    if (!py_engine_check(engine, status, PY_NO_TEMPLATE_OPTION))
         return NULL;
-    return py_apply_changes(engine->source, tw_rewriter_changes(engine->rewriter));
+    PyObject *result = py_apply_changes(engine->source, tw_rewriter_changes(engine->rewriter));
+    if (result && !py_engine_warn(engine))
+        Py_CLEAR(result);
+    return result;
 }
 
 static PyObject *rewrite(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,

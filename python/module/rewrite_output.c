@@ -9,8 +9,7 @@
 bool py_check_patch(const tw_patcher *patcher, tw_status status)
 {
     if (status == TW_REFUSED)
-        return PyErr_Format(py_rewrite_error, "cannot edit the document: %s",
-                            tw_patcher_error(patcher));
+        return PyErr_Format(py_rewrite_error, "%s", tw_patcher_error(patcher));
     return status == TW_OK || py_raise(status, NULL);
 }
 

@@ -80,7 +80,7 @@ static void refuse_patch(tw_patcher *p, const char *why)
 {
     if (p->at.status != TW_OK)
         return;
-    tw_put_text(&p->refusal, "it is in ");
+    tw_put_text(&p->refusal, "cannot edit the document: it is in ");
     tw_put_text(&p->refusal, tw_encoding_name(p->at.encoding));
     tw_put_text(&p->refusal, ", ");
     tw_put(&p->refusal, (tw_string){why, strlen(why) + 1});
