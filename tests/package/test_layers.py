@@ -17,10 +17,15 @@ HOMES = {
     "tagwise": "format",  # it includes all of the core
 }
 
-# The fast paths' steps and the builder's stack are valid only under rules that these folders keep.
+# The fast paths' steps, the builder's stack and the records of nodes are valid only under rules
+# that these folders keep.
 PRIVATE = {
-    r'"tokenizer/(steps|lending|fast_path)\.h"': ("src/tokenizer", "src/tree"),
+    r'"tokenizer/(steps|internal|fast_path)\.h"': ("src/tokenizer", "src/tree"),
     r'"tree/(builder\.h|fast_path\.h|modes/)|\btw_builder\b|(->|\.)builder\b': ("src/tree",),
+    r'"tree/(records|storage|parser|skim)\.h"|\btw_(node_|attribute_)?record\b': ("src/tree",),
+    r"\btw_slice(_string|_len|_readable)?\b|\b(document|tree)->(nodes|attributes|pool)\b": (
+        "src/tree",
+    ),
 }
 
 
