@@ -49,11 +49,14 @@ bool tw_tables_are_complete(const tw_document *document)
 {
     bool ends_with_table = false;
     size_t len = tw_document_source(document).len;
-    for (tw_node node = 0; node < tw_view_node_count(document); node++) {
+    for (size_t i = 0; i < tw_view_node_count(document); i++) {
+        tw_node node = (tw_node)i;
+        if (tw_view_end(document, node) != len)
+            continue;
         /* An open select can yet copy a table into a `selectedcontent`, or replace one there. */
-        if (tw_view_is_html(document, node, TW_TAG_SELECT) && tw_view_end(document, node) == len)
+        if (tw_view_is_html(document, node, TW_TAG_SELECT))
             return false;
-        if (tw_view_is_html(document, node, TW_TAG_TABLE) && tw_view_end(document, node) == len) {
+        if (tw_view_is_html(document, node, TW_TAG_TABLE)) {
             if (!(tw_view_origin(document, node) & TW_END_TAG_WRITTEN))
                 return false;
             ends_with_table = true;

@@ -292,6 +292,8 @@ static void search_for_tables(tw_extractor *extractor)
     while (extractor->status == TW_OK && extractor->unsearched.count > 0) {
         tw_node root = extractor->unsearched.items[--extractor->unsearched.count];
         for (tw_node node = root; node && extractor->status == TW_OK;) {
+            while (!extractor->drop && node && tw_view_tag(document, node) != TW_TAG_TABLE)
+                node = tw_view_following(document, node, root);
             bool dropped = node != root && tw_text_reader_drops(&extractor->reader, node);
             bool is_table = !dropped && tw_view_is_html(document, node, TW_TAG_TABLE);
             if (is_table) {
