@@ -134,7 +134,7 @@ static PyObject *splice_str(py_source *source, size_t skipped, tw_changes change
 static bool add_only_ascii(tw_changes changes)
 {
     for (size_t i = 0; i < changes.count; i++)
-        if (py_ascii_prefix(changes.items[i].text) < changes.items[i].text.len)
+        if (tw_ascii_prefix(changes.items[i].text) < changes.items[i].text.len)
             return false;
     return true;
 }

@@ -8,26 +8,7 @@ PyObject *py_empty_string, *py_tag_names[UINT8_MAX + 1];
 
 enum { LONGEST_SHORT_STRING = 16 };
 
-static const uint64_t high_bits = 0x8080808080808080;
-
 /* ---- To str ---- */
-
-size_t py_ascii_prefix(tw_string text)
-{
-    size_t at = 0;
-    for (; text.len - at >= 32; at += 32) {
-        const char *block = text.data + at;
-        if ((tw_load64(block) | tw_load64(block + 8) | tw_load64(block + 16) |
-             tw_load64(block + 24)) &
-            high_bits)
-            break;
-    }
-    while (text.len - at >= 8 && !(tw_load64(text.data + at) & high_bits))
-        at += 8;
-    while (at < text.len && (unsigned char)text.data[at] < 0x80)
-        at++;
-    return at;
-}
 
 static PyObject *new_string(tw_string text)
 {

@@ -53,7 +53,4 @@ static inline void py_utf8_release(py_utf8 *utf8)
     Py_CLEAR(utf8->copy);
 }
 
-/* The length of the ASCII that `text` starts with. */
-size_t py_ascii_prefix(tw_string text);
-
 #endif
