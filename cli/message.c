@@ -47,7 +47,7 @@ void cli_format_message(tw_buffer *out, const char *path, const char *format, va
     }
     tw_put_text(out, "tagwise: ");
     if (path) {
-        cli_put_visible(out, tw_string_of(path));
+        tw_put_visible(out, tw_string_of(path));
         tw_put_text(out, ": ");
     }
     cli_put_for_terminal(out, (tw_string){text, (size_t)len}, false);

@@ -11,7 +11,7 @@ void cli_put_heading(cli_job *job)
         return;
     cli_put_style(job->run, job->out, CLI_BOLD);
     tw_put_text(job->out, "==> ");
-    cli_put_visible(job->out, tw_string_of(job->path));
+    tw_put_visible(job->out, tw_string_of(job->path));
     tw_put_text(job->out, " <==");
     cli_put_style(job->run, job->out, CLI_PLAIN);
     tw_put_byte(job->out, '\n');

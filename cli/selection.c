@@ -21,7 +21,7 @@ void cli_show_selector_error(const char *lead, tw_string text, tw_selector_error
 
     tw_buffer lines = {0};
     tw_put_text(&lines, cut);
-    cli_put_visible(&lines, shown);
+    tw_put_visible(&lines, shown);
     tw_put_text(&lines, start + shown.len < text.len ? "...\n  " : "\n  ");
     size_t width = cli_display_width((tw_string){shown.data, error.offset - start});
     cli_put_repeated(&lines, ' ', strlen(cut) + width);

@@ -1,6 +1,5 @@
 #include "terminal.h"
 
-#include "base/visible.h"
 #include "sink.h"
 
 #include <locale.h>
@@ -49,11 +48,6 @@ void cli_put_repeated(tw_buffer *out, char byte, size_t count)
         memset(out->data + out->len, byte, count);
         out->len += count;
     }
-}
-
-void cli_put_visible(tw_buffer *out, tw_string text)
-{
-    tw_put_visible(out, text);
 }
 
 void cli_put_for_terminal(tw_buffer *out, tw_string text, bool styled)
@@ -141,7 +135,7 @@ size_t cli_put_fitted(tw_buffer *out, tw_string text, size_t columns)
     bool is_cut = shown.len < text.len;
     if (is_cut)
         width = measure(&shown, columns - 1);
-    cli_put_visible(out, shown);
+    tw_put_visible(out, shown);
     if (is_cut)
         tw_put_text(out, "…");
     return width + is_cut;

@@ -7,6 +7,7 @@
 #ifndef TW_CLI_TERMINAL_H
 #define TW_CLI_TERMINAL_H
 
+#include "base/visible.h"
 #include "command.h"
 
 typedef enum cli_style {
@@ -35,30 +36,26 @@ static inline void cli_put_style(const cli_run *run, tw_buffer *out, cli_style s
 /* The style, the text as it is, and CLI_PLAIN. */
 void cli_put_styled(const cli_run *run, tw_buffer *out, cli_style style, tw_string text);
 
-/* Appends `text` on one line, whether or not it goes to a terminal: every control character, tabs
- * and line breaks too, becomes a symbol one column wide. */
-void cli_put_visible(tw_buffer *out, tw_string text);
-
-/* As cli_put_styled(), but the text goes through cli_put_visible(). */
+/* As cli_put_styled(), but the text goes through tw_put_visible(). */
 static inline void cli_put_styled_visible(const cli_run *run, tw_buffer *out, cli_style style,
                                           tw_string text)
 {
     cli_put_style(run, out, style);
-    cli_put_visible(out, text);
+    tw_put_visible(out, text);
     cli_put_style(run, out, CLI_PLAIN);
 }
 
 /* Appends `count` copies of a byte, such as spaces. */
 void cli_put_repeated(tw_buffer *out, char byte, size_t count);
 
-/* The columns that cli_put_visible() takes for `text`: two for a wide character, none for a
+/* The columns that tw_put_visible() takes for `text`: two for a wide character, none for a
  * combining one. */
 size_t cli_display_width(tw_string text);
 
 /* The longest prefix of `text` that fits in `columns`. */
 tw_string cli_fit(tw_string text, size_t columns);
 
-/* As cli_put_visible(), but cut with an ellipsis if it is wider than `columns`, which is not 0.
+/* As tw_put_visible(), but cut with an ellipsis if it is wider than `columns`, which is not 0.
  * Returns the width. */
 size_t cli_put_fitted(tw_buffer *out, tw_string text, size_t columns);
 

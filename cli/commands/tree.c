@@ -145,14 +145,14 @@ static void put_outline_node(view *v, tw_node node)
         break;
     case TW_NODE_PROCESSING_INSTRUCTION:
         tw_put_text(out, "<?");
-        cli_put_visible(out, tw_node_name(document, node));
+        tw_put_visible(out, tw_node_name(document, node));
         tw_put_byte(out, ' ');
         tw_json_escape(out, tw_node_data(document, node));
         tw_put_text(out, "?>");
         break;
     case TW_NODE_DOCTYPE:
         tw_put_text(out, "<!DOCTYPE ");
-        cli_put_visible(out, tw_node_name(document, node));
+        tw_put_visible(out, tw_node_name(document, node));
         cli_put_identifiers(v->job, or_missing(tw_doctype_public_id(document, node)),
                             or_missing(tw_doctype_system_id(document, node)));
         tw_put_byte(out, '>');

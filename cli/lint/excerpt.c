@@ -149,7 +149,7 @@ static void put_source(tw_buffer *out, tw_string text, window shown)
     for (size_t at = shown.start; at < shown.end;) {
         const char *tab = memchr(text.data + at, '\t', shown.end - at);
         size_t stop = tab ? (size_t)(tab - text.data) : shown.end;
-        cli_put_visible(out, (tw_string){text.data + at, stop - at});
+        tw_put_visible(out, (tw_string){text.data + at, stop - at});
         if (tab)
             cli_put_repeated(out, ' ', TAB_WIDTH - column_of(text, shown, stop) % TAB_WIDTH);
         at = stop + 1;
@@ -179,7 +179,7 @@ void lint_put_gnu(tw_buffer *out, const lint_input *input, const tw_finding *fin
 {
     const cli_run *run = input->run;
     cli_put_style(run, out, CLI_BOLD);
-    cli_put_visible(out, tw_string_of(input->path));
+    tw_put_visible(out, tw_string_of(input->path));
     tw_put_byte(out, ':');
     tw_put_number(out, finding->position.line);
     tw_put_byte(out, ':');

@@ -103,7 +103,7 @@ void rewrite_preview(cli_job *job, tw_string text, tw_changes changes, tw_positi
         *place = tw_locate(text, h.first->span.start, place->line ? place : NULL);
 
         cli_put_style(job->run, job->out, CLI_BOLD);
-        cli_put_visible(job->out, tw_string_of(job->path));
+        tw_put_visible(job->out, tw_string_of(job->path));
         tw_put_byte(job->out, ':');
         tw_put_number(job->out, place->line);
         tw_put_byte(job->out, ':');

@@ -65,7 +65,7 @@ static void put_on_one_line(tw_buffer *out, tw_string text)
     for (size_t i = 0; i <= text.len; i++) {
         if (i < text.len && text.data[i] != '\t' && text.data[i] != '\n')
             continue;
-        cli_put_visible(out, (tw_string){text.data + start, i - start});
+        tw_put_visible(out, (tw_string){text.data + start, i - start});
         if (i < text.len)
             tw_put_byte(out, ' ');
         start = i + 1;
@@ -180,7 +180,7 @@ static void put_heading(view *v, const char *path)
         tw_put_number(v->out, v->info->index);
         if (v->run->many_inputs) {
             tw_put_text(v->out, " of ");
-            cli_put_visible(v->out, tw_string_of(path));
+            tw_put_visible(v->out, tw_string_of(path));
         }
         tw_put_text(v->out, ", line ");
         tw_put_number(v->out, v->info->line);
@@ -222,7 +222,7 @@ void cli_list_heading(const cli_run *run, tw_string file, tw_buffer *out)
 {
     if (run->many_inputs) {
         cli_put_style(run, out, CLI_CYAN);
-        cli_put_visible(out, file);
+        tw_put_visible(out, file);
         cli_put_style(run, out, CLI_PLAIN);
         tw_put_byte(out, '\n');
     }
