@@ -20,23 +20,6 @@ static void offer(tw_buffer *out, const char *dashes, tw_string word, const char
     tw_put_byte(out, '\n');
 }
 
-static void offer_commands(tw_buffer *out)
-{
-    for (size_t i = 0; i < cli_command_count; i++)
-        offer(out, "", tw_string_of(cli_commands[i]->name), cli_commands[i]->summary);
-}
-
-static void offer_first_words(tw_buffer *out, const char *typed)
-{
-    if (typed[0] == '-') {
-        offer(out, "--", TW_LITERAL("help"), "list the commands");
-        offer(out, "--", TW_LITERAL("version"), "show the version");
-    } else {
-        offer_commands(out);
-        offer(out, "", TW_LITERAL("help"), "Describe a command");
-    }
-}
-
 static void offer_options(tw_buffer *out, const cli_option *options, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -99,8 +82,13 @@ void cli_put_completions(tw_buffer *out, int argc, char **argv)
         return;
     }
     put_heading(out, false, argv[0], argv[0]);
-    if (argc == 1)
-        offer_first_words(out, argv[0]);
-    else if (argc == 2 && strcmp(argv[0], "help") == 0)
-        offer_commands(out);
+    if (argc == 1 && argv[0][0] == '-') {
+        offer(out, "--", TW_LITERAL("help"), "list the commands");
+        offer(out, "--", TW_LITERAL("version"), "show the version");
+    } else if (argc == 1 || (argc == 2 && strcmp(argv[0], "help") == 0)) {
+        for (size_t i = 0; i < cli_command_count; i++)
+            offer(out, "", tw_string_of(cli_commands[i]->name), cli_commands[i]->summary);
+        if (argc == 1)
+            offer(out, "", TW_LITERAL("help"), "Describe a command");
+    }
 }

@@ -53,16 +53,6 @@ static int show(cli_run *run, cli_request request)
     return cli_sink_close(run, CLI_SUCCESS);
 }
 
-static int complete(cli_run *run, int argc, char **argv)
-{
-    if (argc == 0)
-        return cli_usage_error(run, "--complete needs the words typed so far");
-    if (!cli_sink_open(run))
-        return CLI_FAILURE;
-    cli_put_completions(&run->sink->pending, argc, argv);
-    return cli_sink_close(run, CLI_SUCCESS);
-}
-
 static bool wants_color(const cli_run *run, cli_color choice)
 {
     if (choice != CLI_COLOR_AUTO)
@@ -107,8 +97,12 @@ static int dispatch(cli_run *run, int argc, char **argv)
         return show(run, CLI_SHOW_VERSION);
     if (strcmp(first, "--manual") == 0)
         return show(run, CLI_SHOW_MANUAL);
-    if (strcmp(first, "--complete") == 0)
-        return complete(run, argc - 2, argv + 2);
+    if (strcmp(first, "--complete") == 0) {
+        if (argc == 2)
+            return cli_usage_error(run, "--complete needs the words typed so far");
+        cli_put_completions(&run->sink->pending, argc - 2, argv + 2);
+        return cli_sink_open(run) ? cli_sink_close(run, CLI_SUCCESS) : CLI_FAILURE;
+    }
     bool is_help =
         strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
     if (is_help && argc == 2)

@@ -140,7 +140,7 @@ static bool read_encoding(cli_run *run, const char *label)
     return run->encoding != TW_ENCODING_NONE;
 }
 
-static bool read_common_value(cli_run *run, cli_command_line *line, const cli_argument *argument)
+static bool read_common_option(cli_run *run, cli_command_line *line, const cli_argument *argument)
 {
     const char *value = argument->values[0];
     switch (argument->id) {
@@ -153,6 +153,9 @@ static bool read_common_value(cli_run *run, cli_command_line *line, const cli_ar
         return read_encoding(run, value);
     case COLOR:
         return cli_choice(run, argument, &line->color);
+    case SCRIPTING:
+        run->scripting = true;
+        return true;
     case MAX_INPUT:
         return cli_size(run, argument, UINT32_MAX, &run->limits.input_bytes);
     case MAX_OUTPUT:
@@ -162,16 +165,6 @@ static bool read_common_value(cli_run *run, cli_command_line *line, const cli_ar
     default:
         return cli_number(run, argument, 0, UINT32_MAX, &run->limits.copied_nodes);
     }
-}
-
-static cli_request apply_common(cli_run *run, cli_command_line *line, const cli_argument *argument)
-{
-    if (argument->values[0])
-        return read_common_value(run, line, argument) ? CLI_RUN : CLI_REFUSED;
-    if (argument->id != SCRIPTING)
-        return argument->id == HELP ? CLI_SHOW_HELP : CLI_SHOW_VERSION;
-    run->scripting = true;
-    return CLI_RUN;
 }
 
 /* ---- The command line ---- */
@@ -274,11 +267,11 @@ static cli_request read_options(cli_run *run, const syntax *s, int argc, char **
             return refuse_option(run, argument.option);
         if (index < s->command->option_count) {
             line->arguments[run->argument_count++] = argument;
-            continue;
+        } else if (argument.id == HELP || argument.id == VERSION) {
+            return argument.id == HELP ? CLI_SHOW_HELP : CLI_SHOW_VERSION;
+        } else if (!read_common_option(run, line, &argument)) {
+            return CLI_REFUSED;
         }
-        cli_request request = apply_common(run, line, &argument);
-        if (request != CLI_RUN)
-            return request;
     }
     while (optind < argc) /* those after "--" */
         line->words[line->word_count++] = argv[optind++];

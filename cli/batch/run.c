@@ -146,17 +146,6 @@ static bool run_workers(pool *p)
     return ready;
 }
 
-/* Refuses an -o that would overwrite one of the inputs. */
-static bool check_output_is_no_input(const pool *p)
-{
-    const cli_run *run = p->run;
-    if (!run->output_path || (run->command->may_replace_input && p->paths.list.count == 1) ||
-        !cli_paths_hold(&p->paths, run->output_path))
-        return true;
-    cli_error("%s is an input, and would be lost; give -o another name", run->output_path);
-    return false;
-}
-
 static bool run_batch(pool *p)
 {
     const cli_run *run = p->run;
@@ -164,8 +153,11 @@ static bool run_batch(pool *p)
         run->output_folder || (run->output_path && access(run->output_path, F_OK) == 0);
     bool listed =
         cli_paths_find(run, &p->paths) && (!may_overwrite || cli_paths_identify(&p->paths));
-    if (listed && !check_output_is_no_input(p))
+    bool may_replace = run->command->may_replace_input && p->paths.list.count == 1;
+    if (listed && run->output_path && !may_replace && cli_paths_hold(&p->paths, run->output_path)) {
+        cli_error("%s is an input, and would be lost; give -o another name", run->output_path);
         return false;
+    }
     if (fstat(run->sink->descriptor, &p->output) != 0)
         p->output = (struct stat){0};
     cli_show_progress(0, p->paths.list.count);

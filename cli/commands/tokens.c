@@ -1,6 +1,7 @@
 /* tagwise tokens: the tokenizer's view of a stream. */
 #include "base/search.h"
 #include "records.h"
+#include "sink.h"
 #include "tagwise/tokenizer.h"
 #include "terminal.h"
 
@@ -308,15 +309,6 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
     switch (argument->id) {
     case FORMAT:
         return cli_choice(run, argument, &s->format);
-    case RAW:
-        s->raw = true;
-        return true;
-    case SKIP_BLANK:
-        s->skip_blank = true;
-        return true;
-    case ERRORS:
-        s->tokenizing.collect_errors = true;
-        return true;
     case STATE:
         if (tw_state_from_name(argument->values[0], &s->state))
             return true;
@@ -328,26 +320,18 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
     case LAST_START_TAG:
         s->last_start_tag = argument->values[0];
         return true;
-    case NO_AUTO_STATE:
-        s->tokenizing.auto_content_state = false;
-        return true;
-    default:
+    case MAX_TOKEN:
         if (!cli_size(run, argument, tw_tokenizer_defaults().max_token_bytes, &size))
             return false;
         s->tokenizing.max_token_bytes = (size_t)size;
         return true;
+    default:
+        s->raw |= argument->id == RAW;
+        s->skip_blank |= argument->id == SKIP_BLANK;
+        s->tokenizing.collect_errors |= argument->id == ERRORS;
+        s->tokenizing.auto_content_state &= argument->id != NO_AUTO_STATE;
+        return true;
     }
-}
-
-static void write_count(cli_run *run, const settings *s, uint64_t token_count)
-{
-    tw_buffer line = {0};
-    if (s->tokenizing.collect_errors)
-        cli_put_format(&line, "%" PRIu64 "\t%" PRIu64 "\n", token_count, (uint64_t)s->error_count);
-    else
-        cli_put_format(&line, "%" PRIu64 "\n", token_count);
-    cli_write(run, tw_buffer_string(&line));
-    tw_buffer_free(&line);
 }
 
 static int run_tokens(cli_run *run)
@@ -367,8 +351,13 @@ static int run_tokens(cli_run *run)
                                                       .context = &s,
                                                       .state_size = sizeof(tw_tokenizer *),
                                                       .free_state = free_tokenizer});
-    if (s.format == COUNT && totals.failed < totals.inputs)
-        write_count(run, &s, totals.found);
+    if (s.format != COUNT || totals.failed == totals.inputs)
+        return CLI_SUCCESS;
+    tw_buffer *out = &run->sink->pending;
+    cli_put_format(out, "%" PRIu64, totals.found);
+    if (s.tokenizing.collect_errors)
+        cli_put_format(out, "\t%" PRIu64, (uint64_t)s.error_count);
+    tw_put_byte(out, '\n');
     return CLI_SUCCESS;
 }
 

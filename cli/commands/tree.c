@@ -44,11 +44,6 @@ typedef struct view {
     size_t guides_len[DRAWN_LEVELS + 1];
 } view;
 
-static tw_position position_of(view *v, tw_node node)
-{
-    return tw_line_index_locate(&v->lines, tw_node_span(v->document, node).start);
-}
-
 static bool is_implied(unsigned origin)
 {
     return !(origin & (TW_START_TAG_WRITTEN | TW_CLONED));
@@ -180,7 +175,8 @@ static void visit_for_outline(view *v, const tw_walk *walk)
         (type == TW_NODE_ELEMENT && is_implied(origin)))
         cli_put_repeated(v->job->out, ' ', CLI_PLACE_COLUMNS);
     else
-        cli_put_place(v->job, position_of(v, node));
+        cli_put_place(v->job,
+                      tw_line_index_locate(&v->lines, tw_node_span(v->document, node).start));
     put_branch(v, node);
     put_outline_node(v, node);
     if (origin & TW_FOSTER_PARENTED)
@@ -227,7 +223,7 @@ static void put_json_members(view *v, tw_node node, tw_node_kind type)
         cli_put_string_member(out, CLI_KEY("data"), tw_node_data(document, node));
     }
     tw_span span = tw_node_span(document, node);
-    cli_put_position_members(out, position_of(v, node));
+    cli_put_position_members(out, tw_line_index_locate(&v->lines, span.start));
     cli_put_number_member(out, CLI_KEY("start"), span.start);
     cli_put_number_member(out, CLI_KEY("end"), span.end);
 }
@@ -256,13 +252,7 @@ static void visit_for_json(view *v, const tw_walk *walk)
         tw_put_text(out, CLI_KEY("children") "[");
 }
 
-/* ---- The other formats ---- */
-
-static void visit_for_dump(view *v, const tw_walk *walk)
-{
-    if (!walk->leaving && v->depth > 0)
-        tw_node_dump_one(v->document, walk->node, v->depth - 1, v->job->out);
-}
+/* ---- Markup ---- */
 
 /* Whether a browser would misread this UTF-8, because the page's own `meta` says otherwise. */
 static bool needs_bom(cli_job *job, tw_string html)
@@ -290,16 +280,7 @@ static void put_html(cli_job *job, const tw_document *document)
     }
 }
 
-static void walk_tree(view *v, void (*visit)(view *v, const tw_walk *walk))
-{
-    tw_walk walk = tw_walk_from(tw_document_root(v->document));
-    walk.into_templates = true;
-    for (; walk.node && cli_flush(v->job); tw_walk_next(v->document, &walk)) {
-        v->depth -= walk.leaving;
-        visit(v, &walk);
-        v->depth += !walk.leaving;
-    }
-}
+/* ---- Showing an input ---- */
 
 static void show_tree(cli_job *job)
 {
@@ -314,9 +295,18 @@ static void show_tree(cli_job *job)
         return;
     }
     view v = {job, s, document, {.text = tw_document_source(document)}};
-    walk_tree(&v, s->format == OUTLINE ? visit_for_outline
-                  : s->format == JSON  ? visit_for_json
-                                       : visit_for_dump);
+    tw_walk walk = tw_walk_from(tw_document_root(document));
+    walk.into_templates = true;
+    for (; walk.node && cli_flush(job); tw_walk_next(document, &walk)) {
+        v.depth -= walk.leaving;
+        if (s->format == OUTLINE)
+            visit_for_outline(&v, &walk);
+        else if (s->format == JSON)
+            visit_for_json(&v, &walk);
+        else if (!walk.leaving && v.depth > 0)
+            tw_node_dump_one(document, walk.node, v.depth - 1, job->out);
+        v.depth += !walk.leaving;
+    }
     tw_buffer_free(&v.lines.checkpoints);
 }
 
