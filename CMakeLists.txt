@@ -30,7 +30,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 
-# The libraries are always built static, since the command and the tests use their internal
+# The libraries are always built static, since the tests use their internal
 # functions. Install.cmake makes the shared ones from the same objects.
 function(tagwise_add_library name)
   add_library(${name} STATIC ${ARGN})

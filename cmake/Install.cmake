@@ -80,12 +80,13 @@ if(shared IN_LIST kinds)
   tagwise_add_shared_library(tagwise)
   if(TARGET tagwise-io)
     tagwise_add_shared_library(tagwise-io)
-    # The shared core hides its internal functions, so the few that io uses are linked in from the
-    # static one and hidden again. The core has no global state that two copies could split.
+    # It calls the core through the public API alone. The helpers for arrays and hash tables that
+    # it takes from src/base are hidden there, so it compiles those for itself.
+    target_sources(tagwise-io-shared PRIVATE src/base/memory.c src/base/hash_index.c)
+    target_include_directories(tagwise-io-shared PRIVATE include src)
     target_link_libraries(tagwise-io-shared PUBLIC tagwise-shared
-                          PRIVATE tagwise PkgConfig::TAGWISE_IO_DEPENDENCIES)
+                          PRIVATE PkgConfig::TAGWISE_IO_DEPENDENCIES)
     if(NOT APPLE)
-      target_link_options(tagwise-io-shared PRIVATE LINKER:--exclude-libs,ALL)
       set_target_properties(tagwise-io-shared PROPERTIES INSTALL_RPATH $ORIGIN)
     endif()
   endif()
@@ -95,7 +96,7 @@ tagwise_install_library(tagwise "Reads HTML as the WHATWG standard says" "" "")
 install(DIRECTORY include/tagwise TYPE INCLUDE PATTERN io EXCLUDE)
 
 if(TARGET tagwise-io)
-  tagwise_install_library(tagwise-io "Encodings, gzip, URLs and table writers for tagwise" tagwise
+  tagwise_install_library(tagwise-io "Files, gzip, ICU and workbooks for tagwise" tagwise
                           "${io_packages}")
   install(DIRECTORY include/tagwise/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tagwise)
 endif()
