@@ -157,7 +157,7 @@ static void put_json_details(listing *l, const tw_token *token)
 }
 
 /* "end" comes last, since for text in pieces it is not known before. */
-static void put_json_token(listing *l, const tw_token *token)
+TW_NOINLINE static void put_json_token(listing *l, const tw_token *token)
 {
     tw_buffer *out = l->job->out;
     if (!l->in_text) {
@@ -212,7 +212,7 @@ static void put_errors_before(listing *l, uint64_t offset)
 
 /* ---- Listing an input ---- */
 
-static void put_token(listing *l, const tw_token *token)
+TW_INLINE void put_token(listing *l, const tw_token *token)
 {
     const settings *s = l->settings;
     if (s->format == COUNT)
@@ -233,7 +233,7 @@ static void put_batch(listing *l, const tw_token *tokens, size_t count)
     for (const tw_token *token = tokens; token < tokens + count; token++) {
         if (with_errors)
             put_errors_before(l, token->type == TW_TOKEN_EOF ? UINT64_MAX : token->span.start);
-        if (!skip_blank || token->type != TW_TOKEN_CHARACTER ||
+        if (TW_LIKELY(!skip_blank) || token->type != TW_TOKEN_CHARACTER ||
             tw_skip_spaces(token->data, 0) < token->data.len)
             put_token(l, token);
     }
