@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TW_VERSION "0.2.0"
+#define TW_VERSION "0.3.0"
 
 #ifdef __cplusplus
 #define TW_API extern "C" __attribute__((visibility("default")))
