@@ -22,19 +22,14 @@ static void document_dealloc(PyObject *self)
 
 /* ---- Properties ---- */
 
-static PyObject *get_root(PyObject *self, void *Py_UNUSED(closure))
-{
-    return py_wrap_node(py_document_of(self), tw_document_element(py_tree_of(self)));
-}
+/* The closure of `root`, `head` and `body`. */
+typedef struct part {
+    tw_node (*find)(const tw_document *tree);
+} part;
 
-static PyObject *get_head(PyObject *self, void *Py_UNUSED(closure))
+static PyObject *get_part(PyObject *self, void *closure)
 {
-    return py_wrap_node(py_document_of(self), tw_document_head(py_tree_of(self)));
-}
-
-static PyObject *get_body(PyObject *self, void *Py_UNUSED(closure))
-{
-    return py_wrap_node(py_document_of(self), tw_document_body(py_tree_of(self)));
+    return py_wrap_node(py_document_of(self), ((const part *)closure)->find(py_tree_of(self)));
 }
 
 static PyObject *get_title(PyObject *self, void *Py_UNUSED(closure))
@@ -77,7 +72,7 @@ static PyObject *find_errors(const py_document *document)
         return NULL;
     size_t count;
     const tw_error *errors = tw_document_errors(again->tree, &count);
-    PyObject *list = PyList_New(0);
+    PyObject *list = py_new_error_list();
     PyObject *tuple = list && py_append_errors(list, errors, count) ? PyList_AsTuple(list) : NULL;
     Py_XDECREF(list);
     Py_DECREF(again);
@@ -144,7 +139,7 @@ static PyObject *create_element(PyObject *self, PyObject *const *args, Py_ssize_
         return PyErr_Format(PyExc_ValueError, "%R cannot be an element's name", values[0]);
     PyObject *element =
         status == TW_OK ? py_wrap_node(py_document_of(self), id) : py_raise(status, NULL);
-    if (element && values[1] && values[1] != Py_None && !set_attributes(element, values[1]))
+    if (element && py_is_given(values[1]) && !set_attributes(element, values[1]))
         Py_CLEAR(element);
     return element;
 }
@@ -193,21 +188,15 @@ static PyObject *document_reduce(PyObject *self, PyObject *Py_UNUSED(none))
     const py_document *document = py_document_of(self);
     const py_source *source = document->source;
     const tw_parser_options *options = &document->options;
-    PyObject *package = PyImport_ImportModule("tagwise");
-    PyObject *result =
-        !package ? NULL
-                 : PyObject_CallMethod(
-                       package, "_reduce_document", "OO{sz sO sK sK sK}",
-                       document->is_edited ? self : source->original,
-                       document->context ? document->context : Py_None, "encoding",
-                       source->evidence == TW_EVIDENCE_CALLER ? tw_encoding_name(source->encoding)
-                                                              : NULL,
-                       "scripting", options->scripting ? Py_True : Py_False, "max_input_bytes",
-                       (unsigned long long)options->max_input_bytes, "max_depth",
-                       (unsigned long long)options->max_depth, "max_copied_nodes",
-                       (unsigned long long)options->max_copied_nodes);
-    Py_XDECREF(package);
-    return result;
+    return py_call_helper(
+        "tagwise", "_reduce_document", "OO{sz sO sK sK sK}",
+        document->is_edited ? self : source->original,
+        document->context ? document->context : Py_None, "encoding",
+        source->evidence == TW_EVIDENCE_CALLER ? tw_encoding_name(source->encoding) : NULL,
+        "scripting", options->scripting ? Py_True : Py_False, "max_input_bytes",
+        (unsigned long long)options->max_input_bytes, "max_depth",
+        (unsigned long long)options->max_depth, "max_copied_nodes",
+        (unsigned long long)options->max_copied_nodes);
 }
 
 static PyMethodDef methods[] = {
@@ -229,9 +218,11 @@ static PyMethodDef methods[] = {
 };
 
 static PyGetSetDef properties[] = {
-    {"root", get_root, NULL, "The `html` element. None for a fragment."},
-    {"head", get_head, NULL, "The `head` element. None for a fragment."},
-    {"body", get_body, NULL, "The `body` or `frameset` element. None for a fragment."},
+    {"root", get_part, NULL, "The `html` element. None for a fragment.",
+     &(part){tw_document_element}},
+    {"head", get_part, NULL, "The `head` element. None for a fragment.", &(part){tw_document_head}},
+    {"body", get_part, NULL, "The `body` or `frameset` element. None for a fragment.",
+     &(part){tw_document_body}},
     {"title", get_title, NULL, "The text of the first `title`, or None."},
     {"encoding", get_encoding, NULL,
      "The standard's name for the encoding that bytes were read in. None for a str."},

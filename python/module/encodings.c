@@ -124,8 +124,7 @@ PyObject *py_encoding_object(tw_encoding encoding)
 /* For a spelling that only Python knows, such as "latin-1", "utf_8" or "cp932". */
 static tw_encoding encoding_of_codec(PyObject *spelling)
 {
-    PyObject *module = PyImport_ImportModule("codecs");
-    PyObject *codec = module ? PyObject_CallMethod(module, "lookup", "O", spelling) : NULL;
+    PyObject *codec = py_call_helper("codecs", "lookup", "(O)", spelling);
     PyObject *name = codec ? PyObject_GetAttrString(codec, "name") : NULL;
     const char *text = name ? PyUnicode_AsUTF8(name) : NULL;
     tw_encoding encoding = text ? tw_encoding_from_label(text, strlen(text)) : TW_ENCODING_NONE;
@@ -136,13 +135,12 @@ static tw_encoding encoding_of_codec(PyObject *spelling)
         encoding = TW_ENCODING_UTF_8;
     Py_XDECREF(name);
     Py_XDECREF(codec);
-    Py_XDECREF(module);
     return encoding;
 }
 
 bool py_read_encoding(PyObject *value, tw_encoding *result)
 {
-    if (!value || value == Py_None)
+    if (!py_is_given(value))
         return true;
     py_utf8 label;
     if (!py_utf8_from(value, "encoding", &label))

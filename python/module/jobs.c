@@ -5,21 +5,6 @@
 #include "base/utf8.h"
 #include "str.h"
 
-PyObject *py_call_helper(const char *module, const char *function, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    PyObject *args = Py_VaBuildValue(format, values);
-    va_end(values);
-    PyObject *imported = args ? PyImport_ImportModule(module) : NULL;
-    PyObject *callable = imported ? PyObject_GetAttrString(imported, function) : NULL;
-    PyObject *result = callable ? PyObject_Call(callable, args, NULL) : NULL;
-    Py_XDECREF(callable);
-    Py_XDECREF(imported);
-    Py_XDECREF(args);
-    return result;
-}
-
 bool py_add_record_type(PyObject *module, PyTypeObject **type, PyStructSequence_Desc *description)
 {
     *type = PyStructSequence_NewType(description);
@@ -49,7 +34,7 @@ PyObject *py_new_record(PyTypeObject *type, PyObject **fields, Py_ssize_t count)
 
 tw_string py_skip_bom(tw_string text)
 {
-    bool has_bom = text.len >= TW_BOM_BYTES && memcmp(text.data, TW_BOM, TW_BOM_BYTES) == 0;
+    bool has_bom = tw_has_at(text, 0, TW_LITERAL(TW_BOM));
     return tw_after(text, has_bom ? TW_BOM_BYTES : 0);
 }
 

@@ -3,36 +3,13 @@
 #define TW_PYTHON_JOBS_H
 
 #include "source.h"
+#include "str.h"
 
 #include "tagwise/rewrite.h"
 
 /* The core's objects keep the memory that their last input needed, which can be thirty times its
  * length. After a longer input than this they are freed. */
 enum { PY_LONGEST_FOR_A_KEPT_JOB = 2 << 20 };
-
-static inline bool py_is_given(PyObject *value)
-{
-    return value && value != Py_None;
-}
-
-/* Gives `item` to a new list or tuple. If `item` is NULL, it drops the list instead. */
-static inline void py_fill_list(PyObject **list, size_t index, PyObject *item)
-{
-    if (item)
-        PySequence_Fast_ITEMS(*list)[index] = item;
-    else
-        Py_CLEAR(*list);
-}
-
-/* Takes the result of PyGC_Disable(). */
-static inline void py_resume_collector(bool was_enabled)
-{
-    if (was_enabled)
-        PyGC_Enable();
-}
-
-/* Calls a function of a Python module. `format` builds a tuple, as for Py_BuildValue(). */
-PyObject *py_call_helper(const char *module, const char *function, const char *format, ...);
 
 /* Adds an immutable named tuple to the module. */
 bool py_add_record_type(PyObject *module, PyTypeObject **type, PyStructSequence_Desc *description);
@@ -52,8 +29,7 @@ static inline tw_string py_text_after_bom(const py_source *source)
 /* For a source that is not a str. */
 static inline tw_string py_original_bytes(const py_source *source)
 {
-    return (tw_string){PyBytes_AS_STRING(source->original),
-                       (size_t)PyBytes_GET_SIZE(source->original)};
+    return py_bytes_of(source->original);
 }
 
 /* ---- Templates ---- */

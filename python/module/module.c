@@ -76,7 +76,7 @@ bool py_bind(const py_signature *signature, PyObject *const *args, Py_ssize_t co
 
 bool py_read_flag(PyObject *value, bool *result)
 {
-    if (!value || value == Py_None)
+    if (!py_is_given(value))
         return true;
     int truth = PyObject_IsTrue(value);
     *result = truth > 0;
@@ -85,7 +85,7 @@ bool py_read_flag(PyObject *value, bool *result)
 
 bool py_read_size(PyObject *value, const char *parameter, size_t *result)
 {
-    if (!value || value == Py_None)
+    if (!py_is_given(value))
         return true;
     if (!PyIndex_Check(value)) {
         PyErr_Format(PyExc_TypeError, "%s must be an int, not %s", parameter,
@@ -110,6 +110,27 @@ bool py_intern_all(const char *const *spellings, size_t count, PyObject **names)
             return false;
     }
     return true;
+}
+
+PyObject *py_import(const char *module, const char *name)
+{
+    PyObject *imported = PyImport_ImportModule(module);
+    PyObject *value = imported ? PyObject_GetAttrString(imported, name) : NULL;
+    Py_XDECREF(imported);
+    return value;
+}
+
+PyObject *py_call_helper(const char *module, const char *function, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    PyObject *args = Py_VaBuildValue(format, values);
+    va_end(values);
+    PyObject *callable = args ? py_import(module, function) : NULL;
+    PyObject *result = callable ? PyObject_Call(callable, args, NULL) : NULL;
+    Py_XDECREF(callable);
+    Py_XDECREF(args);
+    return result;
 }
 
 bool py_add_exception(PyObject *module, PyObject **exception, const char *name, const char *doc,
@@ -142,7 +163,6 @@ static bool (*const parts[])(PyObject *) = {
     py_add_parse,
     py_add_documents,
     py_add_tokens,
-    py_add_parse_errors,
     py_add_tokenize,
     py_add_tokenizer,
     py_add_entities,

@@ -26,7 +26,6 @@ bool py_add_selectors(PyObject *module);
 bool py_add_parse(PyObject *module);
 bool py_add_documents(PyObject *module);
 bool py_add_tokens(PyObject *module);
-bool py_add_parse_errors(PyObject *module);
 bool py_add_tokenize(PyObject *module);
 bool py_add_tokenizer(PyObject *module);
 bool py_add_entities(PyObject *module);
@@ -76,6 +75,11 @@ typedef struct py_signature {
 bool py_bind(const py_signature *signature, PyObject *const *args, Py_ssize_t count,
              PyObject *keywords, PyObject **values);
 
+static inline bool py_is_given(PyObject *value)
+{
+    return value && value != Py_None;
+}
+
 /* These leave `*result` alone if `value` is NULL or None. */
 bool py_read_flag(PyObject *value, bool *result);
 bool py_read_size(PyObject *value, const char *parameter, size_t *result);
@@ -85,8 +89,8 @@ bool py_intern_all(const char *const *spellings, size_t count, PyObject **names)
 
 /* ---- Objects ----
  *
- * These take over the references to `item`, `key` and `value`. One that is NULL, because it could
- * not be made, makes the call fail. */
+ * Those with an `item`, `key` or `value` take over the reference to it. One that is NULL, because
+ * it could not be made, makes the call fail. */
 
 TW_INLINE bool py_list_add(PyObject *list, PyObject *item)
 {
@@ -102,6 +106,28 @@ TW_INLINE bool py_dict_set(PyObject *dict, PyObject *key, PyObject *value)
     Py_XDECREF(value);
     return ok;
 }
+
+/* Gives `item` to a new list or tuple. If `item` is NULL, it drops the list instead. */
+static inline void py_fill_list(PyObject **list, size_t index, PyObject *item)
+{
+    if (item)
+        PySequence_Fast_ITEMS(*list)[index] = item;
+    else
+        Py_CLEAR(*list);
+}
+
+/* Takes the result of PyGC_Disable(). */
+static inline void py_resume_collector(bool was_enabled)
+{
+    if (was_enabled)
+        PyGC_Enable();
+}
+
+/* An attribute of a Python module. */
+PyObject *py_import(const char *module, const char *name);
+
+/* Calls a function of a Python module. `format` builds a tuple, as for Py_BuildValue(). */
+PyObject *py_call_helper(const char *module, const char *function, const char *format, ...);
 
 /* ---- The GIL ---- */
 

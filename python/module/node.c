@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 
-#include "base/utf8.h"
 #include "free_list.h"
 #include "str.h"
 
@@ -57,14 +56,14 @@ static PyObject *get_document(PyObject *self, void *Py_UNUSED(closure))
     return Py_NewRef(py_document_of(self));
 }
 
-static PyObject *get_public_id(PyObject *self, void *Py_UNUSED(closure))
-{
-    return py_string(tw_doctype_public_id(py_tree_of(self), py_id_of(self)));
-}
+/* The closure of a property that the core holds as a string. */
+typedef struct stored_string {
+    tw_string (*read)(const tw_document *tree, tw_node node);
+} stored_string;
 
-static PyObject *get_system_id(PyObject *self, void *Py_UNUSED(closure))
+static PyObject *get_string(PyObject *self, void *closure)
 {
-    return py_string(tw_doctype_system_id(py_tree_of(self), py_id_of(self)));
+    return py_string(((const stored_string *)closure)->read(py_tree_of(self), py_id_of(self)));
 }
 
 static PyObject *get_is_hidden(PyObject *self, void *Py_UNUSED(closure))
@@ -116,9 +115,8 @@ static PyObject *tag_span(PyObject *self, tw_origin written, tw_span span)
     if (!(tw_node_origin(py_tree_of(self), py_id_of(self)) & written))
         Py_RETURN_NONE;
     py_source *source = py_document_of(self)->source;
-    long long start = py_source_offset(source, span.start);
-    long long end = start < 0 ? -1 : py_source_offset(source, span.end);
-    return end < 0 ? NULL : Py_BuildValue("LL", start, end);
+    return Py_BuildValue("NN", py_offset_object(source, span.start),
+                         py_offset_object(source, span.end));
 }
 
 static PyObject *get_start_tag_span(PyObject *self, void *Py_UNUSED(closure))
@@ -136,29 +134,7 @@ static PyObject *get_end_tag_span(PyObject *self, void *Py_UNUSED(closure))
 
 static PyObject *node_repr(PyObject *self)
 {
-    enum { LONGEST_DATA = 60 };
-    tw_node_kind kind = tw_node_type(py_tree_of(self), py_id_of(self));
-    PyObject *type = type_names[kind];
-    if (kind == TW_NODE_DOCUMENT || kind == TW_NODE_FRAGMENT)
-        return PyUnicode_FromFormat("<%U>", type);
-    if (kind != TW_NODE_TEXT && kind != TW_NODE_COMMENT) {
-        PyObject *name = get_name(self, NULL);
-        PyObject *quoted = name ? PyObject_Repr(name) : NULL; /* for its escapes */
-        PyObject *bare =
-            quoted ? PyUnicode_Substring(quoted, 1, PyUnicode_GET_LENGTH(quoted) - 1) : NULL;
-        PyObject *result = bare ? PyUnicode_FromFormat("<%U %U>", type, bare) : NULL;
-        Py_XDECREF(bare);
-        Py_XDECREF(quoted);
-        Py_XDECREF(name);
-        return result;
-    }
-    tw_string data = tw_node_data(py_tree_of(self), py_id_of(self));
-    size_t shown = tw_utf8_start(data, tw_min(data.len, LONGEST_DATA));
-    PyObject *text = py_string((tw_string){data.data, shown});
-    PyObject *result =
-        text ? PyUnicode_FromFormat("<%U %R%s>", type, text, shown < data.len ? "..." : "") : NULL;
-    Py_XDECREF(text);
-    return result;
+    return py_call_helper("tagwise", "_describe_node", "(O)", self);
 }
 
 static Py_hash_t node_hash(PyObject *self)
@@ -190,8 +166,13 @@ static PyGetSetDef properties[] = {
      "An element's or doctype's name, a processing instruction's target, or ''."},
     {"namespace", get_namespace, NULL, "'html', 'svg' or 'math' for an element; otherwise None."},
     {"document", get_document, NULL, "The document that it belongs to, even once removed."},
-    {"public_id", get_public_id, NULL, "A doctype's public identifier, or ''."},
-    {"system_id", get_system_id, NULL, "A doctype's system identifier, or ''."},
+    {"public_id", get_string, NULL, "A doctype's public identifier, or ''.",
+     &(stored_string){tw_doctype_public_id}},
+    {"system_id", get_string, NULL, "A doctype's system identifier, or ''.",
+     &(stored_string){tw_doctype_system_id}},
+    {"data", get_string, py_set_data,
+     "The content of a text node, comment or processing instruction, or ''. It can be set.",
+     &(stored_string){tw_node_data}},
     {"is_hidden", get_is_hidden, NULL,
      "Whether `text` leaves it out as hidden. Its ancestors are not looked at."},
     {"start", get_place, NULL,
@@ -257,8 +238,7 @@ bool py_add_nodes(PyObject *module)
             return false;
     if (pthread_atfork(NULL, NULL, py_count_fork) != 0)
         return PyErr_NoMemory();
-    return PyModule_AddType(module, &py_node_type) == 0 &&
-           PyType_Ready(&py_node_iterator_type) == 0 && PyType_Ready(&py_attributes_type) == 0 &&
+    return PyModule_AddType(module, &py_node_type) == 0 && PyType_Ready(&py_attributes_type) == 0 &&
            extend_node(py_navigation_methods, py_navigation_properties) &&
            extend_node(py_content_methods, py_content_properties) &&
            extend_node(py_attribute_methods, py_attribute_properties) &&

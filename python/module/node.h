@@ -28,7 +28,7 @@ static inline bool py_is_root(PyObject *node)
 extern PyMethodDef py_navigation_methods[], py_content_methods[], py_attribute_methods[],
     py_edit_methods[];
 extern PyGetSetDef py_navigation_properties[], py_content_properties[], py_attribute_properties[];
-extern PyTypeObject py_node_iterator_type, py_attributes_type;
+extern PyTypeObject py_attributes_type;
 
 /* The handler that pthread_atfork() runs in a child process. */
 void py_count_fork(void);
@@ -44,7 +44,7 @@ PyObject *py_get_attribute(PyObject *self, PyObject *name);
 int py_set_attribute(PyObject *self, PyObject *name, PyObject *value);
 int py_has_attribute(PyObject *self, PyObject *name);
 
-/* The setters in node_edit.c for the properties in node_content.c. */
+/* The setters in node_edit.c for the properties in other files. */
 int py_set_text(PyObject *self, PyObject *value, void *closure);
 int py_set_data(PyObject *self, PyObject *value, void *closure);
 int py_set_html(PyObject *self, PyObject *value, void *closure);

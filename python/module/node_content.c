@@ -102,14 +102,9 @@ static PyObject *read_text(PyObject *self, py_text_style style)
     return py_finish_string(&out);
 }
 
-static PyObject *get_text(PyObject *self, void *Py_UNUSED(closure))
+static PyObject *get_text(PyObject *self, void *style)
 {
-    return read_text(self, PY_TEXT_VISIBLE);
-}
-
-static PyObject *get_text_content(PyObject *self, void *Py_UNUSED(closure))
-{
-    return read_text(self, PY_TEXT_CONTENT);
+    return read_text(self, *(const py_text_style *)style);
 }
 
 static PyObject *node_get_text(PyObject *self, PyObject *const *args, Py_ssize_t count,
@@ -121,11 +116,6 @@ static PyObject *node_get_text(PyObject *self, PyObject *const *args, Py_ssize_t
     if (!py_bind(&signature, args, count, keywords, &value) || !py_read_flag(value, &keep_hidden))
         return NULL;
     return read_text(self, keep_hidden ? PY_TEXT_HIDDEN_TOO : PY_TEXT_VISIBLE);
-}
-
-static PyObject *get_data(PyObject *self, void *Py_UNUSED(closure))
-{
-    return py_string(tw_node_data(py_tree_of(self), py_id_of(self)));
 }
 
 /* ---- Markup ---- */
@@ -169,11 +159,11 @@ PyGetSetDef py_content_properties[] = {
      "The text that a reader sees: whitespace collapsed, a line for each block, and no scripts or\n"
      "hidden elements. Setting it replaces the content with that text.\n\n"
      ">>> tagwise.parse('<h1>Tides</h1><script>x()</script><p>High  at <b>six</b>').text\n"
-     "'Tides\\nHigh at six'"},
-    {"text_content", get_text_content, py_set_text,
-     "All the text below it, with whitespace as written. Setting it is as for `text`."},
-    {"data", get_data, py_set_data,
-     "The content of a text node, comment or processing instruction, or ''. It can be set."},
+     "'Tides\\nHigh at six'",
+     &(py_text_style){PY_TEXT_VISIBLE}},
+    {"text_content", get_text, py_set_text,
+     "All the text below it, with whitespace as written. Setting it is as for `text`.",
+     &(py_text_style){PY_TEXT_CONTENT}},
     {"html", get_html, py_set_html,
      "It and its descendants as normalized markup. Setting it replaces the node."},
     {"inner_html", get_inner_html, py_set_inner_html,

@@ -52,12 +52,17 @@ static PyObject *get_relatives(PyObject *self, void *closure)
 
 static route to_children = {tw_node_first_child, tw_node_next_sibling};
 
+/* Takes the reference to `list`, which is NULL after a failure. */
+static PyObject *iterate(PyObject *list)
+{
+    if (list)
+        Py_SETREF(list, PyObject_GetIter(list));
+    return list;
+}
+
 PyObject *py_iterate_children(PyObject *self)
 {
-    PyObject *children = get_relatives(self, &to_children);
-    PyObject *iterator = children ? PyObject_GetIter(children) : NULL;
-    Py_XDECREF(children);
-    return iterator;
+    return iterate(get_relatives(self, &to_children));
 }
 
 static PyObject *ancestors(PyObject *self, PyObject *Py_UNUSED(none))
@@ -65,57 +70,14 @@ static PyObject *ancestors(PyObject *self, PyObject *Py_UNUSED(none))
     return get_relatives(self, &(route){tw_node_parent, tw_node_parent});
 }
 
-/* ---- Descendants ---- */
-
-/* The iterator stores node numbers, and makes each object only when it is asked for. */
-typedef struct py_node_iterator {
-    PyObject ob_base;
-    py_document *document;
-    TW_ARRAY(tw_node) nodes;
-    size_t taken;
-} py_node_iterator;
-
-static PyObject *iterator_next(PyObject *object)
-{
-    py_node_iterator *self = (py_node_iterator *)object;
-    if (self->taken == self->nodes.count)
-        return NULL;
-    return py_wrap_node(self->document, self->nodes.items[self->taken++]);
-}
-
-static void iterator_dealloc(PyObject *object)
-{
-    py_node_iterator *self = (py_node_iterator *)object;
-    free(self->nodes.items);
-    Py_DECREF(self->document);
-    PyObject_Free(object);
-}
-
-PyTypeObject py_node_iterator_type = {
-    .ob_base = {PyObject_HEAD_INIT(NULL) 0},
-    .tp_name = "tagwise.NodeIterator",
-    .tp_basicsize = sizeof(py_node_iterator),
-    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
-    .tp_dealloc = iterator_dealloc,
-    .tp_iter = PyObject_SelfIter,
-    .tp_iternext = iterator_next,
-};
-
 static PyObject *descendants(PyObject *self, PyObject *Py_UNUSED(none))
 {
-    py_node_iterator *iterator = PyObject_New(py_node_iterator, &py_node_iterator_type);
-    if (!iterator)
-        return NULL;
-    *iterator = (py_node_iterator){.ob_base = iterator->ob_base,
-                                   .document = (py_document *)Py_NewRef(py_document_of(self))};
+    PyObject *list = PyList_New(0);
     tw_node top = py_id_of(self);
-    for (tw_node at = top; (at = tw_node_following(py_tree_of(self), at, top));) {
-        if (!TW_ARRAY_PUSH(NULL, &iterator->nodes, at)) {
-            Py_DECREF(iterator);
-            return PyErr_NoMemory();
-        }
-    }
-    return (PyObject *)iterator;
+    for (tw_node at = top; list && (at = tw_node_following(py_tree_of(self), at, top));)
+        if (!py_list_add(list, py_wrap_node(py_document_of(self), at)))
+            Py_CLEAR(list);
+    return iterate(list);
 }
 
 /* ---- Selectors ---- */

@@ -64,79 +64,50 @@ static PyObject *splice_unconverted(const py_source *source, size_t skipped, tw_
     return result;
 }
 
-/* A change, in characters. */
-typedef struct str_change {
-    int64_t start, end;
-    PyObject *text;
-} str_change;
-
-static bool read_change(py_source *source, size_t skipped, const tw_splice *splice,
-                        str_change *change)
+/* The limit of the narrowest kind of str that holds the new text. Its largest byte tells. */
+static Py_UCS4 widest_added(tw_changes changes)
 {
-    change->start = change->end = py_source_offset(source, splice->span.start + skipped);
-    if (change->start >= 0 && splice->span.end > splice->span.start)
-        change->end = py_source_offset(source, splice->span.end + skipped);
-    change->text = change->end >= 0 ? py_string(splice->text) : NULL;
-    return change->text != NULL;
-}
-
-/* Nothing else holds `to`, and it is long and wide enough, so this cannot fail. */
-static void append_characters(PyObject *to, Py_ssize_t *len, PyObject *from, int64_t start,
-                              int64_t end)
-{
-    *len += PyUnicode_CopyCharacters(to, *len, from, start, end - start);
-}
-
-static PyObject *build_str(PyObject *original, const str_change *changes, size_t count)
-{
-    Py_ssize_t len = PyUnicode_GET_LENGTH(original);
-    Py_UCS4 widest = PyUnicode_MAX_CHAR_VALUE(original);
-    for (const str_change *change = changes; change < changes + count; change++) {
-        len += PyUnicode_GET_LENGTH(change->text) - (change->end - change->start);
-        widest = Py_MAX(widest, PyUnicode_MAX_CHAR_VALUE(change->text));
-    }
-    PyObject *result = PyUnicode_New(len, widest);
-    if (!result)
-        return NULL;
-    len = 0;
-    int64_t at = 0;
-    for (const str_change *change = changes; change < changes + count; change++) {
-        append_characters(result, &len, original, at, change->start);
-        append_characters(result, &len, change->text, 0, PyUnicode_GET_LENGTH(change->text));
-        at = change->end;
-    }
-    append_characters(result, &len, original, at, PyUnicode_GET_LENGTH(original));
-    return result;
+    uint8_t most = 0;
+    for (size_t i = 0; i < changes.count; i++)
+        for (size_t at = 0; at < changes.items[i].text.len; at++)
+            most = Py_MAX(most, (uint8_t)changes.items[i].text.data[at]);
+    return most < 0x80 ? 0x7F : most < 0xC4 ? 0xFF : most < 0xF0 ? 0xFFFF : 0x10FFFF;
 }
 
 static PyObject *splice_str(py_source *source, size_t skipped, tw_changes changes)
 {
-    str_change *list = calloc(changes.count, sizeof *list);
-    if (!list)
-        return PyErr_NoMemory();
-    size_t read = 0;
-    bool cuts_only_ascii = true;
-    for (; read < changes.count && read_change(source, skipped, &changes.items[read], &list[read]);
-         read++) {
-        tw_span cut = changes.items[read].span;
-        cuts_only_ascii &= (uint64_t)(list[read].end - list[read].start) == cut.end - cut.start;
-    }
-    PyObject *result = read == changes.count ? build_str(source->original, list, read) : NULL;
-    for (size_t i = 0; i < read; i++)
-        Py_DECREF(list[i].text);
-    free(list);
-    if (result && !cuts_only_ascii) /* a str must be of the narrowest kind that holds it */
-        Py_SETREF(result, PyUnicode_FromKindAndData(PyUnicode_KIND(result), PyUnicode_DATA(result),
-                                                    PyUnicode_GET_LENGTH(result)));
-    return result;
-}
-
-static bool add_only_ascii(tw_changes changes)
-{
+    PyObject *original = source->original;
+    Py_ssize_t room = PyUnicode_GET_LENGTH(original), len = 0, at = 0;
     for (size_t i = 0; i < changes.count; i++)
-        if (tw_ascii_prefix(changes.items[i].text) < changes.items[i].text.len)
-            return false;
-    return true;
+        room += (Py_ssize_t)changes.items[i].text.len;
+    Py_UCS4 widest = widest_added(changes);
+    PyObject *result = PyUnicode_New(room, Py_MAX(widest, PyUnicode_MAX_CHAR_VALUE(original)));
+    bool cuts_only_ascii = true;
+    for (size_t i = 0; result && i < changes.count; i++) {
+        tw_span cut = changes.items[i].span;
+        int64_t start = py_source_offset(source, cut.start + skipped);
+        int64_t end = cut.end > cut.start ? py_source_offset(source, cut.end + skipped) : start;
+        PyObject *text = start < 0 || end < 0 ? NULL : py_string(changes.items[i].text);
+        if (!text) {
+            Py_DECREF(result);
+            return NULL;
+        }
+        /* Nothing else holds the result, and it is long and wide enough, so these cannot fail. */
+        len += PyUnicode_CopyCharacters(result, len, original, at, start - at);
+        len += PyUnicode_CopyCharacters(result, len, text, 0, room);
+        Py_DECREF(text);
+        cuts_only_ascii &= (uint64_t)(end - start) == cut.end - cut.start;
+        at = end;
+    }
+    if (!result)
+        return NULL;
+    len += PyUnicode_CopyCharacters(result, len, original, at, room);
+    if (!cuts_only_ascii) /* a str must be of the narrowest kind that holds it */
+        Py_SETREF(result,
+                  PyUnicode_FromKindAndData(PyUnicode_KIND(result), PyUnicode_DATA(result), len));
+    else if (PyUnicode_Resize(&result, len) < 0)
+        Py_CLEAR(result);
+    return result;
 }
 
 PyObject *py_apply_changes(py_source *source, tw_changes changes)
@@ -147,7 +118,7 @@ PyObject *py_apply_changes(py_source *source, tw_changes changes)
     if (source->doubt == TW_DOUBT_LOOKS_WIDE) /* the patcher refuses it */
         return patch_bytes(source, skipped, changes);
     if (source->encoding == TW_ENCODING_UTF_8 ||
-        (source->unit == PY_UNIT_BYTE && add_only_ascii(changes)))
+        (source->unit == PY_UNIT_BYTE && widest_added(changes) < 0x80))
         return splice_unconverted(source, skipped, changes);
     return source->encoding ? patch_bytes(source, skipped, changes)
                             : splice_str(source, skipped, changes);

@@ -46,7 +46,7 @@ static bool feed_str(py_rewriter *self, PyObject *chunk)
     PyObject *bytes = PyUnicode_AsEncodedString(chunk, "utf-8", "surrogatepass");
     if (!bytes)
         return false;
-    tw_string text = {PyBytes_AS_STRING(bytes), (size_t)PyBytes_GET_SIZE(bytes)};
+    tw_string text = py_bytes_of(bytes);
     if (!self->has_begun && text.len > 0) {
         self->has_begun = true;
         tw_string rest = py_skip_bom(text);
@@ -64,10 +64,8 @@ static PyObject *take_str(tw_buffer *out)
     Py_ssize_t taken = (Py_ssize_t)out->len;
     PyObject *text = PyUnicode_DecodeUTF8Stateful(tw_buffer_string(out).data, (Py_ssize_t)out->len,
                                                   "surrogatepass", &taken);
-    if (text && taken > 0) {
-        out->len -= (size_t)taken;
-        memmove(out->data, out->data + taken, out->len);
-    }
+    if (text)
+        tw_buffer_drop(out, (size_t)taken);
     return text;
 }
 
@@ -136,12 +134,7 @@ static PyObject *feed_content(py_rewriter *self, PyObject *content)
         return PyErr_Format(PyExc_TypeError, "a Rewriter takes either str or bytes, not both");
     }
     self->takes_str = is_str;
-    bool ok =
-        is_str
-            ? feed_str(self, content)
-            : feed_bytes(self,
-                         (tw_string){PyBytes_AS_STRING(content), (size_t)PyBytes_GET_SIZE(content)},
-                         false);
+    bool ok = is_str ? feed_str(self, content) : feed_bytes(self, py_bytes_of(content), false);
     return leave(self, ok, false);
 }
 

@@ -337,8 +337,7 @@ static PyObject *fill_soup(PyObject *Py_UNUSED(module), PyObject *args)
     /* Nearly every object made here stays alive, so looking for garbage among them is wasted. */
     int was_collecting = PyGC_Disable();
     bool ok = c.tag_prototypes && open_tag(&c, soup, c.text_prototype) && copy_nodes(&c);
-    if (was_collecting)
-        PyGC_Enable();
+    py_resume_collector(was_collecting);
 
     while (c.levels.count > 0)
         pop_level(&c);

@@ -43,16 +43,13 @@ bool py_source_take_text(py_source *source, PyObject *bytes)
 
 static bool read_str(py_source *source)
 {
-    PyObject *string = source->original;
-    Py_ssize_t len = PyUnicode_GetLength(string); /* before 3.12, this also readies the string */
-    if (len < 0)
+    py_utf8 utf8;
+    if (!py_utf8_from(source->original, "source", &utf8))
         return false;
-    if (PyUnicode_IS_ASCII(string)) {
-        source->text = (tw_string){PyUnicode_DATA(string), (size_t)len};
-        return true;
-    }
-    source->unit = PY_UNIT_CODE_POINT;
-    return py_source_take_text(source, py_encode(string));
+    source->text = utf8.text;
+    source->converted = utf8.copy;
+    source->unit = utf8.copy ? PY_UNIT_CODE_POINT : PY_UNIT_BYTE;
+    return true;
 }
 
 /* The last reader is kept, with its options. It is taken out while in use, since a codec or a

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/hash.h"
+#include "base/utf8.h"
 #include "tagwise/io/memory.h"
 
 PyObject *py_empty_string, *py_tag_names[UINT8_MAX + 1];
@@ -112,27 +113,18 @@ PyObject *py_finish_string(tw_buffer *buffer)
 
 /* ---- From str ---- */
 
-static const char surrogate_handler[] = "tagwise.replace_surrogates";
-
-/* Python's own "replace" writes a question mark. */
-static PyObject *replace_surrogates(PyObject *Py_UNUSED(self), PyObject *error)
-{
-    Py_ssize_t start, end;
-    if (!PyObject_TypeCheck(error, (PyTypeObject *)PyExc_UnicodeEncodeError))
-        return PyErr_Format(PyExc_TypeError, "%s is only for encoding", surrogate_handler);
-    if (PyUnicodeEncodeError_GetStart(error, &start) < 0 ||
-        PyUnicodeEncodeError_GetEnd(error, &end) < 0)
-        return NULL;
-    PyObject *one = PyBytes_FromString("\xEF\xBF\xBD");
-    PyObject *all = one ? PySequence_Repeat(one, end - start) : NULL;
-    Py_XDECREF(one);
-    return all ? Py_BuildValue("Nn", all, end) : NULL;
-}
-
-/* PyUnicode_AsUTF8() would leave a copy in the caller's string. */
+/* PyUnicode_AsUTF8() would leave a copy in the caller's string, and the error handler "replace"
+ * writes a question mark. A surrogate that is let through takes three bytes, as U+FFFD does. */
 static PyObject *encode_whole(PyObject *string)
 {
-    return PyUnicode_AsEncodedString(string, "utf-8", surrogate_handler);
+    PyObject *bytes = PyUnicode_AsEncodedString(string, "utf-8", "surrogatepass");
+    if (!bytes || PyUnicode_KIND(string) == PyUnicode_1BYTE_KIND)
+        return bytes;
+    char *at = PyBytes_AS_STRING(bytes), *end = at + PyBytes_GET_SIZE(bytes);
+    for (; (at = memchr(at, 0xED, (size_t)(end - at))); at += 3)
+        if ((uint8_t)at[1] >= 0xA0)
+            tw_utf8_encode(TW_REPLACEMENT_CHARACTER, at);
+    return bytes;
 }
 
 /* One emoji makes a whole page four bytes wide, for which the codec is slow and reserves as much
@@ -140,6 +132,7 @@ static PyObject *encode_whole(PyObject *string)
 static PyObject *encode_slices(PyObject *string)
 {
     enum { SLICE = 2048 };
+    bool collects = PyGC_Disable(); /* callers count on no Python code */
     PyObject *parts = PyList_New(0);
     for (Py_ssize_t at = 0; parts && at < PyUnicode_GET_LENGTH(string); at += SLICE) {
         PyObject *slice = PyUnicode_Substring(string, at, at + SLICE);
@@ -147,18 +140,16 @@ static PyObject *encode_slices(PyObject *string)
             Py_CLEAR(parts);
         Py_XDECREF(slice);
     }
-    return parts ? PyObject_CallMethod((PyObject *)&PyBytes_Type, "join", "yN", "", parts) : NULL;
+    PyObject *bytes =
+        parts ? PyObject_CallMethod((PyObject *)&PyBytes_Type, "join", "yN", "", parts) : NULL;
+    py_resume_collector(collects);
+    return bytes;
 }
 
 PyObject *py_encode(PyObject *string)
 {
-    /* The handler's objects could start a collection, and callers count on no Python code. */
-    bool was_collecting = PyGC_Disable();
-    bool is_wide = PyUnicode_KIND(string) == PyUnicode_4BYTE_KIND;
-    PyObject *bytes = is_wide ? encode_slices(string) : encode_whole(string);
-    if (was_collecting)
-        PyGC_Enable();
-    return bytes;
+    return PyUnicode_KIND(string) == PyUnicode_4BYTE_KIND ? encode_slices(string)
+                                                          : encode_whole(string);
 }
 
 tw_status py_append_utf8(PyObject *string, tw_buffer *out)
@@ -204,12 +195,6 @@ bool py_utf8_name_from(PyObject *value, const char *what, py_utf8 *utf8)
 
 bool py_add_strings(PyObject *Py_UNUSED(module))
 {
-    static PyMethodDef handler = {"replace_surrogates", replace_surrogates, METH_O};
-    PyObject *function = PyCFunction_New(&handler, NULL);
-    bool is_registered = function && PyCodec_RegisterError(surrogate_handler, function) == 0;
-    Py_XDECREF(function);
-    if (!is_registered)
-        return false;
     for (int tag = 0; tag <= UINT8_MAX; tag++) {
         const char *name = tw_known_tag_name((uint8_t)tag);
         py_tag_names[tag] = PyUnicode_InternFromString(name ? name : "");

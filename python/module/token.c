@@ -52,26 +52,19 @@ static tw_string markup_of(const py_source *source, const py_token_record *recor
     return (tw_string){source->text.data + record->start, record->end - record->start};
 }
 
-/* A tag, a doctype or a processing instruction reads the same wherever it stands. */
-static const tw_token *read_again(tw_tokenizer **tokenizer, tw_string markup)
-{
-    if (*tokenizer)
-        tw_tokenizer_reset(*tokenizer);
-    else
-        *tokenizer = tw_tokenizer_new(NULL);
-    if (!*tokenizer)
-        return (const tw_token *)PyErr_NoMemory();
-    tw_tokenizer_feed(*tokenizer, markup.data, markup.len);
-    tw_tokenizer_finish(*tokenizer);
-    const tw_token *token = tw_tokenizer_next_token(*tokenizer);
-    return token ? token : (const tw_token *)PyErr_NoMemory();
-}
-
-/* The result is valid until Python code can run. */
+/* A tag, a doctype or a processing instruction reads the same wherever it stands. The result is
+ * valid until Python code can run. */
 static const tw_token *whole_token(const py_source *source, const py_token_record *record)
 {
     static tw_tokenizer *tokenizer;
-    return read_again(&tokenizer, markup_of(source, record));
+    if (!tokenizer && !(tokenizer = tw_tokenizer_new(NULL)))
+        return (const tw_token *)PyErr_NoMemory();
+    tw_string markup = markup_of(source, record);
+    tw_tokenizer_reset(tokenizer);
+    tw_tokenizer_feed(tokenizer, markup.data, markup.len);
+    tw_tokenizer_finish(tokenizer);
+    const tw_token *token = tw_tokenizer_next_token(tokenizer);
+    return token ? token : (const tw_token *)PyErr_NoMemory();
 }
 
 TW_NOINLINE static PyObject *unnumbered_name(const py_source *source, const py_token_record *record)
@@ -148,16 +141,15 @@ static void token_dealloc(PyObject *self)
 bool py_add_attribute_span(PyObject *spans, py_source *source, uint64_t base,
                            const tw_attribute *attribute)
 {
-    const uint64_t offsets[] = {attribute->name_span.start, attribute->name_span.end,
-                                attribute->value_span.start, attribute->value_span.end};
-    PyObject *name = py_name(attribute->name);
-    long long at[TW_COUNT_OF(offsets)];
-    bool ok = name != NULL;
-    for (size_t i = 0; ok && i < TW_COUNT_OF(offsets); i++) {
-        at[i] = py_source_offset(source, base + offsets[i]);
-        ok = at[i] >= 0;
-    }
-    return py_dict_set(spans, name, ok ? Py_BuildValue("LLLL", at[0], at[1], at[2], at[3]) : NULL);
+    bool collects = PyGC_Disable();
+    tw_span name = attribute->name_span, value = attribute->value_span;
+    bool ok = py_dict_set(spans, py_name(attribute->name),
+                          Py_BuildValue("NNNN", py_offset_object(source, base + name.start),
+                                        py_offset_object(source, base + name.end),
+                                        py_offset_object(source, base + value.start),
+                                        py_offset_object(source, base + value.end)));
+    py_resume_collector(collects);
+    return ok;
 }
 
 /* For ATTRIBUTES and ATTRIBUTE_SPANS. */
@@ -166,16 +158,14 @@ static PyObject *read_attributes(py_source *source, const py_token_record *recor
     PyObject *dict = PyDict_New();
     if (!dict || !record->has_attributes)
         return dict;
-    tw_tokenizer *own = NULL; /* finding spans can run Python code, which may use the shared one */
-    const tw_token *whole = which == ATTRIBUTES ? whole_token(source, record)
-                                                : read_again(&own, markup_of(source, record));
+    const tw_token *whole = whole_token(source, record);
     bool ok = whole != NULL;
     for (size_t i = 0; ok && i < whole->attribute_count; i++) {
         const tw_attribute *one = &whole->attributes[i];
-        ok = own ? py_add_attribute_span(dict, source, record->start, one)
+        ok = which == ATTRIBUTE_SPANS
+                 ? py_add_attribute_span(dict, source, record->start, one)
                  : py_dict_set(dict, py_name(one->name), py_string(one->value));
     }
-    tw_tokenizer_free(own);
     if (!ok)
         Py_CLEAR(dict);
     return dict;
@@ -248,17 +238,11 @@ static PyObject *get_field(PyObject *self, void *closure)
 
 static PyObject *first_fields(PyObject *self, field count)
 {
-    PyObject *values[FIELD_COUNT];
-    size_t made = 0;
-    while (made < count && (values[made] = read_field(self, (field)made)))
-        made++;
-    PyObject *tuple = made == count ? PyTuple_New(count) : NULL;
-    for (size_t i = 0; i < made; i++) {
-        if (tuple)
-            PyTuple_SET_ITEM(tuple, (Py_ssize_t)i, values[i]);
-        else
-            Py_DECREF(values[i]);
-    }
+    bool collects = PyGC_Disable(); /* a finalizer must not find the tuple half filled */
+    PyObject *tuple = PyTuple_New(count);
+    for (field which = 0; tuple && which < count; which++)
+        py_fill_list(&tuple, which, read_field(self, which));
+    py_resume_collector(collects);
     return tuple;
 }
 
@@ -290,12 +274,9 @@ static PyObject *copy_mapping(PyObject *mapping, PyObject *(*copy_value)(PyObjec
     for (Py_ssize_t at = 0; copy && PyDict_Next(given, &at, &key, &value);) {
         PyObject *name = PyUnicode_FromObject(key);
         Py_INCREF(value); /* copying it can run code that finds the dict through `gc` */
-        PyObject *item = name ? copy_value(value) : NULL;
-        Py_DECREF(value);
-        if (!item || PyDict_SetItem(copy, name, item) < 0)
+        if (!py_dict_set(copy, name, name ? copy_value(value) : NULL))
             Py_CLEAR(copy);
-        Py_XDECREF(item);
-        Py_XDECREF(name);
+        Py_DECREF(value);
     }
     Py_XDECREF(given);
     return copy;

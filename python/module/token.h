@@ -1,4 +1,4 @@
-/* Tokens and parse errors as Python objects. Neither changes, or can be part of a cycle. */
+/* Tokens and parse errors as Python objects. A token never changes, and is in no cycle. */
 #ifndef TW_PYTHON_TOKEN_H
 #define TW_PYTHON_TOKEN_H
 
@@ -46,12 +46,14 @@ bool py_fill_with_tokens(PyObject *list, py_source *source, const py_token_recor
 /* Raises LimitError unless the offsets of a source fit a record. */
 bool py_check_token_source(const py_source *source);
 
-/* Adds name: (name_start, name_end, value_start, value_end) to a dict. It may run Python code, but
- * only after it has read the attribute's name. */
+/* Adds name: (name_start, name_end, value_start, value_end) to a dict. It runs no Python code. */
 bool py_add_attribute_span(PyObject *spans, py_source *source, uint64_t base,
                            const tw_attribute *attribute);
 
-/* Appends a ParseError for each. It cannot run Python code. */
+/* A new list for py_append_errors(). The first call imports ParseError. */
+PyObject *py_new_error_list(void);
+
+/* Appends a ParseError for each. It runs no Python code. */
 bool py_append_errors(PyObject *list, const tw_error *errors, size_t count);
 
 #endif

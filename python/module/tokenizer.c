@@ -262,7 +262,7 @@ static PyObject *get_state(PyObject *object, void *Py_UNUSED(closure))
 static PyObject *get_errors(PyObject *object, void *Py_UNUSED(closure))
 {
     py_tokenizer *self = (py_tokenizer *)object;
-    PyObject *list = PyList_New(0);
+    PyObject *list = py_new_error_list();
     bool ok = list && is_ready(self);
     if (ok && !self->errors)
         self->errors = Py_NewRef(list);

@@ -62,10 +62,7 @@ static bool add_step(void *context, const tw_trace_step *step)
                           py_name(tw_string_of(step->mode)),
                           stack_of(t, step),
                           notes};
-    PyObject *record = py_new_record(step_type, fields, TW_COUNT_OF(fields));
-    bool ok = record && PyList_Append(t->steps, record) == 0;
-    Py_XDECREF(record);
-    return ok;
+    return py_list_add(t->steps, py_new_record(step_type, fields, TW_COUNT_OF(fields)));
 }
 
 static PyObject *list_steps(tw_parser *parser, py_source *source, size_t max_stack)

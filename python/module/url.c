@@ -6,14 +6,11 @@
 static tw_status domain_to_ascii(tw_string domain, tw_buffer *out)
 {
     PyGILState_STATE gil = PyGILState_Ensure();
-    PyObject *helpers = PyImport_ImportModule("tagwise._idna");
-    PyObject *ascii =
-        helpers ? PyObject_CallMethod(helpers, "domain_to_ascii", "N", py_string(domain)) : NULL;
+    PyObject *ascii = py_call_helper("tagwise._idna", "domain_to_ascii", "(N)", py_string(domain));
     tw_status status = !ascii             ? TW_STOPPED
                        : ascii == Py_None ? TW_INVALID_ARGUMENT
                                           : py_append_utf8(ascii, out);
     Py_XDECREF(ascii);
-    Py_XDECREF(helpers);
     PyGILState_Release(gil);
     return status;
 }
@@ -35,7 +32,7 @@ tw_url_options py_url_options(tw_encoding encoding)
 bool py_read_url(PyObject *value, const char *parameter, tw_url **url)
 {
     py_utf8 text;
-    if (!value || value == Py_None)
+    if (!py_is_given(value))
         return true;
     if (!py_utf8_from(value, parameter, &text))
         return false;
@@ -48,14 +45,6 @@ bool py_read_url(PyObject *value, const char *parameter, tw_url **url)
             "%s must be the page's whole address, such as https://example.org/a/, not %R",
             parameter, value);
     return status == TW_OK || py_raise(status, NULL);
-}
-
-PyObject *py_raise_for_base(tw_status status)
-{
-    if (status != TW_LIMIT)
-        return py_raise(status, NULL);
-    return PyErr_Format(py_limit_error, "the page's <base href> is longer than %d bytes",
-                        TW_URL_MAX_BASE);
 }
 
 /* ---- _link_resolver(), for the crawl job ---- */
@@ -124,7 +113,10 @@ static PyObject *new_link_resolver(PyObject *Py_UNUSED(module), PyObject *args)
     py_utf8_release(&text);
     PyObject *function = status == TW_OK ? PyCFunction_New(&method, capsule) : NULL;
     Py_XDECREF(capsule);
-    return status == TW_OK ? function : py_raise_for_base(status);
+    if (status == TW_LIMIT)
+        return PyErr_Format(py_limit_error, "the page's <base href> is longer than %d bytes",
+                            TW_URL_MAX_BASE);
+    return status == TW_OK ? function : py_raise(status, NULL);
 }
 
 bool py_add_urls(PyObject *module)

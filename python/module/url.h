@@ -11,7 +11,4 @@ tw_url_options py_url_options(tw_encoding encoding);
 /* Reads a page's address into a new URL. It leaves `*url` alone if `value` is NULL or None. */
 bool py_read_url(PyObject *value, const char *parameter, tw_url **url);
 
-/* Raises for a failure of tw_url_for_page(). Returns NULL. */
-PyObject *py_raise_for_base(tw_status status);
-
 #endif

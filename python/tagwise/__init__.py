@@ -46,17 +46,20 @@ TYPE_CHECKING = False  # type checkers go by the name, and `typing` is slow to i
 if TYPE_CHECKING:
     from typing import Any
 
+    from tagwise._parse_error import ParseError
     from tagwise.html_parser import HTMLParser
 else:
 
     def __getattr__(name: str) -> object:
-        """Loads HTMLParser on first use, since its base class takes long to import."""
-        if name != "HTMLParser":
+        """Loads two classes on first use, since the modules that they need are slow to import."""
+        if name == "HTMLParser":
+            from tagwise.html_parser import HTMLParser as loaded
+        elif name == "ParseError":
+            from tagwise._parse_error import ParseError as loaded
+        else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from tagwise.html_parser import HTMLParser
-
-        globals()[name] = HTMLParser
-        return HTMLParser
+        globals()[name] = loaded
+        return loaded
 
 
 def _restore_document(
@@ -80,3 +83,12 @@ def _reduce_document(
                 "another tree"
             )
     return _restore_document, (source, context, options)
+
+
+def _describe_node(node: Node) -> str:
+    """The repr() of a node."""
+    if node.type in ("document", "fragment"):
+        return f"<{node.type}>"
+    if node.type in ("text", "comment"):
+        return f"<{node.type} {node.data[:60]!r}{'...' if len(node.data) > 60 else ''}>"
+    return f"<{node.type} {repr(node.name)[1:-1]}>"

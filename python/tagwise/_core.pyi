@@ -7,6 +7,7 @@ from typing import (
     Literal,
     Protocol,
     TypeAlias,
+    TypedDict,
     TypeVar,
     final,
     overload,
@@ -15,11 +16,21 @@ from typing import (
 
 from _typeshed import StrOrBytesPath, SupportsRead, structseq
 from pandas import DataFrame  # type: ignore[import-untyped, import-not-found, unused-ignore]
-from typing_extensions import Buffer, Self, disjoint_base
+from typing_extensions import Buffer, Self, Unpack, disjoint_base
+
+from tagwise._parse_error import ParseError
 
 @type_check_only
 class _Readable(Protocol):
     def read(self, size: int = ..., /) -> str | bytes: ...
+
+@type_check_only
+class _ParseOptions(TypedDict, total=False):
+    encoding: str | None
+    scripting: bool
+    max_input_bytes: int | None
+    max_depth: int | None
+    max_copied_nodes: int | None
 
 _Source: TypeAlias = str | Buffer | _Readable
 _TokenType: TypeAlias = Literal[
@@ -42,14 +53,6 @@ class LimitError(Error): ...
 
 class SelectorError(Error):
     offset: int
-
-@final
-class ParseError:
-    def __new__(cls, code: str, line: int, column: int) -> Self: ...
-    code: Final[str]
-    line: Final[int]
-    column: Final[int]
-    def to_string(self) -> str: ...
 
 @final
 class Token:
@@ -106,12 +109,9 @@ class Tokenizer:
     def set_state(self, name: str, /) -> Self: ...
     def set_last_start_tag(self, name: str | None, /) -> Self: ...
     def clear_errors(self) -> None: ...
-    @property
-    def state(self) -> str: ...
-    @property
-    def errors(self) -> list[ParseError]: ...
-    @property
-    def encoding(self) -> str | None: ...
+    state: Final[str]
+    errors: Final[list[ParseError]]
+    encoding: Final[str | None]
 
 def tokenize(
     source: _Source, *, scripting: bool = False, encoding: str | None = None
@@ -126,58 +126,32 @@ class Selector:
 
 @final
 class Node:
-    @property
-    def type(self) -> _NodeType: ...
-    @property
-    def name(self) -> str: ...
-    @property
-    def public_id(self) -> str: ...
-    @property
-    def system_id(self) -> str: ...
-    @property
-    def namespace(self) -> _Namespace | None: ...
-    @property
-    def document(self) -> Document: ...
-    @property
-    def is_hidden(self) -> bool: ...
-    @property
-    def start(self) -> int | None: ...
-    @property
-    def end(self) -> int | None: ...
-    @property
-    def line(self) -> int | None: ...
-    @property
-    def column(self) -> int | None: ...
-    @property
-    def raw(self) -> str | None: ...
-    @property
-    def start_tag_span(self) -> tuple[int, int] | None: ...
-    @property
-    def end_tag_span(self) -> tuple[int, int] | None: ...
-    @property
-    def attributes(self) -> Mapping[str, str]: ...
-    @property
-    def attribute_spans(self) -> dict[str, _AttributeSpan]: ...
-    @property
-    def parent(self) -> Node | None: ...
-    @property
-    def first_child(self) -> Node | None: ...
-    @property
-    def last_child(self) -> Node | None: ...
-    @property
-    def next_sibling(self) -> Node | None: ...
-    @property
-    def previous_sibling(self) -> Node | None: ...
-    @property
-    def next_element(self) -> Node | None: ...
-    @property
-    def previous_element(self) -> Node | None: ...
-    @property
-    def content(self) -> Node | None: ...
-    @property
-    def children(self) -> list[Node]: ...
-    @property
-    def elements(self) -> list[Node]: ...
+    type: Final[_NodeType]
+    name: Final[str]
+    public_id: Final[str]
+    system_id: Final[str]
+    namespace: Final[_Namespace | None]
+    document: Final[Document]
+    is_hidden: Final[bool]
+    start: Final[int | None]
+    end: Final[int | None]
+    line: Final[int | None]
+    column: Final[int | None]
+    raw: Final[str | None]
+    start_tag_span: Final[tuple[int, int] | None]
+    end_tag_span: Final[tuple[int, int] | None]
+    attributes: Final[Mapping[str, str]]
+    attribute_spans: Final[dict[str, _AttributeSpan]]
+    parent: Final[Node | None]
+    first_child: Final[Node | None]
+    last_child: Final[Node | None]
+    next_sibling: Final[Node | None]
+    previous_sibling: Final[Node | None]
+    next_element: Final[Node | None]
+    previous_element: Final[Node | None]
+    content: Final[Node | None]
+    children: Final[list[Node]]
+    elements: Final[list[Node]]
     text: str
     text_content: str
     data: str
@@ -214,22 +188,14 @@ class Node:
 
 @final
 class Document(Node):  # type: ignore[misc]  # the one subclass
-    @property
-    def root(self) -> Node | None: ...
-    @property
-    def head(self) -> Node | None: ...
-    @property
-    def body(self) -> Node | None: ...
-    @property
-    def title(self) -> str | None: ...
-    @property
-    def encoding(self) -> str | None: ...
-    @property
-    def encoding_evidence(self) -> Literal["bom", "caller", "meta", "xml-declaration"] | None: ...
-    @property
-    def quirks(self) -> Literal["no-quirks", "limited-quirks", "quirks"]: ...
-    @property
-    def errors(self) -> list[ParseError]: ...
+    root: Final[Node | None]
+    head: Final[Node | None]
+    body: Final[Node | None]
+    title: Final[str | None]
+    encoding: Final[str | None]
+    encoding_evidence: Final[Literal["bom", "caller", "meta", "xml-declaration"] | None]
+    quirks: Final[Literal["no-quirks", "limited-quirks", "quirks"]]
+    errors: Final[list[ParseError]]
     def create_element(
         self,
         name: str,
@@ -242,24 +208,9 @@ class Document(Node):  # type: ignore[misc]  # the one subclass
     def __copy__(self) -> Document: ...
     def __deepcopy__(self, memo: object, /) -> Document: ...
 
-def parse(
-    source: _Source,
-    *,
-    encoding: str | None = None,
-    scripting: bool = False,
-    max_input_bytes: int | None = None,
-    max_depth: int | None = None,
-    max_copied_nodes: int | None = None,
-) -> Document: ...
+def parse(source: _Source, **options: Unpack[_ParseOptions]) -> Document: ...
 def parse_fragment(
-    source: _Source,
-    context: str = "body",
-    *,
-    encoding: str | None = None,
-    scripting: bool = False,
-    max_input_bytes: int | None = None,
-    max_depth: int | None = None,
-    max_copied_nodes: int | None = None,
+    source: _Source, context: str = "body", **options: Unpack[_ParseOptions]
 ) -> Document: ...
 
 # The jobs.
@@ -267,57 +218,35 @@ def parse_fragment(
 @final
 class TraceStep(structseq[Any], tuple[Token, int, int, str, tuple[str, ...], tuple[str, ...]]):
     __match_args__: Final = ("token", "line", "column", "mode", "stack", "notes")
-    @property
-    def token(self) -> Token: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def column(self) -> int: ...
-    @property
-    def mode(self) -> str: ...
-    @property
-    def stack(self) -> tuple[str, ...]: ...
-    @property
-    def notes(self) -> tuple[str, ...]: ...
+    token: Final[Token]
+    line: Final[int]
+    column: Final[int]
+    mode: Final[str]
+    stack: Final[tuple[str, ...]]
+    notes: Final[tuple[str, ...]]
 
 def trace(
     source: _Source,
     context: str | None = None,
     *,
     max_stack: int | None = None,
-    encoding: str | None = None,
-    scripting: bool = False,
-    max_input_bytes: int | None = None,
-    max_depth: int | None = None,
-    max_copied_nodes: int | None = None,
+    **options: Unpack[_ParseOptions],
 ) -> list[TraceStep]: ...
 
 @final
 class Table:
-    @property
-    def rows(self) -> list[list[str]]: ...
-    @property
-    def links(self) -> list[list[str]] | None: ...
-    @property
-    def keys(self) -> list[str]: ...
-    @property
-    def caption(self) -> str: ...
-    @property
-    def title(self) -> str: ...
-    @property
-    def index(self) -> int: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def row_count(self) -> int: ...
-    @property
-    def column_count(self) -> int: ...
-    @property
-    def header_rows(self) -> int: ...
-    @property
-    def title_rows(self) -> int: ...
-    @property
-    def _fields(self) -> tuple[list[str], bytes]: ...
+    rows: Final[list[list[str]]]
+    links: Final[list[list[str]] | None]
+    keys: Final[list[str]]
+    caption: Final[str]
+    title: Final[str]
+    index: Final[int]
+    line: Final[int]
+    row_count: Final[int]
+    column_count: Final[int]
+    header_rows: Final[int]
+    title_rows: Final[int]
+    _fields: Final[tuple[list[str], bytes]]
     def records(self) -> list[dict[str, str]]: ...
     def to_pandas(
         self, *, decimal: Literal[".", ","] | None = None, all_text: bool = False
@@ -333,11 +262,7 @@ def tables(
     spans: Literal["repeat", "blank"] = "repeat",
     links: bool = False,
     base: str | None = None,
-    encoding: str | None = None,
-    scripting: bool = False,
-    max_input_bytes: int | None = None,
-    max_depth: int | None = None,
-    max_copied_nodes: int | None = None,
+    **options: Unpack[_ParseOptions],
 ) -> list[Table]: ...
 def _link_resolver(
     address: str, base_href: str | None, encoding: str, /
@@ -350,16 +275,11 @@ _Template: TypeAlias = Literal["jinja", "php", "erb", "handlebars", "vue", "none
 @final
 class RelatedPlace(structseq[Any], tuple[str, int, int, int, int]):
     __match_args__: Final = ("message", "line", "column", "start", "end")
-    @property
-    def message(self) -> str: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def column(self) -> int: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
+    message: Final[str]
+    line: Final[int]
+    column: Final[int]
+    start: Final[int]
+    end: Final[int]
 
 @final
 class Finding(
@@ -379,44 +299,27 @@ class Finding(
         "related",
         "conditional",
     )
-    @property
-    def code(self) -> str: ...
-    @property
-    def severity(self) -> _Severity: ...
-    @property
-    def message(self) -> str: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def column(self) -> int: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-    @property
-    def effect(self) -> str: ...
-    @property
-    def fix(self) -> str: ...
-    @property
-    def related(self) -> RelatedPlace | None: ...
-    @property
-    def conditional(self) -> bool: ...
+    code: Final[str]
+    severity: Final[_Severity]
+    message: Final[str]
+    line: Final[int]
+    column: Final[int]
+    start: Final[int]
+    end: Final[int]
+    effect: Final[str]
+    fix: Final[str]
+    related: Final[RelatedPlace | None]
+    conditional: Final[bool]
 
 @final
 class LintRule(structseq[Any], tuple[str, _Severity, str, str, str, str]):
     __match_args__: Final = ("code", "severity", "summary", "effect", "fix", "example")
-    @property
-    def code(self) -> str: ...
-    @property
-    def severity(self) -> _Severity: ...
-    @property
-    def summary(self) -> str: ...
-    @property
-    def effect(self) -> str: ...
-    @property
-    def fix(self) -> str: ...
-    @property
-    def example(self) -> str: ...
+    code: Final[str]
+    severity: Final[_Severity]
+    summary: Final[str]
+    effect: Final[str]
+    fix: Final[str]
+    example: Final[str]
 
 def lint(
     source: _Source,
@@ -426,11 +329,7 @@ def lint(
     ignore: str | Iterable[str] | None = None,
     enable: str | Iterable[str] | None = None,
     max_errors: int | None = None,
-    encoding: str | None = None,
-    scripting: bool = False,
-    max_input_bytes: int | None = None,
-    max_depth: int | None = None,
-    max_copied_nodes: int | None = None,
+    **options: Unpack[_ParseOptions],
 ) -> list[Finding]: ...
 def lint_rules() -> dict[str, LintRule]: ...
 
@@ -439,22 +338,14 @@ class RewriteWarning(UserWarning): ...
 
 @final
 class ElementEdit:
-    @property
-    def name(self) -> str: ...
-    @property
-    def attributes(self) -> Mapping[str, str]: ...
-    @property
-    def is_clone(self) -> bool: ...
-    @property
-    def node(self) -> Node | None: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def column(self) -> int: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
+    name: Final[str]
+    attributes: Final[Mapping[str, str]]
+    is_clone: Final[bool]
+    node: Final[Node | None]
+    line: Final[int]
+    column: Final[int]
+    start: Final[int]
+    end: Final[int]
     def __getitem__(self, name: str, /) -> str: ...
     def __setitem__(self, name: str, value: str, /) -> None: ...
     def __delitem__(self, name: str, /) -> None: ...
@@ -462,7 +353,7 @@ class ElementEdit:
     @overload
     def get(self, name: str, default: None = None) -> str | None: ...
     @overload
-    def get(self, name: str, default: _Default) -> str | _Default: ...
+    def get(self, name: str, default: _T) -> str | _T: ...
     def set(self, name: str, value: str) -> ElementEdit: ...
     def remove_attribute(self, name: str) -> ElementEdit: ...
     def replace_prefix(self, name: str, old: str, new: str) -> ElementEdit: ...
@@ -479,24 +370,17 @@ class ElementEdit:
 
 @final
 class TextEdit:
-    @property
-    def text(self) -> str: ...
-    @property
-    def parent_name(self) -> str: ...
-    @property
-    def line(self) -> int: ...
-    @property
-    def column(self) -> int: ...
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
+    text: Final[str]
+    parent_name: Final[str]
+    line: Final[int]
+    column: Final[int]
+    start: Final[int]
+    end: Final[int]
     def set_text(self, text: str) -> TextEdit: ...
     def before(self, text: str, *, html: bool = False) -> TextEdit: ...
     def after(self, text: str, *, html: bool = False) -> TextEdit: ...
     def remove(self) -> TextEdit: ...
 
-_Default = TypeVar("_Default")
 _Chunk = TypeVar("_Chunk", str, bytes)
 # A key is a str or a Selector, or for text None. A union would refuse a dict[str, ...].
 _Rules: TypeAlias = Mapping[Any, Callable[[ElementEdit], object]]
@@ -511,11 +395,7 @@ def rewrite(
     comments: _TextRules | None = None,
     template: _Template | None = None,
     filename: StrOrBytesPath | None = None,
-    encoding: str | None = None,
-    scripting: bool = False,
-    max_input_bytes: int | None = None,
-    max_depth: int | None = None,
-    max_copied_nodes: int | None = None,
+    **options: Unpack[_ParseOptions],
 ) -> str: ...
 @overload
 def rewrite(
@@ -526,11 +406,7 @@ def rewrite(
     comments: _TextRules | None = None,
     template: _Template | None = None,
     filename: StrOrBytesPath | None = None,
-    encoding: str | None = None,
-    scripting: bool = False,
-    max_input_bytes: int | None = None,
-    max_depth: int | None = None,
-    max_copied_nodes: int | None = None,
+    **options: Unpack[_ParseOptions],
 ) -> bytes: ...
 
 @final
@@ -541,11 +417,7 @@ class Rewriter(Generic[_Chunk]):
         *,
         text: _TextRules | None = None,
         comments: _TextRules | None = None,
-        encoding: str | None = None,
-        scripting: bool = False,
-        max_input_bytes: int | None = None,
-        max_depth: int | None = None,
-        max_copied_nodes: int | None = None,
+        **options: Unpack[_ParseOptions],
     ) -> Rewriter[_Chunk]: ...
     @overload
     def feed(self: Rewriter[str], chunk: str, /) -> str: ...
