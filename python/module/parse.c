@@ -7,7 +7,7 @@
 bool py_read_parse_options(PyObject *const *values, py_parse_options *options)
 {
     *options = (py_parse_options){.parser = tw_parser_defaults()};
-    options->parser.allocator = tw_large_page_allocator();
+    options->parser.allocator = tw_large_page_allocator(); /* that of every tree in the pool */
     if (!values[0] && !values[1] && !values[2] && !values[3] && !values[4])
         return true;
     bool ok = py_read_encoding(values[0], &options->source.encoding) &&
@@ -69,7 +69,7 @@ uint64_t py_last_revision;
 py_document *py_parse(py_source *source, PyObject *context, const tw_parser_options *options)
 {
     tw_parser_options own = *options;
-    own.allocator = tw_large_page_allocator(); /* the allocator of every tree in the pool */
+    own.keep_bom = false; /* a source's text starts with its byte order mark */
     tw_document *tree = parse_tree(source->text, context, &own);
     py_document *document = tree ? PyObject_New(py_document, &py_document_type) : NULL;
     if (!document) {

@@ -56,8 +56,9 @@ static size_t parser_count;
 bool py_parse_alike(const tw_parser_options *a, const tw_parser_options *b)
 {
     return a->scripting == b->scripting && a->collect_errors == b->collect_errors &&
-           a->allocator == b->allocator && a->max_input_bytes == b->max_input_bytes &&
-           a->max_depth == b->max_depth && a->max_copied_nodes == b->max_copied_nodes;
+           a->keep_bom == b->keep_bom && a->allocator == b->allocator &&
+           a->max_input_bytes == b->max_input_bytes && a->max_depth == b->max_depth &&
+           a->max_copied_nodes == b->max_copied_nodes;
 }
 
 tw_parser *py_take_parser(const tw_parser_options *options)

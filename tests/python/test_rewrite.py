@@ -369,3 +369,11 @@ def test_a_rewriter_in_a_cycle_is_collected():
     watcher = weakref.ref(Proxy())
     gc.collect()
     assert watcher() is None
+
+
+def test_the_tree_of_an_edit_skips_the_byte_order_mark():
+    source = "\ufeff<!DOCTYPE html><p>x"
+    modes = []
+    # The limit is one that no other test gives, so the parser for that tree is a new one.
+    rewrite(source, {"p": lambda p: modes.append(p.node.document.quirks)}, max_depth=77)
+    assert modes == [parse(source, max_depth=77).quirks] == ["no-quirks"]
