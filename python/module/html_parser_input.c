@@ -142,9 +142,11 @@ PyObject *py_input_name(const py_input *input, size_t from, tw_string name)
     /* As in html.parser, every alphabet is put in lower case. */
     size_t to = from;
     for (size_t i = 0; i < name.len; i++)
-        to += !tw_utf8_is_continuation(name.data[i]); /* NUL has become U+FFFD */
-    PyObject *written = py_input_slice(input, from, to);
-    PyObject *lower = written ? PyObject_CallMethod(written, "lower", NULL) : NULL;
+        to += !tw_utf8_is_continuation(name.data[i]);       /* NUL has become U+FFFD */
+    PyObject *method = PyUnicode_InternFromString("lower"); /* the type cache keeps each copy */
+    PyObject *written = method ? py_input_slice(input, from, to) : NULL;
+    PyObject *lower = written ? PyObject_CallMethodNoArgs(written, method) : NULL;
+    Py_XDECREF(method);
     Py_XDECREF(written);
     return lower;
 }

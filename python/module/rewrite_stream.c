@@ -140,10 +140,7 @@ static PyObject *feed_content(py_rewriter *self, PyObject *content)
 
 static PyObject *rewriter_feed(PyObject *self, PyObject *chunk)
 {
-    PyObject *content = py_immutable_copy(chunk);
-    if (!content && !PyErr_Occurred())
-        PyErr_Format(PyExc_TypeError, "chunk must be a str or bytes, not %s",
-                     Py_TYPE(chunk)->tp_name);
+    PyObject *content = py_content_from(chunk, "chunk must be");
     PyObject *result = content ? feed_content((py_rewriter *)self, content) : NULL;
     Py_XDECREF(content);
     return result;

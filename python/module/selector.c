@@ -17,15 +17,14 @@ PyObject *py_raise_selector_error(PyObject *text, const tw_selector_error *error
         index += !tw_utf8_is_continuation(utf8.text.data[i]);
     py_utf8_release(&utf8);
 
-    PyObject *message =
-        PyUnicode_FromFormat("%s, at index %zu of %.200R", error->message, index, text);
-    PyObject *exception = message ? PyObject_CallOneArg(py_selector_error, message) : NULL;
+    PyObject *exception = PyObject_CallFunction(
+        py_selector_error, "N",
+        PyUnicode_FromFormat("%s, at index %zu of %.200R", error->message, index, text));
     PyObject *offset = exception ? PyLong_FromSize_t(index) : NULL;
     if (offset && PyObject_SetAttrString(exception, "offset", offset) == 0)
         PyErr_SetObject(py_selector_error, exception);
     Py_XDECREF(offset);
     Py_XDECREF(exception);
-    Py_XDECREF(message);
     return NULL;
 }
 

@@ -21,7 +21,6 @@ typedef enum soup_attribute {
     NEXT_ELEMENT,
     PREVIOUS_SIBLING,
     NEXT_SIBLING,
-    TAG_PROTOTYPE,
     MAKE_TAG,
     MAKE_DECLARATION,
     FOREIGN_ATTRIBUTE,
@@ -47,8 +46,7 @@ typedef struct copier {
     PyObject *namespaces, *attribute_dict, *value_list;
     PyObject *admits; /* None without parse_only */
     int has_lines;
-    PyObject *tag_prototypes; /* by name */
-    PyObject *latest;         /* the last object made */
+    PyObject *latest; /* the last object made */
     TW_ARRAY(level) levels;
 } copier;
 
@@ -184,17 +182,6 @@ static PyObject *make_attributes(const copier *c, tw_node element, PyObject *mul
     return attributes;
 }
 
-static PyObject *tag_prototype(copier *c, PyObject *name)
-{
-    PyObject *prototype = Py_XNewRef(PyDict_GetItemWithError(c->tag_prototypes, name));
-    if (!prototype && !PyErr_Occurred()) {
-        prototype = PyObject_CallMethodOneArg(c->factory, names[TAG_PROTOTYPE], name);
-        if (prototype && PyDict_SetItem(c->tag_prototypes, name, prototype) < 0)
-            Py_CLEAR(prototype);
-    }
-    return prototype;
-}
-
 /* The parts of a tag that differ from one to the next, in the order that make_tag() takes. */
 enum { TAG_NAME, TAG_NAMESPACE, TAG_LINE, TAG_COLUMN, TAG_ATTRIBUTES, TAG_PART_COUNT };
 
@@ -255,7 +242,7 @@ static bool copy_element(copier *c, tw_node element, PyObject *name)
         if (is_admitted <= 0)
             return is_admitted == 0 && push_level(c, *innermost(c));
     }
-    PyObject *prototype = tag_prototype(c, name);
+    PyObject *prototype = PyObject_GetItem(c->factory, name);
     if (!prototype)
         return false;
     PyObject *tag = make_tag(c, element, name, prototype);
@@ -331,18 +318,16 @@ static PyObject *fill_soup(PyObject *Py_UNUSED(module), PyObject *args)
                           &c.text_prototype, &c.comment_prototype, &c.namespaces, &c.attribute_dict,
                           &c.value_list, &c.admits, &c.has_lines))
         return NULL;
-    c.tag_prototypes = PyDict_New();
     c.latest = Py_NewRef(soup);
 
     /* Nearly every object made here stays alive, so looking for garbage among them is wasted. */
     int was_collecting = PyGC_Disable();
-    bool ok = c.tag_prototypes && open_tag(&c, soup, c.text_prototype) && copy_nodes(&c);
+    bool ok = open_tag(&c, soup, c.text_prototype) && copy_nodes(&c);
     py_resume_collector(was_collecting);
 
     while (c.levels.count > 0)
         pop_level(&c);
     tw_release(NULL, c.levels.items);
-    Py_XDECREF(c.tag_prototypes);
     Py_DECREF(c.latest);
     return ok ? Py_NewRef(Py_None) : NULL;
 }
@@ -361,7 +346,6 @@ bool py_add_soup(PyObject *module)
                                                            [NEXT_ELEMENT] = "next_element",
                                                            [PREVIOUS_SIBLING] = "previous_sibling",
                                                            [NEXT_SIBLING] = "next_sibling",
-                                                           [TAG_PROTOTYPE] = "tag_prototype",
                                                            [MAKE_TAG] = "make_tag",
                                                            [MAKE_DECLARATION] = "make_declaration",
                                                            [FOREIGN_ATTRIBUTE] =

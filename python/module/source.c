@@ -102,7 +102,7 @@ static bool read_bytes(py_source *source, const py_source_options *options)
 
 /* A bytearray or a map can change while the GIL is released or a tree still borrows from it, and
  * an instance of a subclass can refer to that tree. */
-PyObject *py_immutable_copy(PyObject *object)
+static PyObject *immutable_copy(PyObject *object)
 {
     if (PyUnicode_CheckExact(object) || PyBytes_CheckExact(object))
         return Py_NewRef(object);
@@ -118,12 +118,12 @@ PyObject *py_refuse_source(PyObject *object)
                         Py_TYPE(object)->tp_name, is_path ? "; pass path.read_bytes()" : "");
 }
 
-PyObject *py_content_of_read(PyObject *result)
+PyObject *py_content_from(PyObject *object, const char *demand)
 {
-    PyObject *content = py_immutable_copy(result);
+    PyObject *content = immutable_copy(object);
     if (!content && !PyErr_Occurred())
-        PyErr_Format(PyExc_TypeError, "read() must return a str or bytes, not %s",
-                     Py_TYPE(result)->tp_name);
+        PyErr_Format(PyExc_TypeError, "%s a str or bytes, not %s", demand,
+                     Py_TYPE(object)->tp_name);
     return content;
 }
 
@@ -132,7 +132,7 @@ static PyObject *read_file(PyObject *file)
     if (!PyObject_HasAttrString(file, "read"))
         return py_refuse_source(file);
     PyObject *result = PyObject_CallMethod(file, "read", NULL);
-    PyObject *content = result ? py_content_of_read(result) : NULL;
+    PyObject *content = result ? py_content_from(result, "read() must return") : NULL;
     Py_XDECREF(result);
     return content;
 }
@@ -140,7 +140,7 @@ static PyObject *read_file(PyObject *file)
 py_source *py_source_from(PyObject *object, const py_source_options *options)
 {
     static const py_source_options defaults;
-    PyObject *original = py_immutable_copy(object);
+    PyObject *original = immutable_copy(object);
     if (!original && !PyErr_Occurred())
         original = read_file(object);
     py_source *source = original ? py_source_new() : NULL;

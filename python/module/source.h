@@ -64,12 +64,9 @@ py_source *py_source_new(void);
 /* Sets its text, taking the reference to `bytes`, which may be NULL after a failure. */
 bool py_source_take_text(py_source *source, PyObject *bytes);
 
-/* A new reference to exactly a str or a bytes with the content of `object`. Returns NULL with no
- * exception if it is neither a str nor bytes-like. */
-PyObject *py_immutable_copy(PyObject *object);
-
-/* The same for what a file's read() returned, raising TypeError if it is neither. */
-PyObject *py_content_of_read(PyObject *result);
+/* A new reference to exactly a str or a bytes with the content of `object`. If it is neither a str
+ * nor bytes-like, it raises a TypeError that starts with `demand`, such as "chunk must be". */
+PyObject *py_content_from(PyObject *object, const char *demand);
 
 /* Raises the TypeError for an object that is no kind of source. Returns NULL. */
 PyObject *py_refuse_source(PyObject *object);

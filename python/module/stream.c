@@ -110,7 +110,7 @@ bool py_stream_read(py_stream *stream, uint64_t done, tw_string *chunk, bool *is
     PyObject *result = PyObject_CallMethod(stream->file, "read", "i", READ_SIZE);
     if (!result)
         return false;
-    PyObject *content = py_content_of_read(result);
+    PyObject *content = py_content_from(result, "read() must return");
     Py_DECREF(result);
     drop_text(stream, done);
     size_t old_len = stream->text.len;
