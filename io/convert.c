@@ -107,6 +107,7 @@ struct tw_decoder {
     tw_encoding encoding;
     tw_cursor cursor;
     tw_buffer unfinished; /* the bytes after the cursor */
+    uint64_t text_offset; /* for an offset map: the sum of the lengths that it was given */
 };
 
 tw_decoder *tw_decoder_new(tw_encoding encoding)
@@ -160,41 +161,32 @@ tw_status tw_decoder_feed(tw_decoder *decoder, const char *bytes, size_t len, bo
 
 /* A map is a decoder that only moves its cursor. */
 struct tw_offset_map {
-    tw_decoder *decoder;
-    uint64_t text_offset;
+    tw_decoder decoder;
 };
 
 tw_offset_map *tw_offset_map_new(tw_encoding encoding)
 {
-    tw_decoder *decoder = tw_decoder_new(encoding);
-    tw_offset_map *map = decoder ? malloc(sizeof *map) : NULL;
-    if (map)
-        *map = (tw_offset_map){decoder};
-    else
-        tw_decoder_free(decoder);
-    return map;
+    return (tw_offset_map *)tw_decoder_new(encoding);
 }
 
 void tw_offset_map_free(tw_offset_map *map)
 {
-    if (map)
-        tw_decoder_free(map->decoder);
-    free(map);
+    tw_decoder_free((tw_decoder *)map);
 }
 
 tw_status tw_offset_map_advance(tw_offset_map *map, tw_string original, size_t text_len,
                                 size_t *original_len)
 {
-    tw_decoder *decoder = map->decoder;
+    tw_decoder *decoder = &map->decoder;
     uint64_t start = decoder->cursor.original;
-    map->text_offset += text_len;
+    decoder->text_offset += text_len;
     tw_status status = tw_converter_seek(decoder->converter, decoder->encoding, &decoder->cursor,
-                                         original, map->text_offset);
+                                         original, decoder->text_offset);
     *original_len = (size_t)(decoder->cursor.original - start);
     return status;
 }
 
 bool tw_offset_map_follows_malformed(const tw_offset_map *map)
 {
-    return map->decoder->cursor.original < map->decoder->cursor.malformed_until;
+    return map->decoder.cursor.original < map->decoder.cursor.malformed_until;
 }

@@ -23,7 +23,6 @@ enum { FREE_INFLATED_MIB = 256, MOST_INFLATION = 200 };
 typedef struct progress {
     tw_input_info info;
     size_t used; /* bytes at the start of the buffer that have been given out */
-    uint64_t inflated;
     tw_status status;
 } progress;
 
@@ -31,7 +30,6 @@ struct tw_input {
     tw_input_options options;
     tw_source source;
     int own_descriptor;
-    tw_converter *converter;
     tw_reader *reader;
     tw_buffer bytes;
     tw_buffer text;
@@ -50,8 +48,9 @@ tw_input *tw_input_new(const tw_input_options *options)
     input->bytes.allocator = input->text.allocator = tw_large_page_allocator();
     tw_reader_options reading = {input->options.encoding, input->options.scripting,
                                  input->options.plain_text};
-    input->converter = tw_icu_converter_new();
-    input->reader = input->converter ? tw_reader_new(input->converter, &reading) : NULL;
+    tw_converter *converter = tw_icu_converter_new();
+    input->reader = converter ? tw_reader_new(converter, &reading) : NULL;
+    tw_converter_free(converter); /* the reader shares it */
     if (!input->reader) {
         tw_input_free(input);
         return NULL;
@@ -73,7 +72,6 @@ void tw_input_free(tw_input *input)
     close_file(input);
     tw_source_free(&input->source);
     tw_reader_free(input->reader);
-    tw_converter_free(input->converter);
     tw_buffer_free(&input->bytes);
     tw_buffer_free(&input->text);
     free(input);
@@ -87,11 +85,6 @@ const tw_input_info *tw_input_describe(const tw_input *input)
 const struct stat *tw_input_file(const tw_input *input)
 {
     return S_ISREG(input->source.file.st_mode) ? &input->source.file : NULL;
-}
-
-tw_converter *tw_input_converter(const tw_input *input)
-{
-    return input->converter;
 }
 
 const char *tw_input_error(const tw_input *input)
@@ -149,7 +142,7 @@ static bool within_gzip_limit(tw_input *input)
 {
     uint64_t allowed =
         ((uint64_t)FREE_INFLATED_MIB << 20) + input->source.unpacked * MOST_INFLATION;
-    if (input->options.trust_gzip || input->now.inflated <= allowed)
+    if (input->options.trust_gzip || input->source.inflated <= allowed)
         return true;
     input->now.info.is_gzip_bomb = true;
     (void)snprintf(
@@ -162,13 +155,10 @@ static bool within_gzip_limit(tw_input *input)
 static bool read_more(tw_input *input, size_t most)
 {
     tw_source *source = &input->source;
-    size_t before = input->bytes.len;
     tw_status status = tw_source_read(source, most, &input->bytes);
     input->now.info.gzipped = source->gzipped;
     if (status == TW_IO_ERROR)
-        return fail(input, source->fault ? source->fault : strerror(source->error_number));
-    if (source->gzipped)
-        input->now.inflated += input->bytes.len - before;
+        return fail(input, source->fault);
     return succeeded(input, status) && within_gzip_limit(input);
 }
 

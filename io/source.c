@@ -7,12 +7,7 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#define ZLIB_CONST
-#include <zlib.h>
 
 enum {
     GZIP_WINDOW_BITS = 16 + MAX_WBITS, /* zlib's way to ask for a gzip wrapper */
@@ -21,64 +16,18 @@ enum {
     MOST_AT_ONCE = 1 << 30 /* zlib counts in 32 bits */
 };
 
-struct tw_inflater {
-    z_stream stream;
-    tw_buffer compressed;
-    size_t used;
-    bool between_members;
-};
-
 void tw_source_start(tw_source *source, int descriptor)
 {
-    *source = (tw_source){.descriptor = descriptor, .inflater = source->inflater};
+    *source = (tw_source){
+        .descriptor = descriptor, .compressed = source->compressed, .stream = source->stream};
     if (fstat(descriptor, &source->file) == 0 && S_ISREG(source->file.st_mode))
         source->size = (uint64_t)source->file.st_size;
 }
 
 void tw_source_free(tw_source *source)
 {
-    if (!source->inflater)
-        return;
-    inflateEnd(&source->inflater->stream);
-    tw_buffer_free(&source->inflater->compressed);
-    free(source->inflater);
-}
-
-static tw_status receive(tw_source *source, size_t most, tw_buffer *out)
-{
-    if (tw_buffer_reserve(out, most) != TW_OK)
-        return out->status;
-    ssize_t len;
-    while ((len = read(source->descriptor, out->data + out->len, most)) < 0) {
-        if (errno == EAGAIN) { /* another program left the descriptor non-blocking */
-            poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, -1);
-        } else if (errno != EINTR) {
-            source->error_number = errno;
-            return TW_IO_ERROR;
-        }
-    }
-    out->len += (size_t)len;
-    source->received += (size_t)len;
-    source->drained = len == 0 || ((size_t)len < most && source->received == source->size);
-    return TW_OK;
-}
-
-static tw_status start_inflating(tw_source *source, tw_string first_bytes)
-{
-    if (!source->inflater) {
-        struct tw_inflater *made = calloc(1, sizeof *made);
-        if (!made || inflateInit2(&made->stream, GZIP_WINDOW_BITS) != Z_OK) {
-            free(made);
-            return TW_NO_MEMORY;
-        }
-        source->inflater = made;
-    }
-    struct tw_inflater *inflater = source->inflater;
-    source->gzipped = true;
-    inflater->between_members = true;
-    inflater->used = inflater->compressed.len = 0;
-    inflater->compressed.status = TW_OK;
-    return tw_buffer_append(&inflater->compressed, first_bytes.data, first_bytes.len);
+    inflateEnd(&source->stream);
+    tw_buffer_free(&source->compressed);
 }
 
 static tw_status fail(tw_source *source, const char *fault)
@@ -87,29 +36,62 @@ static tw_status fail(tw_source *source, const char *fault)
     return TW_IO_ERROR;
 }
 
+static tw_status receive(tw_source *source, size_t most, tw_buffer *out)
+{
+    if (tw_buffer_reserve(out, most) != TW_OK)
+        return out->status;
+    ssize_t len;
+    while ((len = read(source->descriptor, out->data + out->len, most)) < 0) {
+        if (errno == EAGAIN) /* another program left the descriptor non-blocking */
+            poll(&(struct pollfd){.fd = source->descriptor, .events = POLLIN}, 1, -1);
+        else if (errno != EINTR)
+            return fail(source, strerror(errno));
+    }
+    out->len += (size_t)len;
+    source->received += (size_t)len;
+    source->drained = len == 0 || ((size_t)len < most && source->received == source->size);
+    return TW_OK;
+}
+
+/* Has the stream read the compressed bytes from their start. */
+static void offer_compressed(tw_source *source)
+{
+    source->stream.next_in = (const Bytef *)source->compressed.data;
+    source->stream.avail_in = (uInt)source->compressed.len;
+}
+
+static tw_status start_inflating(tw_source *source, tw_string first_bytes)
+{
+    if (!source->stream.state && inflateInit2(&source->stream, GZIP_WINDOW_BITS) != Z_OK)
+        return TW_NO_MEMORY;
+    source->gzipped = true;
+    source->compressed.len = 0;
+    source->compressed.status = TW_OK;
+    tw_put(&source->compressed, first_bytes);
+    offer_compressed(source);
+    return source->compressed.status;
+}
+
 /* Inflates from the compressed bytes at hand, into room already made. */
 static tw_status inflate_some(tw_source *source, size_t most, tw_buffer *out)
 {
-    struct tw_inflater *inflater = source->inflater;
-    const tw_buffer *compressed = &inflater->compressed;
-    if (inflater->between_members) {
+    z_stream *stream = &source->stream;
+    if (!source->in_member) {
         /* Archivers pad with zeros. */
-        while (inflater->used < compressed->len && compressed->data[inflater->used] == '\0')
-            inflater->used++;
-        if (inflater->used == compressed->len)
+        for (; stream->avail_in > 0 && *stream->next_in == 0; stream->avail_in--)
+            stream->next_in++;
+        if (stream->avail_in == 0)
             return TW_OK;
-        inflateReset(&inflater->stream);
+        inflateReset(stream);
     }
-    z_stream *stream = &inflater->stream;
-    stream->next_in = (const Bytef *)compressed->data + inflater->used;
-    stream->avail_in = (uInt)(compressed->len - inflater->used);
+    uInt offered = stream->avail_in;
     stream->next_out = (Bytef *)out->data + out->len;
     stream->avail_out = (uInt)most;
     int result = inflate(stream, Z_NO_FLUSH);
-    source->unpacked += compressed->len - stream->avail_in - inflater->used;
-    inflater->used = compressed->len - stream->avail_in;
+    source->unpacked += offered - stream->avail_in;
+    source->inflated += most - stream->avail_out;
     out->len += most - stream->avail_out;
-    inflater->between_members = result == Z_STREAM_END;
+    source->in_member = result != Z_STREAM_END;
 
     if (result == Z_OK || result == Z_STREAM_END || result == Z_BUF_ERROR)
         return TW_OK;
@@ -118,20 +100,20 @@ static tw_status inflate_some(tw_source *source, size_t most, tw_buffer *out)
 
 static tw_status read_inflated(tw_source *source, size_t most, tw_buffer *out)
 {
-    struct tw_inflater *inflater = source->inflater;
     size_t before = out->len;
     tw_status status = tw_buffer_reserve(out, most);
     while (status == TW_OK) {
         status = inflate_some(source, most, out);
-        bool starved = inflater->used == inflater->compressed.len;
-        source->ended = starved && source->drained && inflater->between_members;
+        bool starved = source->stream.avail_in == 0;
+        source->ended = starved && source->drained && !source->in_member;
         if (status != TW_OK || out->len > before || source->ended)
             break;
         if (starved && source->drained)
             return fail(source, "the gzip data is cut short");
         if (starved) {
-            inflater->used = inflater->compressed.len = 0;
-            status = receive(source, BLOCK_BYTES, &inflater->compressed);
+            source->compressed.len = 0;
+            status = receive(source, BLOCK_BYTES, &source->compressed);
+            offer_compressed(source);
         }
     }
     return status;

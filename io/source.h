@@ -6,6 +6,9 @@
 
 #include <sys/stat.h>
 
+#define ZLIB_CONST
+#include <zlib.h>
+
 /* Start from {0}. Its memory is kept from one file to the next. */
 typedef struct tw_source {
     int descriptor;
@@ -13,13 +16,14 @@ typedef struct tw_source {
     uint64_t size;     /* of a regular file; otherwise 0 */
     uint64_t received; /* bytes read from the descriptor */
     uint64_t unpacked; /* those of them that have been inflated */
+    uint64_t inflated; /* the bytes that those gave */
     bool drained;      /* the descriptor has no more */
     bool ended;        /* and all that it had has been given out */
     bool gzipped;
-    struct tw_inflater *inflater;
-    /* Why a read gave TW_IO_ERROR: static words, or else an errno value. */
-    const char *fault;
-    int error_number;
+    bool in_member;       /* of the gzip data, which may have several */
+    tw_buffer compressed; /* what `stream` reads from */
+    z_stream stream;      /* set up by the first gzip data */
+    const char *fault;    /* why a read gave TW_IO_ERROR */
 } tw_source;
 
 void tw_source_start(tw_source *source, int descriptor);

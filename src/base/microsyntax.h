@@ -2,21 +2,13 @@
 #ifndef TW_BASE_MICROSYNTAX_H
 #define TW_BASE_MICROSYNTAX_H
 
-#include "base/ascii.h"
-
-TW_INLINE size_t tw_leading_spaces(tw_string text)
-{
-    size_t count = 0;
-    while (count < text.len && tw_is_space(text.data[count]))
-        count++;
-    return count;
-}
+#include "base/search.h"
 
 /* The standard's "rules for parsing non-negative integers", clamped to `most`. An error gives 1,
  * which is the default of `colspan`, `rowspan` and a drop-down's `size`. */
 static inline uint16_t tw_parse_count(tw_string value, uint16_t most)
 {
-    size_t at = tw_leading_spaces(value);
+    size_t at = tw_skip_spaces(value, 0);
     bool negative = at < value.len && value.data[at] == '-';
     at += negative || (at < value.len && value.data[at] == '+');
     size_t first_digit = at;

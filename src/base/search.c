@@ -16,13 +16,6 @@ size_t tw_find_text(tw_string text, size_t from, const char *needle)
     return text.len;
 }
 
-size_t tw_skip_spaces(tw_string text, size_t at)
-{
-    while (tw_is_space(tw_byte_at(text, at)))
-        at++;
-    return at;
-}
-
 tw_string tw_word_at(tw_string text, size_t at)
 {
     size_t end = at = tw_min(at, text.len);

@@ -57,7 +57,12 @@ TW_INLINE bool tw_stands_at(tw_string text, size_t at, const char *expected)
  * match either, and its first byte is not one. */
 size_t tw_find_text(tw_string text, size_t from, const char *needle);
 
-size_t tw_skip_spaces(tw_string text, size_t at);
+TW_INLINE size_t tw_skip_spaces(tw_string text, size_t at)
+{
+    while (at < text.len && tw_is_space(text.data[at]))
+        at++;
+    return at;
+}
 
 /* The letters, digits and underscores from `at` on. */
 tw_string tw_word_at(tw_string text, size_t at);

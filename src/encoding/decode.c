@@ -1,7 +1,7 @@
 /* The Encoding standard's decoders. One loop both decodes and maps offsets, so the two agree. */
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "base/bytes.h"
+#include "base/vector.h"
 #include "encoding/converter.h"
 
 /* In a cursor's state: the last thing read was an escape sequence, or the one character of the
@@ -184,7 +184,7 @@ TW_INLINE sequence read_sequence(decoding *d, tw_encoding family, const uint8_t 
     }
 }
 
-enum { ASCII_BLOCK = 16 };
+enum { ASCII_BLOCK = TW_VECTOR_BYTES };
 
 TW_INLINE bool starts_with_two_ascii(tw_encoding family, const uint8_t *at, uint32_t state)
 {
@@ -211,11 +211,7 @@ TW_INLINE size_t copy_ascii(tw_encoding family, const uint8_t *at, char *to)
     }
     if (to)
         memcpy(to, bytes, ASCII_BLOCK);
-    uint64_t first = tw_load64(bytes) & TW_EACH_BYTE(0x80);
-    uint64_t second = tw_load64(bytes + 8) & TW_EACH_BYTE(0x80);
-    if (!(first | second))
-        return ASCII_BLOCK;
-    return first ? (size_t)__builtin_ctzll(first) / 8 : 8 + (size_t)__builtin_ctzll(second) / 8;
+    return tw_vector_first(tw_vector_at((const char *)bytes) & 0x80);
 }
 
 /* Reads until it has `most` bytes of text, or up to 3 more. They go to `to` unless that is NULL. */

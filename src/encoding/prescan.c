@@ -1,80 +1,47 @@
+/* The functions here take the bytes that are still unread, and shorten them as they read. */
 #include "encoding/prescan.h"
 
-#include "base/ascii.h"
+#include "base/bytes.h"
+#include "base/search.h"
 
-typedef struct prescan_cursor {
-    const char *at;
-    const char *end;
-} prescan_cursor;
-
-static prescan_cursor cursor_over(tw_string bytes)
+static tw_string take_bytes(tw_string *in, size_t len)
 {
-    return (prescan_cursor){bytes.data, bytes.data + bytes.len};
+    tw_string taken = {in->data, tw_min(len, in->len)};
+    *in = tw_after(*in, taken.len);
+    return taken;
 }
 
-static tw_string since(const char *start, const prescan_cursor *in)
+static bool take_byte(tw_string *in, char byte)
 {
-    return (tw_string){start, (size_t)(in->at - start)};
+    return take_bytes(in, tw_byte_at(*in, 0) == byte).len > 0;
 }
 
-/* The byte `ahead` places on, or NUL past the end. */
-static char peek_byte(const prescan_cursor *in, size_t ahead)
+static void take_spaces(tw_string *in)
 {
-    return (char)((size_t)(in->end - in->at) > ahead ? in->at[ahead] : '\0');
+    take_bytes(in, tw_skip_spaces(*in, 0));
 }
 
-static bool looking_at(const prescan_cursor *in, tw_string text)
+/* Takes `least` bytes, and then those up to whitespace or a byte of `stops`. */
+static tw_string take_until_stop(tw_string *in, size_t least, const char *stops)
 {
-    return (size_t)(in->end - in->at) >= text.len &&
-           tw_equal_ignoring_case((tw_string){in->at, text.len}, text);
+    size_t len = least;
+    while (len < in->len && !tw_is_space(in->data[len]) && !tw_is_one_of(in->data[len], stops))
+        len++;
+    return take_bytes(in, len);
 }
 
-static bool take_byte(prescan_cursor *in, char byte)
+/* Moves past the next `text`, which has no letters, or else to the end. */
+static void skip_past(tw_string *in, const char *text)
 {
-    bool found = in->at < in->end && *in->at == byte;
-    in->at += found;
-    return found;
+    take_bytes(in, tw_find_text(*in, 0, text) + strlen(text));
 }
 
-static void take_spaces(prescan_cursor *in)
+/* Reads from an opening quote to its partner. False, with nothing left, if there is none. */
+static bool read_quoted(tw_string *in, tw_string *inside)
 {
-    while (tw_is_space(peek_byte(in, 0)))
-        in->at++;
-}
-
-/* Moves to the next whitespace or byte of `stops`. */
-static void skip_word(prescan_cursor *in, const char *stops)
-{
-    while (in->at < in->end && !tw_is_space(*in->at) && !(*in->at && strchr(stops, *in->at)))
-        in->at++;
-}
-
-/* Moves past the next `text`, matched exactly, or else to the end. */
-static bool skip_past(prescan_cursor *in, tw_string text)
-{
-    for (; (size_t)(in->end - in->at) >= text.len; in->at++) {
-        if (memcmp(in->at, text.data, text.len) == 0) {
-            in->at += text.len;
-            return true;
-        }
-    }
-    in->at = in->end;
-    return false;
-}
-
-static bool at_quote(const prescan_cursor *in)
-{
-    return peek_byte(in, 0) == '"' || peek_byte(in, 0) == '\'';
-}
-
-/* Reads from an opening quote to its partner. False if there is none. */
-static bool read_quoted(prescan_cursor *in, tw_string *inside)
-{
-    const char *quote = in->at++;
-    if (!skip_past(in, (tw_string){quote, 1}))
-        return false;
-    *inside = (tw_string){quote + 1, (size_t)(in->at - quote) - 2};
-    return true;
+    const char quote[] = {*take_bytes(in, 1).data, '\0'};
+    *inside = take_bytes(in, tw_find_text(*in, 0, quote));
+    return take_byte(in, quote[0]);
 }
 
 /* A declaration that could be read as ASCII is not in UTF-16, whatever it says. */
@@ -93,68 +60,58 @@ tw_encoding tw_meta_charset_encoding(tw_string label)
 
 tw_encoding tw_meta_content_encoding(tw_string content)
 {
-    const tw_string keyword = TW_LITERAL("charset");
-    prescan_cursor in = cursor_over(content);
     do {
-        while (in.at < in.end && !looking_at(&in, keyword))
-            in.at++;
-        if (in.at == in.end)
+        while (content.len > 0 && !tw_stands_at(content, 0, "charset"))
+            take_bytes(&content, 1);
+        if (content.len == 0)
             return TW_ENCODING_NONE;
-        in.at += keyword.len;
-        take_spaces(&in);
-    } while (!take_byte(&in, '='));
-    take_spaces(&in);
+        take_bytes(&content, strlen("charset"));
+        take_spaces(&content);
+    } while (!take_byte(&content, '='));
+    take_spaces(&content);
 
     tw_string label;
-    if (at_quote(&in))
-        return read_quoted(&in, &label) ? tw_meta_charset_encoding(label) : TW_ENCODING_NONE;
-    const char *start = in.at;
-    skip_word(&in, ";");
-    return tw_meta_charset_encoding(since(start, &in));
+    if (tw_is_quote(tw_byte_at(content, 0)))
+        return read_quoted(&content, &label) ? tw_meta_charset_encoding(label) : TW_ENCODING_NONE;
+    return tw_meta_charset_encoding(take_until_stop(&content, 0, ";"));
 }
 
 /* "Get an attribute". False at the end of the tag or of the bytes. */
-static bool get_attribute(prescan_cursor *in, tw_string *name, tw_string *value)
+static bool get_attribute(tw_string *in, tw_string *name, tw_string *value)
 {
     do
         take_spaces(in);
     while (take_byte(in, '/'));
-    if (in->at == in->end || *in->at == '>')
+    if (in->len == 0 || in->data[0] == '>')
         return false;
 
-    const char *start = in->at++; /* even `=` may begin a name */
-    skip_word(in, "=/>");
-    *name = since(start, in);
+    *name = take_until_stop(in, 1, "=/>"); /* even `=` may begin a name */
     *value = TW_LITERAL("");
     take_spaces(in);
     if (!take_byte(in, '='))
         return true;
     take_spaces(in);
-    if (at_quote(in))
+    if (tw_is_quote(tw_byte_at(*in, 0)))
         return read_quoted(in, value);
-    start = in->at;
-    skip_word(in, ">");
-    *value = since(start, in);
+    *value = take_until_stop(in, 0, ">");
     return true;
 }
 
-static void keep_first_value(tw_string *kept, tw_string name, tw_string wanted, tw_string value)
-{
-    if (!kept->data && tw_equal_ignoring_case(name, wanted))
-        *kept = value;
-}
-
-static tw_encoding read_meta(prescan_cursor *in)
+/* Reads any tag's attributes, and returns the encoding that they would declare in a `meta`. */
+static tw_encoding read_declaration(tw_string *in)
 {
     tw_string charset = {0};
     tw_string pragma = {0};
     tw_string content = {0};
     for (tw_string name, value; get_attribute(in, &name, &value);) {
-        keep_first_value(&charset, name, TW_LITERAL("charset"), value);
-        keep_first_value(&pragma, name, TW_LITERAL("http-equiv"), value);
-        keep_first_value(&content, name, TW_LITERAL("content"), value);
+        if (!charset.data && tw_equal_ignoring_case(name, TW_LITERAL("charset")))
+            charset = value;
+        if (!pragma.data && tw_equal_ignoring_case(name, TW_LITERAL("http-equiv")))
+            pragma = value;
+        if (!content.data && tw_equal_ignoring_case(name, TW_LITERAL("content")))
+            content = value;
     }
-    if (in->at == in->end)
+    if (in->len == 0)
         return TW_ENCODING_NONE;
     if (charset.data)
         return tw_meta_charset_encoding(charset);
@@ -163,71 +120,49 @@ static tw_encoding read_meta(prescan_cursor *in)
     return TW_ENCODING_NONE;
 }
 
-static void skip_tag(prescan_cursor *in)
-{
-    tw_string name;
-    tw_string value;
-    skip_word(in, ">");
-    while (get_attribute(in, &name, &value)) {
-    }
-}
-
-/* Most snippets have none, and this is far quicker than reading their tags. */
-static bool mentions_meta(tw_string bytes)
-{
-    prescan_cursor in = cursor_over(bytes);
-    while (in.at < in.end && (in.at = memchr(in.at, '<', (size_t)(in.end - in.at)))) {
-        in.at++;
-        if (looking_at(&in, TW_LITERAL("meta")))
-            return true;
-    }
-    return false;
-}
-
 tw_encoding tw_prescan_meta(tw_string bytes)
 {
-    if (!mentions_meta(bytes))
+    /* Most snippets have none, and this is far quicker than reading their tags. */
+    if (tw_find_text(bytes, 0, "<meta") == bytes.len)
         return TW_ENCODING_NONE;
-    prescan_cursor in = cursor_over(bytes);
-    while (skip_past(&in, TW_LITERAL("<"))) {
-        char first = peek_byte(&in, 0);
-        if (looking_at(&in, TW_LITERAL("!--"))) {
-            skip_past(&in, TW_LITERAL("-->")); /* the dashes may be the opening ones */
-        } else if (looking_at(&in, TW_LITERAL("meta")) &&
-                   (tw_is_space(peek_byte(&in, 4)) || peek_byte(&in, 4) == '/')) {
-            in.at += 4;
-            tw_encoding encoding = read_meta(&in);
-            if (encoding != TW_ENCODING_NONE)
+    while (bytes.len > 0) {
+        skip_past(&bytes, "<");
+        char first = tw_byte_at(bytes, 0);
+        if (tw_stands_at(bytes, 0, "!--")) {
+            skip_past(&bytes, "-->"); /* the dashes may be the opening ones */
+        } else if (tw_is_alpha(tw_byte_at(bytes, first == '/'))) {
+            char after = tw_byte_at(bytes, strlen("meta"));
+            bool is_meta = tw_stands_at(bytes, 0, "meta") && (tw_is_space(after) || after == '/');
+            take_until_stop(&bytes, 0, is_meta ? "/" : ">");
+            tw_encoding encoding = read_declaration(&bytes);
+            if (is_meta && encoding != TW_ENCODING_NONE)
                 return encoding;
-        } else if (tw_is_alpha(peek_byte(&in, first == '/'))) {
-            skip_tag(&in);
-        } else if (first == '!' || first == '/' || first == '?') {
-            skip_past(&in, TW_LITERAL(">"));
+        } else if (tw_is_one_of(first, "!/?")) {
+            skip_past(&bytes, ">");
         }
     }
     return TW_ENCODING_NONE;
 }
 
-static void skip_spaces_and_controls(prescan_cursor *in)
+static void skip_spaces_and_controls(tw_string *in)
 {
-    while (in->at < in->end && (unsigned char)*in->at <= ' ')
-        in->at++;
+    while (in->len > 0 && (unsigned char)in->data[0] <= ' ')
+        take_bytes(in, 1);
 }
 
 tw_encoding tw_prescan_xml_declaration(tw_string bytes)
 {
-    prescan_cursor in = cursor_over(bytes);
-    if (bytes.len < 5 || memcmp(bytes.data, "<?xml", 5) != 0 || !skip_past(&in, TW_LITERAL(">")))
+    if (!tw_has_at(bytes, 0, TW_LITERAL("<?xml")) || !tw_cut_at(&bytes, '>').data)
         return TW_ENCODING_NONE;
-    in = cursor_over(since(bytes.data, &in));
-
-    skip_past(&in, TW_LITERAL("encoding"));
-    skip_spaces_and_controls(&in);
-    if (!take_byte(&in, '='))
+    while (bytes.len > 0 && !tw_has_at(bytes, 0, TW_LITERAL("encoding")))
+        take_bytes(&bytes, 1);
+    take_bytes(&bytes, strlen("encoding"));
+    skip_spaces_and_controls(&bytes);
+    if (!take_byte(&bytes, '='))
         return TW_ENCODING_NONE;
-    skip_spaces_and_controls(&in);
+    skip_spaces_and_controls(&bytes);
     tw_string label;
-    if (!at_quote(&in) || !read_quoted(&in, &label))
+    if (!tw_is_quote(tw_byte_at(bytes, 0)) || !read_quoted(&bytes, &label))
         return TW_ENCODING_NONE;
     for (size_t i = 0; i < label.len; i++)
         if ((unsigned char)label.data[i] <= ' ')

@@ -70,12 +70,10 @@ static text_direction of_contents(const tw_document *document, tw_node top)
 
 static text_direction of_input(const tw_document *document, tw_node input)
 {
-    static const char not_text[][15] = {"checkbox", "color", "date",  "datetime-local",
-                                        "file",     "image", "month", "number",
-                                        "radio",    "range", "time",  "week"};
-    for (size_t i = 0; i < TW_COUNT_OF(not_text); i++)
-        if (has_value(document, input, "type", not_text[i]))
-            return UNDECIDED;
+    if (tw_is_listed(
+            tw_view_get(document, input, TW_LITERAL("type")),
+            "checkbox color date datetime-local file image month number radio range time week"))
+        return UNDECIDED;
     return of_text(tw_view_get(document, input, TW_LITERAL("value")));
 }
 

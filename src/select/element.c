@@ -131,8 +131,8 @@ TW_INLINE bool attribute_matches(const tw_document *document, tw_node element,
                                  const tw_attribute_test *test)
 {
     for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
-        if (!lengths_fit(tw_view_attribute_name_len(document, element, i),
-                         tw_view_attribute_value_len(document, element, i), test) ||
+        if (!lengths_fit(tw_view_attribute_name(document, element, i).len,
+                         tw_view_attribute_value(document, element, i).len, test) ||
             !name_matches(document, element, i, test))
             continue;
         if (test->operation == TW_OPERATOR_PRESENT ||
@@ -148,20 +148,14 @@ TW_INLINE bool attribute_matches(const tw_document *document, tw_node element,
 /* With no scripts, no custom element is ever defined. */
 static bool is_defined(const tw_document *document, tw_node element)
 {
-    static const char reserved[][17] = {"annotation-xml", "color-profile", "font-face",
-                                        "font-face-src",  "font-face-uri", "font-face-format",
-                                        "font-face-name", "missing-glyph"};
     if (tw_view_namespace(document, element) != TW_NS_HTML)
         return true;
     if (tw_view_get(document, element, TW_LITERAL("is")).data)
         return false;
     tw_string name = tw_view_name(document, element);
-    if (!memchr(name.data, '-', name.len))
-        return true;
-    for (size_t i = 0; i < TW_COUNT_OF(reserved); i++)
-        if (tw_string_is(name, reserved[i]))
-            return true;
-    return false;
+    return !memchr(name.data, '-', name.len) ||
+           tw_is_listed(name, "annotation-xml color-profile font-face font-face-src font-face-uri "
+                              "font-face-format font-face-name missing-glyph");
 }
 
 TW_INLINE bool passes_local_test(const tw_document *document, tw_node element, const tw_test *test)
@@ -287,7 +281,7 @@ tw_string tw_element_default_language(const tw_document *document, tw_node eleme
     tw_string content = tw_view_get(document, element, TW_LITERAL("content"));
     if (content.len == 0 || memchr(content.data, ',', content.len))
         return none;
-    size_t start = tw_leading_spaces(content);
+    size_t start = tw_skip_spaces(content, 0);
     size_t end = start;
     while (end < content.len && !tw_is_space(content.data[end]))
         end++;

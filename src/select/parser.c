@@ -2,6 +2,7 @@
 #include "select/parser.h"
 
 #include "base/buffer.h"
+#include "base/search.h"
 #include "tokenizer/tags.h"
 
 /* Parsing recurses once per nested list, and matching once per compound, so these bound the stack.
@@ -9,21 +10,11 @@
 enum { MAX_NESTING = 32, MAX_HEIGHT = 256, MAX_SELECTOR_BYTES = 1 << 24 };
 
 /* HTML, "Case-sensitivity of selectors": attributes whose values ignore ASCII case. */
-static bool has_caseless_value(tw_string name)
-{
-    static const char names[][15] = {
-        "accept",     "accept-charset", "align",     "alink",    "axis",     "bgcolor", "charset",
-        "checked",    "clear",          "codetype",  "color",    "compact",  "declare", "defer",
-        "dir",        "direction",      "disabled",  "enctype",  "face",     "frame",   "hreflang",
-        "http-equiv", "lang",           "language",  "link",     "media",    "method",  "multiple",
-        "nohref",     "noresize",       "noshade",   "nowrap",   "readonly", "rel",     "rev",
-        "rules",      "scope",          "scrolling", "selected", "shape",    "target",  "text",
-        "type",       "valign",         "valuetype", "vlink"};
-    for (size_t i = 0; i < TW_COUNT_OF(names); i++)
-        if (tw_string_is(name, names[i]))
-            return true;
-    return false;
-}
+static const char caseless_attributes[] =
+    "accept accept-charset align alink axis bgcolor charset checked clear codetype color compact "
+    "declare defer dir direction disabled enctype face frame hreflang http-equiv lang language "
+    "link media method multiple nohref noresize noshade nowrap readonly rel rev rules scope "
+    "scrolling selected shape target text type valign valuetype vlink";
 
 static bool add_slot(tw_selector_parser *p, bool uses_scope)
 {
@@ -156,8 +147,8 @@ static bool read_value_and_flag(tw_selector_parser *p, tw_attribute_test *test)
     if (!tw_css_identifier_or_string(p, &test->value,
                                      "expected a value; quote it unless it is a plain name"))
         return false;
-    test->case_rule =
-        has_caseless_value(test->name) ? TW_IGNORE_CASE_IN_HTML : TW_IGNORE_CASE_NEVER;
+    test->case_rule = tw_is_listed(test->name, caseless_attributes) ? TW_IGNORE_CASE_IN_HTML
+                                                                    : TW_IGNORE_CASE_NEVER;
     tw_css_skip_space(p);
     if (!tw_css_at_identifier(p))
         return true;
@@ -303,13 +294,6 @@ static bool at_end_of_alternative(const tw_selector_parser *p)
     return c == ',' || c == ')' || c == TW_END_OF_SELECTOR;
 }
 
-static bool at_scope(const tw_selector_parser *p)
-{
-    tw_string scope = TW_LITERAL(":scope");
-    tw_string next = {p->text.data + p->at, tw_min(scope.len, p->text.len - p->at)};
-    return tw_equal_ignoring_case(next, scope);
-}
-
 static bool fail_on_limit(tw_selector_parser *p, const char *message)
 {
     tw_css_fail(p, p->at, message);
@@ -324,7 +308,8 @@ static bool read_chain(tw_selector_parser *p, tw_list_kind kind, chain *out)
     tw_combinator combinator = TW_COMBINATOR_DESCENDANT;
     bool may_lead = kind == TW_LIST_HAS || kind == TW_LIST_RELATIVE;
     bool leads = may_lead && accept_combinator(p, &combinator);
-    if (kind == TW_LIST_RELATIVE && (leads || (p->anchor_all && !at_scope(p))) &&
+    if (kind == TW_LIST_RELATIVE &&
+        (leads || (p->anchor_all && !tw_stands_at(p->text, p->at, ":scope"))) &&
         !(tw_css_add_test(p, (tw_test){.kind = TW_TEST_SCOPE}) &&
           add_compound(p, out, (tw_compound){0}, first_test)))
         return false;

@@ -1,5 +1,6 @@
 /* The tokens of CSS Syntax that selectors are made of: names, strings, escapes and An+B. */
 #include "base/buffer.h"
+#include "base/search.h"
 #include "base/utf8.h"
 #include "select/parser.h"
 
@@ -54,12 +55,8 @@ static bool accept_space(tw_selector_parser *p)
 
 void tw_css_skip_comments(tw_selector_parser *p)
 {
-    while (tw_css_peek(p, 0) == '/' && tw_css_peek(p, 1) == '*') {
-        p->at += 2;
-        while (p->at < p->text.len && !(tw_css_peek(p, 0) == '*' && tw_css_peek(p, 1) == '/'))
-            p->at++;
-        p->at = tw_min(p->at + 2, p->text.len);
-    }
+    while (tw_stands_at(p->text, p->at, "/*"))
+        p->at = tw_min(tw_find_text(p->text, p->at + 2, "*/") + 2, p->text.len);
 }
 
 bool tw_css_skip_space(tw_selector_parser *p)
@@ -213,8 +210,7 @@ bool tw_css_identifier_or_string(tw_selector_parser *p, tw_string *out, const ch
 
 static bool accept_keyword(tw_selector_parser *p, tw_string keyword)
 {
-    tw_string next = {p->text.data + p->at, tw_min(keyword.len, p->text.len - p->at)};
-    if (!tw_equal_ignoring_case(next, keyword) || name_continues_at(p, keyword.len))
+    if (!tw_stands_at(p->text, p->at, keyword.data) || name_continues_at(p, keyword.len))
         return false;
     p->at += keyword.len;
     return true;

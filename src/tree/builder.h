@@ -445,7 +445,7 @@ bool tw_same_attributes(tw_builder *b, const tw_node_record *x, const tw_node_re
 
 TW_INLINE bool tw_is_blank(tw_string text)
 {
-    return tw_leading_spaces(text) == text.len;
+    return tw_skip_spaces(text, 0) == text.len;
 }
 
 /* The offset in the source that follows the first `count` characters, all whitespace. */

@@ -51,7 +51,7 @@ tw_token tw_take_spaces(tw_builder *b, size_t count)
 
 bool tw_consume_leading_spaces(tw_builder *b, tw_space_action action)
 {
-    size_t count = tw_leading_spaces(b->token->data);
+    size_t count = tw_skip_spaces(b->token->data, 0);
     bool is_all = count == b->token->data.len;
     if (count > 0) {
         tw_token spaces = is_all ? *b->token : tw_take_spaces(b, count);

@@ -153,7 +153,7 @@ void tw_walk_next(const tw_document *document, tw_walk *walk)
         walk->node = record->next;
         walk->leaving = false;
     } else {
-        walk->node = tw_parent_or_host(record);
+        walk->node = tw_view_parent_or_host(document, walk->node);
     }
 }
 

@@ -151,7 +151,7 @@ static bool encloses(const tw_document *document, tw_node outer, tw_node node)
     if (!record->first_child && !tw_contents(record))
         return outer == node;
     while (node && node != outer)
-        node = tw_parent_or_host(tw_record(document, node));
+        node = tw_view_parent_or_host(document, node);
     return node == outer;
 }
 

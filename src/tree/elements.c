@@ -150,8 +150,9 @@ const tw_element_facts tw_html_facts[TW_TAG_COUNT] = {
     [TW_TAG_XMP] = {.classes = SPECIAL | C(CLOSES_P) | C(ENDS_FRAMESET), NO_FAST_PATH},
 };
 
-uint32_t tw_element_classes(const tw_document *document, const tw_node_record *element)
+uint32_t tw_element_classes(const tw_document *document, tw_node node)
 {
+    const tw_node_record *element = tw_record(document, node);
     const uint32_t svg = C(FOREIGN) | C(NOT_FLOW);
     const uint32_t mathml = svg | C(MATHML);
     const uint32_t boundary = SPECIAL | C(SCOPE);
@@ -164,7 +165,7 @@ uint32_t tw_element_classes(const tw_document *document, const tw_node_record *e
         return mathml | boundary | C(TEXT_POINT);
     if (element->tag != TW_TAG_ANNOTATION_XML)
         return mathml;
-    tw_string encoding = tw_attribute_value(document, element, TW_LITERAL("encoding"));
+    tw_string encoding = tw_view_get(document, node, TW_LITERAL("encoding"));
     return mathml | boundary | C(ANNOTATION) |
            (tw_is_html_annotation(encoding) ? C(HTML_POINT) : 0);
 }

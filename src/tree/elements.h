@@ -82,6 +82,6 @@ TW_INLINE uint32_t tw_inside(uint32_t outer, const tw_element_facts *facts)
 extern const tw_element_facts tw_html_facts[TW_TAG_COUNT];
 #pragma GCC visibility pop
 
-uint32_t tw_element_classes(const tw_document *document, const tw_node_record *element);
+uint32_t tw_element_classes(const tw_document *document, tw_node node);
 
 #endif

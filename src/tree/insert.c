@@ -94,7 +94,7 @@ void tw_insert_foreign_element(tw_builder *b, tw_namespace ns)
     record->ns = ns;
     for (uint32_t i = 0; i < record->attribute_count; i++)
         tw_adjust_attribute(document, ns, &tw_attributes(document, record)[i]);
-    put_and_open(b, element, tw_key(ns, b->name), tw_element_classes(document, record));
+    put_and_open(b, element, tw_key(ns, b->name), tw_element_classes(document, element));
     if (b->token->self_closing) {
         b->slash_acknowledged = true;
         tw_pop(b, TW_END_SELF);

@@ -267,7 +267,7 @@ tw_status tw_parser_set_context_node(tw_parser *parser, const tw_document *docum
     tw_fragment_context context = {.is_set = true,
                                    .html_tag =
                                        record->ns == TW_NS_HTML ? record->tag : TW_TAG_UNKNOWN,
-                                   .classes = tw_element_classes(document, record),
+                                   .classes = tw_element_classes(document, element),
                                    .quirks = document->quirks};
     for (; element && !context.in_form; element = tw_node_parent(document, element))
         context.in_form = tw_is_html(tw_record(document, element), TW_TAG_FORM);

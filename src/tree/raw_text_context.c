@@ -54,7 +54,7 @@ static unsigned holders_ended_by(tw_string text)
 static unsigned holders_around(const tw_document *document, tw_node node)
 {
     unsigned found = 0;
-    for (; node; node = tw_parent_or_host(tw_record(document, node)))
+    for (; node; node = tw_view_parent_or_host(document, node))
         for (size_t i = 0; i < TW_COUNT_OF(text_holders); i++)
             found |= (unsigned)tw_is_html(tw_record(document, node), text_holders[i]) << i;
     return found;
@@ -68,7 +68,7 @@ static bool is_foreign_element(const tw_node_record *record)
 static bool has_foreign_content(const tw_document *document, tw_node node)
 {
     while (node && !is_foreign_element(tw_record(document, node)))
-        node = tw_parent_or_host(tw_record(document, node));
+        node = tw_view_parent_or_host(document, node);
     const tw_node_record *record = tw_record(document, node);
     unsigned integration =
         record->ns == TW_NS_SVG ? TW_TRAIT_SVG_INTEGRATION : TW_TRAIT_MATHML_INTEGRATION;

@@ -46,7 +46,7 @@ typedef struct tw_node_record {
             uint32_t first_attribute;
             uint32_t attribute_count;
             union {
-                uint32_t name;    /* with TW_TAG_UNKNOWN: use tw_name_id() */
+                uint32_t name;    /* with TW_TAG_UNKNOWN: use tw_view_name_id() */
                 tw_node contents; /* of an HTML template: use tw_contents() */
             };
         };
@@ -137,18 +137,6 @@ TW_INLINE tw_node tw_contents(const tw_node_record *node)
     return tw_is_html(node, TW_TAG_TEMPLATE) ? node->contents : TW_NO_NODE;
 }
 
-/* The parent, or for a template's contents, the template. */
-TW_INLINE tw_node tw_parent_or_host(const tw_node_record *node)
-{
-    return node->type == TW_NODE_FRAGMENT ? node->host : node->parent;
-}
-
-/* Equal for the elements of a document whose names are equal in lower case. */
-TW_INLINE uint32_t tw_name_id(const tw_node_record *element)
-{
-    return element->tag ? element->tag : element->name;
-}
-
 TW_INLINE tw_string tw_element_name(const tw_document *document, const tw_node_record *element)
 {
     if (TW_LIKELY(element->tag)) {
@@ -184,25 +172,6 @@ TW_INLINE tw_attribute tw_expand_attribute(const tw_document *document,
                           .name_span = {attribute->name_start, attribute->name_end},
                           .value_span = {attribute->value_start, attribute->value_end},
                           .quote = attribute->quote};
-}
-
-/* The element's attribute of exactly that name, or NULL. */
-TW_INLINE const tw_attribute_record *
-tw_find_attribute(const tw_document *document, const tw_node_record *element, tw_string name)
-{
-    const tw_attribute_record *attributes = tw_attributes(document, element);
-    for (uint32_t i = 0; i < element->attribute_count; i++)
-        if (tw_equal(tw_slice_string(document, attributes[i].name), name))
-            return &attributes[i];
-    return NULL;
-}
-
-/* The value of that attribute. `data` is NULL if there is none. */
-TW_INLINE tw_string tw_attribute_value(const tw_document *document, const tw_node_record *element,
-                                       tw_string name)
-{
-    const tw_attribute_record *attribute = tw_find_attribute(document, element, name);
-    return attribute ? tw_slice_string(document, attribute->value) : (tw_string){NULL, 0};
 }
 
 /* The attribute of that name, ignoring ASCII case, or NULL. Accepts any node. */

@@ -13,7 +13,7 @@ static tw_node recycle(tw_builder *b, tw_node node)
         record->first_child || tw_contents(record) || node == b->head)
         return TW_NO_NODE;
 
-    tw_node parent = tw_parent_or_host(record);
+    tw_node parent = tw_view_parent_or_host(document, node);
     if (record->type == TW_NODE_FRAGMENT)
         tw_record(document, parent)->contents = TW_NO_NODE;
     tw_unlink(document, node);

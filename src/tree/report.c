@@ -12,7 +12,7 @@ void tw_record_error(tw_builder *b, tw_error_code code, tw_node element)
                            .offset = token->span.start,
                            .element = record->type == TW_NODE_ELEMENT ? element : TW_NO_NODE};
     if (token->type == TW_TOKEN_CHARACTER)
-        found.offset = tw_offset_after_spaces(b, token, tw_leading_spaces(token->data));
+        found.offset = tw_offset_after_spaces(b, token, tw_skip_spaces(token->data, 0));
     if (b->observer.error)
         b->observer.error(b->observer.context, &found, token);
     if (!b->options.collect_errors)

@@ -5,9 +5,9 @@
 #include "base/microsyntax.h"
 #include "tree/builder.h"
 
-static bool has_attribute(const tw_builder *b, tw_slot slot, tw_string name)
+static bool current_has(const tw_builder *b, tw_string name)
 {
-    return tw_find_attribute(b->document, tw_record_at(b, slot), name) != NULL;
+    return tw_view_get(b->document, tw_current(b)->node, name).data != NULL;
 }
 
 static tw_open_select *innermost_select(const tw_builder *b)
@@ -76,9 +76,9 @@ static bool is_cut_off(const tw_builder *b, const tw_open_select *select)
 
 static void open_select(tw_builder *b)
 {
-    tw_string size = tw_attribute_value(b->document, tw_record_at(b, b->top), TW_LITERAL("size"));
+    tw_string size = tw_view_get(b->document, tw_current(b)->node, TW_LITERAL("size"));
     tw_open_select select = {.first_content = b->contents.count,
-                             .multiple = has_attribute(b, b->top, TW_LITERAL("multiple")),
+                             .multiple = current_has(b, TW_LITERAL("multiple")),
                              .picks_first = tw_parse_count(size, 2) == 1};
     if (!TW_ARRAY_PUSH(b->options.allocator, &b->selects, select))
         tw_fail(b, TW_NO_MEMORY);
@@ -86,7 +86,7 @@ static void open_select(tw_builder *b)
 
 static void open_optgroup(tw_builder *b)
 {
-    tw_current(b)->is_disabled = has_attribute(b, b->top, TW_LITERAL("disabled"));
+    tw_current(b)->is_disabled = current_has(b, TW_LITERAL("disabled"));
 }
 
 static void open_option(tw_builder *b, tw_open_select *select, tw_slot select_slot)
@@ -98,11 +98,11 @@ static void open_option(tw_builder *b, tw_open_select *select, tw_slot select_sl
 
     tw_node option = tw_current(b)->node;
     bool is_default = select->picks_first && !select->fallback &&
-                      !has_attribute(b, b->top, TW_LITERAL("disabled")) &&
+                      !current_has(b, TW_LITERAL("disabled")) &&
                       !(group > select_slot && tw_at(b, group)->is_disabled);
     if (is_default && !select->open_content)
         select->fallback = option;
-    if (has_attribute(b, b->top, TW_LITERAL("selected")) || (is_default && !select->selected)) {
+    if (current_has(b, TW_LITERAL("selected")) || (is_default && !select->selected)) {
         select->selected = option;
         select->selected_is_in_content = select->open_content != 0;
         select->content_of_selected = b->contents.count - 1;

@@ -172,7 +172,7 @@ tw_node tw_copy_tree(tw_document *document, const tw_document *from, tw_node roo
     tw_walk walk = {.root = root, .node = root, .into_templates = true};
     for (tw_walk_next(from, &walk); inside && walk.node != root; tw_walk_next(from, &walk)) {
         if (walk.leaving) {
-            inside = tw_parent_or_host(tw_record(document, inside));
+            inside = tw_view_parent_or_host(document, inside);
         } else if (tw_record(from, walk.node)->type == TW_NODE_FRAGMENT) {
             inside = tw_record(document, inside)->contents;
         } else {

@@ -74,7 +74,8 @@ TW_INLINE tw_node tw_view_parent(const tw_document *document, tw_node node)
 /* The parent, or for a template's contents, the template. */
 TW_INLINE tw_node tw_view_parent_or_host(const tw_document *document, tw_node node)
 {
-    return tw_parent_or_host(tw_record(document, node));
+    const tw_node_record *record = tw_record(document, node);
+    return record->type == TW_NODE_FRAGMENT ? record->host : record->parent;
 }
 
 TW_INLINE tw_node tw_view_first_child(const tw_document *document, tw_node node)
@@ -189,7 +190,8 @@ TW_INLINE tw_string tw_view_name(const tw_document *document, tw_node element)
 /* Equal for the elements of a document whose names are equal in lower case. See tw_find_name(). */
 TW_INLINE uint32_t tw_view_name_id(const tw_document *document, tw_node element)
 {
-    return tw_name_id(tw_record(document, element));
+    const tw_node_record *record = tw_record(document, element);
+    return record->tag ? record->tag : record->name;
 }
 
 /* Where the start tag ends, and where the end tag starts. */
@@ -238,26 +240,16 @@ TW_INLINE tw_span tw_view_attribute_value_span(const tw_document *document, tw_n
 /* The value of the attribute of exactly that name. `data` is NULL if there is none. */
 TW_INLINE tw_string tw_view_get(const tw_document *document, tw_node element, tw_string name)
 {
-    return tw_attribute_value(document, tw_record(document, element), name);
+    for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++)
+        if (tw_equal(tw_view_attribute_name(document, element, i), name))
+            return tw_view_attribute_value(document, element, i);
+    return (tw_string){NULL, 0};
 }
 
 TW_INLINE tw_namespace tw_view_attribute_namespace(const tw_document *document, tw_node element,
                                                    uint32_t index)
 {
     return (tw_namespace)tw_attribute_at(document, element, index)->ns;
-}
-
-/* The lengths alone, for a filter that should not load the strings' addresses. */
-TW_INLINE size_t tw_view_attribute_name_len(const tw_document *document, tw_node element,
-                                            uint32_t index)
-{
-    return tw_slice_len(tw_attribute_at(document, element, index)->name);
-}
-
-TW_INLINE size_t tw_view_attribute_value_len(const tw_document *document, tw_node element,
-                                             uint32_t index)
-{
-    return tw_slice_len(tw_attribute_at(document, element, index)->value);
 }
 
 /* As tw_view_data_readable(). */

@@ -199,13 +199,10 @@ static void use_converters(trial *t)
 {
     tw_converter *own = tw_converter_new(&(tw_codecs){convert_nothing, convert_nothing}, NULL);
     tw_converter *icu = tw_icu_converter_new();
-    tw_input *input = tw_input_new(NULL);
-    if (made(t, own) && made(t, icu) && made(t, input)) {
+    if (made(t, own) && made(t, icu)) {
         read_and_patch_with(t, own);
         read_and_patch_with(t, icu);
-        read_and_patch_with(t, tw_input_converter(input));
     }
-    tw_input_free(input);
     tw_converter_free(icu);
     tw_converter_free(own);
 }

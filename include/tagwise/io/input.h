@@ -55,9 +55,6 @@ TW_API tw_status tw_input_read_all(tw_input *input, tw_chunk *chunk);
  * TW_INPUT_LOOKAHEAD more bytes are read to choose it. */
 TW_API tw_status tw_input_read(tw_input *input, tw_chunk *chunk);
 
-/* The input's converter, for other work on the same thread. It is valid as long as `input`. */
-TW_API tw_converter *tw_input_converter(const tw_input *input);
-
 /* What is known of the current input. The pointer is valid as long as `input`. */
 TW_API const tw_input_info *tw_input_describe(const tw_input *input);
 
