@@ -14,7 +14,7 @@ enum {
     CLI_FAILURE = 2
 };
 
-enum { CLI_MAX_VALUES = 3 };
+enum { CLI_MAX_VALUES = 3, CLI_MAX_OPTIONS = 64 };
 
 typedef struct cli_word {
     const char *text;    /* NULL to leave this one out */
@@ -36,6 +36,7 @@ typedef struct cli_option {
     const char *help;   /* wrapped when it is shown */
     char letter;        /* the short form, or 0 */
     const cli_vocabulary *vocabulary;
+    uint64_t least, most; /* the range of a value that is "N" or "SIZE"; 0 to 0 leaves it unread */
 } cli_option;
 
 /* One use of one of the command's own options. */
@@ -43,6 +44,7 @@ typedef struct cli_argument {
     int id; /* the index in the command's `options` */
     const cli_option *option;
     const char *values[CLI_MAX_VALUES];
+    uint64_t number; /* a checked "N" or "SIZE", or the index among choices such as "text|jsonl" */
 } cli_argument;
 
 enum { CLI_OUTPUT_PER_BYTE = 100 };
@@ -61,7 +63,8 @@ typedef struct cli_run {
     const char *operand;           /* the leading argument, if the command has one */
     const cli_argument *arguments; /* the command's own options, in the order given */
     size_t argument_count;
-    const char *const *inputs; /* as given; none means standard input */
+    cli_argument given[CLI_MAX_OPTIONS]; /* the last use of each, by id; all zeros if it has none */
+    const char *const *inputs;           /* as given; none means standard input */
     size_t input_count;
     bool many_inputs; /* more than one was given, or a folder */
 
@@ -112,7 +115,8 @@ void cli_put_format(tw_buffer *out, const char *format, ...) CLI_PRINTF(2);
 
 /* ---- Values of options ----
  *
- * On a bad value these report a usage error and return false. */
+ * For a value that the option's declaration does not describe. On a bad one these report a usage
+ * error and return false. */
 
 /* Finds the value among the words of the option's `values`, written as "text|jsonl|count". */
 bool cli_choice(const cli_run *run, const cli_argument *argument, int *index);
@@ -120,9 +124,6 @@ bool cli_choice(const cli_run *run, const cli_argument *argument, int *index);
 /* A whole number from `least` to `most`. */
 bool cli_number(const cli_run *run, const cli_argument *argument, uint64_t least, uint64_t most,
                 uint64_t *number);
-
-/* A number of bytes from 1 to `most`, which may end in K, M or G for powers of 1,024. */
-bool cli_size(const cli_run *run, const cli_argument *argument, uint64_t most, uint64_t *size);
 
 /* ---- Output before and after the inputs ---- */
 

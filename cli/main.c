@@ -37,20 +37,15 @@ static bool check_kernel(void)
 
 static int show(cli_run *run, cli_request request)
 {
-    run->output_path = NULL;
-    if (!cli_sink_open(run))
-        return CLI_FAILURE;
     tw_buffer *out = &run->sink->pending;
     if (request == CLI_SHOW_VERSION)
         cli_put_format(out, "tagwise " TW_VERSION " (kernel: %s)\n",
                        tw_kernel_name(tw_kernel_default()));
-    else if (request == CLI_SHOW_MANUAL)
-        cli_put_manual(out);
     else if (run->command)
         cli_put_command_help(out, run->command);
     else
         cli_put_overview(out);
-    return cli_sink_close(run, CLI_SUCCESS);
+    return CLI_SUCCESS;
 }
 
 static bool wants_color(const cli_run *run, cli_color choice)
@@ -71,8 +66,8 @@ static int run_command(cli_run *run, int argc, char **argv)
     if (request == CLI_SHOW_HELP || request == CLI_SHOW_VERSION) {
         status = show(run, request);
     } else if (request == CLI_RUN && cli_sink_open(run)) {
-        run->color = wants_color(run, (cli_color)line.color);
-        status = cli_sink_close(run, run->command->run(run));
+        run->color = wants_color(run, line.color);
+        status = run->command->run(run);
     }
     free(line.arguments);
     free((void *)line.words);
@@ -95,13 +90,15 @@ static int dispatch(cli_run *run, int argc, char **argv)
     const char *first = argv[1];
     if (strcmp(first, "--version") == 0)
         return show(run, CLI_SHOW_VERSION);
-    if (strcmp(first, "--manual") == 0)
-        return show(run, CLI_SHOW_MANUAL);
+    if (strcmp(first, "--manual") == 0) {
+        cli_put_manual(&run->sink->pending);
+        return CLI_SUCCESS;
+    }
     if (strcmp(first, "--complete") == 0) {
         if (argc == 2)
             return cli_usage_error(run, "--complete needs the words typed so far");
         cli_put_completions(&run->sink->pending, argc - 2, argv + 2);
-        return cli_sink_open(run) ? cli_sink_close(run, CLI_SUCCESS) : CLI_FAILURE;
+        return CLI_SUCCESS;
     }
     bool is_help =
         strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
@@ -133,7 +130,7 @@ int main(int argc, char **argv)
     (void)signal(SIGXFSZ, SIG_IGN);
     hold_standard_descriptors();
 
-    cli_sink sink = {0};
+    cli_sink sink = {.descriptor = STDOUT_FILENO};
     cli_run run = {.sink = &sink};
-    return check_kernel() ? dispatch(&run, argc, argv) : CLI_FAILURE;
+    return check_kernel() ? cli_sink_close(&run, dispatch(&run, argc, argv)) : CLI_FAILURE;
 }

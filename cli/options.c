@@ -11,12 +11,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum {
-    MAX_THREADS = 1024,
-    MAX_OPTIONS = 64,
-    FIRST_LONG_CODE = 256,
-    DEFAULT_OUTPUT_BYTES = 64 << 20
-};
+enum { MAX_THREADS = 1024, FIRST_LONG_CODE = 256, DEFAULT_OUTPUT_BYTES = 64 << 20 };
 
 /* Commands for plain text take those before SCRIPTING, and those with no tree before MAX_INPUT. */
 enum common_option {
@@ -46,21 +41,25 @@ static const cli_vocabulary encodings = {encoding_at, TW_ENCODING_COUNT};
 static const cli_option common_options[COMMON_COUNT] = {
     [OUTPUT] = {"output", "FILE", "write the results to FILE, replacing it atomically", 'o'},
     [JOBS] = {"jobs", "N", "read N files at a time (default: one per core); results stay in order",
-              'j'},
+              'j', .least = 1, .most = MAX_THREADS},
     [ENCODING] = {"encoding", "LABEL", "read the input in this encoding, whatever it declares",
                   .vocabulary = &encodings},
     [COLOR] = {"color", "auto|always|never", "auto means on a terminal, unless NO_COLOR is set"},
     [HELP] = {"help", NULL, "show this help", 'h'},
     [VERSION] = {"version", NULL, "show the version and the kernel in use"},
     [SCRIPTING] = {"scripting", NULL, "read noscript as text, as a browser that runs scripts does"},
-    [MAX_INPUT] = {"max-input", "SIZE", "the longest input to hold in memory (default 2G)"},
-    [MAX_DEPTH] = {"max-depth", "N", "the deepest nesting of elements (default 100000)"},
+    [MAX_INPUT] = {"max-input", "SIZE", "the longest input to hold in memory (default 2G)",
+                   .most = UINT32_MAX},
+    [MAX_DEPTH] = {"max-depth", "N", "the deepest nesting of elements (default 100000)", .least = 1,
+                   .most = UINT32_MAX},
     [MAX_COPIES] = {"max-copies", "N",
                     "the most nodes that the parser may copy to mend misnested tags, beyond one "
-                    "for each byte read (default 1000000)"},
+                    "for each byte read (default 1000000)",
+                    .most = UINT32_MAX},
     [MAX_OUTPUT] = {"max-output", "SIZE",
                     "the most results from one input, beyond 100 bytes for each byte read "
-                    "(default 64M)"},
+                    "(default 64M)",
+                    .most = UINT64_C(1) << 60},
 };
 
 const cli_option *cli_common_options(const cli_command *command, size_t *count)
@@ -113,7 +112,9 @@ bool cli_number(const cli_run *run, const cli_argument *argument, uint64_t least
     return false;
 }
 
-bool cli_size(const cli_run *run, const cli_argument *argument, uint64_t most, uint64_t *size)
+/* A number of bytes from 1 to `most`, which may end in K, M or G for powers of 1,024. */
+static bool read_size(const cli_run *run, const cli_argument *argument, uint64_t most,
+                      uint64_t *size)
 {
     static const char units[] = "kmg";
     const char *rest = read_digits(argument->values[0], size);
@@ -140,31 +141,18 @@ static bool read_encoding(cli_run *run, const char *label)
     return run->encoding != TW_ENCODING_NONE;
 }
 
-static bool read_common_option(cli_run *run, cli_command_line *line, const cli_argument *argument)
+/* Sets the argument's `number`, if its option has choices or a range. */
+static bool read_number(const cli_run *run, cli_argument *argument)
 {
-    const char *value = argument->values[0];
-    switch (argument->id) {
-    case OUTPUT:
-        run->output_path = strcmp(value, "-") == 0 ? NULL : value;
-        return true;
-    case JOBS:
-        return cli_number(run, argument, 1, MAX_THREADS, &run->threads);
-    case ENCODING:
-        return read_encoding(run, value);
-    case COLOR:
-        return cli_choice(run, argument, &line->color);
-    case SCRIPTING:
-        run->scripting = true;
-        return true;
-    case MAX_INPUT:
-        return cli_size(run, argument, UINT32_MAX, &run->limits.input_bytes);
-    case MAX_OUTPUT:
-        return cli_size(run, argument, UINT64_C(1) << 60, &run->limits.output_bytes);
-    case MAX_DEPTH:
-        return cli_number(run, argument, 1, UINT32_MAX, &run->limits.depth);
-    default:
-        return cli_number(run, argument, 0, UINT32_MAX, &run->limits.copied_nodes);
-    }
+    const cli_option *option = argument->option;
+    if (option->most > 0)
+        return strcmp(option->values, "SIZE") == 0
+                   ? read_size(run, argument, option->most, &argument->number)
+                   : cli_number(run, argument, option->least, option->most, &argument->number);
+    int index = 0;
+    bool ok = !option->values || !strchr(option->values, '|') || cli_choice(run, argument, &index);
+    argument->number = (uint64_t)index;
+    return ok;
 }
 
 /* ---- The command line ---- */
@@ -173,8 +161,8 @@ static bool read_common_option(cli_run *run, cli_command_line *line, const cli_a
 typedef struct syntax {
     const cli_command *command;
     size_t count;
-    struct option names[MAX_OPTIONS + 1];
-    char letters[2 * MAX_OPTIONS + sizeof "-:"];
+    struct option names[CLI_MAX_OPTIONS + 1];
+    char letters[2 * CLI_MAX_OPTIONS + sizeof "-:"];
 } syntax;
 
 static cli_argument argument_at(const cli_command *command, size_t index)
@@ -189,7 +177,7 @@ static void describe_syntax(syntax *s)
 {
     cli_common_options(s->command, &s->count);
     s->count += s->command->option_count;
-    if (s->count > MAX_OPTIONS) /* every test of that command would fail here */
+    if (s->count > CLI_MAX_OPTIONS) /* every test of that command would fail here */
         abort();
 
     /* Give words in their order whatever POSIXLY_CORRECT says, and leave the messages to us. */
@@ -252,7 +240,7 @@ static bool take_values(cli_argument *argument, int argc, char **argv)
 }
 
 static cli_request read_options(cli_run *run, const syntax *s, int argc, char **argv,
-                                cli_command_line *line)
+                                cli_command_line *line, cli_argument *common)
 {
     for (int code; (code = getopt_long(argc, argv, s->letters, s->names, NULL)) != -1;) {
         if (code == '?' || code == ':')
@@ -265,13 +253,14 @@ static cli_request read_options(cli_run *run, const syntax *s, int argc, char **
         cli_argument argument = argument_at(s->command, index);
         if (!take_values(&argument, argc, argv))
             return refuse_option(run, argument.option);
-        if (index < s->command->option_count) {
-            line->arguments[run->argument_count++] = argument;
-        } else if (argument.id == HELP || argument.id == VERSION) {
-            return argument.id == HELP ? CLI_SHOW_HELP : CLI_SHOW_VERSION;
-        } else if (!read_common_option(run, line, &argument)) {
+        if (!read_number(run, &argument))
             return CLI_REFUSED;
-        }
+        if (index < s->command->option_count)
+            line->arguments[run->argument_count++] = run->given[argument.id] = argument;
+        else if (argument.id == HELP || argument.id == VERSION)
+            return argument.id == HELP ? CLI_SHOW_HELP : CLI_SHOW_VERSION;
+        else
+            common[argument.id] = argument;
     }
     while (optind < argc) /* those after "--" */
         line->words[line->word_count++] = argv[optind++];
@@ -295,14 +284,15 @@ static cli_request assign_words(cli_run *run, const cli_command_line *line)
     return CLI_RUN;
 }
 
-static void assign_output(cli_run *run)
+static void assign_output(cli_run *run, const char *path)
 {
-    const char *path = run->output_path;
-    if (run->command->may_write_folder && path && *path &&
-        (path[strlen(path) - 1] == '/' || cli_is_folder(path))) {
+    if (!path || strcmp(path, "-") == 0)
+        return;
+    if (run->command->may_write_folder && *path &&
+        (path[strlen(path) - 1] == '/' || cli_is_folder(path)))
         run->output_folder = path;
-        run->output_path = NULL;
-    }
+    else
+        run->output_path = path;
 }
 
 static size_t available_cores(void)
@@ -319,9 +309,11 @@ static size_t available_cores(void)
 cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_command_line *line)
 {
     tw_parser_options defaults = tw_parser_defaults();
-    run->limits = (cli_limits){defaults.max_input_bytes, defaults.max_depth,
-                               defaults.max_copied_nodes, DEFAULT_OUTPUT_BYTES};
-    run->threads = available_cores();
+    cli_argument common[COMMON_COUNT] = {[JOBS].number = available_cores(),
+                                         [MAX_INPUT].number = defaults.max_input_bytes,
+                                         [MAX_DEPTH].number = defaults.max_depth,
+                                         [MAX_COPIES].number = defaults.max_copied_nodes,
+                                         [MAX_OUTPUT].number = DEFAULT_OUTPUT_BYTES};
 
     /* Each option takes at least one byte of the command line, as in "-abc". */
     size_t most_arguments = 1;
@@ -334,11 +326,20 @@ cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_comma
     cli_request request = CLI_REFUSED;
     describe_syntax(&s);
     if (line->arguments && line->words)
-        request = read_options(run, &s, argc, argv, line);
+        request = read_options(run, &s, argc, argv, line, common);
     else
         cli_error("%s", tw_status_message(TW_NO_MEMORY));
-    assign_output(run);
-    return request == CLI_RUN ? assign_words(run, line) : request;
+    if (request != CLI_RUN)
+        return request;
+
+    assign_output(run, common[OUTPUT].values[0]);
+    line->color = (cli_color)common[COLOR].number;
+    run->threads = common[JOBS].number;
+    run->scripting = common[SCRIPTING].option != NULL;
+    run->limits = (cli_limits){common[MAX_INPUT].number, common[MAX_DEPTH].number,
+                               common[MAX_COPIES].number, common[MAX_OUTPUT].number};
+    const char *label = common[ENCODING].values[0];
+    return !label || read_encoding(run, label) ? assign_words(run, line) : CLI_REFUSED;
 }
 
 /* ---- An unfinished command line ---- */

@@ -4,13 +4,7 @@
 
 #include "command.h"
 
-typedef enum cli_request {
-    CLI_REFUSED,
-    CLI_RUN,
-    CLI_SHOW_HELP,
-    CLI_SHOW_VERSION,
-    CLI_SHOW_MANUAL
-} cli_request;
+typedef enum cli_request { CLI_REFUSED, CLI_RUN, CLI_SHOW_HELP, CLI_SHOW_VERSION } cli_request;
 
 typedef enum cli_color { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color;
 
@@ -19,7 +13,7 @@ typedef struct cli_command_line {
     cli_argument *arguments;
     const char **words; /* those that belong to no option */
     size_t word_count;
-    int color; /* a cli_color */
+    cli_color color;
 } cli_command_line;
 
 /* Fills in `run`, whose command is set, from the arguments after `argv[0]`. A refusal has been

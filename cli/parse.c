@@ -38,8 +38,8 @@ bool cli_check_parser(cli_job *job, tw_parser *parser, tw_status status)
 
 bool cli_check_context(const cli_run *run, const char *context)
 {
-    tw_document *document;
-    tw_status status = tw_parse_fragment("", 0, context, NULL, &document);
+    tw_document *document = NULL;
+    tw_status status = context ? tw_parse_fragment("", 0, context, NULL, &document) : TW_OK;
     tw_document_free(document);
     if (status == TW_INVALID_ARGUMENT)
         cli_usage_error(run, "--fragment takes an element, such as td or \"svg g\", not '%s'",

@@ -17,7 +17,8 @@ tw_document *cli_parse_text(cli_job *job, tw_string text, const char *context);
 /* Makes `job->parser` ready for an input. On failure it fails the job and returns false. */
 bool cli_prepare_parser(cli_job *job, const char *context);
 
-/* Whether --fragment may be given this value. If not, it reports a usage error. */
+/* Whether --fragment may be given this value, which may be NULL. If not, it reports a usage error.
+ */
 bool cli_check_context(const cli_run *run, const char *context);
 
 /* For a command that makes a parser of its own, with an observer or with errors. */

@@ -1,4 +1,4 @@
-/* What the listings of `tokens`, `tree` and `trace` have in common. */
+/* What the listings of `tokens`, `tree`, `trace` and `lint` have in common. */
 #ifndef TW_CLI_RECORDS_H
 #define TW_CLI_RECORDS_H
 

@@ -24,7 +24,6 @@ static void fail(cli_run *run, int error)
 bool cli_sink_open(cli_run *run)
 {
     cli_sink *sink = run->sink;
-    sink->descriptor = STDOUT_FILENO;
     if (run->output_path) {
         int error = cli_replacement_open(run->output_path, &sink->file);
         if (error) {

@@ -16,7 +16,7 @@ typedef struct cli_sink {
     bool discard;
 } cli_sink;
 
-/* Opens the run's sink and sets its `terminal`. Reports a failure and returns false. */
+/* Opens the file named by -o, if any, and sets `terminal`. Reports a failure and returns false. */
 bool cli_sink_open(cli_run *run);
 
 /* Writes what cli_write() has held back. */

@@ -4,6 +4,7 @@
 #include "base/search.h"
 #include "lint/formats.h"
 #include "parse.h"
+#include "sink.h"
 #include "terminal.h"
 
 #include <inttypes.h>
@@ -34,7 +35,8 @@ static const cli_option options[] = {
     [EXPLAIN] = {"explain", "CODE", "describe the named rules, and read no input",
                  .vocabulary = &codes},
     [MAX_ERRORS] = {"max-errors", "N",
-                    "the most errors in one input, beyond one for each 16 bytes (default 1000000)"},
+                    "the most errors in one input, beyond one for each 16 bytes (default 1000000)",
+                    .most = UINT32_MAX},
 };
 
 enum { TEXT, GNU, JSONL, SARIF };
@@ -47,7 +49,6 @@ typedef struct settings {
     int format;
     cli_template template;
     size_t columns;
-    bool explains;
     tw_lint_options explained; /* enables the rules to explain */
 } settings;
 
@@ -74,17 +75,14 @@ static bool read_option(const cli_run *run, const cli_argument *argument, settin
 {
     switch (argument->id) {
     case FORMAT:
-        return cli_choice(run, argument, &chosen->format);
+        chosen->format = (int)argument->number;
+        return true;
     case TEMPLATE:
         return cli_template_option(run, argument, &chosen->template);
-    case MAX_ERRORS: {
-        uint64_t count = 0;
-        bool ok = cli_number(run, argument, 0, UINT32_MAX, &count);
-        chosen->lint.max_errors = (size_t)count;
-        return ok;
-    }
+    case MAX_ERRORS:
+        chosen->lint.max_errors = (size_t)argument->number;
+        return true;
     case EXPLAIN:
-        chosen->explains = true;
         return set_rules(run, argument, chosen->explained.enabled, true);
     default:
         return set_rules(run, argument, chosen->lint.enabled, argument->id == ENABLE);
@@ -136,18 +134,6 @@ static void free_linter(void *state)
 
 /* ---- Running ---- */
 
-static bool write_and_free(cli_run *run, tw_buffer *out, tw_status status)
-{
-    if (status == TW_OK)
-        status = out->status;
-    if (status == TW_OK)
-        cli_write(run, tw_buffer_string(out));
-    else
-        cli_error("%s", tw_status_message(status));
-    tw_buffer_free(out);
-    return status == TW_OK;
-}
-
 static int explain(cli_run *run, settings *chosen)
 {
     if (run->input_count > 0 || (chosen->format != TEXT && chosen->format != JSONL))
@@ -163,7 +149,11 @@ static int explain(cli_run *run, settings *chosen)
             status = lint_put_explanation(&out, &example, rule);
     }
     tw_linter_free(example.linter);
-    return write_and_free(run, &out, status) ? CLI_SUCCESS : CLI_FAILURE;
+    status = status != TW_OK ? status : out.status;
+    if (status == TW_OK)
+        cli_write(run, tw_buffer_string(&out));
+    tw_buffer_free(&out);
+    return status == TW_OK ? CLI_SUCCESS : cli_error("%s", tw_status_message(status));
 }
 
 static int run_lint(cli_run *run)
@@ -174,14 +164,11 @@ static int run_lint(cli_run *run)
     for (size_t i = 0; i < run->argument_count; i++)
         if (!read_option(run, &run->arguments[i], &chosen))
             return CLI_FAILURE;
-    if (chosen.explains)
+    if (run->given[EXPLAIN].option)
         return explain(run, &chosen);
 
-    tw_buffer frame = {0};
     if (chosen.format == SARIF)
-        lint_put_sarif_start(&frame);
-    if (!write_and_free(run, &frame, TW_OK))
-        return CLI_FAILURE;
+        lint_put_sarif_start(&run->sink->pending);
     cli_totals totals =
         cli_process(run, &(cli_batch){.process = lint_one,
                                       .context = &chosen,
@@ -189,9 +176,7 @@ static int run_lint(cli_run *run)
                                       .free_state = free_linter,
                                       .separator = chosen.format == SARIF ? ",\n" : NULL});
     if (chosen.format == SARIF)
-        lint_put_sarif_end(&frame, totals.failed == 0);
-    if (!write_and_free(run, &frame, TW_OK))
-        return CLI_FAILURE;
+        lint_put_sarif_end(&run->sink->pending, totals.failed == 0);
     if (chosen.format == TEXT && run->terminal && totals.failed < totals.inputs)
         cli_note("%" PRIu64 " finding%s", totals.found, totals.found == 1 ? "" : "s");
     return totals.found > 0 ? CLI_NEGATIVE : CLI_SUCCESS;

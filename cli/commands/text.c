@@ -67,10 +67,7 @@ static void read_input(cli_job *job)
 
 static int run_text(cli_run *run)
 {
-    settings wanted = {0};
-    for (size_t i = 0; i < run->argument_count; i++)
-        wanted.text.keep_hidden |= run->arguments[i].id == OPTION_KEEP_HIDDEN;
-
+    settings wanted = {.text.keep_hidden = run->given[OPTION_KEEP_HIDDEN].option != NULL};
     int status = CLI_FAILURE;
     if (cli_selector_option(run, OPTION_SELECT, &wanted.select) &&
         cli_selector_option(run, OPTION_DROP, &wanted.drop)) {

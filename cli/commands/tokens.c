@@ -11,6 +11,8 @@ enum { FORMAT, RAW, SKIP_BLANK, ERRORS, STATE, LAST_START_TAG, NO_AUTO_STATE, MA
 enum format { TEXT, JSONL, COUNT };
 enum { TEXT_PIECE_BYTES = 1 << 16 };
 
+#define STATE_NAMES "data, rcdata, rawtext, script-data, plaintext or cdata-section"
+
 static cli_word state_at(size_t index)
 {
     return (cli_word){tw_state_name((tw_state)index)};
@@ -25,14 +27,12 @@ static const cli_option options[] = {
              "show each token as it is written, and nothing else; in jsonl, add \"raw\""},
     [SKIP_BLANK] = {"skip-blank", NULL, "leave out text that is only whitespace"},
     [ERRORS] = {"errors", NULL, "show the tokenizer's parse errors too"},
-    [STATE] =
-        {"state", "NAME",
-         "start in this state: data, rcdata, rawtext, script-data, plaintext or cdata-section",
-         .vocabulary = &states},
+    [STATE] = {"state", "NAME", "start in this state: " STATE_NAMES, .vocabulary = &states},
     [LAST_START_TAG] = {"last-start-tag", "NAME", "the element whose end tag leaves that state"},
     [NO_AUTO_STATE] = {"no-auto-state", NULL,
                        "do not switch state after script, style, title and the like"},
-    [MAX_TOKEN] = {"max-token", "SIZE", "the longest token to hold in memory (default 2G)"},
+    [MAX_TOKEN] = {"max-token", "SIZE", "the longest token to hold in memory (default 2G)",
+                   .most = UINT64_C(2) << 30},
 };
 
 typedef struct settings {
@@ -40,7 +40,6 @@ typedef struct settings {
     bool raw;
     bool skip_blank;
     tw_state state;
-    const char *last_start_tag;
     tw_tokenizer_options tokenizing;
     _Atomic uint64_t error_count;
 } settings;
@@ -274,7 +273,7 @@ static void list_tokens(cli_job *job)
 
     listing l = {job, s, *kept};
     tw_tokenizer_set_state(l.tokenizer, s->state);
-    tw_tokenizer_set_last_start_tag(l.tokenizer, s->last_start_tag);
+    tw_tokenizer_set_last_start_tag(l.tokenizer, job->run->given[LAST_START_TAG].values[0]);
     if (s->format == TEXT)
         cli_put_heading(job);
 
@@ -301,45 +300,22 @@ static void free_tokenizer(void *state)
     tw_tokenizer_free(*(tw_tokenizer **)state);
 }
 
-/* ---- Options ---- */
-
-static bool read_option(const cli_run *run, const cli_argument *argument, settings *s)
-{
-    uint64_t size;
-    switch (argument->id) {
-    case FORMAT:
-        return cli_choice(run, argument, &s->format);
-    case STATE:
-        if (tw_state_from_name(argument->values[0], &s->state))
-            return true;
-        cli_usage_error(run,
-                        "--state takes data, rcdata, rawtext, script-data, plaintext or "
-                        "cdata-section, not '%s'",
-                        argument->values[0]);
-        return false;
-    case LAST_START_TAG:
-        s->last_start_tag = argument->values[0];
-        return true;
-    case MAX_TOKEN:
-        if (!cli_size(run, argument, tw_tokenizer_defaults().max_token_bytes, &size))
-            return false;
-        s->tokenizing.max_token_bytes = (size_t)size;
-        return true;
-    default:
-        s->raw |= argument->id == RAW;
-        s->skip_blank |= argument->id == SKIP_BLANK;
-        s->tokenizing.collect_errors |= argument->id == ERRORS;
-        s->tokenizing.auto_content_state &= argument->id != NO_AUTO_STATE;
-        return true;
-    }
-}
+/* ---- Running ---- */
 
 static int run_tokens(cli_run *run)
 {
-    settings s = {.tokenizing = tw_tokenizer_defaults()};
-    for (size_t i = 0; i < run->argument_count; i++)
-        if (!read_option(run, &run->arguments[i], &s))
-            return CLI_FAILURE;
+    const cli_argument *given = run->given;
+    settings s = {.format = (int)given[FORMAT].number,
+                  .raw = given[RAW].option != NULL,
+                  .skip_blank = given[SKIP_BLANK].option != NULL,
+                  .tokenizing = tw_tokenizer_defaults()};
+    if (given[STATE].option && !tw_state_from_name(given[STATE].values[0], &s.state))
+        return cli_usage_error(run, "--state takes " STATE_NAMES ", not '%s'",
+                               given[STATE].values[0]);
+    if (given[MAX_TOKEN].option)
+        s.tokenizing.max_token_bytes = (size_t)given[MAX_TOKEN].number;
+    s.tokenizing.collect_errors = given[ERRORS].option != NULL;
+    s.tokenizing.auto_content_state = !given[NO_AUTO_STATE].option;
     s.tokenizing.scripting = run->scripting;
     s.tokenizing.keep_bom = true;
     s.tokenizing.track_lines = s.format == JSONL || (s.format == TEXT && !s.raw);

@@ -20,11 +20,6 @@ static const cli_option options[] = {
     [FRAGMENT] = {"fragment", "CONTEXT", "read the input as the content of this element"},
 };
 
-typedef struct settings {
-    int format;
-    const char *context;
-} settings;
-
 /* Each thread's own. */
 typedef struct tracer {
     cli_job *job;
@@ -125,13 +120,13 @@ static bool put_json_step(void *context, const tw_trace_step *step)
 
 static void trace_input(cli_job *job)
 {
-    const settings *s = job->context;
+    const cli_argument *given = job->run->given;
     tracer *t = job->state;
     t->job = job;
     tw_chunk page;
-    if (!cli_prepare_parser(job, s->context) || !cli_read_all(job, &page))
+    if (!cli_prepare_parser(job, given[FRAGMENT].values[0]) || !cli_read_all(job, &page))
         return;
-    bool is_text = s->format == TEXT;
+    bool is_text = given[FORMAT].number == TEXT;
     if (is_text) {
         cli_put_heading(job);
         cli_put_styled(job->run, job->out, CLI_BOLD,
@@ -154,18 +149,9 @@ static void free_tracer(void *state)
 
 static int run_trace(cli_run *run)
 {
-    settings s = {0};
-    for (size_t i = 0; i < run->argument_count; i++) {
-        const cli_argument *argument = &run->arguments[i];
-        if (argument->id == FRAGMENT)
-            s.context = argument->values[0];
-        else if (!cli_choice(run, argument, &s.format))
-            return CLI_FAILURE;
-    }
-    if (s.context && !cli_check_context(run, s.context))
+    if (!cli_check_context(run, run->given[FRAGMENT].values[0]))
         return CLI_FAILURE;
     cli_process(run, &(cli_batch){.process = trace_input,
-                                  .context = &s,
                                   .state_size = sizeof(tracer),
                                   .free_state = free_tracer});
     return CLI_SUCCESS;

@@ -27,15 +27,8 @@ static const cli_option options[] = {
                     "in the outline, also show text that is only line breaks and indentation"},
 };
 
-typedef struct settings {
-    int format;
-    const char *context;
-    bool keep_blank;
-} settings;
-
 typedef struct view {
     cli_job *job;
-    const settings *settings;
     const tw_document *document;
     tw_line_index lines;
     size_t depth; /* of the current node; the root's is 0 */
@@ -58,7 +51,7 @@ static tw_string or_missing(tw_string identifier)
 
 static bool is_shown(const view *v, tw_node node)
 {
-    if (v->settings->keep_blank || tw_node_type(v->document, node) != TW_NODE_TEXT)
+    if (v->job->run->given[KEEP_BLANK].option || tw_node_type(v->document, node) != TW_NODE_TEXT)
         return true;
     tw_string text = tw_node_data(v->document, node);
     return tw_skip_spaces(text, 0) < text.len || !memchr(text.data, '\n', text.len);
@@ -284,24 +277,24 @@ static void put_html(cli_job *job, const tw_document *document)
 
 static void show_tree(cli_job *job)
 {
-    const settings *s = job->context;
-    const tw_document *document = cli_parse(job, s->context);
+    uint64_t format = job->run->given[FORMAT].number;
+    const tw_document *document = cli_parse(job, job->run->given[FRAGMENT].values[0]);
     if (!document)
         return;
-    if (s->format != JSON)
+    if (format != JSON)
         cli_put_heading(job);
-    if (s->format == HTML) {
+    if (format == HTML) {
         put_html(job, document);
         return;
     }
-    view v = {job, s, document, {.text = tw_document_source(document)}};
+    view v = {job, document, {.text = tw_document_source(document)}};
     tw_walk walk = tw_walk_from(tw_document_root(document));
     walk.into_templates = true;
     for (; walk.node && cli_flush(job); tw_walk_next(document, &walk)) {
         v.depth -= walk.leaving;
-        if (s->format == OUTLINE)
+        if (format == OUTLINE)
             visit_for_outline(&v, &walk);
-        else if (s->format == JSON)
+        else if (format == JSON)
             visit_for_json(&v, &walk);
         else if (!walk.leaving && v.depth > 0)
             tw_node_dump_one(document, walk.node, v.depth - 1, job->out);
@@ -312,18 +305,9 @@ static void show_tree(cli_job *job)
 
 static int run_tree(cli_run *run)
 {
-    settings s = {0};
-    for (size_t i = 0; i < run->argument_count; i++) {
-        const cli_argument *argument = &run->arguments[i];
-        if (argument->id == FORMAT && !cli_choice(run, argument, &s.format))
-            return CLI_FAILURE;
-        if (argument->id == FRAGMENT)
-            s.context = argument->values[0];
-        s.keep_blank |= argument->id == KEEP_BLANK;
-    }
-    if (s.context && !cli_check_context(run, s.context))
+    if (!cli_check_context(run, run->given[FRAGMENT].values[0]))
         return CLI_FAILURE;
-    cli_process(run, &(cli_batch){.process = show_tree, .context = &s});
+    cli_process(run, &(cli_batch){.process = show_tree});
     return CLI_SUCCESS;
 }
 

@@ -1,8 +1,7 @@
 /* Findings for programs: a line of JSON each, or a SARIF 2.1.0 log. */
 #include "base/ascii.h"
-#include "base/buffer.h"
 #include "lint/formats.h"
-#include "tagwise/format.h"
+#include "records.h"
 
 /* `lead` is the JSON that comes before the value. */
 static void put_string(tw_buffer *out, const char *lead, const char *value)
@@ -11,18 +10,12 @@ static void put_string(tw_buffer *out, const char *lead, const char *value)
     tw_json_string(out, tw_string_of(value));
 }
 
-static void put_number(tw_buffer *out, const char *lead, uint64_t value)
-{
-    tw_put_text(out, lead);
-    tw_put_number(out, value);
-}
-
 static void put_place(tw_buffer *out, tw_position position, tw_span span)
 {
-    put_number(out, "\"line\":", position.line);
-    put_number(out, ",\"column\":", position.column);
-    put_number(out, ",\"start\":", span.start);
-    put_number(out, ",\"end\":", span.end);
+    cli_put_number_member(out, "\"line\":", position.line);
+    cli_put_number_member(out, ",\"column\":", position.column);
+    cli_put_number_member(out, ",\"start\":", span.start);
+    cli_put_number_member(out, ",\"end\":", span.end);
 }
 
 void lint_put_jsonl(tw_buffer *out, const lint_input *input, const tw_finding *finding)
@@ -52,8 +45,7 @@ void lint_put_rule_jsonl(tw_buffer *out, tw_lint_rule rule)
     put_string(out, ",\"summary\":", info.summary);
     put_string(out, ",\"effect\":", info.effect);
     put_string(out, ",\"fix\":", info.fix);
-    tw_put_text(out, ",\"example\":");
-    tw_json_string(out, info.example);
+    cli_put_string_member(out, ",\"example\":", info.example);
     tw_put_text(out, "}\n");
 }
 
@@ -106,17 +98,17 @@ static void put_location(tw_buffer *out, const lint_input *input, tw_span span)
     tw_position end = tw_linter_locate(input->linter, span.end);
     tw_put_text(out, "\"physicalLocation\":{\"artifactLocation\":{\"uri\":\"");
     put_uri(out, input->path);
-    put_number(out, "\"},\"region\":{\"startLine\":", start.line);
-    put_number(out, ",\"startColumn\":", start.column);
-    put_number(out, ",\"endLine\":", end.line);
-    put_number(out, ",\"endColumn\":", end.column);
+    cli_put_number_member(out, "\"},\"region\":{\"startLine\":", start.line);
+    cli_put_number_member(out, ",\"startColumn\":", start.column);
+    cli_put_number_member(out, ",\"endLine\":", end.line);
+    cli_put_number_member(out, ",\"endColumn\":", end.column);
     tw_put_text(out, "}}");
 }
 
 void lint_put_sarif(tw_buffer *out, const lint_input *input, const tw_finding *finding)
 {
     put_string(out, "{\"ruleId\":", finding->code);
-    put_number(out, ",\"ruleIndex\":", finding->rule);
+    cli_put_number_member(out, ",\"ruleIndex\":", finding->rule);
     put_string(out, ",\"level\":", level_of(finding->severity));
     tw_put_text(out, ",\"message\":{\"text\":\"");
     put_message_text(out, finding->message);
