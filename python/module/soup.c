@@ -21,6 +21,7 @@ typedef enum soup_attribute {
     NEXT_ELEMENT,
     PREVIOUS_SIBLING,
     NEXT_SIBLING,
+    TAG_PROTOTYPE,
     MAKE_TAG,
     MAKE_DECLARATION,
     FOREIGN_ATTRIBUTE,
@@ -46,7 +47,8 @@ typedef struct copier {
     PyObject *namespaces, *attribute_dict, *value_list;
     PyObject *admits; /* None without parse_only */
     int has_lines;
-    PyObject *latest; /* the last object made */
+    PyObject *tag_prototypes; /* by name */
+    PyObject *latest;         /* the last object made */
     TW_ARRAY(level) levels;
 } copier;
 
@@ -182,6 +184,17 @@ static PyObject *make_attributes(const copier *c, tw_node element, PyObject *mul
     return attributes;
 }
 
+static PyObject *tag_prototype(copier *c, PyObject *name)
+{
+    PyObject *prototype = Py_XNewRef(PyDict_GetItemWithError(c->tag_prototypes, name));
+    if (!prototype && !PyErr_Occurred()) {
+        prototype = PyObject_CallMethodOneArg(c->factory, names[TAG_PROTOTYPE], name);
+        if (prototype && PyDict_SetItem(c->tag_prototypes, name, prototype) < 0)
+            Py_CLEAR(prototype);
+    }
+    return prototype;
+}
+
 /* The parts of a tag that differ from one to the next, in the order that make_tag() takes. */
 enum { TAG_NAME, TAG_NAMESPACE, TAG_LINE, TAG_COLUMN, TAG_ATTRIBUTES, TAG_PART_COUNT };
 
@@ -242,7 +255,7 @@ static bool copy_element(copier *c, tw_node element, PyObject *name)
         if (is_admitted <= 0)
             return is_admitted == 0 && push_level(c, *innermost(c));
     }
-    PyObject *prototype = PyObject_GetItem(c->factory, name);
+    PyObject *prototype = tag_prototype(c, name);
     if (!prototype)
         return false;
     PyObject *tag = make_tag(c, element, name, prototype);
@@ -318,16 +331,18 @@ static PyObject *fill_soup(PyObject *Py_UNUSED(module), PyObject *args)
                           &c.text_prototype, &c.comment_prototype, &c.namespaces, &c.attribute_dict,
                           &c.value_list, &c.admits, &c.has_lines))
         return NULL;
+    c.tag_prototypes = PyDict_New();
     c.latest = Py_NewRef(soup);
 
     /* Nearly every object made here stays alive, so looking for garbage among them is wasted. */
     int was_collecting = PyGC_Disable();
-    bool ok = open_tag(&c, soup, c.text_prototype) && copy_nodes(&c);
+    bool ok = c.tag_prototypes && open_tag(&c, soup, c.text_prototype) && copy_nodes(&c);
     py_resume_collector(was_collecting);
 
     while (c.levels.count > 0)
         pop_level(&c);
     tw_release(NULL, c.levels.items);
+    Py_XDECREF(c.tag_prototypes);
     Py_DECREF(c.latest);
     return ok ? Py_NewRef(Py_None) : NULL;
 }
@@ -346,6 +361,7 @@ bool py_add_soup(PyObject *module)
                                                            [NEXT_ELEMENT] = "next_element",
                                                            [PREVIOUS_SIBLING] = "previous_sibling",
                                                            [NEXT_SIBLING] = "next_sibling",
+                                                           [TAG_PROTOTYPE] = "tag_prototype",
                                                            [MAKE_TAG] = "make_tag",
                                                            [MAKE_DECLARATION] = "make_declaration",
                                                            [FOREIGN_ATTRIBUTE] =

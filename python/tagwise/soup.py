@@ -71,8 +71,8 @@ _STOCK_STRING_PROTOTYPES: dict[type, _StringPrototype] = {
 _make_bare_tag = partial(object.__new__, Tag)
 
 
-class _Factory(dict[str, _TagPrototype]):
-    """Gives soup.c each tag name's prototype, and the objects that have none, for one soup."""
+class _Factory:
+    """Makes prototypes for soup.c, and the objects that have none, with one soup's classes."""
 
     def __init__(self, builder: "TagwiseTreeBuilder", soup: Any) -> None:
         self.builder = builder
@@ -101,9 +101,6 @@ class _Factory(dict[str, _TagPrototype]):
 
     def chosen(self, stock_class: type) -> Any:
         return self.soup.element_classes.get(stock_class, stock_class)
-
-    def __missing__(self, name: str) -> _TagPrototype:
-        return self.setdefault(name, self.tag_prototype(name))
 
     def tag_prototype(self, name: str) -> _TagPrototype:
         container = self.builder.string_containers.get(name)
