@@ -60,8 +60,8 @@ typedef struct cli_limits {
 /* One run of the program. Commands only read it. */
 typedef struct cli_run {
     const struct cli_command *command;
-    const char *operand;           /* the leading argument, if the command has one */
-    const cli_argument *arguments; /* the command's own options, in the order given */
+    const char *operand;     /* the leading argument, if the command has one */
+    cli_argument *arguments; /* the command's own options, in the order given */
     size_t argument_count;
     cli_argument given[CLI_MAX_OPTIONS]; /* the last use of each, by id; all zeros if it has none */
     const char *const *inputs;           /* as given; none means standard input */

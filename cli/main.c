@@ -60,17 +60,16 @@ static bool wants_color(const cli_run *run, cli_color choice)
 
 static int run_command(cli_run *run, int argc, char **argv)
 {
-    cli_command_line line = {0};
-    cli_request request = cli_read_command_line(run, argc, argv, &line);
+    cli_color color = CLI_COLOR_AUTO;
+    cli_request request = cli_read_command_line(run, argc, argv, &color);
     int status = CLI_FAILURE;
     if (request == CLI_SHOW_HELP || request == CLI_SHOW_VERSION) {
         status = show(run, request);
     } else if (request == CLI_RUN && cli_sink_open(run)) {
-        run->color = wants_color(run, line.color);
+        run->color = wants_color(run, color);
         status = run->command->run(run);
     }
-    free(line.arguments);
-    free((void *)line.words);
+    free(run->arguments);
     return status;
 }
 

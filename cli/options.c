@@ -239,14 +239,15 @@ static bool take_values(cli_argument *argument, int argc, char **argv)
     return true;
 }
 
+/* The words that belong to no option are moved to the front of `argv`, and become the inputs. */
 static cli_request read_options(cli_run *run, const syntax *s, int argc, char **argv,
-                                cli_command_line *line, cli_argument *common)
+                                cli_argument *common)
 {
     for (int code; (code = getopt_long(argc, argv, s->letters, s->names, NULL)) != -1;) {
         if (code == '?' || code == ':')
             return refuse(run, s, argv[optind - 1]);
         if (code == 1) {
-            line->words[line->word_count++] = optarg;
+            argv[1 + run->input_count++] = optarg;
             continue;
         }
         size_t index = index_of(s, code);
@@ -256,21 +257,20 @@ static cli_request read_options(cli_run *run, const syntax *s, int argc, char **
         if (!read_number(run, &argument))
             return CLI_REFUSED;
         if (index < s->command->option_count)
-            line->arguments[run->argument_count++] = run->given[argument.id] = argument;
+            run->arguments[run->argument_count++] = run->given[argument.id] = argument;
         else if (argument.id == HELP || argument.id == VERSION)
             return argument.id == HELP ? CLI_SHOW_HELP : CLI_SHOW_VERSION;
         else
             common[argument.id] = argument;
     }
     while (optind < argc) /* those after "--" */
-        line->words[line->word_count++] = argv[optind++];
+        argv[1 + run->input_count++] = argv[optind++];
     return CLI_RUN;
 }
 
-static cli_request assign_words(cli_run *run, const cli_command_line *line)
+static cli_request assign_words(cli_run *run, char **words)
 {
-    run->inputs = line->words;
-    run->input_count = line->word_count;
+    run->inputs = (const char *const *)words;
     if (run->command->operand) {
         if (run->input_count == 0) {
             cli_usage_error(run, "%s needs a %s", run->command->name, run->command->operand);
@@ -306,7 +306,7 @@ static size_t available_cores(void)
     return online > 0 ? (size_t)online : 1;
 }
 
-cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_command_line *line)
+cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_color *color)
 {
     tw_parser_options defaults = tw_parser_defaults();
     cli_argument common[COMMON_COUNT] = {[JOBS].number = available_cores(),
@@ -319,27 +319,25 @@ cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_comma
     size_t most_arguments = 1;
     for (int i = 1; i < argc; i++)
         most_arguments += argv[i][0] != '-' ? 0 : argv[i][1] == '-' ? 1 : strlen(argv[i]);
-    run->arguments = line->arguments = calloc(most_arguments, sizeof *line->arguments);
-    line->words = calloc((size_t)argc, sizeof *line->words);
-
-    syntax s = {run->command};
-    cli_request request = CLI_REFUSED;
-    describe_syntax(&s);
-    if (line->arguments && line->words)
-        request = read_options(run, &s, argc, argv, line, common);
-    else
+    run->arguments = calloc(most_arguments, sizeof *run->arguments);
+    if (!run->arguments) {
         cli_error("%s", tw_status_message(TW_NO_MEMORY));
+        return CLI_REFUSED;
+    }
+    syntax s = {run->command};
+    describe_syntax(&s);
+    cli_request request = read_options(run, &s, argc, argv, common);
     if (request != CLI_RUN)
         return request;
 
     assign_output(run, common[OUTPUT].values[0]);
-    line->color = (cli_color)common[COLOR].number;
+    *color = (cli_color)common[COLOR].number;
     run->threads = common[JOBS].number;
     run->scripting = common[SCRIPTING].option != NULL;
     run->limits = (cli_limits){common[MAX_INPUT].number, common[MAX_DEPTH].number,
                                common[MAX_COPIES].number, common[MAX_OUTPUT].number};
     const char *label = common[ENCODING].values[0];
-    return !label || read_encoding(run, label) ? assign_words(run, line) : CLI_REFUSED;
+    return !label || read_encoding(run, label) ? assign_words(run, argv + 1) : CLI_REFUSED;
 }
 
 /* ---- An unfinished command line ---- */

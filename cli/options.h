@@ -8,17 +8,9 @@ typedef enum cli_request { CLI_REFUSED, CLI_RUN, CLI_SHOW_HELP, CLI_SHOW_VERSION
 
 typedef enum cli_color { CLI_COLOR_AUTO, CLI_COLOR_ALWAYS, CLI_COLOR_NEVER } cli_color;
 
-/* The arrays that a cli_run points into. Start from {0}, and free() both. */
-typedef struct cli_command_line {
-    cli_argument *arguments;
-    const char **words; /* those that belong to no option */
-    size_t word_count;
-    cli_color color;
-} cli_command_line;
-
-/* Fills in `run`, whose command is set, from the arguments after `argv[0]`. A refusal has been
- * reported. */
-cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_command_line *line);
+/* Fills in `run`, whose command is set, from the arguments after `argv[0]`, which it rearranges. A
+ * refusal has been reported. Whatever the result, free() `run->arguments`. */
+cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_color *color);
 
 /* The options that this command shares with others. */
 const cli_option *cli_common_options(const cli_command *command, size_t *count);

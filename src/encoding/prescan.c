@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/search.h"
+#include "encoding/converter.h"
 
 static tw_string take_bytes(tw_string *in, size_t len)
 {
@@ -48,8 +49,7 @@ static bool read_quoted(tw_string *in, tw_string *inside)
 static tw_encoding byte_wide_encoding(tw_string label)
 {
     tw_encoding encoding = tw_encoding_from_label(label.data, label.len);
-    bool wide = encoding == TW_ENCODING_UTF_16BE || encoding == TW_ENCODING_UTF_16LE;
-    return wide ? TW_ENCODING_UTF_8 : encoding;
+    return tw_is_utf16(encoding) ? TW_ENCODING_UTF_8 : encoding;
 }
 
 tw_encoding tw_meta_charset_encoding(tw_string label)

@@ -122,23 +122,14 @@ static bool read_id_or_class(tw_selector_parser *p)
 
 static tw_operator read_operator(tw_selector_parser *p)
 {
-    static const struct {
-        char sign;
-        tw_operator operation;
-    } operators[] = {{'~', TW_OPERATOR_WORD},
-                     {'|', TW_OPERATOR_DASH},
-                     {'^', TW_OPERATOR_PREFIX},
-                     {'$', TW_OPERATOR_SUFFIX},
-                     {'*', TW_OPERATOR_SUBSTRING}};
+    static const char signs[] = "~|^$*"; /* in the order of tw_operator */
     if (tw_css_accept(p, '='))
         return TW_OPERATOR_EQUALS;
-    for (size_t i = 0; i < TW_COUNT_OF(operators); i++) {
-        if (tw_css_peek(p, 0) == operators[i].sign && tw_css_peek(p, 1) == '=') {
-            p->at += 2;
-            return operators[i].operation;
-        }
-    }
-    return TW_OPERATOR_PRESENT;
+    const char *sign = memchr(signs, tw_css_peek(p, 0), strlen(signs));
+    if (!sign || tw_css_peek(p, 1) != '=')
+        return TW_OPERATOR_PRESENT;
+    p->at += 2;
+    return (tw_operator)(TW_OPERATOR_WORD + (sign - signs));
 }
 
 static bool read_value_and_flag(tw_selector_parser *p, tw_attribute_test *test)
