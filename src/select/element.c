@@ -131,8 +131,8 @@ TW_INLINE bool attribute_matches(const tw_document *document, tw_node element,
                                  const tw_attribute_test *test)
 {
     for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
-        if (!lengths_fit(tw_view_attribute_name(document, element, i).len,
-                         tw_view_attribute_value(document, element, i).len, test) ||
+        if (!lengths_fit(tw_view_attribute_name_len(document, element, i),
+                         tw_view_attribute_value_len(document, element, i), test) ||
             !name_matches(document, element, i, test))
             continue;
         if (test->operation == TW_OPERATOR_PRESENT ||

@@ -252,6 +252,19 @@ TW_INLINE tw_namespace tw_view_attribute_namespace(const tw_document *document, 
     return (tw_namespace)tw_attribute_at(document, element, index)->ns;
 }
 
+/* The lengths alone, for a filter that should not load the strings' addresses. */
+TW_INLINE size_t tw_view_attribute_name_len(const tw_document *document, tw_node element,
+                                            uint32_t index)
+{
+    return tw_slice_len(tw_attribute_at(document, element, index)->name);
+}
+
+TW_INLINE size_t tw_view_attribute_value_len(const tw_document *document, tw_node element,
+                                             uint32_t index)
+{
+    return tw_slice_len(tw_attribute_at(document, element, index)->value);
+}
+
 /* As tw_view_data_readable(). */
 TW_INLINE size_t tw_view_attribute_name_readable(const tw_document *document, tw_node element,
                                                  uint32_t index)
