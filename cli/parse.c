@@ -71,15 +71,10 @@ tw_document *cli_parse(cli_job *job, const char *context)
     return cli_read_all(job, &page) ? cli_parse_text(job, page.text, context) : NULL;
 }
 
-bool cli_template_option(const cli_run *run, const cli_argument *argument, cli_template *choice)
+tw_page_kind cli_page_kind(const cli_job *job, int option)
 {
-    int index;
-    choice->names_one = cli_choice(run, argument, &index) &&
-                        tw_template_from_name(tw_string_of(argument->values[0]), &choice->language);
-    return choice->names_one;
-}
-
-tw_template_language cli_template_of(const cli_job *job, cli_template choice, tw_string text)
-{
-    return choice.names_one ? choice.language : tw_template_detect(job->path, text.data, text.len);
+    const char *name = job->run->given[option].values[0];
+    tw_page_kind kind = tw_page_kind_of(job->path);
+    kind.is_known |= name && tw_template_from_name(tw_string_of(name), &kind.language);
+    return kind;
 }

@@ -5,6 +5,7 @@
 #include "batch.h"
 #include "tagwise/lint.h"
 #include "tagwise/parser.h"
+#include "tagwise/rewrite.h"
 
 /* Reads and parses the whole input with this thread's parser: as a document, or as a fragment if
  * `context` is not NULL. The tree is valid until `process` returns, and tw_document_source() gives
@@ -31,22 +32,13 @@ bool cli_check_parser(cli_job *job, tw_parser *parser, tw_status status);
 /* The same, where a library call owns the parser and passes on its limit and message. */
 void cli_fail_at_limit(cli_job *job, tw_limit limit, const char *message);
 
-/* --template. `names_one` stays false unless it is given. */
-typedef struct cli_template {
-    bool names_one;
-    tw_template_language language;
-} cli_template;
-
 #define CLI_TEMPLATE_OPTION                                                                        \
     {                                                                                              \
         "template", TW_TEMPLATE_NAMES,                                                             \
             "the template language; by default each file's extension or delimiters tell"           \
     }
 
-/* On a bad value it reports that and returns false. */
-bool cli_template_option(const cli_run *run, const cli_argument *argument, cli_template *choice);
-
-/* The language that was named, or else that of the job's input. */
-tw_template_language cli_template_of(const cli_job *job, cli_template choice, tw_string text);
+/* What the job's file name says, unless --template, whose id is `option`, names a language. */
+tw_page_kind cli_page_kind(const cli_job *job, int option);
 
 #endif

@@ -47,46 +47,28 @@ static lint_writer *const writers[] = {lint_put_text, lint_put_gnu, lint_put_jso
 typedef struct settings {
     tw_lint_options lint;
     int format;
-    cli_template template;
     size_t columns;
     tw_lint_options explained; /* enables the rules to explain */
 } settings;
 
 /* ---- Options ---- */
 
-static bool set_rules(const cli_run *run, const cli_argument *argument, bool *rules, bool value)
+static bool set_rules(const cli_run *run, const cli_argument *argument, settings *chosen)
 {
+    bool *rules = argument->id == EXPLAIN ? chosen->explained.enabled : chosen->lint.enabled;
     tw_string list = tw_string_of(argument->values[0]);
     for (size_t start = 0, end; start <= list.len; start = end + 1) {
         end = tw_find_text(list, start, ",");
         tw_string word = tw_between(list, tw_skip_spaces(list, start), end);
         while (tw_is_space(tw_byte_at(word, word.len - 1)))
             word.len--;
-        if (!tw_lint_set_rules(rules, word, value)) {
+        if (!tw_lint_set_rules(rules, word, argument->id != IGNORE)) {
             cli_usage_error(run, "there is no rule '%.*s'; --explain all lists them", (int)word.len,
                             word.data);
             return false;
         }
     }
     return true;
-}
-
-static bool read_option(const cli_run *run, const cli_argument *argument, settings *chosen)
-{
-    switch (argument->id) {
-    case FORMAT:
-        chosen->format = (int)argument->number;
-        return true;
-    case TEMPLATE:
-        return cli_template_option(run, argument, &chosen->template);
-    case MAX_ERRORS:
-        chosen->lint.max_errors = (size_t)argument->number;
-        return true;
-    case EXPLAIN:
-        return set_rules(run, argument, chosen->explained.enabled, true);
-    default:
-        return set_rules(run, argument, chosen->lint.enabled, argument->id == ENABLE);
-    }
 }
 
 /* ---- Inputs ---- */
@@ -109,7 +91,9 @@ static void lint_one(cli_job *job)
     tw_string text = page.text;
     if (!tw_template_makes_html(job->path, text.data, text.len) && !was_named(job))
         return;
-    tw_template_language language = cli_template_of(job, chosen->template, text);
+    tw_page_kind kind = cli_page_kind(job, TEMPLATE);
+    tw_template_language language =
+        kind.is_known ? kind.language : tw_template_detect(NULL, text.data, text.len);
     if (!*linter)
         *linter = tw_linter_new(&chosen->lint);
     tw_status status =
@@ -159,10 +143,12 @@ static int explain(cli_run *run, settings *chosen)
 static int run_lint(cli_run *run)
 {
     size_t columns = cli_terminal_columns(run);
-    settings chosen = {tw_lint_defaults(), TEXT, {0}, columns > 0 ? columns : COLUMNS_IN_A_FILE};
+    settings chosen = {tw_lint_defaults(), (int)run->given[FORMAT].number,
+                       columns > 0 ? columns : COLUMNS_IN_A_FILE};
+    chosen.lint.max_errors = (size_t)run->given[MAX_ERRORS].number;
     chosen.lint.parser = cli_parser_options(run);
     for (size_t i = 0; i < run->argument_count; i++)
-        if (!read_option(run, &run->arguments[i], &chosen))
+        if (run->arguments[i].option->vocabulary && !set_rules(run, &run->arguments[i], &chosen))
             return CLI_FAILURE;
     if (run->given[EXPLAIN].option)
         return explain(run, &chosen);

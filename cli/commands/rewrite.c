@@ -47,7 +47,6 @@ typedef struct settings {
     bool in_place;
     bool dry_run;
     bool streams;
-    cli_template template;
     rewrite_claims claims;
     atomic_size_t changed_files;
 } settings;
@@ -189,9 +188,7 @@ static void rewrite_input(cli_job *job)
 {
     settings *s = job->context;
     tools *t = job->state;
-    tw_page_kind kind = tw_page_kind_of(job->path);
-    if (s->template.names_one)
-        kind = (tw_page_kind){true, s->template.language, kind.is_xhtml};
+    tw_page_kind kind = cli_page_kind(job, REWRITE_TEMPLATE);
     if ((s->in_place && !rewrite_claim_file(job, &s->claims)) || !prepare_tools(job, kind))
         return;
     bool is_done = reads_in_chunks(job, kind) ? rewrite_in_chunks(job) : rewrite_at_once(job, kind);
@@ -208,14 +205,9 @@ static void rewrite_input(cli_job *job)
 
 static bool read_settings(const cli_run *run, settings *s)
 {
-    for (size_t i = 0; i < run->argument_count; i++) {
-        s->in_place |= run->arguments[i].id == REWRITE_IN_PLACE;
-        s->dry_run |= run->arguments[i].id == REWRITE_DRY_RUN;
-        s->streams |= run->arguments[i].id == REWRITE_STREAM;
-        if (run->arguments[i].id == REWRITE_TEMPLATE &&
-            !cli_template_option(run, &run->arguments[i], &s->template))
-            return false;
-    }
+    s->in_place = run->given[REWRITE_IN_PLACE].option;
+    s->dry_run = run->given[REWRITE_DRY_RUN].option;
+    s->streams = run->given[REWRITE_STREAM].option;
     if (!rewrite_read_rules(run, s->streams, &s->rules))
         return false;
     bool reads_stdin = run->input_count == 0;

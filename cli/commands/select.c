@@ -41,7 +41,8 @@ static const cli_option options[] = {
                "make a record of each match, with the text or an attribute of the first element "
                "that SELECTOR finds in it; SELECTOR may be empty for the match itself, or begin "
                "with >, + or ~; repeatable"},
-    [LIMIT] = {"limit", "N", "take only the first N matches of each input"},
+    [LIMIT] = {"limit", "N", "take only the first N matches of each input", .least = 1,
+               .most = UINT64_MAX},
     [DROP] = {"drop", "SELECTOR", "first remove these elements; repeatable"},
     [KEEP_HIDDEN] = {"keep-hidden", NULL, "include hidden elements in text"},
     [BASE] = {"base", "URL", "the page's address, to make links absolute"},
@@ -70,23 +71,16 @@ typedef struct settings {
     int format;
     bool records; /* --field was given */
     bool positions;
-    uint64_t limit;
     field *fields;
     size_t field_count;
     tw_text_options text;
     tw_csv_options csv;
 } settings;
 
-typedef struct place {
-    tw_position position;
-    size_t match;
-} place;
-
 typedef struct worker {
     tw_query *query;
     tw_query *drop_query;
     TW_ARRAY(tw_query *) field_queries;
-    TW_ARRAY(place) places;
     tw_text_cache *texts;
     tw_buffer value;
     /* For the input at hand. */
@@ -94,6 +88,7 @@ typedef struct worker {
     const settings *settings;
     tw_document *document;
     tw_url *base;
+    tw_line_index lines;
 } worker;
 
 /* ---- Values ---- */
@@ -142,45 +137,6 @@ static tw_status find_value(worker *w, size_t index, tw_node element, tw_string 
     return status != TW_OK ? status : w->value.status;
 }
 
-/* ---- Positions ---- */
-
-static int by_offset(const void *a, const void *b)
-{
-    uint64_t first = ((const place *)a)->position.offset;
-    uint64_t second = ((const place *)b)->position.offset;
-    return (first > second) - (first < second);
-}
-
-static int by_match(const void *a, const void *b)
-{
-    size_t first = ((const place *)a)->match;
-    size_t second = ((const place *)b)->match;
-    return (first > second) - (first < second);
-}
-
-/* Lines are counted in source order, which misnested markup makes differ from the tree's. */
-static bool locate_matches(worker *w, tw_nodes matches)
-{
-    if (!TW_ARRAY_RESERVE(NULL, &w->places, matches.count))
-        return cli_check(w->job, TW_NO_MEMORY);
-    place *places = w->places.items;
-    bool in_order = true;
-    for (size_t i = 0; i < matches.count; i++) {
-        uint64_t offset = tw_element_start_tag(w->document, matches.items[i]).start;
-        places[i] = (place){{.offset = offset}, i};
-        in_order &= i == 0 || places[i - 1].position.offset <= offset;
-    }
-    if (!in_order)
-        qsort(places, matches.count, sizeof *places, by_offset);
-    tw_string source = tw_document_source(w->document);
-    for (size_t i = 0; i < matches.count; i++)
-        places[i].position =
-            tw_locate(source, places[i].position.offset, i > 0 ? &places[i - 1].position : NULL);
-    if (!in_order)
-        qsort(places, matches.count, sizeof *places, by_match);
-    return true;
-}
-
 /* ---- Output ---- */
 
 /* Starts a result with the input's path and some named numbers. */
@@ -221,9 +177,10 @@ static void put_count(const worker *w, uint64_t count)
     tw_put_text(w->job->out, s->format == AS_JSONL ? "}\n" : "\n");
 }
 
-static void put_position(const worker *w, tw_position position)
+static void put_position(worker *w, tw_node match)
 {
     const settings *s = w->settings;
+    tw_position position = tw_line_index_locate(&w->lines, tw_node_span(w->document, match).start);
     put_source(w, (const char *[]){"line", "column"}, (uint64_t[]){position.line, position.column},
                2);
     if (s->format == AS_TEXT)
@@ -265,9 +222,10 @@ static void put_matches(worker *w, tw_nodes matches)
     if (!w->texts)
         w->texts = tw_text_cache_new(s->shown == TEXT ? TW_TEXT_READABLE : TW_TEXT_CONTENT,
                                      &s->text, NULL);
-    if (!cli_check(w->job, w->texts ? TW_OK : TW_NO_MEMORY) ||
-        (s->positions && !locate_matches(w, matches)))
+    if (!cli_check(w->job, w->texts ? TW_OK : TW_NO_MEMORY))
         return;
+    tw_buffer_free(&w->lines.checkpoints);
+    w->lines = (tw_line_index){tw_document_source(w->document)};
     tw_text_cache_use(w->texts, w->document);
     for (size_t i = 0; i < s->field_count; i++) {
         if (i == w->field_queries.count && !TW_ARRAY_PUSH(NULL, &w->field_queries, NULL)) {
@@ -280,7 +238,7 @@ static void put_matches(worker *w, tw_nodes matches)
     }
     for (size_t match = 0; match < matches.count && cli_flush(w->job); match++) {
         if (s->positions)
-            put_position(w, w->places.items[match].position);
+            put_position(w, matches.items[match]);
         for (size_t i = 0; i < s->field_count; i++) {
             tw_string value;
             tw_status status = find_value(w, i, matches.items[match], &value);
@@ -329,7 +287,8 @@ static void process(cli_job *job)
     if ((s->address && !find_base(w)) || !cli_drop(job, s->drop, &w->drop_query, w->document) ||
         !cli_select(job, s->selector, &w->query, w->document, &matches))
         return;
-    matches.count = matches.count < s->limit ? matches.count : (size_t)s->limit;
+    uint64_t limit = job->run->given[LIMIT].number;
+    matches.count = limit > 0 && limit < matches.count ? (size_t)limit : matches.count;
     job->found += matches.count;
     if (s->shown == COUNT)
         put_count(w, matches.count);
@@ -345,7 +304,7 @@ static void free_worker(void *state)
     for (size_t i = 0; i < w->field_queries.count; i++)
         tw_query_free(w->field_queries.items[i]);
     free((void *)w->field_queries.items);
-    free(w->places.items);
+    tw_buffer_free(&w->lines.checkpoints);
     tw_text_cache_free(w->texts);
     tw_buffer_free(&w->value);
     tw_url_free(w->base);
@@ -401,13 +360,12 @@ static bool refuse_together(const cli_run *run, int first, int second)
     return false;
 }
 
-static bool read_argument(const cli_run *run, const cli_argument *argument, settings *s,
-                          const char **attribute)
+static bool read_argument(const cli_run *run, const cli_argument *argument, settings *s)
 {
     int id = argument->id;
     if (id <= COUNT && s->shown != OUTER_HTML && s->shown != id)
         return refuse_together(run, s->shown, id);
-    if (id == ATTR && *attribute) {
+    if (id == ATTR && s->shown == ATTR) {
         cli_usage_error(run, "for several attributes use --field, as in --field link=@href");
         return false;
     }
@@ -416,20 +374,13 @@ static bool read_argument(const cli_run *run, const cli_argument *argument, sett
     s->positions |= id == POSITIONS;
     s->csv.verbatim |= id == VERBATIM;
     switch (id) {
-    case ATTR:
-        *attribute = argument->values[0];
-        return true;
     case FIELD:
         return read_field(run, argument->values[0], s);
-    case LIMIT:
-        return cli_number(run, argument, 1, UINT64_MAX, &s->limit);
     case BASE:
         return cli_url_option(run, argument, &s->address);
     case FRAGMENT:
         s->fragment = argument->values[0];
         return cli_check_context(run, s->fragment);
-    case FORMAT:
-        return cli_choice(run, argument, &s->format);
     default:
         return true;
     }
@@ -464,9 +415,9 @@ static bool selector_is_forgotten(const cli_run *run)
 
 static bool read_settings(const cli_run *run, settings *s)
 {
-    const char *attribute = NULL;
+    const char *attribute = run->given[ATTR].values[0];
     for (size_t i = 0; i < run->argument_count; i++)
-        if (!read_argument(run, &run->arguments[i], s, &attribute))
+        if (!read_argument(run, &run->arguments[i], s))
             return false;
     s->records = s->field_count > 0;
     if (s->records && s->shown == OUTER_HTML)
@@ -475,7 +426,8 @@ static bool read_settings(const cli_run *run, settings *s)
         return refuse_together(run, s->shown, FIELD);
     if (!s->records)
         s->fields[s->field_count++] = (field){TW_LITERAL("value"), NULL, attribute};
-    if (s->format < 0 && !choose_format(run, s))
+    s->format = (int)run->given[FORMAT].number;
+    if (!run->given[FORMAT].option && !choose_format(run, s))
         return false;
     s->positions |= s->format == AS_JSONL || (s->format == AS_CSV && !s->records);
     if (s->address && attribute && !tw_url_is_attribute(tw_string_of(attribute)))
@@ -489,7 +441,7 @@ static int run_select(cli_run *run)
 {
     if (selector_is_forgotten(run))
         return cli_usage_error(run, "'%s' is a file; put a selector before it", run->operand);
-    settings s = {.shown = OUTER_HTML, .format = -1, .limit = UINT64_MAX};
+    settings s = {.shown = OUTER_HTML};
     s.fields = calloc(run->argument_count + 1, sizeof *s.fields);
     if (!s.fields)
         return cli_error("%s", tw_status_message(TW_NO_MEMORY));

@@ -39,10 +39,4 @@ typedef tw_page_kind py_template;
 /* From the arguments `template` and `filename`. A file object's own name serves for the latter. */
 bool py_read_template(PyObject *name, PyObject *filename, PyObject *source, py_template *template);
 
-/* It does not need the GIL. */
-static inline tw_template_language py_template_language(py_template template, tw_string text)
-{
-    return template.is_known ? template.language : tw_template_detect(NULL, text.data, text.len);
-}
-
 #endif

@@ -180,12 +180,9 @@ static tw_linter *take_linter(const tw_lint_options *options)
 static PyObject *list_findings(tw_linter *linter, linted_text text)
 {
     PyObject *list = PyList_New(0);
-    for (const tw_finding *finding; list && (finding = tw_linter_next(linter));) {
-        PyObject *record = make_finding(text, finding);
-        if (!record || PyList_Append(list, record) < 0)
+    for (const tw_finding *finding; list && (finding = tw_linter_next(linter));)
+        if (!py_list_add(list, make_finding(text, finding)))
             Py_CLEAR(list);
-        Py_XDECREF(record);
-    }
     return list;
 }
 
@@ -196,8 +193,9 @@ static PyObject *check(py_source *source, py_template template, const tw_lint_op
         return PyErr_NoMemory();
     tw_string text = py_text_after_bom(source);
     PyThreadState *thread = py_release_gil(text.len);
-    tw_status status =
-        tw_linter_check(linter, text.data, text.len, py_template_language(template, text));
+    if (!template.is_known)
+        template.language = tw_template_detect(NULL, text.data, text.len);
+    tw_status status = tw_linter_check(linter, text.data, text.len, template.language);
     py_take_gil(thread);
 
     PyObject *findings =

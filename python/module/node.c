@@ -85,15 +85,9 @@ static tw_span span_of(PyObject *self)
     return tw_node_span(py_tree_of(self), py_id_of(self));
 }
 
-/* The closure of `start`, `end`, `line` and `column`. */
-typedef struct place {
-    PyObject *(*convert)(py_source *, uint64_t offset);
-    bool is_end;
-} place;
-
 static PyObject *get_place(PyObject *self, void *closure)
 {
-    const place *wanted = closure;
+    const py_place *wanted = closure;
     if (!was_parsed(self))
         Py_RETURN_NONE;
     tw_span span = span_of(self);
@@ -177,12 +171,12 @@ static PyGetSetDef properties[] = {
      "Whether `text` leaves it out as hidden. Its ancestors are not looked at."},
     {"start", get_place, NULL,
      "Where it starts in the str or bytes that was parsed. None if an edit added it.",
-     &(place){py_offset_object}},
+     &(py_place){py_offset_object}},
     {"end", get_place, NULL, "Where it ends; for an element, after its end tag.",
-     &(place){py_offset_object, true}},
-    {"line", get_place, NULL, "The line of its start, from 1.", &(place){py_line_object}},
+     &(py_place){py_offset_object, true}},
+    {"line", get_place, NULL, "The line of its start, from 1.", &(py_place){py_line_object}},
     {"column", get_place, NULL, "The column of its start, in code points from 1.",
-     &(place){py_column_object}},
+     &(py_place){py_column_object}},
     {"raw", get_raw, NULL, "The source from `start` to `end`, as a str."},
     {"start_tag_span", get_start_tag_span, NULL,
      "Where an element's start tag starts and ends, or None if it was not written."},

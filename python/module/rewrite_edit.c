@@ -79,22 +79,16 @@ static PyObject *get_is_clone(PyObject *self, void *Py_UNUSED(closure))
     return edit ? PyBool_FromLong(tw_edit_is_clone(edit)) : NULL;
 }
 
-/* The closures of the properties that give a place. */
-typedef struct place_property {
-    PyObject *(*describe)(py_source *, uint64_t);
-    bool at_end;
-} place_property;
-
 static PyObject *get_place(PyObject *self, void *closure)
 {
-    const place_property *property = closure;
+    const py_place *property = closure;
     const py_engine *engine = live_engine(self);
     if (!engine)
         return NULL;
     tw_span span = tw_edit_span(((py_edit *)self)->edit);
     py_source *source = (py_source *)Py_NewRef(engine->source);
     PyObject *place =
-        property->describe(source, (property->at_end ? span.end : span.start) + engine->skipped);
+        property->convert(source, (property->is_end ? span.end : span.start) + engine->skipped);
     Py_DECREF(source);
     return place;
 }
@@ -118,16 +112,6 @@ static PyObject *get_node(PyObject *self, void *Py_UNUSED(closure))
                   : NULL;
 }
 
-static bool add_attribute(PyObject *dict, tw_string name, tw_string value)
-{
-    PyObject *key = py_name(name);
-    PyObject *text = key ? py_string(value) : NULL;
-    bool ok = text && PyDict_SetItem(dict, key, text) == 0;
-    Py_XDECREF(key);
-    Py_XDECREF(text);
-    return ok;
-}
-
 static PyObject *get_attributes(PyObject *self, void *Py_UNUSED(closure))
 {
     bool collects = PyGC_Disable(); /* a finalizer could reach the dict, or end the callback */
@@ -135,7 +119,7 @@ static PyObject *get_attributes(PyObject *self, void *Py_UNUSED(closure))
     PyObject *dict = edit ? PyDict_New() : NULL;
     tw_string name, value;
     for (size_t i = 0; dict && tw_edit_attribute_at(edit, i, &name, &value); i++)
-        if (value.data && !add_attribute(dict, name, value))
+        if (value.data && !py_dict_set(dict, py_name(name), py_string(value)))
             Py_CLEAR(dict);
     py_resume_collector(collects);
     PyObject *view = dict ? PyDictProxy_New(dict) : NULL;
@@ -297,11 +281,11 @@ static PyObject *edit_remove(PyObject *self, PyObject *Py_UNUSED(none))
      "remove($self, /)\n--\n\nRemoves it whole. What is inserted before and after it stays."}
 #define PLACES(what) \
     {"start", get_place, NULL, "Where " what " starts, as an index in the source.", \
-     &(place_property){py_offset_object}}, \
-    {"end", get_place, NULL, "Where " what " ends.", &(place_property){py_offset_object, true}}, \
-    {"line", get_place, NULL, "The line of `start`, from 1.", &(place_property){py_line_object}}, \
+     &(py_place){py_offset_object}}, \
+    {"end", get_place, NULL, "Where " what " ends.", &(py_place){py_offset_object, true}}, \
+    {"line", get_place, NULL, "The line of `start`, from 1.", &(py_place){py_line_object}}, \
     {"column", get_place, NULL, "The column of `start`, from 1.", \
-     &(place_property){py_column_object}}
+     &(py_place){py_column_object}}
 /* clang-format on */
 
 static PyMethodDef element_methods[] = {

@@ -86,6 +86,12 @@ PyObject *py_offset_object(py_source *source, uint64_t offset);
 PyObject *py_line_object(py_source *source, uint64_t offset);
 PyObject *py_column_object(py_source *source, uint64_t offset);
 
+/* The closure of a property such as `start` or `line`. */
+typedef struct py_place {
+    PyObject *(*convert)(py_source *, uint64_t offset);
+    bool is_end;
+} py_place;
+
 /* ---- Encodings ---- */
 
 /* Over Python's codecs. It needs the GIL, and may run Python code: TW_STOPPED means that an

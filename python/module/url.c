@@ -47,28 +47,15 @@ bool py_read_url(PyObject *value, const char *parameter, tw_url **url)
     return status == TW_OK || py_raise(status, NULL);
 }
 
-/* ---- _link_resolver(), for the crawl job ---- */
+/* ---- _resolve_links(), for the crawl job ---- */
 
-typedef struct link_resolver {
-    tw_url *base;
-    tw_url_options options;
-} link_resolver;
-
-static void free_resolver(PyObject *capsule)
+static PyObject *resolve_link(const tw_url *base, const tw_url_options *options, PyObject *link)
 {
-    link_resolver *resolver = PyCapsule_GetPointer(capsule, NULL);
-    tw_url_free(resolver->base);
-    PyMem_Free(resolver);
-}
-
-static PyObject *resolve_link(PyObject *capsule, PyObject *link)
-{
-    const link_resolver *resolver = PyCapsule_GetPointer(capsule, NULL);
     py_utf8 text;
     if (!py_utf8_from(link, "link", &text))
         return NULL;
     tw_buffer out = py_borrow_buffer();
-    tw_status status = tw_url_write(text.text, resolver->base, &resolver->options, &out, NULL);
+    tw_status status = tw_url_write(text.text, base, options, &out, NULL);
     py_utf8_release(&text);
     if (status == TW_OK)
         return py_finish_string(&out);
@@ -76,51 +63,39 @@ static PyObject *resolve_link(PyObject *capsule, PyObject *link)
     return status == TW_INVALID_ARGUMENT ? Py_NewRef(Py_None) : py_raise(status, NULL);
 }
 
-/* A crawl's addresses are data, so one that is no URL only leaves the page without a base. */
-static tw_status find_base(tw_string address, tw_string base_href, link_resolver *resolver)
+/* _resolve_links(address, base_href, encoding, links) gives the URL of each link, or None. */
+static PyObject *resolve_links(PyObject *Py_UNUSED(module), PyObject *args)
 {
-    tw_status status = tw_url_parse(address, NULL, &resolver->options, &resolver->base);
-    if (status != TW_OK && status != TW_INVALID_ARGUMENT)
-        return status;
-    if (!base_href.data)
-        return TW_OK;
-    tw_url *own = resolver->base;
-    status = tw_url_for_page(own, base_href, &resolver->options, &resolver->base);
-    tw_url_free(own);
-    return status;
-}
-
-/* _link_resolver(address, base_href, encoding) gives a function from a link to its URL or None. */
-static PyObject *new_link_resolver(PyObject *Py_UNUSED(module), PyObject *args)
-{
-    static PyMethodDef method = {"resolve", resolve_link, METH_O};
-    PyObject *address;
+    PyObject *address, *links;
     const char *href, *label;
     Py_ssize_t href_len;
     py_utf8 text;
-    if (!PyArg_ParseTuple(args, "Oz#s", &address, &href, &href_len, &label) ||
+    if (!PyArg_ParseTuple(args, "Oz#sO!", &address, &href, &href_len, &label, &PyTuple_Type,
+                          &links) ||
         !py_utf8_from(address, "url", &text))
         return NULL;
-    link_resolver *resolver = PyMem_Calloc(1, sizeof *resolver);
-    PyObject *capsule = resolver ? PyCapsule_New(resolver, NULL, free_resolver) : NULL;
-    tw_status status = TW_NO_MEMORY;
-    if (capsule) {
-        resolver->options = py_url_options(tw_encoding_from_label(label, strlen(label)));
-        status = find_base(text.text, (tw_string){href, (size_t)href_len}, resolver);
-    } else {
-        PyMem_Free(resolver);
-    }
+    tw_url_options options = py_url_options(tw_encoding_from_label(label, strlen(label)));
+    /* A crawl's addresses are data, so one that is no URL only leaves the page without a base. */
+    tw_url *own, *base = NULL;
+    tw_status status = tw_url_parse(text.text, NULL, &options, &own);
     py_utf8_release(&text);
-    PyObject *function = status == TW_OK ? PyCFunction_New(&method, capsule) : NULL;
-    Py_XDECREF(capsule);
+    if (status == TW_OK || status == TW_INVALID_ARGUMENT)
+        status = tw_url_for_page(own, (tw_string){href, (size_t)href_len}, &options, &base);
     if (status == TW_LIMIT)
-        return PyErr_Format(py_limit_error, "the page's <base href> is longer than %d bytes",
-                            TW_URL_MAX_BASE);
-    return status == TW_OK ? function : py_raise(status, NULL);
+        PyErr_Format(py_limit_error, "the page's <base href> is longer than %d bytes",
+                     TW_URL_MAX_BASE);
+    PyObject *urls = status == TW_OK ? PyList_New(0) : py_raise(status, NULL);
+    for (Py_ssize_t i = 0; urls && i < PyTuple_GET_SIZE(links); i++)
+        if (!py_list_add(urls,
+                         resolve_link(base ? base : own, &options, PyTuple_GET_ITEM(links, i))))
+            Py_CLEAR(urls);
+    tw_url_free(base);
+    tw_url_free(own);
+    return urls;
 }
 
 bool py_add_urls(PyObject *module)
 {
-    static PyMethodDef functions[] = {{"_link_resolver", new_link_resolver, METH_VARARGS}, {0}};
+    static PyMethodDef functions[] = {{"_resolve_links", resolve_links, METH_VARARGS}, {0}};
     return PyModule_AddFunctions(module, functions) == 0;
 }

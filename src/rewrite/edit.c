@@ -295,14 +295,6 @@ tw_status tw_edit_check_raw_text(tw_edit *edit, const tw_document *document, tw_
                           "it from ending");
 }
 
-static bool would_end_comment(tw_string text)
-{
-    for (size_t at = 0; at < text.len; at++)
-        if (tw_has_at(text, at, TW_LITERAL("-->")) || tw_has_at(text, at, TW_LITERAL("--!>")))
-            return true;
-    return tw_has_at(text, 0, TW_LITERAL(">")) || tw_has_at(text, 0, TW_LITERAL("->"));
-}
-
 /* Refuses text that the parser would move out of the element, which is the edit's or its parent. */
 static tw_status check_holds_text(tw_edit *edit, tw_string text)
 {
@@ -319,7 +311,7 @@ static tw_status check_holds_text(tw_edit *edit, tw_string text)
 static tw_status check_new_text(tw_edit *edit, tw_string text)
 {
     if (edit->subject == TW_SUBJECT_COMMENT)
-        return would_end_comment(text)
+        return tw_would_end_comment(text)
                    ? tw_edit_reject(edit, TW_REFUSED, "the text would end the comment")
                    : check_ancestors(edit, edit->document, edit->node, text);
     if (edit->subject == TW_SUBJECT_ELEMENT && is_void_tag(tw_edit_tag(edit)))

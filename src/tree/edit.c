@@ -1,5 +1,6 @@
 /* The public calls that change a document. */
 #include "base/search.h"
+#include "tree/raw_text_context.h"
 #include "tree/storage.h"
 
 /* Returns and clears the document's status, so that the document stays usable after a failure. */
@@ -39,15 +40,18 @@ static bool is_instruction_target(tw_string target)
            !tw_equal_ignoring_case(target, TW_LITERAL("xml-stylesheet"));
 }
 
+bool tw_would_end_comment(tw_string data)
+{
+    return tw_stands_at(data, 0, ">") || tw_stands_at(data, 0, "->") ||
+           tw_find_text(data, 0, "-->") < data.len || tw_find_text(data, 0, "--!>") < data.len;
+}
+
 /* Whether a node of this type can hold the data without ending early once it is serialized. */
 static bool is_data_for(tw_node_kind type, tw_string data)
 {
     if (type == TW_NODE_PROCESSING_INSTRUCTION)
         return !contains_any(data, ">");
-    if (type != TW_NODE_COMMENT)
-        return type == TW_NODE_TEXT;
-    return !tw_stands_at(data, 0, ">") && !tw_stands_at(data, 0, "->") &&
-           tw_find_text(data, 0, "-->") == data.len && tw_find_text(data, 0, "--!>") == data.len;
+    return type == TW_NODE_COMMENT ? !tw_would_end_comment(data) : type == TW_NODE_TEXT;
 }
 
 /* Copies two strings to the pool. Either may lie in it, and so move when the other is added. */

@@ -12,5 +12,6 @@
 tw_status tw_try_raw_text(tw_tokenizer **checker, tw_tag element, tw_buffer *content);
 /* Whether unescaped `text` within `node` would end a `noscript`, `textarea` or `title` there. */
 bool tw_would_end_ancestor(const tw_document *document, tw_node node, tw_string text);
+bool tw_would_end_comment(tw_string data);
 
 #endif

@@ -1,5 +1,4 @@
 /* The tree builder's parse errors. They hold only offsets until the end, when lines are counted. */
-#include "base/sort.h"
 #include "tree/builder.h"
 
 void tw_record_error(tw_builder *b, tw_error_code code, tw_node element)
@@ -44,36 +43,19 @@ tw_step tw_ignore(tw_builder *b)
     return tw_ignore_as(b, TW_ERR_STRAY_END_TAG, tw_at(b, same_name)->node);
 }
 
-static bool related_precedes(const void *errors, uint32_t a, uint32_t b)
-{
-    const tw_error *list = errors;
-    return list[a].related.offset < list[b].related.offset;
-}
-
-/* Taking offsets in order keeps the counting of lines linear. */
 static bool locate_errors(tw_document *document)
 {
-    tw_error *errors = document->errors.items;
-    size_t count = document->errors.count;
-    if (count == 0)
-        return true;
-    tw_string source = tw_document_source(document);
-    tw_position known = {0};
-    for (size_t i = 0; i < count; i++)
-        errors[i].position = known = tw_locate(source, errors[i].position.offset, &known);
-
-    uint32_t *order =
-        count <= UINT32_MAX ? tw_allocate_zeroed(document->allocator, count, sizeof *order) : NULL;
-    if (!order)
-        return false;
-    tw_sort_indices(order, count, related_precedes, errors);
-    for (size_t i = 0; i < count; i++) {
-        tw_position *related = &errors[order[i]].related;
-        if (related->line)
-            *related = known = tw_locate(source, related->offset, &known);
+    tw_line_index lines = {tw_document_source(document),
+                           .checkpoints.allocator = document->allocator};
+    for (size_t i = 0; i < document->errors.count; i++) {
+        tw_error *error = &document->errors.items[i];
+        error->position = tw_line_index_locate(&lines, error->position.offset);
+        if (error->related.line)
+            error->related = tw_line_index_locate(&lines, error->related.offset);
     }
-    tw_release(document->allocator, order);
-    return true;
+    bool had_memory = lines.checkpoints.status == TW_OK;
+    tw_buffer_free(&lines.checkpoints);
+    return had_memory;
 }
 
 void tw_finish_errors(tw_builder *b)

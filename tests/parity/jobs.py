@@ -89,8 +89,10 @@ def trace(data, **options):
 def select(data, **options):
     page = tagwise.parse(data, **options)
     base = page.select_one("base[href]")
-    resolve = tagwise._core._link_resolver(ADDRESS, base and base["href"], page.encoding)
-    return [[resolve(a["href"]) or a["href"], a.line, a.column] for a in page.select("a[href]")]
+    links = page.select("a[href]")
+    hrefs = tuple(a["href"] for a in links)
+    urls = tagwise._core._resolve_links(ADDRESS, base and base["href"], page.encoding, hrefs)
+    return [[url or a["href"], a.line, a.column] for a, url in zip(links, urls, strict=True)]
 
 
 def lint(data, **options):

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 import tagwise
-from tagwise._core import _link_resolver
+from tagwise._core import _resolve_links
 from tagwise.spark import extract_page
 
 
@@ -15,8 +15,8 @@ def test_every_case_of_web_platform_tests(conformance):
     cases = [case for case in cases if isinstance(case, dict)]
     assert len(cases) > 800
     for case in cases:
-        resolve = _link_resolver(case["base"] or "", None, "utf-8")
-        assert resolve(case["input"]) == case.get("href"), case
+        urls = _resolve_links(case["base"] or "", None, "utf-8", (case["input"],))
+        assert urls == [case.get("href")], case
 
 
 def test_a_failure_of_the_host_library_is_raised(monkeypatch):

@@ -4,7 +4,7 @@ import warnings
 from typing import NamedTuple
 
 import tagwise
-from tagwise._core import _link_resolver
+from tagwise._core import _resolve_links
 from tagwise.spark.common import MAX_PAGE_BYTES
 
 # A small page can ask for any amount of output: by spans, by a long base, by links within links.
@@ -55,15 +55,18 @@ def _too_much(what: str) -> tagwise.LimitError:
 def _links(document: tagwise.Document, url: str, room: int) -> tuple[list[Link], int]:
     base = document.select_one(_BASE)
     base_href = None if base is None else base["href"]
-    resolve = _link_resolver(url, base_href, document.encoding or "utf-8")
     nested = document.select_one(_NESTED_LINK) is not None
-    overhead = LINK_OVERHEAD + len(url) + len(base_href or "")
+    elements = document.select(_LINKS)
+    room -= len(elements) * (LINK_OVERHEAD + len(url) + len(base_href or ""))
+    if room < 0:
+        raise _too_much("links")
+    hrefs = tuple(element["href"] for element in elements)
+    targets = _resolve_links(url, base_href, document.encoding or "utf-8", hrefs)
     links: list[Link] = []
-    for element in document.select(_LINKS):
-        href, text, rel = element["href"], element.text, element.get("rel")
-        target = resolve(href)
+    for element, href, target in zip(elements, hrefs, targets, strict=True):
+        text, rel = element.text, element.get("rel")
         links.append((target, href, text, rel))
-        room -= overhead + len(target or "") + len(href) + len(text) + len(rel or "")
+        room -= len(target or "") + len(href) + len(text) + len(rel or "")
         if nested:  # the same content is then walked for each link around it, text or no text
             room -= len(element.inner_html)
         if room < 0:
