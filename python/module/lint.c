@@ -201,7 +201,7 @@ static PyObject *check(py_source *source, py_template template, const tw_lint_op
     PyObject *findings =
         status == TW_OK ? list_findings(linter, (linted_text){source, source->text.len - text.len})
         : status == TW_LIMIT ? py_raise_limit(tw_linter_limit(linter), tw_linter_message(linter))
-                             : py_raise(status, NULL);
+                             : py_raise(status, tw_linter_message(linter));
     if (findings && text.len < PY_LONGEST_FOR_A_KEPT_JOB && idle_count < TW_COUNT_OF(idle_linters))
         idle_linters[idle_count++] = (kept_linter){linter, *options};
     else

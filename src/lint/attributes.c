@@ -221,16 +221,19 @@ static void check_cut_value(attribute_scan *scan, const tw_attribute *first, tw_
 
 /* ---- Ids ---- */
 
-/* Where in the source the innermost element starts that Vue may leave out; otherwise 0. */
+/* Where in the source the innermost element starts that an attribute may leave out; otherwise 0. */
 static uint32_t find_condition(attribute_scan *scan, const tw_attribute *attribute)
 {
     const tw_document *document = scan->document;
+    const char *conditions = tw_language_of(scan->check->language)->condition_attributes;
+    /* A page with no template language may still be one for Vue to mount. */
+    conditions = conditions ? conditions : tw_language_of(TW_TEMPLATE_VUE)->condition_attributes;
     tw_node element = find_element(scan, attribute);
     for (size_t up = 0; tw_view_type(document, element) == TW_NODE_ELEMENT && up < CONDITION_REACH;
          up++) {
         for (uint32_t i = 0;
              i < tw_min(tw_view_attribute_count(document, element), CONDITION_REACH); i++)
-            if (tw_is_listed(tw_view_attribute_name(document, element, i), "v-if v-else-if v-else"))
+            if (tw_is_listed(tw_view_attribute_name(document, element, i), conditions))
                 return tw_lint_origin(scan->check, tw_view_start(document, element));
         element = tw_view_parent(document, element);
     }
@@ -282,7 +285,8 @@ static void check_id(attribute_scan *scan, const tw_attribute *attribute)
         return;
     }
     const tw_branch *branch =
-        &check->outline.branches.items[tw_lint_branch_at(check, id.value.start)];
+        &check->outline.branches
+             .items[tw_template_branch_at(&check->outline, id.value.start)->scope];
     if (branch->repeats) {
         tw_template_tag loop = check->outline.tags.items[branch->first_tag];
         id.is_reported = tw_lint_report_in_source(

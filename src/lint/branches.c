@@ -87,9 +87,10 @@ static bool next_alternative_agrees(const tw_lint_check *check, const tw_lint_ba
 {
     const tw_branch *branches = check->outline.branches.items;
     const tw_branch *branch = &branches[balance->branch];
-    uint32_t next = branch->next_alternative ? branch->next_alternative : branch->choice;
-    if (check->plan.items[next].pass_count == 0)
-        next = branches[next].next_alternative;
+    uint32_t next = balance->branch;
+    do
+        next = branches[next].next_alternative ? branches[next].next_alternative : branch->choice;
+    while (check->plan.items[next].pass_count == 0 && next != balance->branch);
     const tw_lint_balance *other = find_balance(balances, next, balance->tag);
     return next != balance->branch && other && other->surplus == balance->surplus;
 }
@@ -143,6 +144,36 @@ static void count_printed_tags(tw_string code, name_usage *usages)
             }
         }
     }
+}
+
+/* The forms that well-known helpers open in this code, less those that they close. */
+static int count_printed_forms(tw_string code)
+{
+    static const char *const helpers[][2] = {{"form_start", "form_end"},     /* Symfony */
+                                             {"form::open", "form::close"},  /* Laravel */
+                                             {"form_open", "form_close"},    /* CodeIgniter */
+                                             {"form->create", "form->end"}}; /* CakePHP */
+    int surplus = 0;
+    for (size_t at = 0; (at = tw_find_text(code, at, "(")) < code.len; at++)
+        for (size_t i = 0; i < TW_COUNT_OF(helpers); i++)
+            surplus += tw_stands_at(code, at - strlen(helpers[i][0]), helpers[i][0]) -
+                       tw_stands_at(code, at - strlen(helpers[i][1]), helpers[i][1]);
+    return surplus;
+}
+
+static void find_printed_tags(const tw_lint_check *check, name_usage *usages)
+{
+    const tw_template *outline = &check->outline;
+    int forms = 0;
+    for (size_t i = 0; i < outline->tags.count; i++) {
+        tw_template_tag tag = outline->tags.items[i];
+        tw_string code = tw_between(check->source, tag.start, tag.end);
+        if (tag.kind != TW_TEMPLATE_COMMENT) {
+            count_printed_tags(code, usages);
+            forms += count_printed_forms(code);
+        }
+    }
+    usages[TW_TAG_FORM].printed |= forms != 0;
 }
 
 /* ---- Dropping findings ---- */
@@ -235,10 +266,7 @@ void tw_filter_by_branches(tw_lint_check *check, const tw_lint_balances *balance
     merge_by_culprit(check);
     name_usage usages[TW_TAG_COUNT] = {0};
     count_uneven_choices(check, balances, usages);
-    for (const tw_template_tag *tag = outline->tags.items;
-         tag < outline->tags.items + outline->tags.count; tag++)
-        if (tag->kind != TW_TEMPLATE_COMMENT)
-            count_printed_tags(tw_between(check->source, tag->start, tag->end), usages);
+    find_printed_tags(check, usages);
     for (size_t i = 0; i < check->records.count; i++) {
         const tw_lint_record *record = &check->records.items[i];
         usages[tag_at(check, record->span)].left_open |= is_left_open(record);

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "lint/rendering.h"
 #include "lint/rules.h"
+#include "template/language.h"
 #include "template/markup.h"
 
 typedef struct tw_range {

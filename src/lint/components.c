@@ -1,7 +1,8 @@
-/* Rendering the components of Vue and Ember as plain HTML. Their compilers differ from a browser:
- * any element may close itself, case matters, and a component may stand anywhere and hold anything.
- * The last is also true of `template`, so components are renamed to that. */
+/* Rendering a language's components as plain HTML. Its compiler differs from a browser: more
+ * elements may close themselves, case matters, and a component may stand anywhere and hold
+ * anything. The last is also true of `template`, so components are renamed to that. */
 #include "lint/rendering.h"
+#include "template/language.h"
 #include "template/markup.h"
 
 enum { PAIRING_REACH = 16 };
@@ -31,17 +32,15 @@ static tw_string written_tag_name(const component_scan *scan, const written_tag 
     return tw_between(scan->text, tag->start + 1 + tag->is_end, tag->name_end);
 }
 
-static bool is_component(const component_scan *scan, tw_string name, tw_tag tag)
+bool tw_may_have_components(tw_string text, tw_template_language language)
 {
-    if (scan->language == TW_TEMPLATE_VUE)
-        return tw_is_upper(name.data[0]) || tag == TW_TAG_UNKNOWN || tw_is_listed(name, "slot");
-    bool has_lower_case = false;
-    for (size_t i = 0; i < name.len; i++) {
-        if (name.data[i] == '.')
+    const tw_language *row = tw_language_of(language);
+    if (row->component_names || row->filling_attributes)
+        return true;
+    for (size_t at = 0; row->components && (at = tw_find_text(text, at, "<")) < text.len; at++)
+        if (tw_template_is_component(language, tw_written_name(text, at)))
             return true;
-        has_lower_case |= tw_is_alpha(name.data[i]) && !tw_is_upper(name.data[i]);
-    }
-    return tw_is_upper(name.data[0]) && has_lower_case;
+    return false;
 }
 
 /* A component left without a partner keeps a name of its own, for the parser to report. */
@@ -51,7 +50,12 @@ static bool pair_component(component_scan *scan, written_tag *tag)
         return TW_ARRAY_PUSH(scan->allocator, &scan->open, (uint32_t)scan->tags.count);
     for (size_t i = scan->open.count; i-- > 0 && scan->open.count - i <= PAIRING_REACH;) {
         written_tag *opener = &scan->tags.items[scan->open.items[i]];
-        if (tw_equal_ignoring_case(written_tag_name(scan, opener), written_tag_name(scan, tag))) {
+        tw_string name = written_tag_name(scan, opener);
+        tw_string ended = written_tag_name(scan, tag);
+        /* Blade's `</x-slot>` ends `<x-slot:title>`. */
+        if (tw_byte_at(name, ended.len) == ':')
+            name.len = ended.len;
+        if (tw_equal_ignoring_case(name, ended)) {
             opener->is_paired = tag->is_paired = true;
             scan->open.count = i;
             break;
@@ -63,7 +67,7 @@ static bool pair_component(component_scan *scan, written_tag *tag)
 /* Beside its template a Vue file has blocks in other languages, such as `i18n` and `docs`. */
 static bool opens_foreign_block(const component_scan *scan, const tw_token *token)
 {
-    if (scan->language != TW_TEMPLATE_VUE || scan->template_depth > 0)
+    if (!tw_language_of(scan->language)->has_blocks || scan->template_depth > 0)
         return false;
     const tw_attribute *lang = tw_token_attribute(token, "lang");
     if (token->tag == TW_TAG_TEMPLATE)
@@ -81,10 +85,14 @@ static bool read_tag(component_scan *scan, tw_tokenizer *tokenizer, const tw_tok
     tw_string name = tw_written_name(scan->text, tag.start);
     tag.name_end = tag.start + 1 + tag.is_end + (uint32_t)name.len;
     /* Masking has made `<xname />` of Ember's `<@name />`. */
-    tag.is_component = is_component(scan, name, token->tag) ||
-                       (token->self_closing && token->tag == TW_TAG_UNKNOWN && name.data[0] == 'x');
+    tag.is_component = tw_template_is_component(scan->language, name) ||
+                       (scan->language == TW_TEMPLATE_HANDLEBARS && token->self_closing &&
+                        token->tag == TW_TAG_UNKNOWN && name.data[0] == 'x');
     tag.closes_itself =
-        token->self_closing && (tag.is_component || !(tw_tag_traits[token->tag] & TW_TRAIT_VOID));
+        token->self_closing &&
+        (tag.is_component ||
+         (!(tw_tag_traits[token->tag] & TW_TRAIT_VOID) &&
+          tw_template_closes_itself(scan->language, tw_between(scan->text, tag.start, tag.end))));
 
     bool opens = !tag.is_end && !token->self_closing;
     if (scan->tags.count == 0)
@@ -130,7 +138,7 @@ static size_t write_tag(tw_rendering *out, const component_scan *scan, const wri
         tw_rendering_add(out, name, name_start, true);
         at = tag->is_paired ? tag->name_end : name_start;
     }
-    if (tag->closes_itself && (tag->is_component || scan->language == TW_TEMPLATE_VUE)) {
+    if (tag->closes_itself) {
         tw_rendering_copy(out, scan->text, at, tag->end - strlen("/>"));
         tw_rendering_add(out, TW_LITERAL("></"), tag->end - 1, true);
         tw_rendering_add(out, name, tag->end - 1, true);

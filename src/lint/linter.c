@@ -21,6 +21,7 @@ enum {
 struct tw_linter {
     tw_lint_check check;
     tw_tokenizer *tokenizer; /* for components; made when first needed */
+    bool has_components;
     tw_parse_notes notes;
     tw_lint_ids ids;
     tw_lint_balances balances;
@@ -115,7 +116,7 @@ static tw_status check_pass(tw_linter *linter, tw_string text, uint32_t pass)
     check->text = text;
     check->pass = pass;
     tw_status status = TW_OK;
-    if (check->language == TW_TEMPLATE_VUE || check->language == TW_TEMPLATE_HANDLEBARS)
+    if (linter->has_components)
         status = render_components(linter);
     if (status == TW_OK)
         status = tw_parse_with_notes(notes);
@@ -139,7 +140,10 @@ static bool looks_like_html(tw_string text, bool is_whole_file)
         return false;
     while (first < text.len && tw_written_name(text, first).len == 0)
         first = tw_find_text(text, first + 1, "<");
-    return !tw_is_listed(tw_written_name(text, first), "rss feed rdf:rdf opml urlset sitemapindex");
+    tw_string root = tw_written_name(text, first);
+    if (tw_stands_at(text, tw_skip_spaces(text, 0), "<?xml"))
+        return tw_written_tag(root) != TW_TAG_UNKNOWN;
+    return !tw_is_listed(root, "rss feed rdf:rdf opml urlset sitemapindex");
 }
 
 static tw_status check_template(tw_linter *linter)
@@ -156,7 +160,8 @@ static tw_status check_template(tw_linter *linter)
         return TW_NO_MEMORY;
     size_t merged = 0;
     for (uint32_t part = 0; part < outline->branches.count; part++) {
-        uint32_t passes = plan[part].part == part ? plan[part].pass_count : 0;
+        bool is_markup = outline->branches.items[part].kind != TW_BRANCH_CAPTURE;
+        uint32_t passes = plan[part].part == part && is_markup ? plan[part].pass_count : 0;
         linter->notes.has_choices = passes > 1;
         for (uint32_t pass = 0; pass < passes && status == TW_OK; pass++) {
             tw_render_pass(&check->branches, outline, plan, masked, part, pass);
@@ -203,6 +208,7 @@ static tw_status run_stages(tw_linter *linter)
     if (source.len > tw_min(check->options.parser.max_input_bytes, UINT32_MAX))
         return tw_parser_parse(linter->notes.parser, source.data, source.len);
     tw_status status = tw_template_scan(&check->outline, source, check->language);
+    linter->has_components = tw_may_have_components(source, check->language);
     if (status == TW_OK)
         status =
             check->outline.tags.count > 0 ? check_template(linter) : check_pass(linter, source, 0);
@@ -246,6 +252,8 @@ tw_limit tw_linter_limit(const tw_linter *linter)
 
 const char *tw_linter_message(tw_linter *linter)
 {
+    if (tw_template_refusal(linter->check.language))
+        return tw_template_refusal(linter->check.language);
     if (linter->check.status != TW_LIMIT)
         return tw_parser_message(linter->notes.parser);
     (void)snprintf(linter->sentences[0], sizeof linter->sentences[0],

@@ -56,7 +56,7 @@ static void reconsider_context(tw_parse_notes *notes, const tw_token *token)
     bool is_page_structure = token->type == TW_TOKEN_DOCTYPE || tag == TW_TAG_HTML ||
                              tag == TW_TAG_HEAD || tag == TW_TAG_BODY || tag == TW_TAG_FRAMESET;
     tw_lint_context shown = page->context;
-    if (is_page_structure && notes->check->language != TW_TEMPLATE_VUE)
+    if (is_page_structure && !tw_language_of(notes->check->language)->builds_nodes)
         shown = TW_AS_PAGE;
     else if (page->context == TW_AS_CONTENT && !page->context_is_known)
         shown = context_of_partial(notes, token);

@@ -53,11 +53,12 @@ static void count_passes_needed(tw_branch_plan *plan, const tw_template *outline
         plan[i].passes_needed = (uint32_t)tw_max(plan[i].passes_needed, 1);
         if (branch->choice != i || tw_branch_stands_alone(branch) || plan[i].is_in_script)
             continue;
-        if (is_preamble(outline, branch))
-            plan[i].passes_needed = 0;
         size_t total = may_render_nothing(branch);
-        for (size_t k = i; k != 0; k = branches[k].next_alternative)
+        for (size_t k = i; k != 0; k = branches[k].next_alternative) {
+            if (branches[k].raises || (k == i && is_preamble(outline, branch)))
+                plan[k].passes_needed = 0;
             total += plan[k].passes_needed;
+        }
         uint32_t *needed = &plan[branch->parent].passes_needed;
         *needed = (uint32_t)tw_max(*needed, tw_min(total, most));
     }
@@ -206,7 +207,8 @@ static bool plan_choice(tw_branch_plan *plan, const tw_template *outline, uint32
     plan[choice].leader = choice;
     condition tested;
     if (first->kind != TW_BRANCH_CONDITION || plan[choice].passes_needed == 0 ||
-        (first->next_alternative && branches[first->next_alternative].next_alternative) ||
+        (first->next_alternative && (branches[first->next_alternative].next_alternative ||
+                                     branches[first->next_alternative].raises)) ||
         !read_condition(outline, choice, &tested)) {
         share_passes(plan, branches, choice);
         return true;

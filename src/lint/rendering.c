@@ -2,6 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/search.h"
+#include "template/language.h"
+
+enum { LONGEST_ATTRIBUTE_NAME = 64 };
 
 void tw_rendering_clear(tw_rendering *out)
 {
@@ -47,6 +50,19 @@ static const tw_branch *inner_part(const tw_branch *branches, const tw_branch_pl
     return inner;
 }
 
+/* Whether the tag is all of the value in `name={code}`. */
+static bool is_whole_value(tw_string masked, const tw_template_tag *tag)
+{
+    size_t name = tag->start - 1;
+    while (tag->start - name < LONGEST_ATTRIBUTE_NAME &&
+           (tw_is_alnum(tw_byte_at(masked, name - 1)) ||
+            tw_is_one_of(tw_byte_at(masked, name - 1), "-_:@|")))
+        name--;
+    char after = tw_byte_at(masked, tag->end);
+    return tw_byte_at(masked, tag->start - 1) == '=' && tw_is_space(tw_byte_at(masked, name - 1)) &&
+           (tw_is_space(after) || after == '>' || tw_stands_at(masked, tag->end, "/>"));
+}
+
 void tw_render_pass(tw_rendering *out, const tw_template *outline, const tw_branch_plan *plan,
                     tw_string masked, uint32_t part, uint32_t pass)
 {
@@ -54,6 +70,7 @@ void tw_render_pass(tw_rendering *out, const tw_template *outline, const tw_bran
     const tw_template_tag *tags = outline->tags.items;
     size_t count = outline->tags.count;
     tw_rendering_clear(out);
+    bool binds_values = tw_language_of(outline->language)->binds_values;
     bool live = part == 0;
     if (live)
         tw_rendering_copy(out, masked, 0, count > 0 ? tags[0].start : masked.len);
@@ -62,7 +79,9 @@ void tw_render_pass(tw_rendering *out, const tw_template *outline, const tw_bran
         const tw_branch_plan *branch = &plan[tag->branch];
         bool was_live = live;
         live = branch->part == part && pass - branch->first_pass < branch->pass_count;
-        if (tag->kind == TW_PRINTS && (live || was_live))
+        if (tag->kind == TW_PRINTS && live && binds_values && is_whole_value(masked, tag))
+            tw_rendering_add(out, TW_LITERAL("\"x\""), tag->start, true);
+        else if (tag->kind == TW_PRINTS && (live || was_live))
             tw_rendering_copy(out, masked, tag->start, tag->start + 1);
         if (live)
             tw_rendering_copy(out, masked, tag->end, i < count ? tags[i].start : masked.len);

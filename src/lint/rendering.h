@@ -55,7 +55,9 @@ void tw_render_pass(tw_rendering *out, const tw_template *outline, const tw_bran
 
 /* ---- components.c ---- */
 
-/* Renders `text` as Vue or Ember reads it. The tokenizer must not have auto_content_state. */
+bool tw_may_have_components(tw_string text, tw_template_language language);
+
+/* Renders `text` as the language reads it. The tokenizer must not have auto_content_state. */
 void tw_render_components(tw_rendering *out, tw_string text, tw_template_language language,
                           tw_tokenizer *tokenizer);
 

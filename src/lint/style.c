@@ -22,11 +22,8 @@ static void check_tag_style(tw_lint_check *check, const tw_token *tag, bool in_f
         if (wants_lower_case && tw_is_alpha(attribute->name.data[0]) &&
             !memchr(attribute->name.data, ':', attribute->name.len))
             check_case(check, tw_range_of(attribute->name_span));
-        /* Ember binds `name={{value}}`. */
         tw_range value = tw_range_of(attribute->value_span);
-        bool is_bound = check->language == TW_TEMPLATE_HANDLEBARS && attribute->value.len == 1 &&
-                        tw_lint_is_printed(check, value);
-        if (attribute->quote == TW_QUOTE_UNQUOTED && !tw_is_empty(value) && !is_bound)
+        if (attribute->quote == TW_QUOTE_UNQUOTED && !tw_is_empty(value))
             tw_lint_report_at(check, TW_RULE_UNQUOTED_VALUE, value);
     }
 }
@@ -45,8 +42,8 @@ static void check_comment_style(tw_lint_check *check, tw_range comment)
     bool is_meant_to_ship = tw_stands_at(text, content, "[if") ||
                             tw_stands_at(text, content, "<![endif") ||
                             tw_stands_at(text, content, "!");
-    /* Vue's compiler strips comments. */
-    if (!is_meant_to_ship && check->language != TW_TEMPLATE_VUE)
+    /* A compiler strips comments. */
+    if (!is_meant_to_ship && !tw_language_of(check->language)->builds_nodes)
         tw_lint_report_at(check, TW_RULE_SHIPPED_COMMENT, comment);
 }
 

@@ -1,26 +1,12 @@
 /* Recognising pages and templates, by a file's name and by its text. */
-#include "template/languages.h"
 #include "template/markup.h"
+#include "template/scanner.h"
 
 /* A delimiter counts only if its closer follows within this many bytes. */
 enum { REACH = 512 };
 
-bool tw_template_from_name(tw_string name, tw_template_language *language)
-{
-    static const tw_template_language named[] = {TW_TEMPLATE_JINJA, TW_TEMPLATE_PHP,
-                                                 TW_TEMPLATE_ERB,   TW_TEMPLATE_HANDLEBARS,
-                                                 TW_TEMPLATE_VUE,   TW_TEMPLATE_NONE};
-    tw_string names = TW_LITERAL(TW_TEMPLATE_NAMES);
-    for (size_t i = 0, start = 0; i < TW_COUNT_OF(named); i++) {
-        size_t end = tw_find_text(names, start, "|");
-        if (tw_equal_ignoring_case(name, tw_between(names, start, end))) {
-            *language = named[i];
-            return true;
-        }
-        start = end + 1;
-    }
-    return false;
-}
+/* Signs of a language that has no delimiter of its own are looked for in this many bytes. */
+enum { SIGN_REACH = 8192 };
 
 /* ---- By name ---- */
 
@@ -50,15 +36,31 @@ static bool is_page_extension(tw_string extension)
     return tw_is_listed(extension, ".html .htm .xhtml");
 }
 
+/* Takes the extension that names a language off the name. */
+static tw_template_language take_language(tw_string *name)
+{
+#define EXTENSION_ROW(extension, language) {extension, TW_TEMPLATE_##language},
+    static const struct {
+        const char *extension;
+        tw_template_language language;
+    } rows[] = {{".jsx", TW_TEMPLATE_JSX},
+                {".tsx", TW_TEMPLATE_JSX},
+                {".astro", TW_TEMPLATE_ASTRO},
+                TW_TEMPLATE_EXTENSIONS(EXTENSION_ROW)};
+    for (size_t i = 0; i < TW_COUNT_OF(rows) && name->len > 0; i++) {
+        size_t start = name->len - strlen(rows[i].extension);
+        if (tw_stands_at(*name, start, rows[i].extension)) {
+            name->len = start;
+            return rows[i].language;
+        }
+    }
+    return TW_TEMPLATE_NONE;
+}
+
 static tw_template_language by_extension(const char *path)
 {
     tw_string name = without_gz(path);
-    tw_string extension = take_extension(&name);
-#define MATCH_EXTENSION(name, language)                                                            \
-    if (tw_equal_ignoring_case(extension, TW_LITERAL(name)))                                       \
-        return TW_TEMPLATE_##language;
-    TW_TEMPLATE_EXTENSIONS(MATCH_EXTENSION)
-    return TW_TEMPLATE_NONE;
+    return take_language(&name);
 }
 
 bool tw_path_is_page(const char *path)
@@ -69,21 +71,23 @@ bool tw_path_is_page(const char *path)
 
 bool tw_path_is_template(const char *path)
 {
-    return by_extension(path) != TW_TEMPLATE_NONE;
+    tw_template_language language = by_extension(path);
+    return language != TW_TEMPLATE_NONE && !tw_template_refusal(language);
 }
 
 bool tw_template_makes_html(const char *path, const char *text, size_t len)
 {
-    tw_template_language language = by_extension(path);
-    if (language == TW_TEMPLATE_NONE)
-        return true;
     tw_string name = without_gz(path);
-    take_extension(&name);
+    tw_template_language language = take_language(&name);
+    const tw_language *row = tw_language_of(language);
+    if (language == TW_TEMPLATE_NONE || row->builds_nodes || row->refusal)
+        return true;
     tw_string output = take_extension(&name);
-    if (tw_is_listed(output, ".atom .blade .conf .css .csv .js .json .md .ncx .opf .py .rb .rss "
+    if (tw_is_listed(output, ".atom .conf .css .csv .js .json .md .ncx .opf .py .rb .rss "
                              ".rst .sh .sql .text .ts .txt .xml .yaml .yml"))
         return false;
-    if (is_page_extension(output) || language == TW_TEMPLATE_VUE)
+    /* The languages listed after Vue have extensions that are used for HTML alone. */
+    if (is_page_extension(output) || language > TW_TEMPLATE_VUE)
         return true;
     tw_string all = {text, len};
     for (size_t at = 0; (at = tw_find_text(all, at, "<")) < len; at++)
@@ -121,11 +125,13 @@ static tw_template_language by_delimiter(tw_string text, size_t at, bool *prints
     if (tw_stands_at(text, at, "<?php") || tw_stands_at(text, at, "<?="))
         return TW_TEMPLATE_PHP;
     if (tw_stands_at(text, at, "<%") && closes_soon(text, at, "%>"))
-        return TW_TEMPLATE_ERB;
+        return third == '@' || tw_stands_at(text, at, "<%--") ? TW_TEMPLATE_JSP : TW_TEMPLATE_ERB;
     if ((tw_stands_at(text, at, "{%") && closes_soon(text, at, "%}")) ||
         (tw_stands_at(text, at, "{#") && closes_soon(text, at, "#}")))
         return TW_TEMPLATE_JINJA;
     if (tw_stands_at(text, at, "{{") && closes_soon(text, at, "}}")) {
+        if (tw_stands_at(text, at, "{{/*"))
+            return TW_TEMPLATE_JINJA;
         if (tw_is_one_of(third, "#/>!^~"))
             return TW_TEMPLATE_HANDLEBARS;
         /* This rules out lists in code, such as `{{1,2}}`. */
@@ -146,6 +152,56 @@ static size_t next_delimiter(const tw_scanner *scanner, tw_string text, size_t a
            !tw_is_one_of(tw_byte_at(text, at + 1), "%{#"))
         at++;
     return at;
+}
+
+/* Thymeleaf is all in attributes, such as `th:text` or `data-th-text`. */
+static bool is_thymeleaf(const tw_scanner *scanner, tw_string text)
+{
+    size_t searched = 0;
+    for (size_t at = 0;
+         (at += scanner->find_pair(text.data + at, text.len - at, 'h', ':', '-')) < text.len;
+         at++) {
+        if (tw_byte_at(text, at - 1) != 't' ||
+            !(text.data[at + 1] == '-'
+                  ? tw_stands_at(text, at - strlen("data-t"), "data-")
+                  : tw_is_space(tw_byte_at(text, at - 2)) || tw_byte_at(text, at - 2) == '<'))
+            continue;
+        tw_string name = tw_word_at(text, at + 2);
+        bool is_used =
+            tw_byte_at(text, tw_offset_after(text, name)) == '=' || tw_string_is(name, "block");
+        if (name.len > 0 && is_used && tw_leave_script(scanner, text, at, &searched) == at)
+            return true;
+    }
+    return false;
+}
+
+static bool has_sign(const tw_scanner *scanner, tw_string text, const char *sign)
+{
+    size_t searched = 0;
+    for (size_t at = 0; (at = tw_find_text(text, at, sign)) < text.len; at++)
+        if ((sign[0] != '@' || !tw_is_alnum(tw_byte_at(text, at - 1))) &&
+            tw_leave_script(scanner, text, at, &searched) == at)
+            return true;
+    return false;
+}
+
+/* To keep plain pages quick, a whole page is searched for most signs only if it prints. */
+static tw_template_language by_signs(const tw_scanner *scanner, tw_string text, bool prints)
+{
+    text.len = tw_min(text.len, SIGN_REACH);
+    if (is_thymeleaf(scanner, text))
+        return TW_TEMPLATE_THYMELEAF;
+    size_t first = tw_skip_spaces(text, 0);
+    bool is_page = tw_stands_at(text, first, "<!doctype") || tw_stands_at(text, first, "<html") ||
+                   tw_stands_at(text, first, "<?xml");
+    /* Angular's signs are the weakest, so the table is read backwards. */
+    for (size_t i = TW_TEMPLATE_LANGUAGE_COUNT; (prints || !is_page) && i-- > 0;) {
+        const tw_language *row = tw_language_of((tw_template_language)i);
+        for (const char *const *sign = row->signs; sign && *sign; sign++)
+            if (!(is_page && row->builds_nodes) && has_sign(scanner, text, *sign))
+                return (tw_template_language)i;
+    }
+    return prints ? TW_TEMPLATE_JINJA : TW_TEMPLATE_NONE;
 }
 
 tw_template_language tw_template_detect(const char *path, const char *text, size_t len)
@@ -170,5 +226,5 @@ tw_template_language tw_template_detect(const char *path, const char *text, size
             language = by_delimiter(all, at, &prints);
         at = outside;
     }
-    return language == TW_TEMPLATE_NONE && prints ? TW_TEMPLATE_JINJA : language;
+    return language == TW_TEMPLATE_NONE ? by_signs(scanner, all, prints) : language;
 }

@@ -2,28 +2,27 @@
 #include "template/template.h"
 
 #include "base/buffer.h"
-#include "template/languages.h"
 #include "template/markup.h"
+#include "template/scanner.h"
 
 enum { EQUALS_REACH = 64 };
 
 tw_status tw_template_scan(tw_template *outline, tw_string text, tw_template_language language)
 {
-    static void (*const scanners[])(tw_template *) = {
-        [TW_TEMPLATE_JINJA] = tw_scan_jinja, [TW_TEMPLATE_HANDLEBARS] = tw_scan_handlebars,
-        [TW_TEMPLATE_PHP] = tw_scan_php,     [TW_TEMPLATE_ERB] = tw_scan_erb,
-        [TW_TEMPLATE_VUE] = tw_scan_vue,
-    };
+    const tw_language *row = tw_language_of(language);
+    outline->language = language;
     outline->text = text;
     outline->tags.count = outline->branches.count = outline->current = 0;
     outline->out_of_memory = outline->has_loops = false;
     if (text.len >= UINT32_MAX)
         return TW_LIMIT;
+    if (row->refusal)
+        return TW_REFUSED;
     tw_template_open(outline, TW_BRANCH_PART);
     if (outline->out_of_memory)
         return TW_NO_MEMORY;
     if (language != TW_TEMPLATE_NONE)
-        scanners[language](outline);
+        tw_scan_template(outline, row->dialect_of ? row->dialect_of(text) : row);
     tw_template_finish(outline);
     return outline->out_of_memory ? TW_NO_MEMORY : TW_OK;
 }
@@ -92,6 +91,65 @@ bool tw_template_renders_both(const tw_template *outline, uint64_t a, uint64_t b
     return guard_covers(outline, a, b) || guard_covers(outline, b, a);
 }
 
+/* ---- What a language does to markup ---- */
+
+bool tw_template_opens_code(tw_template_language language, tw_string text, size_t at)
+{
+    const tw_delimiter *delimiters = tw_language_of(language)->delimiters;
+    for (size_t i = 0; i < TW_MOST_DELIMITERS && delimiters[i].opener && at < text.len; i++) {
+        tw_string opener = tw_string_of(delimiters[i].opener);
+        opener.len = tw_min(opener.len, text.len - at);
+        if (!delimiters[i].is_markup &&
+            tw_equal_ignoring_case(tw_between(text, at, at + opener.len), opener))
+            return true;
+    }
+    return false;
+}
+
+static bool is_listed_component(tw_string name, const char *list)
+{
+    for (size_t i = 0; i < name.len; i++)
+        if (tw_is_one_of(name.data[i], "-:") && tw_is_listed(tw_between(name, 0, i + 1), list))
+            return true;
+    return tw_is_listed(name, list);
+}
+
+bool tw_template_is_component(tw_template_language language, tw_string name)
+{
+    const tw_language *row = tw_language_of(language);
+    if (name.len == 0 || name.len > TW_LONGEST_NAME)
+        return false;
+    unsigned kinds = memchr(name.data, '.', name.len) ? TW_DOTTED_NAMES : 0;
+    kinds |= memchr(name.data, ':', name.len) ? TW_PREFIXED_NAMES : 0;
+    if (row->component_names & TW_UNKNOWN_NAMES && tw_written_tag(name) == TW_TAG_UNKNOWN)
+        return true;
+    for (size_t i = 1; i < name.len && tw_is_upper(name.data[0]); i++)
+        kinds |= tw_is_alpha(name.data[i]) && !tw_is_upper(name.data[i]) ? TW_CAPITALIZED_NAMES : 0;
+    /* A compiler that minds case takes `<A>` for a component too. */
+    kinds |= row->any_tag_closes_itself && tw_is_upper(name.data[0]) ? TW_CAPITALIZED_NAMES : 0;
+    return row->component_names & kinds ||
+           (row->components && is_listed_component(name, row->components));
+}
+
+static bool has_listed_attribute(tw_string tag, const char *list)
+{
+    for (size_t start = 0, at = 0; at < tag.len; at++) {
+        if (tag.data[at] == '=' && tw_is_listed(tw_between(tag, start, at), list))
+            return true;
+        if (tag.data[at] == '=' || tw_is_space(tag.data[at]))
+            start = at + 1;
+    }
+    return false;
+}
+
+bool tw_template_closes_itself(tw_template_language language, tw_string start_tag)
+{
+    const tw_language *row = tw_language_of(language);
+    return row->any_tag_closes_itself ||
+           tw_template_is_component(language, tw_written_name(start_tag, 0)) ||
+           (row->filling_attributes && has_listed_attribute(start_tag, row->filling_attributes));
+}
+
 /* ---- Masking ---- */
 
 /* `<div{{ attributes }}>` prints attributes, while `<h{{ level }}>` prints part of the name. */
@@ -126,6 +184,7 @@ tw_status tw_template_mask(const tw_template *outline, tw_buffer *out)
         return out->status;
     size_t rendered = 0; /* where the last text or printing tag ends */
     size_t previous_end = 0;
+    bool binds_values = tw_language_of(outline->language)->binds_values;
     for (size_t i = 0; i < outline->tags.count; i++) {
         tw_template_tag tag = outline->tags.items[i];
         char *masked = out->data + base;
@@ -138,6 +197,9 @@ tw_status tw_template_mask(const tw_template *outline, tw_buffer *out)
             rendered = tag.end;
         }
         memset(masked + tag.start, filler, tag.end - tag.start);
+        /* In `name={code}/>` the slash is no part of the value. */
+        if (binds_values && tag.end - tag.start > 1 && tw_stands_at(outline->text, tag.end, "/>"))
+            masked[tag.end - 1] = ' ';
         previous_end = tag.end;
     }
     return TW_OK;

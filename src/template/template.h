@@ -29,7 +29,8 @@ typedef enum tw_branch_kind {
     TW_BRANCH_CONDITION, /* one of its alternatives is rendered; if it has none, perhaps nothing */
     TW_BRANCH_LOOP,      /* the same, but taken to run at least once if it has no alternative */
     TW_BRANCH_PART,      /* rendered inside markup that is not in this file */
-    TW_BRANCH_MACRO      /* the same, if at all */
+    TW_BRANCH_MACRO,     /* the same, if at all */
+    TW_BRANCH_CAPTURE    /* made into a string, which need not be markup */
 } tw_branch_kind;
 
 /* The text between a pair of template tags, such as `if` and `else`. Branch 0 is the whole file,
@@ -43,6 +44,10 @@ typedef struct tw_branch {
     uint32_t last_tag;         /* the tag that closes it, or the number of tags */
     uint32_t scope;            /* the nearest branch, itself included, that is not a group */
     uint32_t guard;            /* the nearest that may not be rendered, or 0 */
+    uint32_t name;             /* a hash of the name that its end repeats */
+    bool is_else;              /* it is an alternative with no condition of its own */
+    bool is_unended;           /* its block is never ended */
+    bool raises;               /* it ends in an exception, so that no page is made */
     bool repeats;              /* it is the body of a loop */
     bool jumps;                /* it ends in `return` or the like */
     bool is_implied;           /* it is what follows one that jumps, and ends with its parent */
@@ -52,6 +57,7 @@ typedef struct tw_branch {
 typedef struct tw_template {
     const tw_allocator *allocator;
     tw_string text;
+    tw_template_language language;
     TW_ARRAY(tw_template_tag) tags; /* in source order */
     TW_ARRAY(tw_branch) branches;
     uint32_t current; /* while scanning, the innermost open branch */
@@ -59,7 +65,8 @@ typedef struct tw_template {
     bool out_of_memory;
 } tw_template;
 
-/* `text` is borrowed. Returns TW_OK, TW_NO_MEMORY, or TW_LIMIT at 4 GiB. */
+/* `text` is borrowed. Returns TW_OK, TW_NO_MEMORY, TW_LIMIT at 4 GiB, or TW_REFUSED for a language
+ * that is not understood. */
 tw_status tw_template_scan(tw_template *outline, tw_string text, tw_template_language language);
 
 /* Appends the text with each tag overwritten: by letters where it prints part of a name or of an
@@ -84,6 +91,17 @@ const tw_branch *tw_template_branch_at(const tw_template *outline, uint64_t offs
 
 /* Whether rendering the text at one of the offsets implies rendering that at the other. */
 bool tw_template_renders_both(const tw_template *outline, uint64_t a, uint64_t b);
+
+/* Whether code could begin at this byte, even if nothing closes it or the text ends too soon to
+ * tell. */
+bool tw_template_opens_code(tw_template_language language, tw_string text, size_t at);
+
+/* Whether the language replaces elements of this name, as it is written, before a browser sees
+ * them. */
+bool tw_template_is_component(tw_template_language language, tw_string name);
+
+/* Whether a start tag, given from its `<` to its `/>`, ends its element in the language. */
+bool tw_template_closes_itself(tw_template_language language, tw_string start_tag);
 
 void tw_template_free(tw_template *outline);
 

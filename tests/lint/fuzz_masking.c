@@ -63,9 +63,9 @@ void check_case(fuzz_case *fuzz)
 {
     if (fuzz->input.len == 0)
         return;
-    tw_template_language language = (unsigned char)fuzz->input.data[0] % (TW_TEMPLATE_VUE + 1);
+    tw_template_language language = (unsigned char)fuzz->input.data[0] % TW_TEMPLATE_JSX;
     tw_string text = {fuzz->input.data + 1, fuzz->input.len - 1};
-    assert_in_range(tw_template_detect(NULL, text.data, text.len), 0, TW_TEMPLATE_VUE);
+    assert_in_range(tw_template_detect(NULL, text.data, text.len), 0, TW_TEMPLATE_THYMELEAF);
 
     tw_template outline = {0};
     assert_int_equal(tw_template_scan(&outline, text, language), TW_OK);

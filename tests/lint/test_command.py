@@ -123,7 +123,7 @@ def test_rules_are_turned_off_and_on_in_order(tagwise):
         ["--enable", ""],
         ["--explain", "nothing"],
         ["--explain", "all", "page.html"],
-        ["--template", "blade"],
+        ["--template", "smarty"],
     ],
 )
 def test_bad_usage(tagwise, arguments):

@@ -168,12 +168,12 @@ static void findings_are_sound_and_do_not_depend_on_the_fast_path(void **state)
     tw_buffer soup = {0};
     tw_buffer lists[2] = {{0}};
     for (size_t round = 0; round < 30000; round++) {
-        tw_template_language language = round % (TW_TEMPLATE_VUE + 1);
+        tw_template_language language = round % TW_TEMPLATE_JSX;
         soup.len = 0;
         make_soup(&random, &soup, language != TW_TEMPLATE_NONE);
         tw_string text = tw_buffer_string(&soup);
         text.data = (round / 8 % 2 ? place_at_end : place_at_start)(memory, text);
-        assert_in_range(tw_template_detect(NULL, text.data, text.len), 0, TW_TEMPLATE_VUE);
+        assert_in_range(tw_template_detect(NULL, text.data, text.len), 0, TW_TEMPLATE_THYMELEAF);
         for (size_t i = 0; i < 2; i++)
             list_findings(linters[i], text, language, &lists[i]);
         if (!tw_equal(tw_buffer_string(&lists[0]), tw_buffer_string(&lists[1])))

@@ -97,7 +97,7 @@ def test_pickles():
     [
         ("", {"ignore": "stray"}, ValueError, "no rule 'stray'"),
         ("", {"enable": [1]}, TypeError, "must be a str"),
-        ("", {"template": "blade"}, ValueError, "jinja|php"),
+        ("", {"template": "smarty"}, ValueError, "jinja|php"),
         ("", {"filename": 1}, TypeError, "PathLike"),
         ("<b>" * 9, {"max_depth": 5}, LimitError, "max_depth="),
         ("</b>" * 99, {"max_errors": 5}, LimitError, "max_errors="),

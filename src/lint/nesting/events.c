@@ -46,7 +46,8 @@ static void diagnose_page_structure(tw_nesting *nesting, tw_mistake *mistake, ui
     nesting->ending_reported |= is_repeat;
     if (is_repeat)
         tw_expect_end(nesting, name, (tw_expected_end){0});
-    if (nesting->opening_reported || page->context != TW_AS_PAGE) {
+    bool is_component = name == TW_TAG_TEMPLATE && tw_has_components(nesting->check);
+    if (nesting->opening_reported || page->context != TW_AS_PAGE || is_component) {
         mistake->record.rule = TW_NO_RULE;
         return;
     }
@@ -164,11 +165,13 @@ static void diagnose_missing_doctype(tw_nesting *nesting, const tw_lint_event *e
     }
 }
 
-/* Django Cotton and Twig replace these before a browser sees them. */
-static bool is_server_component(const tw_lint_check *check, tw_range tag)
+/* Mail programs differ in what they make of HTML's own doctype, so e-mail keeps to these. */
+static bool is_customary_in_mail(const tw_nesting *nesting, tw_range doctype)
 {
-    return check->language == TW_TEMPLATE_JINJA && (tw_stands_at(check->text, tag.start, "<c-") ||
-                                                    tw_stands_at(check->text, tag.start, "<twig:"));
+    tw_string text = tw_between(nesting->check->text, doctype.start, doctype.end);
+    return tw_document_quirks(nesting->document) != TW_QUIRKS &&
+           (tw_find_text(text, 0, "-//w3c//dtd xhtml 1.0 ") < text.len ||
+            tw_find_text(text, 0, "-//w3c//dtd html 4.01") < text.len);
 }
 
 static void diagnose_nested_element(tw_nesting *nesting, uint32_t number, uint32_t name)
@@ -252,7 +255,9 @@ static void diagnose_error(tw_nesting *nesting, uint32_t number, uint32_t name)
         break;
     case TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS:
         mistake->record.related = TW_NO_RANGE;
-        if (is_server_component(nesting->check, event->token))
+        break;
+    case TW_ERR_OBSOLETE_DOCTYPE:
+        if (is_customary_in_mail(nesting, event->token))
             mistake->record.rule = TW_NO_RULE;
         break;
     default:
