@@ -20,6 +20,10 @@ SECTIONS = {
     "missing-doctype": "Errors of nesting",
     "false-boolean-attribute": "Likely mistakes",
     "upper-case-name": "Style",
+    "element-typo": "The `typos` group",
+    "unknown-element": "The `validity` group",
+    "missing-id": "In both `validity` and `a11y`",
+    "missing-lang": "The `a11y` group",
 }
 
 

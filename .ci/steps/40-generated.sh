@@ -5,6 +5,7 @@ for generator in "$copy"/tools/generate_*.py; do
     case $generator in
     */generate_indexes.py) python3 "$generator" "$conformance/indexes" ;;
     */generate_labels.py) python3 "$generator" "$conformance/encodings.json" ;;
+    */generate_vocabulary.py) python3 -B "$generator" .cache/vocabulary ;;
     *) python3 "$generator" ;;
     esac
 done

@@ -33,6 +33,41 @@ enum {
     TW_RULE_OMITTED_END_TAG,
     TW_RULE_DOUBLE_HYPHEN_IN_COMMENT,
     TW_RULE_SHIPPED_COMMENT,
+    /* Typos. */
+    TW_RULE_ELEMENT_TYPO,
+    TW_RULE_ATTRIBUTE_TYPO,
+    TW_RULE_KEYWORD_TYPO,
+    TW_RULE_CURLY_QUOTES,
+    /* Validity. */
+    TW_RULE_UNKNOWN_ELEMENT,
+    TW_RULE_OBSOLETE_ELEMENT,
+    TW_RULE_MISPLACED_ELEMENT,
+    TW_RULE_TEXT_NOT_ALLOWED,
+    TW_RULE_MISSING_CHILD,
+    TW_RULE_UNKNOWN_ATTRIBUTE,
+    TW_RULE_FRAMEWORK_ATTRIBUTE,
+    TW_RULE_OBSOLETE_ATTRIBUTE,
+    TW_RULE_MISSING_ATTRIBUTE,
+    TW_RULE_CONFLICTING_ATTRIBUTE,
+    TW_RULE_INVALID_VALUE,
+    /* Both validity and accessibility. */
+    TW_RULE_MISSING_ID,
+    TW_RULE_MISSING_TITLE,
+    TW_RULE_MISSING_ALT,
+    TW_RULE_NESTED_CONTROL,
+    TW_RULE_SKIPPED_HEADING,
+    TW_RULE_UNKNOWN_ROLE,
+    TW_RULE_ROLE_NOT_ALLOWED,
+    TW_RULE_MISPLACED_ROLE,
+    TW_RULE_ARIA_NOT_ALLOWED,
+    TW_RULE_MISSING_ARIA_ATTRIBUTE,
+    /* Accessibility. */
+    TW_RULE_MISSING_LANG,
+    TW_RULE_MISSING_LABEL,
+    TW_RULE_MISSING_NAME,
+    TW_RULE_MISSING_ARIA_ID,
+    TW_RULE_HIDDEN_CONTROL,
+    TW_RULE_POSITIVE_TABINDEX,
 
     TW_RULE_COUNT,         /* the number of rules in this release */
     TW_RULE_CAPACITY = 255 /* above every rule of every release: size arrays by this */
@@ -69,9 +104,10 @@ typedef struct tw_lint_group {
     const char *summary;
 } tw_lint_group;
 
-enum { TW_LINT_GROUP_COUNT = 2 };
+enum { TW_LINT_GROUP_COUNT = 5 };
 
-/* `index` must be below TW_LINT_GROUP_COUNT. The groups are "all" and "style". */
+/* `index` must be below TW_LINT_GROUP_COUNT. The groups are "all", "style", "typos", "validity"
+ * and "a11y". A rule may be in both of the last two. */
 TW_API tw_lint_group tw_lint_group_describe(size_t index);
 
 /* Sets the entries of `rules_on`, an array like tw_lint_options.enabled, for the rule or group that
@@ -83,7 +119,7 @@ TW_API bool tw_lint_set_rules(bool *rules_on, tw_string name, bool value);
 typedef struct tw_linter tw_linter;
 
 /* Zeroed options check the default rules, with the default limits. To turn a rule off, start from
- * tw_lint_defaults(), which enables all but the style rules. */
+ * tw_lint_defaults(), which enables all but those of "style", "validity" and "a11y". */
 typedef struct tw_lint_options {
     bool enabled[TW_RULE_CAPACITY]; /* by rule number */
     /* Scripting, the limits, the kernel and the allocator. The linter sets `collect_errors`,

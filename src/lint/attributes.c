@@ -1,10 +1,11 @@
 /* Attributes that parse, but not as their author meant: false booleans, unquoted values with a
- * space, and duplicate ids.
+ * space, duplicate ids and typos.
  *
  * Few attributes are of interest, so the document's list of them is scanned without regard to
  * elements, and an element is looked up only when it is needed. */
 #include "base/hash.h"
 #include "lint/diagnose.h"
+#include "lint/validity/typos.h"
 
 enum { CONDITION_REACH = 32, NODE_STRIDE = 32 };
 
@@ -107,24 +108,10 @@ static const attribute_group *find_boolean(tw_string name)
     return NULL;
 }
 
-/* Whether the attribute may be an id, a false boolean or an unquoted value. This runs for every
- * attribute, so it is written without branches. */
-TW_INLINE bool is_of_interest(const char *text, tw_attribute attribute)
-{
-    /* For the first character of a false-looking value, a bit for each length that it can have. */
-    static const uint16_t false_lengths[128] = {
-        ['0'] = 1 << 1, ['f'] = 1 << 5, ['n'] = 1 << 2 | 1 << 4, ['o'] = 1 << 3, ['u'] = 1 << 9};
-    /* The byte at the start of even an empty value lies within the tag. */
-    unsigned lengths = false_lengths[(text[attribute.value_span.start] | ' ') & 0x7F];
-    size_t len = tw_min(attribute.value_span.end - attribute.value_span.start, 15);
-    return (lengths >> len & 1) | (attribute.quote == TW_QUOTE_UNQUOTED) |
-           (attribute.name_span.end - attribute.name_span.start == strlen("id"));
-}
-
 static void check_boolean(attribute_scan *scan, const tw_attribute *attribute)
 {
     const tw_document *document = scan->document;
-    if (!tw_is_listed(attribute->value, "0 false no none null off undefined"))
+    if (!tw_is_listed(attribute->value, TW_FALSE_WORDS))
         return;
     const attribute_group *boolean = find_boolean(attribute->name);
     tw_node element = boolean ? find_element(scan, attribute) : TW_NO_NODE;
@@ -305,22 +292,39 @@ static TW_NOINLINE void check_attribute(attribute_scan *scan, size_t index)
     if (attribute.name_span.start <= scan->reached) /* a copy, or an unused entry */
         return;
     scan->reached = attribute.name_span.start;
-    if (tw_equal(attribute.name, TW_LITERAL("id")))
+    tw_term term = tw_find_term(attribute.name);
+    if (term == TW_TERM_ID)
         check_id(scan, &attribute);
-    else
+    else if (!term || tw_may_lack_value(term))
         check_boolean(scan, &attribute);
+    if (tw_may_have_typo(term, &attribute) && find_element(scan, &attribute))
+        tw_diagnose_attribute_typo(scan->notes, scan->element, &attribute);
     if (TW_UNLIKELY(attribute.quote == TW_QUOTE_UNQUOTED) &&
         index + 1 < tw_view_stored_attribute_count(scan->document))
         check_cut_value(scan, &attribute, tw_view_stored_attribute(scan->document, index + 1));
+}
+
+/* Whether no rule has anything to say about the attribute. This runs for every one, so it answers
+ * only for the commonest: those with quotes, and a short, known name or one that begins `data-`. */
+TW_INLINE bool is_plainly_right(tw_string text, tw_attribute attribute)
+{
+    size_t len = attribute.name_span.end - attribute.name_span.start;
+    if (attribute.quote == TW_QUOTE_UNQUOTED || attribute.name_span.start + 8 > text.len)
+        return false;
+    uint64_t bytes = tw_load64(text.data + attribute.name_span.start);
+    tw_term term;
+    if (len < 8 && tw_guess_term(bytes, len, &term))
+        return tw_terms[term].traits & TW_IS_QUIET;
+    return (bytes & 0xFFFFFFFFFF) == tw_load64("data-\0\0");
 }
 
 void tw_diagnose_attributes(tw_parse_notes *notes, tw_lint_ids *ids)
 {
     const tw_document *document = notes->document;
     attribute_scan scan = {notes->check, notes, document, ids};
-    const char *text = notes->check->text.data;
+    tw_string text = notes->check->text;
     for (size_t i = 0, count = tw_view_stored_attribute_count(document); i < count; i++)
-        if (TW_UNLIKELY(is_of_interest(text, tw_view_stored_attribute(document, i))))
+        if (TW_UNLIKELY(!is_plainly_right(text, tw_view_stored_attribute(document, i))))
             check_attribute(&scan, i);
     tw_release(notes->check->allocator, scan.templates.items);
 }

@@ -27,6 +27,13 @@ bool tw_lint_is_printed(const tw_lint_check *check, tw_range range)
            tw_template_prints_in(&check->outline, tw_span_of(tw_lint_origin_of(check, range)));
 }
 
+bool tw_lint_is_generated(const tw_lint_check *check, tw_range range)
+{
+    range.end = (uint32_t)tw_min(range.end, check->text.len);
+    return check->outline.tags.count > 0 && !tw_is_empty(range) &&
+           tw_template_overlaps(&check->outline, tw_span_of(tw_lint_origin_of(check, range)));
+}
+
 bool tw_lint_has_room(tw_lint_check *check, size_t count)
 {
     if (count >= check->error_limit && check->status == TW_OK)

@@ -27,13 +27,14 @@ typedef struct tw_lint_record {
     uint8_t repeats; /* how many later passes found it too */
     bool conditional : 1;
     bool dropped : 1;
+    uint16_t term; /* a word of the vocabulary for its sentences; for a typo, the one meant */
 } tw_lint_record;
 
 typedef struct tw_lint_check {
     tw_lint_options options;
     const tw_allocator *allocator;
     const tw_scanner *scanner;
-    bool checks_style;
+    bool checks_style, checks_validity;
     tw_status status;
     size_t error_limit; /* for this input */
 
@@ -83,6 +84,12 @@ TW_INLINE bool tw_has_components(const tw_lint_check *check)
     return check->components.pieces.count > 0;
 }
 
+/* Whether the markup is read by a compiler that has elements and attributes of its own. */
+TW_INLINE bool tw_has_compiler(const tw_lint_check *check)
+{
+    return check->language >= TW_TEMPLATE_VUE;
+}
+
 /* A component is rendered as a `template`, and may have any attributes. */
 TW_INLINE bool tw_is_standard_tag(const tw_lint_check *check, tw_tag tag)
 {
@@ -114,6 +121,9 @@ tw_range tw_lint_origin_of(const tw_lint_check *check, tw_range range);
 
 /* Whether a template prints any of this range of the rendering. */
 bool tw_lint_is_printed(const tw_lint_check *check, tw_range range);
+
+/* Whether any of a template's code, printing or not, lies within it. */
+bool tw_lint_is_generated(const tw_lint_check *check, tw_range range);
 
 /* The number of the innermost branch at an offset of the source. */
 TW_INLINE uint32_t tw_lint_branch_at(const tw_lint_check *check, uint32_t offset)

@@ -3,11 +3,14 @@
  *   1. Render (rendering.h). A template becomes one text for each pass; plain HTML stays as it is.
  *   2. Parse (parse.h). The tree builder reads each text while its errors are noted.
  *   3. Diagnose (diagnose.h). The tree and the notes become findings, one for each mistake.
+ *      validity/ holds the rules that know which names exist and where they belong.
  *   4. Filter (filter.h). The findings of all passes are merged, and some are dropped.
  *
  * check.h holds the input and the findings, and rules.h the rules and their sentences. */
 #include "lint/diagnose.h"
 #include "lint/filter.h"
+#include "lint/validity/typos.h"
+#include "lint/validity/validity.h"
 
 #include <stdio.h>
 
@@ -25,6 +28,7 @@ struct tw_linter {
     tw_parse_notes notes;
     tw_lint_ids ids;
     tw_lint_balances balances;
+    tw_references references;
 
     size_t next_record;
     tw_line_index lines;
@@ -61,6 +65,8 @@ tw_linter *tw_linter_new(const tw_lint_options *options)
     for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
         check->checks_style |=
             chosen.enabled[rule] && tw_severity_for(rule, TW_USUAL_WORDS) == TW_SEVERITY_STYLE;
+    for (tw_lint_rule rule = TW_RULE_UNKNOWN_ELEMENT; rule <= TW_RULE_POSITIVE_TABINDEX; rule++)
+        check->checks_validity |= chosen.enabled[rule];
     if (tw_parse_notes_init(&linter->notes, check))
         return linter;
     tw_linter_free(linter);
@@ -80,11 +86,19 @@ void tw_linter_free(tw_linter *linter)
     tw_buffer_free(&linter->lines.checkpoints);
     tw_buffer_free(&check->branches.text);
     tw_buffer_free(&check->components.text);
-    void *blocks[] = {
-        check->plan.items,       check->branches.pieces.items, check->components.pieces.items,
-        check->records.items,    notes->errors.items,          notes->markup.items,
-        notes->tags.items,       notes->events.items,          linter->ids.list.items,
-        linter->ids.index.slots, linter->balances.list.items,  linter->balances.index.slots};
+    void *blocks[] = {check->plan.items,
+                      check->branches.pieces.items,
+                      check->components.pieces.items,
+                      check->records.items,
+                      notes->errors.items,
+                      notes->markup.items,
+                      notes->tags.items,
+                      notes->events.items,
+                      linter->ids.list.items,
+                      linter->ids.index.slots,
+                      linter->balances.list.items,
+                      linter->balances.index.slots,
+                      linter->references.mentions.items};
     for (size_t i = 0; i < TW_COUNT_OF(blocks); i++)
         tw_release(check->allocator, blocks[i]);
     tw_release(check->allocator, linter);
@@ -126,6 +140,9 @@ static tw_status check_pass(tw_linter *linter, tw_string text, uint32_t pass)
     tw_diagnose_syntax(notes);
     tw_diagnose_nesting(notes);
     tw_diagnose_loops(notes);
+    tw_diagnose_element_typos(notes);
+    if (check->checks_validity)
+        tw_diagnose_validity(notes, &linter->references);
     tw_count_balances(notes, &linter->balances);
     return check->status;
 }
@@ -192,6 +209,8 @@ static void start_check(tw_linter *linter, tw_string source, tw_template_languag
     check->masked.len = check->records.count = linter->next_record = 0;
     linter->notes.has_choices = false;
     linter->ids.list.count = linter->balances.list.count = 0;
+    linter->references = (tw_references){linter->references.mentions};
+    linter->references.mentions.count = 0;
     linter->lines = (tw_line_index){.text = source, .checkpoints = linter->lines.checkpoints};
     linter->lines.checkpoints.len = 0;
     tw_hash_index_clear(&linter->ids.index, check->allocator);
@@ -215,6 +234,7 @@ static tw_status run_stages(tw_linter *linter)
     if (status != TW_OK)
         return status;
     tw_diagnose_surrogates(check);
+    tw_resolve_references(check, &linter->references, &linter->ids);
     bool has_directives = tw_check_directives(check);
     tw_lint_merge(check);
     if (check->status != TW_OK || check->records.count == 0)
@@ -289,13 +309,15 @@ const tw_finding *tw_linter_next(tw_linter *linter)
                             .related_message = "",
                             .conditional = record->conditional};
     tw_string source = linter->check.source;
-    finding->message = tw_fill_words(words.message, source, finding, linter->sentences[0]);
-    finding->effect = tw_fill_words(words.effect, source, finding, linter->sentences[1]);
-    finding->fix = tw_fill_words(words.fix, source, finding, linter->sentences[2]);
+    finding->message =
+        tw_fill_words(words.message, source, finding, record->term, linter->sentences[0]);
+    finding->effect =
+        tw_fill_words(words.effect, source, finding, record->term, linter->sentences[1]);
+    finding->fix = tw_fill_words(words.fix, source, finding, record->term, linter->sentences[2]);
     if (words.related && !tw_is_empty(record->related)) {
         finding->related = tw_linter_locate(linter, record->related.start);
         finding->related_message =
-            tw_fill_words(words.related, source, finding, linter->sentences[3]);
+            tw_fill_words(words.related, source, finding, record->term, linter->sentences[3]);
     } else {
         finding->related_span = (tw_span){0, 0};
     }

@@ -1,22 +1,13 @@
-/* The one table of rules, from which findings, explanations and docs/lint.md all take their words.
- * An effect follows "a browser", and a fix is an instruction. */
-#include "lint/rules.h"
-
+/* The words of the rules about parsing and style, and the calls that read all rules. */
 #include "base/ascii.h"
-
-enum { GROUP_ALL, GROUP_STYLE };
+#include "lint/rule_table.h"
 
 static const tw_lint_group rule_groups[TW_LINT_GROUP_COUNT] = {
-    [GROUP_ALL] = {"all", "Every rule."}, [GROUP_STYLE] = {"style", "The rules of style."}};
-
-typedef struct rule_entry {
-    tw_severity severity;
-    const char *summary;
-    tw_words words;
-    tw_string example;
-    const char *code; /* NULL for a parse error, which has its name */
-    size_t group;     /* a rule in a group other than "all" is off by default */
-} rule_entry;
+    {"all", "Every rule."},
+    {"style", "The rules of style."},
+    {"typos", "Misspelt names and keywords, and curly quotes."},
+    {"validity", "The standard's rules for elements, attributes and nesting."},
+    {"a11y", "Faults of accessibility that markup alone can show."}};
 
 #define ERROR TW_SEVERITY_ERROR
 #define WARNING TW_SEVERITY_WARNING
@@ -26,10 +17,9 @@ typedef struct rule_entry {
 #define QUIRKS_MODE NULL, "lays the page out in quirks mode", "write <!DOCTYPE html>"
 
 /* clang-format off */
-/* Some examples hold NUL. */
-#define EXAMPLE(text) {text, sizeof(text) - 1}
+#define EXAMPLE TW_EXAMPLE
 
-static const rule_entry rule_entries[TW_RULE_COUNT] = {
+static const tw_rule_entry rule_entries[TW_FIRST_VOCABULARY_RULE] = {
     [TW_ERR_ABRUPT_CLOSING_OF_EMPTY_COMMENT] = {
         WARNING, "A comment ends straight after its opening dashes.", {"'$s' is a whole comment",
         NULL, "ends the comment here, and shows what follows",
@@ -408,30 +398,30 @@ static const rule_entry rule_entries[TW_RULE_COUNT] = {
     [TW_RULE_UPPER_CASE_NAME] = {
         STYLE, "An HTML tag or attribute has capitals in its name.", {"'$s' is not in lower case",
         NULL, "reads it in lower case", "write it in lower case"}, EXAMPLE("<BR>"),
-        "upper-case-name", GROUP_STYLE},
+        "upper-case-name", TW_GROUP_STYLE},
     [TW_RULE_UNQUOTED_VALUE] = {
         STYLE, "An attribute's value has no quotes.", {"the value '$s' has no quotes", NULL,
         "ends the value at the first space or >", "put it in double quotes"},
-        EXAMPLE("<input type=text>"), "unquoted-value", GROUP_STYLE},
+        EXAMPLE("<input type=text>"), "unquoted-value", TW_GROUP_STYLE},
     [TW_RULE_OMITTED_END_TAG] = {
         STYLE, "An optional end tag is left out.", {"$t has no end tag", "it ends at this $T",
         "ends the element where the standard says", "add the end tag"},
-        EXAMPLE("<ul><li>Rain</ul>"), "omitted-end-tag", GROUP_STYLE},
+        EXAMPLE("<ul><li>Rain</ul>"), "omitted-end-tag", TW_GROUP_STYLE},
     [TW_RULE_DOUBLE_HYPHEN_IN_COMMENT] = {
         STYLE, "A comment holds --.", {"'--' inside a comment", NULL,
         "accepts it, though XML tools do not", "use one hyphen, or a dash"},
-        EXAMPLE("<!-- wet -- cold -->"), "double-hyphen-in-comment", GROUP_STYLE},
+        EXAMPLE("<!-- wet -- cold -->"), "double-hyphen-in-comment", TW_GROUP_STYLE},
     [TW_RULE_SHIPPED_COMMENT] = {
         STYLE,
         "An HTML comment reaches readers. Those that start with [if, <![endif or ! are let be.",
         {"this comment is sent to every reader", NULL,
         "hides it, but anyone can read it in the source",
         "delete it, or make it a comment of the template language"},
-        EXAMPLE("<!-- ask about the gauge -->"), "shipped-comment", GROUP_STYLE},
+        EXAMPLE("<!-- ask about the gauge -->"), "shipped-comment", TW_GROUP_STYLE},
 };
 
 /* NULL leaves the rule's own words. */
-static const tw_words variants[TW_VARIANT_COUNT] = {
+static const tw_words variants[TW_FIRST_VOCABULARY_VARIANT] = {
     [TW_RUNAWAY_QUOTE] = {
         "a quoted value has no closing quote, so it runs on to here", "this quote is not closed",
         "takes everything up to the next quote for the value", "close the quote"},
@@ -508,6 +498,12 @@ static const tw_words variants[TW_VARIANT_COUNT] = {
 };
 /* clang-format on */
 
+static const tw_rule_entry *entry_of_rule(tw_lint_rule rule)
+{
+    return rule < TW_FIRST_VOCABULARY_RULE ? &rule_entries[rule]
+                                           : &tw_vocabulary_rules[rule - TW_FIRST_VOCABULARY_RULE];
+}
+
 const char *tw_severity_name(tw_severity severity)
 {
     static const char *const names[] = {"error", "warning", "style"};
@@ -516,7 +512,7 @@ const char *tw_severity_name(tw_severity severity)
 
 tw_lint_rule_info tw_lint_rule_describe(tw_lint_rule rule)
 {
-    const rule_entry *entry = &rule_entries[rule];
+    const tw_rule_entry *entry = entry_of_rule(rule);
     return (tw_lint_rule_info){.code =
                                    entry->code ? entry->code : tw_error_name((tw_error_code)rule),
                                .severity = entry->severity,
@@ -554,7 +550,7 @@ bool tw_lint_set_rules(bool *rules_on, tw_string name, bool value)
            !tw_equal_ignoring_case(name, tw_string_of(rule_groups[group].name)))
         group++;
     for (rule = 0; rule < TW_RULE_COUNT; rule++)
-        if (group == GROUP_ALL || group == rule_entries[rule].group)
+        if (group == 0 || entry_of_rule(rule)->groups >> group & 1)
             rules_on[rule] = value;
     return group < TW_LINT_GROUP_COUNT;
 }
@@ -562,13 +558,15 @@ bool tw_lint_set_rules(bool *rules_on, tw_string name, bool value)
 void tw_enable_default_rules(bool *rules_on)
 {
     for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
-        rules_on[rule] |= rule_entries[rule].group == GROUP_ALL;
+        rules_on[rule] |= !(entry_of_rule(rule)->groups & ~(unsigned)TW_GROUP_TYPOS);
 }
 
 tw_words tw_words_for(tw_lint_rule rule, tw_variant variant)
 {
-    tw_words usual = rule_entries[rule].words;
-    tw_words narrow = variants[variant];
+    tw_words usual = entry_of_rule(rule)->words;
+    tw_words narrow = variant < TW_FIRST_VOCABULARY_VARIANT
+                          ? variants[variant]
+                          : tw_vocabulary_variants[variant - TW_FIRST_VOCABULARY_VARIANT];
     return (tw_words){narrow.message ? narrow.message : usual.message,
                       narrow.related ? narrow.related : usual.related,
                       narrow.effect ? narrow.effect : usual.effect,
@@ -580,5 +578,5 @@ tw_severity tw_severity_for(tw_lint_rule rule, tw_variant variant)
     if (variant == TW_RUNAWAY_QUOTE || variant == TW_INNER_QUOTE || variant == TW_UNOPENED_QUOTE ||
         variant == TW_TAG_RUNS_ON || variant == TW_BAD_END_TAG_NAME)
         return ERROR;
-    return variant == TW_VOID_END_TAG ? WARNING : rule_entries[rule].severity;
+    return variant == TW_VOID_END_TAG ? WARNING : entry_of_rule(rule)->severity;
 }

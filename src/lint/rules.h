@@ -5,7 +5,10 @@
  *
  *   $t  the tag, as `<name>` or `</name>`      $s  the source, shortened
  *   $e  the end tag of that name               $d  the character reference, decoded
- *   $o  the start tag of that name             $u  the number of the first character */
+ *   $o  the start tag of that name             $u  the number of the first character
+ *
+ * Two more read the record's term: $w is that word, and $k the list of keywords that starts there.
+ */
 #ifndef TW_LINT_RULES_H
 #define TW_LINT_RULES_H
 
@@ -17,6 +20,9 @@ enum { TW_NO_RULE = TW_RULE_CAPACITY };
 
 /* How a comment that silences findings begins. */
 #define TW_DIRECTIVE_PREFIX "tagwise-"
+
+/* Values that are meant to turn a boolean attribute off. */
+#define TW_FALSE_WORDS "0 false no none null off undefined"
 
 /* ---- Kinds of rules ---- */
 
@@ -67,6 +73,34 @@ typedef enum tw_variant {
     TW_ID_IN_LOOP,
     TW_OPENED_IN_LOOP,
     TW_CLOSED_IN_LOOP,
+
+    TW_FIRST_VOCABULARY_VARIANT,
+    TW_BANNED_BY_ANCESTOR = TW_FIRST_VOCABULARY_VARIANT,
+    TW_ONLY_IN_HEAD,
+    TW_OUTSIDE_MAP,
+    TW_OUT_OF_ORDER,
+    TW_ONE_TOO_MANY,
+    TW_HAS_NO_TEXT,
+    TW_NOT_FOR_THIS_ELEMENT,
+    TW_NOT_FOR_THIS_TYPE,
+    TW_NOT_FOR_THIS_ROLE,
+    TW_NEEDED_BY_ATTRIBUTE,
+    TW_OUTSIDE_ITEM,
+    TW_NEEDS_KEYWORD,
+    TW_NEEDS_NO_VALUE,
+    TW_NEEDS_VALUE,
+    TW_NEEDS_INTEGER,
+    TW_NEEDS_COUNT,
+    TW_NEEDS_POSITIVE,
+    TW_NEEDS_NUMBER,
+    TW_NEEDS_MIME_TYPE,
+    TW_NEEDS_ONE_WORD,
+    TW_SIMILAR_ID,
+    TW_NOT_A_CONTROL,
+    TW_FRAME_WITHOUT_TITLE,
+    TW_IN_BUTTON_ROLE,
+    TW_ALSO_SELECTED,
+    TW_NEEDS_EDGE,
     TW_VARIANT_COUNT
 } tw_variant;
 
@@ -90,6 +124,6 @@ enum { TW_SENTENCE_BYTES = 512 };
 
 /* A sentence with its `$` letters filled in from `source`. It is in `out`, unless it has none. */
 const char *tw_fill_words(const char *words, tw_string source, const tw_finding *finding,
-                          char out[TW_SENTENCE_BYTES]);
+                          uint16_t term, char out[TW_SENTENCE_BYTES]);
 
 #endif

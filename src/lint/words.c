@@ -2,6 +2,7 @@
 #include "base/utf8.h"
 #include "entities/reference.h"
 #include "lint/rules.h"
+#include "lint/validity/vocabulary.h"
 #include "template/markup.h"
 
 #include <stdio.h>
@@ -69,8 +70,17 @@ static void put_markup(sentence *out, tw_string markup, char form)
     }
 }
 
+static void put_keywords(sentence *out, const tw_term *list)
+{
+    for (const tw_term *term = list; *term; term++) {
+        if (term > list)
+            put_plain(out, term[1] ? TW_LITERAL(", ") : TW_LITERAL(" or "));
+        put_plain(out, tw_term_text(*term));
+    }
+}
+
 const char *tw_fill_words(const char *words, tw_string source, const tw_finding *finding,
-                          char out[TW_SENTENCE_BYTES])
+                          uint16_t term, char out[TW_SENTENCE_BYTES])
 {
     const char *mark = strchr(words, '$');
     if (!mark)
@@ -79,7 +89,11 @@ const char *tw_fill_words(const char *words, tw_string source, const tw_finding 
     for (; mark; words = mark + 2, mark = strchr(words, '$')) {
         put_plain(&filled, (tw_string){words, (size_t)(mark - words)});
         tw_span span = tw_is_upper(mark[1]) ? finding->related_span : finding->span;
-        if (span.end > span.start)
+        if (mark[1] == 'w')
+            put_plain(&filled, tw_term_text(term));
+        else if (mark[1] == 'k')
+            put_keywords(&filled, &tw_term_lists[term]);
+        else if (span.end > span.start)
             put_markup(&filled, tw_between(source, span.start, span.end), tw_to_lower(mark[1]));
     }
     put_plain(&filled, tw_string_of(words));

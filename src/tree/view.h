@@ -223,6 +223,13 @@ TW_INLINE tw_string tw_view_attribute_value(const tw_document *document, tw_node
     return tw_slice_string(document, tw_attribute_at(document, element, index)->value);
 }
 
+/* The whole attribute. Its spans have only the low 32 bits of each offset. */
+TW_INLINE tw_attribute tw_view_attribute(const tw_document *document, tw_node element,
+                                         uint32_t index)
+{
+    return tw_expand_attribute(document, tw_attribute_at(document, element, index));
+}
+
 /* How and where the value is written. The span has only the low 32 bits of each offset. */
 TW_INLINE tw_quote tw_view_attribute_quote(const tw_document *document, tw_node element,
                                            uint32_t index)

@@ -46,7 +46,7 @@ static void check_branches(const tw_template *outline)
 
 static void check_findings(tw_string text, tw_template_language language)
 {
-    tw_lint_options options[] = {tw_lint_defaults(), with_every_rule()};
+    tw_lint_options options[] = {with_every_rule(), with_every_rule()};
     options[1].parser.fast_lane = false;
     tw_buffer lists[2] = {{0}};
     for (size_t i = 0; i < 2; i++) {

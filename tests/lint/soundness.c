@@ -41,7 +41,6 @@ void list_findings(tw_linter *linter, tw_string text, tw_template_language langu
             check_place(text, finding->related, finding->related_span);
             check_sentence(finding->related_message);
         }
-        if (finding->severity != TW_SEVERITY_STYLE)
-            append_format(list, "%s %d %s\n", finding->code, (int)reached, finding->message);
+        append_format(list, "%s %d %s\n", finding->code, (int)reached, finding->message);
     }
 }

@@ -10,7 +10,7 @@ tw_lint_options with_every_rule(void);
 /* The position lies in the span, the span in the text, and line and column are right. */
 void check_place(tw_string text, tw_position position, tw_span span);
 
-/* Checks each finding, and lists those that are not about style. */
+/* Checks each finding, and lists it. */
 void list_findings(tw_linter *linter, tw_string text, tw_template_language language,
                    tw_buffer *list);
 

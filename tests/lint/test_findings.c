@@ -1,4 +1,5 @@
 /* One finding for each mistake in plain HTML, at its place, and none for valid markup. */
+#include "base/ascii.h"
 #include "marked.h"
 
 static void valid_markup_gives_nothing(void **state)
@@ -241,8 +242,7 @@ static void style(void **state)
         {"<!-- tagwise-disable duplicate-id -- a reason -->"},
     };
     tw_lint_options options = tw_lint_defaults();
-    for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT; rule++)
-        options.enabled[rule] = true;
+    assert_true(tw_lint_set_rules(options.enabled, TW_LITERAL("style"), true));
     CHECK_MARKED(&options, TW_TEMPLATE_NONE, cases);
 }
 

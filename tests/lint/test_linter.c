@@ -13,7 +13,8 @@ static void each_example_draws_its_rule_alone(void **state)
         assert_int_equal(found, rule);
 
         tw_lint_options options = tw_lint_defaults();
-        assert_int_equal(options.enabled[rule], info.severity != TW_SEVERITY_STYLE);
+        bool is_optional = rule >= TW_RULE_UNKNOWN_ELEMENT && rule <= TW_RULE_POSITIVE_TABINDEX;
+        assert_int_equal(options.enabled[rule], info.severity != TW_SEVERITY_STYLE && !is_optional);
         options.enabled[rule] = true;
         tw_linter *linter = tw_linter_new(&options);
         assert_int_equal(
@@ -156,13 +157,13 @@ static void make_soup(random_source *random, tw_buffer *out, bool with_templates
                              : RANDOM_ITEM(random, html_parts));
 }
 
-/* The style rules make the linter watch every token, and so take another way to the rest. */
 static void findings_are_sound_and_do_not_depend_on_the_fast_path(void **state)
 {
     (void)state;
     tw_lint_options slow = with_every_rule();
     slow.parser.fast_lane = false;
-    tw_linter *linters[] = {tw_linter_new(NULL), tw_linter_new(&slow)};
+    tw_lint_options fast = with_every_rule();
+    tw_linter *linters[] = {tw_linter_new(&fast), tw_linter_new(&slow)};
     guarded_memory memory = guarded_memory_new(4096);
     random_source random = {5};
     tw_buffer soup = {0};

@@ -1,0 +1,198 @@
+/* Walks the tree once, working out what surrounds each element and running the checks on it. */
+#include "lint/validity/element.h"
+#include "lint/validity/validity.h"
+
+/* The elements that some check asks about even when they have none of the attributes below. Most
+ * others need only a look at the tables. */
+static const bool has_own_rules[TW_ELEMENT_COUNT] = {
+    [TW_TAG_UNKNOWN] = true, [TW_TAG_A] = true,        [TW_TAG_AREA] = true,
+    [TW_TAG_AUDIO] = true,   [TW_TAG_BASE] = true,     [TW_TAG_BDO] = true,
+    [TW_TAG_BUTTON] = true,  [TW_TAG_DATA] = true,     [TW_TAG_DETAILS] = true,
+    [TW_TAG_DL] = true,      [TW_TAG_FIELDSET] = true, [TW_TAG_FIGURE] = true,
+    [TW_TAG_H1] = true,      [TW_TAG_H2] = true,       [TW_TAG_H3] = true,
+    [TW_TAG_H4] = true,      [TW_TAG_H5] = true,       [TW_TAG_H6] = true,
+    [TW_TAG_HEAD] = true,    [TW_TAG_HGROUP] = true,   [TW_TAG_HTML] = true,
+    [TW_TAG_IMG] = true,     [TW_TAG_INPUT] = true,    [TW_TAG_LINK] = true,
+    [TW_TAG_MAIN] = true,    [TW_TAG_META] = true,     [TW_TAG_OPTION] = true,
+    [TW_TAG_PICTURE] = true, [TW_TAG_SCRIPT] = true,   [TW_TAG_SOURCE] = true,
+    [TW_TAG_TABLE] = true,   [TW_TAG_TEMPLATE] = true, [TW_TAG_TITLE] = true,
+    [TW_TAG_TRACK] = true,   [TW_TAG_SVG] = true,      [TW_TAG_MATH] = true,
+    [TW_TAG_SELECT] = true};
+
+#define PLAIN_ATTRIBUTES (TW_HAS(ID) | TW_HAS(TITLE) | TW_HAS(LANG) | TW_HAS(DIR))
+
+/* What surrounds the content of a partial, a `template` or a component is not known. */
+static const tw_surroundings anywhere = {
+    .contexts = UINT16_MAX, .within = TW_IN_UNKNOWN, .content = TW_ALL_ELEMENTS};
+
+/* What the tables alone say about the element's content. */
+TW_INLINE tw_surroundings surroundings_within(tw_visit *v)
+{
+    const tw_element_model *facts = &tw_elements[v->id];
+    tw_surroundings inside = v->outside;
+    for (unsigned added = facts->bans & ~inside.bans; TW_UNLIKELY(added); added &= added - 1)
+        v->banners[__builtin_ctz(added)] = v->node;
+    inside.bans |= facts->bans;
+    inside.contexts |= tw_roles[facts->role].context;
+    inside.content = facts->traits & TW_IS_TRANSPARENT ? inside.content : facts->children;
+    inside.parent = v->id;
+    inside.role = facts->role;
+    return inside;
+}
+
+static bool has_caption(const tw_visit *v)
+{
+    for (tw_node child = tw_view_first_child(v->document, v->node); child;
+         child = tw_view_next(v->document, child))
+        if (tw_view_tag(v->document, child) == TW_TAG_FIGCAPTION)
+            return true;
+    return false;
+}
+
+/* A `div` may wrap the parts of a list or a drop-down. In a partial, it may be in a list. */
+static uint8_t content_of_div(const tw_surroundings *outside)
+{
+    if (outside->content == TW_ALL_ELEMENTS)
+        return TW_ANY_DIV;
+    if (outside->parent == TW_TAG_DL)
+        return TW_GROUP_CONTENT;
+    bool is_in_select = tw_set_has(outside->content, TW_TAG_OPTION) &&
+                        !tw_set_has(outside->content, TW_ELEMENT_TEXT);
+    return is_in_select ? outside->content : TW_FLOW_CONTENT;
+}
+
+/* What the element's attributes and place add to that. */
+static void refine_surroundings(tw_visit *v)
+{
+    tw_surroundings *inside = &v->inside;
+    tw_element_id id = v->id;
+    tw_element_id parent = v->outside.parent;
+    if (id == TW_TAG_A || id == TW_TAG_BUTTON)
+        inside->control = v->node;
+    else if (id == TW_TAG_UNKNOWN || id == TW_TAG_MATH)
+        inside->content = TW_ALL_ELEMENTS;
+    else if (id == TW_TAG_SVG) /* only its integration points can hold anything else */
+        inside->content = tw_is_listed(tw_view_name(v->document, v->node), "metadata") ||
+                                  (parent == id && v->outside.content == TW_ALL_ELEMENTS)
+                              ? TW_ALL_ELEMENTS
+                              : TW_FLOW_CONTENT;
+    else if (id == TW_TAG_DIV)
+        inside->content = content_of_div(&v->outside);
+    inside->within |= (id == TW_TAG_LABEL ? TW_IN_LABEL : 0) | (id == TW_TAG_MAP ? TW_IN_MAP : 0) |
+                      (id == TW_TAG_HEAD ? TW_IN_HEAD : 0) |
+                      (v->present & TW_HAS(ITEMSCOPE) ? TW_IN_ITEM : 0) |
+                      (v->present & (TW_HAS(HIDDEN) | TW_HAS(INERT)) ? TW_IN_HIDDEN : 0);
+    if (id == TW_TAG_FIGURE && has_caption(v))
+        inside->within |= TW_IN_CAPTIONED;
+    if (v->aria & TW_HAS_ARIA(HIDDEN) && !tw_value_is(v, TW_TERM_ARIA_HIDDEN, "false"))
+        inside->within |= TW_IN_ARIA_HIDDEN;
+    /* A framework may bind a role, or move the content elsewhere. */
+    if (v->has_framework_attribute && v->check->language != TW_TEMPLATE_NONE) {
+        inside->contexts = UINT16_MAX;
+        inside->role = 0;
+    }
+}
+
+/* A component may be a label or a control, and may hold headings. */
+static void visit_component(tw_visit *v)
+{
+    tw_mention_id(v, TW_MENTION_CONTROL, tw_range_of(tw_attribute_named(v, TW_TERM_ID).value_span));
+    v->references->has_unknown_labels = true;
+    v->heading = TW_NO_NODE;
+    v->inside = anywhere;
+    v->inside.within |= TW_IN_COMPONENT;
+}
+
+static TW_NOINLINE void visit_fully(tw_visit *v)
+{
+    refine_surroundings(v);
+    if (tw_has_origin(v->document, v->node, TW_CLONED))
+        return;
+    if (v->present & TW_HAS(ROLE) || v->aria)
+        tw_check_role(v);
+    tw_check_place(v);
+    tw_check_combinations(v);
+    tw_check_children(v);
+    tw_check_accessibility(v);
+    if (v->present & TW_HAS(ID) &&
+        (tw_elements[v->id].traits & TW_IS_LABELABLE || v->id == TW_ELEMENT_CUSTOM))
+        tw_mention_id(v, TW_MENTION_CONTROL,
+                      tw_range_of(tw_attribute_named(v, TW_TERM_ID).value_span));
+    if (v->id == TW_TAG_LABEL && (v->has_framework_attribute || tw_may_have_more_attributes(v)))
+        v->references->has_unknown_labels = true;
+    if (v->id == TW_TAG_TEMPLATE) {
+        v->inside = anywhere;
+        v->inside.within |= v->outside.within & TW_IN_LABEL;
+    }
+}
+
+TW_INLINE void visit_element(tw_visit *v, tw_node node)
+{
+    const tw_document *document = v->document;
+    tw_tag tag = tw_view_tag(document, node);
+    bool is_standard = tag != TW_TAG_UNKNOWN && tag < TW_TAG_MATH && tag != TW_TAG_TEMPLATE &&
+                       tw_view_namespace(document, node) == TW_NS_HTML;
+    v->node = node;
+    v->id = is_standard ? (tw_element_id)tag : tw_element_id_of(document, node);
+    v->present = v->aria = 0;
+    v->role = 0;
+    v->has_framework_attribute = false;
+    if (TW_UNLIKELY(!is_standard) && tw_is_component(v, node)) {
+        visit_component(v);
+        return;
+    }
+    bool is_plain = !has_own_rules[v->id];
+    if (tw_view_attribute_count(document, node) > 0 || v->id == TW_TAG_INPUT) {
+        if (!tw_has_origin(document, node, TW_CLONED))
+            tw_check_attributes(v);
+    }
+    const tw_element_model *facts = &tw_elements[v->id];
+    v->inside = surroundings_within(v);
+    if (!is_plain || facts->traits & ~TW_TAKES_NO_NAME || v->present & ~PLAIN_ATTRIBUTES ||
+        v->aria || v->has_framework_attribute || v->outside.bans & facts->banned_by ||
+        !tw_set_has(v->outside.content, v->id) ||
+        (v->id == TW_TAG_DIV && v->outside.content != TW_FLOW_CONTENT))
+        visit_fully(v);
+}
+
+typedef struct walk_level {
+    tw_surroundings outside;
+    tw_node next;
+} walk_level;
+
+void tw_diagnose_validity(const tw_parse_notes *notes, tw_references *references)
+{
+    const tw_document *document = notes->document;
+    tw_visit v = {notes, notes->check, document, references, .outside = anywhere};
+    bool is_page = notes->page.context == TW_AS_PAGE;
+    references->is_partial |= !is_page;
+    if (is_page)
+        v.outside = (tw_surroundings){.content = TW_ALL_ELEMENTS};
+    TW_ARRAY(walk_level) levels = {0};
+    tw_node node = tw_view_first_child(document, TW_ROOT);
+    while (node || levels.count > 0) {
+        if (!node) {
+            walk_level level = levels.items[--levels.count];
+            v.outside = level.outside;
+            node = level.next;
+            continue;
+        }
+        tw_node next = tw_view_next(document, node);
+        if (tw_view_type(document, node) == TW_NODE_ELEMENT) {
+            visit_element(&v, node);
+            tw_node contents = tw_view_contents(document, node);
+            tw_node child = tw_view_first_child(document, contents ? contents : node);
+            if (child) {
+                if (next && !TW_LINT_PUSH(v.check, &levels, (walk_level){v.outside, next}))
+                    break;
+                v.outside = v.inside;
+                next = child;
+            }
+        } else if (!tw_set_has(v.outside.content, TW_ELEMENT_TEXT) &&
+                   tw_view_type(document, node) == TW_NODE_TEXT) {
+            tw_check_text(&v, node);
+        }
+        node = next;
+    }
+    tw_release(notes->check->allocator, levels.items);
+}
