@@ -64,6 +64,10 @@ TW_API void tw_query_free(tw_query *query);
  * again whenever the document has changed. */
 TW_API void tw_query_use(tw_query *query, const tw_document *document);
 
+/* Whether searches take the contents of a `template` element for its children, as they are written.
+ * By default they do not. Call it before tw_query_use(). */
+TW_API void tw_query_enter_templates(tw_query *query, bool enters);
+
 typedef struct tw_nodes {
     const tw_node *items;
     size_t count;
@@ -73,7 +77,7 @@ typedef struct tw_nodes {
  * that is not in the document. On failure they find nothing.
  *
  * As with querySelectorAll(), the matches are descendants of `scope`, while the rest of the
- * selector may match outside it. The contents of templates are not searched. */
+ * selector may match outside it. By default the contents of templates are not searched. */
 
 /* Every match, in document order. The list is valid until the query next searches or is freed,
  * even if the document changes meanwhile. */

@@ -1,7 +1,5 @@
 #include "rewrite/matches.h"
 
-#include "tree/observe.h"
-
 void tw_matches_free(tw_matches *m)
 {
     const tw_allocator *allocator = m->run->options.allocator;
@@ -79,6 +77,7 @@ bool tw_matches_find(tw_matches *m)
             rule->query = tw_query_new(run->rules[i].rule.selector, allocator);
         if (!rule->query)
             return false;
+        tw_query_enter_templates(rule->query, true);
         tw_query_use(rule->query, run->tree);
         if (tw_query_all(rule->query, tw_document_root(run->tree), &rule->found) != TW_OK)
             return false;
@@ -129,9 +128,7 @@ tw_rule_list tw_matches_take(tw_matches *m, tw_node element)
     tw_run *run = m->run;
     tw_rule_list rules = {0};
     if (!run->is_whole) {
-        /* The matcher could tell template contents too, but only if it saw every element. */
-        if (TW_LIKELY(!tw_parser_is_in_template(run->parser, element)) &&
-            tw_stream_matcher_open(m->matcher, run->tree, element, &rules) != TW_OK)
+        if (tw_stream_matcher_open(m->matcher, run->tree, element, &rules) != TW_OK)
             tw_run_fail(run, TW_NO_MEMORY, NULL);
     } else if (m->of_node.items[element]) {
         m->next = m->of_node.items[element];

@@ -34,7 +34,7 @@ TW_INLINE tw_node neighbour(tw_query *query, tw_node node, walk_direction toward
 {
     query->steps++;
     if (towards == UP)
-        return tw_view_parent(query->document, node);
+        return tw_query_parent(query, node);
     do {
         query->steps++;
         node = towards == BACK ? tw_view_previous(query->document, node)
@@ -74,10 +74,10 @@ TW_INLINE uint32_t search_below(tw_query *query, uint32_t slot, tw_node top, nod
         if (node != top && tw_view_type(query->document, node) == TW_NODE_ELEMENT &&
             (answer = probe(query, part, node)))
             break;
-        if (tw_view_first_child(query->document, node)) {
+        if (tw_query_first_child(query, node)) {
             answer = tw_memo_get(query, slot, node);
             if (answer == 0) {
-                node = tw_view_first_child(query->document, node);
+                node = tw_query_first_child(query, node);
                 continue;
             }
             if (answer != NOTHING)
@@ -85,7 +85,7 @@ TW_INLINE uint32_t search_below(tw_query *query, uint32_t slot, tw_node top, nod
         }
         answer = 0;
         while (node != top && !tw_view_next(query->document, node)) {
-            node = tw_view_parent(query->document, node);
+            node = tw_query_parent(query, node);
             tw_memo_set(query, slot, node, NOTHING);
         }
         if (node == top)
@@ -93,7 +93,7 @@ TW_INLINE uint32_t search_below(tw_query *query, uint32_t slot, tw_node top, nod
         node = tw_view_next(query->document, node);
     }
     while (node != top) {
-        node = tw_view_parent(query->document, node);
+        node = tw_query_parent(query, node);
         tw_memo_set(query, slot, node, answer);
     }
     return answer;
@@ -196,7 +196,7 @@ static uint32_t probe_step(tw_query *query, const void *part, tw_node element)
 
 static tw_node first_child_element(tw_query *query, tw_node parent)
 {
-    tw_node child = tw_view_first_child(query->document, parent);
+    tw_node child = tw_query_first_child(query, parent);
     return !child || is_element(query, child) ? child : neighbour(query, child, AHEAD);
 }
 
@@ -305,7 +305,7 @@ static uint32_t probe_inherited(tw_query *query, const void *part, tw_node node)
 
 static bool is_empty(tw_query *query, tw_node element)
 {
-    for (tw_node node = tw_view_first_child(query->document, element); node;) {
+    for (tw_node node = tw_query_first_child(query, element); node;) {
         query->steps++;
         tw_node_kind type = tw_view_type(query->document, node);
         if (type == TW_NODE_ELEMENT ||
@@ -319,8 +319,8 @@ static bool is_empty(tw_query *query, tw_node element)
 /* The document, or else the top of a template's contents or of a subtree that was removed. */
 static tw_node root_of(tw_query *query, tw_node node)
 {
-    while (tw_view_parent(query->document, node))
-        node = neighbour(query, node, UP);
+    for (; tw_view_parent(query->document, node); query->steps++)
+        node = tw_view_parent(query->document, node);
     return node;
 }
 

@@ -24,6 +24,11 @@ void tw_query_free(tw_query *query)
     tw_release(query->allocator, query);
 }
 
+void tw_query_enter_templates(tw_query *query, bool enters)
+{
+    query->enters_templates = enters;
+}
+
 void tw_query_use(tw_query *query, const tw_document *document)
 {
     query->document = document;
@@ -62,6 +67,15 @@ static bool keep_matches(tw_query *query, const tw_node *candidates, size_t coun
     return query->status == TW_OK && query->matches.count < wanted;
 }
 
+/* As tw_view_following(), for a query that enters templates. */
+static tw_node following_as_written(const tw_query *query, tw_node node, tw_node top)
+{
+    tw_node next = tw_query_first_child(query, node);
+    for (; !next && node && node != top; node = tw_query_parent(query, node))
+        next = tw_view_next(query->document, node);
+    return next;
+}
+
 /* Looks at `node` and what follows it within `top`. Returns whether to look for more. */
 static bool walk(tw_query *query, tw_node node, tw_node top, size_t wanted)
 {
@@ -70,10 +84,11 @@ static bool walk(tw_query *query, tw_node node, tw_node top, size_t wanted)
     while (node) {
         size_t count = 0;
         size_t seen = 0;
-        for (; node && count < tw_min(wanted, BATCH);
-             node = tw_view_following(document, node, top), seen++) {
+        for (; node && count < tw_min(wanted, BATCH); seen++) {
             candidates[count] = node;
             count += tw_is_candidate(query->selector, document, node);
+            node = TW_UNLIKELY(query->enters_templates) ? following_as_written(query, node, top)
+                                                        : tw_view_following(document, node, top);
         }
         query->steps += seen;
         if (!keep_matches(query, candidates, count, wanted))
@@ -104,7 +119,7 @@ static void scan(tw_query *query, size_t wanted)
         for (size_t batch_end = tw_min(node + BATCH, end); node < batch_end; node++) {
             candidates[count] = (tw_node)node;
             count += tw_is_candidate(selector, document, (tw_node)node);
-            if (TW_UNLIKELY(tw_view_contents(document, (tw_node)node)))
+            if (TW_UNLIKELY(tw_view_contents(document, (tw_node)node)) && !query->enters_templates)
                 node = after_template(document, (tw_node)node, end) - 1;
         }
         if (!keep_matches(query, candidates, count, wanted))
@@ -121,10 +136,9 @@ static void collect(tw_query *query, tw_node scope, size_t wanted)
         return;
     if (scope == TW_ROOT && tw_view_in_tree_order(query->document))
         scan(query, wanted);
-    else if (walk(query, tw_view_first_child(query->document, scope), scope, wanted) &&
+    else if (walk(query, tw_query_first_child(query, scope), scope, wanted) &&
              selector->reaches_siblings)
-        walk(query, tw_view_next(query->document, scope), tw_view_parent(query->document, scope),
-             wanted);
+        walk(query, tw_view_next(query->document, scope), tw_query_parent(query, scope), wanted);
 }
 
 tw_status tw_query_all(tw_query *query, tw_node scope, tw_nodes *matches)

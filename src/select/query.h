@@ -30,12 +30,32 @@ struct tw_query {
     const tw_document *document;
     tw_node scope;
     tw_status status;
+    bool enters_templates;
     uint64_t steps; /* nodes and bytes looked at, by which tests check that time is linear */
     TW_ARRAY(tw_node) matches;
     TW_ARRAY(uint64_t) text_starts; /* for contains.c */
     tw_counters counters;
     tw_memo memos[]; /* one for each of the selector's slots */
 };
+
+/* A node's relatives, with the contents of templates in their place if the query enters those. */
+TW_INLINE tw_node tw_query_parent(const tw_query *query, tw_node node)
+{
+    tw_node parent = tw_view_parent(query->document, node);
+    if (TW_UNLIKELY(query->enters_templates) &&
+        tw_view_type(query->document, parent) == TW_NODE_FRAGMENT) {
+        tw_node host = tw_view_parent_or_host(query->document, parent);
+        return host ? host : parent;
+    }
+    return parent;
+}
+
+TW_INLINE tw_node tw_query_first_child(const tw_query *query, tw_node node)
+{
+    if (TW_UNLIKELY(query->enters_templates) && tw_view_contents(query->document, node))
+        node = tw_view_contents(query->document, node);
+    return tw_view_first_child(query->document, node);
+}
 
 /* memo.c */
 

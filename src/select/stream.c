@@ -25,8 +25,7 @@ struct tw_stream_matcher {
     const tw_allocator *allocator;
     bool counts_types;
     size_t *matches;
-    /* Per node. The frames and the counters have as many entries as this has. */
-    TW_ARRAY(bool) in_template;
+    size_t node_count; /* the frames and the counters have this many entries */
     TW_ARRAY(tw_counters) child_types;
     size_t state_count;
     selector_state states[];
@@ -42,6 +41,14 @@ typedef struct element_match {
     uint64_t *parent;
     uint64_t *later; /* its next sibling's frame: the table, if it was foster parented */
 } element_match;
+
+/* The parent, or the template among whose contents the element is. */
+TW_INLINE tw_node written_parent(const tw_document *document, tw_node element)
+{
+    tw_node parent = tw_view_parent(document, element);
+    bool is_contents = tw_view_type(document, parent) == TW_NODE_FRAGMENT && parent != TW_ROOT;
+    return TW_UNLIKELY(is_contents) ? tw_view_parent_or_host(document, parent) : parent;
+}
 
 static bool needs_cell(const tw_test *test)
 {
@@ -124,14 +131,13 @@ void tw_stream_matcher_free(tw_stream_matcher *matcher)
     for (size_t i = 0; i < matcher->child_types.count; i++)
         tw_counters_free(&matcher->child_types.items[i], allocator);
     tw_release(allocator, matcher->child_types.items);
-    tw_release(allocator, matcher->in_template.items);
     tw_release(allocator, matcher->matches);
     tw_release(allocator, matcher);
 }
 
 void tw_stream_matcher_reset(tw_stream_matcher *matcher)
 {
-    matcher->in_template.count = 0;
+    matcher->node_count = 0;
     for (size_t i = 0; i < matcher->state_count; i++) {
         matcher->states[i].frames.count = 0;
         set_default_language(&matcher->states[i], TW_LITERAL(""));
@@ -145,7 +151,7 @@ static TW_NOINLINE bool grow_node_state(tw_stream_matcher *matcher, const tw_doc
 {
     enum { SPARE = 64 };
     const tw_allocator *allocator = matcher->allocator;
-    size_t extra = tw_view_node_count(document) + SPARE - matcher->in_template.count;
+    size_t extra = tw_view_node_count(document) + SPARE - matcher->node_count;
     for (size_t i = 0; i < matcher->state_count; i++) {
         selector_state *t = &matcher->states[i];
         if (!t->needs_frames)
@@ -156,11 +162,8 @@ static TW_NOINLINE bool grow_node_state(tw_stream_matcher *matcher, const tw_doc
         memset(t->frames.items + t->frames.count, 0, words * sizeof *t->frames.items);
         t->frames.count += words;
     }
-    if (!TW_ARRAY_RESERVE(allocator, &matcher->in_template, extra))
-        return false;
-    memset(matcher->in_template.items + matcher->in_template.count, 0, extra * sizeof(bool));
-    matcher->in_template.count += extra;
-    while (matcher->counts_types && matcher->child_types.count < matcher->in_template.count)
+    matcher->node_count += extra;
+    while (matcher->counts_types && matcher->child_types.count < matcher->node_count)
         if (!TW_ARRAY_PUSH(allocator, &matcher->child_types, (tw_counters){0}))
             return false;
     return true;
@@ -287,7 +290,7 @@ static TW_NOINLINE bool match_in_context(selector_state *t, const tw_document *d
                              .element = element,
                              .number_of_type = number_of_type,
                              .frame = frames + element * t->frame_words,
-                             .parent = frames + tw_view_parent(document, element) * t->frame_words,
+                             .parent = frames + written_parent(document, element) * t->frame_words,
                              .later = frames + tw_view_next(document, element) * t->frame_words};
     return fill_frame(&v);
 }
@@ -308,7 +311,7 @@ static TW_NOINLINE uint32_t count_type(tw_stream_matcher *matcher, const tw_docu
 {
     tw_counters *counters = matcher->child_types.items;
     tw_counters_clear(&counters[element], matcher->allocator);
-    uint32_t *count = tw_counter_for_type(&counters[tw_view_parent(document, element)],
+    uint32_t *count = tw_counter_for_type(&counters[written_parent(document, element)],
                                           matcher->allocator, document, element);
     if (!count)
         return 0;
@@ -320,17 +323,9 @@ tw_status tw_stream_matcher_open(tw_stream_matcher *matcher, const tw_document *
                                  tw_node element, tw_stream_matches *matches)
 {
     *matches = (tw_stream_matches){matcher->matches, 0};
-    if (TW_UNLIKELY(tw_view_node_count(document) > matcher->in_template.count) &&
+    if (TW_UNLIKELY(tw_view_node_count(document) > matcher->node_count) &&
         !grow_node_state(matcher, document))
         return TW_NO_MEMORY;
-
-    tw_node parent = tw_view_parent(document, element);
-    bool in_template = TW_UNLIKELY(tw_view_type(document, parent) == TW_NODE_FRAGMENT)
-                           ? tw_view_parent_or_host(document, parent) != TW_NO_NODE
-                           : matcher->in_template.items[parent];
-    matcher->in_template.items[element] = in_template;
-    if (TW_UNLIKELY(in_template))
-        return TW_OK;
 
     uint32_t number_of_type = 0;
     if (matcher->counts_types && !(number_of_type = count_type(matcher, document, element)))

@@ -5,7 +5,7 @@
  * number and its parent's, and is overwritten when the number is used again. So there is nothing
  * to call when an element closes, and misnested tags may close elements in any order.
  *
- * The matches are those of a query on the whole document, with nothing inside a template, except
+ * The matches are those of a query that enters templates, on the whole document, except
  * where the parser later changes what was before or around an element:
  * - Foster parenting puts an element ahead of a table that has been matched. The new element is
  *   matched rightly, in its place.

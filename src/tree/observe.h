@@ -52,8 +52,6 @@ void tw_parser_observe_fast_path(tw_parser *parser, bool observed);
 
 /* ---- Questions about the open elements, answered in constant time ---- */
 
-/* Whether a template other than `element` is open. */
-bool tw_parser_is_in_template(const tw_parser *parser, tw_node element);
 /* These two are never wrongly false, but may be wrongly true. */
 bool tw_parser_may_be_in_table(const tw_parser *parser);
 bool tw_parser_may_lack_body(const tw_parser *parser);

@@ -418,14 +418,6 @@ size_t tw_parser_open_elements(const tw_parser *parser, tw_node *elements, size_
     return b->depth;
 }
 
-/* tw_topmost() misses the elements that the fast path has opened. Those are never templates. */
-bool tw_parser_is_in_template(const tw_parser *parser, tw_node element)
-{
-    const tw_builder *b = &parser->builder;
-    tw_slot template = tw_topmost(b, TW_TAG_TEMPLATE);
-    return template && (tw_at(b, template)->node != element || tw_at(b, template)->same_below);
-}
-
 bool tw_parser_may_lack_body(const tw_parser *parser)
 {
     return !tw_topmost(&parser->builder, TW_TAG_BODY);

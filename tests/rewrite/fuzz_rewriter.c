@@ -267,7 +267,7 @@ static void check_attribute_reads_back(trial *t)
         tw_document *document;
         assert_int_equal(tw_parse(pages[i].data, pages[i].len, NULL, &document), TW_OK);
         tw_node root = tw_document_root(document);
-        for (tw_node node = root; i == 1 && node; node = tw_node_following(document, node, root)) {
+        for (tw_node node = root; i == 1 && node < tw_document_node_count(document); node++) {
             if (tw_node_origin(document, node) & TW_START_TAG_WRITTEN)
                 assert_same_bytes(tw_element_get(document, node, "new"), t->value);
             tw_element_unset(document, node, "new");

@@ -106,8 +106,7 @@ static tw_status edit_attributes(void *seed, tw_edit *element)
 static void edit_tree_attributes(uint64_t seed, const tw_document *input, tw_document *edited)
 {
     tw_buffer value = {0};
-    tw_node root = tw_document_root(input);
-    for (tw_node node = root; node; node = tw_node_following(input, node, root)) {
+    for (tw_node node = tw_document_root(input); node < tw_document_node_count(input); node++) {
         if (tw_node_type(input, node) != TW_NODE_ELEMENT)
             continue;
         random_source random = source_for(seed, input, node);

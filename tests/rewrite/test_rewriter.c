@@ -179,8 +179,8 @@ static void a_stream_matches_by_what_came_before(void **state)
     (void)state;
     fixture f = set_up("h2 ~ p:nth-child(3), div a -> class k", NULL);
     assert_int_equal(feed(&f, "<h2></h2><p><p><p><div><template><a></template><a>"), TW_OK);
-    assert_text(f.out,
-                "<h2></h2><p><p class=\"k\"><p><div><template><a></template><a class=\"k\">");
+    assert_text(f.out, "<h2></h2><p><p class=\"k\"><p><div><template><a class=\"k\"></template>"
+                       "<a class=\"k\">");
     tear_down(&f);
 }
 

@@ -53,6 +53,7 @@ static size_t count_matches(const tw_selector *selector, tw_string html)
     assert_int_equal(tw_parse(html.data, html.len, NULL, &document), TW_OK);
     tw_query *query = tw_query_new(selector, NULL);
     tw_nodes matches;
+    tw_query_enter_templates(query, true);
     tw_query_use(query, document);
     assert_int_equal(tw_query_all(query, tw_document_root(document), &matches), TW_OK);
     tw_query_free(query);

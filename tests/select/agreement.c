@@ -65,7 +65,11 @@ tw_stream_matcher *matcher_for(const tw_selector *selector, const tw_allocator *
 size_t check_stream_agrees(search s, const char *selector)
 {
     tw_string html = tw_document_source(s.document);
+    tw_query_enter_templates(s.query, true);
+    tw_query_use(s.query, s.document);
     tw_nodes matches = search_all(s);
+    tw_query_enter_templates(s.query, false);
+    tw_query_use(s.query, s.document);
     tw_buffer expected = {0};
     for (size_t i = 0; i < matches.count; i++)
         log_match(&expected, s.document, 0, matches.items[i]);

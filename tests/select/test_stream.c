@@ -59,7 +59,7 @@ static void recovery_is_followed(void **state)
     assert_int_equal(check_against_query("<form><div></form><i>", "form > div > i"), 1);
     assert_int_equal(
         check_against_query("<meta http-equiv=content-language content=fr><p>", "p:lang(fr)"), 1);
-    assert_int_equal(check_against_query("<a href><template><p><a href></template>", "a[href]"), 1);
+    assert_int_equal(check_against_query("<a href><template><p><a href></template>", "a[href]"), 2);
 }
 
 static void several_selectors_are_told_apart(void **state)
