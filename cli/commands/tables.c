@@ -5,6 +5,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "tables/doubts.h"
 #include "tables/files.h"
 #include "tables/page.h"
 #include "tables/view.h"
@@ -108,6 +109,7 @@ static void print_tables(cli_job *job, batch_state *batch, const tables_page *pa
 static size_t add_sheets(cli_job *job, tw_workbook *workbook, const tables_page *page)
 {
     size_t added = 0;
+    tables_doubt doubts[TW_COLUMN_DOUBT_COUNT] = {0};
     const char *slash = strrchr(job->path, '/');
     const char *file = slash ? slash + 1 : job->path;
     for (size_t i = 0; i < page->chosen_count; i++) {
@@ -115,12 +117,15 @@ static size_t add_sheets(cli_job *job, tw_workbook *workbook, const tables_page 
         char name[64];
         (void)snprintf(name, sizeof name, "Table %zu%s%s", index, job->run->many_inputs ? " " : "",
                        job->run->many_inputs ? file : "");
-        if (tw_workbook_add(workbook, page->chosen[i], name) == TW_OK)
+        if (tw_workbook_add(workbook, page->chosen[i], name) == TW_OK) {
             added++;
-        else
+            tables_gather_doubts(doubts, workbook, page->chosen[i]);
+        } else {
             cli_fail(job, "table %zu is left out: %s; csv and json can hold it", index,
                      tw_workbook_message(workbook));
+        }
     }
+    tables_report_doubts(job, doubts);
     return added;
 }
 
@@ -300,12 +305,14 @@ const cli_command tables_command = {
         "Each table becomes the grid that a browser draws, and no value is changed:\n"
         "00501 and 7,25 stay as written. Use --list to find a table. A CSV file holds\n"
         "one table and a workbook has a sheet for each; -o FOLDER/ writes a file for each.\n"
+        "In a workbook, money, per cents and ISO dates become values that show as written.\n"
         "An \".xls\" download that is really HTML is read like any page.\n",
     .examples = "tagwise tables --list page.html\n"
                 "tagwise tables page.html -o page.xlsx\n"
                 "tagwise tables page.html --index 3 -o prices.csv\n"
                 "tagwise tables page.html --match Population --drop sup --format jsonl\n"
                 "tagwise tables statement.xls --decimal , -o statement.xlsx\n"
+                "tagwise tables 10-k.html --compact -o 10-k.xlsx\n"
                 "tagwise tables site/ -o tables/\n",
     .options = tables_options,
     .option_count = TABLES_OPTION_COUNT,

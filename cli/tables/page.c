@@ -5,6 +5,7 @@
 
 #include "base/ascii.h"
 #include "parse.h"
+#include "tables/doubts.h"
 
 void tables_free_page(tables_page *page)
 {
@@ -24,18 +25,18 @@ static bool has_index(const tables_settings *settings, size_t index)
  * starts. */
 static uint64_t bytes_to_write(const tables_settings *settings, const tw_table *table)
 {
-    enum { XML_PER_CELL = 50 };
-    const tw_table_info *info = tw_table_describe(table);
-    tw_table_size size = tw_table_measure(table);
-    uint64_t bytes = (uint64_t)info->rows * info->columns + size.bytes;
-    if (settings->format == FORMAT_XLSX)
-        return bytes + size.cells * XML_PER_CELL +
-               (settings->workbook.repeat_spans
-                    ? size.repeated_bytes + size.repeated_cells * XML_PER_CELL
-                    : 0);
+    enum { XML_PER_CELL = 50, LEAST_PER_KEY = sizeof "\"k\":\"\"" - 1 };
+    if (settings->format == FORMAT_XLSX) {
+        tw_table_size size = tw_table_measure(table);
+        bool repeats = settings->workbook.repeat_spans;
+        return tw_table_least_output(table, repeats, 0) +
+               (size.cells + (repeats ? size.repeated_cells : 0)) * XML_PER_CELL;
+    }
     /* Keys repeat a spanning header even if the grid does not. */
-    bool has_keys = settings->format == FORMAT_JSONL || settings->output.links;
-    return bytes + (has_keys || !settings->output.blank_spans ? size.repeated_bytes : 0);
+    bool has_records = settings->format == FORMAT_JSONL;
+    return tw_table_least_output(
+        table, has_records || settings->output.links || !settings->output.blank_spans,
+        has_records ? LEAST_PER_KEY * tw_table_describe(table)->columns : 0);
 }
 
 static void report_left_out(cli_job *job, size_t first, size_t count)
@@ -75,6 +76,7 @@ static bool choose(cli_job *job, const tables_settings *settings, tables_page *p
     }
     if (left_out > 0)
         report_left_out(job, first_left_out, left_out);
+    tables_report_layout(job, settings, page);
     return true;
 }
 

@@ -7,12 +7,20 @@
 
 const cli_option tables_options[TABLES_OPTION_COUNT] = {
     [TABLES_LIST] = {"list", NULL, "show each table's index, line, size, caption and first row"},
-    [TABLES_INDEX] = {"index", "N", "the table that --list numbers N; may be repeated"},
+    [TABLES_INDEX] = {"index", "N", "the table that --list numbers N; may be repeated", .least = 1,
+                      .most = UINT32_MAX},
     [TABLES_SELECT] = {"select", "SELECTOR",
                        "the tables that match, or lie in an element that does"},
-    [TABLES_MATCH] = {"match", "TEXT", "the tables with this in a cell or the caption"},
+    [TABLES_MATCH] = {"match", "TEXT",
+                      "the tables with this in a cell, the caption or the heading above"},
     [TABLES_DROP] = {"drop", "SELECTOR", "remove these elements first, such as footnote marks"},
     [TABLES_KEEP_HIDDEN] = {"keep-hidden", NULL, "keep hidden rows, cells and text"},
+    [TABLES_HEADER] = {"header", "N",
+                       "how many rows name the columns, after any titles; 0 for none",
+                       .most = UINT32_MAX},
+    [TABLES_COMPACT] = {"compact", NULL,
+                        "for financial statements: join $, ) and % to their figures, and drop "
+                        "spacer rows and columns"},
     [TABLES_FORMAT] = {"format", "text|csv|tsv|json|jsonl|markdown|xlsx",
                        "default: by the extension of -o, csv for a folder, otherwise text"},
     [TABLES_SPANS] = {"spans", "repeat|blank",
@@ -20,10 +28,10 @@ const cli_option tables_options[TABLES_OPTION_COUNT] = {
                       "xlsx the default, as merged cells)"},
     [TABLES_LINKS] = {"links", NULL, "keep each cell's first link"},
     [TABLES_BASE] = {"base", "URL", "the page's address, to make --links absolute"},
-    [TABLES_DECIMAL] = {"decimal", ".|,",
-                        "xlsx: the page's decimal mark; grouped numbers such as 1,234.5 or "
-                        "1.234,5 then become numbers too"},
-    [TABLES_ALL_TEXT] = {"all-text", NULL, "xlsx: make no numbers"},
+    [TABLES_DECIMAL] =
+        {"decimal", ".|,",
+         "xlsx: the page's decimal mark, where it leaves figures such as 12.500 in doubt"},
+    [TABLES_ALL_TEXT] = {"all-text", NULL, "xlsx: make no numbers or dates"},
     [TABLES_VERBATIM] = {"verbatim", NULL,
                          "csv, tsv: put no apostrophe before a cell that looks like a formula"},
     [TABLES_DELIMITER] = {"delimiter", "C", "csv: the character between cells, such as ';'"},
@@ -79,12 +87,15 @@ static bool read_delimiter(const cli_run *run, const char *value, char *delimite
 static bool read_argument(const cli_run *run, const cli_argument *argument,
                           tables_settings *settings)
 {
-    int choice = 0;
-    bool ok = true;
+    uint64_t number = argument->number;
     switch ((tables_option)argument->id) {
     case TABLES_INDEX:
-        return cli_number(run, argument, 1, UINT32_MAX,
-                          &settings->indexes[settings->index_count++]);
+        settings->indexes[settings->index_count++] = number;
+        break;
+    case TABLES_HEADER:
+        settings->request.options.header = (size_t)number;
+        settings->request.options.sets_header = true;
+        break;
     case TABLES_MATCH:
         if (settings->request.match.data) {
             cli_usage_error(run, "--match can be given once; for more, try "
@@ -94,26 +105,23 @@ static bool read_argument(const cli_run *run, const cli_argument *argument,
         settings->request.match = tw_string_of(argument->values[0]);
         break;
     case TABLES_FORMAT:
-        ok = cli_choice(run, argument, &choice);
-        settings->format = (tables_format)choice;
+        settings->format = (tables_format)number;
         break;
     case TABLES_SPANS:
-        ok = cli_choice(run, argument, &choice);
-        settings->workbook.repeat_spans = choice == 0;
-        settings->output.blank_spans = choice == 1;
+        settings->workbook.repeat_spans = number == 0;
+        settings->output.blank_spans = number == 1;
         break;
     case TABLES_BASE:
         return cli_url_option(run, argument, &settings->base);
     case TABLES_DECIMAL:
-        ok = cli_choice(run, argument, &choice);
-        settings->workbook.decimal_mark = choice == 0 ? '.' : ',';
+        settings->workbook.decimal_mark = number == 0 ? '.' : ',';
         break;
     case TABLES_DELIMITER:
         return read_delimiter(run, argument->values[0], &settings->output.csv.delimiter);
     default:
         break;
     }
-    return ok;
+    return true;
 }
 
 static const char *find_conflict(const cli_run *run, const tables_settings *settings)
@@ -144,6 +152,7 @@ bool tables_read_settings(const cli_run *run, tables_settings *settings)
     settings->request.options.keep_hidden = given[TABLES_KEEP_HIDDEN];
     settings->request.options.links = settings->output.links = settings->workbook.links =
         given[TABLES_LINKS];
+    settings->request.options.compact = given[TABLES_COMPACT];
     settings->workbook.all_text = given[TABLES_ALL_TEXT];
     settings->output.csv.verbatim = given[TABLES_VERBATIM];
 

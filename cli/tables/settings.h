@@ -13,6 +13,8 @@ typedef enum tables_option {
     TABLES_MATCH,
     TABLES_DROP,
     TABLES_KEEP_HIDDEN,
+    TABLES_HEADER,
+    TABLES_COMPACT,
     TABLES_FORMAT,
     TABLES_SPANS,
     TABLES_LINKS,

@@ -7,14 +7,16 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "tagwise/values.h"
 #include "terminal.h"
 
-enum { GAP = 2, WIDEST_COLUMN = 100, NARROWEST_WRAPPED = 12 };
+enum { GAP = 2, WIDEST_COLUMN = 100, NARROWEST_WRAPPED = 12, ROWS_SAMPLED = 200 };
 
 typedef struct column {
     tw_string rest; /* what the current row has still to show */
     size_t width;
-    bool has_text; /* otherwise it holds only numbers, and is aligned right */
+    tw_column values;
+    bool has_text; /* otherwise it holds figures, and is aligned right */
 } column;
 
 typedef struct view {
@@ -78,16 +80,17 @@ static void measure(view *v)
         for (size_t i = 0; row >= v->info->title_rows && i < v->count; i++) {
             column *c = &v->columns[i];
             tw_string text = tw_table_reader_field(v->reader, i);
-            tw_decimal number;
-            if (!c->has_text && text.len > 0 && row >= v->info->header_rows)
-                c->has_text = !tw_parse_decimal(text, '.', &number);
+            if (row >= v->info->header_rows && row < v->info->header_rows + ROWS_SAMPLED)
+                tw_column_add(&c->values, &(tw_cell){.text = text});
             while (text.len > 0 && c->width < WIDEST_COLUMN)
                 c->width = tw_max(c->width, cli_display_width(take_line(&text, WIDEST_COLUMN)));
         }
     }
     for (size_t i = 0; i < v->count; i++) {
         v->columns[i].width = tw_max(v->columns[i].width, 1);
-        v->columns[i].has_text |= v->info->rows == v->info->header_rows;
+        tw_column *values = &v->columns[i].values;
+        tw_column_settle(values, (tw_notation){0}, 0);
+        v->columns[i].has_text = !values->has_values && values->doubt != TW_COLUMN_DECIMAL_MARK;
     }
     tw_table_reader_rewind(v->reader);
 }
@@ -269,7 +272,7 @@ tw_status cli_list_table(const cli_run *run, const tw_table *table, tw_buffer *o
     tw_put_text(out, numbers);
 
     size_t room = CAPTION_WIDTH - 1;
-    bool fits = put_clipped(out, info->caption.len > 0 ? info->caption : info->title, &room);
+    bool fits = put_clipped(out, tw_table_name(table), &room);
     tw_put_text(out, fits ? " " : "…");
     cli_put_repeated(out, ' ', room + GAP);
 

@@ -29,7 +29,8 @@ typedef struct tw_csv_options {
 } tw_csv_options;
 
 /* Whether a spreadsheet would run `text` as a formula: after any blanks it starts with `=`, `@`,
- * `+` or `-`, and is neither a signed number (-1,234.50, +3%, -$5) nor a sign or dashes alone. */
+ * `+` or `-`, and is neither a signed number (-1,234.50, +3%, -$5, -5 °C) nor a sign or dashes
+ * alone. */
 TW_API bool tw_csv_is_formula(tw_string text);
 
 /* Appends one record and its line ending. Returns the buffer's status. */
@@ -58,6 +59,11 @@ typedef struct tw_table_output {
     bool links;       /* write the links that were extracted */
     tw_csv_options csv;
 } tw_table_output;
+
+/* A lower bound on the bytes that a table takes when written, from which one that is past an output
+ * limit can be refused before it is begun. `key_bytes` is what each body row adds as a record. */
+TW_API uint64_t tw_table_least_output(const tw_table *table, bool repeats_spans,
+                                      uint64_t key_bytes);
 
 /* The whole grid. A column with links is followed by a column of their addresses. */
 TW_API tw_status tw_table_write_csv(const tw_table *table, const tw_table_output *output);

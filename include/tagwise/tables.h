@@ -1,4 +1,5 @@
-/* Tables as the grids that a browser draws. Every value is a string, as text.h reads it.
+/* Tables as the grids that a browser draws. Every cell is a string, as text.h reads it; values.h
+ * finds the numbers and dates among them.
  *
  *     tw_tables *tables;
  *     if (tw_tables_from_document(document, NULL, &tables) != TW_OK)
@@ -22,17 +23,28 @@
 #include "url.h"
 
 /* The tables of one document, in the order of their start tags, nested and hidden ones
- * included. It does not need the document or its source, and any number of threads may read it. */
+ * included, and those that other elements make with ARIA roles. It does not need the document or
+ * its source, and any number of threads may read it. */
 typedef struct tw_tables tw_tables;
 typedef struct tw_table tw_table;
 
 enum { TW_TABLE_MAX_SLOTS = 100000000 };
+
+/* The default output limit of a page: these bytes, plus these for each byte of the page. */
+enum { TW_TABLE_OUTPUT_BYTES = 64 << 20, TW_TABLE_OUTPUT_PER_BYTE = 100 };
 
 /* Start from {0}. Wherever these options are asked for, NULL means the same. */
 typedef struct tw_tables_options {
     bool keep_hidden; /* keep hidden rows, cells and text */
     bool links;       /* note each cell's first link */
     const tw_allocator *allocator;
+    /* Join cells such as "$" and ")" to their figures, and drop the rows and columns that only make
+     * space. */
+    bool compact;
+    /* Instead of guessing, take the `header` rows after the titles as the header. With 0 there are
+     * no titles either. */
+    bool sets_header;
+    size_t header;
 } tw_tables_options;
 
 /* ---- Finding the tables that a user asks for ----
@@ -53,8 +65,7 @@ typedef struct tw_tables_request {
      */
     const tw_url *address; /* may be NULL */
     tw_url_options url;
-    /* For all the links together, which each repeat the base. 0 means 64 MiB, plus 100 bytes for
-     * each byte of the page. */
+    /* For all the links together, which each repeat the base. 0 means the default output limit. */
     uint64_t max_link_bytes;
 
     /* The bytes that the page was decoded from, if any, by which a binary workbook is recognised.
@@ -145,9 +156,9 @@ TW_API size_t tw_tables_total(const tw_tables *tables);
 /* `index` is from 0; past the last it gives NULL. The table and its strings belong to `tables`. */
 TW_API const tw_table *tw_tables_get(const tw_tables *tables, size_t index);
 
-/* Sets `found[i]`, for each table, to whether `text` occurs in its caption or in one of its cells,
- * ignoring ASCII case. Any run of whitespace or no-break spaces equals any other. Returns TW_OK or
- * TW_NO_MEMORY. */
+/* Sets `found[i]`, for each table, to whether `text` occurs in its caption, its `heading` or one of
+ * its cells, ignoring ASCII case. Any run of whitespace or no-break spaces equals any other.
+ * Returns TW_OK or TW_NO_MEMORY. */
 TW_API tw_status tw_tables_search(const tw_tables *tables, tw_string text, bool *found);
 
 typedef struct tw_table_info {
@@ -167,9 +178,22 @@ typedef struct tw_table_info {
     tw_node element;   /* if the tables came from a document; otherwise TW_NO_NODE */
     size_t index;      /* among all the tables of the document, from 1 */
     uint64_t line;     /* of the start tag, if the request had `count_lines`; otherwise 0 */
+    tw_string heading; /* the one above a table that has no caption; or empty */
+    /* Neither the markup nor the cells show whether the first row names the columns. */
+    bool header_is_unsure;
 } tw_table_info;
 
 TW_API const tw_table_info *tw_table_describe(const tw_table *table);
+
+/* Its caption, else its title, else its heading. It may be empty. */
+TW_API tw_string tw_table_name(const tw_table *table);
+
+/* Whether signs such as "$" and ")" stand in cells of their own, which `compact` would join. */
+TW_API bool tw_table_has_split_figures(const tw_table *table);
+
+/* Static words for that, and for `header_is_unsure`. */
+#define TW_SPLIT_FIGURES_MESSAGE "signs such as $ and ) stand apart from their figures"
+TW_API const char *tw_table_header_doubt(const tw_table *table);
 
 /* Names the table and the limit, after TW_LIMIT from making its keys, reading it or writing it. */
 TW_API tw_tables_error tw_table_limit_error(const tw_table *table);
@@ -202,6 +226,14 @@ TW_API void tw_table_keys_free(tw_table_keys *keys);
 
 /* ---- The grid, row by row ---- */
 
+/* What a page that was written for Excel says a cell is. */
+typedef enum tw_cell_format {
+    TW_FORMAT_NONE,
+    TW_FORMAT_TEXT,
+    TW_FORMAT_NUMBER,
+    TW_FORMAT_DATE
+} tw_cell_format;
+
 /* A cell covers `rowspan` by `colspan` slots, from `row` and `column`, which start at 0. A slot
  * that no cell covers reads as an empty cell of its own. */
 typedef struct tw_cell {
@@ -213,6 +245,9 @@ typedef struct tw_cell {
     size_t colspan;
     bool is_header; /* a `th` */
     bool overlaps;  /* it takes slots from a cell that spans down from an earlier row */
+    tw_cell_format format;
+    tw_string
+        number; /* its true value, as a spreadsheet wrote it in `x:num` or `sdval`; or empty */
 } tw_cell;
 
 typedef struct tw_table_reader tw_table_reader;
@@ -260,23 +295,5 @@ TW_API tw_string tw_table_reader_field(tw_table_reader *reader, size_t index);
 
 /* Sets `*keys` to a name for each field, which belongs to the reader. See tw_table_keys_make(). */
 TW_API tw_status tw_table_reader_keys(tw_table_reader *reader, const tw_string **keys);
-
-/* ---- Numbers ---- */
-
-/* As many as a double, and so Excel, keeps exactly. */
-enum { TW_DECIMAL_MAX_DIGITS = 15 };
-
-typedef struct tw_decimal {
-    double value;
-    unsigned digits;
-    unsigned places; /* digits after the decimal mark */
-    bool grouped;    /* it has separators between thousands */
-} tw_decimal;
-
-/* Whether a spreadsheet can hold `text` as a number and still show it as written; if so, sets
- * `*decimal`. That is an optional minus, a whole number with no leading zero, and an optional
- * fraction. If `mark` is 0, the fraction follows a point and there are no groups. If it is '.' or
- * ',', the other of those, spaces or apostrophes may separate groups of three digits. */
-TW_API bool tw_parse_decimal(tw_string text, char mark, tw_decimal *decimal);
 
 #endif

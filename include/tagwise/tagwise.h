@@ -25,5 +25,6 @@
 #include "tokenizer.h"
 #include "trace.h"
 #include "url.h"
+#include "values.h"
 
 #endif

@@ -61,6 +61,11 @@ const char *tw_workbook_message(const tw_workbook *workbook)
     return workbook->message;
 }
 
+const tw_column *tw_workbook_column(const tw_workbook *workbook, size_t column)
+{
+    return &workbook->plans.items[workbook->plans.count - 1].columns[column].values;
+}
+
 tw_skipped_links tw_workbook_skipped_links(const tw_workbook *workbook)
 {
     return workbook->skipped_links;
@@ -128,12 +133,8 @@ static tw_status plan_value(planner *p, const tw_cell *cell, size_t column)
                                 "the cell in row %zu, column %zu has more than Excel's 32,767 "
                                 "characters",
                                 p->row + 1, column + 1);
-    tw_column_plan *plan = &p->plan.columns[column];
-    tw_decimal number;
-    if (!plan->has_text && p->row >= p->info->header_rows) {
-        plan->has_number = tw_parse_decimal(cell->text, p->workbook->options.decimal_mark, &number);
-        plan->has_text = !plan->has_number;
-    }
+    if (p->row >= p->info->header_rows && !p->workbook->options.all_text)
+        tw_column_add(&p->plan.columns[column].values, cell);
     widen_columns(p, cell, column);
     p->cell_count++;
     p->text_bytes += cell->text.len;
@@ -206,15 +207,19 @@ static tw_status plan_table(planner *p)
     if (!p->plan.columns || tw_table_reader_new(p->plan.table, &p->reader) != TW_OK)
         return TW_NO_MEMORY;
     for (size_t i = 0; i < p->info->columns; i++)
-        p->plan.columns[i] = (tw_column_plan){MIN_WIDTH, options->all_text};
+        p->plan.columns[i].width = MIN_WIDTH;
     if (p->info->header_rows <= MAX_REPEATED_ROWS)
         p->plan.repeated_rows = p->info->header_rows;
-    return plan_rows(p);
+    tw_status status = plan_rows(p);
+    tw_notation notation = tw_table_notation(p->plan.table);
+    for (size_t i = 0; i < p->info->columns; i++)
+        tw_column_settle(&p->plan.columns[i].values, notation, options->decimal_mark);
+    return status;
 }
 
 static bool name_sheets(planner *p, const char *name)
 {
-    tw_string wanted[] = {p->info->caption, p->info->title, tw_string_of(name)};
+    tw_string wanted[] = {p->info->caption, p->info->title, p->info->heading, tw_string_of(name)};
     for (size_t i = 0; i < p->plan.sheets.count; i++)
         if (!tw_sheet_names_add(&p->workbook->names, wanted, TW_COUNT_OF(wanted),
                                 &p->plan.sheets.items[i].name))

@@ -1,39 +1,38 @@
-#include "libraries.h"
 /* Writes the planned sheets through libxlsxwriter, row by row. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/ascii.h"
+#include "io/libraries.h"
+#include "io/xlsx/patterns.h"
 #include "io/xlsx/workbook.h"
 
 enum {
     LINE_POINTS = 15,
     MAX_ROW_POINTS = 409,
-    MAX_FROZEN_LINES = 20, /* more would leave no room to scroll in */
-    GENERAL_DIGITS = 10    /* the default format shows longer numbers with an exponent */
+    MAX_FROZEN_LINES = 20 /* more would leave no room to scroll in */
 };
 
-/* A cell's format: these flags, plus STYLE_PLACE for each decimal place. */
+/* A cell's format: these flags, and a number pattern. */
 enum {
     STYLE_BOLD = 1 << 0,
     STYLE_CENTERED = 1 << 1,
     STYLE_RIGHT = 1 << 2,
     STYLE_WRAPPED = 1 << 3,
     STYLE_LINK = 1 << 4,
-    STYLE_FIXED = 1 << 5,
-    STYLE_GROUPED = 1 << 6,
-    STYLE_INDENTED = 1 << 7,
-    STYLE_PLACE = 1 << 8,
-    STYLE_COUNT = STYLE_PLACE * (TW_DECIMAL_MAX_DIGITS + 1)
+    STYLE_INDENTED = 1 << 5,
+    STYLE_COUNT = 1 << 6
 };
 
 typedef struct writer {
     tw_workbook *workbook;
     lxw_workbook *book;
-    lxw_format *formats[STYLE_COUNT]; /* made when first used */
-    lxw_error error;                  /* the first */
-    int disk_error;                   /* an errno value */
+    tw_number_patterns patterns;
+    lxw_format *formats[TW_XLSX_MAX_PATTERNS + 1][STYLE_COUNT]; /* made when first used */
+    lxw_error error;                                            /* the first */
+    int disk_error;                                             /* an errno value */
 
     const tw_table_plan *plan;
     const tw_table_info *info;
@@ -77,19 +76,11 @@ static bool check_errors(writer *w)
 
 /* ---- Formats ---- */
 
-static void set_number_format(lxw_format *format, unsigned style)
+/* `pattern` is from tw_pattern_for(), and 0 for text. */
+static lxw_format *format_for(writer *w, unsigned style, size_t pattern)
 {
-    int places = (int)(style / STYLE_PLACE);
-    char pattern[32];
-    (void)snprintf(pattern, sizeof pattern, "%s%.*s", style & STYLE_GROUPED ? "#,##0" : "0",
-                   places > 0 ? places + 1 : 0, ".000000000000000");
-    tw_xlsx()->format_set_num_format(format, pattern);
-}
-
-static lxw_format *format_for(writer *w, unsigned style)
-{
-    if (w->formats[style])
-        return w->formats[style];
+    if (w->formats[pattern][style])
+        return w->formats[pattern][style];
     lxw_format *format = tw_xlsx()->workbook_add_format(w->book);
     if (!allocated(w, format))
         return NULL;
@@ -109,16 +100,9 @@ static lxw_format *format_for(writer *w, unsigned style)
         tw_xlsx()->format_set_underline(format, LXW_UNDERLINE_SINGLE);
         tw_xlsx()->format_set_font_color(format, LXW_COLOR_BLUE);
     }
-    if (style & STYLE_FIXED)
-        set_number_format(format, style);
-    return w->formats[style] = format;
-}
-
-static unsigned number_style(const tw_decimal *number)
-{
-    if (number->places == 0 && !number->grouped && number->digits <= GENERAL_DIGITS)
-        return 0;
-    return STYLE_FIXED | (number->grouped ? STYLE_GROUPED : 0) | number->places * STYLE_PLACE;
+    if (pattern > 0)
+        tw_xlsx()->format_set_num_format(format, w->patterns.items[pattern - 1].text);
+    return w->formats[pattern][style] = format;
 }
 
 /* ---- Cells ---- */
@@ -153,7 +137,7 @@ static size_t lines_of(tw_string text, size_t width)
 
 static bool holds_numbers(const writer *w, size_t column)
 {
-    return w->plan->columns[column].has_number && !w->plan->columns[column].has_text;
+    return w->plan->columns[column].values.has_values;
 }
 
 /* Text right after a number is indented, or 1 and .254 would read as 1.254. */
@@ -192,17 +176,21 @@ static size_t write_cell(writer *w, const row_range *rows, const tw_cell *cell, 
     if (cell->text.len == 0) {
         if (address)
             note(w, tw_xlsx()->worksheet_write_blank(w->sheet, w->sheet_row, column,
-                                                     format_for(w, style)));
+                                                     format_for(w, style, 0)));
         return 1;
     }
 
-    tw_decimal number;
-    if (row >= w->info->header_rows && !w->plan->columns[column].has_text &&
-        tw_parse_decimal(cell->text, workbook->options.decimal_mark, &number)) {
-        note(w, tw_xlsx()->worksheet_write_number(w->sheet, w->sheet_row, column, number.value,
-                                                  format_for(w, style | number_style(&number))));
+    tw_cell_value value = row >= w->info->header_rows
+                              ? tw_column_value(&w->plan->columns[column].values, cell)
+                              : (tw_cell_value){TW_CELL_TEXT};
+    size_t pattern;
+    if (tw_pattern_for(&w->patterns, &value, &pattern)) {
+        note(w, tw_xlsx()->worksheet_write_number(w->sheet, w->sheet_row, column, value.number,
+                                                  format_for(w, style, pattern)));
         return 1;
     }
+    if (value.kind == TW_CELL_MISSING)
+        style |= STYLE_RIGHT;
 
     bool runs_over = row < w->info->title_rows && place.columns == 1;
     size_t lines = lines_of(cell->text, runs_over ? TW_XLSX_MAX_TEXT : place.width);
@@ -210,7 +198,7 @@ static size_t write_cell(writer *w, const row_range *rows, const tw_cell *cell, 
     if (allocated(w, text))
         note(w, tw_xlsx()->worksheet_write_string(
                     w->sheet, w->sheet_row, column, text,
-                    format_for(w, style | (lines > 1 ? STYLE_WRAPPED : 0))));
+                    format_for(w, style | (lines > 1 ? STYLE_WRAPPED : 0), 0)));
     return lines;
 }
 
@@ -274,7 +262,7 @@ static void write_sheet(writer *w, const tw_sheet_name *name, const row_range *h
         write_rows(w, header);
     }
     write_rows(w, body);
-    if (header_rows > 0 && w->header_lines <= MAX_FROZEN_LINES)
+    if (header_rows > w->info->title_rows && w->header_lines <= MAX_FROZEN_LINES)
         tw_xlsx()->worksheet_freeze_panes(w->sheet, (lxw_row_t)header_rows, 0);
 }
 

@@ -11,8 +11,7 @@ enum { TW_XLSX_MAX_WIDTH = 60, TW_XLSX_MARGIN = 3 };
 
 typedef struct tw_column_plan {
     uint8_t width;
-    bool has_text; /* in the body, so that its numbers stay text too */
-    bool has_number;
+    tw_column values;
 } tw_column_plan;
 
 typedef struct tw_sheet_plan {

@@ -17,10 +17,9 @@ PyObject *py_raise(tw_status status, const char *message)
 PyObject *py_raise_limit(tw_limit limit, const char *message)
 {
     static const char *const keywords[] = {
-        [TW_LIMIT_INPUT] = "max_input_bytes",
-        [TW_LIMIT_DEPTH] = "max_depth",
-        [TW_LIMIT_COPIES] = "max_copied_nodes",
-        [TW_LIMIT_ERRORS] = "max_errors",
+        [TW_LIMIT_INPUT] = "max_input_bytes",   [TW_LIMIT_DEPTH] = "max_depth",
+        [TW_LIMIT_COPIES] = "max_copied_nodes", [TW_LIMIT_ERRORS] = "max_errors",
+        [TW_LIMIT_OUTPUT] = "max_output_bytes",
     };
     if ((size_t)limit < TW_COUNT_OF(keywords) && keywords[limit] && !PyErr_Occurred())
         return PyErr_Format(py_limit_error, "%s; %s= sets it", message, keywords[limit]);

@@ -61,7 +61,7 @@ bool py_add_exception(PyObject *module, PyObject **exception, const char *name, 
 /* For a PyMethodDef whose function is not a plain PyCFunction. */
 #define PY_FUNCTION(function) ((PyCFunction)(void (*)(void))(function))
 
-enum { PY_MOST_PARAMETERS = 16 };
+enum { PY_MOST_PARAMETERS = 20 };
 
 typedef struct py_signature {
     const char *function;

@@ -8,13 +8,27 @@
 
 /* ---- Arguments ---- */
 
-enum { SOURCE, SELECT, MATCH, DROP, KEEP_HIDDEN, SPANS, LINKS, BASE, PARSE_KEYWORDS };
+enum {
+    SOURCE,
+    SELECT,
+    MATCH,
+    DROP,
+    KEEP_HIDDEN,
+    SPANS,
+    LINKS,
+    BASE,
+    HEADER,
+    COMPACT,
+    MAX_OUTPUT,
+    PARSE_KEYWORDS
+};
 
 typedef struct table_arguments {
     tw_tables_request request;
     py_selector *select, *drop;
     tw_url *address;
     bool blank_spans;
+    size_t output_bytes; /* the output limit of an empty page */
     py_utf8 match;
     py_parse_options options;
 } table_arguments;
@@ -48,7 +62,11 @@ static bool read_arguments(PyObject *const *values, table_arguments *read)
               read_spans(values[SPANS], &read->blank_spans) &&
               py_read_flag(values[LINKS], &request->options.links) &&
               (!py_is_given(values[BASE]) || py_read_url(values[BASE], "base", &read->address)) &&
+              py_read_size(values[HEADER], "header", &request->options.header) &&
+              py_read_flag(values[COMPACT], &request->options.compact) &&
+              py_read_size(values[MAX_OUTPUT], "max_output_bytes", &read->output_bytes) &&
               py_read_parse_options(values + PARSE_KEYWORDS, &read->options);
+    request->options.sets_header = py_is_given(values[HEADER]);
     request->match = read->match.text;
     request->address = read->address;
     request->options.links |= read->address != NULL;
@@ -68,6 +86,13 @@ static tw_tables *check_found(tw_status status, tw_tables *found, const tw_table
     else if (status != TW_OK)
         py_raise(status, NULL);
     return found;
+}
+
+/* The output limit is kept in the request's limit for links, which is the same. */
+static void set_output_limit(table_arguments *read, size_t page_len)
+{
+    read->request.max_link_bytes =
+        read->output_bytes + TW_TABLE_OUTPUT_PER_BYTE * (uint64_t)page_len;
 }
 
 static tw_tables *find_below(const py_node *node, PyObject *const *keywords,
@@ -100,6 +125,7 @@ static tw_tables *find_in_text(const py_source *source, table_arguments *read)
         return NULL;
     }
     tw_string text = py_text_after_bom(source);
+    set_output_limit(read, text.len);
     read->request.original = source->encoding ? py_original_bytes(source) : text;
     read->request.url = py_url_options(source->encoding);
     read->request.count_lines = true;
@@ -119,8 +145,11 @@ static tw_tables *find_in_text(const py_source *source, table_arguments *read)
 
 static tw_tables *find(PyObject *const *values, table_arguments *read)
 {
-    if (py_is_node(values[SOURCE]))
-        return find_below((py_node *)values[SOURCE], values + PARSE_KEYWORDS, &read->request);
+    if (py_is_node(values[SOURCE])) {
+        const py_node *node = (py_node *)values[SOURCE];
+        set_output_limit(read, tw_document_source(node->document->tree).len);
+        return find_below(node, values + PARSE_KEYWORDS, &read->request);
+    }
     py_source *source = py_source_from(values[SOURCE], &read->options.source);
     tw_tables *found = source ? find_in_text(source, read) : NULL;
     Py_XDECREF(source);
@@ -131,7 +160,9 @@ static tw_tables *find(PyObject *const *values, table_arguments *read)
 
 static void free_tables(PyObject *capsule)
 {
-    tw_tables_free(PyCapsule_GetPointer(capsule, NULL));
+    py_found_tables *found = PyCapsule_GetPointer(capsule, NULL);
+    tw_tables_free(found->tables);
+    PyMem_Free(found);
 }
 
 static PyObject *make_table(PyObject *owner, const tw_table *found, PyObject *source,
@@ -144,8 +175,8 @@ static PyObject *make_table(PyObject *owner, const tw_table *found, PyObject *so
     *table = (py_table){table->ob_base,
                         Py_NewRef(owner),
                         found,
-                        read->blank_spans,
-                        read->request.options.links,
+                        .blank_spans = read->blank_spans,
+                        .has_links = read->request.options.links,
                         .index = (Py_ssize_t)info->index,
                         .line = (Py_ssize_t)info->line,
                         .row_count = (Py_ssize_t)info->rows,
@@ -165,11 +196,14 @@ static PyObject *make_table(PyObject *owner, const tw_table *found, PyObject *so
 /* Takes over `found`. */
 static PyObject *list_tables(tw_tables *found, PyObject *source, const table_arguments *read)
 {
-    PyObject *owner = PyCapsule_New(found, NULL, free_tables);
+    py_found_tables *shared = PyMem_Malloc(sizeof *shared);
+    PyObject *owner = shared ? PyCapsule_New(shared, NULL, free_tables) : PyErr_NoMemory();
     if (!owner) {
+        PyMem_Free(shared);
         tw_tables_free(found);
         return NULL;
     }
+    *shared = (py_found_tables){found, read->request.max_link_bytes};
     bool collects = PyGC_Disable(); /* Python code must not see the list half filled */
     PyObject *list = PyList_New((Py_ssize_t)tw_tables_count(found));
     for (size_t i = 0; list && i < tw_tables_count(found); i++)
@@ -186,11 +220,12 @@ static PyObject *tables(PyObject *Py_UNUSED(module), PyObject *const *args, Py_s
                                            1,
                                            1,
                                            {"source", "select", "match", "drop", "keep_hidden",
-                                            "spans", "links", "base", PY_PARSE_KEYWORDS}};
+                                            "spans", "links", "base", "header", "compact",
+                                            "max_output_bytes", PY_PARSE_KEYWORDS}};
     PyObject *values[PARSE_KEYWORDS + PY_PARSE_KEYWORD_COUNT] = {0};
     if (!py_bind(&signature, args, count, keywords, values))
         return NULL;
-    table_arguments read = {.match.text = {"", 0}};
+    table_arguments read = {.match.text = {"", 0}, .output_bytes = TW_TABLE_OUTPUT_BYTES};
     tw_tables *found = read_arguments(values, &read) ? find(values, &read) : NULL;
     PyObject *list = found ? list_tables(found, values[SOURCE], &read) : NULL;
     Py_XDECREF(read.select);
@@ -203,21 +238,27 @@ static PyObject *tables(PyObject *Py_UNUSED(module), PyObject *const *args, Py_s
 static PyMethodDef functions[] = {
     {"tables", PY_FUNCTION(tables), METH_FASTCALL | METH_KEYWORDS,
      "tables(source, *, select=None, match=None, drop=None, keep_hidden=False, spans='repeat', "
-     "links=False, base=None, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
+     "links=False, base=None, header=None, compact=False, "
+     "max_output_bytes=None, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
      "The tables of a page, or at and below a node, as the grids that a browser draws.\n\n"
      "`select` keeps tables that match a selector or lie in a match, and `match` those with that\n"
-     "text in a cell or the caption. `drop` leaves elements out, and `keep_hidden` keeps hidden\n"
-     "rows and cells. With spans='blank' a spanning cell fills only its first slot. `links`\n"
-     "keeps each cell's first link, as does `base`, the page's address. The other keywords are\n"
-     "those of parse().\n\n"
+     "text in a cell, the caption or the heading above. `drop` leaves elements out, and\n"
+     "`keep_hidden` keeps hidden rows and cells. With spans='blank' a spanning cell fills only\n"
+     "its first slot. `links` keeps each cell's first link, as does `base`, the page's address.\n"
+     "`header` is how many rows name the columns, in place of a guess. `compact` joins $, ) and %\n"
+     "to their figures, and drops spacers. The other keywords are those of parse().\n\n"
      ">>> tagwise.tables('<table><tr><th colspan=2>Zip<tr><td>007<td>7,25')[0].rows\n"
      "[['Zip', 'Zip'], ['007', '7,25']]"},
-    {"_numbers", py_column_numbers, METH_VARARGS},
+    {"_values", py_column_values, METH_VARARGS},
     {0},
 };
 
 bool py_add_tables(PyObject *module)
 {
-    return PyModule_AddType(module, &py_table_type) == 0 &&
+    static PyObject *table_warning;
+    return py_add_exception(module, &table_warning, "tagwise.TableWarning",
+                            "A table's header was guessed, or some of its figures stay text.",
+                            PyExc_UserWarning) &&
+           PyModule_AddType(module, &py_table_type) == 0 &&
            PyModule_AddFunctions(module, functions) == 0;
 }

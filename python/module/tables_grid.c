@@ -69,8 +69,30 @@ static tw_table_reader *open_reader(const py_table *table, const tw_string **key
     return NULL;
 }
 
-static PyObject *make_grid(const py_table *table, bool of_links)
+bool py_take_table_room(py_table *table, uint64_t key_bytes)
 {
+    if (!table->owner || tw_table_describe(table->table)->too_large)
+        return true; /* it is in memory already, or will be refused for its grid */
+    py_found_tables *found = PyCapsule_GetPointer(table->owner, NULL);
+    /* The slots of a span share one string, so its text does not count again. */
+    uint64_t bytes = tw_table_least_output(table->table, false, key_bytes);
+    uint64_t more = bytes > table->output_bytes ? bytes - table->output_bytes : 0;
+    if (more > found->room) {
+        char message[96];
+        (void)snprintf(message, sizeof message,
+                       "table %zd would make the page's results too large (the output limit)",
+                       table->index);
+        return py_raise_limit(TW_LIMIT_OUTPUT, message) != NULL;
+    }
+    found->room -= more;
+    table->output_bytes += more;
+    return true;
+}
+
+static PyObject *make_grid(py_table *table, bool of_links)
+{
+    if (!py_take_table_room(table, strlen("\"\"") * (uint64_t)table->column_count)) /* as in JSON */
+        return NULL;
     grid_maker maker = {open_reader(table, NULL), (size_t)table->column_count, of_links};
     if (!maker.reader)
         return NULL;
@@ -107,7 +129,14 @@ static PyObject *make_fields(const py_table *table)
     return Py_BuildValue("(NN)", list, has_links);
 }
 
-PyObject *py_make_table_part(const py_table *table, py_table_part part)
+static PyObject *make_layout_warnings(const tw_table *table)
+{
+    bool is_unsure = tw_table_describe(table)->header_is_unsure;
+    return Py_BuildValue("(ss)", tw_table_has_split_figures(table) ? TW_SPLIT_FIGURES_MESSAGE : "",
+                         is_unsure ? tw_table_header_doubt(table) : "");
+}
+
+PyObject *py_make_table_part(py_table *table, py_table_part part)
 {
     switch (part) {
     case PY_TABLE_ROWS:
@@ -118,43 +147,13 @@ PyObject *py_make_table_part(const py_table *table, py_table_part part)
         return make_fields(table);
     case PY_TABLE_CAPTION:
         return py_string(tw_table_describe(table->table)->caption);
-    default:
+    case PY_TABLE_TITLE:
         return py_string(tw_table_describe(table->table)->title);
+    case PY_TABLE_HEADING:
+        return py_string(tw_table_describe(table->table)->heading);
+    case PY_TABLE_LAYOUT:
+        return make_layout_warnings(table->table);
+    default:
+        return py_make_table_typing(table);
     }
-}
-
-/* ---- Numbers ---- */
-
-/* An int or a float; None for an empty cell; or False for any other text. */
-static PyObject *number_of(PyObject *value, char mark)
-{
-    py_utf8 utf8;
-    if (!py_utf8_from(value, "a cell", &utf8))
-        return NULL;
-    tw_decimal decimal;
-    bool is_empty = utf8.text.len == 0;
-    bool is_number = tw_parse_decimal(utf8.text, mark, &decimal);
-    py_utf8_release(&utf8);
-    if (!is_number)
-        return Py_NewRef(is_empty ? Py_None : Py_False);
-    return decimal.places > 0 ? PyFloat_FromDouble(decimal.value)
-                              : PyLong_FromDouble(decimal.value);
-}
-
-PyObject *py_column_numbers(PyObject *Py_UNUSED(module), PyObject *args)
-{
-    PyObject *values;
-    const char *mark;
-    if (!PyArg_ParseTuple(args, "O!s", &PyTuple_Type, &values, &mark))
-        return NULL;
-    PyObject *numbers = PyList_New(PyTuple_GET_SIZE(values));
-    for (Py_ssize_t i = 0; numbers && i < PyTuple_GET_SIZE(values); i++) {
-        PyObject *number = number_of(PyTuple_GET_ITEM(values, i), mark[0]);
-        py_fill_list(&numbers, (size_t)i, number);
-        if (number == Py_False) {
-            Py_DECREF(numbers);
-            Py_RETURN_NONE;
-        }
-    }
-    return numbers;
 }

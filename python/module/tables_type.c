@@ -37,8 +37,9 @@ static PyObject *part_of(PyObject *self, py_table_part part)
     return table->parts[part];
 }
 
-static const py_table_part part_ids[] = {PY_TABLE_ROWS, PY_TABLE_LINKS, PY_TABLE_FIELDS,
-                                         PY_TABLE_CAPTION, PY_TABLE_TITLE};
+static const py_table_part part_ids[] = {PY_TABLE_ROWS,    PY_TABLE_LINKS, PY_TABLE_FIELDS,
+                                         PY_TABLE_CAPTION, PY_TABLE_TITLE, PY_TABLE_HEADING,
+                                         PY_TABLE_LAYOUT,  PY_TABLE_TYPING};
 
 static PyObject *get_part(PyObject *self, void *id)
 {
@@ -49,6 +50,13 @@ static PyObject *get_keys(PyObject *self, void *Py_UNUSED(closure))
 {
     PyObject *fields = part_of(self, PY_TABLE_FIELDS);
     return fields ? PySequence_GetItem(fields, 0) : NULL;
+}
+
+static PyObject *table_take_room(PyObject *self, PyObject *key_bytes)
+{
+    unsigned long bytes = PyLong_AsUnsignedLong(key_bytes);
+    return !PyErr_Occurred() && py_take_table_room((py_table *)self, bytes) ? Py_NewRef(Py_None)
+                                                                            : NULL;
 }
 
 static PyObject *table_records(PyObject *self, PyObject *Py_UNUSED(none))
@@ -79,10 +87,11 @@ static PyObject *table_reduce(PyObject *self, PyObject *Py_UNUSED(none))
         if (!part_of(self, part_ids[i]))
             return NULL;
     const py_table *t = (py_table *)self;
-    return Py_BuildValue("N(nnnnnnOOOOO)",
+    return Py_BuildValue("N(nnnnnnOOOOOOOO)",
                          PyObject_GetAttrString((PyObject *)&py_table_type, "_restore"), t->index,
                          t->line, t->row_count, t->column_count, t->header_rows, t->title_rows,
-                         t->parts[0], t->parts[1], t->parts[2], t->parts[3], t->parts[4]);
+                         t->parts[0], t->parts[1], t->parts[2], t->parts[3], t->parts[4],
+                         t->parts[5], t->parts[6], t->parts[7]);
 }
 
 /* C code only hands the parts on, so wrong contents can do no more than raise an exception. */
@@ -91,11 +100,12 @@ static PyObject *table_restore(PyObject *Py_UNUSED(type), PyObject *args)
     py_table read = {0};
     PyObject **parts = read.parts;
     PyObject *keys, *has_links;
-    if (!PyArg_ParseTuple(args, "nnnnnnO!OO!UU:_restore", &read.index, &read.line, &read.row_count,
-                          &read.column_count, &read.header_rows, &read.title_rows, &PyList_Type,
-                          &parts[PY_TABLE_ROWS], &parts[PY_TABLE_LINKS], &PyTuple_Type,
-                          &parts[PY_TABLE_FIELDS], &parts[PY_TABLE_CAPTION],
-                          &parts[PY_TABLE_TITLE]) ||
+    if (!PyArg_ParseTuple(args, "nnnnnnO!OO!UU|UOO:_restore", &read.index, &read.line,
+                          &read.row_count, &read.column_count, &read.header_rows, &read.title_rows,
+                          &PyList_Type, &parts[PY_TABLE_ROWS], &parts[PY_TABLE_LINKS],
+                          &PyTuple_Type, &parts[PY_TABLE_FIELDS], &parts[PY_TABLE_CAPTION],
+                          &parts[PY_TABLE_TITLE], &parts[PY_TABLE_HEADING], &parts[PY_TABLE_LAYOUT],
+                          &parts[PY_TABLE_TYPING]) ||
         !PyArg_ParseTuple(parts[PY_TABLE_FIELDS], "O!S:_restore", &PyList_Type, &keys, &has_links))
         return NULL;
     if (parts[PY_TABLE_LINKS] != Py_None && !PyList_Check(parts[PY_TABLE_LINKS]))
@@ -105,8 +115,14 @@ static PyObject *table_restore(PyObject *Py_UNUSED(type), PyObject *args)
         return NULL;
     read.ob_base = table->ob_base;
     for (size_t i = 0; i < PY_TABLE_PARTS; i++)
-        Py_INCREF(parts[i]);
+        Py_XINCREF(parts[i]);
     *table = read;
+    /* A pickle of version 0.2.0 ends before these. */
+    static const char *const blanks[PY_TABLE_PARTS] = {
+        [PY_TABLE_HEADING] = "s", [PY_TABLE_LAYOUT] = "(ss)", [PY_TABLE_TYPING] = ""};
+    for (size_t i = PY_TABLE_HEADING; table && i < PY_TABLE_PARTS; i++)
+        if (!table->parts[i] && !(table->parts[i] = Py_BuildValue(blanks[i], "", "")))
+            Py_CLEAR(table);
     return (PyObject *)table;
 }
 
@@ -121,7 +137,10 @@ static PyGetSetDef properties[] = {
          "A grid of each cell's first link, or ''. None unless links were asked for."),
     PART("caption", PY_TABLE_CAPTION, "The text of the `caption` element, or ''."),
     PART("title", PY_TABLE_TITLE, "The first text in the title rows, or ''."),
+    PART("heading", PY_TABLE_HEADING, "The heading above a table that has no caption, or ''."),
     PART("_fields", PY_TABLE_FIELDS, NULL),
+    PART("_layout", PY_TABLE_LAYOUT, NULL),
+    PART("_typing", PY_TABLE_TYPING, NULL),
     {"keys", get_keys, NULL, "A different name for each field of a record, as in 'Crates / In'."},
     {0},
 };
@@ -145,8 +164,10 @@ static PyMethodDef methods[] = {
     {"to_pandas", PY_FUNCTION(table_to_pandas), METH_VARARGS | METH_KEYWORDS,
      "to_pandas($self, /, *, decimal=None, all_text=False)\n--\n\n"
      "The body as a DataFrame whose columns are `keys`. It needs pandas.\n\n"
-     "A column becomes numbers only if each filled cell is a plain decimal, so 007 and 1,234\n"
-     "stay text. With `decimal`, '.' or ',', digits may be grouped. `all_text` makes no numbers."},
+     "Money, per cents, other numbers and ISO dates become values. Codes such as 007 stay text.\n"
+     "So does 12.500, with a TableWarning, unless the page settles its decimal mark or `decimal`\n"
+     "names it: '.' or ','. `all_text` makes no values."},
+    {"_take_room", table_take_room, METH_O},
     {"__reduce__", table_reduce, METH_NOARGS},
     {"_restore", table_restore, METH_VARARGS | METH_CLASS},
     {0},

@@ -25,6 +25,7 @@ __all__ = [
     "Selector",
     "SelectorError",
     "Table",
+    "TableWarning",
     "TextEdit",
     "Token",
     "Tokenizer",

@@ -233,6 +233,8 @@ def trace(
     **options: Unpack[_ParseOptions],
 ) -> list[TraceStep]: ...
 
+class TableWarning(UserWarning): ...
+
 @final
 class Table:
     rows: Final[list[list[str]]]
@@ -240,6 +242,7 @@ class Table:
     keys: Final[list[str]]
     caption: Final[str]
     title: Final[str]
+    heading: Final[str]
     index: Final[int]
     line: Final[int]
     row_count: Final[int]
@@ -247,6 +250,9 @@ class Table:
     header_rows: Final[int]
     title_rows: Final[int]
     _fields: Final[tuple[list[str], bytes]]
+    _layout: Final[tuple[str, str]]
+    _typing: Final[tuple[tuple[int, int, int], dict[int, dict[int, Any]]] | None]
+    def _take_room(self, key_bytes: int, /) -> None: ...
     def records(self) -> list[dict[str, str]]: ...
     def to_pandas(
         self, *, decimal: Literal[".", ","] | None = None, all_text: bool = False
@@ -262,12 +268,21 @@ def tables(
     spans: Literal["repeat", "blank"] = "repeat",
     links: bool = False,
     base: str | None = None,
+    header: int | None = None,
+    compact: bool = False,
+    max_output_bytes: int | None = None,
     **options: Unpack[_ParseOptions],
 ) -> list[Table]: ...
 def _resolve_links(
     address: str, base_href: str | None, encoding: str, links: tuple[str, ...], /
 ) -> list[str | None]: ...
-def _numbers(values: tuple[str, ...], mark: str, /) -> list[int | float | None] | None: ...
+def _values(
+    texts: tuple[str, ...],
+    hints: tuple[Any, ...] | None,
+    notation: tuple[int, int, int],
+    mark: str,
+    /,
+) -> tuple[list[Any], bytes, int, str, str, int, int]: ...
 
 _Severity: TypeAlias = Literal["error", "warning", "style"]
 _Template: TypeAlias = Literal["jinja", "php", "erb", "handlebars", "vue", "none"]

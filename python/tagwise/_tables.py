@@ -2,17 +2,28 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
-from tagwise._core import Table, _numbers
+from tagwise._core import Table, TableWarning, _values
 
 if TYPE_CHECKING:
     from pandas import DataFrame  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
+_DAY_ZERO = datetime(1899, 12, 30)
+
+# By the number of a tw_column_doubt.
+_REMEDIES = {
+    1: "; decimal='.' or decimal=',' names it",
+    2: "; decimal='.' makes them numbers",
+    3: "; drop='sup' in tables() removes raised marks",
+}
+
 
 def describe(table: Table) -> str:
-    name = table.caption or table.title
+    name = table.caption or table.title or table.heading
     name = name if len(name) <= 40 else name[:37] + "..."
     label = f"{table.index} {name!r}" if name else table.index
     return f"<Table {label}, {table.row_count} x {table.column_count}, line {table.line}>"
@@ -20,6 +31,11 @@ def describe(table: Table) -> str:
 
 def _body(table: Table) -> Iterable[Sequence[str]]:
     """The rows below the header, with a field for each key."""
+    table._take_room(sum(len(key) + len('"":""') for key in table.keys))
+    remedies = "compact=True in tables() joins them", "header=0 or header=1 in tables() says which"
+    for cause, remedy in zip(table._layout, remedies, strict=True):
+        if cause:
+            warnings.warn(f"table {table.index}: {cause}; {remedy}", TableWarning, stacklevel=3)
     rows = table.rows[table.header_rows :]
     _, has_links = table._fields
     if table.links is None or not any(has_links):
@@ -31,28 +47,49 @@ def _body(table: Table) -> Iterable[Sequence[str]]:
 
 def records(table: Table) -> list[dict[str, str]]:
     keys = table.keys
-    return [dict(zip(keys, row, strict=True)) for row in _body(table)] if keys else []
+    rows = _body(table)
+    return [dict(zip(keys, row, strict=True)) for row in rows] if keys else []
 
 
-def _point_is_in_doubt(values: tuple[str, ...]) -> bool:
-    """A workbook shows 1.000 and 3.10 as written. As floats they may be other values."""
-    parts = [value.lstrip("-").split(".") for value in values if "." in value]
-    if all(len(whole) <= 3 and whole != "0" and len(rest) == 3 for whole, rest in parts):
-        return True  # thousands, perhaps
-    shortest = min(len(rest) for _, rest in parts)
-    return any(len(rest) > shortest and rest[-1] == "0" for _, rest in parts)  # 3.9 and 3.10
+def _dtype_of(kinds: set[int]) -> str | None:
+    """None leaves dates to pandas, which keeps those outside its range as objects."""
+    present = kinds - set(b"mn")
+    if present == set(b"w"):
+        return "int64" if present == kinds else "Int64"
+    return "float64" if present <= set(b"wf") else None if present == set(b"d") else "object"
 
 
-def _typed(values: tuple[str, ...], decimal: str) -> tuple[Sequence[Any], str | None]:
-    """A column's values and their dtype, by the rule that workbooks follow."""
-    numbers = _numbers(values, decimal) or []
-    kinds = set(map(type, numbers))
-    if float in kinds:
-        in_doubt = not decimal and _point_is_in_doubt(values)
-        return (values, None) if in_doubt else (numbers, "float64")
-    if int in kinds:
-        return numbers, "int64" if len(kinds) == 1 else "Int64"
-    return values, None
+def _typed(
+    table: Table, column: int, texts: tuple[str, ...], decimal: str, notes: dict[int, str]
+) -> tuple[Sequence[Any], str | None]:
+    """A column's values and their dtype. Notes that had to make way are added to `notes`."""
+    notation, all_hints = table._typing or ((0, 0, 0), {})
+    known = all_hints.get(column)
+    hints = tuple(map(known.get, range(len(texts)))) if known else None
+    values, kinds, doubt, example, cause, mixes_currencies, mixes_percents = _values(
+        texts, hints, notation, decimal
+    )
+    # A workbook still shows each cell's unit, and a DataFrame does not.
+    warning = f'"{example}" {cause}{_REMEDIES.get(doubt, "")}' if doubt else ""
+    if values and mixes_currencies:
+        values, warning = [], "it stays text, since it has several currencies"
+    elif mixes_percents and not warning:
+        warning = "it has per cents, which become fractions, among other numbers"
+    if warning:
+        place = f"table {table.index}, column {column + 1}"
+        warnings.warn(f"{place}: {warning}", TableWarning, stacklevel=3)
+    if not values:
+        return texts, None
+
+    dtype = _dtype_of(set(kinds))
+    for row, kind in enumerate(kinds.decode() if kinds.strip(b"wft") else ""):
+        if kind == "d":
+            values[row] = _DAY_ZERO + timedelta(seconds=round(values[row] * 86400))
+        elif kind in "mn" and (dtype != "object" or not texts[row]):
+            values[row] = None
+            if kind == "n":
+                notes[row] = texts[row]
+    return values, dtype
 
 
 def to_pandas(table: Table, decimal: str | None, all_text: bool) -> DataFrame:
@@ -70,10 +107,18 @@ def to_pandas(table: Table, decimal: str | None, all_text: bool) -> DataFrame:
     body = list(_body(table))
     if not body or not keys:
         return DataFrame(columns=keys)
-    is_link = [grid for more in table._fields[1] for grid in range(1 + more)]
+    places = [(i, grid) for i, more in enumerate(table._fields[1]) for grid in range(1 + more)]
     columns = {}
-    for index, key in enumerate(keys):
-        text = tuple([row[index] for row in body])
-        values, dtype = (text, None) if all_text or is_link[index] else _typed(text, decimal or "")
+    notes: dict[int, str] = {}
+    for index, (key, (column, is_link)) in enumerate(zip(keys, places, strict=True)):
+        texts = tuple([row[index] for row in body])
+        values, dtype = (
+            (texts, None)
+            if all_text or is_link
+            else _typed(table, column, texts, decimal or "", notes)
+        )
         columns[key] = Series(values, dtype=dtype)
-    return DataFrame(columns)
+    frame = DataFrame(columns)
+    if notes:
+        frame.attrs["notes"] = notes
+    return frame

@@ -57,6 +57,9 @@ TW_INLINE bool tw_stands_at(tw_string text, size_t at, const char *expected)
  * match either, and its first byte is not one. */
 size_t tw_find_text(tw_string text, size_t from, const char *needle);
 
+/* The same for a needle of at least three bytes that may start with a letter. */
+size_t tw_find_word(tw_string text, size_t from, const char *needle);
+
 TW_INLINE size_t tw_skip_spaces(tw_string text, size_t at)
 {
     while (at < text.len && tw_is_space(text.data[at]))

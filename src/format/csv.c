@@ -23,16 +23,30 @@ static bool is_exponent(const char *at, const char *end)
     return at > digits && at == end;
 }
 
+/* A unit such as "°C" or "km/h". It has nothing that could call a function, name a cell or start a
+ * program: no brackets, digits, bars or exclamation marks, in any width. */
+static bool is_unit_of_measure(const char *at, const char *end)
+{
+    for (const char *start = at; at < end;) {
+        tw_utf8_char c = tw_utf8_decode(at, (size_t)(end - at));
+        bool is_letter = tw_is_alpha(*at) || (c.code_point > 0xA0 && c.code_point < 0xFE00);
+        if (!is_letter && (at == start || (*at != ' ' && *at != '.' && *at != '/')))
+            return false;
+        at += c.len;
+    }
+    return true;
+}
+
 static bool is_unsigned_number(const char *at, const char *end)
 {
-    const char *start = at;
     bool has_digit = false;
     while (at < end) {
         tw_utf8_char c = tw_utf8_decode(at, (size_t)(end - at));
         if (tw_is_digit(*at))
             has_digit = true;
         else if (!is_number_mark(c.code_point))
-            return at > start && tw_is_digit(at[-1]) && is_exponent(at, end);
+            return has_digit &&
+                   ((tw_is_digit(at[-1]) && is_exponent(at, end)) || is_unit_of_measure(at, end));
         at += c.len;
     }
     return has_digit;

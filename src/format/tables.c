@@ -47,6 +47,14 @@ static bool next_row_to_write(table_writer *writer)
            tw_table_reader_next_row(writer->reader);
 }
 
+uint64_t tw_table_least_output(const tw_table *table, bool repeats_spans, uint64_t key_bytes)
+{
+    const tw_table_info *info = tw_table_describe(table);
+    tw_table_size size = tw_table_measure(table);
+    return (uint64_t)info->rows * info->columns + size.bytes +
+           (repeats_spans ? size.repeated_bytes : 0) + (info->rows - info->header_rows) * key_bytes;
+}
+
 /* ---- CSV and JSON ---- */
 
 tw_status tw_table_write_csv(const tw_table *table, const tw_table_output *output)
@@ -249,23 +257,33 @@ static void put_markdown_title(const tw_table_output *output, const tw_cell *tit
     }
 }
 
-/* Markdown has one header row. Any others go in the body, in bold. */
+static void put_markdown_filler(table_writer *writer, const char *cell)
+{
+    for (size_t column = 0; column < writer->fields && flush_table_output(writer); column++)
+        tw_put_text(writer->output->out, cell);
+    tw_put_text(writer->output->out, "|\n");
+}
+
+/* Markdown has one header row, which is blank if the table has none. Any others go in the body, in
+ * bold. */
 static void put_markdown_row(table_writer *writer)
 {
     tw_buffer *out = writer->output->out;
     bool is_first = writer->row == writer->info->title_rows;
-    bool bold = !is_first && writer->row < writer->info->header_rows;
+    bool is_header = writer->row < writer->info->header_rows;
+    if (is_first && !is_header) {
+        put_markdown_filler(writer, "|  ");
+        put_markdown_filler(writer, "| --- ");
+    }
     for (size_t column = 0; column < writer->fields && flush_table_output(writer); column++) {
         tw_put_text(out, "| ");
-        put_markdown_cell(writer->output, tw_table_reader_cell(writer->reader, column), bold);
+        put_markdown_cell(writer->output, tw_table_reader_cell(writer->reader, column),
+                          is_header && !is_first);
         tw_put_byte(out, ' ');
     }
     tw_put_text(out, "|\n");
-    if (is_first) {
-        for (size_t column = 0; column < writer->fields && flush_table_output(writer); column++)
-            tw_put_text(out, "| --- ");
-        tw_put_text(out, "|\n");
-    }
+    if (is_first && is_header)
+        put_markdown_filler(writer, "| --- ");
 }
 
 tw_status tw_table_write_markdown(const tw_table *table, const tw_table_output *output)

@@ -1,7 +1,6 @@
 /* How much of a page has to be parsed for its tables. */
 #include "base/search.h"
-#include "tagwise/tables.h"
-#include "tree/view.h"
+#include "tables/aria.h"
 
 /* Fixed, so that compilers vectorize the loop over it. */
 enum { STRIDE = 128 };
@@ -38,6 +37,8 @@ static size_t end_of_last(tw_string html, tw_string mark)
 size_t tw_tables_extent(const char *html, size_t len)
 {
     size_t last_start = end_of_last((tw_string){html, len}, TW_LITERAL("<table"));
+    if (tw_may_have_aria_table((tw_string){html + last_start, len - last_start}))
+        return len;
     if (last_start == 0)
         return 0;
     size_t end =
@@ -53,8 +54,9 @@ bool tw_tables_are_complete(const tw_document *document)
         tw_node node = (tw_node)i;
         if (tw_view_end(document, node) != len)
             continue;
-        /* An open select can yet copy a table into a `selectedcontent`, or replace one there. */
-        if (tw_view_is_html(document, node, TW_TAG_SELECT))
+        /* An open select can yet copy a table into a `selectedcontent`, or replace one there.
+         * An open ARIA table can have more rows. */
+        if (tw_view_is_html(document, node, TW_TAG_SELECT) || tw_is_aria_table(document, node))
             return false;
         if (tw_view_is_html(document, node, TW_TAG_TABLE)) {
             if (!(tw_view_origin(document, node) & TW_END_TAG_WRITTEN))

@@ -2,9 +2,10 @@
 #include "tables/extract.h"
 
 #include "base/microsyntax.h"
+#include "base/search.h"
+#include "tables/aria.h"
+#include "tables/context.h"
 #include "tagwise/text.h"
-
-enum { MAX_COLSPAN = 1000, MAX_ROWSPAN = 65534 };
 
 static bool check(tw_extractor *extractor, bool allocated)
 {
@@ -35,6 +36,62 @@ static void open_box(tw_extractor *extractor, tw_open_table *open)
     open->link = (tw_text_range){0, 0};
 }
 
+static tw_text_range store_attribute(tw_extractor *extractor, tw_buffer *buffer, tw_string value)
+{
+    while (value.len > 0 && tw_is_space(value.data[0]))
+        value = (tw_string){value.data + 1, value.len - 1};
+    while (value.len > 0 && tw_is_space(value.data[value.len - 1]))
+        value.len--;
+    tw_text_range range = {(uint32_t)buffer->len, (uint32_t)value.len};
+    tw_put(buffer, value);
+    if (buffer->len > UINT32_MAX)
+        extractor->status = TW_LIMIT;
+    check(extractor, buffer->status == TW_OK);
+    return range;
+}
+
+/* Only for such text does Excel's format matter. */
+static bool may_be_value(const tw_tables *store, tw_text_range range)
+{
+    tw_string text = tw_range_string(&store->text, range);
+    return text.len > 0 && store->text.status == TW_OK &&
+           (tw_is_digit(text.data[0]) || tw_is_digit(text.data[text.len - 1]) ||
+            tw_is_one_of(text.data[text.len - 1], "%)"));
+}
+
+static TW_NOINLINE void read_cell_attributes(tw_extractor *extractor, tw_node element,
+                                             tw_text_range text, tw_cell_details *details)
+{
+    const tw_document *document = extractor->reader.document;
+    tw_string style = {0}, classes = {0};
+    for (uint32_t i = tw_view_attribute_count(document, element); i-- > 0;) {
+        tw_string name = tw_view_attribute_name(document, element, i);
+        if (name.len != strlen("style") && name.len != strlen("colspan"))
+            continue;
+        tw_string value = tw_view_attribute_value(document, element, i);
+        if (tw_equal(name, TW_LITERAL("class"))) {
+            classes = value;
+        } else if (tw_equal(name, TW_LITERAL("style"))) {
+            style = value;
+        } else if (tw_equal(name, TW_LITERAL("colspan"))) {
+            details->colspan = (uint16_t)tw_max(tw_parse_count(value, TW_MAX_COLSPAN), 1);
+        } else if (tw_equal(name, TW_LITERAL("rowspan"))) {
+            details->rowspan = tw_parse_count(value, TW_MAX_ROWSPAN);
+        } else if (tw_equal(name, TW_LITERAL("x:str"))) {
+            details->format = TW_FORMAT_TEXT;
+        } else if (tw_equal(name, TW_LITERAL("x:num")) || tw_equal(name, TW_LITERAL("sdval"))) {
+            details->format = TW_FORMAT_NUMBER;
+            details->number = store_attribute(extractor, &extractor->store->numbers, value);
+        }
+    }
+    if ((style.len == 0 && extractor->excel.classes.count == 0) ||
+        details->format == TW_FORMAT_TEXT ||
+        !(details->format || may_be_value(extractor->store, text)))
+        return;
+    tw_cell_format format = tw_excel_format(&extractor->excel, style, classes);
+    details->format = (uint8_t)(format ? format : details->format);
+}
+
 static void close_cell(tw_extractor *extractor, tw_open_table *open)
 {
     const tw_document *document = extractor->reader.document;
@@ -43,67 +100,57 @@ static void close_cell(tw_extractor *extractor, tw_open_table *open)
     tw_stored_cell cell = {
         text.start,
         text.len | (tw_view_tag(document, element) == TW_TAG_TH ? TW_CELL_IS_HEADER : 0)};
-    tw_cell_details details = {text.start, 1, 1, open->link};
-    if (tw_view_attribute_count(document, element) > 0) {
-        tw_string colspan = tw_view_get(document, element, TW_LITERAL("colspan"));
-        tw_string rowspan = tw_view_get(document, element, TW_LITERAL("rowspan"));
-        details.colspan = (uint16_t)tw_max(tw_parse_count(colspan, MAX_COLSPAN), 1);
-        details.rowspan = tw_parse_count(rowspan, MAX_ROWSPAN);
-    }
-    if (details.colspan != 1 || details.rowspan != 1 || details.link.len > 0) {
-        cell.size |= TW_CELL_HAS_DETAILS;
-        cell.place = (uint32_t)extractor->store->details.count;
-        PUSH(extractor, &extractor->store->details, details);
+    if (tw_view_attribute_count(document, element) > 0 || open->link.len > 0 ||
+        extractor->excel.classes.count > 0) {
+        tw_cell_details details = {text.start, 1, 1, open->link};
+        read_cell_attributes(extractor, element, text, &details);
+        check(extractor, tw_make_cell(extractor->store, cell.size, &details, &cell));
     }
     PUSH(extractor, &extractor->open_cells, cell);
 }
 
-static void note_link(tw_extractor *extractor, tw_open_table *open)
+static tw_text_range store_link(tw_extractor *extractor)
 {
-    tw_string link =
-        tw_view_get(extractor->reader.document, extractor->reader.node, TW_LITERAL("href"));
-    while (link.len > 0 && tw_is_space(link.data[0]))
-        link = (tw_string){link.data + 1, link.len - 1};
-    while (link.len > 0 && tw_is_space(link.data[link.len - 1]))
-        link.len--;
-    tw_buffer *links = &extractor->store->links;
-    open->link = (tw_text_range){(uint32_t)links->len, (uint32_t)link.len};
-    tw_put(links, link);
-    if (links->len > UINT32_MAX)
-        extractor->status = TW_LIMIT;
-    check(extractor, links->status == TW_OK);
+    return store_attribute(
+        extractor, &extractor->store->links,
+        tw_view_get(extractor->reader.document, extractor->reader.node, TW_LITERAL("href")));
 }
 
 /* ---- Rows and groups ---- */
+
+/* The guess at a header needs the looks of a few rows, and none if they start with `th` cells. */
+static bool needs_look(const tw_tables *store, const tw_row_group *group, size_t last_cell_end)
+{
+    enum { ROWS_WITH_LOOKS = 6 };
+    if (group->row_count >= ROWS_WITH_LOOKS)
+        return false;
+    const tw_stored_row *first = group->row_count > 0 ? &store->rows.items[group->first_row] : NULL;
+    size_t end = first ? first->first_cell + first->cell_count : last_cell_end;
+    bool is_empty = first && first->cell_count == 0;
+    return is_empty || !(store->cells.items[end - 1].size & TW_CELL_IS_HEADER);
+}
 
 static void close_row(tw_extractor *extractor, tw_open_table *open)
 {
     tw_tables *store = extractor->store;
     size_t count = extractor->open_cells.count - open->first_cell;
-    uint32_t index = (uint32_t)store->rows.count;
-    tw_stored_row row = {(uint32_t)store->cells.count, (uint32_t)count, TW_LIST_END};
-    if (!check(extractor, TW_ARRAY_RESERVE(store->allocator, &store->cells, count)) ||
-        !PUSH(extractor, &store->rows, row))
+    size_t first_cell = store->cells.count;
+    if (!check(extractor, TW_ARRAY_RESERVE(store->allocator, &store->cells, count)))
         return;
     for (size_t i = 0; i < count; i++)
-        store->cells.items[store->cells.count++] =
-            extractor->open_cells.items[open->first_cell + i];
+        store->cells.items[first_cell + i] = extractor->open_cells.items[open->first_cell + i];
+    store->cells.count += count;
     extractor->open_cells.count = open->first_cell;
+    bool has_look =
+        count > 0 && needs_look(store, &store->groups.items[open->group], store->cells.count);
+    uint32_t look = has_look ? tw_row_look(&extractor->reader, open->row) : 0;
+    check(extractor, tw_store_row(store, open->group, first_cell, look));
     open->row = TW_NO_NODE;
-
-    tw_row_group *group = &store->groups.items[open->group];
-    if (group->row_count++ == 0)
-        group->first_row = index;
-    else
-        store->rows.items[group->last_row].next = index;
-    group->last_row = index;
-    group->cell_count += row.cell_count;
 }
 
 static uint32_t new_group(tw_extractor *extractor)
 {
-    tw_row_group group = {TW_LIST_END, TW_LIST_END, .next = TW_LIST_END};
-    PUSH(extractor, &extractor->store->groups, group);
+    check(extractor, tw_store_group(extractor->store));
     return (uint32_t)extractor->store->groups.count - 1;
 }
 
@@ -181,18 +228,28 @@ static void open_row(tw_extractor *extractor, tw_open_table *open, tw_node paren
 
 /* ---- Tables ---- */
 
-static void open_table(tw_extractor *extractor, tw_node element)
+bool tw_extractor_add_table(tw_extractor *extractor, tw_node element, tw_node heading)
+{
+    const tw_document *document = extractor->reader.document;
+    char mark = extractor->excel.decimal_mark;
+    tw_table table = {.info = {.offset = tw_view_start(document, element), .element = element},
+                      .unread_heading = tw_heading_above(document, element, heading),
+                      .serial = (uint32_t)extractor->store->tables.count,
+                      .language_mark = (char)(mark ? mark : tw_mark_of_element(document, element)),
+                      .defaults_to_text =
+                          tw_view_get(document, element, TW_LITERAL("x:str")).data != NULL};
+    return PUSH(extractor, &extractor->store->tables, table);
+}
+
+static void open_table(tw_extractor *extractor, tw_node element, tw_node heading)
 {
     uint32_t index = (uint32_t)extractor->store->tables.count;
-    tw_table table = {
-        .info = {.offset = tw_view_start(extractor->reader.document, element), .element = element},
-        .serial = index};
     tw_open_table open = {.element = element,
                           .table = index,
                           .head = TW_LIST_END,
                           .first_body = TW_LIST_END,
                           .foot = TW_LIST_END};
-    PUSH(extractor, &extractor->store->tables, table);
+    tw_extractor_add_table(extractor, element, heading);
     PUSH(extractor, &extractor->open, open);
 }
 
@@ -210,10 +267,7 @@ static void finish_open_table(tw_extractor *extractor, const tw_open_table *open
         table->first_group = open->head;
         table->head_rows = groups[open->head].row_count;
     }
-    for (uint32_t group = table->first_group; group != TW_LIST_END; group = groups[group].next) {
-        table->info.rows += groups[group].row_count;
-        table->cell_count += groups[group].cell_count;
-    }
+    tw_set_table_rows(table, extractor->store, table->first_group);
     extractor->open.count--;
 }
 
@@ -244,11 +298,11 @@ TW_INLINE void enter_table_part(tw_extractor *extractor, tw_open_table *open)
             open_box(extractor, open);
         break;
     case TW_ROLE_TABLE:
-        open_table(extractor, element);
+        open_table(extractor, element, TW_NO_NODE);
         break;
     default: /* a link */
         if (extractor->options.links && open->row && open->box && open->link.len == 0)
-            note_link(extractor, open);
+            open->link = store_link(extractor);
         break;
     }
 }
@@ -270,6 +324,16 @@ TW_INLINE void leave_table_part(tw_extractor *extractor, tw_open_table *open)
     }
 }
 
+/* Call it before a pass. By the first table, the parser is done with the head. */
+static bool read_excel_styles(tw_extractor *extractor)
+{
+    if (extractor->excel.is_read)
+        return true;
+    const tw_document *document = extractor->reader.document;
+    return check(extractor,
+                 tw_excel_styles_read(&extractor->excel, document, extractor->options.allocator));
+}
+
 /* Reads on until the reader has left its root, which is the outermost of `open`, or a row of it. */
 static void run_pass(tw_extractor *extractor)
 {
@@ -285,20 +349,67 @@ static void run_pass(tw_extractor *extractor)
     extractor->open.count = 0;
 }
 
+tw_text_range tw_extractor_read(tw_extractor *extractor, tw_node element, tw_text_range *link)
+{
+    tw_text_reader *reader = &extractor->reader;
+    tw_open_table box = {.box_start = extractor->store->text.len};
+    tw_text_reader_start(reader, element, false);
+    do {
+        if (link && link->len == 0 && extractor->options.links && reader->role == TW_ROLE_LINK)
+            *link = store_link(extractor);
+    } while (tw_text_reader_next(reader));
+    check(extractor, reader->flow.out->status == TW_OK);
+    return close_box(extractor, &box);
+}
+
+/* The reader is not free for this while it is inside a table. */
+static void read_headings(tw_extractor *extractor)
+{
+    tw_tables *store = extractor->store;
+    tw_node last = TW_NO_NODE;
+    tw_text_range text = {0, 0};
+    while (extractor->status == TW_OK && extractor->named_tables < store->tables.count) {
+        tw_table *table = &store->tables.items[extractor->named_tables++];
+        if (!table->unread_heading || table->caption.len > 0 ||
+            tw_text_reader_drops(&extractor->reader, table->unread_heading))
+            continue;
+        if (table->unread_heading != last)
+            text = tw_extractor_read(extractor, table->unread_heading, NULL);
+        if (table->unread_heading != last && extractor->status == TW_OK)
+            text.len = (uint32_t)tw_heading_length(tw_range_string(&store->text, text));
+        last = table->unread_heading;
+        table->heading = text;
+    }
+}
+
+/* Passes over the nodes that are no table, and notes the last heading among them. */
+static tw_node next_table_tag(const tw_document *document, tw_node node, tw_node root,
+                              tw_node *heading)
+{
+    for (tw_tag tag; node && (tag = tw_view_tag(document, node)) != TW_TAG_TABLE;) {
+        *heading = tw_is_heading_tag(tag) ? node : *heading;
+        node = tw_view_following(document, node, root);
+    }
+    return node;
+}
+
 /* A table gets a pass of its own if no other pass has entered it. */
 static void search_for_tables(tw_extractor *extractor)
 {
     const tw_document *document = extractor->reader.document;
     while (extractor->status == TW_OK && extractor->unsearched.count > 0) {
         tw_node root = extractor->unsearched.items[--extractor->unsearched.count];
+        tw_node heading = TW_NO_NODE;
         for (tw_node node = root; node && extractor->status == TW_OK;) {
-            while (!extractor->drop && node && tw_view_tag(document, node) != TW_TAG_TABLE)
-                node = tw_view_following(document, node, root);
+            if (!extractor->drop)
+                node = next_table_tag(document, node, root, &heading);
             bool dropped = node != root && tw_text_reader_drops(&extractor->reader, node);
             bool is_table = !dropped && tw_view_is_html(document, node, TW_TAG_TABLE);
-            if (is_table) {
+            if (!dropped && tw_is_heading_tag(tw_view_tag(document, node)))
+                heading = node;
+            if (is_table && read_excel_styles(extractor)) {
                 tw_text_reader_start(&extractor->reader, node, false);
-                open_table(extractor, node);
+                open_table(extractor, node, heading);
                 run_pass(extractor);
             }
             node = is_table || dropped ? tw_view_after_subtree(document, node, root)
@@ -309,10 +420,9 @@ static void search_for_tables(tw_extractor *extractor)
 
 /* ---- Streaming rows ---- */
 
-static bool is_left_out(const tw_extractor *extractor, tw_node element)
+bool tw_extractor_leaves_out(const tw_extractor *extractor, tw_node node)
 {
-    return !extractor->options.keep_hidden &&
-           tw_node_is_hidden(extractor->reader.document, element);
+    return !extractor->options.keep_hidden && tw_node_is_hidden(extractor->reader.document, node);
 }
 
 /* A section's rows are streamed only if the final pass is sure to reach the section exactly once:
@@ -335,7 +445,7 @@ static bool can_stream(const tw_extractor *extractor, tw_node section)
             return false;
         node = tw_view_parent(document, node);
     }
-    return node == TW_ROOT && !is_left_out(extractor, section) &&
+    return node == TW_ROOT && !tw_extractor_leaves_out(extractor, section) &&
            !tw_text_reader_drops(&extractor->reader, section);
 }
 
@@ -373,14 +483,15 @@ bool tw_extractor_take_row(tw_extractor *extractor, tw_node row)
     if (tw_text_reader_drops(&extractor->reader, row))
         return true;
 
-    if (is_left_out(extractor, row)) {
+    if (tw_extractor_leaves_out(extractor, row)) {
         PUSH(extractor, &extractor->unsearched, row);
-    } else {
+    } else if (read_excel_styles(extractor)) {
         tw_text_reader_start(&extractor->reader, row, false);
         PUSH(extractor, &extractor->open, (tw_open_table){.row = row, .group = streamed - 1});
         run_pass(extractor);
     }
     search_for_tables(extractor);
+    read_headings(extractor);
     return true;
 }
 
@@ -410,6 +521,8 @@ void tw_extractor_start(tw_extractor *extractor, const tw_document *document)
     extractor->open_cells.count = 0;
     extractor->unsearched.count = 0;
     extractor->streamed_groups.count = 0;
+    extractor->named_tables = 0;
+    tw_excel_styles_free(&extractor->excel, extractor->options.allocator);
 }
 
 tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables **tables)
@@ -422,8 +535,11 @@ tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables *
         tw_extractor_start(extractor, document);
     PUSH(extractor, &extractor->unsearched, root);
     search_for_tables(extractor);
+    if (!extractor->lacks_aria_tables)
+        tw_extract_aria_tables(extractor, root);
+    read_headings(extractor);
     if (extractor->status == TW_OK)
-        extractor->status = tw_tables_finish(extractor->store);
+        extractor->status = tw_tables_finish(extractor->store, &extractor->options);
     *tables = extractor->status == TW_OK ? take_store(extractor) : NULL;
     return extractor->status;
 }
@@ -436,6 +552,7 @@ void tw_extractor_free(tw_extractor *extractor)
     tw_release(allocator, extractor->open_cells.items);
     tw_release(allocator, extractor->unsearched.items);
     tw_release(allocator, extractor->streamed_groups.items);
+    tw_excel_styles_free(&extractor->excel, allocator);
     tw_query_free(extractor->drop);
 }
 

@@ -4,7 +4,7 @@
 #ifndef TW_TABLES_EXTRACT_H
 #define TW_TABLES_EXTRACT_H
 
-#include "tables/store.h"
+#include "tables/excel.h"
 #include "text/reader.h"
 
 /* A table that the reader is inside, and the parts of it that are open. */
@@ -33,7 +33,10 @@ typedef struct tw_extractor {
     TW_ARRAY(tw_node) unsearched;        /* subtrees still to be searched for tables */
     /* By node: 1 + the group of a section whose rows were streamed, or 0. */
     TW_ARRAY(uint32_t) streamed_groups;
-    tw_query *drop; /* for the reader; owned, and may be NULL */
+    tw_query *drop;         /* for the reader; owned, and may be NULL */
+    bool lacks_aria_tables; /* the source has been searched for them */
+    tw_excel_styles excel;
+    size_t named_tables; /* those whose headings have been read */
 } tw_extractor;
 
 void tw_extractor_start(tw_extractor *extractor, const tw_document *document);
@@ -46,9 +49,21 @@ tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables *
 
 void tw_extractor_free(tw_extractor *extractor);
 
+/* ---- For ARIA tables, between two passes ---- */
+
+/* Adds a table without rows. `heading` is as for tw_heading_above(). Returns false on failure. */
+bool tw_extractor_add_table(tw_extractor *extractor, tw_node element, tw_node heading);
+
+/* Whether the node is a hidden element that the options leave out. */
+bool tw_extractor_leaves_out(const tw_extractor *extractor, tw_node node);
+
+/* Stores the text of an element and, unless `link` is NULL, its first link if the options ask. */
+tw_text_range tw_extractor_read(tw_extractor *extractor, tw_node element, tw_text_range *link);
+
 /* Readies a new table parser for the finder. It leaves out what matches `drop`, which may be NULL
  * and must need no context. It also releases blocks that hold no table and no `base`, so that the
- * rest of a large page never becomes a tree either. Returns false if memory runs out. */
+ * rest of a large page never becomes a tree either. With `drop` the page must have no ARIA table.
+ * Returns false if memory runs out. */
 bool tw_table_parser_keep_tables_only(tw_table_parser *parser, const tw_selector *drop);
 
 /* As tw_tables_from_document(), for the tables at or below `root`. */

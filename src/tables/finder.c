@@ -4,7 +4,7 @@
 
 #include "base/ascii.h"
 #include "select/selector.h"
-#include "tables/extract.h"
+#include "tables/aria.h"
 
 typedef struct table_finder {
     tw_tables_request request;
@@ -46,7 +46,8 @@ static tw_status keep_selected_tables(const table_finder *finder, const tw_docum
     }
     for (size_t i = 0; i < matches.count; i++) {
         tw_node match = matches.items[i];
-        if (!marks[match] && !tw_view_is_html(document, match, TW_TAG_TABLE))
+        if (!marks[match] && !tw_view_is_html(document, match, TW_TAG_TABLE) &&
+            !tw_is_aria_table(document, match))
             for (tw_node node = match; node; node = tw_view_following(document, node, match))
                 marks[node] = INSIDE;
         marks[match] |= MATCHES;
@@ -94,7 +95,8 @@ static tw_status resolve_table_links(table_finder *finder, size_t page_len)
     const tw_tables_request *request = &finder->request;
     link_resolver resolver = {.max_bytes = request->max_link_bytes
                                                ? request->max_link_bytes
-                                               : (64 << 20) + 100 * (uint64_t)page_len};
+                                               : TW_TABLE_OUTPUT_BYTES +
+                                                     TW_TABLE_OUTPUT_PER_BYTE * (uint64_t)page_len};
     tw_status status = tw_url_for_page(request->address, tw_buffer_string(&finder->base_href),
                                        &request->url, &resolver.base);
     if (status == TW_LIMIT)
@@ -173,7 +175,7 @@ static tw_status find_tables_in_page(table_finder *finder, tw_parser *kept_parse
     enum { SMALL_PAGE = 1 << 20 };
     const tw_tables_request *request = &finder->request;
     bool needs_tree = request->select || (request->drop && !tw_needs_no_context(request->drop));
-    if (!needs_tree && extent > SMALL_PAGE)
+    if (!needs_tree && extent > SMALL_PAGE && !(request->drop && tw_may_have_aria_table(html)))
         return find_tables_by_rows(finder, options, html);
 
     tw_parser *parser = kept_parser ? kept_parser : tw_parser_new(options);

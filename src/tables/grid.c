@@ -81,6 +81,7 @@ static void place_row(tw_table_reader *reader, const tw_stored_row *row)
     reader->row.count = count;
     reader->spans_down = spans_down;
     reader->width = column;
+    reader->look = row->look;
     reader->cursor = 0;
     reader->last_column = 0;
 }

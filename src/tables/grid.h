@@ -18,6 +18,7 @@ struct tw_table_reader {
     tw_placed_cells row;     /* every cell that reaches into the current row, by first column */
     tw_placed_cells carried; /* those of them that start in earlier rows */
     bool spans_down;         /* a cell of `row` may go on into the next row */
+    uint32_t look;           /* of the current row */
     size_t width;            /* of the current row */
 
     uint32_t rows_read;
@@ -60,7 +61,12 @@ TW_INLINE const tw_placed_cell *tw_cell_in_slot(tw_table_reader *reader, size_t 
     return is_blank ? NULL : placed;
 }
 
-/* Sets the table's title and header rows, using the reader that measured it. */
-void tw_find_header(tw_table *table, tw_table_reader *reader);
+/* These use a reader that has measured the table. */
+
+/* Stores it again as the option `compact` says, after which it must be measured again. */
+tw_status tw_compact_table(tw_tables *store, tw_table *table, tw_table_reader *reader);
+
+/* Sets its title and header rows. */
+void tw_find_header(tw_table *table, tw_table_reader *reader, const tw_tables_options *options);
 
 #endif

@@ -1,15 +1,26 @@
 /* The table parser: it extracts each row as it closes, and releases its nodes for reuse. */
-#include "tables/extract.h"
+#include "tables/aria.h"
+#include "tables/context.h"
 #include "tree/elements.h"
 #include "tree/observe.h"
 
 struct tw_table_parser {
     tw_parser *parser;
     tw_extractor extractor;
-    size_t base_end;  /* of the latest `base` element in the source, or 0 */
-    size_t table_end; /* of the start tag of the latest table that closed, or 0 */
+    size_t base_end;    /* of the latest `base` element in the source, or 0 */
+    size_t table_end;   /* of the start tag of the latest table that closed, or 0 */
+    size_t heading_end; /* of the start tag of the latest heading that closed, or 0 */
     bool keeps_tables_only;
 };
+
+static bool is_in_heading(const tw_document *document, tw_node node)
+{
+    enum { DEEPEST = 4 };
+    for (int i = 0; i < DEEPEST && (node = tw_view_parent(document, node)); i++)
+        if (tw_is_heading_tag(tw_view_tag(document, node)))
+            return true;
+    return false;
+}
 
 /* Whether a closed element is a block that no table depends on. Only blocks are released, because
  * misnested tags can close any other element while its descendants are open. */
@@ -19,7 +30,8 @@ static bool is_block_without_tables(const tw_table_parser *parser, tw_node eleme
     return (tw_html_facts[tag].classes & TW_CLASS_BLOCK_END || tag == TW_TAG_P ||
             tag == TW_TAG_LI) &&
            tw_view_start(document, element) >= tw_max(parser->table_end, parser->base_end) &&
-           !tw_parser_may_be_in_table(parser->parser);
+           tw_view_start(document, element) >= parser->heading_end &&
+           !tw_parser_may_be_in_table(parser->parser) && !is_in_heading(document, element);
 }
 
 static bool element_closed(void *context, tw_node element, const tw_token *token)
@@ -29,8 +41,11 @@ static bool element_closed(void *context, tw_node element, const tw_token *token
     tw_extractor *extractor = &parser->extractor;
     const tw_document *document = extractor->reader.document;
     tw_tag tag = tw_view_tag(document, element);
-    if (tag == TW_TAG_TD || tw_view_namespace(document, element) != TW_NS_HTML)
+    if (tag == TW_TAG_TD || tw_view_namespace(document, element) != TW_NS_HTML ||
+        !extractor->lacks_aria_tables)
         return false;
+    if (tw_is_heading_tag(tag))
+        parser->heading_end = tw_max(parser->heading_end, tw_view_content_start(document, element));
     if (TW_UNLIKELY(tag == TW_TAG_BASE))
         parser->base_end = tw_view_content_start(document, element);
     if (tag == TW_TAG_TABLE)
@@ -92,7 +107,9 @@ tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_
 {
     tw_extractor *extractor = &parser->extractor;
     *tables = NULL;
-    parser->base_end = parser->table_end = 0;
+    parser->base_end = parser->table_end = parser->heading_end = 0;
+    /* Any element may be part of an ARIA table, so with one nothing is released. */
+    extractor->lacks_aria_tables = !tw_may_have_aria_table((tw_string){html, len});
     tw_extractor_start(extractor, tw_parser_document(parser->parser));
     if (len > UINT32_MAX)
         extractor->status = TW_LIMIT;

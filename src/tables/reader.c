@@ -95,7 +95,8 @@ const tw_cell *tw_table_reader_cell(tw_table_reader *reader, size_t column)
     const tw_placed_cell *placed = tw_cell_in_slot(reader, column);
     if (!placed) {
         reader->cell =
-            (tw_cell){TW_LITERAL(""), TW_LITERAL(""), reader->rows_read - 1, column, 1, 1};
+            (tw_cell){TW_LITERAL(""),          TW_LITERAL(""), reader->rows_read - 1, column, 1, 1,
+                      .number = TW_LITERAL("")};
         return &reader->cell;
     }
     const tw_tables *store = reader->table->store;
@@ -109,7 +110,11 @@ const tw_cell *tw_table_reader_cell(tw_table_reader *reader, size_t column)
         .rowspan = placed->end_row - placed->row,
         .colspan = placed->end_column - placed->column,
         .is_header = stored.size & TW_CELL_IS_HEADER,
-        .overlaps = placed->overlaps};
+        .overlaps = placed->overlaps,
+        .format = details.format                    ? details.format
+                  : reader->table->defaults_to_text ? TW_FORMAT_TEXT
+                                                    : TW_FORMAT_NONE,
+        .number = tw_range_string(&store->numbers, details.number)};
     return &reader->cell;
 }
 

@@ -69,18 +69,14 @@ static bool range_has_match(const matches *all, tw_text_range range)
 static bool table_has_match(const matches *all, const tw_table *table)
 {
     const tw_tables *store = all->store;
-    const tw_row_group *groups = store->groups.items;
-    const tw_stored_row *rows = store->rows.items;
-    for (uint32_t group = table->first_group; group != TW_LIST_END; group = groups[group].next) {
-        for (uint32_t row = groups[group].first_row; row != TW_LIST_END; row = rows[row].next) {
-            for (uint32_t i = 0; i < rows[row].cell_count; i++) {
-                tw_stored_cell cell = store->cells.items[rows[row].first_cell + i];
-                if (range_has_match(all, tw_cell_range(store, cell)))
-                    return true;
-            }
+    for (tw_row_walk walk = tw_walk_rows(table); tw_next_stored_row(&walk);) {
+        for (uint32_t i = 0; i < walk.row->cell_count; i++) {
+            tw_stored_cell cell = store->cells.items[walk.row->first_cell + i];
+            if (range_has_match(all, tw_cell_range(store, cell)))
+                return true;
         }
     }
-    return range_has_match(all, table->caption);
+    return range_has_match(all, table->caption) || range_has_match(all, table->heading);
 }
 
 tw_status tw_tables_search(const tw_tables *tables, tw_string text, bool *found)

@@ -56,6 +56,11 @@ TW_INLINE tw_attribute tw_view_stored_attribute(const tw_document *document, siz
     return tw_expand_attribute(document, &document->attributes.items[index]);
 }
 
+TW_INLINE size_t tw_view_stored_attribute_name_len(const tw_document *document, size_t index)
+{
+    return tw_slice_len(document->attributes.items[index].name);
+}
+
 /* The id of a lower-case name, or 0 if it has no tag number and no element has had it. While
  * parsing without TW_KEEP_ALL, the id of a name that no element has any longer is used again. */
 uint32_t tw_find_name(const tw_document *document, tw_string name);

@@ -234,11 +234,12 @@ static void find_tables(trial *t)
                                           &address),
                      TW_OK);
     tw_parser_options parser_options = {.allocator = t->allocator};
-    tw_tables_request request = {.options = {.links = true, .allocator = t->allocator},
-                                 .drop = drop,
-                                 .select = select,
-                                 .address = address,
-                                 .url.allocator = t->allocator};
+    tw_tables_request request = {
+        .options = {.links = true, .allocator = t->allocator, .compact = true},
+        .drop = drop,
+        .select = select,
+        .address = address,
+        .url.allocator = t->allocator};
     tw_tables *tables;
     tw_tables_error error;
     tw_document *document = parse_amply(t);
@@ -260,6 +261,12 @@ static void test_tables(void **state)
     try_on_pages(extract_while_parsing, NULL, 10);
     try_each_allocation(find_tables,
                         TW_LITERAL("<tr><th>a<tr><td><a href=b>1</a><sup>2</sup><base href=/c/>"),
+                        NULL);
+    try_each_allocation(find_tables,
+                        TW_LITERAL("<style>.t{mso-number-format:'@'}</style><h1>a</h1><table><tr>"
+                                   "<td>$<td>(1<td>)<td class=t>2<tr><td><td><td><td x:num=5>##"
+                                   "</table><p role=grid aria-label=b><i role=row>"
+                                   "<a role=cell aria-colindex=2 href=c>d"),
                         NULL);
     try_each_allocation(find_tables, TW_LITERAL("no table"), NULL);
     try_each_allocation(find_tables, TW_LITERAL("<table><td><a href=b>1</a><sup>2"), "tree");

@@ -45,6 +45,7 @@ COMMANDS = {
     "tables-json": "tables --format json --links --drop b",
     "tables-jsonl": "tables --format jsonl",
     "tables-markdown": "tables --format markdown --spans blank",
+    "tables-compact": "tables --compact --format json",
     "tables-xlsx": "tables --format xlsx --links",
     "tables-xlsx-repeat": "tables --format xlsx --spans repeat --index 1",
     "lint": "lint",

@@ -60,7 +60,7 @@ def test_a_full_disk_leaves_a_folder_of_tables_as_it_was(run, tmp_path, extensio
     (tmp_path / "out").mkdir()
     (tmp_path / "out" / {"csv": "1-a-1.csv", "xlsx": "1-a.xlsx"}[extension]).write_text("precious")
     before = files_in(tmp_path)
-    result = run(f"tables site --format {extension} -o out", preexec_fn=little_room)
+    result = run(f"tables site --header 0 --format {extension} -o out", preexec_fn=little_room)
     assert result.err.count("tagwise: site/") == 2
     assert "too large" in result.err
     assert files_in(tmp_path) == before

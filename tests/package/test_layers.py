@@ -19,6 +19,7 @@ HOMES = {
     "document": "tree",
     "parser": "tree",
     "serialize": "tree",
+    "values": "tables",
     "tagwise": "format",  # it includes all of the core
 }
 

@@ -9,7 +9,9 @@ import sys
 import weakref
 
 import pytest
-from tagwise import Error, LimitError, Selector, SelectorError, Table, parse, tables
+from tagwise import Error, LimitError, Selector, SelectorError, Table, TableWarning, parse, tables
+
+pytestmark = pytest.mark.filterwarnings("error::tagwise.TableWarning")
 
 PAGE = """<h1>Depots</h1>
 <table id=crates><caption>Crates</caption>
@@ -20,7 +22,9 @@ PAGE = """<h1>Depots</h1>
 <tr hidden><td>Secret<td>0<td>0
 </table>
 <div class=more><table><tr><td>Fig  tree</table></div>"""
-PARTS = "index line caption title header_rows title_rows row_count column_count rows links keys"
+PARTS = (
+    "index line caption title heading header_rows title_rows row_count column_count rows links keys"
+)
 
 
 def grids(source, **keywords):
@@ -38,6 +42,7 @@ def test_a_table_describes_itself():
         "line": 2,
         "caption": "Crates",
         "title": "Week 1",
+        "heading": "",
         "header_rows": 3,
         "title_rows": 1,
         "row_count": 4,
@@ -52,7 +57,7 @@ def test_a_table_describes_itself():
         "keys": ["Depot", "Crates / In", "Crates / Out"],
     }
     assert first.records() == [{"Depot": "Nörth1", "Crates / In": "12", "Crates / Out": "9"}]
-    assert repr(second) == "<Table 2, 1 x 1, line 9>"
+    assert repr(second) == "<Table 2 'Depots', 1 x 1, line 9>"
     assert repr(tables(f"<caption>{'x' * 99}")[0]) == f"<Table 1 '{'x' * 37}...', 0 x 0, line 1>"
 
 
@@ -184,7 +189,7 @@ def test_damaged_pickles_only_raise():
             try:
                 table = restore(*state[:i], wrong, *state[i + 1 :])
                 repr(table), parts(table), table.records()
-            except (TypeError, ValueError, IndexError, OverflowError):
+            except (TypeError, ValueError, IndexError, OverflowError, TableWarning):
                 refused += 1
     assert refused > 50
     with pytest.raises(TypeError):
@@ -225,24 +230,53 @@ def test_pandas_numbers(cells, keywords, values, dtype):
     assert (series.dropna().tolist(), str(series.dtype), len(series)) == (values, dtype, len(cells))
 
 
-@pytest.mark.parametrize(
-    "cell", ["007", "1,234", "7,25", "+5", ".5", "1e3", "5%", "NA", "nan", "True", "1" * 16, "٣"]
-)
+@pytest.mark.parametrize("cell", ["007", "1e3", "True", "1" * 16, "٣"])
 def test_pandas_changes_no_other_value(cell):
     assert column("1", cell, "").tolist() == ["1", cell, ""]
 
 
-@pytest.mark.parametrize("cells", [["1.000", "-12.500", "950"], ["3.9", "3.10"]])
-def test_pandas_does_not_guess_at_thousands_or_versions(cells):
-    assert column(*cells).tolist() == cells
-    assert column(*cells, decimal=".").tolist() == list(map(float, cells))
+def test_gaps_and_notes_leave_a_column_its_type():
+    page = "<tr><th>n<th>d<tr><td>1<td>2024-01-31<tr><td>–<td>n/a<tr><td colspan=2>Provisional"
+    frame = tables(page)[0].to_pandas()
+    assert list(map(str, frame.dtypes)) == ["Int64", "datetime64[ns]"]
+    assert (frame["n"].sum(), frame["d"].count()) == (1, 1)
+    assert frame.attrs["notes"] == {2: "Provisional"}
 
 
-@pytest.mark.parametrize(
-    "cells", [["1.000", "0.125"], ["1.0", "0.25"], ["1234.500"], ["2.50", "3"]]
-)
-def test_pandas_takes_a_point_that_is_in_no_doubt(cells):
-    assert column(*cells).tolist() == list(map(float, cells))
+def test_a_frame_loses_no_unit_in_silence():
+    with pytest.warns(TableWarning, match="column 1: it stays text, since it has several curr"):
+        assert column("$1", "€2").tolist() == ["$1", "€2"]
+    with pytest.warns(TableWarning, match="per cents"):
+        assert column("5%", "2").tolist() == [0.05, 2]
+
+
+def test_guesses_are_said_where_they_matter():
+    [table] = tables("<table><tr><td>a<td>b<tr><td>c<td>d")
+    for read in (table.records, table.to_pandas):
+        with pytest.warns(TableWarning, match="taken as data.*header=1") as caught:
+            assert len(read()) == 2
+        assert caught[0].filename == __file__
+    assert tables("<table><tr><td>a<td>b<tr><td>c<td>d", header=1)[0].keys == ["a", "b"]
+    statement = "<tr><th>a<th colspan=2>b<tr><td>c<td>$<td>1"
+    with pytest.warns(TableWarning, match="compact=True"):
+        tables(statement)[0].records()
+    assert tables(statement, compact=True)[0].records() == [{"a": "c", "b": "$1"}]
+
+
+def test_spans_are_held_to_the_output_limit():
+    page = "<table>" + "<td colspan=1000 rowspan=0>x" * 9 + "<tr>" * 9000
+    [table] = tables(page)
+    for read in (table.records, table.to_pandas, lambda: table.rows):
+        with pytest.raises(LimitError, match="table 1 .*output limit.*max_output_bytes="):
+            read()
+
+
+def test_a_pages_tables_share_the_output_limit():
+    page = ("<table><td colspan=1000 rowspan=0>" + "<tr>" * 99 + "</table>") * 2
+    first, second = tables(page, max_output_bytes=400_000)
+    assert len(first.rows) == 100
+    with pytest.raises(LimitError, match="table 2"):
+        assert second.rows
 
 
 def test_a_table_of_a_node_knows_its_line():

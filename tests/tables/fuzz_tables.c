@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "fuzz/fuzz.h"
 #include "grids.h"
+#include "tagwise/values.h"
 
 #include <stdlib.h>
 
@@ -76,6 +77,28 @@ static void check_keys(const tw_table *table, random_source *random)
     free(has_link);
 }
 
+/* A value is finite, and has no more to it than its cell. */
+static void check_values(const tw_table *table, char mark)
+{
+    tw_table_reader *reader;
+    assert_int_equal(tw_table_reader_new(table, &reader), TW_OK);
+    tw_notation notation = tw_table_notation(table);
+    for (size_t i = 0; i < tw_min(tw_table_describe(table)->columns, 4); i++) {
+        tw_column column = {0};
+        for (tw_table_reader_rewind(reader); tw_table_reader_next_row(reader);)
+            tw_column_add(&column, tw_table_reader_cell(reader, i));
+        tw_column_settle(&column, notation, mark);
+        check_utf8(column.example);
+        for (tw_table_reader_rewind(reader); tw_table_reader_next_row(reader);) {
+            const tw_cell *cell = tw_table_reader_cell(reader, i);
+            tw_cell_value value = tw_column_value(&column, cell);
+            assert_true(value.number - value.number == 0);
+            assert_true(value.before.len + value.digits + value.after.len <= cell->text.len);
+        }
+    }
+    tw_table_reader_free(reader);
+}
+
 static void check_tables(tw_string html, const tw_tables_options *options, random_source *random)
 {
     tw_tables *tables = extract(html, options);
@@ -86,6 +109,7 @@ static void check_tables(tw_string html, const tw_tables_options *options, rando
     for (size_t i = 0; i < count; i++) {
         check_grid(tw_tables_get(tables, i), found[i], sought);
         check_keys(tw_tables_get(tables, i), random);
+        check_values(tw_tables_get(tables, i), "\0.,"[random_below(random, 3)]);
     }
     free(found);
     tw_tables_free(tables);
@@ -106,7 +130,8 @@ void check_case(fuzz_case *fuzz)
         return;
 
     tw_tables_options options = {.keep_hidden = random_below(&fuzz->random, 4) == 0,
-                                 .links = random_below(&fuzz->random, 4) != 0};
+                                 .links = random_below(&fuzz->random, 4) != 0,
+                                 .compact = random_below(&fuzz->random, 3) == 0};
     check_tables(html, &options, &fuzz->random);
     check_extent(html);
     if (!contains(html, ";")) /* which that check takes for the end of a row */

@@ -127,11 +127,79 @@ static void titles_are_not_the_header(void **state)
     check_header("<tr><th colspan=2>T<tr><th>a<th>b<tr><td>1<td>2", 1, 2, "a,b");
     check_header("<thead><tr><th colspan=2>T<tbody><tr><td>a<td>b<tr><td>1<td>2", 1, 2, "a,b");
     check_header("<tr><td>T<tr><tr><td>a<td>b<tr><td>1<td>2", 2, 3, "a,b");
-    check_header("<tr><td>T<td><td><tr><td><td><td><tr><td>a<td>b<td>c", 2, 3, "a,b,c");
+    check_header("<tr><td>T<td><td><tr><td><td><td><tr><td>a<td>b<td>c<tr><td>1", 2, 3, "a,b,c");
     check_header("<tr><td>T<td><tr><th>a<th>b<tr><td>1<td>2", 1, 2, "a,b");
     check_header("<tr><td>T<td><tr><td><td><tr><td>a<td>b<tr><td>1<td>2", 2, 3, "a,b");
     check_header("<tr><td>a<td><tr><td>1<td>2", 0, 1, "a,column 2");
-    check_header("<tr><td colspan=2>a<tr><td colspan=2>b", 0, 1, "a,a 2");
+    check_header("<tr><td colspan=2>a<tr><td colspan=2>b", 0, 0, "column 1,column 2");
+}
+
+static void rows_of_data_are_no_header(void **state)
+{
+    (void)state;
+    const char *none = "column 1,column 2";
+    check_header("<tr><td>a<td>1<tr><td>b<td>2<tr><td>c<td>3", 0, 0, none);
+    check_header("<tr><td>a<td>b", 0, 0, none);
+    check_header("<tr><td>a<td>b<tr><td>c<td>d", 0, 0, none);
+    check_header("<tr><td>1998<td>n/a<tr><td>1999<td>2", 0, 0, none);
+    check_header("<tr><th>Name<td>Petrel<tr><th>Beam<td>3 m<tr><th>Crew<td>4", 0, 0, none);
+    check_header("<tr><td>Name:<td>Petrel<tr><td>Beam:<td>3<tr><td>Crew:<td>4", 0, 0, none);
+    check_header("<tr><th colspan=2>Boat<tr><th>Name<td>Petrel<tr><th>Beam<td>3", 1, 1, none);
+    check_header("<tr class=x><td>a<td>b<tr><td>c<td>d<tr class=x><td>e<td>f", 0, 0, none);
+    check_header("<tr><th>a<th>b<tr><th rowspan=3>1998<tr><td>1<tr><td>2", 0, 1, "a,b");
+}
+
+static void a_header_needs_no_th(void **state)
+{
+    (void)state;
+    check_header("<tr><td><b>a</b><td><b>b</b><tr><td>c<td>d", 0, 1, "a,b");
+    check_header("<tr class=x><td>a<td>b<tr><td>c<td>d<tr><td>e<td>f", 0, 1, "a,b");
+    check_header("<tr><td><td>2023<td>2024<tr><td>a<td>1<td>2", 0, 1, "column 1,2023,2024");
+    check_header("<tr><td>a<td>2024-12-31<tr><td>b<td>1", 0, 1, "a,2024-12-31");
+    check_header("<tr><td><td colspan=2>Year<tr><td>(in $)<td>2023<td>2024<tr><td>a<td>1<td>2", 0,
+                 2, "(in $),Year / 2023,Year / 2024");
+}
+
+static void aria_roles_make_tables(void **state)
+{
+    (void)state;
+    check_grids("<div role=grid><p role=row><i role=columnheader aria-colspan=2>a</i></p>"
+                "<div role=rowgroup><p role=row><i role=cell>b</i><i role=gridcell hidden>x</i>"
+                "<i role='cell none'>c</i></p><p role=row hidden><i role=cell>y</i></div></div>",
+                "a,a;b,c;");
+    check_grids(
+        "<div ROLE = 'TreeGrid'><p role=row aria-rowindex=2><i role=cell aria-colindex=3>c</i>"
+        "<p role=row aria-rowindex=1><i role=cell aria-colindex=1>a</i>"
+        "<p role=row aria-rowindex=2><i role=cell aria-colindex=1>b</i>",
+        "a,,;b,,c;");
+    check_grids("<table><td><div role=table><div role=row><div role=cell><table><td>a",
+                "a; / a; / a;");
+    check_grids("<div role=grid><table role=grid><tr role=row><td role=gridcell>a", "a;");
+    assert_false(check_extent(string_of("<div role=table><div role=row><div role=cell>"
+                                        "<table></table>a</div></div></div>")));
+}
+
+static void check_heading(const char *html, const char *expected)
+{
+    tw_tables *tables = extract(string_of(html), NULL);
+    tw_string heading =
+        tw_table_describe(tw_tables_get(tables, tw_tables_count(tables) - 1))->heading;
+    assert_int_equal(heading.len, strlen(expected));
+    assert_memory_equal(heading.data, expected, heading.len);
+    tw_tables_free(tables);
+}
+
+static void the_heading_above_names_a_table(void **state)
+{
+    (void)state;
+    check_heading("<h1>a</h1><div><h2><div>b</div></h2></div><p>text</p><table>", "b");
+    check_heading("<h2>a <i>[edit]</i></h2><table></table><table>", "a");
+    check_heading("<section><h2>a<a>¶</a></h2><div role=table><p role=row><i role=cell>1", "a");
+    check_heading("<h1>a</h1><table><td><h2>b</h2> <table><td>1", "b");
+    check_heading("<h2>a</h2><table><caption>b", "");
+    check_heading("<nav><h2>a</h2></nav><table>", "");
+    check_heading("<h2 hidden>a</h2><table>", "");
+    check_heading("<h2>a<table>", "");
 }
 
 static void keys_are_unique(void **state)
@@ -194,7 +262,8 @@ static void any_markup_gives_one_answer(void **state)
         "<tfoot>", "</tbody>", "<caption>", "<tr hidden>", "<td hidden>", "<tbody hidden>",
         "<table hidden>", "<div hidden>", "<b>", "</b>", "<a href=u>", "<a href=v>", "</a>", "<p>",
         "</div>", "<br>", "<pre>", "<form>", "</form>", "<template>", "</template>", "<select>",
-        "<option>", "<selectedcontent>", "<svg><desc>", "<!--c-->", "x", "y z", "1", " ", "\n"};
+        "<option>", "<selectedcontent>", "<td>$", "<td>(1", "<td>)",
+        "<div role=grid>", "<p role=row>", "<i role=cell>", "<svg><desc>", "<!--c-->", "x", "y z", "1", " ", "\n"};
     // clang-format on
     random_source random = {7};
     for (int round = 0; round < 4000; round++) {
@@ -202,7 +271,8 @@ static void any_markup_gives_one_answer(void **state)
         append_format(&html, "<table>");
         for (size_t i = random_below(&random, 70); i > 0; i--)
             append_format(&html, "%s", RANDOM_ITEM(&random, pieces));
-        tw_tables_options options = {.keep_hidden = round % 4 == 0, .links = true};
+        tw_tables_options options = {
+            .keep_hidden = round % 4 == 0, .links = true, .compact = round % 5 == 0};
         tw_tables_free(extract((tw_string){html.data, html.len}, &options));
         check_cells_read_alike((tw_string){html.data, html.len});
         append_repeated(&html, "</table>", round % 3);
@@ -285,7 +355,7 @@ static void a_program_may_put_rows_straight_in_a_table(void **state)
     assert_int_equal(
         tw_tables_from_document(document, &(tw_tables_options){.links = true}, &tables), TW_OK);
     tw_buffer grid = describe(tables, true);
-    assert_text(grid, "0 0 1 '' a(2 1 ),b(1 1 );a(2 1 ),d(1 1 c);e(1 1 ),(1 1 );");
+    assert_text(grid, "0 0 0 '' a(2 1 ),b(1 1 );a(2 1 ),d(1 1 c);e(1 1 ),(1 1 );");
     tw_buffer_free(&grid);
     tw_tables_free(tables);
     tw_document_free(document);
@@ -315,6 +385,10 @@ int main(void)
         cmocka_unit_test(nested_tables_stand_alone_too),
         cmocka_unit_test(headers_are_recognised),
         cmocka_unit_test(titles_are_not_the_header),
+        cmocka_unit_test(rows_of_data_are_no_header),
+        cmocka_unit_test(a_header_needs_no_th),
+        cmocka_unit_test(aria_roles_make_tables),
+        cmocka_unit_test(the_heading_above_names_a_table),
         cmocka_unit_test(keys_are_unique),
         cmocka_unit_test(search_stays_within_cells),
         cmocka_unit_test(a_table_tag_is_seen_anywhere),

@@ -34,9 +34,9 @@ def test_default_view(tagwise):
     assert tagwise("tables", input=STOCK).out == (
         "Stock\n"
         "Depot    Crates  Crates\n"
-        "Depot    In      Out\n"
+        "Depot    In         Out\n"
         "-------  ------  ------\n"
-        "Nørd[1]  00501   7,25\n"
+        "Nørd[1]  00501     7,25\n"
     )
 
 
@@ -158,8 +158,21 @@ def test_csv_reads_back(tagwise, options, delimiter):
 
 
 def test_formulas_are_defused(tagwise):
-    formulas = ["=1+1", "@SUM(A1)", "+1-555-0100", "-1+2", "-A1", "-5 kg", " =1", "\t=1", "\uff1d1"]
+    formulas = [
+        "=1+1",
+        "@SUM(A1)",
+        "+1-555-0100",
+        "-1+2",
+        "-A1",
+        "-5 kg(1)",
+        "-2 m|x",
+        "-5/A1",
+        " =1",
+        "\t=1",
+        "\uff1d1",
+    ]
     others = ["-5", "+1,234.50", "-1.5e-3", "-3%", "-$5", "-1 234,5 €", "-", "--", "+", "a=b"]
+    others += ["-5 °C", "+3 km/h", "-2m²"]
     page = column_of(formulas + others)
     guarded = records(tagwise("tables", "--format", "csv", input=page).out)
     assert guarded == [["'" + v] for v in formulas] + [[v] for v in others]
@@ -302,7 +315,7 @@ def test_no_option_is_lost_in_silence(tagwise):
 
 
 def test_json_lines_without_a_body_says_why(tagwise):
-    result = tagwise("tables", "--format", "jsonl", input="<table><td>a<td>b")
+    result = tagwise("tables", "--format", "jsonl", input="<table><th>a<th>b")
     assert result.out == ""
     assert "no row below the header" in result.err
 

@@ -75,7 +75,7 @@ def test_columns_are_fitted(convert):
 
 
 def test_text_keeps_its_distance_from_a_number(convert):
-    sheet = convert(table_of(["a", "b", "c"], ["1", ".254", "x"])).active
+    sheet = convert(table_of(["a", "b", "c"], ["1", "007", "x"])).active
     assert [cell.alignment.indent for cell in sheet[2]] == [0, 1, 0]
 
 
@@ -94,23 +94,46 @@ def test_numbers_show_as_written(convert):
     ]
 
 
-def test_one_other_cell_keeps_its_column_as_text(convert):
-    others = [
-        "00501",
-        "7,25",
-        "1,234",
-        "1234567890123456",
-        "+1",
-        "-0",
-        ".5",
-        "5.",
-        "1e3",
-        "5%",
-        "-",
+def test_all_text(convert):
+    page = table_of(["n", "d"], ["1", "2024-01-31"])
+    assert values(convert(page, "--all-text").active) == [["n", "d"], ["1", "2024-01-31"]]
+
+
+@pytest.mark.parametrize(
+    ("written", "pattern"),
+    [
+        ("$1,200.50", '"$"#,##0.00'),
+        ("$(1,200)", '"$"#,##0;"$("#,##0")"'),
+        ("(4)%", '0%;"("0")"%'),
+        ("−2.5", '0.0;"−"0.0'),
+        ("-2.5", "0.0"),
+        ("-$2", '"$"0;"-$"0'),
+        ("(0.0)", '"("0.0")"'),
+        ("+3.0 %", '"+"0.0" "%'),
+        (".254", "#.000"),
+        ("12 EUR", '0" EUR"'),
+        ("2024-01-31", "yyyy-mm-dd"),
+        ("2024-01-31T08:30", "yyyy-mm-dd hh:mm"),
+        ("1899-12-31", "General"),
+    ],
+)
+def test_values_are_formatted_as_written(convert, written, pattern):
+    sheet = convert(table_of(["n"], ["1"], [written]), "--decimal", ".").active
+    assert sheet["A3"].number_format == pattern
+    assert isinstance(sheet["A3"].value, str) == (pattern == "General")
+
+
+def test_excel_gets_no_more_formats_than_it_holds(convert):
+    cells = [f"{a}{b}$1" for a in "ABCDEFGHIJ" for b in "ABCDEFGHIJKLMNOPQRSTU"]
+    sheet = convert(table_of(["n"], *([cell] for cell in cells))).active
+    assert [row[0] for row in values(sheet)[1:]] == [1] * 200 + cells[200:]
+
+
+def test_a_heading_names_the_sheet(convert):
+    assert convert("<h2>Tides</h2><p>Text" + table_of(["a"]) * 2).sheetnames == [
+        "Tides",
+        "Tides (2)",
     ]
-    sheet = convert(table_of(others, ["1"] * len(others), others)).active
-    assert values(sheet)[1:] == [["1"] * len(others), others]
-    assert values(convert(table_of(["n"], ["1"]), "--all-text").active) == [["n"], ["1"]]
 
 
 @pytest.mark.parametrize(
@@ -123,7 +146,7 @@ def test_one_other_cell_keeps_its_column_as_text(convert):
     ],
 )
 def test_decimal_mark(convert, mark, written, read):
-    sheet = convert(table_of(written, written), "--decimal", mark).active
+    sheet = convert(table_of(written, written), "--decimal", mark, "--header", 1).active
     assert values(sheet)[1] == (read or written)
     assert sheet["A2"].number_format == ("#,##0.00" if read else "General")
 

@@ -2,19 +2,19 @@
  *
  * Each table is a sheet, with merged cells for spans, a bold frozen header, fitted columns and
  * wrapped lines. Rows or links past what a sheet holds continue on further sheets, under the same
- * header. No cell is ever a formula. A column holds numbers if each filled cell of its body is a
- * decimal that Excel will show as it was written; anything else is text. */
+ * header. No cell is ever a formula. Numbers and dates are found as values.h says, and
+ * formatted to show as they were written. */
 #ifndef TAGWISE_IO_WORKBOOK_H
 #define TAGWISE_IO_WORKBOOK_H
 
-#include "../tables.h"
+#include "../values.h"
 
 typedef struct tw_workbook tw_workbook;
 
 /* Start from {0}. */
 typedef struct tw_workbook_options {
-    char decimal_mark; /* '.' or ',' to read grouped numbers too, as in 1,234.5 or 1.234,5 */
-    bool all_text;     /* make no numbers */
+    char decimal_mark; /* '.' or ','; 0 leaves it to the page */
+    bool all_text;     /* make no numbers or dates */
     bool repeat_spans; /* fill each slot of a spanning cell instead of merging them */
     bool links;        /* make hyperlinks of absolute http, https, ftp and mailto links */
 } tw_workbook_options;
@@ -25,10 +25,14 @@ TW_API tw_workbook *tw_workbook_new(const tw_workbook_options *options);
 /* Accepts NULL. */
 TW_API void tw_workbook_free(tw_workbook *workbook);
 
-/* Adds a table, which must last until the workbook is saved. Its sheet is named from its caption,
- * else its title, else `name`. Returns TW_NO_MEMORY, or TW_LIMIT if Excel cannot hold it: then it
+/* Adds a table, which must last until the workbook is saved. Its sheet is named by
+ * tw_table_name(), else `name`. Returns TW_NO_MEMORY, or TW_LIMIT if Excel cannot hold it: then it
  * is not added, and other tables still can be. */
 TW_API tw_status tw_workbook_add(tw_workbook *workbook, const tw_table *table, const char *name);
+
+/* What was settled for a column of the table that was added last, such as its doubt. It is valid
+ * until the workbook is next used. */
+TW_API const tw_column *tw_workbook_column(const tw_workbook *workbook, size_t column);
 
 /* The links of the tables added so far whose cells will be plain text. */
 typedef struct tw_skipped_links {

@@ -1,0 +1,15 @@
+/* Tables made of other elements, which have the ARIA roles `table`, `grid` or `treegrid`. */
+#ifndef TW_TABLES_ARIA_H
+#define TW_TABLES_ARIA_H
+
+#include "tables/extract.h"
+
+/* A quick test of the source. It is wrong only about a role that is spelled with references. */
+bool tw_may_have_aria_table(tw_string html);
+
+bool tw_is_aria_table(const tw_document *document, tw_node node);
+
+/* Adds those at or below `root` to the extractor's store. */
+void tw_extract_aria_tables(tw_extractor *extractor, tw_node root);
+
+#endif
