@@ -93,6 +93,9 @@ typedef struct cli_command {
     bool no_tree;           /* it builds none, so the parser's limits are not offered */
     bool may_replace_input; /* -o may name an input */
     bool may_write_folder;  /* -o may name a folder, which exists or ends in a slash */
+    /* Whether an HTML file that begins with `start` is of the kind that this run writes, so that
+     * -o may replace it. NULL means never. */
+    bool (*writes_html_like)(const cli_run *run, tw_string start);
     /* Returns the exit status, which becomes CLI_FAILURE if an input or a write failed. */
     int (*run)(cli_run *run);
 } cli_command;
@@ -129,6 +132,10 @@ bool cli_number(const cli_run *run, const cli_argument *argument, uint64_t least
 
 /* Writes results, such as a header or a closing bracket. A failure is reported here, once. */
 void cli_write(cli_run *run, tw_string bytes);
+
+/* Says that the results are only a report on files that the run writes. It then goes on to the end
+ * even if their reader has gone. An output folder implies this. */
+void cli_will_write_files(cli_run *run);
 
 /* Leaves the file named by -o as it was. That also happens if every input failed, or if `run`
  * itself returns CLI_FAILURE. */

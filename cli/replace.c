@@ -18,6 +18,8 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static TW_ARRAY(char *) temporaries; /* their paths */
+/* For a moment of a commit, the temporary path leads to the user's own file. */
+static pthread_rwlock_t closing = PTHREAD_RWLOCK_INITIALIZER;
 
 static sem_t interrupted;
 static volatile sig_atomic_t caught;
@@ -35,6 +37,7 @@ static void *clean_up_when_interrupted(void *unused)
     while (sem_wait(&interrupted) != 0) {
     }
     pthread_mutex_lock(&lock); /* never released, so that no more files are made */
+    pthread_rwlock_wrlock(&closing);
     for (size_t i = 0; i < temporaries.count; i++)
         unlink(temporaries.items[i]);
     cli_clear_progress();
@@ -111,16 +114,33 @@ static void forget(const char *path)
     pthread_mutex_unlock(&lock);
 }
 
-int cli_replacement_close(tw_output *output, bool commit)
+int cli_replacement_close(tw_output *output, bool commit, const tw_revision *edited)
 {
     const char *temporary = tw_output_temporary_path(output);
     char path[PATH_MAX];
     (void)snprintf(path, sizeof path, "%s", temporary ? temporary : "");
     int error = 0;
+    pthread_rwlock_rdlock(&closing);
     if (commit)
-        error = error_of(tw_output_commit(output));
+        error = error_of(tw_output_commit_edit(output, edited));
     else
         tw_output_discard(output);
+    pthread_rwlock_unlock(&closing);
     forget(path);
     return error;
+}
+
+const char *cli_write_error(int error)
+{
+    switch (error) {
+    case ESTALE:
+        return "another program changed it after it was read";
+    case EBUSY:
+        return "another program has it open for writing";
+    case EEXIST:
+        return "another program keeps saving it, and one save is now in a .tagwise-*.tmp file "
+               "beside it";
+    default:
+        return strerror(error);
+    }
 }

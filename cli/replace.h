@@ -7,7 +7,11 @@
 
 int cli_replacement_open(const char *path, tw_output **output);
 
-/* Commits the output or discards it, and frees it. */
-int cli_replacement_close(tw_output *output, bool commit);
+/* Commits the output or discards it, and frees it. `edited` is the revision of the target that the
+ * output was made from, or NULL. */
+int cli_replacement_close(tw_output *output, bool commit, const tw_revision *edited);
+
+/* As strerror(), with words for the refusals of tw_output_commit_edit(). */
+const char *cli_write_error(int error);
 
 #endif

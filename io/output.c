@@ -1,5 +1,7 @@
 #include "tagwise/io/output.h"
 
+#include "revision.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -212,6 +214,11 @@ static bool copy_permissions(int descriptor, const struct stat *from)
 
 tw_status tw_output_commit(tw_output *output)
 {
+    return tw_output_commit_edit(output, NULL);
+}
+
+tw_status tw_output_commit_edit(tw_output *output, const tw_revision *revision)
+{
     int error = output->error;
     bool renames = output->temporary[0] != '\0';
     if (!error && renames && output->replaces &&
@@ -222,6 +229,8 @@ tw_status tw_output_commit(tw_output *output)
         error = errno;
     if (close(output->descriptor) != 0 && !error)
         error = errno;
+    if (!error && renames && revision)
+        return release(output, tw_replace_revision(output->temporary, output->target, revision));
     if (!error && renames && rename(output->temporary, output->target) != 0)
         error = errno;
     if (error && renames)

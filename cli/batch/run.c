@@ -158,6 +158,8 @@ static bool run_batch(pool *p)
         cli_error("%s is an input, and would be lost; give -o another name", run->output_path);
         return false;
     }
+    if (!cli_sink_may_replace(run))
+        return false;
     if (fstat(run->sink->descriptor, &p->output) != 0)
         p->output = (struct stat){0};
     cli_show_progress(0, p->paths.list.count);

@@ -2,6 +2,8 @@
 #include "batch.h"
 #include "tagwise/entities.h"
 
+#include <string.h>
+
 static const cli_option options[] = {
     {"attribute", NULL, "escape both quotes too, for an attribute value"},
 };
@@ -20,6 +22,13 @@ static int run_escape(cli_run *run)
     return CLI_SUCCESS;
 }
 
+/* Escaped text is HTML with no tags. */
+static bool writes_html_like(const cli_run *run, tw_string start)
+{
+    (void)run;
+    return start.len == 0 || !memchr(start.data, '<', start.len);
+}
+
 const cli_command escape_command = {
     .name = "escape",
     .summary = "Turn plain text into markup that reads back as that text",
@@ -32,5 +41,6 @@ const cli_command escape_command = {
     .options = options,
     .option_count = sizeof options / sizeof *options,
     .plain_text = true,
+    .writes_html_like = writes_html_like,
     .run = run_escape,
 };

@@ -47,7 +47,6 @@ typedef struct settings {
     bool in_place;
     bool dry_run;
     bool streams;
-    rewrite_claims claims;
     atomic_size_t changed_files;
 } settings;
 
@@ -189,7 +188,7 @@ static void rewrite_input(cli_job *job)
     settings *s = job->context;
     tools *t = job->state;
     tw_page_kind kind = cli_page_kind(job, REWRITE_TEMPLATE);
-    if ((s->in_place && !rewrite_claim_file(job, &s->claims)) || !prepare_tools(job, kind))
+    if ((s->in_place && !cli_in_place_begin(job, &t->target.edit)) || !prepare_tools(job, kind))
         return;
     bool is_done = reads_in_chunks(job, kind) ? rewrite_in_chunks(job) : rewrite_at_once(job, kind);
     bool keeps = is_done && !s->dry_run && (t->has_changes || !s->in_place);
@@ -233,6 +232,8 @@ static int run_rewrite(cli_run *run)
     settings s = {0};
     int status = CLI_FAILURE;
     if (read_settings(run, &s)) {
+        if (s.in_place && !s.dry_run)
+            cli_will_write_files(run);
         cli_totals totals = cli_process(run, &(cli_batch){.process = rewrite_input,
                                                           .context = &s,
                                                           .state_size = sizeof(tools),
@@ -245,7 +246,6 @@ static int run_rewrite(cli_run *run)
         status = totals.found > 0 ? CLI_SUCCESS : CLI_NEGATIVE;
     }
     rewrite_free_rules(&s.rules);
-    rewrite_free_claims(&s.claims);
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/search.h"
 #include "parse.h"
 #include "selection.h"
 #include "tagwise/format.h"
@@ -464,6 +465,15 @@ static int run_select(cli_run *run)
     return status;
 }
 
+/* Matches are parts of a page, so they have no doctype. */
+static bool writes_html_like(const cli_run *run, tw_string start)
+{
+    const cli_argument *given = run->given;
+    return !given[TEXT].option && !given[TEXT_CONTENT].option && !given[ATTR].option &&
+           !given[COUNT].option && !given[FIELD].option && given[FORMAT].number == AS_TEXT &&
+           tw_find_text(start, 0, "<!doctype") == start.len;
+}
+
 const cli_command select_command = {
     .name = "select",
     .summary = "Find elements with a CSS selector",
@@ -479,5 +489,6 @@ const cli_command select_command = {
                 "tagwise select 'tr:contains(\"Total\")' page.html | tagwise select td --text\n",
     .options = options,
     .option_count = TW_COUNT_OF(options),
+    .writes_html_like = writes_html_like,
     .run = run_select,
 };

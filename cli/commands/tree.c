@@ -311,6 +311,12 @@ static int run_tree(cli_run *run)
     return CLI_SUCCESS;
 }
 
+static bool writes_html_like(const cli_run *run, tw_string start)
+{
+    (void)start;
+    return run->given[FORMAT].number == HTML;
+}
+
 const cli_command tree_command = {
     .name = "tree",
     .summary = "Show the tree that a browser builds",
@@ -322,5 +328,6 @@ const cli_command tree_command = {
                 "echo '<td>21<td>22' | tagwise tree --fragment tr --format json\n",
     .options = options,
     .option_count = TW_COUNT_OF(options),
+    .writes_html_like = writes_html_like,
     .run = run_tree,
 };

@@ -2,15 +2,13 @@
 #ifndef TW_CLI_REWRITE_TARGET_H
 #define TW_CLI_REWRITE_TARGET_H
 
-#include "batch.h"
-#include "tagwise/io/output.h"
+#include "in_place.h"
 
 /* Start from {0}. A thread reuses one for all its inputs. */
 typedef struct rewrite_target {
     bool in_place;
-    tw_output *file;
+    cli_in_place edit; /* begin it for each input, if `in_place` */
     tw_buffer plain;
-    tw_buffer packed;
 } rewrite_target;
 
 /* Whether the name ends in .gz. Accepts NULL. */
@@ -27,15 +25,5 @@ bool rewrite_target_pass(cli_job *job, rewrite_target *target);
 bool rewrite_target_close(cli_job *job, rewrite_target *target, bool keeps);
 
 void rewrite_target_free(rewrite_target *target);
-
-/* The real paths of the files that jobs have claimed. Start from {0}. */
-typedef struct rewrite_claims {
-    void *paths;
-} rewrite_claims;
-
-/* Whether the job's file may be replaced: it is a regular file, and no other job has had it. */
-bool rewrite_claim_file(cli_job *job, rewrite_claims *claims);
-
-void rewrite_free_claims(rewrite_claims *claims);
 
 #endif

@@ -112,7 +112,7 @@ void tables_file_close(tables_file *file, cli_job *job, bool complete)
 {
     complete = complete && tables_file_flush(file);
     if (file->replacement) {
-        int error = cli_replacement_close(file->replacement, complete);
+        int error = cli_replacement_close(file->replacement, complete, NULL);
         file->error = file->error ? file->error : error;
     } else if (file->descriptor >= 0) {
         if (close(file->descriptor) != 0 && !file->error)

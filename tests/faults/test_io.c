@@ -1,6 +1,7 @@
 /* Running out of memory in libtagwise-io, and within ICU and zlib as it calls them. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unicode/uclean.h>
 #include <unistd.h>
@@ -296,10 +297,15 @@ static void replace_file(trial *t)
 {
     save(TW_LITERAL("old"));
     setxattr(path, "user.note", "x", 1, 0); /* copying it allocates, where it can be set */
+    struct stat old;
+    tw_revision revision;
+    assert_int_equal(stat(path, &old), 0);
+    assert_int_equal(tw_revision_of(path, &old, &revision), TW_OK);
     tw_output *output;
     if (succeeds(t, tw_output_open(path, &output))) {
         succeeds(t, tw_output_write(output, t->input.data, t->input.len));
-        succeeds(t, tw_output_commit(output));
+        succeeds(t,
+                 t->context ? tw_output_commit_edit(output, &revision) : tw_output_commit(output));
     }
     char contents[8] = "";
     FILE *file = fopen(path, "rb");
@@ -313,6 +319,7 @@ static void test_replacing_a_file(void **state)
 {
     (void)state;
     try_each_system_allocation(replace_file, TW_LITERAL("new"), NULL);
+    try_each_system_allocation(replace_file, TW_LITERAL("new"), "as an edit");
 }
 
 static void resolve_links(trial *t)

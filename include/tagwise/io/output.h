@@ -10,6 +10,7 @@
 
 #include "../base.h"
 
+struct stat;
 typedef struct tw_output tw_output;
 
 /* Sets `*output`, to NULL on failure. A target that may not be written is refused. */
@@ -27,6 +28,26 @@ TW_API const char *tw_output_temporary_path(const tw_output *output);
 
 /* Puts the file on the disk and in the target's place. Frees `output`, whatever the result. */
 TW_API tw_status tw_output_commit(tw_output *output);
+
+/* The state of a file before it was read. Its members are private. */
+typedef struct tw_revision {
+    uint64_t device, inode, size, modified, status_changed, contents;
+} tw_revision;
+
+/* Notes the state of the regular file at `path`, which `file` describes, as tw_input_file() does.
+ * Call it before reading the file. Returns TW_OK or TW_IO_ERROR. */
+TW_API tw_status tw_revision_of(const char *path, const struct stat *file, tw_revision *revision);
+
+/* As tw_output_commit(), for an output that was made from `revision` of its own target; NULL means
+ * that it was not. Rather than lose another program's work, it fails with one of these in errno:
+ *
+ *   ESTALE  The target has been saved, replaced or deleted since.
+ *   EBUSY   It is open for writing. Only Linux tells, and only to the file's owner.
+ *   EEXIST  It was saved twice during the call. The other save is kept as the temporary file.
+ *
+ * Of two such commits at once, one fails. On Linux's local file systems, a save between the check
+ * and the rename is noticed too. */
+TW_API tw_status tw_output_commit_edit(tw_output *output, const tw_revision *revision);
 
 /* Leaves the target as it was, and frees `output`. Accepts NULL. */
 TW_API void tw_output_discard(tw_output *output);
