@@ -18,6 +18,7 @@ from vocabulary_sources import CUSTOM, TEXT, Facts
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = ROOT / "src" / "lint" / "validity"
 SLOT_BITS = 12
+LONGEST_TERM = 40
 MULTIPLIER = 0x9E3779B97F4A7C15
 WORD = (1 << 64) - 1
 
@@ -126,6 +127,9 @@ class Tables:
             self.lists += [*map(self.terms.index, key), 0]
         return self.list_starts[key]
 
+    def is_attribute(self, text: str) -> bool:
+        return text in self.facts.allowed or text in self.facts.obsolete
+
     def term(self, text: str) -> str:
         facts = self.facts
         rules = facts.values.get(text, [])
@@ -134,11 +138,14 @@ class Tables:
             where, words = self.element_set(rule.elements), self.term_list(rule.words)
             self.values.append(f"TW_VALUE_{rule.kind}, {where}, {words}")
         self.values += ["0"] if rules else []
-        is_attribute = text in facts.allowed or text in facts.obsolete
+        is_attribute = self.is_attribute(text)
+        is_noted = text in NOTED.split() or text in self.aria
         is_watched = text == "id" or any(rule.words or rule.kind == "BOOLEAN" for rule in rules)
         traits = flags(
             TW_IS_ATTRIBUTE=is_attribute,
             TW_IS_QUIET=is_attribute and not is_watched,
+            TW_IS_FREE=facts.everything <= facts.allowed.get(text, set())
+            and not (rules or is_noted),
             TW_IS_SVG_ELEMENT=text in facts.svg_elements,
             TW_IS_OBSOLETE_ELEMENT=text in facts.obsolete_elements,
         )
@@ -180,6 +187,12 @@ class Tables:
     def source(self) -> str:
         terms = [self.term(text) for text in self.terms]
         elements = [self.element(name) for name in self.elements]
+        attributes = sorted(filter(self.is_attribute, self.terms), key=len)
+        letters = [sum({1 << ord(c) % 32 for c in name}) for name in attributes]
+        starts = [sum(len(name) < size for name in attributes) for size in range(LONGEST_TERM + 3)]
+        self.named["TW_ATTRIBUTES_BY_LENGTH"] = self.term_list(attributes)
+        self.named["TW_ATTRIBUTE_COUNT"] = len(attributes)
+        self.named["TW_LONGEST_TERM"] = LONGEST_TERM
         sets = [
             "{" + ", ".join(f"{bits >> shift & WORD:#x}" for shift in (0, 64, 128)) + "}"
             for bits in self.sets.numbers
@@ -200,6 +213,8 @@ class Tables:
                 array("tw_value_rule tw_value_rules[]", self.values),
                 array("tw_element_bits tw_element_sets[]", sets),
                 f"const tw_term tw_term_lists[] = {{\n{wrapped(self.lists)}\n}};\n",
+                f"const uint32_t tw_attribute_letters[] = {{\n{wrapped(map(hex, letters))}\n}};\n",
+                f"const uint16_t tw_attributes_shorter_than[] = {{\n{wrapped(starts)}\n}};\n",
                 "const tw_term tw_term_slots[1 << TW_TERM_SLOT_BITS] = {",
                 wrapped(slots(self.terms)) + "\n};\n/* clang-format on */\n",
             ]

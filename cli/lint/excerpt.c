@@ -29,22 +29,24 @@ typedef struct window {
     bool cut_before, cut_after;
 } window;
 
-/* Whether the eight bytes at `at` are ASCII and no controls, and so take a column each. */
-TW_INLINE bool is_plain_word(tw_string text, size_t at)
+/* Sets the top bit of each of eight bytes that is a control or not ASCII, and of none before the
+ * first such. The others take a column each. */
+TW_INLINE uint64_t unusual_bytes(tw_string text, size_t at)
 {
     uint64_t word = tw_load64(text.data + at);
-    return ((word | (word - 0x2020202020202020)) & 0x8080808080808080) == 0;
+    return (word | (word - 0x2020202020202020)) & 0x8080808080808080;
 }
 
-/* Steps over plain words, by `most` bytes at most. */
-TW_INLINE size_t skip_plain_words(tw_string text, size_t at, size_t most, size_t *column)
+/* Steps over bytes that take a column each, by `most` at most. It may stop early near the end. */
+TW_INLINE size_t skip_plain(tw_string text, size_t at, size_t most, size_t *column)
 {
-    for (most = tw_min(most, text.len - at); most >= WORD && is_plain_word(text, at);
-         most -= WORD) {
-        at += WORD;
-        *column += WORD;
-    }
-    return at;
+    size_t end = at;
+    uint64_t unusual = 0;
+    while (end - at < most && text.len - end >= WORD && !(unusual = unusual_bytes(text, end)))
+        end += WORD;
+    size_t count = tw_min(end - at + (unusual ? (size_t)__builtin_ctzll(unusual) / 8 : 0), most);
+    *column += count;
+    return at + count;
 }
 
 /* Steps over one character, which stands at `*column`. */
@@ -58,9 +60,11 @@ TW_INLINE size_t advance(tw_string text, size_t at, size_t *column)
         *column += TAB_WIDTH - *column % TAB_WIDTH;
         return at + 1;
     }
-    size_t len = tw_utf8_decode(text.data + at, text.len - at).len;
-    *column += len == 1 ? 1 : cli_display_width((tw_string){text.data + at, len});
-    return at + len;
+    /* Asking the C library is slow, and the Latin letters come before the first combining mark. */
+    tw_utf8_char c = tw_utf8_decode(text.data + at, text.len - at);
+    bool is_narrow = c.len == 1 || (c.code_point >= 0xA0 && c.code_point < 0x300);
+    *column += is_narrow ? 1 : cli_display_width((tw_string){text.data + at, c.len});
+    return at + c.len;
 }
 
 /* The column of `offset`, counted from the start of the window. */
@@ -69,7 +73,7 @@ static size_t column_of(tw_string text, window shown, size_t offset)
     size_t column = shown.cut_before ? ELLIPSIS_WIDTH : 0;
     size_t end = tw_max(shown.start, tw_min(offset, shown.end));
     for (size_t at = shown.start;
-         (at = skip_plain_words(text, at, end - tw_min(at, end), &column)) < end;)
+         (at = skip_plain(text, at, end - tw_min(at, end), &column)) < end;)
         at = advance(text, at, &column);
     return column;
 }
@@ -80,8 +84,10 @@ static window window_from(tw_string text, size_t start, size_t columns)
     window shown = {start, start,
                     .cut_before = start > 0 && !tw_is_line_break(text.data[start - 1])};
     size_t column = shown.cut_before ? ELLIPSIS_WIDTH : 0;
-    shown.end = skip_plain_words(text, start, columns - ELLIPSIS_WIDTH - column, &column);
-    while (shown.end < text.len && !tw_is_line_break(text.data[shown.end])) {
+    for (;;) {
+        shown.end = skip_plain(text, shown.end, columns - ELLIPSIS_WIDTH - column, &column);
+        if (shown.end == text.len || tw_is_line_break(text.data[shown.end]))
+            break;
         size_t next = advance(text, shown.end, &column);
         shown.cut_after =
             column > columns - ELLIPSIS_WIDTH || next - start > 2 * TW_UTF8_MAX * columns;
@@ -96,11 +102,12 @@ static window window_from(tw_string text, size_t start, size_t columns)
 static window window_before(tw_string text, size_t offset, size_t reach, size_t columns)
 {
     size_t start = offset;
-    for (; reach >= WORD && start >= WORD && is_plain_word(text, start - WORD); reach -= WORD)
-        start -= WORD;
-    for (; reach > 0 && start > 0 && !tw_is_line_break(text.data[start - 1]); reach--) {
+    while (reach > 0 && start > 0 && !tw_is_line_break(text.data[start - 1])) {
+        uint64_t unusual = start >= WORD ? unusual_bytes(text, start - WORD) : UINT64_MAX;
+        size_t plain = tw_min(unusual ? (size_t)__builtin_clzll(unusual) / 8 : WORD, reach);
+        reach -= tw_max(plain, 1);
         if (TW_LIKELY((signed char)text.data[start - 1] >= 0)) {
-            start--;
+            start -= tw_max(plain, 1);
             continue;
         }
         size_t least = start - tw_min(start, TW_UTF8_MAX);
@@ -110,12 +117,15 @@ static window window_before(tw_string text, size_t offset, size_t reach, size_t 
     return window_from(text, start, columns);
 }
 
-/* The window starts at the start of the line, unless that shows too little after `offset`. */
-static window choose_window(const lint_input *input, size_t offset, size_t gutter)
+/* The window starts at the start of the line, unless that shows too little after `place`. */
+static window choose_window(const lint_input *input, tw_position place, size_t gutter)
 {
     tw_string text = input->text;
+    size_t offset = place.offset;
     size_t columns = tw_max(input->columns, NARROWEST + gutter) - gutter - strlen(" | ");
-    window shown = window_before(text, offset, columns, columns);
+    window shown = {.cut_after = true};
+    if (place.column <= columns)
+        shown = window_before(text, offset, columns, columns);
     for (size_t reach = columns / 3;
          reach > 0 && shown.cut_after &&
          (offset >= shown.end || column_of(text, shown, offset) > columns * 3 / 4);
@@ -200,7 +210,7 @@ static void put_related(tw_buffer *out, const lint_input *input, const tw_findin
     tw_string text = input->text;
     size_t offset = finding->related.offset;
     if (offset < shown.start || offset >= shown.end) {
-        shown = choose_window(input, offset, gutter);
+        shown = choose_window(input, finding->related, gutter);
         put_gutter(out, input->run, gutter, finding->related.line, '|');
         put_source(out, text, shown);
     }
@@ -231,7 +241,7 @@ void lint_put_text(tw_buffer *out, const lint_input *input, const tw_finding *fi
     size_t gutter =
         tw_max(NUMBER_WIDTH, digits_in(tw_max(finding->position.line, finding->related.line)));
     size_t offset = finding->position.offset;
-    window shown = choose_window(input, offset, gutter);
+    window shown = choose_window(input, finding->position, gutter);
 
     lint_put_gnu(out, input, finding);
     put_gutter(out, run, gutter, finding->position.line, '|');

@@ -293,6 +293,8 @@ static TW_NOINLINE void check_attribute(attribute_scan *scan, size_t index)
         return;
     scan->reached = attribute.name_span.start;
     tw_term term = tw_find_term(attribute.name);
+    if (tw_terms[term].traits & TW_IS_QUIET && attribute.quote != TW_QUOTE_UNQUOTED)
+        return;
     if (term == TW_TERM_ID)
         check_id(scan, &attribute);
     else if (!term || tw_may_lack_value(term))

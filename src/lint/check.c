@@ -9,6 +9,8 @@ uint32_t tw_lint_origin(const tw_lint_check *check, uint32_t offset)
 
 tw_range tw_lint_origin_of(const tw_lint_check *check, tw_range range)
 {
+    if (check->text.data == check->source.data && !tw_is_empty(range))
+        return range;
     if (tw_is_empty(range))
         return range.end == 0
                    ? range

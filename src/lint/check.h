@@ -87,7 +87,7 @@ TW_INLINE bool tw_has_components(const tw_lint_check *check)
 /* Whether the markup is read by a compiler that has elements and attributes of its own. */
 TW_INLINE bool tw_has_compiler(const tw_lint_check *check)
 {
-    return check->language >= TW_TEMPLATE_VUE;
+    return tw_language_of(check->language)->builds_nodes || check->language == TW_TEMPLATE_BLAZOR;
 }
 
 /* A component is rendered as a `template`, and may have any attributes. */

@@ -310,7 +310,7 @@ tw_status tw_parse_with_notes(tw_parse_notes *notes)
     tw_string text = notes->check->text;
     size_t records = notes->check->records.count;
     tw_lint_context context = guess_context(text);
-    bool sees_every_token = notes->check->checks_style || notes->has_choices;
+    bool sees_every_token = notes->has_choices;
     for (;;) {
         notes->page = (tw_page_facts){.context = context};
         notes->errors.count = notes->markup.count = notes->tags.count = notes->events.count = 0;
@@ -325,7 +325,12 @@ tw_status tw_parse_with_notes(tw_parse_notes *notes)
             context = notes->page.context;
         else if (status == TW_OK && !sees_every_token && has_unfinished_tags(notes->document))
             sees_every_token = true;
-        else
+        else if (status != TW_OK)
             return status;
+        else
+            break;
     }
+    if (notes->check->checks_style && !sees_every_token)
+        tw_check_style_of_tree(notes->check, notes->document, context == TW_AS_SVG);
+    return notes->check->status;
 }

@@ -10,22 +10,31 @@ static void check_case(tw_lint_check *check, tw_range name)
     }
 }
 
+/* SVG spells some names with capitals, and so do components and their properties. */
+static bool wants_lower_case(const tw_lint_check *check, tw_tag tag, bool in_foreign_content)
+{
+    return !in_foreign_content && tag < TW_TAG_MATH &&
+           (!tw_has_components(check) || tw_is_standard_tag(check, tag));
+}
+
+static void check_attribute_style(tw_lint_check *check, const tw_attribute *attribute,
+                                  bool checks_case)
+{
+    if (checks_case && tw_is_alpha(attribute->name.data[0]) &&
+        !memchr(attribute->name.data, ':', attribute->name.len))
+        check_case(check, tw_range_of(attribute->name_span));
+    tw_range value = tw_range_of(attribute->value_span);
+    if (attribute->quote == TW_QUOTE_UNQUOTED && !tw_is_empty(value))
+        tw_lint_report_at(check, TW_RULE_UNQUOTED_VALUE, value);
+}
+
 static void check_tag_style(tw_lint_check *check, const tw_token *tag, bool in_foreign_content)
 {
-    /* SVG spells some names with capitals, and so do components and their properties. */
-    bool wants_lower_case = !in_foreign_content && tag->tag < TW_TAG_MATH &&
-                            (!tw_has_components(check) || tw_is_standard_tag(check, tag->tag));
-    if (wants_lower_case)
+    bool checks_case = wants_lower_case(check, tag->tag, in_foreign_content);
+    if (checks_case)
         check_case(check, tw_name_of_tag(check->text, (uint32_t)tag->span.start));
-    for (size_t i = 0; i < tag->attribute_count; i++) {
-        const tw_attribute *attribute = &tag->attributes[i];
-        if (wants_lower_case && tw_is_alpha(attribute->name.data[0]) &&
-            !memchr(attribute->name.data, ':', attribute->name.len))
-            check_case(check, tw_range_of(attribute->name_span));
-        tw_range value = tw_range_of(attribute->value_span);
-        if (attribute->quote == TW_QUOTE_UNQUOTED && !tw_is_empty(value))
-            tw_lint_report_at(check, TW_RULE_UNQUOTED_VALUE, value);
-    }
+    for (size_t i = 0; i < tag->attribute_count; i++)
+        check_attribute_style(check, &tag->attributes[i], checks_case);
 }
 
 static void check_comment_style(tw_lint_check *check, tw_range comment)
@@ -53,4 +62,57 @@ void tw_check_style(tw_lint_check *check, const tw_token *token, bool in_foreign
         check_tag_style(check, token, in_foreign_content);
     else if (token->type == TW_TOKEN_COMMENT)
         check_comment_style(check, tw_range_of(token->span));
+}
+
+/* ---- The tree ---- */
+
+/* Whether the name at `at` is surely that of `tag`, in lower case. */
+TW_INLINE bool is_written_plainly(tw_string text, size_t at, tw_tag tag)
+{
+    return at + 8 <= text.len &&
+           (tw_load64(text.data + at) & tw_tag_hash.key_mask[tw_tag_name(tag).len]) ==
+               tw_tag_hash.short_key[tag];
+}
+
+static TW_NOINLINE void check_element_style(tw_lint_check *check, const tw_document *document,
+                                            tw_node element, bool is_drawing)
+{
+    tw_node parent = tw_view_parent(document, element);
+    bool checks_case =
+        wants_lower_case(check, tw_view_tag(document, element),
+                         is_drawing || tw_view_namespace(document, parent) != TW_NS_HTML);
+    if (checks_case)
+        check_case(check, tw_name_of_tag(check->text, tw_view_start(document, element)));
+    if (checks_case && tw_view_origin(document, element) & TW_END_TAG_WRITTEN)
+        check_case(check, tw_name_of_tag(check->text, tw_view_content_end(document, element)));
+    for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
+        tw_attribute attribute = tw_view_attribute(document, element, i);
+        check_attribute_style(check, &attribute, checks_case);
+    }
+}
+
+void tw_check_style_of_tree(tw_lint_check *check, const tw_document *document, bool is_drawing)
+{
+    tw_string text = check->text;
+    for (tw_node node = TW_ROOT, count = (tw_node)tw_view_node_count(document); node < count;
+         node++) {
+        if (tw_view_type(document, node) == TW_NODE_COMMENT)
+            check_comment_style(
+                check, (tw_range){tw_view_start(document, node), tw_view_end(document, node)});
+        unsigned origin = tw_view_origin(document, node);
+        if (!(origin & TW_START_TAG_WRITTEN))
+            continue;
+        tw_tag tag = tw_view_tag(document, node);
+        bool is_plain = is_written_plainly(text, tw_view_start(document, node) + 1, tag) &&
+                        (!(origin & TW_END_TAG_WRITTEN) ||
+                         is_written_plainly(text, tw_view_content_end(document, node) + 2, tag));
+        /* A name with capitals is stored as a copy. */
+        for (uint32_t i = 0; i < tw_view_attribute_count(document, node); i++) {
+            tw_attribute attribute = tw_view_attribute(document, node, i);
+            is_plain &= attribute.quote != TW_QUOTE_UNQUOTED &&
+                        attribute.name.data == text.data + attribute.name_span.start;
+        }
+        if (TW_UNLIKELY(!is_plain))
+            check_element_style(check, document, node, is_drawing);
+    }
 }

@@ -26,6 +26,9 @@ static void put_plain(sentence *out, tw_string text)
 static void put_quotation(sentence *out, tw_string text)
 {
     size_t at = 0;
+    while (at < tw_min(text.len, LONGEST_QUOTATION) && text.data[at] >= ' ' && text.data[at] <= '~')
+        at++;
+    put_plain(out, tw_between(text, 0, at));
     while (at < text.len && at < LONGEST_QUOTATION) {
         tw_utf8_char c = tw_utf8_decode(text.data + at, text.len - at);
         if (tw_is_space(text.data[at]))

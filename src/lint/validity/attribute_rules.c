@@ -160,14 +160,15 @@ static TW_NOINLINE void check_stranger(tw_visit *v, tw_term term, uint32_t index
     tw_range name = tw_range_of(attribute.name_span);
     tw_lint_rule rule = TW_RULE_UNKNOWN_ATTRIBUTE;
     tw_variant variant = TW_USUAL_WORDS;
-    tw_term meant = tw_attribute_meant(v->notes, v->node, &attribute);
+    bool is_unknown = !(tw_terms[term].traits & TW_IS_ATTRIBUTE);
+    tw_term meant = is_unknown ? tw_attribute_meant(v->notes, v->node, &attribute) : 0;
     if (meant && v->check->options.enabled[TW_RULE_ATTRIBUTE_TYPO]) {
         note_attribute(v, meant); /* so that it is not also reported as missing */
         return;
     }
     if (tw_set_has(tw_terms[term].obsolete, v->id)) {
         rule = TW_RULE_OBSOLETE_ATTRIBUTE;
-    } else if (tw_terms[term].traits & TW_IS_ATTRIBUTE) {
+    } else if (!is_unknown) {
         bool is_for_type = tw_is_input(v->id) && tw_set_has(tw_terms[term].allowed, TW_TAG_INPUT);
         variant = is_for_type ? TW_NOT_FOR_THIS_TYPE : TW_NOT_FOR_THIS_ELEMENT;
     } else if (tw_is_framework_attribute(attribute.name)) {
@@ -175,13 +176,13 @@ static TW_NOINLINE void check_stranger(tw_visit *v, tw_term term, uint32_t index
         rule = TW_RULE_FRAMEWORK_ATTRIBUTE;
     }
     /* A compiler takes attributes for its directives, and drawing programs have their own. */
-    bool is_unknown = !(tw_terms[term].traits & TW_IS_ATTRIBUTE);
     if (is_unknown && tw_has_compiler(v->check)) {
         v->has_framework_attribute |= !tw_lint_is_generated(v->check, name);
         return;
     }
     if (takes_any_attribute(v->id) || (tw_has_compiler(v->check) && v->id == TW_TAG_SLOT) ||
-        (v->id == TW_TAG_SVG && rule == TW_RULE_FRAMEWORK_ATTRIBUTE) ||
+        (rule == TW_RULE_FRAMEWORK_ATTRIBUTE &&
+         (v->id == TW_TAG_SVG || v->check->language >= TW_TEMPLATE_HANDLEBARS)) ||
         tw_lint_is_generated(v->check, name) ||
         (attribute.quote == TW_QUOTE_NO_VALUE && is_unknown &&
          tw_find_text(attribute.name, 0, "\xE2\x80") < attribute.name.len) ||

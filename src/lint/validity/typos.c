@@ -131,9 +131,33 @@ void tw_diagnose_element_typos(const tw_parse_notes *notes)
 
 enum { MOST_ATTRIBUTES = 64 };
 
+/* Iterates over the attributes that `name` is one slip from. `*at` starts at 0. */
+static tw_term next_similar_attribute(tw_string name, size_t *at)
+{
+    uint32_t letters = 0;
+    for (size_t i = 0; i < name.len; i++)
+        letters |= 1U << name.data[i] % 32U;
+    size_t end = tw_attributes_shorter_than[name.len + 2];
+    for (size_t i = tw_max(*at, tw_attributes_shorter_than[name.len - 1]); i < end; i++) {
+        /* A slip takes away one letter at most, and brings one. That rules out nearly all. */
+        uint32_t brought = letters & ~tw_attribute_letters[i];
+        if (TW_LIKELY(brought & (brought - 1)))
+            continue;
+        uint32_t taken = tw_attribute_letters[i] & ~letters;
+        tw_term term = tw_term_lists[TW_ATTRIBUTES_BY_LENGTH + i];
+        if (!(taken & (taken - 1)) && tw_is_slip(name, tw_term_text(term))) {
+            *at = i + 1;
+            return term;
+        }
+    }
+    return 0;
+}
+
 static bool may_be_misspelt(tw_string name)
 {
-    return name.len > 1 && !tw_has_at(name, 0, TW_LITERAL("data-")) &&
+    size_t at = 0;
+    return name.len > 1 && name.len <= TW_LONGEST_TERM &&
+           !tw_has_at(name, 0, TW_LITERAL("data-")) && next_similar_attribute(name, &at) &&
            !tw_is_framework_attribute(name) && !tw_is_listed(name, "key ref");
 }
 
@@ -143,25 +167,23 @@ tw_term tw_attribute_meant(const tw_parse_notes *notes, tw_node element,
     const tw_document *document = notes->document;
     const tw_lint_check *check = notes->check;
     tw_string name = attribute->name;
-    tw_element_id id = tw_element_id_of(document, element);
-    if (!may_be_misspelt(name) || tw_terms[tw_find_term(name)].traits & TW_IS_ATTRIBUTE ||
-        tw_view_attribute_count(document, element) > MOST_ATTRIBUTES)
-        return 0;
-    /* Whoever defines an element chooses its attributes, but ARIA's mean the same on any. */
-    bool takes_any = id == TW_TAG_EMBED || (id != TW_TAG_SVG && !tw_is_standard_tag(check, id)) ||
-                     id == TW_ELEMENT_CUSTOM;
     tw_string written =
         tw_between(check->text, attribute->name_span.start, attribute->name_span.end);
-    if (tw_has_compiler(check) && has_mixed_case(written))
+    if (tw_terms[tw_find_term(name)].traits & TW_IS_ATTRIBUTE || !may_be_misspelt(name) ||
+        tw_view_attribute_count(document, element) > MOST_ATTRIBUTES ||
+        (tw_has_compiler(check) && has_mixed_case(written)))
         return 0;
-    tw_term last = takes_any ? TW_LAST_ARIA_TERM : TW_TERM_COUNT - 1;
-    for (tw_term term = takes_any ? TW_FIRST_ARIA_TERM : 1; term <= last; term++) {
+    /* Whoever defines an element chooses its attributes, but ARIA's mean the same on any. */
+    tw_element_id id = tw_element_id_of(document, element);
+    bool takes_any = id == TW_TAG_EMBED || (id != TW_TAG_SVG && !tw_is_standard_tag(check, id));
+    size_t at = 0;
+    for (tw_term term; (term = next_similar_attribute(name, &at));) {
         const tw_term_facts *facts = &tw_terms[term];
+        bool belongs = takes_any
+                           ? term >= TW_FIRST_ARIA_TERM && term <= TW_LAST_ARIA_TERM
+                           : tw_set_has(facts->allowed, id) || tw_set_has(facts->obsolete, id);
         /* A word with no value may be the rest of a value whose quotes went wrong. */
-        if (facts->len + 1 - name.len <= 2 &&
-            (takes_any || tw_set_has(facts->allowed, id) || tw_set_has(facts->obsolete, id)) &&
-            tw_is_slip(name, tw_term_text(term)) &&
-            (attribute->quote != TW_QUOTE_NO_VALUE || tw_may_lack_value(term)))
+        if (belongs && (attribute->quote != TW_QUOTE_NO_VALUE || tw_may_lack_value(term)))
             return tw_view_get(document, element, tw_term_text(term)).data ? 0 : term;
     }
     return 0;
@@ -177,7 +199,7 @@ tw_term tw_keyword_meant(const tw_value_rule *rule, tw_string value, tw_string *
         return 0;
     while ((*word = tw_take_word(&value)).len > 0) {
         /* Anyone may add to an open list, so a short word there is too likely to be a real one. */
-        if (tw_find_term(*word) || (rule->kind == TW_VALUE_OPEN && word->len < 5))
+        if ((rule->kind == TW_VALUE_OPEN && word->len < 5) || tw_find_term(*word))
             continue;
         tw_term meant = find_in_list(rule->keywords, *word);
         if (meant)

@@ -23,6 +23,11 @@ tw_term tw_find_term(tw_string word)
     tw_term term = find_lower_case_term(word);
     if (term)
         return term;
+    size_t first_capital = 0;
+    while (first_capital < word.len && !tw_is_upper(word.data[first_capital]))
+        first_capital++;
+    if (first_capital == word.len)
+        return 0;
     for (size_t i = 0; i < word.len; i++)
         lower[i] = tw_to_lower(word.data[i]);
     return find_lower_case_term((tw_string){lower, word.len});
@@ -47,18 +52,6 @@ tw_string tw_take_word(tw_string *text)
     tw_string word = tw_between(*text, start, end);
     *text = tw_after(*text, end);
     return word;
-}
-
-tw_element_id tw_element_id_of(const tw_document *document, tw_node element)
-{
-    tw_namespace space = tw_view_namespace(document, element);
-    tw_tag tag = tw_view_tag(document, element);
-    if (space != TW_NS_HTML)
-        return space == TW_NS_SVG ? TW_TAG_SVG : TW_TAG_MATH;
-    if (tag != TW_TAG_UNKNOWN && tag < TW_TAG_MATH)
-        return (tw_element_id)tag;
-    tw_string name = tw_view_name(document, element);
-    return memchr(name.data, '-', name.len) ? TW_ELEMENT_CUSTOM : TW_TAG_UNKNOWN;
 }
 
 bool tw_is_framework_attribute(tw_string name)

@@ -29,11 +29,12 @@ enum {
     TW_IS_ATTRIBUTE = 1 << 0,
     TW_IS_QUIET = 1 << 1, /* an attribute whose value no default rule reads */
     TW_IS_SVG_ELEMENT = 1 << 2,
-    TW_IS_OBSOLETE_ELEMENT = 1 << 3
+    TW_IS_OBSOLETE_ELEMENT = 1 << 3,
+    TW_IS_FREE = 1 << 4 /* an attribute of any element, which no rule asks about */
 };
 
 typedef struct tw_term_facts {
-    char text[41]; /* lower case, padded with NUL */
+    char text[TW_LONGEST_TERM + 1]; /* lower case, padded with NUL */
     uint8_t len;
     uint8_t traits;
     uint8_t role;              /* the role of that name, or 0 */
@@ -102,6 +103,10 @@ extern const tw_value_rule tw_value_rules[TW_VALUE_RULE_COUNT];
 extern const tw_element_bits tw_element_sets[TW_ELEMENT_SET_COUNT];
 extern const tw_term tw_term_lists[TW_LISTED_TERM_COUNT];
 extern const tw_term tw_term_slots[1 << TW_TERM_SLOT_BITS];
+/* For the list TW_ATTRIBUTES_BY_LENGTH: a bit for each letter of a name, at its code modulo 32,
+ * and where the names of each length begin. */
+extern const uint32_t tw_attribute_letters[TW_ATTRIBUTE_COUNT];
+extern const uint16_t tw_attributes_shorter_than[TW_LONGEST_TERM + 3];
 #pragma GCC visibility pop
 
 TW_INLINE bool tw_set_has(uint8_t set, tw_element_id element)
@@ -146,7 +151,17 @@ size_t tw_place_in_list(uint16_t list, tw_term term);
 tw_string tw_take_word(tw_string *text);
 
 /* The row for an element, or TW_TAG_UNKNOWN if it has none. Any input is TW_TAG_INPUT. */
-tw_element_id tw_element_id_of(const tw_document *document, tw_node element);
+TW_INLINE tw_element_id tw_element_id_of(const tw_document *document, tw_node element)
+{
+    tw_namespace space = tw_view_namespace(document, element);
+    tw_tag tag = tw_view_tag(document, element);
+    if (space != TW_NS_HTML)
+        return space == TW_NS_SVG ? TW_TAG_SVG : TW_TAG_MATH;
+    if (tag != TW_TAG_UNKNOWN && tag < TW_TAG_MATH)
+        return (tw_element_id)tag;
+    tw_string name = tw_view_name(document, element);
+    return memchr(name.data, '-', name.len) ? TW_ELEMENT_CUSTOM : TW_TAG_UNKNOWN;
+}
 
 /* Whether the name has a form that only frameworks and extensions use, as `@click` and `v-if` do.
  */

@@ -2,8 +2,8 @@
 #include "lint/validity/element.h"
 #include "lint/validity/validity.h"
 
-/* The elements that some check asks about even when they have none of the attributes below. Most
- * others need only a look at the tables. */
+/* The elements that some check asks about whatever their attributes, beside those that the
+ * tables mark with a trait. */
 static const bool has_own_rules[TW_ELEMENT_COUNT] = {
     [TW_TAG_UNKNOWN] = true, [TW_TAG_A] = true,        [TW_TAG_AREA] = true,
     [TW_TAG_AUDIO] = true,   [TW_TAG_BASE] = true,     [TW_TAG_BDO] = true,
@@ -19,23 +19,18 @@ static const bool has_own_rules[TW_ELEMENT_COUNT] = {
     [TW_TAG_TRACK] = true,   [TW_TAG_SVG] = true,      [TW_TAG_MATH] = true,
     [TW_TAG_SELECT] = true};
 
-#define PLAIN_ATTRIBUTES (TW_HAS(ID) | TW_HAS(TITLE) | TW_HAS(LANG) | TW_HAS(DIR))
-
 /* What surrounds the content of a partial, a `template` or a component is not known. */
 static const tw_surroundings anywhere = {
     .contexts = UINT16_MAX, .within = TW_IN_UNKNOWN, .content = TW_ALL_ELEMENTS};
 
 /* What the tables alone say about the element's content. */
-TW_INLINE tw_surroundings surroundings_within(tw_visit *v)
+TW_INLINE tw_surroundings surroundings_within(tw_surroundings inside, tw_element_id id)
 {
-    const tw_element_model *facts = &tw_elements[v->id];
-    tw_surroundings inside = v->outside;
-    for (unsigned added = facts->bans & ~inside.bans; TW_UNLIKELY(added); added &= added - 1)
-        v->banners[__builtin_ctz(added)] = v->node;
+    const tw_element_model *facts = &tw_elements[id];
     inside.bans |= facts->bans;
     inside.contexts |= tw_roles[facts->role].context;
     inside.content = facts->traits & TW_IS_TRANSPARENT ? inside.content : facts->children;
-    inside.parent = v->id;
+    inside.parent = id;
     inside.role = facts->role;
     return inside;
 }
@@ -103,11 +98,8 @@ static void visit_component(tw_visit *v)
     v->inside.within |= TW_IN_COMPONENT;
 }
 
-static TW_NOINLINE void visit_fully(tw_visit *v)
+static void run_checks(tw_visit *v)
 {
-    refine_surroundings(v);
-    if (tw_has_origin(v->document, v->node, TW_CLONED))
-        return;
     if (v->present & TW_HAS(ROLE) || v->aria)
         tw_check_role(v);
     tw_check_place(v);
@@ -126,33 +118,58 @@ static TW_NOINLINE void visit_fully(tw_visit *v)
     }
 }
 
-TW_INLINE void visit_element(tw_visit *v, tw_node node)
+static TW_NOINLINE void visit_element(tw_visit *v, tw_node node)
 {
     const tw_document *document = v->document;
-    tw_tag tag = tw_view_tag(document, node);
-    bool is_standard = tag != TW_TAG_UNKNOWN && tag < TW_TAG_MATH && tag != TW_TAG_TEMPLATE &&
-                       tw_view_namespace(document, node) == TW_NS_HTML;
     v->node = node;
-    v->id = is_standard ? (tw_element_id)tag : tw_element_id_of(document, node);
+    v->id = tw_element_id_of(document, node);
     v->present = v->aria = 0;
     v->role = 0;
     v->has_framework_attribute = false;
-    if (TW_UNLIKELY(!is_standard) && tw_is_component(v, node)) {
+    if (v->check->language != TW_TEMPLATE_NONE && tw_is_component(v, node)) {
         visit_component(v);
         return;
     }
-    bool is_plain = !has_own_rules[v->id];
-    if (tw_view_attribute_count(document, node) > 0 || v->id == TW_TAG_INPUT) {
-        if (!tw_has_origin(document, node, TW_CLONED))
-            tw_check_attributes(v);
+    bool is_copy = tw_has_origin(document, node, TW_CLONED);
+    if (!is_copy)
+        tw_check_attributes(v);
+    const tw_element_model *model = &tw_elements[v->id];
+    for (unsigned added = model->bans & ~v->outside.bans; added; added &= added - 1)
+        v->banners[__builtin_ctz(added)] = node;
+    v->inside = surroundings_within(v->outside, v->id);
+    refine_surroundings(v);
+    if (!is_copy)
+        run_checks(v);
+}
+
+/* Whether the tables alone show that the element is right, and say all about its content. This is
+ * so for most, such as a `span` with only a class. */
+TW_INLINE bool is_plainly_valid(const tw_document *document, tw_node element,
+                                const tw_surroundings *outside)
+{
+    tw_tag tag = tw_view_tag(document, element);
+    const tw_element_model *model = &tw_elements[tag];
+    if (has_own_rules[tag] | (model->traits & ~TW_TAKES_NO_NAME) |
+            (model->banned_by & outside->bans) | (model->bans & ~outside->bans) ||
+        tw_view_namespace(document, element) != TW_NS_HTML || !tw_set_has(outside->content, tag) ||
+        (tag == TW_TAG_DIV && outside->content != TW_FLOW_CONTENT))
+        return false;
+    for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
+        tw_string name = tw_view_attribute_name(document, element, i);
+        tw_term term;
+        if (name.len >= 8 || tw_view_attribute_name_readable(document, element, i) < 8 ||
+            !tw_guess_term(tw_load64(name.data), name.len, &term) ||
+            !(tw_terms[term].traits & TW_IS_FREE))
+            return false;
     }
-    const tw_element_model *facts = &tw_elements[v->id];
-    v->inside = surroundings_within(v);
-    if (!is_plain || facts->traits & ~TW_TAKES_NO_NAME || v->present & ~PLAIN_ATTRIBUTES ||
-        v->aria || v->has_framework_attribute || v->outside.bans & facts->banned_by ||
-        !tw_set_has(v->outside.content, v->id) ||
-        (v->id == TW_TAG_DIV && v->outside.content != TW_FLOW_CONTENT))
-        visit_fully(v);
+    return true;
+}
+
+TW_INLINE bool holds_only_text(const tw_document *document, tw_node first_child, tw_tag tag)
+{
+    return tw_view_type(document, first_child) == TW_NODE_TEXT &&
+           !tw_view_next(document, first_child) &&
+           tw_set_has(tw_elements[tag].children, TW_ELEMENT_TEXT);
 }
 
 typedef struct walk_level {
@@ -179,9 +196,18 @@ void tw_diagnose_validity(const tw_parse_notes *notes, tw_references *references
         }
         tw_node next = tw_view_next(document, node);
         if (tw_view_type(document, node) == TW_NODE_ELEMENT) {
-            visit_element(&v, node);
-            tw_node contents = tw_view_contents(document, node);
-            tw_node child = tw_view_first_child(document, contents ? contents : node);
+            tw_node child = tw_view_first_child(document, node);
+            if (is_plainly_valid(document, node, &v.outside)) {
+                tw_tag tag = tw_view_tag(document, node);
+                if (holds_only_text(document, child, tag))
+                    child = TW_NO_NODE;
+                else
+                    v.inside = surroundings_within(v.outside, tag);
+            } else {
+                visit_element(&v, node);
+                if (tw_view_contents(document, node))
+                    child = tw_view_first_child(document, tw_view_contents(document, node));
+            }
             if (child) {
                 if (next && !TW_LINT_PUSH(v.check, &levels, (walk_level){v.outside, next}))
                     break;
