@@ -42,21 +42,22 @@ static bool follows_table_tag(tw_string html, size_t at)
     return tw_stands_at(html, start, "<table ");
 }
 
+bool tw_is_table_role_at(tw_string html, size_t name)
+{
+    size_t at = tw_skip_spaces(html, name + strlen("role"));
+    if (tw_byte_at(html, at) != '=')
+        return false;
+    at = tw_skip_spaces(html, at + 1);
+    at = tw_skip_spaces(html, at + tw_is_quote(tw_byte_at(html, at)));
+    tw_string value = tw_between(html, at, tw_min(html.len, at + sizeof "treegrid"));
+    return is_table_role(first_role(value)) && !follows_table_tag(html, name);
+}
+
 bool tw_may_have_aria_table(tw_string html)
 {
-    for (size_t at = 0; (at = tw_find_word(html, at, "role")) < html.len;) {
-        size_t name = at;
-        at = tw_skip_spaces(html, at + strlen("role"));
-        if (tw_byte_at(html, at) != '=')
-            continue;
-        at = tw_skip_spaces(html, at + 1);
-        at += tw_is_quote(tw_byte_at(html, at));
-        tw_string value = tw_between(html, at, html.len);
-        size_t start = tw_skip_spaces(value, 0);
-        value.len = tw_min(value.len, start + sizeof "treegrid");
-        if (is_table_role(first_role(value)) && !follows_table_tag(html, name))
+    for (size_t at = 0; (at = tw_find_word(html, at, "role")) < html.len; at++)
+        if (tw_is_table_role_at(html, at))
             return true;
-    }
     return false;
 }
 

@@ -7,6 +7,9 @@
 /* A quick test of the source. It is wrong only about a role that is spelled with references. */
 bool tw_may_have_aria_table(tw_string html);
 
+/* The same for one word "role", which starts at `name`. */
+bool tw_is_table_role_at(tw_string html, size_t name);
+
 bool tw_is_aria_table(const tw_document *document, tw_node node);
 
 /* Adds those at or below `root` to the extractor's store. */

@@ -92,7 +92,7 @@ static bool is_part_number(tw_string text)
 
 static cell_class classify_text(const tw_cell *cell)
 {
-    tw_string text = cell->text;
+    tw_string text = tw_without_padding(cell->text);
     if (tw_is_placeholder(text))
         return CLASS_MISSING;
     size_t start;
@@ -112,7 +112,7 @@ static cell_class classify_text(const tw_cell *cell)
 static cell_class classify_cell(const tw_cell *cell, tw_figure *figure, tw_cell_value *value)
 {
     enum { LONGEST_DIALLING_CODE = 6 };
-    if (cell->text.len == 0)
+    if (tw_without_padding(cell->text).len == 0)
         return CLASS_EMPTY;
     if (cell->format == TW_FORMAT_TEXT)
         return tw_is_placeholder(cell->text) ? CLASS_MISSING : CLASS_LABEL;

@@ -37,20 +37,6 @@ static tw_string piece_text(const tw_tables *store, const table_piece *piece)
     return tw_range_string(&store->text, piece->text);
 }
 
-/* Typesetters fill spacers with zero-width and fixed-width spaces. */
-static bool is_spacer_text(tw_string text)
-{
-    size_t at = 0;
-    while (at < text.len) {
-        bool is_wide_space = tw_has_at(text, at, TW_LITERAL("\xE2\x80")) && at + 2 < text.len &&
-                             (unsigned char)text.data[at + 2] <= 0x8B;
-        if (!is_wide_space && !tw_is_space(text.data[at]))
-            return false;
-        at += is_wide_space ? 3 : 1;
-    }
-    return true;
-}
-
 static bool is_currency_cell(tw_string text)
 {
     return text.len > 0 && tw_currency_length(text, 0) == text.len;
@@ -146,9 +132,12 @@ static bool gather_pieces(compactor *c, tw_table_reader *reader, bool *overlaps)
             tw_placed_cell place = reader->row.items[i];
             tw_stored_cell cell = store->cells.items[place.cell];
             table_piece piece = {place, tw_cell_range(store, cell), place.column, place.end_column};
-            tw_string text = piece_text(store, &piece);
+            tw_string padded = piece_text(store, &piece);
+            tw_string text = tw_without_padding(padded);
+            piece.text = (tw_text_range){piece.text.start + (uint32_t)(text.data - padded.data),
+                                         (uint32_t)text.len};
             *overlaps |= place.overlaps;
-            if (place.row < row || (is_spacer_text(text) && !tw_details_of(store, cell).link.len))
+            if (place.row < row || (text.len == 0 && !tw_details_of(store, cell).link.len))
                 continue;
             piece.is_figure = is_figure_cell(text);
             if (!TW_ARRAY_PUSH(store->allocator, &c->pieces, piece))
@@ -238,7 +227,7 @@ static bool store_piece(compactor *c, const table_piece *piece, uint32_t *column
         return false;
     tw_stored_cell cell = c->store->cells.items[piece->place.cell];
     tw_cell_details details = tw_details_of(c->store, cell);
-    if (piece->text.start != details.start) /* Excel's value was for the digits alone */
+    if (piece->text.len > tw_cell_len(cell)) /* Excel's value was for the digits alone */
         details.number.len = 0;
     uint32_t end_row = c->rows_before[piece->place.end_row];
     details.start = piece->text.start;

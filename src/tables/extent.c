@@ -1,49 +1,83 @@
 /* How much of a page has to be parsed for its tables. */
 #include "base/search.h"
+#include "base/vector.h"
 #include "tables/aria.h"
 
-/* Fixed, so that compilers vectorize the loop over it. */
-enum { STRIDE = 128 };
+/* One scan from the end looks for "<table", "</table", "<style" and "role". They all end in "le",
+ * so each is found by the place of that `l`, which has at most this many bytes before it. */
+enum { BYTES_BEFORE_L = 4, EXTENT_STRIDE = 4 * TW_VECTOR_BYTES };
 
-/* A quick test of whether `mark`, a table's start or end tag, may start in the STRIDE bytes at
- * `part`. It looks for the `<` and the `b` alone, and reads as far past the stride as they lie
- * apart. */
-static bool may_start_in(const char *part, tw_string mark)
+/* What the scan has passed. */
+typedef struct page_tail {
+    size_t table_end; /* of the last end tag, or 0 */
+    size_t style_end; /* of what is still to be searched for a style sheet's rules */
+    bool has_style;   /* after that tag, with rules that may hide or show part of a cell */
+    bool has_table, has_aria_table;
+} page_tail;
+
+/* Not 0 at each byte that may be such an `l`. */
+TW_INLINE tw_vector likely_marks(const char *at)
 {
-    const char *at_b = part + (mark.data[1] == '/' ? 4 : 3);
-    uint8_t likely = 0;
-    for (size_t k = 0; k < STRIDE; k++)
-        likely |= (part[k] == '<') & ((char)(at_b[k] | 0x20) == 'b');
-    return likely;
+    tw_vector is_tag = (tw_vector)((tw_vector_at(at - 4) | ('<' ^ '/')) == ('<' | '/'));
+    tw_vector is_role = (tw_vector)((tw_vector_at(at - 2) | 0x20) == 'r');
+    return (is_tag | is_role) & (tw_vector)((tw_vector_at(at) | 0x20) == 'l') &
+           (tw_vector)((tw_vector_at(at + 1) | 0x20) == 'e');
 }
 
-/* Where the last `mark` ends, or 0 if there is none. */
-static size_t end_of_last(tw_string html, tw_string mark)
+static void note_late_style(tw_string html, size_t at, page_tail *tail)
 {
-    size_t starts = html.len < mark.len ? 0 : html.len - mark.len + 1; /* those left to try */
-    size_t found = 0;
-    while (starts > 0 && found == 0) {
-        size_t first = starts - tw_min(starts, STRIDE);
-        if (starts < STRIDE || may_start_in(html.data + first, mark)) {
-            tw_string part = {html.data, starts + mark.len - 1};
-            for (size_t at = first; (at = tw_find_text(part, at, mark.data)) < part.len; at++)
-                found = at + mark.len;
-        }
-        starts = first;
+    tw_string css = tw_between(html, at, tail->style_end);
+    tail->style_end = at;
+    tail->has_style = tail->has_style || tw_find_word(css, 0, "display") < css.len ||
+                      tw_find_word(css, 0, "visibility") < css.len;
+}
+
+static void note_mark(tw_string html, size_t at, page_tail *tail)
+{
+    if (tw_stands_at(html, at - 4, "<table"))
+        tail->has_table = true;
+    else if (tail->table_end == 0 && tw_stands_at(html, at - 5, "</table>"))
+        tail->table_end = at + strlen("le>");
+    else if (tail->table_end == 0 && tw_stands_at(html, at - 5, "</style>"))
+        tail->style_end = at;
+    else if (tail->table_end == 0 && tw_stands_at(html, at - 4, "<style"))
+        note_late_style(html, at, tail);
+    else if (tw_stands_at(html, at - 2, "role"))
+        tail->has_aria_table = tw_is_table_role_at(html, at - 2);
+}
+
+/* Where the last stride before `end` that may hold a mark ends. Too short a rest is not looked at.
+ */
+static size_t skip_unlikely_strides(const char *html, size_t end)
+{
+    for (; end >= BYTES_BEFORE_L + EXTENT_STRIDE; end -= EXTENT_STRIDE) {
+        tw_vector likely = {0};
+        for (size_t at = 0; at < EXTENT_STRIDE; at += TW_VECTOR_BYTES)
+            likely |= likely_marks(html + end - EXTENT_STRIDE + at);
+        if (tw_vector_first(likely) < TW_VECTOR_BYTES)
+            break;
     }
-    return found;
+    return end;
 }
 
 size_t tw_tables_extent(const char *html, size_t len)
 {
-    size_t last_start = end_of_last((tw_string){html, len}, TW_LITERAL("<table"));
-    if (tw_may_have_aria_table((tw_string){html + last_start, len - last_start}))
-        return len;
-    if (last_start == 0)
-        return 0;
-    size_t end =
-        end_of_last((tw_string){html + last_start, len - last_start}, TW_LITERAL("</table>"));
-    return end > 0 ? last_start + end : len;
+    page_tail tail = {.style_end = len};
+    for (size_t end = len > 0 ? len - 1 : 0; end > BYTES_BEFORE_L;) {
+        end = skip_unlikely_strides(html, end);
+        while (end >= BYTES_BEFORE_L + TW_VECTOR_BYTES &&
+               tw_vector_first(likely_marks(html + end - TW_VECTOR_BYTES)) == TW_VECTOR_BYTES)
+            end -= TW_VECTOR_BYTES;
+        for (size_t i = 0; i < TW_VECTOR_BYTES && end > BYTES_BEFORE_L; i++) {
+            if ((html[--end] | 0x20) != 'l')
+                continue;
+            note_mark((tw_string){html, len}, end, &tail);
+            if (tail.has_table || tail.has_aria_table)
+                return tail.has_aria_table || tail.has_style || !tail.table_end ? len
+                                                                                : tail.table_end;
+        }
+    }
+    return 0;
 }
 
 bool tw_tables_are_complete(const tw_document *document)

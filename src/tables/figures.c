@@ -13,6 +13,28 @@ static bool is_figure_space(uint32_t c)
     return c == ' ' || c == 0xA0 || c == 0x2007 || c == 0x2009 || c == 0x202F;
 }
 
+/* Spaces of any width, and marks that have none. */
+static bool is_padding(uint32_t c)
+{
+    return is_figure_space(c) || (c >= 0x2000 && c <= 0x200F) || c == 0x2060 || c == 0x3000 ||
+           c == 0xFEFF || c == '\t' || c == '\n';
+}
+
+tw_string tw_without_padding(tw_string text)
+{
+    size_t start = 0;
+    while (start < text.len && !tw_is_alnum(text.data[start]) &&
+           is_padding(figure_character_at(text, start).code_point))
+        start += figure_character_at(text, start).len;
+    while (text.len > start && !tw_is_alnum(text.data[text.len - 1])) {
+        size_t last = tw_utf8_start(text, text.len - 1);
+        if (last < start || !is_padding(figure_character_at(text, last).code_point))
+            break;
+        text.len = last;
+    }
+    return tw_between(text, start, text.len);
+}
+
 /* ---- Signs and units ---- */
 
 static bool is_currency_sign(uint32_t c)
@@ -105,6 +127,7 @@ static size_t end_of_figure_digits(tw_string text, size_t at)
 bool tw_split_figure(tw_string text, tw_figure *figure)
 {
     *figure = (tw_figure){0};
+    text = tw_without_padding(text);
     size_t start = take_affixes(text, 0, '(', &figure->has_brackets, figure);
     size_t end = end_of_figure_digits(text, start);
     if (end == start)
@@ -132,6 +155,7 @@ bool tw_split_figure(tw_string text, tw_figure *figure)
 bool tw_is_placeholder(tw_string text)
 {
     enum { LONGEST = 16 };
+    text = tw_without_padding(text);
     if (text.len > LONGEST || tw_is_digit(tw_byte_at(text, 0)))
         return false;
     bool has_dash = false;
@@ -277,6 +301,7 @@ tw_date tw_date_of(double days)
 
 bool tw_read_iso_date(tw_string text, tw_cell_value *value)
 {
+    text = tw_without_padding(text);
     if ((text.len != 10 && text.len != 16 && text.len != 19) || text.data[4] != '-' ||
         text.data[7] != '-')
         return false;

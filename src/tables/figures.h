@@ -4,6 +4,9 @@
 
 #include "tagwise/values.h"
 
+/* Pages line figures up with wide spaces, which the calls below ignore in this way. */
+tw_string tw_without_padding(tw_string text);
+
 /* Digits with what stands around them, as in "$(1,200.50)". */
 typedef struct tw_figure {
     tw_string before, digits, after; /* `digits` includes the separators among them */

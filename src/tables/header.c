@@ -112,6 +112,7 @@ typedef enum text_kind { TEXT_BLANK, TEXT_WORDS, TEXT_YEAR, TEXT_DATE, TEXT_FIGU
 static text_kind kind_of_text(tw_string text)
 {
     enum { LONGEST_FIGURE = 24, MOST_LETTERS = 2 };
+    text = tw_without_padding(text);
     if (text.len > LONGEST_FIGURE)
         return TEXT_WORDS;
     size_t at = 0;

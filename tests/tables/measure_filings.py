@@ -82,6 +82,8 @@ def measure(program, path):
     with open(path, "rb") as file:
         page = lxml.html.fromstring(file.read(), parser=lxml.html.HTMLParser(encoding="utf-8"))
     book = convert(program, page)
+    for cell in page.xpath("//td[contains(@style, 'display:none')]"):
+        cell.set("colspan", "0")
     figures = list(figures_of(page))
     expected = [(stated_value(*figure), years_above(figure[0])) for figure in figures]
     for serial, (_, fact) in enumerate(figures):

@@ -246,6 +246,10 @@ static void parsing_can_end_with_the_last_table(void **state)
 {
     (void)state;
     assert_true(check_extent(string_of("<table><td><table></table></TABLE><p>a")));
+    assert_false(check_extent(string_of("<table><td>a</table><STYLE>td{display:none}")));
+    assert_false(check_extent(string_of("<table><td>a</table><p role=grid>")));
+    assert_true(check_extent(
+        string_of("<table><td>a<style></style></table><style>a{}</style><p role=note>display")));
     assert_false(check_extent(string_of("<table><td><table></table><td>a")));
     assert_false(check_extent(string_of("<table><td><!--</table>--><td>a")));
     assert_false(check_extent(string_of("<table></table><table title='</table>'><td>a")));
