@@ -92,6 +92,12 @@ static bool describe_duplicate(const tw_lint_check *check, tw_lint_record *recor
     record->related = find_first_attribute(text, tag.start, record->span);
     if (tw_lint_is_printed(check, record->span) || tw_lint_is_printed(check, record->related))
         return false;
+    /* A compiler minds case, and adds each of several listeners. */
+    tw_string name = tw_between(text, record->span.start, record->span.end);
+    if (tw_language_of(check->language)->builds_nodes &&
+        (name.data[0] == '(' || tw_stands_at(name, 0, "on:") || tw_stands_at(name, 0, "use:") ||
+         !(tw_is_empty(record->related) || tw_has_at(text, record->related.start, name))))
+        return false;
     /* Two conditions may never hold together. */
     return tw_is_empty(record->related) ||
            tw_template_renders_both(&check->outline, tw_lint_origin(check, record->span.start),

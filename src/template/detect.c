@@ -175,12 +175,24 @@ static bool is_thymeleaf(const tw_scanner *scanner, tw_string text)
     return false;
 }
 
+/* Whether the sign at `at` is no part of an address, as `@model` may be, or of a formula, as `)=`
+ * may be. */
+static bool stands_apart(tw_string text, size_t at)
+{
+    if (!tw_is_one_of(text.data[at], ")]"))
+        return text.data[at] != '@' || !tw_is_alnum(tw_byte_at(text, at - 1));
+    size_t start = at;
+    while (at - start < TW_LONGEST_NAME && (tw_is_alnum(tw_byte_at(text, start - 1)) ||
+                                            tw_is_one_of(tw_byte_at(text, start - 1), "()[.-@")))
+        start--;
+    return tw_is_one_of(text.data[start], "([") && tw_is_space(tw_byte_at(text, start - 1));
+}
+
 static bool has_sign(const tw_scanner *scanner, tw_string text, const char *sign)
 {
     size_t searched = 0;
     for (size_t at = 0; (at = tw_find_text(text, at, sign)) < text.len; at++)
-        if ((sign[0] != '@' || !tw_is_alnum(tw_byte_at(text, at - 1))) &&
-            tw_leave_script(scanner, text, at, &searched) == at)
+        if (stands_apart(text, at) && tw_leave_script(scanner, text, at, &searched) == at)
             return true;
     return false;
 }

@@ -149,7 +149,7 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
 
     [TW_TEMPLATE_ANGULAR] = {"angular",
         .signs = SIGNS("*ngif=\"", "*ngfor=\"", "<ng-co", "<ng-template", "<mat-", "]=\"", ")=\"",
-                       "; track ", "@else {"),
+                       "@if (", "@for (", "@switch (", "@defer "),
         .delimiters = {
             HTML_COMMENT, TEXT_ELEMENT("style"), TEXT_ELEMENT("script"),
             {"<", .read = tw_note_markup, .is_markup = true},

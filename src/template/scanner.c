@@ -7,18 +7,45 @@ enum { BUDGET_PER_BYTE = 16, LEAST_BUDGET = 1 << 16 };
 
 /* ---- Strings and comments of code ---- */
 
+/* Where the byte at `at` comes again on its line, if that is near; otherwise `at`. A quote with no
+ * partner is an apostrophe, and a slash divides. */
+static size_t find_near_partner(tw_string text, size_t at)
+{
+    size_t limit = tw_min(text.len, at + LONGEST_STRING);
+    for (size_t i = at + 1; i < limit && !tw_is_line_break(text.data[i]); i++) {
+        if (text.data[i] == text.data[at])
+            return i;
+        i += text.data[i] == '\\';
+    }
+    return at;
+}
+
+/* A template literal holds code in `${ }`, which may hold more of them. */
+static size_t skip_template_literal(tw_string code, size_t at)
+{
+    uint64_t levels = 1; /* a bit for each, set for a literal and clear for braces */
+    for (at++; at < code.len && levels != 0; at++) {
+        char c = code.data[at];
+        bool in_literal = levels & 1;
+        if (c == (in_literal ? '`' : '}'))
+            levels >>= 1;
+        else if (c == '`' || (c == '{' && (!in_literal || code.data[at - 1] == '$')))
+            levels = levels << 1 | (c == '`');
+        else if (tw_is_quote(c) && !in_literal)
+            at = find_near_partner(code, at);
+        at += c == '\\';
+    }
+    return tw_min(at, code.len);
+}
+
 size_t tw_skip_string(tw_string code, size_t at)
 {
     char quote = code.data[at];
+    if (quote == '`')
+        return skip_template_literal(code, at);
     bool has_escapes = quote != '"' || tw_byte_at(code, at - 1) != '@'; /* C#'s verbatim form */
-    size_t depth = 0; /* of the `${ }` in a template literal, which may hold another */
-    for (at++; at < code.len && (code.data[at] != quote || depth > 0); at++) {
-        char c = code.data[at];
-        if (c == '{' && quote == '`' && (depth > 0 || code.data[at - 1] == '$'))
-            depth++;
-        depth -= c == '}' && depth > 0;
-        at += c == '\\' && has_escapes;
-    }
+    for (at++; at < code.len && code.data[at] != quote; at++)
+        at += code.data[at] == '\\' && has_escapes;
     return tw_min(at + 1, code.len);
 }
 
@@ -41,19 +68,6 @@ size_t tw_skip_comments(const tw_language *language, tw_string code, size_t at)
             return at;
         }
     }
-}
-
-/* Where the byte at `at` comes again on its line, if that is near; otherwise `at`. A quote with no
- * partner is an apostrophe, and a slash divides. */
-static size_t find_near_partner(tw_string text, size_t at)
-{
-    size_t limit = tw_min(text.len, at + LONGEST_STRING);
-    for (size_t i = at + 1; i < limit && !tw_is_line_break(text.data[i]); i++) {
-        if (text.data[i] == text.data[at])
-            return i;
-        i += text.data[i] == '\\';
-    }
-    return at;
 }
 
 /* ---- Ends ---- */

@@ -105,6 +105,10 @@ static void diagnose_misplaced_tag(tw_nesting *nesting, tw_mistake *mistake, uin
     tw_node_facts *around = &nesting->node_facts[event->container];
     bool in_component = tw_view_is_html(nesting->document, event->container, TW_TAG_TEMPLATE) &&
                         tw_has_components(nesting->check);
+    /* A fragment of Thymeleaf is put in its table by another file. */
+    tw_string tag = tw_between(nesting->check->text, event->token.start, event->token.end);
+    in_component |= tw_find_text(tag, 0, ":fragment=") < tag.len ||
+                    tw_find_text(tag, 0, "-th-fragment=") < tag.len;
     mistake->record.variant = TW_OUTSIDE_TABLE;
 
     if (around->holds_table_parts || in_component || was_swallowed(nesting, TW_TAG_TABLE))
