@@ -20,6 +20,7 @@ SECTIONS = {
     "missing-doctype": "Errors of nesting",
     "false-boolean-attribute": "Likely mistakes",
     "upper-case-name": "Style",
+    "unended-block": "Templates' own mistakes",
     "element-typo": "The `typos` group",
     "unknown-element": "The `validity` group",
     "missing-id": "In both `validity` and `a11y`",

@@ -273,7 +273,8 @@ tw_status lint_put_explanation(tw_buffer *out, lint_input *input, tw_lint_rule r
     tw_put_text(out, "\n\n");
     input->text = info.example;
     tw_status status =
-        tw_linter_check(input->linter, info.example.data, info.example.len, TW_TEMPLATE_NONE);
+        tw_linter_check(input->linter, info.example.data, info.example.len,
+                        tw_template_detect(NULL, info.example.data, info.example.len));
     for (const tw_finding *finding; (finding = tw_linter_next(input->linter));)
         if (finding->rule == rule)
             lint_put_text(out, input, finding);

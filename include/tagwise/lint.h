@@ -33,6 +33,8 @@ enum {
     TW_RULE_OMITTED_END_TAG,
     TW_RULE_DOUBLE_HYPHEN_IN_COMMENT,
     TW_RULE_SHIPPED_COMMENT,
+    /* Templates. */
+    TW_RULE_UNENDED_BLOCK,
     /* Typos. */
     TW_RULE_ELEMENT_TYPO,
     TW_RULE_ATTRIBUTE_TYPO,
@@ -143,11 +145,13 @@ TW_API tw_linter *tw_linter_new(const tw_lint_options *options);
 TW_API void tw_linter_free(tw_linter *linter);
 
 /* Checks an input in place of the last one. `text` is borrowed until the next check. Returns
- * TW_OK, whatever was found; or TW_NO_MEMORY or TW_LIMIT, and then there are no findings. */
+ * TW_OK, whatever was found. Otherwise there are no findings, and it returns TW_NO_MEMORY,
+ * TW_LIMIT, or TW_REFUSED for a language that is not understood. */
 TW_API tw_status tw_linter_check(tw_linter *linter, const char *text, size_t len,
                                  tw_template_language language);
 
-/* After TW_LIMIT, these answer as tw_parser_limit() and tw_parser_message() do. */
+/* After TW_LIMIT, these answer as tw_parser_limit() and tw_parser_message() do. After
+ * TW_REFUSED, the message names the language. */
 TW_API tw_limit tw_linter_limit(const tw_linter *linter);
 TW_API const char *tw_linter_message(tw_linter *linter);
 

@@ -131,7 +131,7 @@ static size_t write_tag(tw_rendering *out, const component_scan *scan, const wri
                         size_t at)
 {
     tw_string name = written_tag_name(scan, tag);
-    if (tag->is_component) {
+    if (tag->is_component && (tag->is_paired || tw_written_tag(name) != TW_TAG_UNKNOWN)) {
         size_t name_start = tag->name_end - name.len;
         tw_rendering_copy(out, scan->text, at, name_start);
         name = tag->is_paired ? TW_LITERAL("template") : TW_LITERAL("component-");

@@ -28,6 +28,11 @@ void tw_diagnose_syntax(tw_parse_notes *notes);
 /* This one reads the source, so it runs once for all passes. */
 void tw_diagnose_surrogates(tw_lint_check *check);
 
+/* ---- blocks.c ---- */
+
+/* So does this one. */
+void tw_diagnose_blocks(tw_lint_check *check);
+
 /* ---- nesting/events.c and loops.c ---- */
 
 void tw_diagnose_nesting(tw_parse_notes *notes);

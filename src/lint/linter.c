@@ -234,6 +234,7 @@ static tw_status run_stages(tw_linter *linter)
     if (status != TW_OK)
         return status;
     tw_diagnose_surrogates(check);
+    tw_diagnose_blocks(check);
     tw_resolve_references(check, &linter->references, &linter->ids);
     bool has_directives = tw_check_directives(check);
     tw_lint_merge(check);

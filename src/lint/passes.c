@@ -10,9 +10,10 @@ enum { LONGEST_CONDITION = 256 };
 /* These keep time linear. Branches that would need more passes are read together. */
 enum { MOST_PASSES = 64, MOST_PASSES_IF_LARGE = 8, LARGE_BYTES = 1 << 20 };
 
+/* Where a block with no end was meant to end is not known, so it is always rendered. */
 static bool may_render_nothing(const tw_branch *first)
 {
-    return first->kind == TW_BRANCH_CONDITION && first->next_alternative == 0;
+    return first->kind == TW_BRANCH_CONDITION && first->next_alternative == 0 && !first->is_unended;
 }
 
 /* The blank between a `switch` and its first `case` is not a branch. */
@@ -206,7 +207,8 @@ static bool plan_choice(tw_branch_plan *plan, const tw_template *outline, uint32
     const tw_branch *first = &branches[choice];
     plan[choice].leader = choice;
     condition tested;
-    if (first->kind != TW_BRANCH_CONDITION || plan[choice].passes_needed == 0 ||
+    if (first->kind != TW_BRANCH_CONDITION || first->is_unended ||
+        plan[choice].passes_needed == 0 ||
         (first->next_alternative && (branches[first->next_alternative].next_alternative ||
                                      branches[first->next_alternative].raises)) ||
         !read_condition(outline, choice, &tested)) {

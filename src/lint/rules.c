@@ -418,6 +418,12 @@ static const tw_rule_entry rule_entries[TW_FIRST_VOCABULARY_RULE] = {
         "hides it, but anyone can read it in the source",
         "delete it, or make it a comment of the template language"},
         EXAMPLE("<!-- ask about the gauge -->"), "shipped-comment", TW_GROUP_STYLE},
+    [TW_RULE_UNENDED_BLOCK] = {
+        ERROR, "A block of a template is never ended.",
+        {"the block that '$s' begins is never ended", NULL,
+        "never gets the page, since the template does not compile",
+        "end this block, or the one inside it that took its end"},
+        EXAMPLE("{% if wet %}<p>Rain</p>"), "unended-block"},
 };
 
 /* NULL leaves the rule's own words. */

@@ -182,12 +182,29 @@ bool tw_read_mustache(tw_template_scanner *scanner)
                                             : tw_role_in(scanner->language->words, name);
         tw_apply_role(scanner, role ? role : TW_WORD_CONDITION, name);
     } else if (sigil == '/') {
-        tw_template_close_named(scanner->outline, name);
+        /* A partial whose name is computed may be ended by any name. */
+        bool is_nameless = tw_template_is_in(scanner->outline, TW_LITERAL(""));
+        tw_template_close_named(scanner->outline, is_nameless ? TW_LITERAL("") : name);
     } else {
         scanner->kind = sigil == '!' ? TW_TEMPLATE_COMMENT : TW_PRINTS;
         return true;
     }
     scanner->kind = TW_SILENT;
+    return true;
+}
+
+/* One that begins with two hyphens ends with two, and may hold tags. */
+bool tw_read_mustache_comment(tw_template_scanner *scanner)
+{
+    tw_string text = scanner->text;
+    size_t closer = scanner->end - strlen("}}");
+    while (tw_stands_at(text, scanner->content, "--") && closer < text.len &&
+           !tw_stands_at(text, closer - strlen("--"), "--") &&
+           !tw_stands_at(text, closer - strlen("--~"), "--~"))
+        closer = tw_find_text(text, closer + 1, "}}");
+    scanner->end = tw_min(closer + strlen("}}"), text.len);
+    if (closer == text.len)
+        tw_template_open(scanner->outline, TW_BRANCH_GROUP);
     return true;
 }
 

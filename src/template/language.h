@@ -87,9 +87,10 @@ typedef struct tw_language {
     const char *filling_attributes;   /* a list; an element that has one may close itself */
     const char *condition_attributes; /* a list; an element that has one may be left out */
     bool any_tag_closes_itself;
-    bool binds_values; /* `name={code}` is a whole attribute, which needs no quotes */
-    bool builds_nodes; /* a compiler reads the markup, and a browser never does */
-    bool has_blocks;   /* a file is a list of blocks, and only `template` holds HTML */
+    bool binds_values;          /* `name={code}` is a whole attribute, which needs no quotes */
+    bool has_escapes_in_values; /* as in `name="a \"b\""` */
+    bool builds_nodes;          /* a compiler reads the markup, and a browser never does */
+    bool has_blocks;            /* a file is a list of blocks, and only `template` holds HTML */
 } tw_language;
 
 const tw_language *tw_language_of(tw_template_language language);

@@ -129,10 +129,8 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
     [TW_TEMPLATE_HANDLEBARS] = {"handlebars",
         .delimiters = {
             ESCAPE("\\{{"),
-            {"{{!--", "--}}", TW_TEMPLATE_COMMENT}, /* this form may hold tags */
-            {"{{~!--", "--~}}", TW_TEMPLATE_COMMENT},
-            {"{{!", "}}", TW_TEMPLATE_COMMENT},
-            {"{{~!", "}}", TW_TEMPLATE_COMMENT},
+            {"{{!", "}}", TW_TEMPLATE_COMMENT, .read = tw_read_mustache_comment},
+            {"{{~!", "}}", TW_TEMPLATE_COMMENT, .read = tw_read_mustache_comment},
             {"{{", "}}", TW_PRINTS, TW_AFTER_STRINGS, tw_read_mustache},
             {"<", .read = tw_read_name_sigil, .is_markup = true}},
         .words = {
@@ -250,7 +248,7 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
             [TW_WORD_ELSE_IF] = "when elseif",
             [TW_WORD_ELSE] = "otherwise else",
             [TW_WORD_RAISE] = "redirect forward"},
-        .quotes = "\"'", .has_slash_comments = true},
+        .quotes = "\"'", .has_slash_comments = true, .has_escapes_in_values = true},
 
     /* What stands between the two marks of a prototype-only comment is markup. */
     [TW_TEMPLATE_THYMELEAF] = {"thymeleaf",

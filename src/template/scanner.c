@@ -183,6 +183,8 @@ size_t tw_markup_end(tw_template_scanner *scanner, size_t start)
     while (scanner->budget > 0 && at < text.len) {
         char c = text.data[at];
         size_t code_end = tw_is_one_of(c, "<{$@") ? embedded_code_end(scanner, at) : 0;
+        if (quote && c == '\\' && scanner->language->has_escapes_in_values)
+            code_end = tw_min(at + 2, text.len);
         if (!quote && !code_end && (c == '>' || c == '<'))
             break;
         if (tw_is_quote(c) && (quote ? c == quote : last == '='))

@@ -113,6 +113,7 @@ bool tw_read_jinja_statement(tw_template_scanner *scanner);
 bool tw_read_jinja_comment(tw_template_scanner *scanner);
 bool tw_read_go_action(tw_template_scanner *scanner);
 bool tw_read_mustache(tw_template_scanner *scanner);
+bool tw_read_mustache_comment(tw_template_scanner *scanner);
 bool tw_read_svelte_block(tw_template_scanner *scanner);
 bool tw_read_blade_directive(tw_template_scanner *scanner);
 const tw_language *tw_jinja_or_go(tw_string text);

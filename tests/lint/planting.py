@@ -1,10 +1,17 @@
-"""Plants one mistake at a time in clean, indented markup, and sees what the linter finds."""
+"""Plants one mistake at a time in clean, indented markup, and sees what the linter finds.
+
+Usage: tests/lint/planting.py TAGWISE FOLDER...
+
+For each folder of templates, it prints how many of the mistakes were found.
+"""
 
 import json
 import random
 import re
 import subprocess
-from collections import defaultdict
+import sys
+import tempfile
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +19,13 @@ from pathlib import Path
 # Neither template tags nor the content of comments and scripts are places for a mistake.
 NOT_MARKUP = re.compile(
     r"{%\s*comment.*?endcomment\s*%}|{%.*?%}|{{.*?}}|{#.*?#}|<\?.*?\?>|<%.*?%>|<!--.*?-->"
+    r"|@\*.*?\*@|@php\s.*?@endphp"
     r"|<(script|style|textarea|title|svg)\b.*?</\1>",
     re.DOTALL,
 )
 TAG = re.compile(r"""<(/?)([a-z][a-z0-9]*)(?=[\s/>~])(?:"[^"]*"|[^">])*>""")
+NOT_HTML = re.compile(r"\.(atom|js|json|rss|text|txt|xml)\.")
+SELF_CLOSING = {".razor", ".svelte", ".vue"}  # the languages in which <span/> is no mistake
 NEED_END_TAGS = {"a", "button", "div", "fieldset", "form", "h1", "h2", "h3", "label", "nav"} | {
     "section",
     "select",
@@ -148,3 +158,24 @@ def plant(command: Path, files: Iterable[Path], scratch: Path, per_file: int) ->
     findings = lint(command, scratch)
     for kind, path, line in planted:
         yield Outcome(kind, path, line, findings[path])
+
+
+def measure(command: Path, folder: Path) -> str:
+    """Uses the files that have no finding, so that any finding is one of a planted mistake."""
+    faulty = lint(command, folder)
+    files = sorted(path for path in folder.rglob("*") if path.is_file() and path not in faulty)
+    files = [file for file in files if not NOT_HTML.search(file.name)]
+    with tempfile.TemporaryDirectory() as scratch:
+        outcomes = [
+            outcome
+            for outcome in plant(command, files, Path(scratch), per_file=1)
+            if outcome.kind != "self-closing element" or outcome.path.suffix not in SELF_CLOSING
+        ]
+    missed = Counter(outcome.kind for outcome in outcomes if not outcome.is_found)
+    found = 1 - missed.total() / len(outcomes)
+    return f"{folder}: {found:.1%} of {len(outcomes)}; most missed: {missed.most_common(3)}"
+
+
+if __name__ == "__main__":
+    for name in sys.argv[2:]:
+        print(measure(Path(sys.argv[1]), Path(name)), flush=True)

@@ -144,7 +144,7 @@ def test_the_list_of_rules_in_the_docs_is_current(tagwise_path, project_root):
 
 
 def test_the_option_names_the_language(tagwise):
-    page = "<% if a < b %>"
+    page = "<%= a < b %>"
     assert codes(tagwise, input=page) == []
     assert codes(tagwise, "--template", "erb", input=page) == []
     assert "invalid-first-character-of-tag-name" in codes(tagwise, "--template", "none", input=page)
@@ -209,6 +209,10 @@ LANGUAGES = {
     "erb": ["<% if a < b %>", "<% else %>", "<% end %>", "<%= a %>"],
     "hbs": ["{{#if a}}", "{{else}}", "{{/if}}", "{{a}}"],
     "vue": ['<template v-if="a < b">', "</template><template v-else>", "</template>", "{{ a }}"],
+    "component.html": ["@if (a < b) {", "} @else {", "}", "{{ a }}"],
+    "blade.php": ["@if ($a < 1)", "@else", "@endif", "{{ $a->b }}"],
+    "svelte": ["{#if a < b}", "{:else}", "{/if}", "{a}"],
+    "jsp": ["<% if (a < b) { %>", "<% } else { %>", "<% } %>", "${a}"],
 }
 
 
@@ -220,7 +224,7 @@ def test_planted_mistakes_are_told_once_at_their_place(tagwise, tagwise_path, tm
     tagwise("lint", clean)
     outcomes = list(planting.plant(tagwise_path, [clean], tmp_path, per_file=100))
     assert {outcome.kind for outcome in outcomes} == set(planting.KINDS)
-    allowed = {"self-closing element"} if extension == "vue" else set()
+    allowed = {"self-closing element"} if clean.suffix in planting.SELF_CLOSING else set()
     assert [o for o in outcomes if not o.is_right and o.kind not in allowed] == []
 
 

@@ -147,8 +147,8 @@ static void blade(void **state)
         "a@b.org @@if @media (min-width: 1px) <a @click=\"b\" @error=\"c\" @keyup.enter=\"d\">",
         "«@php $a = '<b>'; @endphp» «@php($c = 1)»«@icon('d')»\n«@livewireStyles»\n",
         "«@verbatim» @if «{{ a }}»«@endverbatim»«<?php echo '?>' ?>»",
-        "«@section('a', f(1))»«@section(f(1, 2))»«@stop»«@hasSection('a')»«@endif»",
-        "«@role('a')»«@else»«@endrole»«@error('b')»«@empty($c)»«@endempty»",
+        "«@section('a', f(1))»«@section(f(1, 2))»«@stop» «@hasSection('a')»«@endif»",
+        "«@role('a')»«@else» «@endrole» «@error('b')»«@empty($c)»«@endempty»",
     };
     CHECK_TAGS(TW_TEMPLATE_BLADE, tags);
     static const marked_case cases[] = {
@@ -170,7 +170,8 @@ static void svelte(void **state)
 {
     (void)state;
     static const char *const tags[] = {
-        "<script>let a = {b: 1}</script><!-- {c} --><style>p { d: e }</style><Style a=«{b}»></Style>",
+        "<script>let a = {b: 1}</script><!-- {c} --><style>p { d: e }</style>",
+        "<Style a=«{b}»></Style>",
         "<a on:click=«{() => { b('}') /* } */ }}» «{...c}» d=\"e «{f ? \"g\" : `${`}`}`}»\">",
         "«{a.replace(/['}]/g, '')}»«{/* it's */ b}»«{c / d}» / «{\n// it's\ne}»",
         "«{#if a < b}»«{:else if c}»«{@const d = {}}»«{@html e}»«{/if}»",
@@ -218,7 +219,8 @@ static void razor(void **state)
     };
     CHECK_MARKED(NULL, TW_TEMPLATE_RAZOR, cases);
     static const marked_case components[] = {
-        {"<Input @bind-Value=\"a\" @bind-Value:after=\"() => B(\"c\")\" /><div @onclick:stopPropagation "
+        {"<Input @bind-Value=\"a\" @bind-Value:after=\"() => B(\"c\")\" /><div "
+         "@onclick:stopPropagation "
          "/>@code { List<int> d; }"},
         {"<Table Items=@a Sorted><tr></tr></Table><p class=@b hidden>"},
         {"<Card>^<b></Card>", "unclosed-element"},
@@ -232,13 +234,14 @@ static void jsp(void **state)
     static const char *const tags[] = {
         "«<%@ page a=\"b\" %>»«<%-- <% c %> --%>»«<%! List<?> d() { } %>»«${e['}'] < 1}» \\${f}",
         "<a href=\"«<c:url value=\"/b\"/>»\" «<c:if test=\"${c > \"d\"}\">»e«</c:if>»><o:p></o:p>",
-        "«<s:a b=\"<%= c(\">\") %>\">»«</s:a>»",
+        "«<s:a b=\"<%= c(\">\") %>\">»«<fmt:param value=\"<a href=\\\"d\\\">\"/>»«</s:a>»",
     };
     CHECK_TAGS(TW_TEMPLATE_JSP, tags);
     static const marked_case cases[] = {
         {"<table><c:forEach items=\"${a}\"><tr><td><c:out value=\"${b}\"/></td></tr></c:forEach>"
          "</table>"},
-        {"<c:choose> <c:when test=\"a\"><div></c:when> <%-- b --%> <c:otherwise><div c></c:otherwise>"
+        {"<c:choose> <c:when test=\"a\"><div></c:when> <%-- b --%> <c:otherwise><div "
+         "c></c:otherwise>"
          " </c:choose></div>"},
         {"<s:if test=\"a\"><p id=b></s:if><s:elseif test=\"c\"><p id=b></s:elseif><s:else/>"},
         {"<c:if test=\"${a}\"><b></c:if>c<c:if test=\"${a}\"></b></c:if>"},
@@ -266,6 +269,16 @@ static void thymeleaf(void **state)
         {"^<div th:if=\"${a}\" />", "non-void-html-element-start-tag-with-trailing-solidus"},
     };
     CHECK_MARKED(NULL, TW_TEMPLATE_THYMELEAF, cases);
+}
+
+static void handlebars(void **state)
+{
+    (void)state;
+    static const char *const tags[] = {
+        "«{{#> (concat \"a\" b)}}»«{{/undefined}}»\\{{c}}«{{!-- {{d}} --}}»«{{~!-- }} --~}}»",
+        "«{{!-- a --~}}»<b>«{{~!-- }} --}}»<«@»c />",
+    };
+    CHECK_TAGS(TW_TEMPLATE_HANDLEBARS, tags);
 }
 
 static void go(void **state)
@@ -299,16 +312,45 @@ static void what_is_never_output_is_not_reported(void **state)
         {"<ul><% a.each do |b| %><% if c %></li><% end %><li><% end %></li></ul>"},
         {"<main><% a.each_with_index do |b, c| %><% if c > 0 %></div><% end %><div><% end %></div>"
          "</main>"},
-        {"<ul><% a.each do |b| %><% if c %>^</li><% end %><li></li><% end %></ul>", "stray-end-tag"},
+        {"<ul><% a.each do |b| %><% if c %>^</li><% end %><li></li><% end %></ul>",
+         "stray-end-tag"},
     };
     CHECK_MARKED(NULL, TW_TEMPLATE_ERB, erb);
     static const marked_case php[] = {
         {"<?php switch ($a) { case 1: ?><div><?php break; default: throw new B(); } ?></div>"},
         {"<?php if ($a) { ?><div><?php } else { $b = $c ?: throw new D(); } ?>^</div>",
          "stray-end-tag"},
-        {"<ul><?php foreach ($a as $b): if ($c): ?></li><?php endif ?><li><?php endforeach ?></ul>"},
+        {"<ul><?php foreach ($a as $b): if ($c): ?></li><?php endif ?><li><?php endforeach "
+         "?></ul>"},
     };
     CHECK_MARKED(NULL, TW_TEMPLATE_PHP, php);
+}
+
+static void a_block_that_is_never_ended_is_reported(void **state)
+{
+    (void)state;
+    static const struct {
+        tw_template_language language;
+        const char *text;
+    } cases[] = {
+        {TW_TEMPLATE_JINJA, "{% for a in b %}^{% if c %}{% else %}{% endfor %}"},
+        {TW_TEMPLATE_JINJA, "{% if a %}^{% with b=c %}{% endif %}"},
+        {TW_TEMPLATE_JINJA, "^{% comment %}<b>"},
+        {TW_TEMPLATE_JINJA, "^{% if a %}{% if b %}{% continue %}{% endif %}"},
+        {TW_TEMPLATE_JINJA, "<pre><code>{% if a %}</code></pre>^{% raw %}"},
+        {TW_TEMPLATE_JINJA, "^{{ range .A }}{{ .B }}"},
+        {TW_TEMPLATE_PHP, "^<?php if ($a): ?>b"},
+        {TW_TEMPLATE_ERB, "^<% a.each do |b| %>c"},
+        {TW_TEMPLATE_ERB, "^<% if (a) { %>b"},
+        {TW_TEMPLATE_HANDLEBARS, "{{#if a}}^{{#unless b}}{{/if}}"},
+        {TW_TEMPLATE_ANGULAR, "^@if (a) {b"},
+        {TW_TEMPLATE_BLADE, "@section('a') ^@if ($b) c @endsection"},
+        {TW_TEMPLATE_SVELTE, "{#each a as b}^{#if c}{/each}"},
+        {TW_TEMPLATE_RAZOR, "^@if (a) { <p>b</p>"},
+        {TW_TEMPLATE_JSP, "<c:forEach>^<c:if test=\"a\"></c:forEach>"},
+    };
+    for (size_t i = 0; i < TW_COUNT_OF(cases); i++)
+        check_marked(NULL, cases[i].language, &(marked_case){cases[i].text, "unended-block"}, 1);
 }
 
 static void the_doctypes_of_mail_are_let_be(void **state)
@@ -337,8 +379,10 @@ int main(void)
         cmocka_unit_test(razor),
         cmocka_unit_test(jsp),
         cmocka_unit_test(thymeleaf),
+        cmocka_unit_test(handlebars),
         cmocka_unit_test(go),
         cmocka_unit_test(what_is_never_output_is_not_reported),
+        cmocka_unit_test(a_block_that_is_never_ended_is_reported),
         cmocka_unit_test(the_doctypes_of_mail_are_let_be),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -18,7 +18,9 @@ static void each_example_draws_its_rule_alone(void **state)
         options.enabled[rule] = true;
         tw_linter *linter = tw_linter_new(&options);
         assert_int_equal(
-            tw_linter_check(linter, info.example.data, info.example.len, TW_TEMPLATE_NONE), TW_OK);
+            tw_linter_check(linter, info.example.data, info.example.len,
+                            tw_template_detect(NULL, info.example.data, info.example.len)),
+            TW_OK);
         const tw_finding *finding = tw_linter_next(linter);
         assert_string_equal(finding ? finding->code : "nothing", info.code);
         assert_null(tw_linter_next(linter));
@@ -256,6 +258,7 @@ static size_t peak_bytes_with_branches(size_t branches)
     append_repeated(&text, "</b>", MISTAKES);
     tw_put_text(&text, "{% if a %}a");
     append_repeated(&text, "{% elif b %}b", branches);
+    tw_put_text(&text, "{% endif %}");
     assert_int_equal(tw_linter_check(linter, text.data, text.len, TW_TEMPLATE_JINJA), TW_OK);
     assert_int_equal(tw_linter_count(linter), MISTAKES);
     assert_false(tw_linter_next(linter)->conditional);

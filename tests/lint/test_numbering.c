@@ -101,6 +101,7 @@ static const char *const codes[] = {
     "omitted-end-tag",
     "double-hyphen-in-comment",
     "shipped-comment",
+    "unended-block",
     "element-typo",
     "attribute-typo",
     "keyword-typo",
