@@ -3,12 +3,13 @@
 #include "base/buffer.h"
 #include "selection.h"
 
-enum { OPTION_SELECT, OPTION_DROP, OPTION_KEEP_HIDDEN };
+enum { OPTION_SELECT, OPTION_DROP, OPTION_KEEP_HIDDEN, OPTION_STYLES };
 
 static const cli_option options[] = {
     [OPTION_SELECT] = {"select", "SELECTOR", "read only these elements; may be repeated"},
     [OPTION_DROP] = {"drop", "SELECTOR", "leave these elements out; may be repeated"},
     [OPTION_KEEP_HIDDEN] = {"keep-hidden", NULL, "read hidden elements too"},
+    [OPTION_STYLES] = {"styles", NULL, "leave out what the page's own style elements plainly hide"},
 };
 
 typedef struct settings {
@@ -20,6 +21,7 @@ typedef struct settings {
 typedef struct thread_state {
     tw_query *select;
     tw_query *drop;
+    tw_text_cache *texts; /* so that a page's styles are read once for all its matches */
 } thread_state;
 
 static void free_state(void *state)
@@ -27,13 +29,12 @@ static void free_state(void *state)
     thread_state *queries = state;
     tw_query_free(queries->select);
     tw_query_free(queries->drop);
+    tw_text_cache_free(queries->texts);
 }
 
-static void put_text(cli_job *job, const tw_document *document, tw_node node)
+/* Ends the text that was written from `start` on. */
+static void end_text(cli_job *job, size_t start)
 {
-    const settings *wanted = job->context;
-    size_t start = job->out->len;
-    tw_node_text(document, node, &wanted->text, job->out);
     if (job->out->len > start)
         tw_put_byte(job->out, '\n');
     job->found++;
@@ -42,9 +43,19 @@ static void put_text(cli_job *job, const tw_document *document, tw_node node)
 /* A match inside another has been read with it. */
 static void put_outermost(cli_job *job, const tw_document *document, tw_nodes matches)
 {
+    const settings *wanted = job->context;
+    thread_state *state = job->state;
+    if (!state->texts)
+        state->texts = tw_text_cache_new(TW_TEXT_READABLE, &wanted->text, NULL);
+    if (!cli_check(job, state->texts ? TW_OK : TW_NO_MEMORY))
+        return;
+    tw_text_cache_use(state->texts, document);
     for (size_t i = 0; i < matches.count && cli_flush(job);) {
         tw_node match = matches.items[i];
-        put_text(job, document, match);
+        size_t start = job->out->len;
+        if (!cli_check(job, tw_text_cache_read(state->texts, match, job->out)))
+            return;
+        end_text(job, start);
         for (tw_node node = match; node && i < matches.count;
              node = tw_node_following(document, node, match))
             i += node == matches.items[i];
@@ -59,15 +70,19 @@ static void read_input(cli_job *job)
     if (!document || !cli_drop(job, wanted->drop, &queries->drop, document))
         return;
     tw_nodes matches;
-    if (!wanted->select)
-        put_text(job, document, tw_document_root(document));
-    else if (cli_select(job, wanted->select, &queries->select, document, &matches))
+    if (!wanted->select) {
+        size_t start = job->out->len;
+        tw_node_text(document, tw_document_root(document), &wanted->text, job->out);
+        end_text(job, start);
+    } else if (cli_select(job, wanted->select, &queries->select, document, &matches)) {
         put_outermost(job, document, matches);
+    }
 }
 
 static int run_text(cli_run *run)
 {
-    settings wanted = {.text.keep_hidden = run->given[OPTION_KEEP_HIDDEN].option != NULL};
+    settings wanted = {.text = {.keep_hidden = run->given[OPTION_KEEP_HIDDEN].option != NULL,
+                                .styles = run->given[OPTION_STYLES].option != NULL}};
     int status = CLI_FAILURE;
     if (cli_selector_option(run, OPTION_SELECT, &wanted.select) &&
         cli_selector_option(run, OPTION_DROP, &wanted.drop)) {

@@ -1,13 +1,16 @@
-/* The text that a reader of the page sees.
+/* The text that a reader of the page sees. docs/text.md has the rules in full.
  *
  * - Runs of whitespace and no-break spaces become one space. `pre`, `listing`, `xmp`, `plaintext`
- *   and `textarea` keep theirs.
- * - `br` and the edges of a block give a line break, and neighbouring table cells a tab. Inline
- *   elements add nothing, unless their `style` makes them blocks. No line break stands at either
- *   end of the result, or of a cell.
+ *   and `textarea` keep theirs, and a `style` attribute's `white-space` is honoured. Soft hyphens
+ *   are dropped.
+ * - `br` and the edges of a block give a line break, and neighbouring table cells a tab. No line
+ *   break stands at either end of the result, or of a cell.
+ * - Inline elements add nothing, unless their `style` makes them blocks or their text would fuse
+ *   into another value: 10<sup>4</sup> is "10^4", buttons are set apart, and ruby is bracketed.
+ * - A declarative shadow root is read in place of its host's children, with its slots filled.
  * - What is never drawn is left out: `head`, scripts, styles, templates and the like.
  * - So are hidden elements: those with `hidden`, those whose `style` attribute ends up at
- *   `display: none`, and a closed `dialog`. Style sheets are not read. */
+ *   `display: none` or `visibility: hidden`, and a closed `dialog`. */
 #ifndef TAGWISE_TEXT_H
 #define TAGWISE_TEXT_H
 
@@ -16,6 +19,9 @@
 /* Start from {0}. Wherever these options are asked for, NULL means the same. */
 typedef struct tw_text_options {
     bool keep_hidden; /* read hidden elements too; what is never drawn stays out */
+    /* Also leave out what the page's own `style` elements plainly hide. tw_node_text() reads them
+     * at each call, and a cache once for each document. `keep_hidden` overrules it. */
+    bool styles;
 } tw_text_options;
 
 /* Appends the text of a node and its descendants. The node itself is read even if it is hidden or
@@ -44,7 +50,7 @@ TW_API void tw_text_cache_use(tw_text_cache *cache, const tw_document *document)
 /* Appends the node's text. Returns TW_NO_MEMORY, or the buffer's status. */
 TW_API tw_status tw_text_cache_read(tw_text_cache *cache, tw_node node, tw_buffer *out);
 
-/* Whether the node is a hidden element. Its ancestors are not looked at. */
+/* Whether the node is an element that its own attributes hide. Its ancestors are not looked at. */
 TW_API bool tw_node_is_hidden(const tw_document *document, tw_node node);
 
 #endif

@@ -34,6 +34,7 @@ bool py_read_parse_options(PyObject *const *values, py_parse_options *options);
 typedef enum py_text_style {
     PY_TEXT_VISIBLE,
     PY_TEXT_HIDDEN_TOO,
+    PY_TEXT_STYLED,
     PY_TEXT_CONTENT,
     PY_TEXT_STYLES
 } py_text_style;

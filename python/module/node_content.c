@@ -76,7 +76,8 @@ static PyObject *read_text(PyObject *self, py_text_style style)
 {
     enum { DIRECT_READINGS = 4 };
     py_document *document = py_document_of(self);
-    tw_text_options options = {.keep_hidden = style == PY_TEXT_HIDDEN_TOO};
+    tw_text_options options = {.keep_hidden = style == PY_TEXT_HIDDEN_TOO,
+                               .styles = style == PY_TEXT_STYLED};
     if (document->text_readings < DIRECT_READINGS || py_is_root(self)) {
         document->text_readings += document->text_readings < DIRECT_READINGS;
         if (style == PY_TEXT_CONTENT)
@@ -110,12 +111,16 @@ static PyObject *get_text(PyObject *self, void *style)
 static PyObject *node_get_text(PyObject *self, PyObject *const *args, Py_ssize_t count,
                                PyObject *keywords)
 {
-    static const py_signature signature = {"get_text", 0, 0, {"keep_hidden"}};
-    PyObject *value = NULL;
+    static const py_signature signature = {"get_text", 0, 0, {"keep_hidden", "styles"}};
+    PyObject *values[2] = {0};
     bool keep_hidden = false;
-    if (!py_bind(&signature, args, count, keywords, &value) || !py_read_flag(value, &keep_hidden))
+    bool styles = false;
+    if (!py_bind(&signature, args, count, keywords, values) ||
+        !py_read_flag(values[0], &keep_hidden) || !py_read_flag(values[1], &styles))
         return NULL;
-    return read_text(self, keep_hidden ? PY_TEXT_HIDDEN_TOO : PY_TEXT_VISIBLE);
+    return read_text(self, keep_hidden ? PY_TEXT_HIDDEN_TOO
+                           : styles    ? PY_TEXT_STYLED
+                                       : PY_TEXT_VISIBLE);
 }
 
 /* ---- Markup ---- */
@@ -142,8 +147,9 @@ static PyObject *node_dump(PyObject *self, PyObject *Py_UNUSED(none))
 
 PyMethodDef py_content_methods[] = {
     {"get_text", PY_FUNCTION(node_get_text), METH_FASTCALL | METH_KEYWORDS,
-     "get_text($self, /, *, keep_hidden=False)\n--\n\n"
-     "The same as `text`, or with `keep_hidden`, that of hidden elements too."},
+     "get_text($self, /, *, keep_hidden=False, styles=False)\n--\n\n"
+     "The same as `text`, or with `keep_hidden`, that of hidden elements too. With `styles`, "
+     "it also leaves out what the page's own `style` elements plainly hide."},
     {"dump", node_dump, METH_NOARGS,
      "dump($self, /)\n--\n\n"
      "The tree as indented lines, in the format of the html5lib tests.\n\n"

@@ -18,6 +18,9 @@ static inline uint16_t tw_parse_count(tw_string value, uint16_t most)
     return (uint16_t)(at == first_digit || (negative && count > 0) ? 1 : count);
 }
 
+/* It only marks where a word may break, so text and searches leave it out. */
+#define TW_SOFT_HYPHEN TW_LITERAL("\xC2\xAD")
+
 /* The length of the whitespace character at `text.data[at]`, or 0. No-break space counts. */
 static inline size_t tw_blank_length(tw_string text, size_t at)
 {

@@ -24,6 +24,10 @@ static void search_text(search *s, tw_string text)
             s->after_space = false;
             continue;
         }
+        if (tw_has_at(text, at, TW_SOFT_HYPHEN)) {
+            at += TW_SOFT_HYPHEN.len;
+            continue;
+        }
         size_t blank = tw_blank_length(text, at);
         char c = blank ? ' ' : text.data[at];
         at += blank ? blank : 1;

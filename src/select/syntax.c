@@ -269,7 +269,9 @@ static void put_collapsed(tw_buffer *out, tw_string text)
 {
     for (size_t at = 0; at < text.len;) {
         size_t blank = tw_blank_length(text, at);
-        if (blank == 0)
+        if (tw_has_at(text, at, TW_SOFT_HYPHEN))
+            at += TW_SOFT_HYPHEN.len;
+        else if (blank == 0)
             tw_put_byte(out, text.data[at++]);
         else if (out->len == 0 || out->data[out->len - 1] != ' ')
             tw_put_byte(out, ' ');

@@ -353,7 +353,7 @@ tw_text_range tw_extractor_read(tw_extractor *extractor, tw_node element, tw_tex
 {
     tw_text_reader *reader = &extractor->reader;
     tw_open_table box = {.box_start = extractor->store->text.len};
-    tw_text_reader_start(reader, element, false);
+    tw_text_reader_start_cell(reader, element);
     do {
         if (link && link->len == 0 && extractor->options.links && reader->role == TW_ROLE_LINK)
             *link = store_link(extractor);
@@ -408,7 +408,7 @@ static void search_for_tables(tw_extractor *extractor)
             if (!dropped && tw_is_heading_tag(tw_view_tag(document, node)))
                 heading = node;
             if (is_table && read_excel_styles(extractor)) {
-                tw_text_reader_start(&extractor->reader, node, false);
+                tw_text_reader_start(&extractor->reader, node, TW_WHITE_SPACE_DEFAULT);
                 open_table(extractor, node, heading);
                 run_pass(extractor);
             }
@@ -486,7 +486,7 @@ bool tw_extractor_take_row(tw_extractor *extractor, tw_node row)
     if (tw_extractor_leaves_out(extractor, row)) {
         PUSH(extractor, &extractor->unsearched, row);
     } else if (read_excel_styles(extractor)) {
-        tw_text_reader_start(&extractor->reader, row, false);
+        tw_text_reader_start(&extractor->reader, row, TW_WHITE_SPACE_DEFAULT);
         PUSH(extractor, &extractor->open, (tw_open_table){.row = row, .group = streamed - 1});
         run_pass(extractor);
     }
@@ -515,6 +515,8 @@ void tw_extractor_start(tw_extractor *extractor, const tw_document *document)
     extractor->reader =
         (tw_text_reader){.document = document,
                          .keep_hidden = extractor->options.keep_hidden,
+                         .for_tables = true,
+                         .styles = extractor->styles,
                          .drop = extractor->drop,
                          .flow.out = extractor->store ? &extractor->store->text : NULL};
     extractor->open.count = 0;
@@ -533,6 +535,7 @@ tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables *
         (tw_text_reader_drops(&extractor->reader, tw_document_element(document)) ||
          tw_text_reader_drops(&extractor->reader, tw_document_body(document))))
         tw_extractor_start(extractor, document);
+    check(extractor, extractor->styles->status == TW_OK);
     PUSH(extractor, &extractor->unsearched, root);
     search_for_tables(extractor);
     if (!extractor->lacks_aria_tables)
@@ -556,16 +559,29 @@ void tw_extractor_free(tw_extractor *extractor)
     tw_query_free(extractor->drop);
 }
 
+void tw_read_styles_for_tables(tw_styles *styles, const tw_document *document,
+                               const tw_tables_options *options)
+{
+    *styles = (tw_styles){.allocator = options ? options->allocator : NULL};
+    if (!options || !options->keep_hidden)
+        tw_styles_add_all(styles, document);
+}
+
 tw_status tw_tables_from_document(const tw_document *document, const tw_tables_options *options,
                                   tw_tables **tables)
 {
-    return tw_tables_from_subtree(document, TW_ROOT, options, tables);
+    tw_styles styles;
+    tw_read_styles_for_tables(&styles, document, options);
+    tw_status status = tw_tables_from_subtree(document, TW_ROOT, &styles, options, tables);
+    tw_styles_free(&styles);
+    return status;
 }
 
-tw_status tw_tables_from_subtree(const tw_document *document, tw_node root,
+tw_status tw_tables_from_subtree(const tw_document *document, tw_node root, tw_styles *styles,
                                  const tw_tables_options *options, tw_tables **tables)
 {
-    tw_extractor extractor = {.options = options ? *options : (tw_tables_options){0}};
+    tw_extractor extractor = {.options = options ? *options : (tw_tables_options){0},
+                              .styles = styles};
     tw_extractor_start(&extractor, document);
     tw_status status = tw_extractor_finish(&extractor, root, tables);
     tw_extractor_free(&extractor);

@@ -22,9 +22,10 @@ typedef struct tw_open_table {
     tw_text_range link;
 } tw_open_table;
 
-/* Start from {.options = ...}. It keeps its memory from one document to the next. */
+/* Start from {.options = ..., .styles = ...}. It keeps its memory from one document to the next. */
 typedef struct tw_extractor {
     tw_tables_options options;
+    tw_styles *styles; /* the page's, which the caller keeps */
     tw_status status;
     tw_tables *store;
     tw_text_reader reader;
@@ -66,8 +67,12 @@ tw_text_range tw_extractor_read(tw_extractor *extractor, tw_node element, tw_tex
  * Returns false if memory runs out. */
 bool tw_table_parser_keep_tables_only(tw_table_parser *parser, const tw_selector *drop);
 
+/* The rules that cells need from a document. Free them with tw_styles_free(). */
+void tw_read_styles_for_tables(tw_styles *styles, const tw_document *document,
+                               const tw_tables_options *options);
+
 /* As tw_tables_from_document(), for the tables at or below `root`. */
-tw_status tw_tables_from_subtree(const tw_document *document, tw_node root,
+tw_status tw_tables_from_subtree(const tw_document *document, tw_node root, tw_styles *styles,
                                  const tw_tables_options *options, tw_tables **tables);
 
 /* An ".xls" download may be HTML, or a format whose tables would come out empty or damaged. This

@@ -118,6 +118,8 @@ static tw_status resolve_table_links(table_finder *finder, size_t page_len)
 static tw_status find_tables_in_tree(table_finder *finder, const tw_document *document,
                                      tw_document *editable, tw_node root)
 {
+    tw_styles styles; /* like the base, read before `drop` can remove their elements */
+    tw_read_styles_for_tables(&styles, document, &finder->request.options);
     tw_status status = copy_base_href(finder, document);
     if (status == TW_OK && finder->request.drop) {
         tw_query *query = tw_query_new(finder->request.drop, finder->allocator);
@@ -126,7 +128,8 @@ static tw_status find_tables_in_tree(table_finder *finder, const tw_document *do
     }
     tw_tables_options options = finder->request.options;
     if (status == TW_OK)
-        status = tw_tables_from_subtree(document, root, &options, &finder->tables);
+        status = tw_tables_from_subtree(document, root, &styles, &options, &finder->tables);
+    tw_styles_free(&styles);
     if (status == TW_LIMIT)
         return set_table_error(finder, TW_LIMIT_STORAGE, TW_TABLE_STORAGE_MESSAGE);
     return status == TW_OK ? choose_tables(finder, document) : status;

@@ -7,9 +7,12 @@
 struct tw_table_parser {
     tw_parser *parser;
     tw_extractor extractor;
-    size_t base_end;    /* of the latest `base` element in the source, or 0 */
-    size_t table_end;   /* of the start tag of the latest table that closed, or 0 */
-    size_t heading_end; /* of the start tag of the latest heading that closed, or 0 */
+    tw_styles styles;
+    bool has_all_styles;  /* from a first parse */
+    bool has_late_styles; /* that can change rows already taken */
+    size_t base_end;      /* of the latest `base` element in the source, or 0 */
+    size_t table_end;     /* of the start tag of the latest table that closed, or 0 */
+    size_t heading_end;   /* of the start tag of the latest heading that closed, or 0 */
     bool keeps_tables_only;
 };
 
@@ -34,6 +37,27 @@ static bool is_block_without_tables(const tw_table_parser *parser, tw_node eleme
            !tw_parser_may_be_in_table(parser->parser) && !is_in_heading(document, element);
 }
 
+/* The bound keeps the time linear, and lies far past the depth of real pages. */
+static bool is_template_content(const tw_document *document, tw_node node)
+{
+    enum { MAX_ANCESTORS = 512 };
+    for (int i = 0; i < MAX_ANCESTORS && tw_view_parent(document, node); i++)
+        node = tw_view_parent(document, node);
+    return node != TW_ROOT && tw_view_type(document, node) == TW_NODE_FRAGMENT;
+}
+
+static void take_styles(tw_table_parser *parser, tw_node style)
+{
+    tw_styles *styles = &parser->styles;
+    if (parser->has_all_styles || parser->extractor.options.keep_hidden ||
+        is_template_content(parser->extractor.reader.document, style))
+        return;
+    uint32_t known = styles->rule_count;
+    tw_styles_add(styles, parser->extractor.reader.document, style);
+    parser->has_late_styles |= parser->extractor.store->groups.count > 0 &&
+                               (styles->rule_count > known || styles->is_unreadable);
+}
+
 static bool element_closed(void *context, tw_node element, const tw_token *token)
 {
     (void)token;
@@ -41,8 +65,11 @@ static bool element_closed(void *context, tw_node element, const tw_token *token
     tw_extractor *extractor = &parser->extractor;
     const tw_document *document = extractor->reader.document;
     tw_tag tag = tw_view_tag(document, element);
-    if (tag == TW_TAG_TD || tw_view_namespace(document, element) != TW_NS_HTML ||
-        !extractor->lacks_aria_tables)
+    if (tag == TW_TAG_TD || tw_view_namespace(document, element) != TW_NS_HTML)
+        return false;
+    if (TW_UNLIKELY(tag == TW_TAG_STYLE))
+        take_styles(parser, element);
+    if (!extractor->lacks_aria_tables)
         return false;
     if (tw_is_heading_tag(tag))
         parser->heading_end = tw_max(parser->heading_end, tw_view_content_start(document, element));
@@ -76,6 +103,8 @@ tw_table_parser *tw_table_parser_new(const tw_parser_options *parser_options,
     if (!parsing.allocator)
         parsing.allocator = own.allocator;
     *parser = (tw_table_parser){.parser = tw_parser_new(&parsing), .extractor.options = own};
+    parser->styles.allocator = own.allocator;
+    parser->extractor.styles = &parser->styles;
     if (!parser->parser) {
         tw_release(own.allocator, parser);
         return NULL;
@@ -99,7 +128,19 @@ void tw_table_parser_free(tw_table_parser *parser)
         return;
     tw_parser_free(parser->parser);
     tw_extractor_free(&parser->extractor);
+    tw_styles_free(&parser->styles);
     tw_release(parser->extractor.options.allocator, parser);
+}
+
+static tw_status stream_rows(tw_table_parser *parser, const char *html, size_t len)
+{
+    tw_extractor *extractor = &parser->extractor;
+    parser->base_end = parser->table_end = parser->heading_end = 0;
+    tw_extractor_start(extractor, tw_parser_document(parser->parser));
+    if (len > UINT32_MAX)
+        extractor->status = TW_LIMIT;
+    return extractor->status == TW_OK ? tw_parser_parse(parser->parser, html, len)
+                                      : extractor->status;
 }
 
 tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_t len,
@@ -107,15 +148,15 @@ tw_status tw_table_parser_parse(tw_table_parser *parser, const char *html, size_
 {
     tw_extractor *extractor = &parser->extractor;
     *tables = NULL;
-    parser->base_end = parser->table_end = parser->heading_end = 0;
     /* Any element may be part of an ARIA table, so with one nothing is released. */
     extractor->lacks_aria_tables = !tw_may_have_aria_table((tw_string){html, len});
-    tw_extractor_start(extractor, tw_parser_document(parser->parser));
-    if (len > UINT32_MAX)
-        extractor->status = TW_LIMIT;
-    tw_status status = extractor->status;
-    if (status == TW_OK)
-        status = tw_parser_parse(parser->parser, html, len);
+    tw_styles_free(&parser->styles);
+    parser->has_all_styles = parser->has_late_styles = false;
+    tw_status status = stream_rows(parser, html, len);
+    if (status == TW_OK && parser->has_late_styles && parser->styles.hiding.selectors.count > 0) {
+        parser->has_all_styles = true;
+        status = stream_rows(parser, html, len);
+    }
     if (status == TW_OK)
         status = tw_extractor_finish(extractor, TW_ROOT, tables);
     for (size_t i = 0; *tables && i < (*tables)->tables.count; i++)

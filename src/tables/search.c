@@ -19,6 +19,10 @@ static size_t after_blanks(tw_string text, size_t at)
 static size_t end_of_match(tw_string text, size_t at, tw_string wanted)
 {
     for (size_t done = 0; done < wanted.len;) {
+        if (tw_has_at(wanted, done, TW_SOFT_HYPHEN)) { /* cells have none */
+            done += TW_SOFT_HYPHEN.len;
+            continue;
+        }
         if (at == text.len)
             return 0;
         size_t next = after_blanks(wanted, done);

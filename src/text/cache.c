@@ -11,6 +11,9 @@ typedef struct text_place {
     size_t end;
     uint32_t tabs;
     uint32_t cells; /* its children that are cells, so far */
+    tw_node outer;  /* the element that it was read in: its parent, or a slot or host */
+    uint8_t white_space;
+    bool is_changed; /* by an element around it, or by its own effects */
 } text_place;
 
 #define NOT_READ SIZE_MAX
@@ -19,6 +22,9 @@ struct tw_text_cache {
     const tw_document *document;
     bool keep_hidden;
     bool content;
+    bool applies_styles;
+    bool has_read_styles;
+    tw_styles styles;
     uint64_t steps_left;
     text_place *places; /* by node; NULL until indexed */
     tw_buffer text;
@@ -29,9 +35,13 @@ tw_text_cache *tw_text_cache_new(tw_text_kind kind, const tw_text_options *optio
 {
     tw_text_cache *cache = tw_allocate(allocator, sizeof *cache);
     if (cache)
-        *cache = (tw_text_cache){.keep_hidden = options && options->keep_hidden,
-                                 .content = kind == TW_TEXT_CONTENT,
-                                 .text.allocator = allocator};
+        *cache =
+            (tw_text_cache){.keep_hidden = options && options->keep_hidden,
+                            .content = kind == TW_TEXT_CONTENT,
+                            .applies_styles = options && options->styles && !options->keep_hidden &&
+                                              kind == TW_TEXT_READABLE,
+                            .styles.allocator = allocator,
+                            .text.allocator = allocator};
     return cache;
 }
 
@@ -40,6 +50,8 @@ static void forget(tw_text_cache *cache)
     tw_release(cache->text.allocator, cache->places);
     cache->places = NULL;
     tw_buffer_free(&cache->text);
+    tw_styles_free(&cache->styles);
+    cache->has_read_styles = false;
 }
 
 void tw_text_cache_free(tw_text_cache *cache)
@@ -86,16 +98,34 @@ static void note_first_text(tw_text_cache *cache, tw_node node, size_t count, si
             tabs = 0;
         cache->places[node].start = start;
         cache->places[node].tabs = tabs;
-        node = tw_view_parent(document, node);
+        node = cache->places[node].outer;
         if (is_cell)
             tabs = cache->places[node].cells;
     }
 }
 
-/* Indexes `root` and its descendants, except for those that the reader leaves out. */
+static tw_text_reader reader_for(tw_text_cache *cache, tw_buffer *out)
+{
+    return (tw_text_reader){.document = cache->document,
+                            .keep_hidden = cache->keep_hidden,
+                            .styles = &cache->styles,
+                            .flow.out = out};
+}
+
+/* Whether the element just entered has the text here that it would have if it were read alone. A
+ * shadow host has, unlike what is in it. */
+static bool reads_as_alone(const tw_text_reader *reader)
+{
+    bool is_host = reader->shadows.parent == reader->node;
+    return reader->context.special_depth == is_host &&
+           (!is_host || reader->shadows.detours.items[0].element == reader->node);
+}
+
+/* Indexes `root` and its descendants, except for those that the reader leaves out or changes. */
 static void index_readable(tw_text_cache *cache, tw_text_reader *reader, tw_node root)
 {
-    tw_text_reader_start(reader, root, tw_is_in_pre(cache->document, root));
+    const tw_document *document = cache->document;
+    tw_text_reader_start(reader, root, cache->places[tw_view_parent(document, root)].white_space);
     size_t without_text = 0; /* of the open elements, innermost first */
     tw_node innermost = TW_NO_NODE;
     do {
@@ -106,18 +136,21 @@ static void index_readable(tw_text_cache *cache, tw_text_reader *reader, tw_node
         }
         text_place *own = &cache->places[reader->node];
         if (!reader->leaving) {
-            own->start = 0;
+            *own = (text_place){.outer = innermost,
+                                .white_space = reader->context.white_space,
+                                .is_changed = !reads_as_alone(reader)};
             innermost = reader->node;
             without_text++;
         } else if (reader->node == innermost) { /* and not one that was left out */
-            innermost = tw_view_parent(cache->document, innermost);
+            innermost = own->outer;
             if (without_text > 0)
                 without_text--;
             else
                 own->end = cache->text.len;
+            own->start = own->is_changed ? NOT_READ : own->start;
             cache->places[innermost].cells += reader->role == TW_ROLE_CELL;
         }
-    } while (tw_text_reader_next(reader));
+    } while (cache->text.status == TW_OK && tw_text_reader_next(reader));
 }
 
 static tw_status index_document(tw_text_cache *cache)
@@ -133,12 +166,10 @@ static tw_status index_document(tw_text_cache *cache)
     if (cache->content) {
         index_content(cache);
     } else {
-        tw_text_reader reader = {.document = document,
-                                 .keep_hidden = cache->keep_hidden,
-                                 .pauses_everywhere = true,
-                                 .flow.out = &cache->text};
+        tw_text_reader reader = reader_for(cache, &cache->text);
+        reader.pauses_everywhere = true;
         for (tw_node node = TW_ROOT; node; node = tw_view_following(document, node, TW_ROOT))
-            if (cache->places[node].start == NOT_READ &&
+            if (cache->places[node].start == NOT_READ && cache->text.status == TW_OK &&
                 tw_view_type(document, node) == TW_NODE_ELEMENT)
                 index_readable(cache, &reader, node);
         tw_text_reader_free(&reader);
@@ -150,10 +181,10 @@ static tw_status index_document(tw_text_cache *cache)
 }
 
 /* Takes the cost of reading `top` directly from `steps_left`, if that is enough. */
-static bool can_afford(tw_text_cache *cache, tw_node top)
+static bool can_afford(tw_text_cache *cache, tw_node top, size_t inherited_bytes)
 {
     const tw_document *document = cache->document;
-    uint64_t steps = 0;
+    uint64_t steps = inherited_bytes / BYTES_PER_STEP;
     for (tw_node node = top; node; node = tw_view_following(document, node, top), steps++)
         if (tw_view_type(document, node) == TW_NODE_TEXT)
             steps += tw_view_data(document, node).len / BYTES_PER_STEP;
@@ -162,17 +193,44 @@ static bool can_afford(tw_text_cache *cache, tw_node top)
     return affordable;
 }
 
+static tw_status read_directly(tw_text_cache *cache, tw_node node, tw_white_space inherited,
+                               tw_buffer *out)
+{
+    if (cache->content)
+        return tw_node_text_content(cache->document, node, out);
+    tw_text_reader reader = reader_for(cache, out);
+    tw_text_reader_read(&reader, node, inherited);
+    tw_text_reader_free(&reader);
+    if (cache->styles.status != TW_OK)
+        forget(cache);
+    return out->status;
+}
+
 tw_status tw_text_cache_read(tw_text_cache *cache, tw_node node, tw_buffer *out)
 {
-    if (!cache->places && !can_afford(cache, node) && index_document(cache) != TW_OK)
+    const tw_document *document = cache->document;
+    if (cache->applies_styles && !cache->has_read_styles) {
+        tw_styles_add_all(&cache->styles, document);
+        cache->has_read_styles = true;
+        if (cache->styles.status != TW_OK) {
+            forget(cache);
+            return TW_NO_MEMORY;
+        }
+    }
+
+    tw_node parent = tw_view_parent(document, node);
+    bool knows_parent = cache->places && cache->places[parent].start != NOT_READ;
+    size_t bytes = 0;
+    tw_white_space inherited = TW_WHITE_SPACE_DEFAULT;
+    if (!cache->content)
+        inherited = knows_parent ? cache->places[parent].white_space
+                                 : tw_inherited_white_space(document, node, &bytes);
+    if (!cache->places && !can_afford(cache, node, bytes) && index_document(cache) != TW_OK)
         return TW_NO_MEMORY;
 
     if (!cache->places || cache->places[node].start == NOT_READ ||
-        tw_view_type(cache->document, node) != TW_NODE_ELEMENT ||
-        tw_view_contents(cache->document, node))
-        return cache->content ? tw_node_text_content(cache->document, node, out)
-                              : tw_node_text(cache->document, node,
-                                             &(tw_text_options){cache->keep_hidden}, out);
+        tw_view_type(document, node) != TW_NODE_ELEMENT || tw_view_contents(document, node))
+        return read_directly(cache, node, inherited, out);
     const text_place *own = &cache->places[node];
     for (uint32_t i = 0; i < own->tabs; i++)
         tw_put_byte(out, '\t');

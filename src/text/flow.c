@@ -1,14 +1,82 @@
 /* Copies text into the output, collapsing whitespace 16 bytes at a time. */
 #include "text/flow.h"
 
+#include "base/microsyntax.h"
+#include "base/search.h"
 #include "base/vector.h"
 
+/* In UTF-8, a no-break space and a soft hyphen begin with the same byte. */
 enum { NO_BREAK_LEAD = 0xC2, NO_BREAK_TRAIL = 0xA0 };
 
-/* Writes what is pending, and returns where `len` bytes of text go, or NULL if memory runs out. */
-TW_INLINE char *start_text(tw_flow *flow, size_t len)
+/* ---- Joints ---- */
+
+/* ASCII letters and digits, and the scripts that set words apart and take two bytes. */
+static bool starts_word_character(unsigned char lead)
 {
-    if (!tw_buffer_room(flow->out, flow->breaks + flow->tabs + 1 + len))
+    return tw_is_alnum(lead) || (lead > NO_BREAK_LEAD && lead < 0xE0);
+}
+
+/* "2019." counts, since a footnote mark would become its decimals. */
+static bool text_ends_in_number(tw_string text)
+{
+    char last = text.data[text.len - 1];
+    return tw_is_digit(last) ||
+           (tw_is_one_of(last, ".,") && (text.len == 1 || tw_is_digit(text.data[text.len - 2])));
+}
+
+/* An ordinal's suffix or a bracketed mark reads well without a caret. */
+static bool starts_as_exponent(tw_string text)
+{
+    return tw_is_digit(text.data[0]) || tw_is_one_of(text.data[0], "+-") ||
+           tw_has_at(text, 0, TW_LITERAL("\xE2\x88\x92")) || /* a minus sign */
+           tw_has_at(text, 0, TW_LITERAL("\xE2\x80\x93")) || /* an en dash, as one */
+           (tw_is_one_of(text.data[0], "iknx") && !tw_is_alpha(tw_byte_at(text, 1)));
+}
+
+/* The byte that a joint comes to between two texts, or 0. */
+static char joint_between(tw_joint joint, tw_string before, tw_string after)
+{
+    unsigned char last = before.data[before.len - 1];
+    switch (joint) {
+    case TW_JOINT_RAISED:
+        return text_ends_in_number(before) && starts_as_exponent(after) ? '^' : 0;
+    case TW_JOINT_LOWERED:
+        return tw_is_digit(last) && tw_is_digit(after.data[0]) ? '_' : 0;
+    case TW_JOINT_FRACTION:
+        return '/';
+    case TW_JOINT_DIGITS:
+    case TW_JOINT_AFTER_RAISED:
+        return tw_is_digit(last) && tw_is_digit(after.data[0]) ? ' ' : 0;
+    default:
+        if (last >= 0x80)
+            last = tw_byte_at(before, before.len - 2);
+        return starts_word_character(last) && starts_word_character(after.data[0]) ? ' ' : 0;
+    }
+}
+
+static TW_NOINLINE void write_joint(tw_flow *flow, tw_string next)
+{
+    tw_buffer *out = flow->out;
+    bool touches = flow->mid_line && !flow->space && flow->empty_boxes == 0 &&
+                   flow->breaks + flow->tabs == 0 && flow->last_text < out->len;
+    if (touches) {
+        char joint = joint_between(
+            flow->joint, tw_between(tw_buffer_string(out), flow->last_text, out->len), next);
+        if (joint)
+            tw_put_byte(out, joint);
+    }
+    flow->joint = TW_JOINT_NONE;
+}
+
+/* ---- Text ---- */
+
+/* Writes what is pending before `text`, which is not empty. Returns where it goes, with room for a
+ * block more, or NULL if memory runs out. */
+TW_INLINE char *start_text(tw_flow *flow, tw_string text)
+{
+    if (TW_UNLIKELY(flow->joint))
+        write_joint(flow, text);
+    if (!tw_buffer_room(flow->out, flow->breaks + flow->tabs + 1 + text.len + TW_VECTOR_BYTES))
         return NULL;
     char *to = flow->out->data + flow->out->len;
     for (; flow->breaks > 0; flow->breaks--)
@@ -17,7 +85,8 @@ TW_INLINE char *start_text(tw_flow *flow, size_t len)
         *to++ = '\t';
     *to = ' ';
     to += flow->space;
-    flow->first_text = tw_min(flow->first_text, (size_t)(to - flow->out->data));
+    flow->last_text = (size_t)(to - flow->out->data);
+    flow->first_text = tw_min(flow->first_text, flow->last_text);
     flow->space = false;
     flow->has_text = true;
     flow->mid_line = true;
@@ -74,15 +143,28 @@ TW_INLINE size_t copy_spaced_words(char *to, const char *from, size_t len, const
     }
 }
 
+TW_INLINE bool is_soft_hyphen(const char *at, const char *end)
+{
+    return tw_has_at((tw_string){at, (size_t)(end - at)}, 0, TW_SOFT_HYPHEN);
+}
+
 void tw_flow_words(tw_flow *flow, tw_string text, size_t readable)
 {
     if (text.len == 0)
         return;
     const char *end = text.data + text.len;
     const char *limit = text.data + readable;
-    const char *at = skip_whitespace(text.data, end, limit);
-    flow->space |= (at > text.data) & flow->mid_line & (flow->empty_boxes == 0);
-    char *to = at < end ? start_text(flow, (size_t)(end - at) + TW_VECTOR_BYTES) : NULL;
+    const char *at = text.data;
+    for (;; at += TW_SOFT_HYPHEN.len) {
+        const char *word = skip_whitespace(at, end, limit);
+        flow->space |= (word > at) & flow->mid_line & (flow->empty_boxes == 0);
+        at = word;
+        if (at == end)
+            return;
+        if (TW_LIKELY(!is_soft_hyphen(at, end)))
+            break;
+    }
+    char *to = start_text(flow, (tw_string){at, (size_t)(end - at)});
     if (!to)
         return;
 
@@ -93,38 +175,56 @@ void tw_flow_words(tw_flow *flow, tw_string text, size_t readable)
         if (at == end)
             break;
         const char *next = skip_whitespace(at, end, limit);
-        if (next == at)
-            *to++ = *next++;
-        else
+        if (next > at) {
             *to++ = ' ';
+        } else if (is_soft_hyphen(at, end)) {
+            next += TW_SOFT_HYPHEN.len;
+            if (to[-1] == ' ')
+                next = skip_whitespace(next, end, limit);
+        } else {
+            *to++ = *next++;
+        }
         at = next;
     }
     flow->space = to[-1] == ' ';
     flow->out->len = (size_t)(to - flow->out->data) - flow->space;
 }
 
-void tw_flow_preformatted(tw_flow *flow, tw_string text)
+static void put_verbatim(tw_flow *flow, tw_string text)
 {
-    for (size_t done = 0; done < text.len;) {
-        const char *line = text.data + done;
-        const char *line_end = memchr(line, '\n', text.len - done);
-        size_t len = line_end ? (size_t)(line_end - line) : text.len - done;
-        char *to = len > 0 ? start_text(flow, len) : NULL;
+    for (size_t at = 0; at < text.len;) {
+        size_t end = tw_find_text(text, at, TW_SOFT_HYPHEN.data);
+        char *to = end > at ? start_text(flow, tw_between(text, at, end)) : NULL;
         if (to) {
-            memcpy(to, line, len);
-            flow->out->len = (size_t)(to - flow->out->data) + len;
+            memcpy(to, text.data + at, end - at);
+            flow->out->len = flow->last_text + end - at;
         }
-        if (line_end)
-            tw_flow_break(flow);
-        done += len + 1;
+        at = end + TW_SOFT_HYPHEN.len;
+    }
+}
+
+void tw_flow_lines(tw_flow *flow, tw_string text, bool keeps_spaces)
+{
+    for (;;) {
+        size_t readable = text.len;
+        tw_string rest = tw_cut_at(&text, '\n');
+        if (keeps_spaces)
+            put_verbatim(flow, text);
+        else
+            tw_flow_words(flow, text, readable);
+        if (!rest.data)
+            return;
+        tw_flow_break(flow);
+        text = rest;
     }
 }
 
 void tw_flow_repeat(tw_flow *flow, size_t start, size_t len)
 {
-    char *to = len > 0 ? start_text(flow, len) : NULL;
+    flow->joint = TW_JOINT_NONE; /* writing one could move the text */
+    char *to = len > 0 ? start_text(flow, (tw_string){NULL, len}) : NULL;
     if (to) {
         memcpy(to, flow->out->data + start, len);
-        flow->out->len = (size_t)(to - flow->out->data) + len;
+        flow->out->len = flow->last_text + len;
     }
 }

@@ -9,6 +9,18 @@
 
 #define TW_NO_TEXT SIZE_MAX
 
+/* What stands between two texts that would otherwise touch, and fuse into another value. */
+typedef enum tw_joint {
+    TW_JOINT_NONE,
+    TW_JOINT_RAISED,       /* 10^4 */
+    TW_JOINT_LOWERED,      /* 101_2 */
+    TW_JOINT_FRACTION,     /* 1/2 */
+    TW_JOINT_DIGITS,       /* a space between digits */
+    TW_JOINT_AFTER_RAISED, /* the same, even if the next text is raised too */
+    TW_JOINT_WORDS,        /* a space between letters or digits */
+    TW_JOINT_AFTER_CONTROL /* the same, and before any text of another control */
+} tw_joint;
+
 /* Start from {.out = ...}. */
 typedef struct tw_flow {
     tw_buffer *out;
@@ -16,22 +28,31 @@ typedef struct tw_flow {
     size_t breaks;
     size_t tabs;
     bool space;
+    uint8_t joint; /* a tw_joint, which counts only if there is no other separator */
     bool has_text;
     bool mid_line;
     bool follows_cell;  /* a cell of the current row has closed */
     size_t empty_boxes; /* the innermost open boxes that have no text yet */
     size_t first_text;  /* once set to TW_NO_TEXT, it becomes where the next text starts in `out` */
+    size_t last_text;   /* where the latest text starts */
 } tw_flow;
+
+/* The next two leave out soft hyphens. */
 
 /* Appends text, collapsing its whitespace. `readable` bytes may be loaded from `text.data`: at
  * least `text.len`, and more is faster. */
 void tw_flow_words(tw_flow *flow, tw_string text, size_t readable);
 
-/* Appends text, keeping its whitespace. */
-void tw_flow_preformatted(tw_flow *flow, tw_string text);
+/* Appends text, keeping its line breaks, and with `keeps_spaces` its other whitespace too. */
+void tw_flow_lines(tw_flow *flow, tw_string text, bool keeps_spaces);
 
 /* Repeats `len` bytes that `out` already holds. */
 void tw_flow_repeat(tw_flow *flow, size_t start, size_t len);
+
+TW_INLINE void tw_flow_space(tw_flow *flow)
+{
+    flow->space |= flow->mid_line & (flow->empty_boxes == 0);
+}
 
 TW_INLINE void tw_flow_break(tw_flow *flow)
 {

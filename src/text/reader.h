@@ -5,37 +5,46 @@
 
 #include "tagwise/select.h"
 #include "text/flow.h"
-#include "tree/view.h"
+#include "text/roles.h"
+#include "text/shadow.h"
+#include "text/styles.h"
 
-/* What an element does to the text. */
-typedef enum tw_role {
-    TW_ROLE_INLINE,
-    TW_ROLE_BLOCK,
-    TW_ROLE_PREFORMATTED,
-    TW_ROLE_BREAK,
-    /* The reader pauses at the rest. */
-    TW_ROLE_OMITTED, /* hidden, or never drawn: one pause, as if leaving it */
-    TW_ROLE_LINK,    /* a pause on entering alone */
-    TW_ROLE_TABLE,
-    TW_ROLE_CAPTION,
-    TW_ROLE_SECTION,
-    TW_ROLE_ROW,
-    TW_ROLE_CELL
-} tw_role;
+/* What an element passes on to its descendants. */
+typedef struct tw_text_context {
+    uint8_t white_space; /* a tw_white_space */
+    bool is_invisible;
+    /* The open invisible elements, ruby readings and shadow hosts. Below them, an element's text
+     * is not what it would be if it were read alone. */
+    uint8_t special_depth;
+} tw_text_context;
 
-/* A table collapses its whitespace even inside `pre`. This is the state to restore after it. */
-typedef struct tw_suspended_pre {
-    tw_node table;
-    uint32_t depth;
-} tw_suspended_pre;
+/* An open element that changed the context, or has something to write at its end. */
+typedef struct tw_text_frame {
+    tw_node element;
+    tw_text_context outer;
+    uint8_t ending;
+    uint8_t outer_joint;
+    bool is_styled_block;
+    size_t text_len; /* of the output when it was entered */
+} tw_text_frame;
 
-/* Set `document`, `keep_hidden` and `flow.out`, and leave the rest zero. Free with
+/* An image or the like in a cell that has no text so far. */
+typedef struct tw_stand_in {
+    tw_node element;
+    size_t empty_boxes; /* these two are the flow's at the time */
+    size_t text_len;
+} tw_stand_in;
+
+/* Set `document`, `flow.out` and any of the options, and leave the rest zero. Free with
  * tw_text_reader_free(). Running out of memory shows in the status of `flow.out`. */
 typedef struct tw_text_reader {
     const tw_document *document;
     bool keep_hidden;
-    bool pauses_everywhere; /* on entering and leaving every element */
-    tw_query *drop;         /* elements that match are passed over, with no pause; may be NULL */
+    bool pauses_everywhere;  /* on entering and leaving every element */
+    bool for_tables;         /* cells give what their fields and images show */
+    bool shows_clipped_text; /* Excel hides the text that overflows a cell in a `span` */
+    tw_styles *styles;       /* may be NULL; with `for_tables` they hide no table or row */
+    tw_query *drop;          /* elements that match are passed over, with no pause; may be NULL */
     tw_flow flow;
 
     /* Where it has paused: just after entering, or leaving, this element. */
@@ -45,9 +54,13 @@ typedef struct tw_text_reader {
     bool skip_children; /* may be set after entering */
 
     tw_node root;
-    uint32_t pre_depth;
-    uint32_t styled_blocks; /* open inline elements whose style makes them blocks */
-    TW_ARRAY(tw_suspended_pre) suspended;
+    tw_role root_role;
+    bool applies_styles;
+    tw_text_context context;
+    tw_node framed; /* the element of the innermost frame */
+    TW_ARRAY(tw_text_frame) frames;
+    TW_ARRAY(tw_stand_in) stand_ins;
+    tw_shadows shadows;
 } tw_text_reader;
 
 /* Whether `drop` matches the node. Its selector must test only an element's own name and
@@ -59,11 +72,14 @@ TW_INLINE bool tw_text_reader_drops(const tw_text_reader *reader, tw_node node)
            tw_query_matches(reader->drop, node, &matches) == TW_OK && matches;
 }
 
-/* Whether the node's whitespace is kept. */
-bool tw_is_in_pre(const tw_document *document, tw_node node);
+/* What the node has by its ancestors. Adds the bytes of CSS that it read to `*cost`. */
+tw_white_space tw_inherited_white_space(const tw_document *document, tw_node node, size_t *cost);
 
 /* Starts on an element, document or fragment, and pauses after entering it. */
-void tw_text_reader_start(tw_text_reader *reader, tw_node root, bool in_pre);
+void tw_text_reader_start(tw_text_reader *reader, tw_node root, tw_white_space inherited);
+
+/* The same for any element that is to be read as a cell. */
+void tw_text_reader_start_cell(tw_text_reader *reader, tw_node root);
 
 /* Reads on to the next pause. Returns false once the root has been left. */
 bool tw_text_reader_next(tw_text_reader *reader);
@@ -71,6 +87,9 @@ bool tw_text_reader_next(tw_text_reader *reader);
 /* The fast path for a cell just entered: if it holds one text node, reads that and leaves the cell.
  * Otherwise it does nothing, and returns false. */
 bool tw_text_reader_finish_plain_cell(tw_text_reader *reader);
+
+/* Appends the text of any node, as tw_node_text() does. */
+void tw_text_reader_read(tw_text_reader *reader, tw_node node, tw_white_space inherited);
 
 void tw_text_reader_free(tw_text_reader *reader);
 

@@ -82,6 +82,16 @@ tw_tables *extract(tw_string html, const tw_tables_options *options)
     return by_rows;
 }
 
+/* Whether it has something that only a table's cell shows, or that a cell reads in its own way. */
+static bool has_field_or_style(const tw_document *document, tw_node cell)
+{
+    for (tw_node node = cell; node; node = tw_node_following(document, node, cell))
+        if (tw_node_is(document, node, "select") || tw_node_is(document, node, "input") ||
+            tw_node_is(document, node, "img") || tw_element_get(document, node, "style").data)
+            return true;
+    return false;
+}
+
 void check_cells_read_alike(tw_string html)
 {
     tw_document *document;
@@ -100,7 +110,7 @@ void check_cells_read_alike(tw_string html)
         for (tw_node node = tw_node_first_child(document, element); node;) {
             bool is_cell = tw_node_is(document, node, "td");
             bool is_shown = !tw_node_is_hidden(document, node);
-            if (is_cell && is_shown) {
+            if (is_cell && is_shown && !has_field_or_style(document, node)) {
                 tw_buffer text = {0};
                 append_format(&text, ",");
                 tw_node_text(document, node, NULL, &text);

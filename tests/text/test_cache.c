@@ -35,17 +35,23 @@ static void a_cache_changes_no_result(void **state)
         "<table>", "<table><td>", "</table>", "<tr>", "<td>", "<td>", "<th>", "<td hidden>",
         "<caption>", "<pre>", "</pre>", "<span hidden>", "<span style=display:block>", "</span>",
         "<script> e  f</script>", "<template><td>g</template>", "<!---->", "<a>",
-        "<svg><desc>h</desc></svg>"};
+        "<svg><desc>h</desc></svg>", "1", "2.", "&shy;", "<sup>", "</sup>", "<sub>", "<button>",
+        "</button>", "<input>", "<ruby>", "<rt>", "</ruby>", "<span style=visibility:hidden>",
+        "<span style=visibility:visible>", "<td style=visibility:hidden>", "<span class=k>",
+        "<span style=white-space:pre-line>", "<div style=white-space:normal>", "<x-y>", "</x-y>",
+        "<template shadowrootmode=open>i<pre><slot></slot></pre><slot name=n></slot></template>",
+        "<template shadowrootmode=open>", "</template>", "<slot>", "<b slot=n>",
+        "<style>p .k { display: none }</style>"};
     // clang-format on
     random_source random = {9};
-    for (int round = 0; round < 1200; round++) {
+    for (int round = 0; round < 2500; round++) {
         tw_buffer html = {0};
         for (int i = 0; i < 30; i++)
             append_format(&html, "%s", RANDOM_ITEM(&random, pieces));
         tw_document *document;
         assert_int_equal(tw_parse(html.data, html.len, NULL, &document), TW_OK);
         tw_text_kind kind = round % 4 == 0 ? TW_TEXT_CONTENT : TW_TEXT_READABLE;
-        tw_text_options options = {.keep_hidden = round % 4 == 1};
+        tw_text_options options = {.keep_hidden = round % 4 == 1, .styles = round % 4 == 2};
         tw_text_cache *cache = tw_text_cache_new(kind, &options, NULL);
         tw_text_cache_use(cache, document);
         tw_buffer ignored = {0};

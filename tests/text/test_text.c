@@ -20,7 +20,8 @@ static void check_one(const char *html, const char *name, bool keep_hidden, cons
     while (name && node && !tw_node_is(document, node, name))
         node = tw_node_following(document, node, root);
     tw_buffer text = {0};
-    assert_int_equal(tw_node_text(document, node, &(tw_text_options){keep_hidden}, &text), TW_OK);
+    assert_int_equal(
+        tw_node_text(document, node, &(tw_text_options){.keep_hidden = keep_hidden}, &text), TW_OK);
     assert_text(text, expected);
     tw_buffer_free(&text);
     tw_document_free(document);
@@ -149,6 +150,124 @@ static void only_a_winning_declaration_hides(void **state)
     check_one("a<dialog>b</dialog><dialog open>c</dialog>", NULL, false, "a\nc");
 }
 
+static void inline_white_space_is_honoured(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"<div style='white-space:pre-wrap'>a  b\n <b>c\nd</b></div>e\nf", "a  b\n c\nd\ne f"},
+        {"a <i style='WHITE-SPACE: pre'> b </i> c", "a  b  c"},
+        {"<p style='white-space:pre-line'>a  b \n\n c", "a b\n\nc"},
+        {"<p style='white-space-collapse:preserve-breaks'>a  b\nc", "a b\nc"},
+        {"<p style='white-space:preserve nowrap'>a  b", "a  b"},
+        {"<pre>a  <b style='white-space:nowrap'>b \n c</b>  d</pre>", "a  b c  d"},
+        {"<pre style='white-space:normal'>a \n b</pre>", "a b"},
+        {"<pre style='white-space:bogus'>a  b</pre>", "a  b"},
+        {"<table style='white-space:pre'> <tr> <td style='white-space:pre'>a  b</td> <td>c  d",
+         "a  b\tc d"},
+    };
+    CHECK_ALL(examples);
+    check_one("<p style='white-space:pre'><b>a  b</b>", "b", false, "a  b");
+    check_one("<pre><i style='white-space:normal'><b>a  b</b>", "b", false, "a b");
+}
+
+static void inline_visibility_is_honoured(void **state)
+{
+    (void)state;
+    const char *nested =
+        "a <p style='visibility:hidden'>b<i style='visibility:visible'>c</i>d</p>e";
+    check_one(nested, NULL, false, "a\nc\ne");
+    check_one(nested, NULL, true, "a\nbcd\ne");
+    check_one(nested, "p", false, "bcd");
+    static const example examples[] = {
+        {"1<i style='visibility:hidden'>0</i>2<i style='visibility:collapse'>0</i>.", "1 2."},
+        {"<i style='visibility:hidden;visibility:inherit'>a</i>", "a"},
+        {"<i style='visibility:var(--x)'>a</i>", "a"},
+        {"<body style='visibility:hidden'>a", "a"},
+        {"<table><tr><td>a<td style='visibility:hidden'>b<td>c<tr "
+         "style='visibility:collapse'><td>d",
+         "a\t\tc"},
+    };
+    CHECK_ALL(examples);
+}
+
+static void values_do_not_fuse(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"10<sup>4</sup> 10<sup>-3</sup> 10<sup>&minus;3</sup> 2<sup>n</sup>",
+         "10^4 10^-3 10^−3 2^n"},
+        {"<b>120</b><sup><a>1</a></sup> in 2019.<sup>12</sup>", "120^1 in 2019.^12"},
+        {"1<sup>st</sup> 2<sup>nd</sup> m<sup>2</sup> 5<sup>[1]</sup> so.<sup>2</sup> "
+         "H<sub>2</sub>O",
+         "1st 2nd m2 5[1] so.2 H2O"},
+        {"10 <sup>4</sup>,10<sup> 4</sup>,1<sup></sup>2,12<sup>.50</sup>", "10 4,10 4,12,12.50"},
+        {"<sup>1</sup>120 a<sup>1</sup><sup>2</sup>", "1 120 a1 2"},
+        {"101<sub>2</sub> 1<sup>1</sup>/<sub>2</sub> x<sub>1</sub><sup>2</sup>",
+         "101_2 1 1/2 x1^2"},
+        {"7<span style='vertical-align:super'>2</span>", "7^2"},
+        {"<p>1</p><sup>2</sup><table><td>3<td><sup>4</sup>", "1\n2\n3\t4"},
+        {"<math><msup><mn>10</mn><mn>4</mn></msup><mo>+</mo><mfrac><mn>1</mn><mn>2</mn></mfrac>",
+         "10^4+1/2"},
+        {"<math><msup><mn>10</mn><mrow><mo>-</mo><mn>4</mn></mrow></msup>", "10^-4"},
+        {"<button>Yes</button><button>No</button><button>+</button>", "Yes No +"},
+        {"é<button>b</button>c (<button>d</button>).", "é b c (d)."},
+        {"<label><input type=radio>a</label><label><input type=radio>b</label><input type=hidden>c",
+         "a bc"},
+    };
+    CHECK_ALL(examples);
+}
+
+static void ruby_readings_go_in_brackets(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"<ruby>港<rt>みなと</rt></ruby>へ", "港(みなと)へ"},
+        {"<ruby>a<rp>[</rp><rt> b <i>c</i> </rt><rp>]</rp>d<rt></rt></ruby>e", "a(b c)de"},
+        {"<ruby>a<rt>(b)</rt></ruby><ruby>c<rt hidden>d</rt></ruby>", "a(b)c"},
+    };
+    CHECK_ALL(examples);
+    check_one("<ruby>a<rt>b</rt></ruby>", "rt", false, "b");
+}
+
+static void soft_hyphens_are_dropped(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"&shy;Hafen&shy;&shy;meister&shy;", "Hafenmeister"},
+        {"a &shy; b<p>&shy; &shy;</p><p>&shy; c &shy;</p>d", "a b\nc\nd"},
+        {"<pre>&shy;a&shy; b\n&shy;</pre>", "a b"},
+    };
+    CHECK_ALL(examples);
+}
+
+#define SHADOW(content) "<template shadowrootmode=open>" content "</template>"
+
+static void shadow_roots_are_drawn_with_their_slots(void **state)
+{
+    (void)state;
+    static const example examples[] = {
+        {"<x-y>" SHADOW("<h2>a</h2><slot></slot>c") "<p>b</p></x-y>d", "a\nb\ncd"},
+        {"<x-y><i slot=n>1</i>2" SHADOW("<slot></slot>|<slot name=n>no</slot>|<slot name=m>3</slot>"
+                                        "<slot name=n>4</slot>") "<!---->5<i slot=n>6</i></x-y>",
+         "25|16|34"},
+        {"<div>" SHADOW("a") "b<i slot=x>c</i></div>d", "a\nd"},
+        {"<x-y>" SHADOW("") "a</x-y>b", "b"},
+        {"<div>a" SHADOW("b<slot></slot>") SHADOW("no") "c</div>", "abc"},
+        {"<x-y>" SHADOW("(<y-z>" SHADOW("[<slot></slot>]") "a<slot></slot></y-z>)") "b</x-y>",
+         "([ab])"},
+        {"<x-y>" SHADOW("(<slot></slot>)") "<x-y>" SHADOW("[<slot></slot>]") "a</x-y>b</x-y>",
+         "([a]b)"},
+        {"<x-y>" SHADOW("<pre><slot></slot></pre>") "a  b</x-y>", "a  b"},
+        {"<x-y>" SHADOW("<p hidden><slot></slot></p>a") "b</x-y>", "a"},
+        {"<b>" SHADOW("no") "a</b><span><template shadowrootmode=x>no</template>b</span>", "ab"},
+        {"<slot>a</slot>", "a"},
+    };
+    CHECK_ALL(examples);
+    check_one("<x-y>" SHADOW("a") "b</x-y>", NULL, true, "ab");
+    check_one("<x-y>" SHADOW("a<slot></slot>") "b</x-y>c", "x-y", false, "ab");
+    check_one("<p>" SHADOW("a<slot></slot>") "b</p>c", "p", false, "ab");
+}
+
 static void the_node_asked_for_is_always_read(void **state)
 {
     (void)state;
@@ -221,6 +340,12 @@ int main(void)
         cmocka_unit_test(cells_are_set_apart_by_tabs),
         cmocka_unit_test(what_is_never_drawn_is_left_out),
         cmocka_unit_test(only_a_winning_declaration_hides),
+        cmocka_unit_test(inline_white_space_is_honoured),
+        cmocka_unit_test(inline_visibility_is_honoured),
+        cmocka_unit_test(values_do_not_fuse),
+        cmocka_unit_test(ruby_readings_go_in_brackets),
+        cmocka_unit_test(soft_hyphens_are_dropped),
+        cmocka_unit_test(shadow_roots_are_drawn_with_their_slots),
         cmocka_unit_test(the_node_asked_for_is_always_read),
         cmocka_unit_test(words_survive_at_every_alignment),
         cmocka_unit_test(depth_needs_no_stack),
