@@ -42,6 +42,62 @@ def chunked(data):
     return b"".join(b"%X;x=y\r\n%s\r\n" % (len(p), p) for p in pieces) + b"0\r\nEnd: 1\r\n\r\n"
 
 
+@pytest.mark.parametrize(
+    ("types", "expected"),
+    [
+        (["text/html; charset=gbk", "text/html"], "gbk"),
+        (["text/html; charset=gbk", "text/html; charset=big5"], "big5"),
+        (["text/html; charset=gbk", "text/html; charset=big5", "text/html"], "gbk"),
+        (["text/html; charset=gbk", "x/x", "text/html"], None),
+        (["text/plain; charset=gbk, text/html"], None),
+        (["text/html; charset=gbk", "cannot-parse", "*/*", ""], "gbk"),
+        (['text/html; a="x, text/plain; charset=big5"; charset=; charset="g\\bk"'], "gbk"),
+        (["text/html; charset=gbk; charset=big5"], "gbk"),
+        (["text/html charset=gbk"], "gbk"),
+        (["text/html", "text/plain"], Skipped("not HTML")),
+    ],
+)
+def test_repeated_content_types(read, types, expected):
+    [found] = read(response("a", media="\r\nContent-Type: ".join(types)))
+    assert getattr(found, "charset", found) == expected
+
+
+def test_repeated_codings_and_lengths(read):
+    twice = "Content-Encoding: deflate\r\ncontent-encoding: gzip\r\n"
+    assert read(response("a", member(zlib.compress(LONG)), twice))[0].body == LONG
+    then_none = "Content-Encoding: gzip\r\nContent-Encoding: identity\r\n"
+    assert read(response("a", member(LONG), then_none))[0].body == LONG
+    for lengths, truncated in ((9, 9), True), ((5, 9), False), ((9, 5), False):
+        http = "".join(f"Content-Length: {length}\r\n" for length in lengths)
+        assert read(response("a", b"<p>hi", http))[0].truncated == truncated
+
+
+def test_a_body_of_several_gzip_members(read):
+    def body(data, **keywords):
+        [found] = read(response("a", data, "Content-Encoding: gzip\r\n"), **keywords)
+        return found.kind if isinstance(found, Problem) else (found.body, found.truncated)
+
+    parts = members(b"<p>a", b"", LONG, b"z")
+    assert body(parts) == body(parts + b"\r\n") == (b"<p>a" + LONG + b"z", False)
+    assert body(parts[:-4]) == (b"<p>a" + LONG + b"z", True)
+    assert body(parts[:-8] + bytes(8)) == "damaged"
+    assert body(members(*[b"<p>" * 1000] * 4), max_page_bytes=10_000) == "refused"
+
+
+def test_other_formats_are_named(read):
+    arc = b"filedesc://x.arc 0.0.0.0 20080430204825 text/plain 8\n1 0 Test\n\n"
+    packed = pa.compress(A, "zstd", asbytes=True)
+    dictionary = b"\x5d\x2a\x4d\x18" + bytes(4)
+    for data, name in [
+        (arc, "ARC"),
+        (members(arc, arc), "ARC"),
+        (packed, "Zstandard"),
+        (dictionary + packed, "Zstandard"),
+    ]:
+        [problem] = read(data)
+        assert problem.kind == "unreadable" and name in problem.cause
+
+
 def test_layouts_and_offsets(read):
     for data, offsets in [
         (A + B + C, [0, len(A), len(A + B)]),

@@ -15,6 +15,8 @@ _CHUNK_HEADER = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,16})[ \t]*(?:;[^\n]*)?\r?
 _LONGEST_CUT_CHUNK_HEADER = 20
 _MARKUP = re.compile(rb"\xff\xfe|\xfe\xff|(?:\xef\xbb\xbf)?\s*<[!?a-zA-Z]")
 _GZIP_OR_ZLIB = 32 + zlib_ng.MAX_WBITS
+_GZIP_START = b"\x1f\x8b"
+_PACKED_BYTES = 16 << 10  # what follows a member is copied, and there may be very many
 _ARROW_CODECS = {"br": "brotli", "zstd": "zstd"}
 _PIECE_BYTES = 4096  # a read that meets the end of a truncated stream gives nothing
 
@@ -44,6 +46,20 @@ def _inflate(data: bytes, limit: int, window_bits: int) -> Decoded:
     return inflater.decompress(data, limit + 1), inflater.eof
 
 
+def _gunzip(data: bytes, limit: int) -> Decoded:
+    """Servers that flush a page in parts send a member for each. Other trailing data is ignored."""
+    body, position = bytearray(), 0
+    while position == 0 or data.startswith(_GZIP_START, position):
+        inflater = zlib_ng.decompressobj(_GZIP_OR_ZLIB)
+        while not inflater.eof:
+            packed = data[position : position + _PACKED_BYTES]
+            if not packed or len(body) > limit:
+                return bytes(body), False
+            body += inflater.decompress(packed, limit + 1 - len(body))
+            position += len(packed) - len(inflater.unused_data)
+    return bytes(body), True
+
+
 def _decompress_with_arrow(data: bytes, limit: int, codec: str, known_cut: bool) -> Decoded:
     stream = pa.CompressedInputStream(pa.BufferReader(data), codec)
     body = bytearray()
@@ -63,7 +79,7 @@ def _undo(coding: str, data: bytes, limit: int, known_cut: bool) -> Decoded:
     if coding in _ARROW_CODECS:
         return _decompress_with_arrow(data, limit, _ARROW_CODECS[coding], known_cut)
     if coding in ("gzip", "x-gzip"):
-        return _inflate(data, limit, _GZIP_OR_ZLIB)
+        return _gunzip(data, limit)
     if coding == "deflate":  # servers send it with and without zlib's wrapper
         wrapped = data[0] & 0x0F == zlib_ng.DEFLATED and int.from_bytes(data[:2], "big") % 31 == 0
         return _inflate(data, limit, zlib_ng.MAX_WBITS if wrapped else -zlib_ng.MAX_WBITS)

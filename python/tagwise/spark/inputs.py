@@ -1,5 +1,6 @@
 """Turns files, folders, globs and lists of paths into the WARC files to read."""
 
+import gzip
 import os
 from collections.abc import Iterable
 
@@ -7,8 +8,10 @@ from fsspec.core import url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
 from tagwise.spark.common import JobError, describe
+from tagwise.spark.storage import UnreadableError, retry
 
-_WARC_ENDINGS = (".warc", ".warc.gz")
+# Formats that cannot be read are found too, so that a task names them as problems.
+_WARC_ENDINGS = (".warc", ".warc.gz", ".warc.zst", ".arc", ".arc.gz")
 _LIST_ENDINGS = (".paths", ".paths.gz", ".txt", ".txt.gz")
 
 Location = str | os.PathLike[str]
@@ -24,9 +27,13 @@ def absolute(location: Location) -> str:
 
 def _expand(url: str) -> list[str]:
     file_system, path = url_to_fs(url)
-    if file_system.isfile(path):
+    try:
+        kind = retry(url, lambda: file_system.info(path)["type"])
+    except UnreadableError:  # it may be a glob
+        kind = None
+    if kind == "file":
         return [url]
-    if file_system.isdir(path):
+    if kind == "directory":
         found = [name for name in file_system.find(path) if name.lower().endswith(_WARC_ENDINGS)]
     else:
         matches = file_system.glob(path, detail=True)
@@ -42,8 +49,9 @@ def _listed(url: str, prefix: Location | None) -> list[str]:
     """The entries are not looked up: there may be 100,000, and a task reports a missing one."""
     file_system, path = url_to_fs(url)
     folder = url.rpartition("/")[0] if prefix is None else absolute(prefix).rstrip("/")
-    with file_system.open(path, "rt", compression="infer", encoding="utf-8-sig") as lines:
-        entries = [entry for line in lines if (entry := line.strip()) and entry[0] != "#"]
+    data = retry(url, lambda: file_system.cat_file(path))
+    text = (gzip.decompress(data) if url.lower().endswith(".gz") else data).decode("utf-8-sig")
+    entries = [entry for line in text.splitlines() if (entry := line.strip()) and entry[0] != "#"]
     return [e if "://" in e or e.startswith("/") else f"{folder}/{e}" for e in entries]
 
 
@@ -60,6 +68,8 @@ def find_files(inputs: Location | Iterable[Location], prefix: Location | None) -
     for location in [inputs] if isinstance(inputs, str | os.PathLike) else inputs:
         try:
             found = _files_of(location, prefix) if os.fspath(location) else []
+        except JobError:
+            raise
         except Exception as error:  # each file system has errors of its own
             raise JobError(f"cannot read {location}: {describe(error)}") from error
         if not found:

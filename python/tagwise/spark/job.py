@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable
@@ -70,7 +71,12 @@ def _map_on_spark(
     spark: SparkSession | None, task: _Task, files: list[tuple[int, str]]
 ) -> list[Result]:
     context = (spark or _session()).sparkContext
-    return list(context.parallelize(files, len(files)).map(task).collect())
+    try:
+        return list(context.parallelize(files, len(files)).map(task).collect())
+    except Exception as error:  # a worker's exception arrives as text, inside one of the JVM's
+        if cause := re.search(rf"^{JobError.__module__}\.JobError: (.*)", str(error), re.MULTILINE):
+            raise JobError(cause[1]) from error
+        raise
 
 
 def run(
@@ -85,8 +91,8 @@ def run(
     """Writes the tables pages, links, tables and problems under `output`, a Spark task a file.
 
     `inputs` are WARC files, folders, globs or lists of paths, whose relative entries follow
-    `prefix`. Bad records and files are counted in the summary. Missing input, or output that is in
-    the way, raises JobError.
+    `prefix`. Bad records and files are counted in the summary. Missing input, storage that keeps
+    failing, or output that is in the way, raises JobError.
     """
     mapper = partial(_map_on_spark, spark)
     return _run(mapper, find_files(inputs, prefix), output, overwrite, max_page_bytes)

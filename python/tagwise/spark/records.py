@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import defaultdict
 from datetime import datetime, timezone
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from warcio.limitreader import LimitReader
 from warcio.statusandheaders import StatusAndHeadersParser
 
 from tagwise import LimitError
+from tagwise.spark import headers
 from tagwise.spark.bodies import decode_body, too_large
 from tagwise.spark.common import DamageError, Problem
 
@@ -16,7 +18,6 @@ MAX_HEADER_BYTES = 256 << 10
 _SKIP_BYTES = 1 << 20
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _HTML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--)", re.I)
-_CHARSET = re.compile(r';\s*charset="?([^";,\s]+)', re.I)
 _LENGTH = re.compile(r"[0-9]{1,18}")
 _PARSER = StatusAndHeadersParser([], verify=False)
 
@@ -55,13 +56,6 @@ def _date(text: str) -> datetime | None:
         return None
 
 
-def _type_and_charset(content_type: str) -> tuple[str, str | None]:
-    """Not by email.message, which raises TypeError on parameters such as `a*; a*0`."""
-    charset = _CHARSET.search(content_type)
-    media_type = re.split(r"[;,\s]", content_type, maxsplit=1)[0]
-    return media_type.lower(), charset[1].lower() if charset else None
-
-
 def _http_header(head: io.BytesIO) -> tuple[str, Fields]:
     """The status and fields of the final response, past any such as 100 Continue."""
     status = "1"
@@ -73,7 +67,10 @@ def _http_header(head: io.BytesIO) -> tuple[str, Fields]:
         status = header.get_statuscode()
     if head.tell() == MAX_HEADER_BYTES:
         raise LimitError(f"the HTTP header is larger than {MAX_HEADER_BYTES:,} bytes")
-    return status, {name.lower(): value for name, value in header.headers}
+    values = defaultdict(list)
+    for name, value in header.headers:
+        values[name.lower()].append(value)
+    return status, {name: ", ".join(repeated) for name, repeated in values.items()}
 
 
 class Record:
@@ -126,12 +123,14 @@ class Record:
         else:
             http = {"content-type": warc.get("content-type", "")}
 
-        declared = http.get("content-type") or warc.get("warc-identified-payload-type", "")
-        media_type, charset = _type_and_charset(declared)
-        if declared and media_type not in _HTML_TYPES:
+        media_type, charset = headers.type_and_charset(http.get("content-type", ""))
+        if not media_type:
+            identified = warc.get("warc-identified-payload-type", "")
+            media_type, charset = headers.type_and_charset(identified)
+        if media_type and media_type not in _HTML_TYPES:
             return Skipped("not HTML")
         body, whole = self._body(head.read(), http, limit)
-        if not declared and not _HTML_START.match(body):
+        if not media_type and not _HTML_START.match(body):
             return Skipped("not HTML")
         record_id = unwrap(warc.get("warc-record-id", "")) or None
         date = _date(warc.get("warc-date", ""))
@@ -144,6 +143,6 @@ class Record:
         applied = f"{http.get('content-encoding', '')},{http.get('transfer-encoding', '')}"
         codings = applied.lower().replace(",", " ").split()
         cut = "warc-truncated" in self._fields or "warc-segment-number" in self._fields
-        if "chunked" not in codings and _LENGTH.fullmatch(http.get("content-length", "")):
-            cut = cut or len(stored) < int(http["content-length"])
+        if "chunked" not in codings:
+            cut = cut or len(stored) < (headers.length(http.get("content-length", "")) or 0)
         return decode_body(stored, codings, limit, cut)

@@ -150,7 +150,7 @@ class _Rows:
 
 
 def process_file(staging: str, max_page_bytes: int, numbered_file: tuple[int, str]) -> Result:
-    """Bad input is counted. A failed write raises, so that Spark tries the file again."""
+    """Bad input is counted. Storage that fails raises, so that Spark tries the file again."""
     started = time.process_time()
     number, file = numbered_file
     attempt = uuid.uuid4().hex

@@ -7,14 +7,14 @@ corrupt one, so members are taken apart here.
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any
 
-from fsspec.core import url_to_fs
 from zlib_ng import zlib_ng
 
-from tagwise.spark.common import MAX_PAGE_BYTES, DamageError, Problem, describe
+from tagwise.spark.common import MAX_PAGE_BYTES, DamageError, Problem
 from tagwise.spark.records import MAX_HEADER_BYTES, Outcome, Record, unwrap
+from tagwise.spark.storage import Source, UnreadableError
 
 _BUFFER_BYTES = 64 << 10
 _OPENING_BYTES = 4096  # enough of a record to recognize it and to find its URL
@@ -23,64 +23,13 @@ _GZIP = 16 + zlib_ng.MAX_WBITS
 _MEMBER_START = re.compile(rb"\x1f\x8b\x08")
 _RECORD_START = re.compile(rb"WARC/[01]\.[0-9]{1,2}\r?\n")
 _LONGEST_START = 16
+_ZSTANDARD_START = re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18")  # or its dictionary
+_ARC_START = b"filedesc://"
 _TARGET = re.compile(rb"^WARC-Target-URI:[ \t]*(\S+)\r?\n", re.IGNORECASE | re.MULTILINE)
-
-
-class _UnreadableError(Exception):
-    """The file system failed, in whichever way its library has."""
 
 
 class _MemberError(Exception):
     """A gzip member is corrupt or cut off."""
-
-
-@contextmanager
-def _storage_errors() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise _UnreadableError(describe(error)) from error
-
-
-class _Source(io.RawIOBase):
-    """A file of fsspec, fit for a BufferedReader. It is asked to seek only after damage."""
-
-    _file: Any = None
-    _position = 0
-
-    def __init__(self, url: str) -> None:
-        with _storage_errors():
-            file_system, path = url_to_fs(url)
-            self._file = file_system.open(path, "rb")
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        with _storage_errors():
-            data = self._file.read(len(buffer))
-        buffer[: len(data)] = data
-        self._position += len(data)
-        return len(data)
-
-    def tell(self) -> int:
-        return self._position
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        assert whence == io.SEEK_SET
-        with _storage_errors():
-            self._file.seek(offset)
-        self._position = offset
-        return offset
-
-    def close(self) -> None:
-        if self._file is not None:
-            with suppress(OSError):  # nothing was written, so nothing is lost
-                self._file.close()
-        super().close()
 
 
 class _Member(io.RawIOBase):
@@ -132,7 +81,20 @@ class _Reader:
     def outcomes(self) -> Iterator[Outcome]:
         if not self._file.peek():
             yield self._damage("the file is empty")
+        self._refuse_other_formats()
         yield from self._members() if self._gzipped else self._plain()
+
+    def _refuse_other_formats(self) -> None:
+        start = self._file.peek()[:_OPENING_BYTES]
+        if _ZSTANDARD_START.match(start):
+            raise UnreadableError(
+                "the file is compressed with Zstandard, which is not supported: decompress it first"
+            )
+        if self._salvage(start).startswith(_ARC_START):
+            raise UnreadableError(
+                "the file is in the ARC format, which is not supported: "
+                "`warcio recompress` converts it to WARC"
+            )
 
     def _damage(self, cause: object) -> Problem:
         return Problem(self._name, self.offset, self.url, "damaged", str(cause))
@@ -208,7 +170,9 @@ class _Reader:
     def _opening(self, offset: int) -> bytes:
         """As much as can be read of the start of a record that may be damaged."""
         self._file.seek(offset)
-        data = self._file.read(_OPENING_BYTES)
+        return self._salvage(self._file.read(_OPENING_BYTES))
+
+    def _salvage(self, data: bytes) -> bytes:
         if not self._gzipped:
             return data
         inflater, opening = zlib_ng.decompressobj(_GZIP), b""
@@ -221,13 +185,13 @@ class _Reader:
 
 
 def read_warc(file: str, *, max_page_bytes: int = MAX_PAGE_BYTES) -> Iterator[Outcome]:
-    """A Response, Skipped or Problem for each record of a path or URL. Bad input never raises."""
-    reader = None
+    """A Response, Skipped or Problem for each record of a path or URL.
+
+    Bad input never raises. Storage that keeps failing raises JobError.
+    """
     try:
-        stream: io.BufferedReader = io.BufferedReader(_Source(file), _BUFFER_BYTES)
+        stream: io.BufferedReader = io.BufferedReader(Source(file), _BUFFER_BYTES)
         with stream:
-            reader = _Reader(file, stream, max_page_bytes)
-            yield from reader.outcomes()
-    except _UnreadableError as error:
-        offset, url = (reader.offset, reader.url) if reader else (0, None)
-        yield Problem(file, offset, url, "unreadable", str(error))
+            yield from _Reader(file, stream, max_page_bytes).outcomes()
+    except UnreadableError as error:
+        yield Problem(file, 0, None, "unreadable", str(error))
