@@ -11,6 +11,7 @@
 #define TAGWISE_LINT_H
 
 #include "parser.h"
+#include "splice.h"
 #include "template.h"
 
 /* ---- Rules ---- */
@@ -178,6 +179,20 @@ TW_API size_t tw_linter_count(const tw_linter *linter);
 /* The next finding in source order, or NULL after the last. It is valid until the next of these
  * calls or the next check. This allocates nothing, and so cannot fail. */
 TW_API const tw_finding *tw_linter_next(tw_linter *linter);
+
+/* An edit of the text that would mend a finding. */
+typedef struct tw_suggestion {
+    const tw_splice *splices; /* in order, and not overlapping; make all of them or none */
+    size_t count;             /* 0 if there is nothing to suggest */
+    /* It is the one right answer, so a fixer (fix.h) makes it if it proves to keep the tree.
+     * Otherwise it changes the page, or is a guess. */
+    bool is_certain;
+} tw_suggestion;
+
+/* The edit for the finding that tw_linter_next() last gave. It has not been checked against the
+ * tree, and may overlap the edits of other findings. It is valid until the next of these calls or
+ * the next check. Returns TW_OK or TW_NO_MEMORY. */
+TW_API tw_status tw_linter_suggest(tw_linter *linter, tw_suggestion *suggestion);
 
 /* As tw_locate() in the text last checked, but quick in any order. */
 TW_API tw_position tw_linter_locate(tw_linter *linter, uint64_t offset);

@@ -7,6 +7,7 @@
 #include "document.h"
 #include "entities.h"
 #include "errors.h"
+#include "fix.h"
 #include "format.h"
 #include "kernel.h"
 #include "lint.h"

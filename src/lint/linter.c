@@ -5,9 +5,13 @@
  *   3. Diagnose (diagnose.h). The tree and the notes become findings, one for each mistake.
  *      validity/ holds the rules that know which names exist and where they belong.
  *   4. Filter (filter.h). The findings of all passes are merged, and some are dropped.
+ *   5. Edit (edits/edits.h). On request, a finding gives the splices that would mend it.
  *
  * check.h holds the input and the findings, and rules.h the rules and their sentences. */
+#include "lint/linter.h"
+
 #include "lint/diagnose.h"
+#include "lint/edits/edits.h"
 #include "lint/filter.h"
 #include "lint/validity/typos.h"
 #include "lint/validity/validity.h"
@@ -30,7 +34,11 @@ struct tw_linter {
     tw_lint_balances balances;
     tw_references references;
 
+    tw_pass_watcher *watcher;
+    void *watcher_context;
+
     size_t next_record;
+    tw_editor editor;
     tw_line_index lines;
     tw_finding finding;
     char sentences[4][TW_SENTENCE_BYTES];
@@ -81,6 +89,7 @@ void tw_linter_free(tw_linter *linter)
     tw_parse_notes *notes = &linter->notes;
     tw_parser_free(notes->parser);
     tw_tokenizer_free(linter->tokenizer);
+    tw_editor_free(&linter->editor);
     tw_template_free(&check->outline);
     tw_buffer_free(&check->masked);
     tw_buffer_free(&linter->lines.checkpoints);
@@ -144,6 +153,8 @@ static tw_status check_pass(tw_linter *linter, tw_string text, uint32_t pass)
     if (check->checks_validity)
         tw_diagnose_validity(notes, &linter->references);
     tw_count_balances(notes, &linter->balances);
+    if (linter->watcher && check->status == TW_OK)
+        linter->watcher(linter->watcher_context, notes);
     return check->status;
 }
 
@@ -215,6 +226,7 @@ static void start_check(tw_linter *linter, tw_string source, tw_template_languag
     linter->lines.checkpoints.len = 0;
     tw_hash_index_clear(&linter->ids.index, check->allocator);
     tw_hash_index_clear(&linter->balances.index, check->allocator);
+    tw_editor_start(&linter->editor, check);
     tw_rendering_clear(&check->branches);
     tw_rendering_clear(&check->components);
 }
@@ -324,4 +336,30 @@ const tw_finding *tw_linter_next(tw_linter *linter)
     }
     finding->position = tw_linter_locate(linter, record->offset);
     return finding;
+}
+
+tw_status tw_linter_suggest(tw_linter *linter, tw_suggestion *suggestion)
+{
+    tw_editor *editor = &linter->editor;
+    *suggestion = (tw_suggestion){0};
+    if (linter->next_record == 0)
+        return TW_OK;
+    tw_confidence confidence =
+        tw_lint_edits(editor, &linter->check.records.items[linter->next_record - 1]);
+    *suggestion =
+        (tw_suggestion){editor->splices.items, editor->splices.count, confidence == TW_CERTAIN};
+    return editor->out_of_memory ? TW_NO_MEMORY : TW_OK;
+}
+
+/* ---- For the fixer ---- */
+
+void tw_linter_watch(tw_linter *linter, tw_pass_watcher *watcher, void *context)
+{
+    linter->watcher = watcher;
+    linter->watcher_context = context;
+}
+
+const tw_lint_check *tw_linter_last_check(const tw_linter *linter)
+{
+    return &linter->check;
 }

@@ -93,7 +93,7 @@ def test_what_is_private_stays_private(sources, pattern):
     assert [str(path) for path in users if layer_of(path) not in PRIVATE[pattern]] == []
 
 
-@pytest.mark.parametrize("folder", ["src/lint", "src/rewrite"])
+@pytest.mark.parametrize("folder", ["src/fix", "src/lint", "src/rewrite"])
 def test_a_job_is_a_pipeline(sources, includes, folder):
     """No circle of calls or of includes runs through its files."""
     files = {path: text for path, text in sources.items() if path.is_relative_to(folder)}
