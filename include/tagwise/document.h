@@ -79,6 +79,9 @@ TW_API tw_quirks tw_document_quirks(const tw_document *document);
 /* Whether it was parsed with scripting on, which makes the content of `noscript` raw text. */
 TW_API bool tw_document_scripting(const tw_document *document);
 
+/* Whether it was parsed with the option `xhtml`. */
+TW_API bool tw_document_xhtml(const tw_document *document);
+
 /* The input, which spans refer to. Empty if the parser was told not to keep it. */
 TW_API tw_string tw_document_source(const tw_document *document);
 

@@ -48,11 +48,24 @@ typedef struct tw_parser_options {
     tw_kernel kernel;
     bool from_defaults; /* set by tw_parser_defaults() */
     const tw_allocator *allocator;
+    /* Read XHTML: any element may close itself, a CDATA section is text, and there are no quirks.
+     * The rest is read as HTML is, so nothing need be well formed. Default off. */
+    bool xhtml;
 } tw_parser_options;
 
 TW_API tw_parser_options tw_parser_defaults(void);
 /* The options that a parser would use: `options`, which may be NULL, with defaults filled in. */
 TW_API tw_parser_options tw_parser_resolve_options(const tw_parser_options *options);
+
+/* Whether a file's name calls for the option `xhtml`: it ends in .xhtml or .xht, and perhaps .gz.
+ * `path` may be NULL. */
+TW_API bool tw_path_is_xhtml(const char *path);
+
+/* Whether the document looks like XHTML, and lost content because it was read as HTML. If so, this
+ * appends a sentence that says how, and ends in `option`, such as "--xhtml". It needs the source.
+ */
+TW_API bool tw_document_xhtml_warning(const tw_document *document, const char *option,
+                                      tw_buffer *out);
 
 /* ---- One document ---- */
 

@@ -46,6 +46,9 @@ typedef struct tw_tokenizer_options {
     size_t max_token_bytes;
     tw_kernel kernel;
     const tw_allocator *allocator;
+    /* Read XHTML: a CDATA section is text, also in RCDATA; a doctype may have an internal subset,
+     * which is skipped; and no state is switched after a tag that closes itself. Default off. */
+    bool xhtml;
 } tw_tokenizer_options;
 
 TW_API tw_tokenizer_options tw_tokenizer_defaults(void);

@@ -55,6 +55,7 @@ typedef enum tw_machine_state {
     BETWEEN_DOCTYPE_IDENTIFIERS,
     AFTER_SYSTEM_IDENTIFIER,
     IN_BOGUS_DOCTYPE,
+    IN_INTERNAL_SUBSET,
     /* What a state may return in place of another state. */
     TOKEN_IS_READY,
     NEEDS_INPUT
@@ -70,6 +71,7 @@ typedef struct tw_machine {
     tw_cdata cdata;
     tw_string last_start_tag;
     tw_tag last_start_number; /* or TW_TAG_UNKNOWN, whatever the name */
+    bool xhtml;
     bool omits_raw_text;
     bool keeps_repeats; /* keep duplicate attributes */
     size_t piece_bytes;
@@ -94,6 +96,8 @@ typedef struct tw_machine {
     tw_buffer text;      /* a run's decoded text; scratch for other tokens */
     tw_arena strings;
     tw_status status;
+    bool cdata_is_in_rcdata; /* the open section goes back to that state */
+    bool met_bogus_cdata;
 } tw_machine;
 
 /* Starts a token at `offset`, in the content state. */

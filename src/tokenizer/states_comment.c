@@ -25,6 +25,7 @@ static state at_markup_declaration(tw_machine *m)
     }
     if (is_doctype == MATCH)
         return consume(m, doctype.len, IN_DOCTYPE);
+    m->met_bogus_cdata |= is_cdata == MATCH;
     if (is_cdata == MATCH)
         report_at(m, TW_ERR_CDATA_IN_HTML_CONTENT, m->at + cdata.len - 1);
     else
@@ -96,7 +97,8 @@ static state in_comment(tw_machine *m, int c)
 /* What began as a processing instruction is a comment whose data starts at the `?`. */
 static state fall_back_to_comment(tw_machine *m, tw_error_code code)
 {
-    report(m, code);
+    if (!m->xhtml || code != TW_ERR_DISALLOWED_PROCESSING_INSTRUCTION_TARGET)
+        report(m, code);
     m->data.start = m->name.start - 1;
     return IN_BOGUS_COMMENT;
 }

@@ -150,11 +150,20 @@ static state in_bogus_doctype(tw_machine *m, int c)
     return consume(m, 1, IN_BOGUS_DOCTYPE);
 }
 
+/* In XHTML, declarations may follow in brackets. They hold `>`, which would end the doctype. */
+static bool opens_internal_subset(const tw_machine *m, int c)
+{
+    return c == '[' && m->xhtml &&
+           (m->state == AFTER_DOCTYPE_NAME || m->state == AFTER_SYSTEM_IDENTIFIER);
+}
+
 state tw_step_doctype(tw_machine *m, int c)
 {
     if (c == END_OF_INPUT && m->state != IN_DOCTYPE && m->state != IN_BOGUS_DOCTYPE)
         return force_quirks(m, TW_ERR_EOF_IN_DOCTYPE);
-    switch (m->state) {
+    switch (opens_internal_subset(m, c) ? IN_INTERNAL_SUBSET : m->state) {
+    case IN_INTERNAL_SUBSET:
+        return consume(m, 1, c == ']' ? IN_BOGUS_DOCTYPE : IN_INTERNAL_SUBSET);
     case IN_DOCTYPE:
         return in_doctype(m, c);
     case BEFORE_DOCTYPE_NAME:

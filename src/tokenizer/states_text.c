@@ -158,16 +158,24 @@ static state at_end_tag_open(tw_machine *m)
     }
 }
 
+/* Returns the state unchanged unless a CDATA section opens at the cursor, or may yet. */
+static state try_cdata_section(tw_machine *m)
+{
+    const tw_string opener = TW_LITERAL("<![CDATA[");
+    match found = match_at(m, m->at, opener, EXACT_CASE);
+    if (found != MATCH)
+        return found == NO_MATCH ? m->state : NEEDS_INPUT;
+    m->cdata_is_in_rcdata = m->state == IN_RCDATA;
+    return skip_in_run(m, opener.len, IN_CDATA_SECTION);
+}
+
 /* The CDATA branch of the "markup declaration open state". */
 static state at_exclamation_mark(tw_machine *m)
 {
-    const tw_string opener = TW_LITERAL("<![CDATA[");
-    if (m->cdata == TW_CDATA_ALWAYS || (m->cdata == TW_CDATA_AFTER_TEXT && !has_text(m))) {
-        match found = match_at(m, m->at, opener, EXACT_CASE);
-        if (found != NO_MATCH)
-            return found == MATCH ? skip_in_run(m, opener.len, IN_CDATA_SECTION) : NEEDS_INPUT;
-    }
-    return open_markup(m, 2, AT_MARKUP_DECLARATION);
+    bool allows_cdata = m->xhtml || m->cdata == TW_CDATA_ALWAYS ||
+                        (m->cdata == TW_CDATA_AFTER_TEXT && !has_text(m));
+    state next = allows_cdata ? try_cdata_section(m) : IN_DATA;
+    return next != IN_DATA ? next : open_markup(m, 2, AT_MARKUP_DECLARATION);
 }
 
 /* "Tag open state". */
@@ -243,7 +251,8 @@ static state at_raw_less_than_sign(tw_machine *m)
     /* The dashes stay unread, since they may also be those of `-->`. */
     if (m->state == IN_SCRIPT_DATA)
         return switch_if(m, match_at(m, m->at, TW_LITERAL("<!--"), EXACT_CASE), IN_SCRIPT_ESCAPED);
-    return consume(m, 1, m->state);
+    state next = m->state == IN_RCDATA && m->xhtml ? try_cdata_section(m) : m->state;
+    return next != m->state ? next : consume(m, 1, next);
 }
 
 /* The "dash" and "dash dash" states of escaped and double escaped script data. */
@@ -256,7 +265,9 @@ static state at_script_dash(tw_machine *m)
 static state at_cdata_bracket(tw_machine *m)
 {
     match found = match_at(m, m->at, TW_LITERAL("]]>"), EXACT_CASE);
-    return found == MATCH ? skip_in_run(m, 3, IN_DATA) : switch_if(m, found, IN_CDATA_SECTION);
+    if (found == MATCH)
+        return skip_in_run(m, 3, m->cdata_is_in_rcdata ? IN_RCDATA : IN_DATA);
+    return switch_if(m, found, IN_CDATA_SECTION);
 }
 
 /* Decoding UTF-8 drops a byte order mark before the standard's states see it. */
@@ -278,6 +289,7 @@ static size_t plain_text_len(const tw_machine *m, const char *bytes, size_t len)
     case IN_DATA:
         return scanner->find_either(bytes, len, '<', '<');
     case IN_RCDATA:
+        return scanner->find_pair(bytes, len, '<', '/', m->xhtml ? '!' : '/');
     case IN_RAWTEXT:
         return scanner->find_pair(bytes, len, '<', '/', '/');
     case IN_SCRIPT_DATA:

@@ -56,12 +56,14 @@ static void connect_parts(tw_tokenizer *t, const tw_scanner *scanner)
     const tw_tokenizer_options *options = &t->options;
     const tw_allocator *allocator = options->allocator;
     t->unknown_start_tag.allocator = t->chunks.carry.allocator = allocator;
-    t->tracker = (tw_tracker){.allocator = allocator, .scripting = options->scripting};
+    t->tracker = (tw_tracker){
+        .allocator = allocator, .scripting = options->scripting, .xhtml = options->xhtml};
     for (size_t i = 0; i < TW_LOG_COUNT; i++)
         t->errors.log[i].allocator = allocator;
 
     tw_machine *m = &t->machine;
     m->allocator = m->text.allocator = m->strings.allocator = allocator;
+    m->xhtml = options->xhtml;
     m->piece_bytes = options->text_piece_bytes;
     m->max_token_bytes = options->max_token_bytes;
     m->decoder.scanner = scanner;
@@ -131,7 +133,7 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     t->machine.cdata = TW_CDATA_NEVER;
     t->machine.last_start_tag.len = 0;
     t->machine.last_start_number = TW_TAG_UNKNOWN;
-    t->machine.is_busy = false;
+    t->machine.is_busy = t->machine.met_bogus_cdata = false;
     t->tracker.open.count = t->errors.merged.count = 0;
     t->tracker.tags = t->tracker.steps = 0;
     t->tracker.is_in_doubt = false;
@@ -170,6 +172,11 @@ tw_status tw_tokenizer_status(const tw_tokenizer *t)
 uint64_t tw_tokenizer_work(const tw_tokenizer *t)
 {
     return t->machine_work + t->fast.indexed + t->chunks.copied + t->tracker.steps;
+}
+
+unsigned tw_tokenizer_findings(const tw_tokenizer *t)
+{
+    return t->machine.met_bogus_cdata ? TW_FOUND_BOGUS_CDATA : 0;
 }
 
 void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
@@ -478,6 +485,7 @@ void tw_tokenizer_set_state(tw_tokenizer *t, tw_state state)
     } else if (state != tw_tokenizer_state(t)) {
         rewind_to_last_token(t);
         t->state = t->machine.content = state;
+        t->machine.cdata_is_in_rcdata = false;
     }
 }
 

@@ -79,6 +79,8 @@ static bool guess_if_closed(tw_tracker *tracker, const tw_token *start_tag)
 
 static bool note_start_tag(tw_tracker *tracker, const tw_token *tag, tw_state *state)
 {
+    if (tracker->xhtml && tag->self_closing && reads_as_html(current(tracker), tag->tag))
+        return true;
     if (tracker->is_in_doubt && !guess_if_closed(tracker, tag)) {
         *state = tw_tag_content_state(tag->tag, tracker->scripting);
         return true;

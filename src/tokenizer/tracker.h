@@ -20,6 +20,7 @@ typedef struct tw_tracker {
     uint64_t steps; /* taken down the stack for end tags */
     const tw_allocator *allocator;
     bool scripting;
+    bool xhtml;
     bool is_in_doubt; /* an end tag may have closed an HTML ancestor, and with it all of `open` */
 } tw_tracker;
 

@@ -132,6 +132,9 @@ void tw_builder_start(tw_builder *b)
     tw_tokenizer_reset(b->tokenizer);
     tw_document_clear(b->document, b->context.is_set ? TW_NODE_FRAGMENT : TW_NODE_DOCUMENT);
     b->document->scripting = b->options.scripting;
+    b->document->xhtml = b->options.xhtml;
+    b->document->drops_cdata = false;
+    b->document->swallowing_tag = TW_TAG_UNKNOWN;
     b->document->in_tree_order = b->options.keep != TW_KEEP_OPEN_ELEMENTS;
     b->document->keeps_source = b->options.keep == TW_KEEP_ALL;
 
@@ -210,17 +213,6 @@ static bool drop_first_newline(tw_builder *b)
     return b->token->data.len == 0;
 }
 
-static void report_ignored_slash(tw_builder *b)
-{
-    const tw_node_record *current = tw_record_at(b, b->top);
-    bool opened =
-        current->flags & TW_SELF_CLOSING && current->start == (uint32_t)b->token->span.start;
-    tw_node element = opened ? tw_current(b)->node : TW_NO_NODE;
-    tw_report(b, TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS, TW_NO_NODE);
-    if (element)
-        tw_recover(b, TW_RECOVERY_SLASH_IGNORED, element, TW_NO_NODE);
-}
-
 static void dispatch(tw_builder *b)
 {
     if (TW_UNLIKELY(b->skip_newline) && drop_first_newline(b))
@@ -229,6 +221,13 @@ static void dispatch(tw_builder *b)
         return;
     while (modes[b->mode].process(b) == TW_REPROCESS)
         b->work++;
+}
+
+/* XML may write `<br></br>`, which HTML would read as two line breaks. */
+static bool ends_void_element(const tw_builder *b)
+{
+    return b->token->type == TW_TOKEN_END_TAG && tw_tag_traits[b->token->tag] & TW_TRAIT_VOID &&
+           !(tw_current(b)->classes & TW_CLASS_FOREIGN);
 }
 
 /* Processes one token by the standard's rules. */
@@ -246,10 +245,13 @@ TW_NOINLINE static void process_token(tw_builder *b, const tw_token *token)
         b->name = tw_find_name(b->document, token->name);
     }
 
-    dispatch(b);
+    if (TW_UNLIKELY(b->options.xhtml) && ends_void_element(b))
+        tw_recover(b, TW_RECOVERY_IGNORED, TW_NO_NODE, TW_NO_NODE);
+    else
+        dispatch(b);
     if (TW_UNLIKELY(token->self_closing) && token->type == TW_TOKEN_START_TAG &&
         !b->slash_acknowledged)
-        report_ignored_slash(b);
+        tw_process_slash(b);
     b->synced = b->top;
     tw_notify_token(b, token);
 }
@@ -314,6 +316,7 @@ uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
         if (last->type == TW_TOKEN_EOF)
             break;
     }
+    b->document->drops_cdata = tw_tokenizer_findings(b->tokenizer) & TW_FOUND_BOGUS_CDATA;
     tw_fail(b, tw_tokenizer_status(b->tokenizer));
     return offset;
 }

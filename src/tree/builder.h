@@ -110,6 +110,8 @@ typedef struct tw_builder {
     bool has_observer;           /* there is a callback, or nodes are not all kept */
     bool fast_path_is_hidden;    /* the observer is not told of the fast path's tokens */
     tw_error_handler *error_handler;
+    tw_closing_test *closing_test; /* or NULL */
+    void *closing_context;
     tw_fragment_context context;
 
     const tw_token *token; /* the one being processed */
@@ -512,6 +514,18 @@ void tw_select_part_closing(tw_builder *b, tw_slot slot);
 
 /* Refills each selectedcontent in a block that the adoption agency has moved. */
 void tw_select_block_moved(tw_builder *b, tw_node block);
+
+/* ---- xhtml.c ---- */
+
+/* Called after a start tag whose `/>` the standard's rules have not acknowledged. */
+void tw_process_slash(tw_builder *b);
+
+/* Notes that the current node, which was meant to close itself, hides what follows it. */
+TW_INLINE void tw_note_swallowing(tw_builder *b)
+{
+    if (!b->document->swallowing_tag)
+        b->document->swallowing_tag = tw_record_at(b, b->top)->tag;
+}
 
 /* ---- report.c ---- */
 

@@ -69,6 +69,11 @@ tw_quirks tw_document_quirks(const tw_document *document)
     return document->quirks;
 }
 
+bool tw_document_xhtml(const tw_document *document)
+{
+    return document->xhtml;
+}
+
 bool tw_document_scripting(const tw_document *document)
 {
     return document->scripting;

@@ -153,7 +153,7 @@ static void imply_body(tw_builder *b, uint32_t offset)
         .node = body, .key = TW_TAG_BODY, .classes = tw_html_facts[TW_TAG_BODY].classes};
     b->depth = b->top = TW_BODY_SLOT;
     b->head = head;
-    b->document->quirks = TW_QUIRKS;
+    b->document->quirks = b->options.xhtml ? TW_NO_QUIRKS : TW_QUIRKS;
     b->mode = TW_MODE_IN_BODY;
 }
 

@@ -50,6 +50,17 @@ void tw_parser_divert_errors(tw_parser *parser, tw_error_handler *handler);
  * no tree error and only open or close their own element. By default it is. */
 void tw_parser_observe_fast_path(tw_parser *parser, bool observed);
 
+/* ---- Letting some elements close themselves, as the option `xhtml` lets all ---- */
+
+/* Is asked, perhaps more than once, about an HTML start tag that ends in `/>`. */
+typedef bool tw_closing_test(void *context, const tw_token *tag);
+
+/* An element that passes the test ends at once, with TW_RECOVERY_VOID and no error. NULL is none.
+ */
+void tw_parser_let_close(tw_parser *parser, tw_closing_test *test, void *context);
+/* Whether the HTML element of this start tag ends at once, by that test or by the option. */
+bool tw_parser_closes_at_once(const tw_parser *parser, const tw_token *tag);
+
 /* ---- Questions about the open elements, answered in constant time ---- */
 
 /* These two are never wrongly false, but may be wrongly true. */

@@ -45,6 +45,7 @@ static tw_tokenizer *new_tokenizer(const tw_parser_options *options)
     driven.fast_lane = options->fast_lane;
     driven.text_piece_bytes = options->text_piece_bytes;
     driven.max_token_bytes = TW_SLICE_POOLED - 1;
+    driven.xhtml = options->xhtml;
     driven.kernel = options->kernel;
     driven.allocator = options->allocator;
     return tw_tokenizer_new(&driven);

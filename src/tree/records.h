@@ -94,8 +94,11 @@ struct tw_document {
     tw_status status; /* why the last call in tree/storage.h failed */
     tw_quirks quirks;
     bool scripting;
-    bool keeps_source;  /* otherwise the source is only a window on a stream */
-    bool in_tree_order; /* see tw_view_in_tree_order() */
+    bool xhtml;
+    bool drops_cdata;       /* a CDATA section was read as a comment */
+    uint8_t swallowing_tag; /* of the first element like `<title/>` that took in what followed */
+    bool keeps_source;      /* otherwise the source is only a window on a stream */
+    bool in_tree_order;     /* see tw_view_in_tree_order() */
 };
 
 TW_INLINE tw_node_record *tw_record(const tw_document *document, tw_node node)

@@ -128,6 +128,7 @@ static setup random_meaning(random_source *random)
     setup how = default_setup();
     how.options.scripting = one_in(random, 2);
     how.options.keep_bom = one_in(random, 2);
+    how.options.xhtml = one_in(random, 5);
     how.switch_one_in = one_in(random, 6) ? 1 + random_below(random, 30) : 0;
     if (one_in(random, 5)) {
         how.options.auto_content_state = false;

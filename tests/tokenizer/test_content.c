@@ -85,6 +85,20 @@ static void noscript_is_raw_text_only_with_scripting(void **state)
     CHECK_ALL(how, on);
 }
 
+static void xhtml_has_empty_elements_and_cdata(void **state)
+{
+    (void)state;
+    static const expectation cases[] = {
+        GIVES("<title/><b><script/><i>", "<title/> <b> <script/> <i>", ""),
+        GIVES("a<![CDATA[<b>]]>c", "{a<b>c}", ""),
+        GIVES("<title><![CDATA[</title>]]><b></title>", "<title> {</title><b>} </title>", ""),
+        GIVES("<svg><desc><b/></desc><style><g>", "<svg> <desc> <b/> </desc> <style> <g>", ""),
+    };
+    setup how = default_setup();
+    how.options.xhtml = true;
+    CHECK_ALL(how, cases);
+}
+
 static void nothing_switches_without_auto_content_state(void **state)
 {
     (void)state;
@@ -225,6 +239,7 @@ int main(void)
         cmocka_unit_test(script_data),
         cmocka_unit_test(the_public_lists_are_what_switches),
         cmocka_unit_test(noscript_is_raw_text_only_with_scripting),
+        cmocka_unit_test(xhtml_has_empty_elements_and_cdata),
         cmocka_unit_test(nothing_switches_without_auto_content_state),
         cmocka_unit_test(cdata_sections),
         cmocka_unit_test(auto_mode_follows_svg_and_mathml),

@@ -57,7 +57,7 @@ void check_case(fuzz_case *fuzz)
     tw_string html = {fuzz->input.data + 1, fuzz->input.len - 1};
     if (recoveries_in(html) & TOO_COSTLY)
         return;
-    ways *w = ways_new();
+    ways *w = ways_new(random_below(&fuzz->random, 4) == 0);
     check_ways_agree(w, context, html, &fuzz->random);
     ways_free(w);
     check_kernels_agree(context, html, &fuzz->random);

@@ -9,7 +9,7 @@
 static void only_the_markup_decides_the_tree(void **state)
 {
     (void)state;
-    ways *w = ways_new();
+    ways *w = ways_new(false);
     const char *wanted = getenv("TAGWISE_SOUPS");
     random_source random = {1};
     tw_buffer soup = {0};
@@ -39,7 +39,7 @@ static void no_shape_minds_where_a_window_ends(void **state)
         "<a b=\"1\" c=\"&amp;\" d='e' f=g h><br a=\"1\" /><i a=\"1\" a=\"2\"></a >",
         "<!--a\r\n--><!--->\xC3\xA9\xFF<b>\r\n &notit;</b>",
     };
-    ways *w = ways_new();
+    ways *w = ways_new(false);
     random_source random = {2};
     tw_buffer page = {0};
     for (size_t i = 0; i < TW_COUNT_OF(shapes); i++) {

@@ -11,6 +11,7 @@ typedef struct run {
     tw_buffer events;
     tw_buffer outcome;
     bool releases;
+    bool xhtml;
     long open;
 } run;
 
@@ -150,6 +151,7 @@ static void start(run *r, bool fast_lane, bool observed, tw_keep keep, size_t te
     options.fast_lane = fast_lane;
     options.observer = observed ? &observer : NULL;
     options.keep = keep;
+    options.xhtml = r->xhtml;
     options.collect_errors = keep == TW_KEEP_ALL && !text_piece_bytes;
     options.text_piece_bytes = text_piece_bytes;
     r->parser = tw_parser_new(&options);
@@ -204,16 +206,18 @@ struct ways {
     struct tw_tag_filter only_links;
 };
 
-ways *ways_new(void)
+ways *ways_new(bool xhtml)
 {
     ways *w = calloc(1, sizeof *w);
     assert_non_null(w);
     run *runs = w->runs;
+    for (int i = 0; i < RUNS; i++)
+        runs[i].xhtml = xhtml;
     runs[RELEASING].releases = true;
     start(&runs[REFERENCE], false, true, TW_KEEP_ALL, 0);
     start(&runs[FAST_PATH], true, false, TW_KEEP_ALL, 0);
     start(&runs[OBSERVED], true, true, TW_KEEP_ALL, 0);
-    runs[PLAIN].parser = tw_parser_new(NULL);
+    runs[PLAIN].parser = tw_parser_new(&(tw_parser_options){.xhtml = xhtml});
     start(&runs[PIECES], true, false, TW_KEEP_TREE, 3);
     start(&runs[RELEASING], true, true, TW_KEEP_TREE, 0);
     start(&runs[STREAM], true, true, TW_KEEP_OPEN_ELEMENTS, 0);

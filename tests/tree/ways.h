@@ -8,7 +8,7 @@
 /* A parser for each way, to be used for input after input. */
 typedef struct ways ways;
 
-ways *ways_new(void);
+ways *ways_new(bool xhtml);
 void ways_free(ways *w);
 
 /* `context` is that of a fragment, or NULL. */

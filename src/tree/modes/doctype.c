@@ -98,8 +98,8 @@ static bool is_current_doctype(const tw_token *doctype)
 
 static void set_quirks(tw_builder *b, tw_quirks quirks)
 {
-    b->document->quirks = quirks;
-    if (quirks != TW_NO_QUIRKS)
+    b->document->quirks = b->options.xhtml ? TW_NO_QUIRKS : quirks;
+    if (b->document->quirks != TW_NO_QUIRKS)
         tw_recover(b, TW_RECOVERY_QUIRKS, TW_NO_NODE, TW_NO_NODE);
     b->mode = TW_MODE_BEFORE_HTML;
 }
@@ -115,7 +115,7 @@ tw_step tw_initial(tw_builder *b)
     case TW_TOKEN_PROCESSING_INSTRUCTION:
         return tw_insert_comment(b);
     case TW_TOKEN_DOCTYPE:
-        if (!is_current_doctype(b->token))
+        if (!is_current_doctype(b->token) && !b->options.xhtml)
             tw_report(b, TW_ERR_OBSOLETE_DOCTYPE, TW_NO_NODE);
         tw_append_leaf(b, TW_ROOT);
         set_quirks(b, quirks_of(b->token));
@@ -123,7 +123,8 @@ tw_step tw_initial(tw_builder *b)
     default:
         break;
     }
-    tw_report(b, TW_ERR_MISSING_DOCTYPE, TW_NO_NODE);
+    if (!b->options.xhtml)
+        tw_report(b, TW_ERR_MISSING_DOCTYPE, TW_NO_NODE);
     set_quirks(b, TW_QUIRKS);
     return TW_REPROCESS;
 }

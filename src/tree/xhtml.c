@@ -1,0 +1,110 @@
+/* The option `xhtml`: elements that close themselves, and the warning for a page that needed it. */
+#include "base/buffer.h"
+#include "base/search.h"
+#include "tree/parser.h"
+
+bool tw_path_is_xhtml(const char *path)
+{
+    tw_string name = tw_string_of(path ? path : "");
+    if (tw_stands_at(name, name.len - strlen(".gz"), ".gz"))
+        name.len -= strlen(".gz");
+    return tw_stands_at(name, name.len - strlen(".xhtml"), ".xhtml") ||
+           tw_stands_at(name, name.len - strlen(".xht"), ".xht");
+}
+
+/* ---- Start tags that end in `/>` ---- */
+
+void tw_parser_let_close(tw_parser *parser, tw_closing_test *test, void *context)
+{
+    parser->builder.closing_test = test;
+    parser->builder.closing_context = context;
+}
+
+static bool may_close_itself(const tw_builder *b, const tw_token *tag)
+{
+    return b->options.xhtml || (b->closing_test && b->closing_test(b->closing_context, tag));
+}
+
+/* These stay open until the input ends, whatever is written. */
+static bool is_frame(tw_tag tag)
+{
+    return tag == TW_TAG_HTML || tag == TW_TAG_BODY || tag == TW_TAG_FRAMESET;
+}
+
+bool tw_parser_closes_at_once(const tw_parser *parser, const tw_token *tag)
+{
+    return tag->self_closing && !is_frame(tag->tag) && may_close_itself(&parser->builder, tag);
+}
+
+/* Undoes all that opening the current node did, as its end tag would. */
+static void close_current(tw_builder *b)
+{
+    const tw_open_element *open = tw_current(b);
+    if (open->formatting)
+        tw_remove_formatting(b, open->formatting);
+    if (open->classes & TW_CLASS_MARKER)
+        tw_clear_formatting_to_marker(b);
+    if (open->node == b->form)
+        b->form_is_set = false;
+    if (tw_tag_traits[b->token->tag] & TW_TRAIT_TEXT_CONTENT)
+        tw_tokenizer_set_state(b->tokenizer, TW_STATE_DATA);
+    b->skip_newline = false;
+    tw_pop(b, TW_END_SELF);
+    if (b->mode == TW_MODE_TEXT)
+        b->mode = b->original_mode;
+    else
+        tw_reset_insertion_mode(b);
+}
+
+/* What follows these goes inside them, where it is not shown. tw_in_text() notes raw text. */
+static bool hides_its_content(tw_tag tag)
+{
+    return tag == TW_TAG_TEMPLATE || tag == TW_TAG_AUDIO || tag == TW_TAG_VIDEO;
+}
+
+void tw_process_slash(tw_builder *b)
+{
+    const tw_token *tag = b->token;
+    const tw_node_record *current = tw_record_at(b, b->top);
+    bool opened = current->flags & TW_SELF_CLOSING && current->start == (uint32_t)tag->span.start;
+    if (may_close_itself(b, tag)) {
+        if (opened && !is_frame(tag->tag))
+            close_current(b);
+        return;
+    }
+    tw_report(b, TW_ERR_NON_VOID_HTML_ELEMENT_START_TAG_WITH_TRAILING_SOLIDUS, TW_NO_NODE);
+    if (opened)
+        tw_recover(b, TW_RECOVERY_SLASH_IGNORED, tw_current(b)->node, TW_NO_NODE);
+    if (opened && hides_its_content(tag->tag))
+        tw_note_swallowing(b);
+}
+
+/* ---- The warning ---- */
+
+static bool looks_like_xhtml(tw_string source)
+{
+    enum { HEAD_BYTES = 1024 };
+    tw_string head = {source.data, tw_min(source.len, HEAD_BYTES)};
+    return tw_find_text(head, 0, "<?xml ") < head.len ||
+           tw_find_text(head, 0, "/1999/xhtml") < head.len ||
+           tw_find_text(head, 0, "//dtd xhtml") < head.len;
+}
+
+bool tw_document_xhtml_warning(const tw_document *document, const char *option, tw_buffer *out)
+{
+    tw_tag tag = document->swallowing_tag;
+    if (TW_LIKELY(!tag && !document->drops_cdata) ||
+        !looks_like_xhtml(tw_document_source(document)))
+        return false;
+    tw_put_text(out, "it looks like XHTML but is read as HTML, where ");
+    if (tag) {
+        tw_put_byte(out, '<');
+        tw_put(out, tw_tag_name(tag));
+        tw_put_text(out, "/> takes in what follows it");
+    } else {
+        tw_put_text(out, "a CDATA section is a comment");
+    }
+    tw_put_text(out, "; use ");
+    tw_put_text(out, option);
+    return true;
+}
