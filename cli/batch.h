@@ -8,10 +8,10 @@
 
 /* One input being processed. */
 typedef struct cli_job {
-    const cli_run *run;
-    void *context;    /* the batch's, shared by all threads: see cli_take_turn() */
-    void *state;      /* this thread's own, kept from one input to the next */
-    const char *path; /* as shown to the user; "-" for standard input */
+    const cli_run *run; /* if its `xhtml` differs from the last input's, `state` starts afresh */
+    void *context;      /* the batch's, shared by all threads: see cli_take_turn() */
+    void *state;        /* this thread's own, kept from one input to the next */
+    const char *path;   /* as shown to the user; "-" for standard input */
     bool is_stdin;
     size_t index;    /* among the inputs, from 0 */
     tw_input *input; /* open; tw_input_describe() gives its encoding and byte order mark */
@@ -21,6 +21,7 @@ typedef struct cli_job {
     /* Add the matches, tables or findings. They are summed in the totals. */
     uint64_t found;
     struct tw_parser *parser; /* this thread's, once cli_parse() has made it */
+    struct tw_url *address;   /* where an archive's page came from, once it is read; or NULL */
 } cli_job;
 
 typedef struct cli_batch {

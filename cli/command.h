@@ -70,6 +70,7 @@ typedef struct cli_run {
 
     tw_encoding encoding; /* --encoding */
     bool scripting;
+    bool xhtml; /* in a job's run, also if the input's name says so */
     uint64_t threads;
     cli_limits limits;
 
@@ -91,7 +92,7 @@ typedef struct cli_command {
     bool reads_templates;   /* a folder is searched for templates as well as pages */
     bool plain_text;        /* the input is not markup: it declares no encoding */
     bool no_tree;           /* it builds none, so the parser's limits are not offered */
-    bool may_replace_input; /* -o may name an input */
+    bool may_replace_input; /* it edits: -o may name an input, and MHTML is refused */
     bool may_write_folder;  /* -o may name a folder, which exists or ends in a slash */
     /* Whether an HTML file that begins with `start` is of the kind that this run writes, so that
      * -o may replace it. NULL means never. */

@@ -22,6 +22,7 @@ enum common_option {
     HELP,
     VERSION,
     SCRIPTING,
+    XHTML,
     MAX_INPUT,
     MAX_DEPTH,
     MAX_COPIES,
@@ -48,6 +49,9 @@ static const cli_option common_options[COMMON_COUNT] = {
     [HELP] = {"help", NULL, "show this help", 'h'},
     [VERSION] = {"version", NULL, "show the version and the kernel in use"},
     [SCRIPTING] = {"scripting", NULL, "read noscript as text, as a browser that runs scripts does"},
+    [XHTML] = {"xhtml", NULL,
+               "let any element close itself, and read CDATA as text (the default for .xhtml and "
+               ".xht files)"},
     [MAX_INPUT] = {"max-input", "SIZE", "the longest input to hold in memory (default 2G)",
                    .most = UINT32_MAX},
     [MAX_DEPTH] = {"max-depth", "N", "the deepest nesting of elements (default 100000)", .least = 1,
@@ -334,6 +338,7 @@ cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_color
     *color = (cli_color)common[COLOR].number;
     run->threads = common[JOBS].number;
     run->scripting = common[SCRIPTING].option != NULL;
+    run->xhtml = common[XHTML].option != NULL;
     run->limits = (cli_limits){common[MAX_INPUT].number, common[MAX_DEPTH].number,
                                common[MAX_COPIES].number, common[MAX_OUTPUT].number};
     const char *label = common[ENCODING].values[0];

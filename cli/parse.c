@@ -7,6 +7,7 @@ tw_parser_options cli_parser_options(const cli_run *run)
 {
     tw_parser_options options = tw_parser_defaults();
     options.scripting = run->scripting;
+    options.xhtml = run->xhtml;
     options.allocator = tw_large_page_allocator();
     options.keep_bom = true; /* reading removed the BOM, so a second U+FEFF is text */
     options.max_input_bytes = (size_t)run->limits.input_bytes;

@@ -23,7 +23,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 # the shared libtagwise-io, which links them in the usual way.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libicu-dev, libxlsxwriter-dev, pkg-config, zlib1g-dev")
+    "libgmime-3.0-dev, libicu-dev, libuchardet-dev, libxlsxwriter-dev, pkg-config, zlib1g-dev")
 
 # CPack also writes the scripts that run ldconfig.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

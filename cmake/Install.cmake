@@ -96,7 +96,7 @@ tagwise_install_library(tagwise "Reads HTML as the WHATWG standard says" "" "")
 install(DIRECTORY include/tagwise TYPE INCLUDE PATTERN io EXCLUDE)
 
 if(TARGET tagwise-io)
-  tagwise_install_library(tagwise-io "Files, gzip, ICU and workbooks for tagwise" tagwise
+  tagwise_install_library(tagwise-io "Files, encodings, MHTML and workbooks for tagwise" tagwise
                           "${io_packages}")
   install(DIRECTORY include/tagwise/io DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tagwise)
 endif()

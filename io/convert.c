@@ -1,4 +1,4 @@
-/* The core's converter over ICU's tables, and small objects that each own one. */
+/* The core's converter over ICU's tables and uchardet, and small objects that each own one. */
 #include "tagwise/io/convert.h"
 
 #include "base/buffer.h"
@@ -6,6 +6,7 @@
 #include "libraries.h"
 #include "tagwise/io/patch.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* ---- ICU ---- */
@@ -65,9 +66,28 @@ static void release(void *context)
     free(context);
 }
 
+/* ---- uchardet ---- */
+
+static tw_status detect(void *context, tw_string sample, char name[TW_DETECTED_NAME_SIZE])
+{
+    (void)context;
+    const tw_uchardet_table *library = tw_uchardet();
+    if (!library)
+        return TW_IO_ERROR;
+    uchardet_t detector = library->uchardet_new();
+    bool is_read = library->uchardet_handle_data(detector, sample.data, sample.len) == 0;
+    library->uchardet_data_end(detector);
+    (void)snprintf(name, TW_DETECTED_NAME_SIZE, "%s", library->uchardet_get_charset(detector));
+    library->uchardet_delete(detector);
+    return is_read ? TW_OK : TW_NO_MEMORY;
+}
+
+/* ---- The public calls ---- */
+
 tw_converter *tw_icu_converter_new(void)
 {
-    tw_codecs codecs = {decode, encode, release, calloc(TW_ENCODING_COUNT, sizeof(UConverter *))};
+    tw_codecs codecs = {decode, encode, release, calloc(TW_ENCODING_COUNT, sizeof(UConverter *)),
+                        detect};
     tw_converter *converter = codecs.context ? tw_converter_new(&codecs, NULL) : NULL;
     if (!converter)
         free(codecs.context);

@@ -3,6 +3,8 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "libraries.h"
+#include "mime.h"
 #include "source.h"
 #include "tagwise/io/convert.h"
 #include "tagwise/io/memory.h"
@@ -22,7 +24,8 @@ enum { FREE_INFLATED_MIB = 256, MOST_INFLATION = 200 };
 /* What starts afresh with each file. */
 typedef struct progress {
     tw_input_info info;
-    size_t used; /* bytes at the start of the buffer that have been given out */
+    size_t used;  /* bytes at the start of the buffer that have been given out */
+    bool is_page; /* it is known not to be an archive */
     tw_status status;
 } progress;
 
@@ -30,12 +33,21 @@ struct tw_input {
     tw_input_options options;
     tw_source source;
     int own_descriptor;
+    tw_converter *converter;
     tw_reader *reader;
     tw_buffer bytes;
     tw_buffer text;
+    tw_buffer address;
     progress now;
     char error[160];
 };
+
+static tw_reader_options reader_options_of(const tw_input *input)
+{
+    const tw_input_options *options = &input->options;
+    return (tw_reader_options){options->encoding, options->scripting, options->plain_text,
+                               .xhtml = options->xhtml};
+}
 
 tw_input *tw_input_new(const tw_input_options *options)
 {
@@ -46,11 +58,9 @@ tw_input *tw_input_new(const tw_input_options *options)
         input->options = *options;
     input->own_descriptor = input->source.descriptor = NO_DESCRIPTOR;
     input->bytes.allocator = input->text.allocator = tw_large_page_allocator();
-    tw_reader_options reading = {input->options.encoding, input->options.scripting,
-                                 input->options.plain_text};
-    tw_converter *converter = tw_icu_converter_new();
-    input->reader = converter ? tw_reader_new(converter, &reading) : NULL;
-    tw_converter_free(converter); /* the reader shares it */
+    tw_reader_options reading = reader_options_of(input);
+    input->converter = tw_icu_converter_new();
+    input->reader = input->converter ? tw_reader_new(input->converter, &reading) : NULL;
     if (!input->reader) {
         tw_input_free(input);
         return NULL;
@@ -72,14 +82,21 @@ void tw_input_free(tw_input *input)
     close_file(input);
     tw_source_free(&input->source);
     tw_reader_free(input->reader);
+    tw_converter_free(input->converter);
     tw_buffer_free(&input->bytes);
     tw_buffer_free(&input->text);
+    tw_buffer_free(&input->address);
     free(input);
 }
 
 const tw_input_info *tw_input_describe(const tw_input *input)
 {
     return &input->now.info;
+}
+
+tw_string tw_input_address(const tw_input *input)
+{
+    return tw_buffer_string(&input->address);
 }
 
 const struct stat *tw_input_file(const tw_input *input)
@@ -122,8 +139,9 @@ void tw_input_open_descriptor(tw_input *input, int descriptor)
     tw_source_start(&input->source, descriptor);
     tw_reader_reset(input->reader);
     input->now = (progress){*tw_reader_describe(input->reader)};
-    input->bytes.len = 0;
-    input->bytes.status = input->text.status = TW_OK;
+    input->now.is_page = input->options.plain_text;
+    input->bytes.len = input->address.len = 0;
+    input->bytes.status = input->text.status = input->address.status = TW_OK;
     input->error[0] = '\0';
 }
 
@@ -162,34 +180,73 @@ static bool read_more(tw_input *input, size_t most)
     return succeeded(input, status) && within_gzip_limit(input);
 }
 
-/* Gives the reader the bytes in the buffer. */
-static bool convert(tw_input *input, tw_chunk *chunk)
+static bool read_to_end(tw_input *input)
 {
-    input->text.len = 0;
-    tw_status status = tw_reader_read(input->reader, tw_buffer_string(&input->bytes),
-                                      input->source.ended, &input->text, chunk, &input->now.used);
-    input->now.info = *tw_reader_describe(input->reader);
-    input->now.info.gzipped = input->source.gzipped;
-    if (status == TW_IO_ERROR)
-        return fail(input, "ICU, the library that converts its encoding, cannot be loaded");
-    return succeeded(input, status);
-}
-
-tw_status tw_input_read_all(tw_input *input, tw_chunk *chunk)
-{
-    *chunk = (tw_chunk){TW_LITERAL(""), TW_LITERAL(""), true};
     const tw_source *source = &input->source;
     if (input->now.status != TW_OK || !within_limit(input, source->size))
-        return input->now.status;
-
+        return false;
     while (!source->ended) {
         /* Asking a file for more than it has shows its end without a second read. */
         uint64_t left = source->size > source->received ? source->size - source->received : 0;
         size_t most = left > 0 && !source->gzipped ? (size_t)left + 1 : CHUNK_BYTES;
         if (!read_more(input, most) || !within_limit(input, input->bytes.len))
-            return input->now.status;
+            return false;
     }
-    if (convert(input, chunk))
+    return true;
+}
+
+static bool check_conversion(tw_input *input, tw_status status)
+{
+    if (status != TW_IO_ERROR)
+        return succeeded(input, status);
+    return fail(input, tw_uchardet()
+                           ? "ICU, the library that converts its encoding, cannot be loaded"
+                           : "uchardet, the library that guesses its encoding, cannot be loaded");
+}
+
+static bool open_archive(tw_input *input, size_t start, tw_chunk *chunk)
+{
+    if (!tw_gmime())
+        return fail(input, "GMime, the library that reads MHTML, cannot be loaded");
+    if (!read_to_end(input))
+        return false;
+    tw_reader_options options = reader_options_of(input);
+    tw_string bytes = {input->bytes.data + start, input->bytes.len - start};
+    tw_status status = tw_mime_read(input->converter, bytes, &options, &input->text,
+                                    &input->now.info, &input->address);
+    input->now.info.gzipped = input->source.gzipped;
+    if (status == TW_OK)
+        *chunk = (tw_chunk){tw_buffer_string(&input->text), tw_buffer_string(&input->text), true};
+    return status == TW_REFUSED ? fail(input, TW_ARCHIVE_HAS_NO_PAGE)
+                                : check_conversion(input, status);
+}
+
+/* Gives the reader the bytes in the buffer, unless they are an archive, or may yet be one. */
+static bool convert(tw_input *input, tw_chunk *chunk)
+{
+    input->text.len = 0;
+    if (!input->now.is_page) {
+        size_t start;
+        tw_archive_answer answer = tw_archive_sniff(tw_buffer_string(&input->bytes), &start);
+        if (answer == TW_ARCHIVE)
+            return open_archive(input, start, chunk);
+        input->now.is_page = answer == TW_NOT_ARCHIVE || input->source.ended;
+        if (!input->now.is_page) {
+            chunk->is_last = false;
+            return true;
+        }
+    }
+    tw_status status = tw_reader_read(input->reader, tw_buffer_string(&input->bytes),
+                                      input->source.ended, &input->text, chunk, &input->now.used);
+    input->now.info = *tw_reader_describe(input->reader);
+    input->now.info.gzipped = input->source.gzipped;
+    return check_conversion(input, status);
+}
+
+tw_status tw_input_read_all(tw_input *input, tw_chunk *chunk)
+{
+    *chunk = (tw_chunk){TW_LITERAL(""), TW_LITERAL(""), true};
+    if (read_to_end(input) && convert(input, chunk))
         within_limit(input, chunk->text.len);
     return input->now.status;
 }
@@ -206,6 +263,7 @@ tw_status tw_input_read(tw_input *input, tw_chunk *chunk)
            !chunk->is_last) {
         /* The reader is looking ahead. Someone typing should not have to wait for an answer. */
         if (isatty(input->source.descriptor)) {
+            now->is_page = true;
             tw_reader_stop_waiting(input->reader);
             convert(input, chunk);
             break;

@@ -50,3 +50,5 @@ static bool find(void *library, const char *symbol, void *member)
 
 DEFINE_TABLE(tw_icu, "libicuuc.so." U_ICU_VERSION_SHORT, TW_ICU_FUNCTIONS)
 DEFINE_TABLE(tw_xlsx, "libxlsxwriter.so." LXW_SOVERSION, TW_XLSX_FUNCTIONS)
+DEFINE_TABLE(tw_uchardet, "libuchardet.so.0", TW_UCHARDET_FUNCTIONS)
+DEFINE_TABLE(tw_gmime, "libgmime-3.0.so.0", TW_GMIME_FUNCTIONS)

@@ -6,6 +6,7 @@
 set -eu
 
 missing=""
+needs_detector=""
 
 # need PACKAGES CHECK...: the Debian packages are missing if the check fails.
 need() {
@@ -31,15 +32,31 @@ python_imports() {
     python3 -c "import $1" || /usr/bin/python3 -c "import $1"
 }
 
-# The same choice as in tests/python/CMakeLists.txt, which must then have its headers.
-python_tests_module() {
+# Sets `python` to the same choice as in tests/python/CMakeLists.txt.
+choose_python() {
     for python in python3 /usr/bin/python3; do
-        if "$python" -c "import pytest, bs4, html5lib, pandas, idna"; then
-            test -f "$("$python" -c "import sysconfig; print(sysconfig.get_path('include'))")/Python.h"
-            return
-        fi
+        "$python" -c "import pytest, bs4, html5lib, pandas, idna" 2>/dev/null && return
     done
     return 1
+}
+
+python_tests_module() {
+    choose_python &&
+        test -f "$("$python" -c "import sysconfig; print(sysconfig.get_path('include'))")/Python.h"
+}
+
+python_has_detector() {
+    choose_python && "$python" -c "import cchardet" 2>/dev/null
+}
+
+# Debian has no package of the module's detector, so pip puts it among the user's own packages.
+install_detector() {
+    [ -n "$needs_detector" ] || return 0
+    choose_python
+    echo "Installing faust-cchardet for $python, with pip"
+    user=$("$python" -c "import sys; print('--user' if sys.prefix == sys.base_prefix else '')")
+    # shellcheck disable=SC2086 # it is one word or none
+    PIP_BREAK_SYSTEM_PACKAGES=1 "$python" -m pip install --quiet $user "faust-cchardet>=3.2"
 }
 
 for group in "$@"; do
@@ -51,6 +68,8 @@ for group in "$@"; do
         need cmake command -v cmake
         need pkg-config command -v pkg-config
         need libicu-dev pkg-config --exists icu-uc
+        need libuchardet-dev pkg-config --exists uchardet
+        need libgmime-3.0-dev pkg-config --exists gmime-3.0
         need zlib1g-dev pkg-config --exists zlib
         # Debian 13's xlsxwriter.pc requires minizip, though the package does not depend on it.
         need "libxlsxwriter-dev libminizip-dev" pkg-config --exists xlsxwriter
@@ -63,6 +82,10 @@ for group in "$@"; do
             python_imports "pytest, openpyxl, jsonschema"
         need "python3-dev python3-pytest python3-bs4 python3-html5lib python3-pandas python3-idna" \
             python_tests_module
+        if ! python_has_detector; then
+            needs_detector=yes
+            need python3-pip "$python" -m pip --version
+        fi
         ;;
     coverage)
         need clang command -v clang
@@ -109,7 +132,10 @@ for group in "$@"; do
     esac
 done
 
-[ -n "$missing" ] || exit 0
+if [ -z "$missing" ]; then
+    install_detector
+    exit
+fi
 
 if ! command -v apt-get >/dev/null; then
     echo "Install your system's equivalents of these Debian packages, then try again:$missing" >&2
@@ -130,3 +156,4 @@ echo "Installing missing packages:$missing"
 $as_root apt-get update -qq || echo "apt-get update failed; trying the lists at hand" >&2
 # shellcheck disable=SC2086 # one word per package
 $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing
+install_detector

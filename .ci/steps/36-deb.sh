@@ -10,7 +10,9 @@ usr=$scratch/root/usr
 # Every library that the command names, whether it links it or loads it on demand.
 depends=$(dpkg-deb --field "$package" Depends)
 sonames=$(grep -aoE 'lib[a-z]+\.so\.[0-9]+' "$usr/bin/tagwise" | sort -u)
-[[ $sonames == *libicuuc* && $sonames == *libxlsxwriter* ]] || fail "it names only $sonames"
+for library in libicuuc libxlsxwriter libuchardet libgmime; do
+    [[ $sonames == *$library* ]] || fail "it names only $sonames"
+done
 for soname in $sonames; do
     owner=$(dpkg-query --search "*/$(cc -print-multiarch)/$soname" | cut -d: -f1)
     [[ " $depends," == *" $owner"[\ ,]* ]] || fail "$owner, for $soname, is not among: $depends"

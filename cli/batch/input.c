@@ -1,11 +1,19 @@
 /* Opening and reading a job's input, within the batch's memory budget. */
 #include "parse.h"
 #include "pool.h"
+#include "tagwise/io/url.h"
 
 #include <unistd.h>
 
 /* A smaller input does not count against the budget. */
 enum { LARGE_INPUT_BYTES = 1 << 20 };
+
+static void warn_and_free(cli_job *job, tw_buffer *message)
+{
+    if (cli_check(job, message->status))
+        cli_warn(job, "%.*s", (int)message->len, message->data);
+    tw_buffer_free(message);
+}
 
 static void report_doubt(cli_job *job)
 {
@@ -14,13 +22,17 @@ static void report_doubt(cli_job *job)
         return;
     cli_worker_of(job)->doubt_reported = true;
     tw_buffer message = {0};
-    if (cli_check(job, tw_doubt_message(info, "--encoding", &message)))
-        cli_warn(job, "%.*s", (int)message.len, message.data);
-    tw_buffer_free(&message);
+    tw_doubt_message(info, "--encoding", &message);
+    warn_and_free(job, &message);
 }
 
 static bool check_read(cli_job *job, tw_status status)
 {
+    if (status == TW_OK && job->run->command->may_replace_input &&
+        tw_input_describe(job->input)->is_archive) {
+        cli_fail(job, TW_ARCHIVE_NOT_EDITABLE);
+        return false;
+    }
     if (status == TW_OK)
         report_doubt(job);
     else if (tw_input_describe(job->input)->is_gzip_bomb)
@@ -56,7 +68,13 @@ bool cli_read_all(cli_job *job, tw_chunk *chunk)
         return false;
     w->bytes_read = chunk->text.len;
     reserve_memory(w, w->bytes_read); /* gzip or decoding may have made it larger */
-    return true;
+
+    tw_buffer message = {0};
+    if (tw_workbook_frame_warning(chunk->text, &message))
+        warn_and_free(job, &message);
+    tw_string address = tw_input_address(job->input);
+    tw_status status = address.len > 0 ? tw_url_new(address, &job->address) : TW_OK;
+    return status == TW_INVALID_ARGUMENT || cli_check_base(job, status);
 }
 
 bool cli_read(cli_job *job, tw_chunk *chunk)
@@ -105,4 +123,17 @@ bool cli_open_input(worker *w, const cli_path *path)
         cli_note("reading standard input; end it with Ctrl-D");
     tw_input_open_descriptor(job->input, STDIN_FILENO);
     return check_not_output(w);
+}
+
+void cli_finish_input(worker *w)
+{
+    cli_job *job = &w->job;
+    tw_buffer message = {0};
+    if (job->parser && !w->failed &&
+        tw_document_xhtml_warning(tw_parser_document(job->parser), "--xhtml", &message))
+        warn_and_free(job, &message);
+    if (job->parser) /* the next input may not be parsed at all */
+        tw_parser_reset(job->parser);
+    tw_url_free(job->address);
+    job->address = NULL;
 }

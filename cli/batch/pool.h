@@ -26,6 +26,7 @@ typedef struct result {
 
 typedef struct pool {
     cli_run *run;
+    cli_run xhtml_run; /* a copy with `xhtml` set, for the inputs whose names call for it */
     const cli_batch *batch;
     cli_paths paths;
     size_t threads;
@@ -67,6 +68,8 @@ static inline bool cli_has_turn(const worker *w)
 
 /* input.c: opens the job's input. On failure it fails the job and returns false. */
 bool cli_open_input(worker *w, const cli_path *path);
+/* input.c: warns if the input was XHTML and lost content, and forgets what was known of it. */
+void cli_finish_input(worker *w);
 
 /* output.c: writes the results and messages so far. Only the job with the turn may call it. */
 void cli_write_result(pool *p, result *r);

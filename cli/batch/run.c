@@ -49,14 +49,18 @@ static void free_thread_state(worker *w, const cli_batch *batch)
 
 static bool make_thread_state(worker *w)
 {
-    const cli_run *run = w->pool->run;
+    const cli_run *run = tw_path_is_xhtml(w->job.path) ? &w->pool->xhtml_run : w->pool->run;
+    if (run->xhtml != w->job.run->xhtml)
+        free_thread_state(w, w->pool->batch);
+    w->job.run = run;
     if (!w->job.state)
         w->job.state = calloc(1, tw_max(w->pool->batch->state_size, 1));
     if (!w->job.input)
         w->job.input = tw_input_new(&(tw_input_options){.encoding = run->encoding,
                                                         .scripting = run->scripting,
                                                         .plain_text = run->command->plain_text,
-                                                        .max_bytes = run->limits.input_bytes});
+                                                        .max_bytes = run->limits.input_bytes,
+                                                        .xhtml = run->xhtml});
     return cli_check(&w->job, w->job.state && w->job.input ? TW_OK : TW_NO_MEMORY);
 }
 
@@ -73,8 +77,10 @@ static void run_job(worker *w)
     w->failed = w->past_output_limit = w->doubt_reported = w->result.begun = false;
     w->bytes_read = w->result.written = 0;
 
-    if (make_thread_state(w) && cli_open_input(w, path))
+    if (make_thread_state(w) && cli_open_input(w, path)) {
         p->batch->process(job);
+        cli_finish_input(w);
+    }
     if (!w->failed)
         cli_check(job, job->out->status);
     /* After a failure or a large input, the next input on any thread may need this memory. */
@@ -172,9 +178,11 @@ static bool run_batch(pool *p)
 cli_totals cli_process(cli_run *run, const cli_batch *batch)
 {
     pool p = {.run = run,
+              .xhtml_run = *run,
               .batch = batch,
               .lock = PTHREAD_MUTEX_INITIALIZER,
               .turn_moved = PTHREAD_COND_INITIALIZER};
+    p.xhtml_run.xhtml = true;
     if (!run_batch(&p))
         p.totals.failed = p.totals.inputs = tw_max(p.paths.list.count, 1);
     cli_paths_free(&p.paths);

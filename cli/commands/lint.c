@@ -94,8 +94,11 @@ static void lint_one(cli_job *job)
     tw_page_kind kind = cli_page_kind(job, TEMPLATE);
     tw_template_language language =
         kind.is_known ? kind.language : tw_template_detect(NULL, text.data, text.len);
-    if (!*linter)
-        *linter = tw_linter_new(&chosen->lint);
+    if (!*linter) {
+        tw_lint_options own = chosen->lint;
+        own.parser.xhtml = job->run->xhtml;
+        *linter = tw_linter_new(&own);
+    }
     tw_status status =
         *linter ? tw_linter_check(*linter, text.data, text.len, language) : TW_NO_MEMORY;
     if (status == TW_LIMIT)

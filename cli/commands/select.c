@@ -268,11 +268,14 @@ static void put_header(cli_run *run, const settings *s)
 
 static bool find_base(worker *w)
 {
+    const tw_url *address = w->settings->address ? w->settings->address : w->job->address;
+    tw_url_free(w->base);
+    w->base = NULL;
+    if (!address)
+        return true;
     tw_url_options url_options = tw_io_url_options(tw_input_describe(w->job->input)->encoding);
     tw_string href = tw_document_base_href(w->document);
-    tw_url_free(w->base);
-    return cli_check_base(w->job,
-                          tw_url_for_page(w->settings->address, href, &url_options, &w->base));
+    return cli_check_base(w->job, tw_url_for_page(address, href, &url_options, &w->base));
 }
 
 static void process(cli_job *job)
@@ -285,7 +288,7 @@ static void process(cli_job *job)
     if (!w->document)
         return;
     tw_nodes matches;
-    if ((s->address && !find_base(w)) || !cli_drop(job, s->drop, &w->drop_query, w->document) ||
+    if (!find_base(w) || !cli_drop(job, s->drop, &w->drop_query, w->document) ||
         !cli_select(job, s->selector, &w->query, w->document, &matches))
         return;
     uint64_t limit = job->run->given[LIMIT].number;

@@ -264,10 +264,12 @@ static void list_tokens(cli_job *job)
 {
     settings *s = job->context;
     tw_tokenizer **kept = job->state;
+    tw_tokenizer_options tokenizing = s->tokenizing;
+    tokenizing.xhtml = job->run->xhtml;
     if (*kept)
         tw_tokenizer_reset(*kept);
     else
-        *kept = tw_tokenizer_new(&s->tokenizing);
+        *kept = tw_tokenizer_new(&tokenizing);
     if (!cli_check(job, *kept ? TW_OK : TW_NO_MEMORY))
         return;
 

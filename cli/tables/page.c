@@ -94,6 +94,7 @@ bool tables_read_page(cli_job *job, const tables_settings *settings, tables_page
 
     tw_tables_request request = settings->request;
     request.url = tw_io_url_options(tw_input_describe(job->input)->encoding);
+    request.address = request.address ? request.address : job->address;
     request.max_link_bytes = cli_output_room(job);
     request.original = input.original;
     tw_tables_error error;

@@ -14,6 +14,13 @@
 typedef tw_status tw_convert_function(void *context, tw_encoding encoding, tw_string from, char *to,
                                       size_t *len);
 
+enum { TW_DETECTED_NAME_SIZE = 32 };
+
+/* Guesses the encoding of a few KB of text, and writes a label or uchardet's name for it, with a
+ * terminator. If it cannot tell, it leaves `name` empty. It fails as a tw_convert_function does. */
+typedef tw_status tw_detect_function(void *context, tw_string sample,
+                                     char name[TW_DETECTED_NAME_SIZE]);
+
 /* A library of encodings. It is asked about the single-byte encodings, Shift_JIS (Windows code page
  * 932), EUC-JP, EUC-KR (code page 949), Big5 (with HKSCS) and gb18030. The entries in which ICU's
  * or Python's tables differ from the standard's indexes are corrected. */
@@ -22,6 +29,7 @@ typedef struct tw_codecs {
     tw_convert_function *encode;    /* from UTF-8 */
     void (*release)(void *context); /* called when the converter is freed; may be NULL */
     void *context;
+    tw_detect_function *detect; /* for a tw_reader's undeclared input; may be NULL */
 } tw_codecs;
 
 /* A converter caches what its library has decoded, in up to 100 KB for each encoding, so keep it

@@ -82,6 +82,9 @@ TW_API bool tw_document_scripting(const tw_document *document);
 /* Whether it was parsed with the option `xhtml`. */
 TW_API bool tw_document_xhtml(const tw_document *document);
 
+/* Whether any of its input was ill-formed UTF-8. */
+TW_API bool tw_document_met_bad_utf8(const tw_document *document);
+
 /* The input, which spans refer to. Empty if the parser was told not to keep it. */
 TW_API tw_string tw_document_source(const tw_document *document);
 

@@ -1,7 +1,8 @@
 /* From bytes in any encoding to UTF-8: sniffing, looking ahead, converting, and noting doubts.
  * io/input.h does this for files.
  *
- * Input that declares no encoding is UTF-8 if it is valid as such, and otherwise windows-1252. */
+ * Input that declares no encoding is UTF-8 if it is valid as such, or nearly. Otherwise it is what
+ * the converter's detector says, if that is not a Latin encoding, or else windows-1252. */
 #ifndef TAGWISE_READER_H
 #define TAGWISE_READER_H
 
@@ -20,11 +21,12 @@ typedef struct tw_chunk {
 /* Why the text may not be what its author meant. It is worth telling the user. */
 typedef enum tw_doubt {
     TW_DOUBT_NONE,
-    TW_DOUBT_UNDECLARED, /* no encoding is declared and it is not UTF-8, so it is windows-1252 */
-    TW_DOUBT_MALFORMED,  /* it is read as UTF-8, and some of it is not */
-    TW_DOUBT_LOOKS_UTF8, /* it declares another encoding, but is valid UTF-8 and not all ASCII */
-    TW_DOUBT_REPLACED,   /* it declares an encoding that the standard reads as a single U+FFFD */
-    TW_DOUBT_LOOKS_WIDE  /* it begins like UTF-16 with no byte order mark, or like UTF-32 */
+    TW_DOUBT_UNDECLARED,   /* no encoding is declared and it is not UTF-8, so it is guessed */
+    TW_DOUBT_MALFORMED,    /* it is read as UTF-8, and some of it is not */
+    TW_DOUBT_LOOKS_UTF8,   /* it declares another encoding, but is valid UTF-8 and not all ASCII */
+    TW_DOUBT_REPLACED,     /* it declares an encoding that the standard reads as a single U+FFFD */
+    TW_DOUBT_LOOKS_WIDE,   /* it begins like UTF-16 with no byte order mark, or like UTF-32 */
+    TW_DOUBT_MISSING_SHEET /* an archive lacks a sheet that its workbook lists */
 } tw_doubt;
 
 typedef struct tw_input_info {
@@ -37,6 +39,7 @@ typedef struct tw_input_info {
     bool is_gzip_bomb;     /* that is why a read gave TW_LIMIT; set by io/input.h only */
     /* The encoding is chosen. That is so by the last chunk, or the first that is not all ASCII. */
     bool is_final;
+    bool is_archive; /* the text is the page of an MHTML file, and not its bytes: see archive.h */
 } tw_input_info;
 
 /* Appends a sentence on the doubt, if there is one, and returns the buffer's status. `option` is
@@ -52,6 +55,12 @@ typedef struct tw_reader_options {
     bool plain_text;      /* the input is not markup, so nothing in it declares an encoding */
     bool keep_bom;        /* a byte order mark stays in the first chunk, as U+FEFF in its text */
     const tw_allocator *allocator;
+    bool xhtml; /* as for the sniffer */
+    /* Used in place of a guess, for input that declares nothing and is not valid UTF-8. */
+    tw_encoding fallback;
+    /* Do not check the last chunk of input that declares UTF-8 for TW_DOUBT_MALFORMED. That saves
+     * a pass if the caller asks the tokenizer instead: see tw_tokenizer_met_bad_utf8(). */
+    bool trusts_utf8;
 } tw_reader_options;
 
 /* `options` is copied; NULL means {0}. Returns NULL if memory runs out. */
@@ -71,7 +80,8 @@ TW_API void tw_reader_reset(tw_reader *reader);
  * ASCII is passed on as it comes. If the encoding is still open at the first other byte, the reader
  * waits for up to TW_INPUT_LOOKAHEAD more. A document that is given in one call has no such limit.
  *
- * Returns TW_OK, a failure of the sniffer or one of the converter. After one, reset the reader. */
+ * Returns TW_OK, or a failure of the sniffer, converter or detector. After one, reset the reader.
+ */
 TW_API tw_status tw_reader_read(tw_reader *reader, tw_string bytes, bool is_last,
                                 tw_buffer *converted, tw_chunk *chunk, size_t *used);
 

@@ -86,6 +86,7 @@ typedef struct tw_sniffer_options {
     tw_encoding encoding; /* from the user or an HTTP header; only a byte order mark beats it */
     bool scripting;       /* `noscript` holds text, so a `meta` inside it is no element */
     const tw_allocator *allocator;
+    bool xhtml; /* as for the tokenizer, and an XML declaration beats a `meta` */
 } tw_sniffer_options;
 
 /* `options` is copied; NULL means {0}. Returns NULL if memory runs out. */

@@ -2,6 +2,7 @@
 #ifndef TAGWISE_TAGWISE_H
 #define TAGWISE_TAGWISE_H
 
+#include "archive.h"
 #include "base.h"
 #include "convert.h"
 #include "document.h"

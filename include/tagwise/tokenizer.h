@@ -86,6 +86,9 @@ TW_API size_t tw_tokenizer_next_batch(tw_tokenizer *tokenizer, const tw_token **
 /* TW_OK, or the first failure, which stays until tw_tokenizer_reset(). */
 TW_API tw_status tw_tokenizer_status(const tw_tokenizer *tokenizer);
 
+/* Whether any of the input that it has read was ill-formed UTF-8. */
+TW_API bool tw_tokenizer_met_bad_utf8(const tw_tokenizer *tokenizer);
+
 /* The bytes as written. `span` must lie within the tokens last taken, or between them and the
  * token before; otherwise `data` may be NULL. They are valid as long as those tokens. */
 TW_API tw_string tw_tokenizer_source(const tw_tokenizer *tokenizer, tw_span span);

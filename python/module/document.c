@@ -189,12 +189,13 @@ static PyObject *document_reduce(PyObject *self, PyObject *Py_UNUSED(none))
     const py_source *source = document->source;
     const tw_parser_options *options = &document->options;
     return py_call_helper(
-        "tagwise", "_reduce_document", "OO{sz sO sK sK sK}",
+        "tagwise", "_reduce_document", "OO{sz sz sO sO sK sK sK}",
         document->is_edited ? self : source->original,
         document->context ? document->context : Py_None, "encoding",
-        source->evidence == TW_EVIDENCE_CALLER ? tw_encoding_name(source->encoding) : NULL,
-        "scripting", options->scripting ? Py_True : Py_False, "max_input_bytes",
-        (unsigned long long)options->max_input_bytes, "max_depth",
+        source->label ? tw_encoding_name(source->label) : NULL, "guess",
+        source->encoding && !source->evidence ? tw_encoding_name(source->encoding) : NULL, "xhtml",
+        options->xhtml ? Py_True : Py_False, "scripting", options->scripting ? Py_True : Py_False,
+        "max_input_bytes", (unsigned long long)options->max_input_bytes, "max_depth",
         (unsigned long long)options->max_depth, "max_copied_nodes",
         (unsigned long long)options->max_copied_nodes);
 }

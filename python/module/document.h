@@ -17,19 +17,21 @@ typedef struct py_node {
 
 /* The keywords of every function that parses, in the order that py_read_parse_options() takes. */
 #define PY_PARSE_KEYWORDS                                                                          \
-    "encoding", "scripting", "max_input_bytes", "max_depth", "max_copied_nodes"
+    "encoding", "scripting", "max_input_bytes", "max_depth", "max_copied_nodes", "xhtml"
 #define PY_PARSE_KEYWORDS_IN_DOC                                                                   \
     "encoding=None, scripting=False, max_input_bytes=None, max_depth=None, "                       \
-    "max_copied_nodes=None"
-enum { PY_PARSE_KEYWORD_COUNT = 5 };
+    "max_copied_nodes=None, xhtml=None"
+enum { PY_PARSE_KEYWORD_COUNT = 6 };
 
 typedef struct py_parse_options {
     py_source_options source;
     tw_parser_options parser;
 } py_parse_options;
 
-/* `values` are those that py_bind() found for PY_PARSE_KEYWORDS. */
-bool py_read_parse_options(PyObject *const *values, py_parse_options *options);
+/* `values` are those that py_bind() found for PY_PARSE_KEYWORDS. `source` and `filename` are as
+ * for py_read_xhtml(). */
+bool py_read_parse_options(PyObject *const *values, PyObject *source, PyObject *filename,
+                           py_parse_options *options);
 
 typedef enum py_text_style {
     PY_TEXT_VISIBLE,

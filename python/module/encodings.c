@@ -75,20 +75,27 @@ static tw_status encode_by_codec(void *Py_UNUSED(context), tw_encoding encoding,
     return give_converted(bytes, to, len);
 }
 
-tw_converter *py_converter;
-
-bool py_add_encodings(PyObject *Py_UNUSED(module))
+static tw_status detect(void *Py_UNUSED(context), tw_string sample,
+                        char name[TW_DETECTED_NAME_SIZE])
 {
-    py_converter = tw_converter_new(&(tw_codecs){decode_by_codec, encode_by_codec}, NULL);
-    return py_converter || PyErr_NoMemory();
+    PyObject *result =
+        py_call_helper("cchardet", "detect", "(y#)", sample.data, (Py_ssize_t)sample.len);
+    PyObject *found = result ? PyMapping_GetItemString(result, "encoding") : NULL;
+    const char *text = !found ? NULL : found == Py_None ? "" : PyUnicode_AsUTF8(found);
+    if (text)
+        PyOS_snprintf(name, TW_DETECTED_NAME_SIZE, "%s", text);
+    Py_XDECREF(found);
+    Py_XDECREF(result);
+    return text ? TW_OK : TW_STOPPED;
 }
+
+tw_converter *py_converter;
 
 tw_reader *py_new_reader(const py_source_options *options, bool keeps_bom)
 {
-    tw_reader *reader =
-        tw_reader_new(py_converter, &(tw_reader_options){.encoding = options->encoding,
-                                                         .scripting = options->scripting,
-                                                         .keep_bom = keeps_bom});
+    tw_reader_options own = *options;
+    own.keep_bom = keeps_bom;
+    tw_reader *reader = tw_reader_new(py_converter, &own);
     return reader ? reader : (tw_reader *)PyErr_NoMemory();
 }
 
@@ -96,6 +103,16 @@ bool py_check_reading(tw_status status)
 {
     return status == TW_OK ||
            py_raise(status, status == TW_LIMIT ? "a token is longer than 2 GiB" : NULL);
+}
+
+bool py_warn(PyObject *category, tw_buffer *message)
+{
+    PyObject *text =
+        py_check_reading(message->status) ? py_string(tw_buffer_string(message)) : NULL;
+    bool ok = text && PyErr_WarnFormat(category, 1, "%U", text) == 0;
+    Py_XDECREF(text);
+    tw_buffer_free(message);
+    return ok;
 }
 
 bool py_warn_of_doubt(const tw_input_info *info, tw_string first_bytes)
@@ -109,11 +126,7 @@ bool py_warn_of_doubt(const tw_input_info *info, tw_string first_bytes)
         return true;
     else
         tw_doubt_message(info, "encoding=", &message);
-    tw_put_byte(&message, '\0');
-    bool ok = py_check_reading(message.status) &&
-              PyErr_WarnEx(PyExc_UnicodeWarning, message.data, 1) == 0;
-    tw_buffer_free(&message);
-    return ok;
+    return py_warn(PyExc_UnicodeWarning, &message);
 }
 
 PyObject *py_encoding_object(tw_encoding encoding)
@@ -138,10 +151,9 @@ static tw_encoding encoding_of_codec(PyObject *spelling)
     return encoding;
 }
 
-bool py_read_encoding(PyObject *value, tw_encoding *result)
+/* Sets `*result` to TW_ENCODING_NONE if the label is not known. */
+static bool look_up(PyObject *value, tw_encoding *result)
 {
-    if (!py_is_given(value))
-        return true;
     py_utf8 label;
     if (!py_utf8_from(value, "encoding", &label))
         return false;
@@ -149,12 +161,35 @@ bool py_read_encoding(PyObject *value, tw_encoding *result)
     py_utf8_release(&label);
     if (!*result)
         *result = encoding_of_codec(value);
-    if (*result)
+    if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_LookupError) &&
+        !PyErr_ExceptionMatches(PyExc_ValueError))
+        return false;
+    PyErr_Clear();
+    return true;
+}
+
+bool py_read_encoding(PyObject *value, tw_encoding *result)
+{
+    if (!py_is_given(value))
         return true;
-    if (!PyErr_Occurred() || PyErr_ExceptionMatches(PyExc_LookupError) ||
-        PyErr_ExceptionMatches(PyExc_ValueError)) {
-        PyErr_Clear();
-        PyErr_Format(PyExc_LookupError, "%R is not an encoding that HTML can be in", value);
-    }
-    return false;
+    if (!look_up(value, result))
+        return false;
+    return *result || PyUnicode_GET_LENGTH(value) == 0 ||
+           PyErr_WarnFormat(PyExc_UnicodeWarning, 1,
+                            "%R is not an encoding that HTML can be in, so it is passed over",
+                            value) == 0;
+}
+
+static PyObject *is_encoding(PyObject *Py_UNUSED(module), PyObject *label)
+{
+    tw_encoding encoding;
+    return look_up(label, &encoding) ? PyBool_FromLong(encoding != TW_ENCODING_NONE) : NULL;
+}
+
+bool py_add_encodings(PyObject *module)
+{
+    static PyMethodDef functions[] = {{"_is_encoding", is_encoding, METH_O}, {0}};
+    py_converter =
+        tw_converter_new(&(tw_codecs){decode_by_codec, encode_by_codec, .detect = detect}, NULL);
+    return (py_converter || PyErr_NoMemory()) && PyModule_AddFunctions(module, functions) == 0;
 }

@@ -226,7 +226,7 @@ static PyObject *lint(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssi
         !py_read_template(values[TEMPLATE], values[FILENAME], values[SOURCE], &template) ||
         !choose_rules(values[IGNORE], values[ENABLE], options.enabled) ||
         !py_read_size(values[MAX_ERRORS], "max_errors", &options.max_errors) ||
-        !py_read_parse_options(values + PARSE_KEYWORDS, &parsing))
+        !py_read_parse_options(values + PARSE_KEYWORDS, values[SOURCE], values[FILENAME], &parsing))
         return NULL;
     options.parser = parsing.parser;
     options.parser.keep_bom = true; /* the source's own BOM is skipped, so a second is text */

@@ -76,7 +76,7 @@ static int64_t bytes_before(py_source *source, size_t offset)
 {
     /* The document ends after any escape sequences or refused bytes, which give no text. */
     if (offset == source->text.len && !source->is_partial)
-        return PyBytes_GET_SIZE(source->original);
+        return PyBytes_GET_SIZE(source->original) + (int64_t)source->skipped;
     size_t index = offset / STRIDE;
     while (source->cursors.count <= index) {
         size_t count = source->cursors.count;

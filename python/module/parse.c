@@ -4,10 +4,14 @@
 #include "str.h"
 #include "tagwise/io/memory.h"
 
-bool py_read_parse_options(PyObject *const *values, py_parse_options *options)
+bool py_read_parse_options(PyObject *const *values, PyObject *source, PyObject *filename,
+                           py_parse_options *options)
 {
     *options = (py_parse_options){.parser = tw_parser_defaults()};
     options->parser.allocator = tw_large_page_allocator(); /* that of every tree in the pool */
+    if (!py_read_xhtml(values[5], source, filename, &options->parser.xhtml))
+        return false;
+    options->source.xhtml = options->parser.xhtml;
     if (!values[0] && !values[1] && !values[2] && !values[3] && !values[4])
         return true;
     bool ok = py_read_encoding(values[0], &options->source.encoding) &&
@@ -92,13 +96,19 @@ py_document *py_parse(py_source *source, PyObject *context, const tw_parser_opti
 
 static PyObject *default_context;
 
-static PyObject *parse_object(PyObject *object, PyObject *context, PyObject *const *keywords)
+static PyObject *parse_object(PyObject *object, PyObject *context, PyObject *const *keywords,
+                              tw_encoding fallback)
 {
     py_parse_options options;
-    if (!py_read_parse_options(keywords, &options))
+    if (!py_read_parse_options(keywords, object, NULL, &options))
         return NULL;
+    options.source.fallback = fallback;
+    options.source.trusts_utf8 = true;
     py_source *source = py_source_from(object, &options.source);
     py_document *document = source ? py_parse(source, context, &options.parser) : NULL;
+    if (document && ((tw_document_met_bad_utf8(document->tree) && !py_warn_of_bad_utf8(source)) ||
+                     !py_warn_of_xhtml(document->tree)))
+        Py_CLEAR(document);
     Py_XDECREF(source);
     return (PyObject *)document;
 }
@@ -110,7 +120,7 @@ static PyObject *parse(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ss
     PyObject *values[1 + PY_PARSE_KEYWORD_COUNT] = {0};
     if (!py_bind(&signature, args, count, keywords, values))
         return NULL;
-    return parse_object(values[0], NULL, values + 1);
+    return parse_object(values[0], NULL, values + 1, TW_ENCODING_NONE);
 }
 
 static PyObject *parse_fragment(PyObject *Py_UNUSED(module), PyObject *const *args,
@@ -121,15 +131,31 @@ static PyObject *parse_fragment(PyObject *Py_UNUSED(module), PyObject *const *ar
     PyObject *values[2 + PY_PARSE_KEYWORD_COUNT] = {0};
     if (!py_bind(&signature, args, count, keywords, values))
         return NULL;
-    return parse_object(values[0], values[1] ? values[1] : default_context, values + 2);
+    return parse_object(values[0], values[1] ? values[1] : default_context, values + 2,
+                        TW_ENCODING_NONE);
+}
+
+/* For pickles, which must not guess an encoding anew: another detector may answer differently. */
+static PyObject *parse_again(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
+                             PyObject *keywords)
+{
+    static const py_signature signature = {
+        "_parse_again", 3, 3, {"source", "context", "guess", PY_PARSE_KEYWORDS}};
+    PyObject *values[3 + PY_PARSE_KEYWORD_COUNT] = {0};
+    tw_encoding guess = TW_ENCODING_NONE;
+    if (!py_bind(&signature, args, count, keywords, values) || !py_read_encoding(values[2], &guess))
+        return NULL;
+    return parse_object(values[0], py_is_given(values[1]) ? values[1] : NULL, values + 3, guess);
 }
 
 static PyMethodDef functions[] = {
+    {"_parse_again", PY_FUNCTION(parse_again), METH_FASTCALL | METH_KEYWORDS},
     {"parse", PY_FUNCTION(parse), METH_FASTCALL | METH_KEYWORDS,
      "parse(source, *, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
      "Builds the tree that a browser would, from a str, bytes or a file object.\n\n"
      "`encoding` is the charset that came with some bytes, as in an HTTP header; only a byte\n"
-     "order mark overrides it. `scripting` reads `noscript` as text. Past a limit it raises\n"
+     "order mark overrides it. `scripting` reads `noscript` as text. `xhtml` lets any element\n"
+     "close itself, and is on by default for a file named .xhtml or .xht. Past a limit it raises\n"
      "LimitError: by default 2 GiB, 100,000 levels, and a million copied nodes.\n\n"
      ">>> tagwise.parse('<title>Tides</title><p>High<p>Low').body.html\n"
      "'<body><p>High</p><p>Low</p></body>'"},

@@ -55,10 +55,10 @@ static size_t parser_count;
 
 bool py_parse_alike(const tw_parser_options *a, const tw_parser_options *b)
 {
-    return a->scripting == b->scripting && a->collect_errors == b->collect_errors &&
-           a->keep_bom == b->keep_bom && a->allocator == b->allocator &&
-           a->max_input_bytes == b->max_input_bytes && a->max_depth == b->max_depth &&
-           a->max_copied_nodes == b->max_copied_nodes;
+    return a->scripting == b->scripting && a->xhtml == b->xhtml &&
+           a->collect_errors == b->collect_errors && a->keep_bom == b->keep_bom &&
+           a->allocator == b->allocator && a->max_input_bytes == b->max_input_bytes &&
+           a->max_depth == b->max_depth && a->max_copied_nodes == b->max_copied_nodes;
 }
 
 tw_parser *py_take_parser(const tw_parser_options *options)
@@ -94,6 +94,7 @@ tw_tokenizer *py_take_tokenizer(const tw_tokenizer_options *options)
     struct idle_tokenizer *idle = &tokenizers[options->keep_repeated_attributes];
     tw_tokenizer *tokenizer = idle->tokenizer;
     if (!tokenizer || options->scripting != idle->options.scripting ||
+        options->xhtml != idle->options.xhtml ||
         options->auto_content_state != idle->options.auto_content_state ||
         options->collect_errors != idle->options.collect_errors ||
         options->max_token_bytes != idle->options.max_token_bytes)

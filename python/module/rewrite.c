@@ -5,6 +5,8 @@ PyObject *py_rewrite_error, *py_rewrite_warning;
 
 static PyObject *rewrite_source(py_engine *engine, py_template template)
 {
+    if (engine->source->is_archive)
+        return PyErr_Format(py_rewrite_error, TW_ARCHIVE_NOT_EDITABLE);
     tw_string text = py_text_after_bom(engine->source);
     engine->skipped = engine->source->text.len - text.len;
     py_engine_release_gil(engine, text.len);
@@ -33,7 +35,7 @@ static PyObject *rewrite(PyObject *Py_UNUSED(module), PyObject *const *args, Py_
     py_parse_options options;
     if (!py_bind(&signature, args, count, keywords, values) ||
         !py_read_template(values[TEMPLATE], values[FILENAME], values[SOURCE], &template) ||
-        !py_read_parse_options(values + PARSE_KEYWORDS, &options))
+        !py_read_parse_options(values + PARSE_KEYWORDS, values[SOURCE], values[FILENAME], &options))
         return NULL;
     py_engine *engine = py_engine_take(values + MAPPINGS, &options.parser);
     if (!engine)

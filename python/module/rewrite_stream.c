@@ -133,6 +133,9 @@ static PyObject *feed_content(py_rewriter *self, PyObject *content)
         self->is_busy = false;
         return PyErr_Format(PyExc_TypeError, "a Rewriter takes either str or bytes, not both");
     }
+    bool is_first = !self->has_begun && self->input.kind == PY_STREAM_UNREAD;
+    if (is_first && py_begins_archive(content))
+        return leave(self, PyErr_Format(py_rewrite_error, TW_ARCHIVE_NOT_EDITABLE), false);
     self->takes_str = is_str;
     bool ok = is_str ? feed_str(self, content) : feed_bytes(self, py_bytes_of(content), false);
     return leave(self, ok, false);
@@ -180,7 +183,7 @@ static PyObject *rewriter_vectorcall(PyObject *Py_UNUSED(type), PyObject *const 
     PyObject *values[PY_SUBJECTS + PY_PARSE_KEYWORD_COUNT] = {0};
     py_parse_options options;
     if (!py_bind(&signature, args, PyVectorcall_NARGS(count), keywords, values) ||
-        !py_read_parse_options(values + PY_SUBJECTS, &options))
+        !py_read_parse_options(values + PY_SUBJECTS, NULL, NULL, &options))
         return NULL;
     py_engine *engine = py_engine_take(values, &options.parser);
     if (!engine)

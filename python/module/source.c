@@ -8,6 +8,7 @@ static void source_dealloc(PyObject *self)
 {
     py_source *source = (py_source *)self;
     Py_XDECREF(source->converted);
+    Py_XDECREF(source->address);
     if (source->decoded.newest)
         tw_arena_free(&source->decoded);
     tw_buffer_free(&source->lines.checkpoints);
@@ -61,11 +62,31 @@ static tw_reader *take_reader(const py_source_options *options)
 {
     tw_reader *reader = kept_reader;
     if (!reader || kept_options.encoding != options->encoding ||
-        kept_options.scripting != options->scripting)
+        kept_options.scripting != options->scripting || kept_options.xhtml != options->xhtml ||
+        kept_options.fallback != options->fallback ||
+        kept_options.trusts_utf8 != options->trusts_utf8)
         return py_new_reader(options, true);
     kept_reader = NULL;
     tw_reader_reset(reader);
     return reader;
+}
+
+bool py_take_info(py_source *source, const tw_input_info *info)
+{
+    source->encoding = info->encoding;
+    source->evidence = info->evidence;
+    source->doubt = info->doubt;
+    return py_warn_of_doubt(info, source->text);
+}
+
+bool py_warn_of_bad_utf8(const py_source *source)
+{
+    if (source->encoding != TW_ENCODING_UTF_8 || source->doubt || source->is_archive)
+        return true;
+    tw_input_info info = {.doubt = TW_DOUBT_MALFORMED,
+                          .doubt_offset =
+                              tw_utf8_valid_prefix(source->text.data, source->text.len)};
+    return py_warn_of_doubt(&info, source->text);
 }
 
 static bool read_bytes(py_source *source, const py_source_options *options)
@@ -73,23 +94,18 @@ static bool read_bytes(py_source *source, const py_source_options *options)
     tw_reader *reader = take_reader(options);
     if (!reader)
         return false;
-    tw_string bytes = source->text = py_bytes_of(source->original);
+    tw_string bytes = source->text;
     tw_buffer converted = py_borrow_buffer();
     tw_chunk page;
     size_t used;
     bool ok = py_check_reading(tw_reader_read(reader, bytes, true, &converted, &page, &used));
+    ok = ok && py_take_info(source, tw_reader_describe(reader));
     if (ok && page.text.data != bytes.data) {
         source->unit = PY_UNIT_ORIGINAL;
         ok = py_source_take_text(
             source, PyBytes_FromStringAndSize(page.text.data, (Py_ssize_t)page.text.len));
     }
     py_return_buffer(&converted);
-
-    const tw_input_info *info = tw_reader_describe(reader);
-    source->encoding = info->encoding;
-    source->evidence = info->evidence;
-    source->doubt = info->doubt;
-    ok = ok && py_warn_of_doubt(info, bytes);
     if (bytes.len > PY_LONGEST_FOR_REUSE) {
         tw_reader_free(reader);
     } else {
@@ -137,9 +153,25 @@ static PyObject *read_file(PyObject *file)
     return content;
 }
 
+static bool read_original(py_source *source, const py_source_options *options)
+{
+    bool is_str = PyUnicode_CheckExact(source->original);
+    if (!is_str)
+        source->text = py_bytes_of(source->original);
+    else if (!read_str(source))
+        return false;
+    source->label = options->encoding;
+    size_t start;
+    if (tw_archive_sniff(source->text, &start) == TW_ARCHIVE)
+        return py_open_archive(source, start, options);
+    tw_buffer message = {0};
+    return (is_str || read_bytes(source, options)) &&
+           (!tw_workbook_frame_warning(source->text, &message) ||
+            py_warn(PyExc_UserWarning, &message));
+}
+
 py_source *py_source_from(PyObject *object, const py_source_options *options)
 {
-    static const py_source_options defaults;
     PyObject *original = immutable_copy(object);
     if (!original && !PyErr_Occurred())
         original = read_file(object);
@@ -149,10 +181,41 @@ py_source *py_source_from(PyObject *object, const py_source_options *options)
         return NULL;
     }
     source->original = original;
-    if (!(PyUnicode_CheckExact(original) ? read_str(source)
-                                         : read_bytes(source, options ? options : &defaults)))
+    if (!read_original(source, options))
         Py_CLEAR(source);
     return source;
+}
+
+static bool names_xhtml(PyObject *name, bool *xhtml)
+{
+    PyObject *path;
+    if (!PyUnicode_FSConverter(name, (void *)&path))
+        return false;
+    *xhtml = tw_path_is_xhtml(PyBytes_AS_STRING(path));
+    Py_DECREF(path);
+    return true;
+}
+
+bool py_read_xhtml(PyObject *value, PyObject *source, PyObject *filename, bool *xhtml)
+{
+    if (py_is_given(value))
+        return py_read_flag(value, xhtml);
+    if (py_is_given(filename))
+        return names_xhtml(filename, xhtml);
+    if (!source || PyBytes_CheckExact(source) || PyUnicode_Check(source) ||
+        !PyObject_HasAttrString(source, "read") || !PyObject_HasAttrString(source, "name"))
+        return true;
+    PyObject *name = PyObject_GetAttrString(source, "name"); /* it may be a descriptor's number */
+    bool ok = name && (!PyUnicode_Check(name) || names_xhtml(name, xhtml));
+    Py_XDECREF(name);
+    return ok;
+}
+
+bool py_warn_of_xhtml(const tw_document *tree)
+{
+    tw_buffer message = {0};
+    return !tw_document_xhtml_warning(tree, "xhtml=True", &message) ||
+           py_warn(PyExc_UserWarning, &message);
 }
 
 bool py_add_sources(PyObject *module)

@@ -9,6 +9,7 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
+#include "tagwise/archive.h"
 
 /* A parser, tokenizer or sniffer keeps room for the longest token that it saw, so it is not kept
  * for reuse after a longer input than this. */
@@ -31,12 +32,16 @@ typedef struct py_source {
     tw_evidence evidence;
     tw_doubt doubt;
     py_unit unit;
+    tw_encoding label; /* the caller's */
+    bool is_archive;   /* `original` is MHTML; `text` is its page, whose bytes offsets count */
+    PyObject *address; /* a str: where an archive's page came from; or NULL */
 
     /* For a part of a stream: where it starts, with `offset` as the caller counts, the state of the
      * decoder there, and whether the stream goes on after it. */
     tw_position start;
     uint32_t decoder_state;
     bool is_partial;
+    uint64_t skipped; /* bytes at its end that gave no text, and are not in `original` */
 
     PyObject *converted; /* the bytes of `text`, or NULL if it lies in `original` */
     tw_arena decoded;    /* strings of tokens that differ from how they were written */
@@ -48,15 +53,26 @@ typedef struct py_source {
     tw_cursor latest;
 } py_source;
 
-/* Start from {0}; NULL means the same. */
-typedef struct py_source_options {
-    tw_encoding encoding; /* of the transport; it means nothing for a str */
-    bool scripting;       /* as for the sniffer */
-} py_source_options;
+/* Start from {0}. A str uses them only if it is an archive. With `trusts_utf8`, the caller must
+ * later call py_warn_of_bad_utf8(). */
+typedef tw_reader_options py_source_options;
+
+/* Reads the argument `xhtml`. By default `filename` tells, or else the name of `source` if that is
+ * a file. Any of the three may be NULL. */
+bool py_read_xhtml(PyObject *value, PyObject *source, PyObject *filename, bool *xhtml);
 
 /* From a str, anything with the buffer protocol, or a file object, which is read to its end.
  * It may run Python code, and release the GIL. */
 py_source *py_source_from(PyObject *object, const py_source_options *options);
+
+/* For a source that was read with `trusts_utf8`, if the tokenizer has met ill-formed bytes. */
+bool py_warn_of_bad_utf8(const py_source *source);
+
+/* Notes what the reader has found, and warns of its doubt. */
+bool py_take_info(py_source *source, const tw_input_info *info);
+
+/* Replaces the text, in which tw_archive_sniff() has found MHTML at `start`, with its page. */
+bool py_open_archive(py_source *source, size_t start, const py_source_options *options);
 
 /* A source with no text, for the caller to fill. */
 py_source *py_source_new(void);
@@ -101,7 +117,7 @@ extern tw_converter *py_converter;
 bool py_add_encodings(PyObject *module);
 
 /* Reads the argument `encoding`: one of the standard's labels or a name of the matching Python
- * codec. Any other is a LookupError. Leaves `*result` alone if `value` is NULL or None. */
+ * codec. Any other is passed over, as a browser does, with a warning unless it is empty. */
 bool py_read_encoding(PyObject *value, tw_encoding *result);
 
 /* A reader over py_converter. */
@@ -112,6 +128,12 @@ bool py_check_reading(tw_status status);
 
 /* Gives a UnicodeWarning if there is a doubt, or if the document starts as gzip data. */
 bool py_warn_of_doubt(const tw_input_info *info, tw_string first_bytes);
+
+/* Gives a warning that says `message`, and frees that. */
+bool py_warn(PyObject *category, tw_buffer *message);
+
+/* Warns if the tree is XHTML that lost content by being read as HTML. */
+bool py_warn_of_xhtml(const tw_document *tree);
 
 /* The standard's name, or None for TW_ENCODING_NONE. */
 PyObject *py_encoding_object(tw_encoding encoding);

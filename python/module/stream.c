@@ -71,6 +71,12 @@ static bool take_bytes(py_stream *stream, tw_string bytes, tw_chunk *chunk)
     tw_string first_bytes = {unused.data, stream->start.original + stream->used == 0 ? used : 0};
     stream->used += used;
     const tw_input_info *info = tw_reader_describe(stream->reader);
+    /* After its one character, this encoding makes nothing of any number of bytes. */
+    if (stream->file && info->encoding == TW_ENCODING_REPLACEMENT && chunk->text.len == 0) {
+        stream->used -= used;
+        stream->bytes.len -= used;
+        stream->skipped += used;
+    }
     bool has_warned = stream->has_warned;
     stream->has_warned |= info->doubt != TW_DOUBT_NONE;
     return has_warned || py_warn_of_doubt(info, first_bytes);
@@ -78,12 +84,44 @@ static bool take_bytes(py_stream *stream, tw_string bytes, tw_chunk *chunk)
 
 /* ---- Reading ---- */
 
+/* An archive is read whole, and its page is the only chunk. */
+static bool take_archive(py_stream *stream, PyObject *start)
+{
+    PyObject *whole = py_call_helper("tagwise._mime", "read_on", "OO", start, stream->file);
+    py_source *source = whole ? py_source_from(whole, &stream->options) : NULL;
+    if (source) {
+        stream->kind = source->unit == PY_UNIT_BYTE ? PY_STREAM_BINARY : PY_STREAM_TEXT;
+        stream->file_has_ended = true;
+        tw_put(&stream->text, source->text);
+    }
+    bool ok = source && py_check_reading(stream->text.status);
+    Py_XDECREF(source);
+    Py_XDECREF(whole);
+    return ok;
+}
+
+bool py_begins_archive(PyObject *content)
+{
+    if (!PyUnicode_CheckExact(content))
+        return tw_archive_sniff(py_bytes_of(content), &(size_t){0}) == TW_ARCHIVE;
+    py_utf8 start;
+    if (!py_utf8_from(content, "chunk", &start)) {
+        PyErr_Clear(); /* the caller encodes it too, and reports that memory has run out */
+        return false;
+    }
+    bool begins = tw_archive_sniff(start.text, &(size_t){0}) == TW_ARCHIVE;
+    py_utf8_release(&start);
+    return begins;
+}
+
 static bool take(py_stream *stream, PyObject *content)
 {
     bool is_text = PyUnicode_CheckExact(content);
     Py_ssize_t len = is_text ? PyUnicode_GetLength(content) : PyBytes_GET_SIZE(content);
     if (len < 0)
         return false;
+    if (stream->kind == PY_STREAM_UNREAD && py_begins_archive(content))
+        return take_archive(stream, content);
     stream->file_has_ended = len == 0;
     if (stream->kind == PY_STREAM_UNREAD)
         stream->kind = is_text ? PY_STREAM_TEXT : PY_STREAM_BINARY;
@@ -130,6 +168,7 @@ py_source *py_stream_source(const py_stream *stream)
     source->start =
         (tw_position){stream->start.original, stream->lines_before + 1, stream->columns_before + 1};
     source->decoder_state = stream->start.state;
+    source->skipped = stream->skipped;
     source->is_partial = !stream->file_has_ended;
     source->encoding = py_stream_encoding(stream);
     source->unit = stream->kind == PY_STREAM_TEXT ? PY_UNIT_CODE_POINT

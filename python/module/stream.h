@@ -21,12 +21,16 @@ typedef struct py_stream {
     uint64_t lines_before, columns_before;
     tw_buffer text;
     tw_buffer bytes;
-    size_t used; /* the reader has yet to take the bytes after these */
+    uint64_t skipped; /* see py_source */
+    size_t used;      /* the reader has yet to take the bytes after these */
 } py_stream;
 
 /* Reads the next chunk, which may be empty and is valid until the next read. The text before the
  * offset `done` is no longer needed. If it was read() that raised, the call can be repeated. */
 bool py_stream_read(py_stream *stream, uint64_t done, tw_string *chunk, bool *is_last);
+
+/* Whether a first chunk, which is exactly a str or a bytes, is the start of an MHTML file. */
+bool py_begins_archive(PyObject *content);
 
 /* TW_ENCODING_NONE for text, and until it is chosen. */
 tw_encoding py_stream_encoding(const py_stream *stream);

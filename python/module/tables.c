@@ -65,7 +65,7 @@ static bool read_arguments(PyObject *const *values, table_arguments *read)
               py_read_size(values[HEADER], "header", &request->options.header) &&
               py_read_flag(values[COMPACT], &request->options.compact) &&
               py_read_size(values[MAX_OUTPUT], "max_output_bytes", &read->output_bytes) &&
-              py_read_parse_options(values + PARSE_KEYWORDS, &read->options);
+              py_read_parse_options(values + PARSE_KEYWORDS, values[SOURCE], NULL, &read->options);
     request->options.sets_header = py_is_given(values[HEADER]);
     request->match = read->match.text;
     request->address = read->address;
@@ -95,8 +95,20 @@ static void set_output_limit(table_arguments *read, size_t page_len)
         read->output_bytes + TW_TABLE_OUTPUT_PER_BYTE * (uint64_t)page_len;
 }
 
-static tw_tables *find_below(const py_node *node, PyObject *const *keywords,
-                             tw_tables_request *request)
+/* An archive says where its page came from. */
+static bool use_own_address(const py_source *source, table_arguments *read)
+{
+    if (read->address || !source->address)
+        return true;
+    bool ok = py_read_url(source->address, "base", &read->address);
+    read->request.address = read->address;
+    if (ok || !PyErr_ExceptionMatches(PyExc_ValueError))
+        return ok;
+    PyErr_Clear();
+    return true;
+}
+
+static tw_tables *find_below(const py_node *node, PyObject *const *keywords, table_arguments *read)
 {
     for (size_t i = 0; i < PY_PARSE_KEYWORD_COUNT; i++) {
         if (py_is_given(keywords[i]) && keywords[i] != Py_False) {
@@ -106,6 +118,9 @@ static tw_tables *find_below(const py_node *node, PyObject *const *keywords,
         }
     }
     const py_source *source = node->document->source;
+    if (!use_own_address(source, read))
+        return NULL;
+    tw_tables_request *request = &read->request;
     request->url = py_url_options(source ? source->encoding : TW_ENCODING_NONE);
     tw_tables *found;
     tw_tables_error error;
@@ -132,14 +147,22 @@ static tw_tables *find_in_text(const py_source *source, table_arguments *read)
 
     tw_tables *found;
     tw_tables_error error;
+    tw_parser_reset(parser); /* a page with no table is not parsed */
     PyThreadState *thread = py_release_gil(text.len);
     tw_status status = tw_tables_find(parser, options, text, &read->request, &found, &error);
+    tw_buffer warning = {0};
+    bool warns = status == TW_OK &&
+                 tw_document_xhtml_warning(tw_parser_document(parser), "xhtml=True", &warning);
     bool is_kept = status == TW_OK && text.len < PY_LONGEST_FOR_A_KEPT_JOB;
     if (!is_kept)
         tw_parser_free(parser);
     py_take_gil(thread);
     if (is_kept)
         py_keep_parser(parser, options);
+    if (warns && !py_warn(PyExc_UserWarning, &warning)) {
+        tw_tables_free(found);
+        return NULL;
+    }
     return check_found(status, found, &error);
 }
 
@@ -148,10 +171,10 @@ static tw_tables *find(PyObject *const *values, table_arguments *read)
     if (py_is_node(values[SOURCE])) {
         const py_node *node = (py_node *)values[SOURCE];
         set_output_limit(read, tw_document_source(node->document->tree).len);
-        return find_below(node, values + PARSE_KEYWORDS, &read->request);
+        return find_below(node, values + PARSE_KEYWORDS, read);
     }
     py_source *source = py_source_from(values[SOURCE], &read->options.source);
-    tw_tables *found = source ? find_in_text(source, read) : NULL;
+    tw_tables *found = source && use_own_address(source, read) ? find_in_text(source, read) : NULL;
     Py_XDECREF(source);
     return found;
 }

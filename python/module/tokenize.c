@@ -21,10 +21,11 @@ static tw_status record_all(tw_tokenizer *tokenizer, py_source *source, tw_buffe
     return tw_tokenizer_status(tokenizer);
 }
 
-static PyObject *tokenize_source(py_source *source, bool scripting)
+static PyObject *tokenize_source(py_source *source, const py_source_options *reading)
 {
     tw_tokenizer_options options = tw_tokenizer_defaults();
-    options.scripting = scripting;
+    options.scripting = reading->scripting;
+    options.xhtml = reading->xhtml;
     tw_tokenizer *tokenizer = py_take_tokenizer(&options);
     if (!tokenizer)
         return PyErr_NoMemory();
@@ -33,6 +34,7 @@ static PyObject *tokenize_source(py_source *source, bool scripting)
     PyThreadState *thread = py_release_gil(source->text.len);
     tw_status status = record_all(tokenizer, source, &records);
     py_take_gil(thread);
+    bool met_bad_utf8 = tw_tokenizer_met_bad_utf8(tokenizer);
     py_keep_tokenizer(tokenizer, &options, source->text.len);
 
     size_t count = records.len / sizeof(py_token_record);
@@ -40,29 +42,33 @@ static PyObject *tokenize_source(py_source *source, bool scripting)
     if (list && !py_fill_with_tokens(list, source, (const void *)records.data, count))
         Py_CLEAR(list);
     py_return_buffer(&records);
+    if (list && met_bad_utf8 && !py_warn_of_bad_utf8(source))
+        Py_CLEAR(list);
     return list;
 }
 
 static PyObject *tokenize(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
                           PyObject *keywords)
 {
-    static const py_signature signature = {"tokenize", 1, 1, {"source", "scripting", "encoding"}};
-    PyObject *values[3] = {0};
-    py_source_options options = {0};
+    static const py_signature signature = {
+        "tokenize", 1, 1, {"source", "scripting", "encoding", "xhtml"}};
+    PyObject *values[4] = {0};
+    py_source_options options = {.trusts_utf8 = true};
     if (!py_bind(&signature, args, count, keywords, values) ||
         !py_read_flag(values[1], &options.scripting) ||
-        !py_read_encoding(values[2], &options.encoding))
+        !py_read_encoding(values[2], &options.encoding) ||
+        !py_read_xhtml(values[3], values[0], NULL, &options.xhtml))
         return NULL;
     py_source *source = py_source_from(values[0], &options);
     PyObject *list =
-        source && py_check_token_source(source) ? tokenize_source(source, options.scripting) : NULL;
+        source && py_check_token_source(source) ? tokenize_source(source, &options) : NULL;
     Py_XDECREF(source);
     return list;
 }
 
 static PyMethodDef functions[] = {
     {"tokenize", PY_FUNCTION(tokenize), METH_FASTCALL | METH_KEYWORDS,
-     "tokenize(source, *, scripting=False, encoding=None)\n--\n\n"
+     "tokenize(source, *, scripting=False, encoding=None, xhtml=None)\n--\n\n"
      "Lists the tokens of a str, bytes or a file object. The last is `eof`.\n\n"
      "The keywords are as for parse(). Tokenizer reads a file as it goes, and gives errors.\n\n"
      ">>> tagwise.tokenize('<b>hi</b>')\n"

@@ -84,12 +84,12 @@ static bool open_input(py_tokenizer *state, PyObject *object, const py_source_op
     return true;
 }
 
-static const py_signature signature = {
-    "Tokenizer",
-    1,
-    1,
-    {"source", "scripting", "auto_content_state", "encoding", "collect_errors", "max_token_bytes"}};
-enum { PARAMETER_COUNT = 6, DEFAULT_MAX_TOKEN_BYTES = 1 << 30 };
+static const py_signature signature = {"Tokenizer",
+                                       1,
+                                       1,
+                                       {"source", "scripting", "auto_content_state", "encoding",
+                                        "collect_errors", "max_token_bytes", "xhtml"}};
+enum { PARAMETER_COUNT = 7, DEFAULT_MAX_TOKEN_BYTES = 1 << 30 };
 
 /* The new state is built apart and then swapped in, since Python code runs at either end. */
 static bool start(PyObject *object, PyObject *const *values)
@@ -102,11 +102,13 @@ static bool start(PyObject *object, PyObject *const *values)
         !py_read_flag(values[2], &options.auto_content_state) ||
         !py_read_encoding(values[3], &source_options.encoding) ||
         !py_read_flag(values[4], &options.collect_errors) ||
-        !py_read_size(values[5], "max_token_bytes", &options.max_token_bytes))
+        !py_read_size(values[5], "max_token_bytes", &options.max_token_bytes) ||
+        !py_read_xhtml(values[6], values[0], NULL, &options.xhtml))
         return false;
     if (options.max_token_bytes == 0)
         options.max_token_bytes = DEFAULT_MAX_TOKEN_BYTES;
     source_options.scripting = options.scripting;
+    source_options.xhtml = options.xhtml;
 
     py_tokenizer *self = (py_tokenizer *)object;
     py_tokenizer state = {.core = py_take_tokenizer(&options), .options = options};
@@ -125,9 +127,9 @@ static bool start(PyObject *object, PyObject *const *values)
 static int tokenizer_init(PyObject *object, PyObject *args, PyObject *keywords)
 {
     PyObject *values[PARAMETER_COUNT] = {0};
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O|$OOOOO:Tokenizer", (char **)signature.names,
-                                     &values[0], &values[1], &values[2], &values[3], &values[4],
-                                     &values[5]))
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O|$OOOOOO:Tokenizer",
+                                     (char **)signature.names, &values[0], &values[1], &values[2],
+                                     &values[3], &values[4], &values[5], &values[6]))
         return -1;
     return start(object, values) ? 0 : -1;
 }
@@ -321,7 +323,7 @@ static PyTypeObject tokenizer_type = {
     .tp_name = "tagwise.Tokenizer",
     .tp_doc =
         "Tokenizer(source, *, scripting=False, auto_content_state=True, encoding=None, "
-        "collect_errors=True, max_token_bytes=None)\n--\n\n"
+        "collect_errors=True, max_token_bytes=None, xhtml=None)\n--\n\n"
         "Iterates over the tokens of a str, bytes or a file object, which is read as needed.\n"
         "\n"
         "With `auto_content_state` it reads the content of `script`, `title` and the like as\n"

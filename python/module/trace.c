@@ -91,7 +91,7 @@ static PyObject *trace(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ss
     size_t max_stack = 0;
     if (!py_bind(&signature, args, count, keywords, values) ||
         !py_read_size(values[MAX_STACK], "max_stack", &max_stack) ||
-        !py_read_parse_options(values + PARSE_KEYWORDS, &options))
+        !py_read_parse_options(values + PARSE_KEYWORDS, values[SOURCE], NULL, &options))
         return NULL;
     tw_parser *parser = tw_parser_new(&options.parser);
     if (!parser)
@@ -100,6 +100,8 @@ static PyObject *trace(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ss
     py_source *source = ok ? py_source_from(values[SOURCE], &options.source) : NULL;
     PyObject *steps =
         source && py_check_token_source(source) ? list_steps(parser, source, max_stack) : NULL;
+    if (steps && !py_warn_of_xhtml(tw_parser_document(parser)))
+        Py_CLEAR(steps);
     tw_parser_free(parser);
     Py_XDECREF(source);
     return steps;

@@ -3,7 +3,7 @@
 # ruff: noqa: F403, F405  (__all__ lists the names that come from _core, and mypy checks them)
 
 from tagwise._core import *
-from tagwise._core import __version__
+from tagwise._core import __version__, _parse_again
 
 __all__ = [
     "KERNEL",
@@ -67,9 +67,9 @@ def _restore_document(
     source: str | bytes, context: str | None, options: "dict[str, Any]"
 ) -> Document:
     """Pickles name this function. It only parses, so loading one trusts nothing in it."""
-    if context is None:
-        return parse(source, **options)
-    return parse_fragment(source, context, **options)
+    options = dict(options)
+    guess = options.pop("guess", "windows-1252")  # 0.2.0 stored none, and always guessed this
+    return _parse_again(source, context, guess, **options)
 
 
 def _reduce_document(

@@ -31,6 +31,7 @@ class _ParseOptions(TypedDict, total=False):
     max_input_bytes: int | None
     max_depth: int | None
     max_copied_nodes: int | None
+    xhtml: bool | None
 
 _Source: TypeAlias = str | Buffer | _Readable
 _TokenType: TypeAlias = Literal[
@@ -102,6 +103,7 @@ class Tokenizer:
         encoding: str | None = None,
         collect_errors: bool = True,
         max_token_bytes: int | None = None,
+        xhtml: bool | None = None,
     ) -> None: ...
     def __iter__(self) -> Self: ...
     def __next__(self) -> Token: ...
@@ -114,7 +116,11 @@ class Tokenizer:
     encoding: Final[str | None]
 
 def tokenize(
-    source: _Source, *, scripting: bool = False, encoding: str | None = None
+    source: _Source,
+    *,
+    scripting: bool = False,
+    encoding: str | None = None,
+    xhtml: bool | None = None,
 ) -> list[Token]: ...
 def decode(text: str, *, attribute: bool = False) -> str: ...
 def escape(text: str, *, attribute: bool = False) -> str: ...
@@ -209,6 +215,10 @@ class Document(Node):  # type: ignore[misc]  # the one subclass
     def __deepcopy__(self, memo: object, /) -> Document: ...
 
 def parse(source: _Source, **options: Unpack[_ParseOptions]) -> Document: ...
+def _is_encoding(label: str, /) -> bool: ...
+def _parse_again(
+    source: _Source, context: str | None, guess: str | None, **options: Unpack[_ParseOptions]
+) -> Document: ...
 def parse_fragment(
     source: _Source, context: str = "body", **options: Unpack[_ParseOptions]
 ) -> Document: ...

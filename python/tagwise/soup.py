@@ -21,7 +21,7 @@ from bs4.element import (
     Tag,
 )
 
-from tagwise._core import Document, Node, _fill_soup, parse
+from tagwise._core import Document, Node, _fill_soup, _is_encoding, parse
 
 __all__ = ["TagwiseTreeBuilder"]
 
@@ -158,7 +158,7 @@ class _Factory:
 class TagwiseTreeBuilder(HTMLTreeBuilder):
     """Gives Beautiful Soup the tree that a browser would build.
 
-    It takes the keywords of every builder, and `scripting` and the limits of tagwise.parse().
+    It takes the keywords of every builder, and `scripting`, `xhtml` and the limits of parse().
 
     >>> from bs4 import BeautifulSoup
     >>> BeautifulSoup("<body><noscript><b>x</b></noscript>", "tagwise", scripting=True).b is None
@@ -175,6 +175,7 @@ class TagwiseTreeBuilder(HTMLTreeBuilder):
         self,
         *,
         scripting: bool = False,
+        xhtml: bool = False,
         max_input_bytes: int | None = None,
         max_depth: int | None = None,
         max_copied_nodes: int | None = None,
@@ -183,6 +184,7 @@ class TagwiseTreeBuilder(HTMLTreeBuilder):
         super().__init__(**keywords)
         self._options: dict[str, Any] = {
             "scripting": scripting,
+            "xhtml": xhtml,
             "max_input_bytes": max_input_bytes,
             "max_depth": max_depth,
             "max_copied_nodes": max_copied_nodes,
@@ -209,10 +211,9 @@ class TagwiseTreeBuilder(HTMLTreeBuilder):
         yield document, encoding, None, False
 
     def _parse_bytes(self, markup: bytes, label: str | None) -> tuple[Document, str]:
-        try:
-            document = parse(markup, encoding=label, **self._options)
-        except LookupError:  # not an encoding of the web, but perhaps one of Python's
-            return parse(str(markup, str(label), "replace"), **self._options), str(label)
+        if label and _is_only_pythons(label):
+            return parse(str(markup, label, "replace"), **self._options), label
+        document = parse(markup, encoding=label, **self._options)
         return document, str(document.encoding).lower()
 
     def feed(self, markup: Any) -> None:
@@ -226,6 +227,15 @@ class TagwiseTreeBuilder(HTMLTreeBuilder):
     def test_fragment_to_document(self, fragment: str) -> str:
         """For Beautiful Soup's own tests of builders."""
         return f"<html><head></head><body>{fragment}</body></html>"
+
+
+def _is_only_pythons(label: str) -> bool:
+    """Whether Python has a text codec of that name, while the web has no such encoding."""
+    try:
+        b" ".decode(label, "replace")
+    except (LookupError, ValueError):
+        return False
+    return not _is_encoding(label)
 
 
 def _codec(name: str) -> str:

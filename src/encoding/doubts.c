@@ -15,6 +15,8 @@ static const char doubt_sentences[][160] = {
                           "read; convert it with iconv and use $[utf-8]",
     [TW_DOUBT_LOOKS_WIDE] = "it looks like UTF-16 with no byte order mark (use $[utf-16le] or "
                             "utf-16be), or like UTF-32, which HTML does not allow",
+    [TW_DOUBT_MISSING_SHEET] =
+        "the workbook lists a sheet that is not in the file, which may be cut short",
 };
 
 tw_status tw_doubt_message(const tw_input_info *info, const char *option, tw_buffer *out)

@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 #include "encoding/converter.h"
+#include "encoding/guess.h"
 #include "tagwise/kernel.h"
 
 /* What starts afresh with each document. Offsets count from its first byte. */
@@ -38,8 +39,8 @@ static void start_document(tw_reader *reader)
 tw_reader *tw_reader_new(tw_converter *converter, const tw_reader_options *options)
 {
     tw_reader_options chosen = options ? *options : (tw_reader_options){0};
-    tw_sniffer *sniffer =
-        tw_sniffer_new(&(tw_sniffer_options){chosen.encoding, chosen.scripting, chosen.allocator});
+    tw_sniffer *sniffer = tw_sniffer_new(
+        &(tw_sniffer_options){chosen.encoding, chosen.scripting, chosen.allocator, chosen.xhtml});
     tw_reader *reader = sniffer ? tw_allocate(chosen.allocator, sizeof *reader) : NULL;
     if (!reader) {
         tw_sniffer_free(sniffer);
@@ -173,7 +174,7 @@ static tw_status sniff_unseen(tw_reader *reader, tw_string bytes, bool is_last)
 }
 
 /* Decides by `bytes`, which are all the evidence that counts. */
-static void choose_encoding(tw_reader *reader, tw_string bytes, bool is_last)
+static tw_status choose_encoding(tw_reader *reader, tw_string bytes, bool is_last)
 {
     reader_progress *now = &reader->now;
     tw_input_info *info = &now->info;
@@ -183,11 +184,13 @@ static void choose_encoding(tw_reader *reader, tw_string bytes, bool is_last)
 
     if (info->encoding == TW_ENCODING_REPLACEMENT)
         note_doubt(now, TW_DOUBT_REPLACED, 0);
-    if (now->sniffed.encoding == TW_ENCODING_NONE) {
-        /* The standard lets a detector guess at this step, before the default applies. */
-        validate_utf8(now, bytes, is_last);
-        info->encoding = now->is_not_utf8 ? TW_ENCODING_WINDOWS_1252 : TW_ENCODING_UTF_8;
-    }
+    if (now->sniffed.encoding != TW_ENCODING_NONE)
+        return TW_OK;
+    validate_utf8(now, bytes, is_last);
+    info->encoding = now->is_not_utf8 ? reader->options.fallback : TW_ENCODING_UTF_8;
+    if (info->encoding != TW_ENCODING_NONE)
+        return TW_OK;
+    return tw_guess_encoding(&reader->converter->codecs, bytes, &info->encoding);
 }
 
 /* Sniffs, and chooses the encoding if it can or must. Otherwise `*waits` tells whether the bytes
@@ -231,9 +234,7 @@ static tw_status look_ahead(tw_reader *reader, tw_string bytes, bool is_last, bo
                 continue;
             }
         }
-        if (!*waits)
-            choose_encoding(reader, evidence, has_ended);
-        return TW_OK;
+        return *waits ? TW_OK : choose_encoding(reader, evidence, has_ended);
     }
 }
 
@@ -291,7 +292,8 @@ tw_status tw_reader_read(tw_reader *reader, tw_string bytes, bool is_last, tw_bu
 
     chunk->text = chunk->original = tw_after(bytes, *used);
     if (now->info.is_final && now->info.encoding == TW_ENCODING_UTF_8) {
-        chunk->text.len = chunk->original.len = validate_utf8(now, chunk->original, is_last);
+        if (!is_last || !reader->options.trusts_utf8)
+            chunk->text.len = chunk->original.len = validate_utf8(now, chunk->original, is_last);
         if (now->is_not_utf8)
             note_doubt(now, TW_DOUBT_MALFORMED, now->utf8_end);
     } else if (now->info.is_final) {

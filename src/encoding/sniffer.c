@@ -33,6 +33,7 @@ tw_sniffer *tw_sniffer_new(const tw_sniffer_options *options)
 
     tw_tokenizer_options tokenizing = tw_tokenizer_defaults();
     tokenizing.scripting = chosen.scripting;
+    tokenizing.xhtml = chosen.xhtml;
     tokenizing.text_piece_bytes = PIECE_BYTES;
     tokenizing.allocator = chosen.allocator;
     sniffer->tokenizer = tw_tokenizer_new(&tokenizing);
@@ -185,6 +186,12 @@ static tw_status read_chunk(tw_sniffer *sniffer, tw_string bytes, bool is_last)
     sniffer->head_len += for_head;
 
     bool signature_known = read_signature(sniffer, is_last);
+    if (!sniffer->result.certain && sniffer->options.xhtml) {
+        tw_encoding declared =
+            tw_prescan_xml_declaration((tw_string){sniffer->head, sniffer->head_len});
+        if (declared != TW_ENCODING_NONE)
+            sniffer->result = (tw_sniffed){declared, TW_EVIDENCE_XML_DECLARATION, 0, true};
+    }
     if (sniffer->result.certain)
         return TW_OK;
     size_t first_meta = is_whole ? find_meta(bytes, 0) : 0;

@@ -6,6 +6,7 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 #include "encoding/converter.h"
+#include "tagwise/archive.h"
 #include "tagwise/tokenizer.h"
 
 /* What starts afresh with each file. */
@@ -242,6 +243,10 @@ tw_status tw_patcher_apply(tw_patcher *patcher, const tw_input_info *info, const
         p->rest = tw_buffer_string(&p->held);
     }
     check_patch(p, p->held.status);
+    if (info->is_archive && p->at.status == TW_OK) {
+        tw_put(&p->refusal, (tw_string){TW_ARCHIVE_NOT_EDITABLE, sizeof TW_ARCHIVE_NOT_EDITABLE});
+        check_patch(p, p->refusal.status == TW_OK ? TW_REFUSED : TW_NO_MEMORY);
+    }
     if (changes.count > 0 && info->encoding == TW_ENCODING_REPLACEMENT)
         refuse_patch(p, "the stand-in for encodings that browsers refuse to read");
     if (changes.count > 0 && info->doubt == TW_DOUBT_LOOKS_WIDE)

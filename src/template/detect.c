@@ -33,7 +33,7 @@ static tw_string without_gz(const char *path)
 
 static bool is_page_extension(tw_string extension)
 {
-    return tw_is_listed(extension, ".html .htm .xhtml");
+    return tw_is_listed(extension, ".html .htm .xhtml .xht");
 }
 
 /* Takes the extension that names a language off the name. */

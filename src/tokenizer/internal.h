@@ -29,9 +29,8 @@ const tw_token *tw_tokenizer_read_content(tw_tokenizer *tokenizer, uint64_t offs
 size_t tw_tokenizer_resume(tw_tokenizer *tokenizer, uint64_t offset, size_t wanted,
                            const tw_token **tokens);
 
-/* What it has met since the last reset. Noting these costs nothing on other input. */
-enum { TW_FOUND_BOGUS_CDATA = 1 };
-unsigned tw_tokenizer_findings(const tw_tokenizer *tokenizer);
+/* Whether it has read a CDATA section as a comment since the last reset. */
+bool tw_tokenizer_met_bogus_cdata(const tw_tokenizer *tokenizer);
 
 /* Bytes processed and steps taken since the last reset, so that tests can check for linear time. */
 uint64_t tw_tokenizer_work(const tw_tokenizer *tokenizer);

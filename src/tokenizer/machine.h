@@ -98,6 +98,7 @@ typedef struct tw_machine {
     tw_status status;
     bool cdata_is_in_rcdata; /* the open section goes back to that state */
     bool met_bogus_cdata;
+    bool met_bad_utf8;
 } tw_machine;
 
 /* Starts a token at `offset`, in the content state. */

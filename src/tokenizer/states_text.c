@@ -31,6 +31,7 @@ static void append_segment(tw_machine *m, const tw_raw_span *segment, unsigned f
     tw_decode_append(&m->decoder, segment, found, rules, &m->text);
     if (found & TW_HAS_NUL && !(rules & TW_DECODE_REPLACE_NUL))
         m->token.has_null = true;
+    m->met_bad_utf8 |= (found & TW_HAS_BAD_UTF8) != 0;
 }
 
 /* Passes over markup that emits nothing. */

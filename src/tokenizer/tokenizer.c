@@ -7,6 +7,7 @@
 
 #include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/bytes.h"
 #include "base/utf8.h"
 #include "tokenizer/chunks.h"
 #include "tokenizer/errors.h"
@@ -133,7 +134,7 @@ void tw_tokenizer_reset(tw_tokenizer *t)
     t->machine.cdata = TW_CDATA_NEVER;
     t->machine.last_start_tag.len = 0;
     t->machine.last_start_number = TW_TAG_UNKNOWN;
-    t->machine.is_busy = t->machine.met_bogus_cdata = false;
+    t->machine.is_busy = t->machine.met_bogus_cdata = t->machine.met_bad_utf8 = false;
     t->tracker.open.count = t->errors.merged.count = 0;
     t->tracker.tags = t->tracker.steps = 0;
     t->tracker.is_in_doubt = false;
@@ -174,9 +175,14 @@ uint64_t tw_tokenizer_work(const tw_tokenizer *t)
     return t->machine_work + t->fast.indexed + t->chunks.copied + t->tracker.steps;
 }
 
-unsigned tw_tokenizer_findings(const tw_tokenizer *t)
+bool tw_tokenizer_met_bad_utf8(const tw_tokenizer *t)
 {
-    return t->machine.met_bogus_cdata ? TW_FOUND_BOGUS_CDATA : 0;
+    return t->machine.met_bad_utf8;
+}
+
+bool tw_tokenizer_met_bogus_cdata(const tw_tokenizer *t)
+{
+    return t->machine.met_bogus_cdata;
 }
 
 void tw_tokenizer_omit_raw_text(tw_tokenizer *t, bool omits)
@@ -330,6 +336,16 @@ static size_t read_with_fast_path(tw_tokenizer *t, size_t count, uint64_t offset
                                      one_tag ? 1 : t->batch_tokens);
 }
 
+/* The fast path stops before ill-formed bytes, and text is checked as it is decoded. Other tokens
+ * have parts that are in no string, so their whole source is checked here. */
+static void check_markup_utf8(tw_tokenizer *t, const tw_token *token)
+{
+    tw_string source = tw_region_span(&t->chunks.view, t->offset, token->span.end);
+    tw_string rest = tw_after(source, tw_ascii_prefix(source));
+    if (rest.len > 0 && t->machine.decoder.scanner->valid_prefix(rest.data, rest.len) < rest.len)
+        t->machine.met_bad_utf8 = true;
+}
+
 /* Returns the size of the batch, which is 0 if the view ends before the token does. */
 static size_t read_with_machine(tw_tokenizer *t)
 {
@@ -347,6 +363,8 @@ static size_t read_with_machine(tw_tokenizer *t)
 
     const tw_token *token = memcpy(t->tokens, &m->token, sizeof *token);
     t->state_after_first = m->content;
+    if (token->type != TW_TOKEN_CHARACTER)
+        check_markup_utf8(t, token);
     if (t->options.collect_errors)
         collect_token_errors(t, token);
     if (token->type == TW_TOKEN_START_TAG || token->type == TW_TOKEN_END_TAG)

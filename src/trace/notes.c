@@ -124,6 +124,9 @@ static const char *recovery_note(const note_subject *s)
     case TW_RECOVERY_VOID:
         if (tw_node_namespace(s->document, s->recovery->node) != TW_NS_HTML)
             return "kept %n off the stack: in SVG and MathML, /> closes an element";
+        if (tw_document_xhtml(s->document) &&
+            tw_node_origin(s->document, s->recovery->node) & TW_SELF_CLOSING)
+            return "kept %n off the stack: in XHTML, /> closes an element";
         return tw_is_listed(subject_name(s), "form")
                    ? "kept %n off the stack: directly in a table it stays empty"
                    : "kept %n off the stack: it is void, with no content and no end tag";

@@ -133,7 +133,7 @@ void tw_builder_start(tw_builder *b)
     tw_document_clear(b->document, b->context.is_set ? TW_NODE_FRAGMENT : TW_NODE_DOCUMENT);
     b->document->scripting = b->options.scripting;
     b->document->xhtml = b->options.xhtml;
-    b->document->drops_cdata = false;
+    b->document->met_bad_utf8 = b->document->drops_cdata = false;
     b->document->swallowing_tag = TW_TAG_UNKNOWN;
     b->document->in_tree_order = b->options.keep != TW_KEEP_OPEN_ELEMENTS;
     b->document->keeps_source = b->options.keep == TW_KEEP_ALL;
@@ -316,7 +316,8 @@ uint64_t tw_builder_run(tw_builder *b, uint64_t offset)
         if (last->type == TW_TOKEN_EOF)
             break;
     }
-    b->document->drops_cdata = tw_tokenizer_findings(b->tokenizer) & TW_FOUND_BOGUS_CDATA;
+    b->document->met_bad_utf8 = tw_tokenizer_met_bad_utf8(b->tokenizer);
+    b->document->drops_cdata = tw_tokenizer_met_bogus_cdata(b->tokenizer);
     tw_fail(b, tw_tokenizer_status(b->tokenizer));
     return offset;
 }

@@ -74,6 +74,11 @@ bool tw_document_xhtml(const tw_document *document)
     return document->xhtml;
 }
 
+bool tw_document_met_bad_utf8(const tw_document *document)
+{
+    return document->met_bad_utf8;
+}
+
 bool tw_document_scripting(const tw_document *document)
 {
     return document->scripting;

@@ -95,6 +95,7 @@ struct tw_document {
     tw_quirks quirks;
     bool scripting;
     bool xhtml;
+    bool met_bad_utf8;
     bool drops_cdata;       /* a CDATA section was read as a comment */
     uint8_t swallowing_tag; /* of the first element like `<title/>` that took in what followed */
     bool keeps_source;      /* otherwise the source is only a window on a stream */

@@ -291,6 +291,28 @@ static void test_reading_and_patching(void **state)
     }
 }
 
+/* GMime's own allocations do not fail, since GLib would end the program. */
+static void read_archive(trial *t)
+{
+    tw_input *input = tw_input_new(NULL);
+    made(t, input);
+    while (attempt(t)) {
+        tw_chunk page;
+        if (succeeds(t, tw_input_open(input, path)) && succeeds(t, tw_input_read_all(input, &page)))
+            NOTE(t, "%.*s %.*s", SHOW(page.text), SHOW(tw_input_address(input)));
+    }
+    tw_input_free(input);
+}
+
+static void test_reading_an_archive(void **state)
+{
+    (void)state;
+    save(TW_LITERAL("Content-Type: multipart/related; boundary=b\n\n"
+                    "--b\nContent-Type: text/html\nContent-Location: http://a/\n\n<frameset>\n"
+                    "--b\nContent-Type: text/html; charset=windows-1251\n\n<p>\xE4\xE0\n--b--\n"));
+    try_each_system_allocation(read_archive, TW_LITERAL(""), NULL);
+}
+
 /* ---- Writing ---- */
 
 static void replace_file(trial *t)
@@ -438,9 +460,10 @@ static void test_workbook(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TRIAL_TEST(test_converting),       TRIAL_TEST(test_reading_and_patching),
-        TRIAL_TEST(test_replacing_a_file), TRIAL_TEST(test_links),
-        TRIAL_TEST(test_table_writers),    TRIAL_TEST(test_workbook),
+        TRIAL_TEST(test_converting),         TRIAL_TEST(test_reading_and_patching),
+        TRIAL_TEST(test_replacing_a_file),   TRIAL_TEST(test_links),
+        TRIAL_TEST(test_table_writers),      TRIAL_TEST(test_workbook),
+        TRIAL_TEST(test_reading_an_archive),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -56,6 +56,8 @@ def gzip_members(repeats):
 
 
 X16 = "x" * 16
+MIME = "=Content-Type: multipart/related; boundary=b\n\n"
+PART = "=--b\nContent-Type: text/html\n\n"
 
 GROUPS = {
     "depth": {
@@ -210,6 +212,31 @@ GROUPS = {
         "binary": noise,
         "gzip members": gzip_members,
         "tag soup": soup,
+    },
+    "archives": {
+        "parts": [MIME, "--b\nContent-Type: text/html\n\n<p>#\n"],
+        "frames": [MIME, PART + "<frameset>\n", "--b\nContent-Type: text/html\n\n<p>#\n"],
+        "nested": [MIME, "--b\nContent-Type: multipart/mixed; boundary=b\n\n"],
+        "nested boundaries": [MIME + "--b\n", "Content-Type: multipart/a; boundary=#\n\n--#\n"],
+        "headers": [MIME + "--b\n", "X-#: y\n", PART[5:] + "<p>"],
+        "parameters": [MIME + "--b\nContent-Type: text/html", ";\n a#=b", "=\n\n<p>"],
+        "sheets": [
+            MIME + PART[1:],
+            '<x:ExcelWorksheet><x:WorksheetSource HRef="#"/></x:ExcelWorksheet>',
+            "\n--b\nContent-Type: text/html\nContent-Location: #\n\n<p>",
+        ],
+        "one sheet many times": [
+            MIME + PART[1:],
+            '<x:ExcelWorksheet><x:WorksheetSource HRef="a"/></x:ExcelWorksheet>',
+            "=\n--b\nContent-Type: text/html\nContent-Location: a\n\n",
+            "<p>x",
+        ],
+        "one style many times": [
+            MIME + PART[1:],
+            '<link rel="stylesheet" type="text/css" href="cid:a" />',
+            "=\n--b\nContent-Type: text/css\nContent-Location: cid:a\n\n",
+            "</",
+        ],
     },
     "templates": {
         "open prints": ["={% x %}", "<a>{{ "],

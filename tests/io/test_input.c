@@ -127,14 +127,17 @@ static void strips_one_bom(void **state)
     tw_input_free(input);
 }
 
-static void undeclared_is_utf8_or_else_windows_1252(void **state)
+static void undeclared_is_utf8_or_else_guessed(void **state)
 {
     (void)state;
     CHECK(NULL, "", "", UTF_8, NONE);
     CHECK(NULL, "\x1F", "\x1F", UTF_8, NONE);
     CHECK(NULL, "<p>café 😀", "<p>café 😀", UTF_8, NONE);
     CHECK(NULL, "<p>caf\xE9", "<p>café", WINDOWS_1252, UNDECLARED);
-    CHECK(NULL, "\xC3\xA9 and \xE9", "Ã© and é", WINDOWS_1252, UNDECLARED);
+    CHECK(NULL, "\xC3\xA9, \xE9 and \xE9", "Ã©, é and é", WINDOWS_1252, UNDECLARED);
+    CHECK(NULL, "\xC3\xA9 and \xC3", "é and \xC3", UTF_8, MALFORMED);
+    CHECK(NULL, "<p>\xDF\xF1\xED\xE0\xFF \xEF\xEE\xE3\xEE\xE4\xE0 \xE2 \xEF\xEE\xF0\xF2\xF3",
+          "<p>Ясная погода в порту", WINDOWS_1251, UNDECLARED);
 }
 
 static void plain_text_declares_nothing(void **state)
@@ -313,7 +316,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_what_is_declared),
         cmocka_unit_test(strips_one_bom),
-        cmocka_unit_test(undeclared_is_utf8_or_else_windows_1252),
+        cmocka_unit_test(undeclared_is_utf8_or_else_guessed),
         cmocka_unit_test(plain_text_declares_nothing),
         cmocka_unit_test(doubts_a_declaration_that_the_bytes_belie),
         cmocka_unit_test(utf8_is_not_copied),

@@ -336,6 +336,10 @@ static void run_on_file(const struct job *job, tw_input *input, page *p)
         return;
     }
     p->info = tw_input_describe(input);
+    if (p->info->is_archive && strcmp(job->name, "rewrite") == 0) {
+        put_string(&p->error, string_of(TW_ARCHIVE_NOT_EDITABLE));
+        return;
+    }
     if (p->info->doubt != TW_DOUBT_NONE) {
         tw_buffer doubt = {0};
         tw_doubt_message(p->info, "--encoding", &doubt);

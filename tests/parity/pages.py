@@ -1,5 +1,6 @@
 """The bytes that every front end is given: a page in each encoding, saved in several ways."""
 
+import base64
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -42,6 +43,13 @@ BODY = (
     "<td>=1+1<td>a,|</table><a href=//b&uuml;cher.example/2020/https://x.example/?&#x8868;>a</a>"
     "<div/>@</p>"
 )
+SENTENCES = [
+    ("Ясная погода в порту, после обеда северный ветер", "windows-1251"),
+    ("本日の天気は晴れです。午後から北の風が強くなります。", "Shift_JIS"),
+    ("本日の天気は晴れです。午後から北の風が強くなります。", "EUC-JP"),
+    ("Un été très chaud", "windows-1252"),
+    ("Un été très chaud", "UTF-8"),
+]
 BOMS = {"UTF-8": b"\xef\xbb\xbf", "UTF-16LE": b"\xff\xfe", "UTF-16BE": b"\xfe\xff"}
 
 # A declaration cannot choose these, as the HTML standard says.
@@ -73,7 +81,6 @@ def pages_in(encoding, bom_encoding):
         Page(f"{encoding}_declared", meta.encode() + narrow, declared),
         Page(f"{encoding}_late", comment + narrow + meta.encode(), declared),
         Page(f"{encoding}_bom", with_bom, bom_encoding),
-        Page(f"{encoding}_undeclared", body(encoding), None),
         Page(f"{encoding}_malformed", head + body(encoding, lead), announced),
         Page(f"{encoding}_cut", head + body(encoding) + lead[:1], announced),
         Page(f"{encoding}_override", other_meta + body(encoding), encoding, encoding),
@@ -81,8 +88,22 @@ def pages_in(encoding, bom_encoding):
     ]
 
 
+ARCHIVE = (
+    b"MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary=b\r\n\r\n--b\r\n"
+    b"Content-Type: text/html; charset=sjis\r\nContent-Transfer-Encoding: base64\r\n\r\n"
+    + base64.encodebytes(body("Shift_JIS"))
+    + b"--b--\r\n"
+)
+
 PAGES = [
     *(page for i, name in enumerate(ENCODINGS) for page in pages_in(name, [*BOMS][i % 3])),
+    # Versions of the detector differ on noise, so undeclared pages hold sentences.
+    *(
+        Page(f"{encoding}_undeclared", BODY.replace("@", text).encode(encoding), encoding)
+        for text, encoding in SENTENCES
+    ),
+    Page("utf8_undeclared_cut", body("UTF-8") + b"\xc3", "UTF-8"),
+    Page("archive", ARCHIVE, "Shift_JIS"),
     Page("empty", b"", None),
     Page("only_bom", BOMS["UTF-8"], "UTF-8"),
     Page("utf8_declared_otherwise", b"<meta charset=latin1>" + body("UTF-8"), "windows-1252"),

@@ -170,8 +170,8 @@ def test_encodings(markup, keywords, encoding):
 
 
 def test_an_unknown_encoding_is_named():
-    with pytest.raises(LookupError, match="no-such"):
-        soup_of(b"<p>", from_encoding="no-such")
+    with pytest.warns(UnicodeWarning, match="no-such"):
+        assert soup_of(b"<p>", from_encoding="no-such").original_encoding == "utf-8"
 
 
 def test_output_declares_its_own_encoding():

@@ -145,7 +145,7 @@ def test_what_decides_the_encoding():
     assert decided("\xe9", encoding="koi8-r") == ("\xe9", None, None)
     assert decided(b"") == ("", "UTF-8", None)
     assert decided(b"plain \xc3\xa9") == ("plain \xe9", "UTF-8", None)
-    assert decided(b"plain \xc3\xa9 \x80") == ("plain \xc3\xa9 €", "windows-1252", None)
+    assert decided(b"plain \xe9 \x80") == ("plain \xe9 €", "windows-1252", None)
     assert decided(b"\xc1" + b" " * 2000 + meta) == ("а", "KOI8-R", "meta")
     assert decided(meta + b"\x80", encoding="latin1") == ("€", "windows-1252", "caller")
     assert decided(b"\xef\xbb\xbf\xc3\xa9", encoding="gbk") == ("\xe9", "UTF-8", "bom")
@@ -172,9 +172,12 @@ def test_bytes_that_are_not_markup_give_a_warning(read):
 def test_encodings_go_by_labels_or_pythons_names():
     for label, name in [("latin-1", "windows-1252"), ("cp932", "Shift_JIS"), ("utf_8", "UTF-8")]:
         assert parse(b"", encoding=label).encoding == name
-    for label in ("klingon", "rot13", "", "a\0", "\ud800"):
-        with pytest.raises(LookupError, match="not an encoding"):
-            parse(b"", encoding=label)
+    for label in ("klingon", "rot13", "a\0", "\ud800"):
+        with pytest.warns(UnicodeWarning, match="not an encoding.* passed over"):
+            assert parse(b"<meta charset=koi8-r>", encoding=label).encoding == "KOI8-R"
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert parse(b"<meta charset=koi8-r>", encoding="").encoding == "KOI8-R"
 
 
 def test_every_encoding_of_the_standard_has_a_codec(project_root):

@@ -4,8 +4,9 @@
 
 #include "../convert.h"
 
-/* A converter over ICU's tables. Returns NULL if memory runs out. A conversion fails with
- * TW_IO_ERROR if ICU or one of its tables cannot be loaded.
+/* A converter over ICU's tables, with uchardet as its detector. Returns NULL if memory runs out. A
+ * conversion or a guess fails with TW_IO_ERROR if the library or one of its tables cannot be
+ * loaded.
  *
  * The rest of this file is a shorter way to use one: each object, and each call of tw_encode(), has
  * a converter of its own. */

@@ -1,4 +1,4 @@
-/* From any file to UTF-8: plain or gzipped, in any encoding, whole or as a stream.
+/* From any file to UTF-8: plain, gzipped or MHTML, in any encoding, whole or as a stream.
  *
  *     tw_input *input = tw_input_new(NULL);
  *     tw_chunk page;
@@ -10,11 +10,14 @@
  *
  * It is a tw_reader over ICU, with a file behind it. A chunk is valid until the next call that
  * opens or reads. The text has no byte order mark, so give the tokenizer or parser the option
- * keep_bom. */
+ * keep_bom.
+ *
+ * Unless `plain_text` is set, an MHTML file gives the page inside it, as archive.h says. That comes
+ * as one chunk, whose `original` is its `text`, so it cannot be patched. */
 #ifndef TAGWISE_IO_INPUT_H
 #define TAGWISE_IO_INPUT_H
 
-#include "../reader.h"
+#include "../archive.h"
 
 struct stat;
 typedef struct tw_input tw_input;
@@ -30,6 +33,7 @@ typedef struct tw_input_options {
     /* Unless this is set, any read fails with TW_LIMIT once gzip data has inflated to over 256 MiB
      * plus 200 times its size. */
     bool trust_gzip;
+    bool xhtml; /* as for the sniffer */
 } tw_input_options;
 
 /* `options` is copied; NULL means {0}. Returns NULL if memory runs out. One object reads any
@@ -46,7 +50,8 @@ TW_API tw_status tw_input_open(tw_input *input, const char *path);
 TW_API void tw_input_open_descriptor(tw_input *input, int descriptor);
 
 /* Reads everything as one chunk. It must be the first read since opening. Returns TW_OK,
- * TW_NO_MEMORY, TW_LIMIT or TW_IO_ERROR, which includes truncated or damaged gzip data. */
+ * TW_NO_MEMORY, TW_LIMIT or TW_IO_ERROR, which includes truncated or damaged gzip data and an
+ * archive with no page. */
 TW_API tw_status tw_input_read_all(tw_input *input, tw_chunk *chunk);
 
 /* Reads the next chunk, which may be empty, in bounded memory. Fails as tw_input_read_all().
@@ -57,6 +62,9 @@ TW_API tw_status tw_input_read(tw_input *input, tw_chunk *chunk);
 
 /* What is known of the current input. The pointer is valid as long as `input`. */
 TW_API const tw_input_info *tw_input_describe(const tw_input *input);
+
+/* The address that an archive gives for its page, or else empty. It is valid as long as a chunk. */
+TW_API tw_string tw_input_address(const tw_input *input);
 
 /* What fstat() said when the input was opened, or NULL unless it is a regular file. The pointer is
  * valid as long as `input`. */

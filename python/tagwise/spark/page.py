@@ -39,10 +39,6 @@ def _parse(body: bytes, charset: str | None) -> tagwise.Document:
             return tagwise.parse(body, encoding=charset)
         except UnicodeWarning as warning:  # the text would be noise
             raise tagwise.Error(str(warning)) from None
-        except LookupError:  # the standard passes over a charset that it does not know
-            if charset is None:
-                raise
-    return _parse(body, None)
 
 
 def _too_much(what: str) -> tagwise.LimitError:

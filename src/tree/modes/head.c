@@ -181,7 +181,7 @@ tw_step tw_in_text(tw_builder *b)
 {
     if (b->token->type == TW_TOKEN_CHARACTER) {
         if (TW_UNLIKELY(tw_record_at(b, b->top)->flags & TW_SELF_CLOSING) &&
-            !tw_is_blank(b->token->data))
+            (b->filter || !tw_is_blank(b->token->data)))
             tw_note_swallowing(b);
         tw_insert_text(b, b->token);
         return TW_DONE;
