@@ -169,12 +169,22 @@ class Page:
         return self.key(offset)
 
 
-def nu_reports(page: Page, messages: list[dict[str, Any]]) -> list[Report]:
-    # It gives no place for these when they are empty, so its errors go to such elements in turn.
-    empty = defaultdict(list)
-    for node in page.document.select("title, option:not([label])"):
-        if node.start_tag_span and not node.text_content.strip():
-            empty[node.name].append(node.start_tag_span[0])
+def places_for(page: Page, text: str, ours: list[Report]) -> list[int]:
+    """Some errors come with no place. They go in turn to our like findings on such elements."""
+    subject = re.match("(?:Element|A) “(\\w+)”", text)
+    codes = "role-not-allowed" if "“role”" in text else "missing-child missing-title"
+    return [
+        report.element
+        for report in ours
+        if subject
+        and report.code in codes.split()
+        and subject[1]
+        in (page.element_at(report.element).name, "no <title>" in report.text and "head")
+    ]
+
+
+def nu_reports(page: Page, messages: list[dict[str, Any]], ours: list[Report]) -> list[Report]:
+    seen: Counter[str] = Counter()
     reports = []
     for message in messages:
         text = message["message"]
@@ -191,8 +201,10 @@ def nu_reports(page: Page, messages: list[dict[str, Any]]) -> list[Report]:
         offset = page.offset(message.get("lastLine", 1), message.get("lastColumn", 1))
         lacking = re.match("Element “(.*?)” .*(required (child|instance)|not be empty)", text)
         element = page.key_of_open(lacking[1], offset) if lacking else page.key(offset)
-        if lacking and "lastLine" not in message and empty[lacking[1]]:
-            element = empty[lacking[1]].pop()
+        if "lastLine" not in message:
+            seen[text] += 1
+            places = places_for(page, text, ours)
+            element = places[seen[text] - 1] if seen[text] <= len(places) else -1
         attribute = (named[1] or named[2] or "").lower() if named else ""
         reports.append(Report(element, kind, message["type"], text, attribute))
     return reports
@@ -236,6 +248,8 @@ def has_reported_cause(page: Page, theirs: Report, ours: dict[int, list[Report]]
     element = page.element_at(theirs.element)
     if theirs.kind != NESTING:
         return any(re.search(BROKEN_TAG, report.code) for report in ours[theirs.element])
+    if any(report.code.endswith("-in-table") for report in ours[theirs.element]):
+        return True
     while element is not None:
         span = element.start_tag_span
         if span and any(
@@ -266,8 +280,9 @@ def compare(texts: list[str], messages: dict[int, list[dict[str, Any]]], show: i
             counts["pages"]["given up"] += 1
             continue
         page = Page(text)
-        ours = by_element(our_reports(page))
-        theirs = by_element(nu_reports(page, messages[number]))
+        findings = our_reports(page)
+        ours = by_element(findings)
+        theirs = by_element(nu_reports(page, messages[number], findings))
         errors = [report for reports in theirs.values() for report in reports]
         for error in (each for each in errors if each.code == "error" and each.kind != ELSEWHERE):
             counts[error.kind]["errors"] += 1

@@ -383,7 +383,8 @@ class Facts:
         for name in (CUSTOM, "svg", "math", *self.obsolete_elements):
             self.elements[name].aria = set(self.aria_attributes)
         self.elements[CUSTOM].takes_no_name = True
-        self.elements["summary"].aria = set(self.global_aria)
+        summary = self.elements["summary"]
+        summary.role, summary.roles, summary.aria = "", set(), set(self.global_aria)
         for name in ("input=password", "input=file", "input=date", "input=time"):
             self.elements[name].aria |= {"aria-required", "aria-readonly", "aria-placeholder"}
 

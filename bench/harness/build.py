@@ -36,6 +36,7 @@ PYPI = {
     "python-lolhtml": "0.1.0",
     "pandas": "3.1.2",
 }
+HTML_VALIDATE = "10.17.0"
 PYPI_HELPERS = ("beautifulsoup4==4.15.0", "scikit-build-core>=0.11")
 
 
@@ -141,6 +142,15 @@ def _pup() -> Built:
     return Built(prefix / "bin/pup", version)
 
 
+def _html_validate() -> Built:
+    def install(folder: Path) -> None:
+        package = f"html-validate@{HTML_VALIDATE}"
+        call("npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, package)
+
+    folder = cached(f"peers/html-validate-{HTML_VALIDATE}", install)
+    return Built(folder / "node_modules/.bin/html-validate", HTML_VALIDATE)
+
+
 def _environment() -> Path:
     """A virtual environment of this interpreter, with all the Python peers."""
     pins = [*(f"{name}=={version}" for name, version in PYPI.items()), *PYPI_HELPERS]
@@ -167,6 +177,7 @@ _PEERS: dict[str, Callable[[], Built]] = {
     "pup": _pup,
     "htmlq": partial(_conda_program, "htmlq"),
     "tidy": partial(_conda_program, "tidy"),
+    "html-validate": _html_validate,
     **{name: partial(_python_package, name) for name in PYPI},
     "stdlib": lambda: Built(Path(sys.executable), platform.python_version()),
 }

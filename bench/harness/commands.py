@@ -163,19 +163,34 @@ class Select(CommandJob):
 
 
 class Lint(CommandJob):
-    """The two report different things by design, so there are no counts to compare."""
+    """The sides report different things by design, so there are no counts to compare."""
 
-    peers = ("tidy",)
+    peers = ("tidy", "html-validate")
+    ALL_RULES = "tagwise, all rules"
+    ONE_LINE = "tagwise, all rules, gnu"
+    ARGUMENTS = {"tidy": ("-quiet", "-errors", "-utf8"), "html-validate": ("--formatter", "text")}
 
     def run(self, settings: Settings) -> Iterator[Result]:
-        speeds = Speeds("lint", "report the faults of all pages in one call")
+        usual = Speeds("lint", "report the faults of all pages in one call")
+        every = Speeds("lint-all", "the same with --enable all, showing each finding in its line")
+        brief = Speeds("lint-all-gnu", "the same with one line for each finding, as the peers give")
         for corpus, pages in self.inputs(settings).items():
-            sides = {OURS: partial(_seconds, tagwise("lint", *pages))}
-            for name, built in settings.lineup(corpus, self.peers, self.peers, ()).items():
-                tidy: Command = [built.path, "-quiet", "-errors", "-utf8", *pages]
-                sides[name] = partial(_seconds, tidy, statuses=(0, 1, 2))  # 2: it found errors
-            speeds.add(corpus, corpora.size(pages), settings.race(sides, ROUNDS, corpus))
-        yield speeds
+            commands = {
+                OURS: tagwise("lint", *pages),
+                self.ALL_RULES: tagwise("lint", "--enable=all", *pages),
+                self.ONE_LINE: tagwise("lint", "--enable=all", "--format=gnu", *pages),
+            }
+            sides = {name: partial(_seconds, command) for name, command in commands.items()}
+            for name, built in settings.lineup(corpus, self.peers, ["tidy"], ()).items():
+                peer: Command = [built.path, *self.ARGUMENTS[name], *pages]
+                sides[name] = partial(_seconds, peer, statuses=(0, 1, 2))  # 2: tidy found errors
+            best = settings.race(sides, ROUNDS, corpus)
+            all_rules, one_line = best.pop(self.ALL_RULES), best.pop(self.ONE_LINE)
+            every.add(corpus, corpora.size(pages), best | {OURS: all_rules})
+            brief.add(corpus, corpora.size(pages), best | {OURS: one_line})
+            best.pop("html-validate", None)
+            usual.add(corpus, corpora.size(pages), best)
+        yield from (usual, every, brief)
 
 
 def _our_tables(pages: list[Path], folder: str) -> float:

@@ -190,6 +190,8 @@ static void check_cut_value(attribute_scan *scan, const tw_attribute *first, tw_
     if (!element || rest.start < first->value_span.end ||
         rest.start >= tw_view_content_start(document, element))
         return;
+    if (tw_has_curly_quotes(first) && check->options.enabled[TW_RULE_CURLY_QUOTES])
+        return;
     bool takes_words =
         tw_is_listed(first->name, "class style title aria-label") ||
         (tw_is_standard_tag(check, tw_view_tag(document, element)) &&

@@ -138,7 +138,7 @@ const tw_rule_entry tw_vocabulary_rules[TW_RULE_COUNT - TW_FIRST_VOCABULARY_RULE
         TW_EXAMPLE("<div role=\"checkbox\">Rain</div>"), "missing-aria-attribute", BOTH_GROUPS},
 
     RULE(MISSING_LANG) = {
-        TW_SEVERITY_WARNING, "A page does not say what language it is in.", {"$t has no 'lang'", NULL,
+        TW_SEVERITY_WARNING, "A page does not say what language it is in.", {"the page's <html> has no 'lang'", NULL,
         "lets a screen reader guess how to pronounce the page", "add it, as in <html lang=\"en\">"},
         TW_EXAMPLE("<!DOCTYPE html><html></html>"), "missing-lang", TW_GROUP_A11Y},
     RULE(MISSING_LABEL) = {

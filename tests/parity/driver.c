@@ -219,10 +219,10 @@ static void run_tables(page *p)
     tw_url_free(address);
 }
 
-static void run_lint(page *p)
+static void lint_with(page *p, tw_lint_options options)
 {
     tw_string text = p->chunk.text;
-    tw_linter *linter = tw_linter_new(&(tw_lint_options){.parser = parsing});
+    tw_linter *linter = tw_linter_new(&options);
     require(linter && tw_linter_check(linter, text.data, text.len,
                                       tw_template_detect(p->path, text.data, text.len)) == TW_OK);
     put(&p->out, "[");
@@ -238,6 +238,19 @@ static void run_lint(page *p)
     }
     put(&p->out, "]");
     tw_linter_free(linter);
+}
+
+static void run_lint(page *p)
+{
+    lint_with(p, (tw_lint_options){.parser = parsing});
+}
+
+static void run_validity(page *p)
+{
+    tw_lint_options options = {.parser = parsing};
+    require(tw_lint_set_rules(options.enabled, string_of("validity"), true) &&
+            tw_lint_set_rules(options.enabled, string_of("a11y"), true));
+    lint_with(p, options);
 }
 
 static tw_status edit(void *context, tw_edit *element)
@@ -321,10 +334,11 @@ static const struct job {
     void (*run)(page *p);
     bool plain_text;
 } jobs[] = {
-    {"tokens", run_tokens},       {"tree", run_tree},         {"trace", run_trace},
-    {"select", run_select},       {"text", run_text},         {"tables", run_tables},
-    {"lint", run_lint},           {"rewrite", run_rewrite},   {"decode", run_decode, true},
-    {"escape", run_escape, true}, {"plain", run_plain, true}, {"encoding", run_encoding},
+    {"tokens", run_tokens},       {"tree", run_tree},           {"trace", run_trace},
+    {"select", run_select},       {"text", run_text},           {"tables", run_tables},
+    {"lint", run_lint},           {"validity", run_validity},   {"rewrite", run_rewrite},
+    {"decode", run_decode, true}, {"escape", run_escape, true}, {"plain", run_plain, true},
+    {"encoding", run_encoding},
 };
 
 /* ---- Running ---- */

@@ -177,6 +177,11 @@ JOBS = {
     ),
     "tables-markdown": tables_job("markdown", lambda table: table.row_count, markdown_height),
     "lint": Job(["lint", "--format", "jsonl"], by_file(lambda r: [r[k] for k in FINDING]), lint),
+    "validity": Job(
+        ["lint", "--format", "jsonl", "--enable", "validity,a11y"],
+        by_file(lambda r: [r[k] for k in FINDING]),
+        lambda data, **options: lint(data, enable=["validity", "a11y"], **options),
+    ),
     "rewrite-attribute": rewrite_job(
         "a, div", ["--set", f"title={TITLE}"], lambda edit: edit.set("title", TITLE)
     ),

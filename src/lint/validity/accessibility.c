@@ -5,6 +5,9 @@
 
 /* ---- Names ---- */
 
+/* How many nodes, and attributes of each, are searched for a name. Links and buttons can nest. */
+enum { LABEL_SEARCH_REACH = 128 };
+
 /* A framework may bind any attribute, even in a file that is not a template. */
 static bool may_be_named_by_attributes(const tw_visit *v)
 {
@@ -28,7 +31,7 @@ static bool may_lend_name(const tw_visit *v, tw_node element)
         return true;
     for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
         tw_string name = tw_view_attribute_name(document, element, i);
-        if ((id != TW_TAG_SVG && tw_is_framework_attribute(name)) ||
+        if (i == LABEL_SEARCH_REACH || (id != TW_TAG_SVG && tw_is_framework_attribute(name)) ||
             (tw_is_listed(name, "alt title aria-label aria-labelledby") &&
              tw_view_attribute_value_len(document, element, i) > 0))
             return true;
@@ -38,11 +41,10 @@ static bool may_lend_name(const tw_visit *v, tw_node element)
 
 static bool may_be_named_by_content(const tw_visit *v)
 {
-    enum { REACH = 128 }; /* which keeps time linear when such elements are nested */
     const tw_document *document = v->document;
     tw_node node = tw_view_first_child(document, v->node);
     for (size_t seen = 0; node; seen++) {
-        if (seen == REACH)
+        if (seen == LABEL_SEARCH_REACH)
             return true;
         if (tw_view_type(document, node) == TW_NODE_TEXT) {
             tw_string text = tw_view_data(document, node);
@@ -132,6 +134,15 @@ static void check_focus(const tw_visit *v)
         tw_report_attribute(v, TW_RULE_HIDDEN_CONTROL, TW_USUAL_WORDS, TW_TERM_ARIA_HIDDEN, 0);
 }
 
+static void report_missing_lang(const tw_visit *v)
+{
+    /* A page may leave out its `html` tag. A template that does so gets one from elsewhere. */
+    tw_range span = tw_head_of(v, v->node);
+    if (tw_is_empty(span) && v->check->language == TW_TEMPLATE_NONE)
+        span = v->notes->page.doctype;
+    tw_report_invalid(v, TW_RULE_MISSING_LANG, TW_USUAL_WORDS, span, TW_NO_RANGE, 0);
+}
+
 void tw_check_accessibility(tw_visit *v)
 {
     tw_element_id id = v->id;
@@ -140,7 +151,7 @@ void tw_check_accessibility(tw_visit *v)
     else if (tw_is_heading(id))
         check_heading_level(v);
     else if (id == TW_TAG_HTML && !tw_has_words(v, TW_TERM_LANG) && !tw_may_have_more_attributes(v))
-        tw_report_element(v, TW_RULE_MISSING_LANG, TW_USUAL_WORDS, TW_NO_NODE);
+        report_missing_lang(v);
     if (v->inside.within & TW_IN_HIDDEN)
         return;
     if (v->present & TW_HAS(TABINDEX) || v->aria & TW_HAS_ARIA(HIDDEN))

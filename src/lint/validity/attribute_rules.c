@@ -153,6 +153,23 @@ static bool takes_any_attribute(tw_element_id id)
            id == TW_TAG_MATH || tw_elements[id].traits & TW_IS_OBSOLETE;
 }
 
+/* Whether a finding on the unquoted value before it has taken this word for more of that value. */
+static bool is_rest_of_value(const tw_visit *v, uint32_t index)
+{
+    enum { REACH = 16 };
+    const bool *enabled = v->check->options.enabled;
+    uint32_t first = index;
+    while (first > 0 && index - first < REACH &&
+           tw_view_attribute_quote(v->document, v->node, first) == TW_QUOTE_NO_VALUE)
+        first--;
+    tw_attribute cut = tw_view_attribute(v->document, v->node, first);
+    if (first == index || cut.quote != TW_QUOTE_UNQUOTED)
+        return false;
+    return tw_has_curly_quotes(&cut) ? enabled[TW_RULE_CURLY_QUOTES]
+                                     : enabled[TW_RULE_UNQUOTED_VALUE_WITH_SPACE] &&
+                                           tw_is_listed(cut.name, "class style title alt");
+}
+
 /* An attribute that is not one of the element's. It has a finding, unless it may be deliberate. */
 static TW_NOINLINE void check_stranger(tw_visit *v, tw_term term, uint32_t index)
 {
@@ -175,18 +192,18 @@ static TW_NOINLINE void check_stranger(tw_visit *v, tw_term term, uint32_t index
         v->has_framework_attribute = true;
         rule = TW_RULE_FRAMEWORK_ATTRIBUTE;
     }
-    /* A compiler takes attributes for its directives, and drawing programs have their own. */
-    if (is_unknown && tw_has_compiler(v->check)) {
+    /* A compiler takes attributes for its directives, or sets properties with them. */
+    if ((is_unknown || variant == TW_NOT_FOR_THIS_ELEMENT) && tw_has_compiler(v->check)) {
         v->has_framework_attribute |= !tw_lint_is_generated(v->check, name);
         return;
     }
-    if (takes_any_attribute(v->id) || (tw_has_compiler(v->check) && v->id == TW_TAG_SLOT) ||
-        (rule == TW_RULE_FRAMEWORK_ATTRIBUTE &&
-         (v->id == TW_TAG_SVG || v->check->language >= TW_TEMPLATE_HANDLEBARS)) ||
-        tw_lint_is_generated(v->check, name) ||
-        (attribute.quote == TW_QUOTE_NO_VALUE && is_unknown &&
-         tw_find_text(attribute.name, 0, "\xE2\x80") < attribute.name.len) ||
-        (rule != TW_RULE_OBSOLETE_ATTRIBUTE && tw_is_garbled(v)))
+    /* Drawing programs have attributes of their own, and the languages from Ember on read theirs.
+     */
+    if (rule == TW_RULE_FRAMEWORK_ATTRIBUTE &&
+        (v->id == TW_TAG_SVG || v->check->language >= TW_TEMPLATE_HANDLEBARS))
+        return;
+    if (takes_any_attribute(v->id) || tw_lint_is_generated(v->check, name) ||
+        (rule != TW_RULE_OBSOLETE_ATTRIBUTE && (tw_is_garbled(v) || is_rest_of_value(v, index))))
         return;
     tw_report_invalid(v, rule, variant, name, tw_head_of(v, v->node), 0);
 }
@@ -214,8 +231,11 @@ void tw_check_attributes(tw_visit *v)
         tw_term term;
         if (name.len >= 8 || tw_view_attribute_name_readable(document, node, i) < 8 ||
             !tw_guess_term(tw_load64(name.data), name.len, &term)) {
-            if (name.len > strlen("data-") && tw_has_at(name, 0, TW_LITERAL("data-")))
+            if (name.len > strlen("data-") && tw_has_at(name, 0, TW_LITERAL("data-"))) {
+                if (v->check->language != TW_TEMPLATE_NONE)
+                    v->has_framework_attribute |= tw_is_framework_attribute(name);
                 continue;
+            }
             term = tw_find_term(name);
         }
         const tw_term_facts *facts = &tw_terms[term];

@@ -91,7 +91,7 @@ static void check_meta_attributes(tw_visit *v)
     }
     if (its == TW_HAS(CHARSET) ||
         (its == TW_HAS(HTTP_EQUIV) && tw_value_is(v, TW_TERM_HTTP_EQUIV, "content-type"))) {
-        if (v->charset && v->check->outline.tags.count == 0)
+        if (v->charset && v->check->language == TW_TEMPLATE_NONE)
             tw_report_element(v, TW_RULE_MISPLACED_ELEMENT, TW_ONE_TOO_MANY, v->charset);
         v->charset = v->node;
     }
@@ -149,7 +149,7 @@ static void check_microdata(const tw_visit *v)
         require_for(v, TW_HAS(ITEMID), TW_TERM_ITEMTYPE);
     /* `itemref` may bring an element with an id, and what it holds, into any item. */
     if (v->present & TW_HAS(ITEMPROP) && !(v->outside.within & (TW_IN_ITEM | TW_IN_UNKNOWN)) &&
-        !v->has_item_references && v->check->outline.tags.count == 0)
+        !v->has_item_references && v->check->language == TW_TEMPLATE_NONE)
         tw_report_attribute(v, TW_RULE_MISSING_ATTRIBUTE, TW_OUTSIDE_ITEM, TW_TERM_ITEMPROP, 0);
 }
 

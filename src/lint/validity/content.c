@@ -92,7 +92,7 @@ static void check_bans(tw_visit *v)
         tw_report_element(v, TW_RULE_MISPLACED_ELEMENT, TW_OUTSIDE_MAP, TW_NO_NODE);
     if (v->id == TW_TAG_MAIN && !(v->present & TW_HAS(HIDDEN)) && !v->has_framework_attribute &&
         !(v->outside.within & TW_IN_UNKNOWN)) {
-        if (v->main && v->check->outline.tags.count == 0)
+        if (v->main && v->check->language == TW_TEMPLATE_NONE)
             tw_report_element(v, TW_RULE_MISPLACED_ELEMENT, TW_ONE_TOO_MANY, v->main);
         v->main = v->node;
     }
@@ -112,10 +112,14 @@ void tw_check_place(tw_visit *v)
         return;
 
     const tw_element_model *parent = &tw_elements[outside->parent];
+    /* The parser has its own errors for what it moves out of a table, or leaves outside a cell. */
+    bool is_in_table =
+        tw_has_origin(v->document, v->node, TW_FOSTER_PARENTED) ||
+        ((id == TW_TAG_FORM || id == TW_ELEMENT_INPUT_HIDDEN) && outside->parent < TW_TAG_COUNT &&
+         tw_html_facts[outside->parent].classes & TW_CLASS_TABLE_PARTS);
     bool fits = tw_set_has(outside->content, id) ||
                 (parent->traits & TW_IS_TRANSPARENT && tw_set_has(parent->children, id)) ||
-                (is_foreign && outside->parent == id) ||
-                tw_has_origin(v->document, v->node, TW_FOSTER_PARENTED);
+                (is_foreign && outside->parent == id) || is_in_table;
     if (!fits) {
         report_misplaced(v, TW_RULE_MISPLACED_ELEMENT, v->node, tw_head_of(v, v->node));
         /* What it holds should not be reported for the same reason. */
@@ -202,7 +206,10 @@ static void report_order(const tw_visit *v, tw_variant variant, tw_node child, t
 static void report_missing_child(const tw_visit *v, tw_lint_rule rule, tw_term child)
 {
     tw_range span = tw_head_of(v, v->node);
-    if (tw_is_empty(span)) /* an implied head */
+    /* A template with no head of its own, or within a layout, gets one from elsewhere. */
+    if (v->id == TW_TAG_HEAD && v->outside.within & TW_IN_UNKNOWN)
+        return;
+    if (tw_is_empty(span) && v->check->language == TW_TEMPLATE_NONE)
         span = v->notes->page.doctype;
     if (!tw_may_have_more_content(v) && !holds_by_accident(v, v->node))
         tw_report_invalid(v, rule, TW_USUAL_WORDS, span, TW_NO_RANGE, child);

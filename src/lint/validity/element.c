@@ -82,8 +82,10 @@ bool tw_is_component(const tw_visit *v, tw_node element)
     if (v->check->language == TW_TEMPLATE_NONE)
         return false;
     tw_element_id id = tw_element_id_of(v->document, element);
-    if (id == TW_TAG_TEMPLATE)
+    if (tw_view_tag(v->document, element) == TW_TAG_TEMPLATE)
         return tw_has_components(v->check);
+    if (id == TW_TAG_UNKNOWN && tw_view_tag(v->document, element) == TW_TAG_TEXT)
+        return v->check->language == TW_TEMPLATE_RAZOR || v->check->language == TW_TEMPLATE_BLAZOR;
     if (id != TW_TAG_UNKNOWN && id != TW_ELEMENT_CUSTOM)
         return false;
     tw_string name = tw_view_name(v->document, element);

@@ -106,7 +106,7 @@ void tw_resolve_references(tw_lint_check *check, tw_references *references, cons
             tw_lint_allocated(check, tw_hash_index_add(&r.index, check->allocator,
                                                        hash_mention(&r, mention->kind, id), i + 1));
     }
-    bool is_whole = !references->is_partial && check->outline.tags.count == 0;
+    bool is_whole = !references->is_partial && check->language == TW_TEMPLATE_NONE;
     bool knows_labels = !references->has_unknown_labels && !code_may_print_labels(check);
     for (size_t i = 0; i < count && check->status == TW_OK; i++) {
         const tw_mention *mention = &references->mentions.items[i];

@@ -41,8 +41,10 @@ static void check_given_role(const tw_visit *v, const tw_element_model *element)
     bool is_presentational = v->role == TW_ARIA_NONE || v->role == TW_ARIA_PRESENTATION;
     bool is_decoration =
         v->id == TW_TAG_IMG && v->present & TW_HAS(ALT) && !tw_has_words(v, TW_TERM_ALT);
+    bool has_caption = v->id == TW_TAG_FIGURE && v->inside.within & TW_IN_CAPTIONED;
     if ((element->roles && !is_publishing && !tw_place_in_list(element->roles, role->name)) ||
-        (is_list_item && !is_publishing && !is_presentational) || is_decoration) {
+        (((is_list_item && !is_presentational) || has_caption) && !is_publishing) ||
+        is_decoration) {
         tw_report_attribute(v, TW_RULE_ROLE_NOT_ALLOWED, TW_USUAL_WORDS, TW_TERM_ROLE, role->name);
         return;
     }

@@ -58,7 +58,9 @@ bool tw_is_framework_attribute(tw_string name)
 {
     if (tw_is_one_of(name.data[0], "@#*[({._$%") || memchr(name.data, ':', name.len))
         return true;
-    tw_string prefix = name;
-    return tw_cut_at(&prefix, '-').data &&
-           tw_is_listed(prefix, "v x ng hx asp astro up ko i18n on bind let");
+    bool is_data = tw_has_at(name, 0, TW_LITERAL("data-"));
+    tw_string prefix = tw_after(name, is_data ? strlen("data-") : 0);
+    return (tw_cut_at(&prefix, '-').data || is_data) &&
+           tw_is_listed(prefix, is_data ? "th ng bind i18n l10n layout"
+                                        : "v x ng hx asp astro up ko i18n on bind let");
 }

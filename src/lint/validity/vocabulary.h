@@ -163,7 +163,8 @@ TW_INLINE tw_element_id tw_element_id_of(const tw_document *document, tw_node el
     return memchr(name.data, '-', name.len) ? TW_ELEMENT_CUSTOM : TW_TAG_UNKNOWN;
 }
 
-/* Whether the name has a form that only frameworks and extensions use, as `@click` and `v-if` do.
+/* Whether the name has a form that only frameworks and extensions use, as `@click`, `v-if` and
+ * `data-th-href` do.
  */
 bool tw_is_framework_attribute(tw_string name);
 

@@ -81,10 +81,11 @@ static void refine_surroundings(tw_visit *v)
         inside->within |= TW_IN_CAPTIONED;
     if (v->aria & TW_HAS_ARIA(HIDDEN) && !tw_value_is(v, TW_TERM_ARIA_HIDDEN, "false"))
         inside->within |= TW_IN_ARIA_HIDDEN;
-    /* A framework may bind a role, or move the content elsewhere. */
+    /* A framework may bind a role, or put the whole page into a layout. */
     if (v->has_framework_attribute && v->check->language != TW_TEMPLATE_NONE) {
         inside->contexts = UINT16_MAX;
         inside->role = 0;
+        inside->within |= id == TW_TAG_HTML ? TW_IN_UNKNOWN : 0;
     }
 }
 
