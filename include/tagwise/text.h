@@ -10,7 +10,8 @@
  * - A declarative shadow root is read in place of its host's children, with its slots filled.
  * - What is never drawn is left out: `head`, scripts, styles, templates and the like.
  * - So are hidden elements: those with `hidden`, those whose `style` attribute ends up at
- *   `display: none` or `visibility: hidden`, and a closed `dialog`. */
+ *   `display: none` or `visibility: hidden`, and a closed `dialog`. A large invisible part is
+ *   kept, since it only waits for a script. */
 #ifndef TAGWISE_TEXT_H
 #define TAGWISE_TEXT_H
 

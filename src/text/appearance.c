@@ -84,6 +84,7 @@ void tw_declare(tw_declared *declared, const tw_css_item *declaration)
         uint8_t value = property_value(property, declaration->value);
         if (value != INVALID_VALUE && (declaration->important || !declared->important[property])) {
             declared->values.of[property] = value;
+            declared->is_set[property] = true;
             declared->important[property] = declaration->important;
         }
     }
@@ -127,6 +128,26 @@ static TW_NOINLINE tw_appearance appearance_by_style(tw_string style)
     return declared.values;
 }
 
+/* What is invisible still takes its room. So a large part of a page is invisible only until a
+ * script has laid it out, and an animated one until it scrolls into view. */
+static TW_NOINLINE bool awaits_script(const tw_document *document, tw_node element, tw_string style)
+{
+    enum { LARGE_BYTES = 2000, BYTES_PER_NODE = 20 };
+    tw_tag tag = tw_view_tag(document, element);
+    if (tag == TW_TAG_TR || tag == TW_TAG_THEAD || tag == TW_TAG_TBODY || tag == TW_TAG_TFOOT)
+        return false;
+    if (tag == TW_TAG_HTML || tag == TW_TAG_BODY || tw_find_word(style, 0, "animation") < style.len)
+        return true;
+    size_t size = 0;
+    for (tw_node node = element; node; node = tw_view_following(document, node, element)) {
+        bool is_text = tw_view_type(document, node) == TW_NODE_TEXT;
+        size += BYTES_PER_NODE + (is_text ? tw_view_data(document, node).len : 0);
+        if (size > LARGE_BYTES || tw_view_tag(document, node) == TW_TAG_TABLE)
+            return true;
+    }
+    return false;
+}
+
 tw_appearance tw_appearance_by_attributes(const tw_document *document, tw_node element)
 {
     tw_tag tag = tw_view_tag(document, element);
@@ -141,8 +162,7 @@ tw_appearance tw_appearance_by_attributes(const tw_document *document, tw_node e
     tw_appearance appearance = {.any = 0};
     if (style.len > 0) {
         appearance = appearance_by_style(style);
-        /* A whole page is made invisible only until its script has run. */
-        if (tag == TW_TAG_HTML || tag == TW_TAG_BODY)
+        if (appearance.of[TW_VISIBILITY] == TW_INVISIBLE && awaits_script(document, element, style))
             appearance.of[TW_VISIBILITY] = 0;
     }
     if (hidden && !appearance.of[TW_DISPLAY] && tw_view_namespace(document, element) == TW_NS_HTML)

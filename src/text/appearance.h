@@ -33,6 +33,7 @@ typedef union tw_appearance {
 /* What a block of declarations has come to so far. Start from {0}. */
 typedef struct tw_declared {
     tw_appearance values;
+    bool is_set[TW_PROPERTY_COUNT]; /* if only to a value such as `revert` */
     bool important[TW_PROPERTY_COUNT];
 } tw_declared;
 

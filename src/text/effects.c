@@ -30,7 +30,7 @@ tw_white_space tw_inherited_white_space(const tw_document *document, tw_node nod
         if (tw_view_type(document, node) != TW_NODE_ELEMENT)
             break;
         tw_string style = tw_view_get(document, node, TW_LITERAL("style"));
-        *cost += style.len;
+        *cost += style.len + tw_view_attribute_count(document, node);
         tw_appearance appearance = {.any = 0};
         if (style.len > 0)
             appearance = tw_appearance_of(document, node);
@@ -81,7 +81,9 @@ enum { MAX_SPECIAL_DEPTH = 64 };
 /* Whether a ruby reading has text, and no bracket of its own before that. */
 static bool needs_brackets(const tw_document *document, tw_node reading)
 {
-    for (tw_node node = reading; node;) {
+    enum { MAX_NODES_SEARCHED = 32 };
+    tw_node node = reading;
+    for (int i = 0; node && i < MAX_NODES_SEARCHED; i++) {
         tw_string text = tw_view_type(document, node) == TW_NODE_TEXT ? tw_view_data(document, node)
                                                                       : TW_LITERAL("");
         size_t first = tw_skip_spaces(text, 0);
@@ -91,7 +93,7 @@ static bool needs_brackets(const tw_document *document, tw_node reading)
                    ? tw_view_after_subtree(document, node, reading)
                    : tw_view_following(document, node, reading);
     }
-    return false;
+    return node != TW_NO_NODE;
 }
 
 /* Whether a slash follows the element, as in 1<sup>1</sup>/<sub>2</sub>. */
@@ -299,7 +301,8 @@ tw_appearance tw_apply_styles(tw_text_reader *reader, tw_node element, tw_role r
     if (reader->shadows.scope || (reader->for_tables && tw_is_table_frame(role)))
         return appearance;
     unsigned properties = appearance.of[TW_DISPLAY] ? 0 : 1U << TW_DISPLAY;
-    if (role == TW_ROLE_INLINE && !appearance.of[TW_VISIBILITY] &&
+    bool is_custom = tw_view_tag(reader->document, element) == TW_TAG_UNKNOWN;
+    if (role == TW_ROLE_INLINE && !is_custom && !appearance.of[TW_VISIBILITY] &&
         !has_child_element(reader->document, element))
         properties |= 1U << TW_VISIBILITY;
     unsigned hidden_by = tw_styles_hide(reader->styles, reader->document, element, properties);

@@ -33,7 +33,7 @@ bool tw_enter_with_effects(tw_text_reader *reader, tw_node element, tw_role role
                            tw_appearance appearance);
 
 /* The page's rules do not reach into shadow trees, and an element's own style beats them. What they
- * make invisible is mostly waiting to be animated, unless it is a bare piece of a line. */
+ * make invisible is mostly waiting for a script, unless it is a bare piece of a line. */
 tw_appearance tw_apply_styles(tw_text_reader *reader, tw_node element, tw_role role,
                               tw_appearance appearance);
 

@@ -72,7 +72,7 @@ TW_INLINE bool tw_text_reader_drops(const tw_text_reader *reader, tw_node node)
            tw_query_matches(reader->drop, node, &matches) == TW_OK && matches;
 }
 
-/* What the node has by its ancestors. Adds the bytes of CSS that it read to `*cost`. */
+/* What the node has by its ancestors. Adds roughly the bytes that it read to `*cost`. */
 tw_white_space tw_inherited_white_space(const tw_document *document, tw_node node, size_t *cost);
 
 /* Starts on an element, document or fragment, and pauses after entering it. */

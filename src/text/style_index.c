@@ -11,6 +11,7 @@ typedef struct selector_scan {
     const tw_allocator *allocator;
     tw_string text;
     size_t at;
+    bool wants_plain;
     bool failed; /* memory ran out */
     /* The selector being read. */
     tw_style_selector selector;
@@ -137,6 +138,17 @@ static void read_pseudo(selector_scan *scan)
         scan->specificity += WEIGHT_OF_CLASS + inner;
 }
 
+/* Whether a class says by its name that a script will take it off, as "show-on-load" does. */
+static bool is_script_class(tw_string name)
+{
+    for (tw_string rest; name.data; name = rest) {
+        rest = tw_cut_at(&name, '-');
+        if (tw_is_listed(name, "cloak js lazy lazyload load loading nojs"))
+            return true;
+    }
+    return false;
+}
+
 /* Reads the simple selector that begins with `token`. */
 static void read_simple_selector(selector_scan *scan, tw_css_token token, bool starts_compound)
 {
@@ -151,6 +163,7 @@ static void read_simple_selector(selector_scan *scan, tw_css_token token, bool s
         scan->is_plain &= tw_css_next_token(token.value, &at).kind == TW_CSS_IDENT;
     } else if (tw_css_is_delimiter(token, '.') && next.kind == TW_CSS_IDENT) {
         add_style_part(scan, TW_PART_CLASS, next.value);
+        scan->is_plain &= !scan->wants_plain || !is_script_class(next.value);
         scan->at = after;
     } else {
         scan->is_plain &= starts_compound && tw_css_is_delimiter(token, '*');
@@ -231,7 +244,8 @@ bool tw_style_index_add(tw_style_index *index, const tw_allocator *allocator, tw
 {
     enum { SPECIFICITY_BITS = 30, ORDER_BITS = 32 };
     index->names.allocator = allocator;
-    selector_scan scan = {.index = index, .allocator = allocator, .text = selectors};
+    selector_scan scan = {
+        .index = index, .allocator = allocator, .text = selectors, .wants_plain = plain_only};
     bool more = !plain_only || !memchr(selectors.data, ',', selectors.len) ||
                 is_partly_plain_and_valid(&scan);
     while (more && !scan.failed) {

@@ -34,7 +34,7 @@ static void close_style_block(tw_styles *styles, const style_block *block, style
         bool hides = value == (property == TW_DISPLAY ? TW_DISPLAY_NONE : TW_INVISIBLE);
         bool shown_inside = block->shown_inside >> property & 1;
         bool important = block->declared.important[property];
-        if (!block->selectors.data || (!value && !shown_inside))
+        if (!block->selectors.data || (!block->declared.is_set[property] && !shown_inside))
             continue;
         tw_style_rule rule = {
             .order = styles->rule_count++, .property = (uint8_t)property, .important = important};
@@ -217,7 +217,7 @@ static tw_node match_child_chain(style_search *search, uint32_t first, uint32_t 
     uint32_t at = *end;
     for (; element && at > first && index->parts.items[at - 1].kind != TW_PART_DESCENDANT; at--) {
         tw_style_part part = index->parts.items[at - 1];
-        /* The classes of `html`, such as no-js, are there for scripts to change. */
+        /* The classes of `html`, such as "dark", are there for scripts to change. */
         bool is_switch =
             part.kind == TW_PART_CLASS && tw_view_tag(search->document, element) == TW_TAG_HTML;
         if (part.kind == TW_PART_CHILD)

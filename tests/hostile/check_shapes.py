@@ -22,12 +22,18 @@ REPEATS = 48_000
 SHARES = 10
 CAPS = {"memory": 768 * MIB, "seconds": 8}
 
-AIMED_AT = {"tables": ["tables", "tables-jsonl"], "templates": ["lint"], "copies": ["text"]}
+AIMED_AT = {
+    "tables": ["tables", "tables-jsonl"],
+    "templates": ["lint"],
+    "copies": ["text"],
+    "styles": ["text-styles", "select-text", "tables-jsonl"],
+}
 
 # What else a command may refuse, by the start of the shape's name.
 LIMITS = {
     "depth/": {"depth"},
     "copies/": {"node"},
+    "styles/readings": {"depth"},
     "tables/": {"depth", "grid", "base"},
     "width/long": {"base"},
 }

@@ -174,7 +174,8 @@ static void run_select(page *p)
 static void run_text(page *p)
 {
     tw_buffer text = {0};
-    tw_node_text(p->document, tw_document_root(p->document), NULL, &text);
+    tw_text_options options = {.styles = strcmp(p->variant, "styles") == 0};
+    tw_node_text(p->document, tw_document_root(p->document), &options, &text);
     put_and_free(&p->out, &text);
 }
 

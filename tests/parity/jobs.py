@@ -165,6 +165,11 @@ JOBS = {
         by_divider(r"\n*@divider@\n+"),
         lambda data, **options: tagwise.parse(data, **options).text,
     ),
+    "text-styles": Job(
+        ["text", "--styles"],
+        by_divider(r"\n*@divider@\n+"),
+        lambda data, **options: tagwise.parse(data, **options).get_text(styles=True),
+    ),
     "tables-csv": tables_job("csv", body_rows, csv_body(",")),
     "tables-tsv": tables_job("tsv", body_rows, csv_body("\t")),
     "tables-json": tables_job(

@@ -108,6 +108,12 @@ PAGES = [
     Page("only_bom", BOMS["UTF-8"], "UTF-8"),
     Page("utf8_declared_otherwise", b"<meta charset=latin1>" + body("UTF-8"), "windows-1252"),
     Page("utf32", "\ufeff<p>é".encode("utf-32le"), None),
+    Page(
+        "styled",
+        b"<style>.k{display:none}</style><p class=k>a</p><table><caption>c<tr><th>A<th>B"
+        b"<tr><td><i class=k>7</i>10<sup>4</sup><td><input value=b>",
+        None,
+    ),
     Page("template", b'<a href="{{ url }}" {% if x %}id=a{% endif %}>x</a><div>{{ y }}', None),
     Page("workbook", b"PK\x03\x04\x14\x00[Content_Types].xml xl/workbook.xml", None),
 ]

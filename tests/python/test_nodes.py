@@ -98,6 +98,14 @@ def test_attributes(page):
         svg.attributes.update(a="1")
 
 
+def test_text_follows_the_styles_as_they_are_edited():
+    page = tagwise.parse("<style>i { display: none }</style><p>a<i>b</i>")
+    for _ in range(40):
+        assert (page.body.get_text(styles=True), page.body.text) == ("a", "ab")
+    page.select_one("style").remove()
+    assert page.body.get_text(styles=True) == "ab"
+
+
 def test_text_is_the_same_however_often_it_is_read(page):
     ul = page.select_one("ul")
     for _ in range(40):

@@ -147,6 +147,8 @@ static void text(void **state)
           {":contains('b c')", "ad"}, {":contains(' x')", "ae"}, {":contains(' d')", "ab"},
           {":contains(' ')", "abde"}, {":contains('')", "abcdef"}, {":contains(due) + p", "d"},
           {":empty", "f"});
+    CHECK("<p id=a>Ha&shy;fen <b id=b>&shy;</b> amt", {":contains('Hafen amt')", "a"},
+          {":contains('Haf\\AD en')", "a"}, {":contains(Ha-fen)", ""});
 }
 
 static void languages(void **state)

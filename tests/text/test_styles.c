@@ -25,7 +25,8 @@ static void check_sheet(const char *css, bool hides)
 {
     tw_buffer html = {0};
     append_format(&html,
-                  "<html class=no-js><style>%s</style><div id=top class='page wide'><p>a <b><span "
+                  "<html class=booting><style>%s</style><div id=top class='page wide "
+                  "show-on-load'><p>a <b><span "
                   "id=s class='key sm:key' data-x>b</span></b>%c",
                   css, 0);
     check_styled(html.data, hides ? "a" : "a b");
@@ -89,7 +90,10 @@ static void in_doubt_the_text_is_kept(void **state)
         ".key{display:none}.open{.key{display:inline}}",
         ".key{display:none}.key{display:var(--shown)}",
         ".key{visibility:hidden;animation:appear 1s}",
-        ".no-js .key{display:none}",
+        ".booting .key{display:none}",
+        ".show-on-load .key{display:none}",
+        ".key{display:none}.key{display:revert}",
+        ".key{visibility:hidden}.key.ready{visibility:inherit}",
         ".key:not(:focus),.key::before,[data-x],b+.key{display:none}",
         ".key,.a:bogus{display:none}",
         ".key,{display:none}",
@@ -102,6 +106,7 @@ static void in_doubt_the_text_is_kept(void **state)
     for (size_t i = 0; i < sizeof sheets / sizeof *sheets; i++)
         check_sheet(sheets[i], false);
 
+    check_styled("<style>x-y{visibility:hidden}</style><x-y>a", "a");
 #define HIDING ">i{display:none}</style>"
     check_styled("<style" HIDING "a<i style='display:inline'>b</i><i>c</i>", "ab");
     check_styled("<style media=print" HIDING "<style media='(width<1px)'" HIDING

@@ -183,11 +183,24 @@ static void inline_visibility_is_honoured(void **state)
         {"<i style='visibility:hidden;visibility:inherit'>a</i>", "a"},
         {"<i style='visibility:var(--x)'>a</i>", "a"},
         {"<body style='visibility:hidden'>a", "a"},
+        {"<div style='visibility:hidden;animation-name:none'>a", "a"},
+        {"<div style='visibility:hidden'><table><td>a", "a"},
         {"<table><tr><td>a<td style='visibility:hidden'>b<td>c<tr "
          "style='visibility:collapse'><td>d",
          "a\t\tc"},
     };
     CHECK_ALL(examples);
+}
+
+static void a_page_that_waits_for_its_script_is_read(void **state)
+{
+    (void)state;
+    tw_buffer html = {0};
+    append_format(&html, "<div id=app style='visibility:hidden'>a");
+    append_repeated(&html, "<p></p>", 100);
+    tw_buffer_append(&html, "", 1);
+    check_one(html.data, NULL, false, "a");
+    tw_buffer_free(&html);
 }
 
 static void values_do_not_fuse(void **state)
@@ -342,6 +355,7 @@ int main(void)
         cmocka_unit_test(only_a_winning_declaration_hides),
         cmocka_unit_test(inline_white_space_is_honoured),
         cmocka_unit_test(inline_visibility_is_honoured),
+        cmocka_unit_test(a_page_that_waits_for_its_script_is_read),
         cmocka_unit_test(values_do_not_fuse),
         cmocka_unit_test(ruby_readings_go_in_brackets),
         cmocka_unit_test(soft_hyphens_are_dropped),

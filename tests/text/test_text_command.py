@@ -18,6 +18,26 @@ def test_drop(tagwise):
     assert tagwise("text", "--drop", "nav", "--drop", "sup", input=PAGE).out == "a\nb\nd\n"
 
 
+def test_styles(tagwise):
+    page = "<style>nav, .k { display: none }</style><nav>menu</nav><p>a<i class=k>b</i>"
+    assert tagwise("text", input=page).out == "menu\nab\n"
+    assert tagwise("text", "--styles", input=page).out == "a\n"
+    assert tagwise("text", "--styles", "--select", "nav, p", input=page).out == "menu\na\n"
+    assert tagwise("text", "--styles", "--keep-hidden", input=page).out == "menu\nab\n"
+
+
+def test_rules_count_in_cells_even_if_their_element_is_dropped(tagwise):
+    page = "<style>i { display: none }</style><table><td><i>7001</i>12"
+    assert tagwise("tables", "--format", "csv", "--drop", "style", input=page).out == "12\n"
+    assert tagwise("tables", "--format", "csv", "--keep-hidden", input=page).out == "700112\n"
+
+
+def test_a_match_ignores_soft_hyphens(tagwise):
+    page = "<table><td>Wasser&shy;stand"
+    for word in ("Wasserstand", "Was\xadserstand"):
+        assert tagwise("tables", "--format=csv", "--match", word, input=page).out == "Wasserstand\n"
+
+
 def test_no_match_and_bad_selector(tagwise):
     assert tagwise("text", "--select", "main", input=PAGE, status=1).out == ""
     assert "^" in tagwise("text", "--select", "p >", input=PAGE, status=2).err

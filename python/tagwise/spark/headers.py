@@ -1,4 +1,4 @@
-"""Reads HTTP fields as the Fetch standard does, so that repeated ones mean what they do to a browser.
+"""Reads HTTP fields, and repeated ones in particular, as the Fetch standard says.
 
 Each function takes the values of all fields of one name, joined by commas.
 """
