@@ -150,7 +150,7 @@ static unsigned style_of_place(const writer *w, size_t row, area place)
     if (is_header && place.columns > 1)
         return weight | STYLE_CENTERED;
     if (holds_numbers(w, place.column))
-        return is_header ? weight | STYLE_RIGHT : 0;
+        return place.columns == 1 && (is_header || place.column > 0) ? weight | STYLE_RIGHT : 0;
     return weight | (place.column > 0 && holds_numbers(w, place.column - 1) ? STYLE_INDENTED : 0);
 }
 
@@ -186,12 +186,9 @@ static size_t write_cell(writer *w, const row_range *rows, const tw_cell *cell, 
     size_t pattern;
     if (tw_pattern_for(&w->patterns, &value, &pattern)) {
         note(w, tw_xlsx()->worksheet_write_number(w->sheet, w->sheet_row, column, value.number,
-                                                  format_for(w, style, pattern)));
+                                                  format_for(w, style & ~(unsigned)STYLE_RIGHT, pattern)));
         return 1;
     }
-    if (value.kind == TW_CELL_MISSING)
-        style |= STYLE_RIGHT;
-
     bool runs_over = row < w->info->title_rows && place.columns == 1;
     size_t lines = lines_of(cell->text, runs_over ? TW_XLSX_MAX_TEXT : place.width);
     const char *text = tw_xlsx_text(&workbook->text, cell->text);

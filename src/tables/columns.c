@@ -195,7 +195,6 @@ static void raise_doubt(tw_column *column, tw_column_doubt doubt, cell_class kin
     if (column->doubt == TW_COLUMN_CERTAIN && count_of(column, kind) > 0) {
         column->doubt = doubt;
         tw_string text = column->seen[kind].first;
-        tw_cut_at(&text, '\n');
         text.len = text.len > LONGEST_EXAMPLE ? tw_utf8_start(text, LONGEST_EXAMPLE) : text.len;
         column->example = text;
     }
