@@ -185,8 +185,9 @@ static size_t write_cell(writer *w, const row_range *rows, const tw_cell *cell, 
                               : (tw_cell_value){TW_CELL_TEXT};
     size_t pattern;
     if (tw_pattern_for(&w->patterns, &value, &pattern)) {
-        note(w, tw_xlsx()->worksheet_write_number(w->sheet, w->sheet_row, column, value.number,
-                                                  format_for(w, style & ~(unsigned)STYLE_RIGHT, pattern)));
+        note(w, tw_xlsx()->worksheet_write_number(
+                    w->sheet, w->sheet_row, column, value.number,
+                    format_for(w, style & ~(unsigned)STYLE_RIGHT, pattern)));
         return 1;
     }
     bool runs_over = row < w->info->title_rows && place.columns == 1;

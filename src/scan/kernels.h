@@ -202,6 +202,25 @@ static size_t find_pair(const char *bytes, size_t len, char first, char a, char 
     return bytes[len - 1] == first ? len - 1 : len;
 }
 
+/* Blocks overlap, so that each place is tried with all its neighbours in one block. */
+static size_t find_last_table_word(const char *bytes, size_t len)
+{
+    enum { BEFORE = 4, STEP = BLOCK - BEFORE - 1 };
+    block case_bits;
+    memset(&case_bits, 0x20, sizeof case_bits);
+    for (size_t end = len;; end -= STEP) {
+        size_t at = end > BLOCK ? end - BLOCK : 0;
+        block b = block_or(block_load_up_to(bytes + at, end - at), case_bits);
+        uint64_t before = bits_of(either(equal(b, '<'), equal(b, '/'))) << BEFORE |
+                          (bits_of(equal(b, 'r')) >> 2) << BEFORE;
+        uint64_t found = before & bits_of(equal(b, 'l')) & bits_of(equal(b, 'e')) >> 1;
+        if (found != 0)
+            return at + BLOCK - 1 - (size_t)__builtin_clzll(found);
+        if (at == 0)
+            return len;
+    }
+}
+
 static tw_lines count_lines(const char *bytes, size_t len, size_t readable)
 {
     tw_lines lines = {0};
@@ -293,6 +312,7 @@ const tw_scanner SCANNER = {
     .valid_prefix = valid_prefix,
     .find_either = find_either,
     .find_pair = find_pair,
+    .find_last_table_word = find_last_table_word,
     .find_forbidden = find_forbidden,
     .count_lines = count_lines,
     .copy_undecoded = copy_undecoded,

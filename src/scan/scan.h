@@ -57,6 +57,10 @@ typedef struct tw_scanner {
     size_t (*find_either)(const char *bytes, size_t len, char a, char b);
     /* The first `first` that `a`, `b` or the end follows. */
     size_t (*find_pair)(const char *bytes, size_t len, char first, char a, char b);
+    /* Searches backwards for "<table", "</table", "<style" and "role", in either case. It finds the
+     * last "le" that has `<` or `/` four bytes before it, or `r` two bytes before, and may stop at
+     * a control character in place of those. The first four bytes are not tried as its start. */
+    size_t (*find_last_table_word)(const char *bytes, size_t len);
     /* The first noncharacter, or control other than whitespace and NUL. */
     size_t (*find_forbidden)(const char *bytes, size_t len);
 

@@ -101,6 +101,13 @@ static tw_node nearest_element(const tw_text_reader *reader, tw_node node, bool 
     return TW_NO_NODE;
 }
 
+bool tw_follows_thead(const tw_text_reader *reader, tw_node row)
+{
+    const tw_document *document = reader->document;
+    tw_node before = tw_view_previous(document, tw_view_parent(document, row));
+    return tw_view_tag(document, nearest_element(reader, before, true)) == TW_TAG_THEAD;
+}
+
 /* The last cell stands for the row, since a first cell is often a label with a look of its own. */
 uint32_t tw_row_look(const tw_text_reader *reader, tw_node row)
 {

@@ -21,6 +21,8 @@ size_t tw_heading_length(tw_string text);
 char tw_mark_of_element(const tw_document *document, tw_node element);
 char tw_mark_of_language(tw_string tag);
 
+bool tw_follows_thead(const tw_text_reader *reader, tw_node row);
+
 /* Equal for rows that are styled alike, so far as their attributes tell. */
 uint32_t tw_row_look(const tw_text_reader *reader, tw_node row);
 

@@ -66,7 +66,8 @@ static TW_NOINLINE void read_cell_attributes(tw_extractor *extractor, tw_node el
     tw_string style = {0}, classes = {0};
     for (uint32_t i = tw_view_attribute_count(document, element); i-- > 0;) {
         tw_string name = tw_view_attribute_name(document, element, i);
-        if (name.len != strlen("style") && name.len != strlen("colspan"))
+        if ((name.len != strlen("style") && name.len != strlen("colspan")) ||
+            !tw_is_one_of(name.data[0], "crsx"))
             continue;
         tw_string value = tw_view_attribute_value(document, element, i);
         if (tw_equal(name, TW_LITERAL("class"))) {
@@ -118,16 +119,20 @@ static tw_text_range store_link(tw_extractor *extractor)
 
 /* ---- Rows and groups ---- */
 
-/* The guess at a header needs the looks of a few rows, and none if they start with `th` cells. */
-static bool needs_look(const tw_tables *store, const tw_row_group *group, size_t last_cell_end)
+/* The guess at a header needs the looks of a few rows, and none if the markup shows the header. The
+ * row's cells are the last in the store. */
+static bool needs_look(const tw_extractor *extractor, const tw_open_table *open)
 {
     enum { ROWS_WITH_LOOKS = 6 };
+    const tw_tables *store = extractor->store;
+    const tw_row_group *group = &store->groups.items[open->group];
     if (group->row_count >= ROWS_WITH_LOOKS)
         return false;
     const tw_stored_row *first = group->row_count > 0 ? &store->rows.items[group->first_row] : NULL;
-    size_t end = first ? first->first_cell + first->cell_count : last_cell_end;
-    bool is_empty = first && first->cell_count == 0;
-    return is_empty || !(store->cells.items[end - 1].size & TW_CELL_IS_HEADER);
+    size_t end = first ? first->first_cell + first->cell_count : store->cells.count;
+    bool starts_empty = first && first->cell_count == 0;
+    return (starts_empty || !(store->cells.items[end - 1].size & TW_CELL_IS_HEADER)) &&
+           !tw_follows_thead(&extractor->reader, open->row);
 }
 
 static void close_row(tw_extractor *extractor, tw_open_table *open)
@@ -141,8 +146,7 @@ static void close_row(tw_extractor *extractor, tw_open_table *open)
         store->cells.items[first_cell + i] = extractor->open_cells.items[open->first_cell + i];
     store->cells.count += count;
     extractor->open_cells.count = open->first_cell;
-    bool has_look =
-        count > 0 && needs_look(store, &store->groups.items[open->group], store->cells.count);
+    bool has_look = count > 0 && needs_look(extractor, open);
     uint32_t look = has_look ? tw_row_look(&extractor->reader, open->row) : 0;
     check(extractor, tw_store_row(store, open->group, first_cell, look));
     open->row = TW_NO_NODE;
@@ -330,6 +334,7 @@ static bool read_excel_styles(tw_extractor *extractor)
     if (extractor->excel.is_read)
         return true;
     const tw_document *document = extractor->reader.document;
+    extractor->reader.shows_clipped_text = tw_is_excel_page(document);
     return check(extractor,
                  tw_excel_styles_read(&extractor->excel, document, extractor->options.allocator));
 }

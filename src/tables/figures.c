@@ -156,7 +156,8 @@ bool tw_is_placeholder(tw_string text)
 {
     enum { LONGEST = 16 };
     text = tw_without_padding(text);
-    if (text.len > LONGEST || tw_is_digit(tw_byte_at(text, 0)))
+    if (text.len > LONGEST || tw_is_digit(tw_byte_at(text, 0)) ||
+        (text.len > strlen("n.a.") && tw_is_alpha(text.data[0])))
         return false;
     bool has_dash = false;
     size_t at = 0;

@@ -132,9 +132,17 @@ void tw_styles_add(tw_styles *styles, const tw_document *document, tw_node style
 
 void tw_styles_add_all(tw_styles *styles, const tw_document *document)
 {
-    for (tw_node node = TW_ROOT; node; node = tw_view_following(document, node, TW_ROOT))
+    /* Counting is far quicker than walking, and lets the walk end with the head on most pages. */
+    size_t left = 0;
+    size_t count = tw_view_node_count(document);
+    for (size_t i = 0; i < count; i++)
+        left += tw_view_tag(document, (tw_node)i) == TW_TAG_STYLE;
+    for (tw_node node = TW_ROOT; node && left > 0;
+         node = tw_view_following(document, node, TW_ROOT)) {
+        left -= tw_view_tag(document, node) == TW_TAG_STYLE;
         if (tw_view_is_html(document, node, TW_TAG_STYLE))
             tw_styles_add(styles, document, node);
+    }
 }
 
 void tw_styles_free(tw_styles *styles)

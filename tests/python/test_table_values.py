@@ -151,6 +151,18 @@ def test_excels_own_values(read, cell, value):
     assert read(page_of([cell], EXCEL)) == ([value], "")
 
 
+def test_text_that_excel_clipped_is_whole(read):
+    cell = "A long no<span style='display:none'>te</span>"
+    assert read(page_of([cell], EXCEL))[0] == ["A long note"]
+    assert read(page_of([cell]))[0] == ["A long no"]
+
+
+def test_a_raised_mark_is_no_digit(read):
+    values, said = read(page_of(["120<sup>1</sup>", "95", "10<sup>3</sup>"]))
+    assert values == ["120^1", 95, "10^3"]
+    assert "footnote mark" in said
+
+
 def test_a_stale_value_does_not_replace_the_text(read):
     values, said = read(page_of(["<td x:num=0.5>0.3"], EXCEL))
     assert values == ["0.3"]

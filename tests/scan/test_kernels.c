@@ -107,6 +107,40 @@ static void check_random_texts(void)
     tw_buffer_free(&text);
 }
 
+static size_t last_table_word(tw_string text)
+{
+    for (size_t at = text.len - (text.len > 0); at-- > 4;)
+        if (tw_to_lower(text.data[at]) == 'l' && text.data[at + 1] == 'e' &&
+            (text.data[at - 4] == '<' || text.data[at - 4] == '/' || text.data[at - 2] == 'r'))
+            return at;
+    return text.len;
+}
+
+static void every_kernel_finds_the_words_of_tables(void **state)
+{
+    (void)state;
+    enum { LONGEST = 300 };
+    static const char *const words[] = {"<table", "</tabLe", "role", "able", "<tabl"};
+    guarded_memory guarded = guarded_memory_new(LONGEST);
+    random_source random = {3};
+    for (int round = 0; round < 5000; round++) {
+        char bytes[LONGEST + 8];
+        memset(bytes, ' ', sizeof bytes);
+        tw_string text = {bytes, random_below(&random, LONGEST)};
+        for (int i = 0; i < 2; i++) {
+            const char *word = RANDOM_ITEM(&random, words);
+            memcpy(bytes + random_below(&random, text.len + 1), word, strlen(word));
+        }
+        const char *placed =
+            round % 2 ? place_at_end(guarded, text) : place_at_start(guarded, text);
+        for (tw_kernel kernel = TW_KERNEL_PORTABLE; kernel < TW_KERNEL_COUNT; kernel++)
+            if (tw_kernel_available(kernel))
+                assert_int_equal(tw_scanner_for(kernel)->find_last_table_word(placed, text.len),
+                                 last_table_word(text));
+    }
+    guarded_memory_free(guarded);
+}
+
 static void every_kernel_validates_utf8(void **state)
 {
     (void)state;
@@ -207,6 +241,7 @@ int main(void)
         cmocka_unit_test(kernels_have_names),
         cmocka_unit_test(the_default_is_a_vector_kernel_that_the_processor_has),
         cmocka_unit_test(the_environment_forces_any_kernel_that_is_available),
+        cmocka_unit_test(every_kernel_finds_the_words_of_tables),
         cmocka_unit_test(every_kernel_validates_utf8),
         cmocka_unit_test(every_kernel_counts_line_breaks),
         cmocka_unit_test(every_kernel_escapes_by_each_set_of_rules),
