@@ -15,7 +15,7 @@ typedef enum tw_tag_ending {
 } tw_tag_ending;
 
 typedef struct tw_delimiter {
-    const char *opener, *closer; /* in lower case, and matched in any */
+    const char *opener, *closer; /* in lower case */
     tw_template_tag_kind kind;   /* unless the reader knows better */
     tw_tag_ending ending;
     /* Reads the tag's statements, if it can hold any. Returns false if it is no tag after all. */

@@ -206,6 +206,48 @@ size_t tw_front_matter_end(tw_string text)
     return at < text.len ? at + strlen("\n---") : 0;
 }
 
+/* ---- Finding openers ---- */
+
+/* The openers that begin with one byte. memchr() finds that, and the next byte rules most out. */
+typedef struct opener_group {
+    char first;
+    char seconds[TW_MOST_DELIMITERS + 1];
+    bool is_whole; /* one of them is that byte alone */
+    size_t next;   /* where one may next stand, plus 1; or 0 before the first search */
+} opener_group;
+
+/* Fills in zeroed groups, and returns their number. */
+static size_t group_openers(const tw_delimiter *delimiters, opener_group *groups)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < TW_MOST_DELIMITERS && delimiters[i].opener; i++) {
+        const char *opener = delimiters[i].opener;
+        opener_group *group = groups;
+        while (group->first && group->first != opener[0])
+            group++;
+        count += !group->first;
+        group->first = opener[0];
+        group->is_whole |= !opener[1];
+        if (!tw_is_one_of(opener[1], group->seconds))
+            group->seconds[strlen(group->seconds)] = opener[1];
+    }
+    return count;
+}
+
+/* The next offset from `at` on where an opener of the group may stand, or the end of the text. */
+static size_t next_in_group(opener_group *group, tw_string text, size_t at)
+{
+    while (group->next <= at) {
+        const char *found = at < text.len ? memchr(text.data + at, group->first, text.len - at) : 0;
+        at = found ? (size_t)(found - text.data) : text.len;
+        if (!found || group->is_whole || tw_is_one_of(tw_byte_at(text, at + 1), group->seconds))
+            group->next = at + 1;
+        else
+            at++;
+    }
+    return group->next - 1;
+}
+
 /* ---- The scan ---- */
 
 static bool read_delimited(tw_template_scanner *scanner, size_t index, size_t at)
@@ -247,9 +289,8 @@ void tw_scan_template(tw_template *outline, const tw_language *language)
     size_t budget =
         LEAST_BUDGET + BUDGET_PER_BYTE * tw_min(text.len, SIZE_MAX / 2 / BUDGET_PER_BYTE);
     tw_template_scanner scanner = {outline, language, text, .budget = budget};
-    bool opens[UINT8_MAX + 1] = {0};
-    for (size_t i = 0; i < TW_MOST_DELIMITERS && language->delimiters[i].opener; i++)
-        opens[(unsigned char)language->delimiters[i].opener[0]] = true;
+    opener_group groups[TW_MOST_DELIMITERS] = {0};
+    size_t group_count = group_openers(language->delimiters, groups);
     if (language->library_opener)
         tw_find_library_blocks(&scanner);
 
@@ -258,8 +299,10 @@ void tw_scan_template(tw_template *outline, const tw_language *language)
         tw_template_add(outline, 0, at, TW_TEMPLATE_COMMENT);
     while (!outline->out_of_memory) {
         size_t limit = tw_min(region_end(&scanner), text.len);
-        while (at < limit && !opens[(unsigned char)text.data[at]])
-            at++;
+        size_t next = tw_max(at, limit);
+        for (size_t i = 0; i < group_count; i++)
+            next = tw_min(next, next_in_group(&groups[i], text, at));
+        at = next;
         if (at >= text.len)
             break;
         if (at >= limit) {
