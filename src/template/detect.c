@@ -5,8 +5,9 @@
 /* A delimiter counts only if its closer follows within this many bytes. */
 enum { REACH = 512 };
 
-/* Signs of a language that has no delimiter of its own are looked for in this many bytes. */
-enum { SIGN_REACH = 8192 };
+/* Signs of a language that has no delimiter of its own are looked for in this many bytes. A whole
+ * page shows them in its head. */
+enum { SIGN_REACH = 8192, SIGN_REACH_IN_PAGE = 2048 };
 
 /* ---- By name ---- */
 
@@ -23,11 +24,17 @@ static tw_string take_extension(tw_string *path)
     return TW_LITERAL("");
 }
 
+TW_INLINE bool take_suffix(tw_string *name, const char *suffix)
+{
+    bool has_it = tw_stands_at(*name, name->len - strlen(suffix), suffix);
+    name->len -= has_it ? strlen(suffix) : 0;
+    return has_it;
+}
+
 static tw_string without_gz(const char *path)
 {
     tw_string name = tw_string_of(path ? path : "");
-    if (tw_stands_at(name, name.len - strlen(".gz"), ".gz"))
-        name.len -= strlen(".gz");
+    take_suffix(&name, ".gz");
     return name;
 }
 
@@ -39,21 +46,15 @@ static bool is_page_extension(tw_string extension)
 /* Takes the extension that names a language off the name. */
 static tw_template_language take_language(tw_string *name)
 {
-#define EXTENSION_ROW(extension, language) {extension, TW_TEMPLATE_##language},
-    static const struct {
-        const char *extension;
-        tw_template_language language;
-    } rows[] = {{".jsx", TW_TEMPLATE_JSX},
-                {".tsx", TW_TEMPLATE_JSX},
-                {".astro", TW_TEMPLATE_ASTRO},
-                TW_TEMPLATE_EXTENSIONS(EXTENSION_ROW)};
-    for (size_t i = 0; i < TW_COUNT_OF(rows) && name->len > 0; i++) {
-        size_t start = name->len - strlen(rows[i].extension);
-        if (tw_stands_at(*name, start, rows[i].extension)) {
-            name->len = start;
-            return rows[i].language;
-        }
-    }
+    /* The last letter rules out most extensions, which matters for a folder of small pages. */
+    char last = tw_to_lower(tw_byte_at(*name, name->len - 1));
+#define TAKE_EXTENSION(extension, language)                                                        \
+    if (last == (extension)[sizeof(extension) - 2] && take_suffix(name, extension))                \
+        return TW_TEMPLATE_##language;
+    TW_TEMPLATE_EXTENSIONS(TAKE_EXTENSION)
+    TAKE_EXTENSION(".jsx", JSX)
+    TAKE_EXTENSION(".tsx", JSX)
+    TAKE_EXTENSION(".astro", ASTRO)
     return TW_TEMPLATE_NONE;
 }
 
@@ -162,7 +163,7 @@ static bool is_thymeleaf(const tw_scanner *scanner, tw_string text)
          (at += scanner->find_pair(text.data + at, text.len - at, 'h', ':', '-')) < text.len;
          at++) {
         if (tw_byte_at(text, at - 1) != 't' ||
-            !(text.data[at + 1] == '-'
+            !(tw_byte_at(text, at + 1) == '-'
                   ? tw_stands_at(text, at - strlen("data-t"), "data-")
                   : tw_is_space(tw_byte_at(text, at - 2)) || tw_byte_at(text, at - 2) == '<'))
             continue;
@@ -191,27 +192,46 @@ static bool stands_apart(tw_string text, size_t at)
 static bool has_sign(const tw_scanner *scanner, tw_string text, const char *sign)
 {
     size_t searched = 0;
-    for (size_t at = 0; (at = tw_find_text(text, at, sign)) < text.len; at++)
-        if (stands_apart(text, at) && tw_leave_script(scanner, text, at, &searched) == at)
+    for (size_t at = 0;
+         (at += scanner->find_pair(text.data + at, text.len - at, sign[0], sign[1],
+                                   (char)(sign[1] ^ (tw_is_alpha(sign[1]) ? ' ' : 0)))) < text.len;
+         at++)
+        if (tw_stands_at(text, at, sign) && stands_apart(text, at) &&
+            tw_leave_script(scanner, text, at, &searched) == at)
             return true;
+    return false;
+}
+
+/* Whether the text has any of the signs. Those that begin alike stand together, so that one search
+ * for their first byte rules them all out. */
+static bool has_any_sign(const tw_scanner *scanner, tw_string text, const char *const *signs)
+{
+    char absent = '\0';
+    for (; *signs; signs++) {
+        if (**signs == absent || !memchr(text.data, **signs, text.len))
+            absent = **signs;
+        else if (has_sign(scanner, text, *signs))
+            return true;
+    }
     return false;
 }
 
 /* To keep plain pages quick, a whole page is searched for most signs only if it prints. */
 static tw_template_language by_signs(const tw_scanner *scanner, tw_string text, bool prints)
 {
-    text.len = tw_min(text.len, SIGN_REACH);
-    if (is_thymeleaf(scanner, text))
-        return TW_TEMPLATE_THYMELEAF;
+    /* Angular's signs are the weakest. */
+    static const tw_template_language with_signs[] = {TW_TEMPLATE_BLADE, TW_TEMPLATE_SVELTE,
+                                                      TW_TEMPLATE_RAZOR, TW_TEMPLATE_ANGULAR};
     size_t first = tw_skip_spaces(text, 0);
     bool is_page = tw_stands_at(text, first, "<!doctype") || tw_stands_at(text, first, "<html") ||
                    tw_stands_at(text, first, "<?xml");
-    /* Angular's signs are the weakest, so the table is read backwards. */
-    for (size_t i = TW_TEMPLATE_LANGUAGE_COUNT; (prints || !is_page) && i-- > 0;) {
-        const tw_language *row = tw_language_of((tw_template_language)i);
-        for (const char *const *sign = row->signs; sign && *sign; sign++)
-            if (!(is_page && row->builds_nodes) && has_sign(scanner, text, *sign))
-                return (tw_template_language)i;
+    text.len = tw_min(text.len, is_page && !prints ? SIGN_REACH_IN_PAGE : SIGN_REACH);
+    if (is_thymeleaf(scanner, text))
+        return TW_TEMPLATE_THYMELEAF;
+    for (size_t i = 0; i < TW_COUNT_OF(with_signs) && (prints || !is_page); i++) {
+        const tw_language *row = tw_language_of(with_signs[i]);
+        if (!(is_page && row->builds_nodes) && has_any_sign(scanner, text, row->signs))
+            return with_signs[i];
     }
     return prints ? TW_TEMPLATE_JINJA : TW_TEMPLATE_NONE;
 }
@@ -238,5 +258,8 @@ tw_template_language tw_template_detect(const char *path, const char *text, size
             language = by_delimiter(all, at, &prints);
         at = outside;
     }
+    /* `{{!a}}` is a comment in Handlebars, and a negation in Angular. */
+    if (language == TW_TEMPLATE_HANDLEBARS && by_signs(scanner, all, true) == TW_TEMPLATE_ANGULAR)
+        return TW_TEMPLATE_ANGULAR;
     return language == TW_TEMPLATE_NONE ? by_signs(scanner, all, prints) : language;
 }

@@ -146,7 +146,7 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
         .any_tag_closes_itself = true, .builds_nodes = true, .has_blocks = true},
 
     [TW_TEMPLATE_ANGULAR] = {"angular",
-        .signs = SIGNS("*ngif=\"", "*ngfor=\"", "<ng-co", "<ng-template", "<mat-", "]=\"", ")=\"",
+        .signs = SIGNS("*ngif=\"", "*ngfor=\"", "<ng-", "<mat-", "]=\"", ")=\"",
                        "@if (", "@for (", "@switch (", "@defer "),
         .delimiters = {
             HTML_COMMENT, TEXT_ELEMENT("style"), TEXT_ELEMENT("script"),
@@ -169,7 +169,8 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
 
     /* Applications redefine `@error` and `@session`, so those are read as a library's blocks. */
     [TW_TEMPLATE_BLADE] = {"blade",
-        .signs = SIGNS("@endif", "@endforeach", "@extends(", "@section(", "@props(", "{{--", "{!!"),
+        .signs = SIGNS("@if ($", "@endif", "@endforeach", "@extends(", "@section(", "@props(",
+                       "{{--", "{!!"),
         .delimiters = {
             {"{{--", "--}}", TW_TEMPLATE_COMMENT},
             {"{{", "}}", TW_PRINTS},
@@ -202,7 +203,7 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
         .components = "x- x: livewire: flux:"},
 
     [TW_TEMPLATE_SVELTE] = {"svelte",
-        .signs = SIGNS("{/if}", "{/each}", "{@render ", "<svelte:"),
+        .signs = SIGNS("{/if}", "{/each}", "{@render "),
         .delimiters = {
             HTML_COMMENT, TEXT_ELEMENT("style"), TEXT_ELEMENT("script"),
             {"{/", "}", TW_SILENT, TW_AT_CLOSER, tw_read_svelte_block},
@@ -230,7 +231,6 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
 
     /* The tags are those of JSTL, Struts and Spring. */
     [TW_TEMPLATE_JSP] = {"jsp",
-        .signs = SIGNS("<c:", "<jsp:"),
         .delimiters = {
             {"<%--", "--%>", TW_TEMPLATE_COMMENT},
             {"<%@", "%>", TW_PRINTS}, /* it may include a file */

@@ -40,6 +40,7 @@ static void check_branches(const tw_template *outline)
         assert_true(branch->parent < i && branch->choice <= i && branch->scope <= i &&
                     branch->guard <= i && branch->next_alternative < outline->branches.count);
         assert_true(branch->first_tag <= branch->last_tag);
+        assert_true(branch->first_tag < outline->tags.count);
         assert_true(branch->last_tag <= outline->branches.items[branch->parent].last_tag);
     }
 }

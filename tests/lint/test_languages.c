@@ -68,6 +68,7 @@ static void a_name_or_a_sign_tells_the_language(void **state)
         {"a.tsx", "", TW_TEMPLATE_JSX},
         {"a.astro", "", TW_TEMPLATE_ASTRO},
         {"a.html", "<a (click)=\"b()\">{{ c }}</a>", TW_TEMPLATE_ANGULAR},
+        {"a.html", "<p [a]=\"b\">{{!c}}</p>", TW_TEMPLATE_ANGULAR},
         {"a.html", "@if (a) {\n<b></b>\n}", TW_TEMPLATE_ANGULAR},
         {"a.html", "<!DOCTYPE html><p th:text=\"${a}\">", TW_TEMPLATE_THYMELEAF},
         {"a.html", "<p data-th-text=\"${a}\">", TW_TEMPLATE_THYMELEAF},
