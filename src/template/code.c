@@ -20,9 +20,16 @@ static const tw_language *language_of_code(const tw_template_scanner *scanner)
     return scanner->language->library_opener ? tw_language_of(TW_TEMPLATE_PHP) : scanner->language;
 }
 
-static char next_mark(const tw_template_scanner *scanner, tw_string code, size_t at)
+static size_t look_past_comments(tw_template_scanner *scanner, tw_string code, size_t at)
 {
-    return tw_byte_at(code, tw_skip_comments(language_of_code(scanner), code, at));
+    if (scanner->budget == 0)
+        return at;
+    return tw_looked_ahead(scanner, at, tw_skip_comments(language_of_code(scanner), code, at));
+}
+
+static char next_mark(tw_template_scanner *scanner, tw_string code, size_t at)
+{
+    return tw_byte_at(code, look_past_comments(scanner, code, at));
 }
 
 static void open_code_block(tw_template_scanner *scanner, char mark)
@@ -41,9 +48,8 @@ static void open_code_block(tw_template_scanner *scanner, char mark)
 
 static void close_code_block(tw_template_scanner *scanner, tw_string code, size_t at)
 {
-    const tw_language *language = language_of_code(scanner);
-    tw_string next = tw_word_at(code, tw_skip_comments(language, code, at));
-    tw_word_role role = tw_role_in(language->words, next);
+    tw_string next = tw_word_at(code, look_past_comments(scanner, code, at));
+    tw_word_role role = tw_role_in(language_of_code(scanner)->words, next);
     /* An `else` with a colon belongs to an outer `if` with a colon. */
     scanner->statement = (tw_statement){
         .is_alternative =

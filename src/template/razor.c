@@ -37,11 +37,18 @@ static size_t indent_at(tw_string text, size_t at)
     return tw_byte_at(text, start - 1) == '\n' ? 1 + at - start : 0;
 }
 
-static size_t razor_line_end(tw_string text, size_t at)
+static size_t razor_line_end(tw_template_scanner *scanner, size_t from)
 {
-    while (at < text.len && !tw_is_line_break(text.data[at]))
+    size_t at = scanner->budget > 0 ? from : scanner->text.len;
+    while (at < scanner->text.len && !tw_is_line_break(scanner->text.data[at]))
         at++;
-    return at;
+    return tw_looked_ahead(scanner, from, at);
+}
+
+static size_t look_ahead_for(tw_template_scanner *scanner, size_t from, const char *needle)
+{
+    size_t at = scanner->budget > 0 ? from : scanner->text.len;
+    return tw_looked_ahead(scanner, from, tw_find_text(scanner->text, at, needle));
 }
 
 /* ---- Code ---- */
@@ -89,7 +96,7 @@ static bool enter_markup(tw_template_scanner *scanner, const razor_code *code)
                               .in_expression = code->is_expression};
     if (tw_stands_at(text, at, "@:")) {
         region.kind = TW_RAZOR_LINE;
-        region.end = razor_line_end(text, at += strlen("@:"));
+        region.end = razor_line_end(scanner, at += strlen("@:"));
     } else if (region.is_value) {
         tw_template_open(scanner->outline, TW_BRANCH_PART);
         at++;
@@ -237,8 +244,10 @@ static bool read_razor_keyword(tw_template_scanner *scanner, tw_string word)
         read_razor_code(scanner, (razor_code){scanner->content});
         return true;
     }
-    scanner->end = razor_line_end(text, end);
-    return has_line && (role == TW_WORD_SILENT || tw_string_is(word, "using"));
+    if (!has_line || (role != TW_WORD_SILENT && !tw_string_is(word, "using")))
+        return false;
+    scanner->end = razor_line_end(scanner, end);
+    return true;
 }
 
 bool tw_read_razor(tw_template_scanner *scanner)
@@ -276,15 +285,17 @@ bool tw_read_razor_markup(tw_template_scanner *scanner)
     tw_string name = tw_written_name(text, start);
     bool is_end = tw_byte_at(text, start + 1) == '/';
     bool is_tag = name.len > 0 || tw_byte_at(text, start + 1 + is_end) == '@';
-    size_t end = tw_stands_at(text, start, "<!--") ? tw_find_text(text, start, "-->") + 3
-                 : is_tag                          ? tw_markup_end(scanner, start)
-                                                   : 0;
+    size_t end = tw_stands_at(text, start, "<!--")
+                     ? look_ahead_for(scanner, start, "-->") + strlen("-->")
+                 : is_tag ? tw_markup_end(scanner, start)
+                          : 0;
     region->markup_end = end = tw_min(tw_max(end, start + 1), text.len);
     tw_tag tag = tw_written_tag(name);
     bool opens =
         is_tag && !is_end && text.data[end - 2] != '/' && !(tw_tag_traits[tag] & TW_TRAIT_VOID);
     if (opens && (tag == TW_TAG_SCRIPT || tag == TW_TAG_STYLE))
-        region->markup_end = tw_find_text(text, end, tag == TW_TAG_STYLE ? "</style" : "</script");
+        region->markup_end =
+            look_ahead_for(scanner, end, tag == TW_TAG_STYLE ? "</style" : "</script");
     if (is_tag && tw_equal_ignoring_case(name, region->name))
         region->depth += opens ? 1 : -(size_t)(is_end && region->depth > 0);
     if (region->depth == 0)

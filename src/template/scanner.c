@@ -100,11 +100,6 @@ size_t tw_braced_tag_end(tw_string text, size_t start)
     return 0;
 }
 
-static void spend_budget(tw_template_scanner *scanner, size_t bytes)
-{
-    scanner->budget -= tw_min(scanner->budget, bytes);
-}
-
 size_t tw_bracket_end(tw_template_scanner *scanner, size_t at)
 {
     const tw_language *language = scanner->language;
@@ -127,7 +122,7 @@ size_t tw_bracket_end(tw_template_scanner *scanner, size_t at)
             break;
         last = c;
     }
-    spend_budget(scanner, at - start);
+    tw_looked_ahead(scanner, start, at);
     return depth == 0 && at > start ? at : 0;
 }
 
@@ -192,7 +187,7 @@ size_t tw_markup_end(tw_template_scanner *scanner, size_t start)
         last = tw_is_space(c) ? last : c;
         at = code_end ? code_end : at + 1;
     }
-    spend_budget(scanner, at - start);
+    tw_looked_ahead(scanner, start, at);
     return at < text.len && scanner->budget > 0 ? at + (text.data[at] == '>') : 0;
 }
 

@@ -79,6 +79,13 @@ size_t tw_front_matter_end(tw_string text);
 size_t tw_skip_string(tw_string code, size_t at);
 size_t tw_skip_comments(const tw_language *language, tw_string code, size_t at);
 
+/* Charges the budget for text that may be read again, and returns `to`. */
+TW_INLINE size_t tw_looked_ahead(tw_template_scanner *scanner, size_t from, size_t to)
+{
+    scanner->budget -= tw_min(scanner->budget, to - from);
+    return to;
+}
+
 /* Where a tag's first word is: past white space, and any mark that trims it. */
 TW_INLINE size_t tw_skip_trim_mark(tw_string text, size_t content)
 {
