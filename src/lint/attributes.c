@@ -260,11 +260,12 @@ static void check_id(attribute_scan *scan, const tw_attribute *attribute)
         /* One finding covers all uses of the id. */
         if (first->value.start == id.value.start || first->is_reported)
             return;
+        /* An id from an earlier pass may be the later one in the source. */
+        bool in_order = first->value.start < id.value.start;
+        id.condition = find_condition(scan, attribute);
         if (tw_template_renders_both(&check->outline, first->value.start, id.value.start) &&
-            find_condition(scan, attribute) <= first->value.start) {
+            (in_order ? id.condition <= first->value.start : first->condition <= id.value.start)) {
             first->is_reported = true;
-            /* An id from an earlier pass may be the later one in the source. */
-            bool in_order = first->value.start < id.value.start;
             tw_lint_report_in_source(check, tw_finding_at(TW_RULE_DUPLICATE_ID, TW_USUAL_WORDS,
                                                           in_order ? id.value : first->value,
                                                           in_order ? first->value : id.value));

@@ -8,8 +8,9 @@
 /* ---- attributes.c ---- */
 
 typedef struct tw_lint_id {
-    tw_range value; /* in the source */
-    uint32_t scope; /* where the `template` around it starts, plus 1; or 0 */
+    tw_range value;     /* in the source */
+    uint32_t scope;     /* where the `template` around it starts, plus 1; or 0 */
+    uint32_t condition; /* see find_condition(); 0 until the id is met twice */
     bool is_reported;
 } tw_lint_id;
 

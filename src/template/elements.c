@@ -46,7 +46,7 @@ static tw_string library_tag_name(tw_string text, size_t at)
     return name.data && !tw_is_listed(prefix, "o v w svg fb") ? name : TW_LITERAL("");
 }
 
-/* A tag with no role puts markup of its own around its content, or puts the content elsewhere. */
+/* A tag with no role may put markup of its own around its content, move it, or leave it out. */
 bool tw_read_library_tag(tw_template_scanner *scanner)
 {
     const char *const *words = scanner->language->tag_words;
@@ -66,7 +66,7 @@ bool tw_read_library_tag(tw_template_scanner *scanner)
         return true;
     }
     if (!is_end)
-        begin_sibling_block(scanner, role && role != TW_WORD_RAISE ? role : TW_WORD_PART, name);
+        begin_sibling_block(scanner, role && role != TW_WORD_RAISE ? role : TW_WORD_MACRO, name);
     if (!is_end && !is_empty)
         return true;
     size_t next = is_choice ? find_next_sibling(scanner) : text.len;

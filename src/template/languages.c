@@ -169,8 +169,7 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
 
     /* Applications redefine `@error` and `@session`, so those are read as a library's blocks. */
     [TW_TEMPLATE_BLADE] = {"blade",
-        .signs = SIGNS("@if ($", "@endif", "@endforeach", "@extends(", "@section(", "@props(",
-                       "{{--", "{!!"),
+        .signs = SIGNS("@endif", "@endforeach", "@extends(", "@section(", "@props(", "{{--", "{!!"),
         .delimiters = {
             {"{{--", "--}}", TW_TEMPLATE_COMMENT},
             {"{{", "}}", TW_PRINTS},

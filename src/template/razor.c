@@ -8,14 +8,6 @@
 
 enum { INDENT_REACH = 256 };
 
-/* The code that is being read. */
-typedef struct razor_code {
-    size_t at;
-    size_t brackets; /* that are open, of any kind */
-    bool is_expression;
-    size_t prints_in; /* the number of brackets around an `@expression` in code, or 0 */
-} razor_code;
-
 static tw_razor_region *innermost_region(const tw_template_scanner *scanner)
 {
     size_t count = scanner->regions.count;
@@ -85,15 +77,14 @@ static size_t end_of_first_name(tw_string text, size_t at)
 }
 
 /* If markup begins here, ends the tag before it and returns true. */
-static bool enter_markup(tw_template_scanner *scanner, const razor_code *code)
+static bool enter_markup(tw_template_scanner *scanner, const tw_razor_code *code)
 {
     tw_string text = scanner->text;
     size_t at = code->at;
     tw_razor_region region = {.end = SIZE_MAX,
                               .indent = indent_at(text, at),
-                              .brackets = code->brackets,
-                              .is_value = tw_stands_at(text, at, "@<"),
-                              .in_expression = code->is_expression};
+                              .code = *code,
+                              .is_value = tw_stands_at(text, at, "@<")};
     if (tw_stands_at(text, at, "@:")) {
         region.kind = TW_RAZOR_LINE;
         region.end = razor_line_end(scanner, at += strlen("@:"));
@@ -124,7 +115,7 @@ static bool has_another_clause(const tw_template_scanner *scanner, size_t at)
 }
 
 /* An `@` in code: a comment, or an expression that prints and needs no semicolon. */
-static void read_transition(tw_template_scanner *scanner, razor_code *code)
+static void read_transition(tw_template_scanner *scanner, tw_razor_code *code)
 {
     tw_string text = scanner->text;
     size_t at = code->at + 1;
@@ -142,7 +133,7 @@ static void read_transition(tw_template_scanner *scanner, razor_code *code)
 }
 
 /* Reads to the end of the statement or expression, or to the markup within it. */
-static void read_razor_code(tw_template_scanner *scanner, razor_code code)
+static void read_razor_code(tw_template_scanner *scanner, tw_razor_code code)
 {
     tw_string text = scanner->text;
     while ((code.at = tw_skip_comments(scanner->language, text, code.at)) < text.len) {
@@ -182,7 +173,8 @@ void tw_resume_razor(tw_template_scanner *scanner)
         tw_template_close(scanner->outline);
     scanner->kind = TW_SILENT;
     scanner->statement = (tw_statement){.has_begun = region.is_value};
-    read_razor_code(scanner, (razor_code){at, region.brackets, region.in_expression});
+    region.code.at = at;
+    read_razor_code(scanner, region.code);
     scanner->is_text = scanner->end == scanner->start;
 }
 
@@ -222,7 +214,7 @@ static bool read_named_block(tw_template_scanner *scanner, tw_word_role role, si
         scanner->end = at + 1;
     } else {
         scanner->statement.opening = TW_WORD_MACRO;
-        read_razor_code(scanner, (razor_code){at});
+        read_razor_code(scanner, (tw_razor_code){at});
     }
     return true;
 }
@@ -241,7 +233,7 @@ static bool read_razor_keyword(tw_template_scanner *scanner, tw_string word)
         return (has_line || next == '{') && read_named_block(scanner, role, end);
     if (role != TW_PLAIN_WORD && role <= TW_WORD_GROUP && (next == '(' || next == '{')) {
         scanner->continues = tw_string_is(word, "do");
-        read_razor_code(scanner, (razor_code){scanner->content});
+        read_razor_code(scanner, (tw_razor_code){scanner->content});
         return true;
     }
     if (!has_line || (role != TW_WORD_SILENT && !tw_string_is(word, "using")))
@@ -262,13 +254,13 @@ bool tw_read_razor(tw_template_scanner *scanner)
     scanner->statement = (tw_statement){0};
     scanner->kind = TW_SILENT;
     if (first == '{') {
-        read_razor_code(scanner, (razor_code){at});
+        read_razor_code(scanner, (tw_razor_code){at});
     } else if (!(scanner->end = directive_attribute_end(scanner)) &&
                !read_razor_keyword(scanner, tw_word_at(text, at))) {
         scanner->kind = TW_PRINTS;
         scanner->end = end_of_first_name(text, at);
         if (reach_bracket(text, &scanner->end))
-            read_razor_code(scanner, (razor_code){scanner->end, .is_expression = true});
+            read_razor_code(scanner, (tw_razor_code){scanner->end, .is_expression = true});
     }
     return true;
 }

@@ -19,6 +19,14 @@ typedef struct tw_statement {
     size_t parentheses;
 } tw_statement;
 
+/* The code that razor.c is reading. */
+typedef struct tw_razor_code {
+    size_t at;
+    size_t brackets;  /* that are open, of any kind */
+    size_t prints_in; /* the number of brackets around an `@expression` in code, or 0 */
+    bool is_expression;
+} tw_razor_code;
+
 /* Markup within Razor's code, and the state of the code to go back to. */
 typedef struct tw_razor_region {
     enum { TW_RAZOR_ELEMENT, TW_RAZOR_TEXT, TW_RAZOR_LINE, TW_RAZOR_SECTION } kind;
@@ -27,9 +35,8 @@ typedef struct tw_razor_region {
     size_t indent;     /* of the line where it begins */
     size_t markup_end; /* of the last HTML tag, comment or script in it */
     size_t end;        /* SIZE_MAX until it is known */
-    size_t brackets;   /* that are open in the code */
     bool is_value;     /* it is an argument, as in `@<b>` */
-    bool in_expression;
+    tw_razor_code code;
 } tw_razor_region;
 
 struct tw_template_scanner {

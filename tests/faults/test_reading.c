@@ -314,6 +314,8 @@ static void test_linter_on_templates(void **state)
          "{% endmacro %}<!-- tagwise-disable-next-line duplicate-id, nonsense -->{% endblock %}\n"},
         {"a.php", "<?php if ($a) { ?><div><?php } else { foreach ($b as $c): ?><li><?= $c ?>",
          "<?php endforeach; } ?></div>\n"},
+        {"a.cshtml", "@if (a) {<div>@B(@<text>c</text>)@section D {", "}</div>} else {@:e\n}"},
+        {"a.svelte", "{#each a as b}<C d={e}>{#if f}<p/>", "</C>{/each}"},
         {"a.erb", "<% if a %><span><% else %><% b.each do |c| %><%= c %>", "<% end %><% end %>\n"},
         {"a.hbs", "{{#if a}}<em>{{else}}{{#each b}}<td>{{c}}", "{{/each}}{{/if}}</em>\n"},
         {"a.vue", "<template v-if='a'><My-Part :b='c' />{{ d < e }}<p>", "</template>\n"},

@@ -69,7 +69,7 @@ static void a_name_or_a_sign_tells_the_language(void **state)
         {"a.astro", "", TW_TEMPLATE_ASTRO},
         {"a.html", "<a (click)=\"b()\">{{ c }}</a>", TW_TEMPLATE_ANGULAR},
         {"a.html", "<p [a]=\"b\">{{!c}}</p>", TW_TEMPLATE_ANGULAR},
-        {"a.html", "@if (a) {\n<b></b>\n}", TW_TEMPLATE_ANGULAR},
+        {"a.html", "@if ($first) {\n<b></b>\n}", TW_TEMPLATE_ANGULAR},
         {"a.html", "<!DOCTYPE html><p th:text=\"${a}\">", TW_TEMPLATE_THYMELEAF},
         {"a.html", "<p data-th-text=\"${a}\">", TW_TEMPLATE_THYMELEAF},
         {NULL, "<!DOCTYPE html>@if ($a) {{ $b }} @endif", TW_TEMPLATE_BLADE},
@@ -132,6 +132,7 @@ static void angular(void **state)
         {"@switch (a) { @case (1) {<p id=a></p>} @default {<p id=a></p>} }"},
         {"@defer (on idle) {<p id=a></p>} @placeholder {<p id=a></p>} @error {<p id=a></p>}"},
         {"<p *ngIf=\"a\" id=b></p><p *ngIf=\"!a\" id=b></p>"},
+        {"<p *ngIf=\"a\" id=b></p><p *ngIf=\"!a\" id=b></p>@if (c) {d} @else {e}"},
         {"<input #name #Name (blur)=\"a()\" (blur)=\"b()\">"},
         {"@for (a of b; track a) {<p id=^c></p>}", "duplicate-id"},
         {"@if (a) {^<div/>}", "non-void-html-element-start-tag-with-trailing-solidus"},
@@ -202,6 +203,7 @@ static void razor(void **state)
         "«@section A {»<script>if (b) { }</script>«}»«@functions { int C() { return 1; } }»",
         "«@A.B(1, @<text>»it's )«</text>, @»<b>c</b>«).D». e",
         "«@if (a) { @B.C(d) »<p></p> «@await E() @f.g if (h) { »<br> «} }»",
+        "«@if (a) { @B(@<text>»c«</text>) »<p>d</p> «}»",
         "«@switch (a) { case 1: »<p>b</p> «break; default: »<!-- c --> «break; }»",
         "«@if (a) { »<script>if (b < c) { d('</div>') }</script> «}»",
     };
@@ -247,6 +249,7 @@ static void jsp(void **state)
         {"<s:if test=\"a\"><p id=b></s:if><s:elseif test=\"c\"><p id=b></s:elseif><s:else/>"},
         {"<c:if test=\"${a}\"><b></c:if>c<c:if test=\"${a}\"></b></c:if>"},
         {"<% if (a) { %><div><% } else { %><div b><% } %></div><c:set var=\"c\"><b></c:set>"},
+        {"<a:page type=\"b\"><p id=c></a:page><a:page type=\"d\"><p id=c></a:page>"},
         {"<c:forEach items=\"${a}\"><p id=^b></c:forEach>", "duplicate-id"},
         {"<form:form><p>^<b></p></form:form>", "unclosed-element"},
     };
