@@ -184,7 +184,7 @@ TW_API const tw_finding *tw_linter_next(tw_linter *linter);
 typedef struct tw_suggestion {
     const tw_splice *splices; /* in order, and not overlapping; make all of them or none */
     size_t count;             /* 0 if there is nothing to suggest */
-    /* It is the one right answer, so a fixer (fix.h) makes it if it proves to keep the tree.
+    /* It has no rival, so a fixer (fix.h) makes it unless the rest of the page forbids that.
      * Otherwise it changes the page, or is a guess. */
     bool is_certain;
 } tw_suggestion;

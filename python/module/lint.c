@@ -1,8 +1,7 @@
 /* lint(), its findings and its rules. */
-#include "jobs.h"
+#include "lint.h"
 
 #include "base/ascii.h"
-#include "document.h"
 #include "str.h"
 
 /* ---- Records ---- */
@@ -19,6 +18,8 @@ static PyStructSequence_Field finding_fields[] = {
     {"fix", "What to do about it."},
     {"related", "Another place that is involved, such as the opening tag; or None."},
     {"conditional", "Whether it arises in only some branches of a template."},
+    /* It is no item of the tuple, which unpacks into the fields above. */
+    {"edits", "The Replacements that together would mend it, in order; or None."},
     {0},
 };
 
@@ -28,6 +29,15 @@ static PyStructSequence_Field place_fields[] = {
     {"column", "From 1, in characters."},
     {"start", "Where its markup starts, as an index in the source."},
     {"end", "Where it ends."},
+    {0},
+};
+
+static PyStructSequence_Field replacement_fields[] = {
+    {"text", "The new text, which is empty for a deletion."},
+    {"line", "From 1."},
+    {"column", "From 1, in characters."},
+    {"start", "Where the old text starts, as an index in the source."},
+    {"end", "Where it ends, which is `start` for an insertion."},
     {0},
 };
 
@@ -41,7 +51,7 @@ static PyStructSequence_Field rule_fields[] = {
     {0},
 };
 
-static PyTypeObject *finding_type, *place_type, *rule_type;
+static PyTypeObject *finding_type, *place_type, *replacement_type, *rule_type;
 
 /* Findings repeat a few hundred sentences, so recent ones are shared. */
 static PyObject *shared_words(const char *words)
@@ -84,7 +94,32 @@ static PyObject *make_related(linted_text text, const tw_finding *finding)
     return py_new_record(place_type, fields, TW_COUNT_OF(fields));
 }
 
-static PyObject *make_finding(linted_text text, const tw_finding *finding)
+static PyObject *make_edits(tw_linter *linter, linted_text text)
+{
+    tw_suggestion suggestion;
+    if (tw_linter_suggest(linter, &suggestion) != TW_OK)
+        return PyErr_NoMemory();
+    if (suggestion.count == 0)
+        Py_RETURN_NONE;
+    PyObject *edits = PyTuple_New((Py_ssize_t)suggestion.count);
+    for (size_t i = 0; edits && i < suggestion.count; i++) {
+        const tw_splice *splice = &suggestion.splices[i];
+        tw_position place = tw_linter_locate(linter, splice->span.start);
+        PyObject *fields[] = {py_string(splice->text), PyLong_FromUnsignedLongLong(place.line),
+                              PyLong_FromUnsignedLongLong(place.column),
+                              index_of(text, splice->span.start), index_of(text, splice->span.end)};
+        PyObject *replacement = py_new_record(replacement_type, fields, TW_COUNT_OF(fields));
+        if (replacement)
+            PyTuple_SET_ITEM(edits, (Py_ssize_t)i, replacement);
+        else
+            Py_CLEAR(edits);
+    }
+    if (edits) /* like the records in it */
+        PyObject_GC_UnTrack(edits);
+    return edits;
+}
+
+static PyObject *make_finding(tw_linter *linter, linted_text text, const tw_finding *finding)
 {
     PyObject *fields[] = {shared_words(finding->code),
                           shared_words(tw_severity_name(finding->severity)),
@@ -96,7 +131,8 @@ static PyObject *make_finding(linted_text text, const tw_finding *finding)
                           shared_words(finding->effect),
                           shared_words(finding->fix),
                           make_related(text, finding),
-                          PyBool_FromLong(finding->conditional)};
+                          PyBool_FromLong(finding->conditional),
+                          make_edits(linter, text)};
     return py_new_record(finding_type, fields, TW_COUNT_OF(fields));
 }
 
@@ -181,9 +217,15 @@ static PyObject *list_findings(tw_linter *linter, linted_text text)
 {
     PyObject *list = PyList_New(0);
     for (const tw_finding *finding; list && (finding = tw_linter_next(linter));)
-        if (!py_list_add(list, make_finding(text, finding)))
+        if (!py_list_add(list, make_finding(linter, text, finding)))
             Py_CLEAR(list);
     return list;
+}
+
+PyObject *py_raise_for_linter(tw_linter *linter, tw_status status)
+{
+    return status == TW_LIMIT ? py_raise_limit(tw_linter_limit(linter), tw_linter_message(linter))
+                              : py_raise(status, tw_linter_message(linter));
 }
 
 static PyObject *check(py_source *source, py_template template, const tw_lint_options *options)
@@ -200,8 +242,7 @@ static PyObject *check(py_source *source, py_template template, const tw_lint_op
 
     PyObject *findings =
         status == TW_OK ? list_findings(linter, (linted_text){source, source->text.len - text.len})
-        : status == TW_LIMIT ? py_raise_limit(tw_linter_limit(linter), tw_linter_message(linter))
-                             : py_raise(status, tw_linter_message(linter));
+                        : py_raise_for_linter(linter, status);
     if (findings && text.len < PY_LONGEST_FOR_A_KEPT_JOB && idle_count < TW_COUNT_OF(idle_linters))
         idle_linters[idle_count++] = (kept_linter){linter, *options};
     else
@@ -209,20 +250,15 @@ static PyObject *check(py_source *source, py_template template, const tw_lint_op
     return findings;
 }
 
-static PyObject *lint(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
-                      PyObject *keywords)
+PyObject *py_run_lint_job(py_lint_job *job, const py_signature *signature, PyObject *const *args,
+                          Py_ssize_t count, PyObject *keywords)
 {
     enum { SOURCE, TEMPLATE, FILENAME, IGNORE, ENABLE, MAX_ERRORS, PARSE_KEYWORDS };
-    static const py_signature signature = {
-        "lint",
-        1,
-        1,
-        {"source", "template", "filename", "ignore", "enable", "max_errors", PY_PARSE_KEYWORDS}};
     PyObject *values[PARSE_KEYWORDS + PY_PARSE_KEYWORD_COUNT] = {0};
     tw_lint_options options = tw_lint_defaults();
     py_template template;
     py_parse_options parsing;
-    if (!py_bind(&signature, args, count, keywords, values) ||
+    if (!py_bind(signature, args, count, keywords, values) ||
         !py_read_template(values[TEMPLATE], values[FILENAME], values[SOURCE], &template) ||
         !choose_rules(values[IGNORE], values[ENABLE], options.enabled) ||
         !py_read_size(values[MAX_ERRORS], "max_errors", &options.max_errors) ||
@@ -231,9 +267,16 @@ static PyObject *lint(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssi
     options.parser = parsing.parser;
     options.parser.keep_bom = true; /* the source's own BOM is skipped, so a second is text */
     py_source *source = py_source_from(values[SOURCE], &parsing.source);
-    PyObject *findings = source ? check(source, template, &options) : NULL;
+    PyObject *result = source ? job(source, template, &options) : NULL;
     Py_XDECREF(source);
-    return findings;
+    return result;
+}
+
+static PyObject *lint(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
+                      PyObject *keywords)
+{
+    static const py_signature signature = {"lint", 1, 1, {PY_LINT_PARAMETERS}};
+    return py_run_lint_job(check, &signature, args, count, keywords);
 }
 
 static PyObject *lint_rules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none))
@@ -255,8 +298,7 @@ static PyObject *lint_rules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(non
 
 static PyMethodDef functions[] = {
     {"lint", PY_FUNCTION(lint), METH_FASTCALL | METH_KEYWORDS,
-     "lint(source, *, template=None, filename=None, ignore=None, enable=None, "
-     "max_errors=None, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
+     "lint(" PY_LINT_PARAMETERS_IN_DOC ")\n--\n\n"
      "What a browser silently forgave in a page, partial or template: a Finding for each "
      "mistake.\n\n"
      "`template` is 'jinja', 'php', 'erb', 'handlebars', 'vue' or 'none'; by default the "
@@ -279,7 +321,10 @@ bool py_add_lint(PyObject *module)
 {
     static PyStructSequence_Desc finding = {
         "tagwise.Finding", "A mistake that lint() found. str() gives it in one line.",
-        finding_fields, TW_COUNT_OF(finding_fields) - 1};
+        finding_fields, TW_COUNT_OF(finding_fields) - 2};
+    static PyStructSequence_Desc replacement = {
+        "tagwise.Replacement", "One part of the edit that a Finding suggests.", replacement_fields,
+        TW_COUNT_OF(replacement_fields) - 1};
     static PyStructSequence_Desc place = {"tagwise.RelatedPlace",
                                           "A second place that a Finding concerns.", place_fields,
                                           TW_COUNT_OF(place_fields) - 1};
@@ -289,6 +334,7 @@ bool py_add_lint(PyObject *module)
         return false;
     finding_type->tp_str = finding_str;
     return py_add_record_type(module, &place_type, &place) &&
+           py_add_record_type(module, &replacement_type, &replacement) &&
            py_add_record_type(module, &rule_type, &rule) &&
            PyModule_AddFunctions(module, functions) == 0;
 }

@@ -307,6 +307,15 @@ class RelatedPlace(structseq[Any], tuple[str, int, int, int, int]):
     end: Final[int]
 
 @final
+class Replacement(structseq[Any], tuple[str, int, int, int, int]):
+    __match_args__: Final = ("text", "line", "column", "start", "end")
+    text: Final[str]
+    line: Final[int]
+    column: Final[int]
+    start: Final[int]
+    end: Final[int]
+
+@final
 class Finding(
     structseq[Any],
     tuple[str, _Severity, str, int, int, int, int, str, str, RelatedPlace | None, bool],
@@ -335,6 +344,7 @@ class Finding(
     fix: Final[str]
     related: Final[RelatedPlace | None]
     conditional: Final[bool]
+    edits: Final[tuple[Replacement, ...] | None]
 
 @final
 class LintRule(structseq[Any], tuple[str, _Severity, str, str, str, str]):
@@ -357,6 +367,28 @@ def lint(
     **options: Unpack[_ParseOptions],
 ) -> list[Finding]: ...
 def lint_rules() -> dict[str, LintRule]: ...
+@overload
+def fix(
+    source: str | SupportsRead[str],
+    *,
+    template: _Template | None = None,
+    filename: StrOrBytesPath | None = None,
+    ignore: str | Iterable[str] | None = None,
+    enable: str | Iterable[str] | None = None,
+    max_errors: int | None = None,
+    **options: Unpack[_ParseOptions],
+) -> str: ...
+@overload
+def fix(
+    source: Buffer | SupportsRead[bytes],
+    *,
+    template: _Template | None = None,
+    filename: StrOrBytesPath | None = None,
+    ignore: str | Iterable[str] | None = None,
+    enable: str | Iterable[str] | None = None,
+    max_errors: int | None = None,
+    **options: Unpack[_ParseOptions],
+) -> bytes: ...
 
 class RewriteError(Error): ...
 class RewriteWarning(UserWarning): ...

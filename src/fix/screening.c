@@ -1,5 +1,9 @@
 #include "fix/screening.h"
 
+#include "lint/edits/layout.h"
+
+enum { GAP_REACH = 256 };
+
 enum {
     IN_NOSCRIPT = 1 << 0,   /* with scripting on, this is text */
     IN_BROKEN_TAG = 1 << 1, /* what is read as attributes here may be the words of a value */
@@ -90,9 +94,7 @@ static bool end_tag_holds(const tw_screening *screening, const tw_lint_check *ch
 static void mark_finding(tw_screening *screening, tw_string source, const tw_lint_record *record)
 {
     uint8_t *marks = screening->marks.items;
-    if (record->variant == TW_ALREADY_ENDED)
-        marks[record->related.start] |= ENDS_TOO_SOON;
-    else if (record->variant == TW_CLOSED_EARLY)
+    if (record->variant == TW_CLOSED_EARLY)
         marks[record->span.start] |= ENDS_TOO_SOON;
     else if (record->rule == TW_RULE_UNQUOTED_VALUE_WITH_SPACE &&
              !(marks[record->related.start] & IN_BROKEN_TAG))
@@ -156,9 +158,62 @@ static bool is_special_tag(tw_tag tag)
     return tw_html_facts[tag].classes & TW_CLASS_SPECIAL;
 }
 
+/* Among nested elements of one name, an end tag too many ends one of them early, and the browser
+ * only notices at the last. This follows such elements through the page. */
+typedef struct namesakes {
+    tw_node next;
+    tw_node *around; /* by node: the nearest element around it with the same name */
+    struct {
+        tw_node innermost;
+        tw_node doubtful; /* the latest that may have got the end tag of one inside it */
+    } * names;
+} namesakes;
+
+static bool may_end_early(const tw_parse_notes *notes, tw_node outer, tw_node inner)
+{
+    const tw_document *document = notes->document;
+    const tw_lint_check *check = notes->check;
+    /* If another end tag comes next, it hardly matters which of the two is extra. */
+    size_t after = tw_view_end(document, outer);
+    tw_string near = tw_between(check->text, 0, tw_min(check->text.len, after + GAP_REACH));
+    return !tw_stands_at(near, tw_skip_spaces(near, after), "</") &&
+           !tw_is_indented_around(check->source,
+                                  tw_lint_origin(check, tw_view_start(document, outer)),
+                                  tw_lint_origin(check, tw_view_start(document, inner)),
+                                  tw_lint_origin(check, tw_view_content_end(document, outer)));
+}
+
+static void follow_namesakes(namesakes *seen, const tw_parse_notes *notes, tw_node last)
+{
+    const tw_document *document = notes->document;
+    for (; seen->next <= last; seen->next++) {
+        tw_node node = seen->next;
+        if (!tw_has_both_tags(document, node) || tw_view_type(document, node) != TW_NODE_ELEMENT)
+            continue;
+        uint32_t name = tw_view_name_id(document, node);
+        tw_node outer = seen->names[name].innermost;
+        while (outer && tw_view_end(document, outer) <= tw_view_start(document, node))
+            outer = seen->around[outer];
+        seen->around[node] = outer;
+        seen->names[name].innermost = node;
+        if (outer > seen->names[name].doubtful && may_end_early(notes, outer, node))
+            seen->names[name].doubtful = outer;
+    }
+}
+
+static bool may_hide_extra_end_tag(namesakes *seen, const tw_parse_notes *notes,
+                                   const tw_lint_event *stray)
+{
+    char lower[TW_LONGEST_NAME] = {0};
+    tw_string name = tw_lower_name(tw_written_name(notes->check->text, stray->token.start), lower);
+    follow_namesakes(seen, notes, stray->newest);
+    return name.len > 0 &&
+           seen->names[tw_find_name(notes->document, name)].doubtful > stray->container;
+}
+
 /* A stray end tag may be for a start tag that code prints, or that another file has. */
-static void screen_stray_end_tag(tw_screening *screening, const tw_parse_notes *notes,
-                                 const tw_lint_event *event)
+static bool may_have_start_tag(const tw_screening *screening, const tw_parse_notes *notes,
+                               const tw_lint_event *event)
 {
     const tw_lint_check *check = notes->check;
     tw_tag tag = tw_written_tag(tw_written_name(check->text, event->token.start));
@@ -168,9 +223,47 @@ static void screen_stray_end_tag(tw_screening *screening, const tw_parse_notes *
     /* Headers leave blocks open for their footers, but not the likes of `span`. */
     bool may_be_for_header = !is_enclosed && notes->page.context != TW_AS_PAGE &&
                              (tag == TW_TAG_UNKNOWN || is_special_tag(tag));
-    if (may_be_for_header || screening->has_includes ||
-        has_offset_in(&screening->printers, from, tw_lint_origin(check, event->token.start)))
-        *mark_at(screening, notes, event->token.start) |= KEEPS_TAG;
+    return may_be_for_header || screening->has_includes ||
+           has_offset_in(&screening->printers, from, tw_lint_origin(check, event->token.start));
+}
+
+static void screen_stray_end_tags(tw_screening *screening, const tw_parse_notes *notes)
+{
+    const tw_document *document = notes->document;
+    const tw_allocator *allocator = notes->check->allocator;
+    namesakes seen = {
+        .next = TW_ROOT,
+        .around = tw_allocate_zeroed(allocator, tw_view_node_count(document), sizeof(tw_node)),
+        .names =
+            tw_allocate_zeroed(allocator, tw_view_name_id_count(document), sizeof *seen.names)};
+    bool has_memory = tw_lint_allocated(notes->check, seen.around && seen.names);
+    for (size_t i = 0; has_memory && i < notes->events.count; i++) {
+        const tw_lint_event *event = &notes->events.items[i];
+        if (event->kind == TW_EVENT_ERROR && event->code == TW_ERR_STRAY_END_TAG &&
+            (may_have_start_tag(screening, notes, event) ||
+             may_hide_extra_end_tag(&seen, notes, event)))
+            *mark_at(screening, notes, event->token.start) |= KEEPS_TAG;
+    }
+    tw_release(allocator, seen.around);
+    tw_release(allocator, seen.names);
+}
+
+/* In `<p><div></div></p>` the end tag is not missing, but late. */
+static void screen_late_end_tags(tw_screening *screening, const tw_parse_notes *notes)
+{
+    tw_node last_closed[TW_TAG_COUNT] = {0};
+    for (size_t i = 0; i < notes->events.count; i++) {
+        const tw_lint_event *event = &notes->events.items[i];
+        if (event->kind == TW_EVENT_CLOSED && tw_end_tag_is_optional(notes->document, event->node))
+            last_closed[tw_view_tag(notes->document, event->node)] = event->node;
+        if (event->kind != TW_EVENT_ERROR || event->token_type != TW_TOKEN_END_TAG ||
+            (event->code != TW_ERR_STRAY_END_TAG && event->code != TW_ERR_STRAY_P_END_TAG))
+            continue;
+        tw_node element =
+            last_closed[tw_written_tag(tw_written_name(notes->check->text, event->token.start))];
+        if (element)
+            *mark_at(screening, notes, tw_view_start(notes->document, element)) |= STAYS_OPEN;
+    }
 }
 
 /* Whether end tags can go before the token of these events. */
@@ -233,9 +326,11 @@ void tw_screen_pass(void *context, const tw_parse_notes *notes)
 {
     tw_screening *screening = context;
     const tw_lint_check *check = notes->check;
-    screening->is_plain_page =
-        notes->page.context == TW_AS_PAGE && check->language == TW_TEMPLATE_NONE;
+    screening->is_plain_page = notes->page.context == TW_AS_PAGE &&
+                               check->language == TW_TEMPLATE_NONE && !check->options.parser.xhtml;
     screen_nodes(screening, notes);
+    screen_stray_end_tags(screening, notes);
+    screen_late_end_tags(screening, notes);
     for (size_t i = 0; i < notes->markup.count; i++) {
         const tw_markup *markup = &notes->markup.items[i];
         tw_range span = tw_lint_origin_of(check, markup->span);
@@ -244,11 +339,9 @@ void tw_screen_pass(void *context, const tw_parse_notes *notes)
     }
     const tw_lint_event *events = notes->events.items;
     for (size_t first = 0, end = 0; first < notes->events.count; first = end) {
-        for (; end < notes->events.count && events[end].token.end == events[first].token.end &&
-               events[end].token_type == events[first].token_type;
-             end++)
-            if (events[end].kind == TW_EVENT_ERROR && events[end].code == TW_ERR_STRAY_END_TAG)
-                screen_stray_end_tag(screening, notes, &events[end]);
+        while (end < notes->events.count && events[end].token.end == events[first].token.end &&
+               events[end].token_type == events[first].token_type)
+            end++;
         screen_closings(screening, notes, &events[first], &events[end]);
     }
 }

@@ -84,6 +84,9 @@ static void wrong_end_tags(void **state)
                 {"<b><i>a</b>b</i>"}, {"<div>a</p></div>"}, {"<div>a</dvi>"},
                 /* An earlier one may be the extra one. */
                 {PAGE("<div><div>a</div></div>b</div>")},
+                {PAGE("<div><div>a</div></div></div>"), PAGE("<div><div>a</div></div>")},
+                {PAGE("\n<div>\n <div>a</div>\n</div>\nb</div>"),
+                 PAGE("\n<div>\n <div>a</div>\n</div>\nb")},
                 /* Another file may have the start tag. */
                 {"<p>a</p></div>"}, {PAGE("<!--#include file=\"a\" --></div>")}, {PAGE("</form>")});
 }
@@ -97,7 +100,7 @@ static void style_rules(void **state)
         {"<tr><td>a<td>b", "<tr><td>a</td><td>b</td></tr>"},
         {"<!DOCTYPE html><Html><Body><p>a", "<!DOCTYPE html><html><body><p>a</p></body></html>"},
         {"<a href=/a/></a>", "<a href=\"/a/\"></a>"}, {"<img src=a.png/>"}, {"<!-- a -- b -->"},
-        {"<p><span>a<div>b</div></span></p>"},
+        {"<div><p>a<hr><b>c</p></b></div>"}, {"<p><span>a<div>b</div></span></p>"},
         /* These are the words of a value. */
         {"<img alt=Heavy RAIN>"}, {"<img alt=\"The \"RAIN\" gauge\">"},
         /* A compiler may read this partial. */

@@ -141,11 +141,8 @@ tw_confidence tw_drop_stray_end_tag(tw_editor *editor, const tw_lint_record *rec
     if (tw_is_listed(name, "script style textarea title noscript head body html form"))
         return TW_NO_EDIT;
     tw_editor_delete(editor, tag.start, tag.end);
-    return record->variant == TW_VOID_END_TAG ||
-                   (is_usual && record->rule == TW_ERR_STRAY_END_TAG &&
-                    tw_is_only_extra_end_tag(editor, tag))
-               ? TW_CERTAIN
-               : TW_SUGGESTED;
+    bool is_ignored = record->rule == TW_ERR_STRAY_END_TAG && record->variant != TW_EXTRA_END_TAG;
+    return is_ignored ? TW_CERTAIN : TW_SUGGESTED;
 }
 
 tw_confidence tw_rename_end_tag(tw_editor *editor, const tw_lint_record *record)

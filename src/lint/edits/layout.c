@@ -1,5 +1,7 @@
 #include "lint/edits/layout.h"
 
+#include "base/bytes.h"
+
 enum { LONGEST_LINE = 512, COLUMNS_PER_TAB = 4 };
 
 typedef struct source_line {
@@ -9,15 +11,13 @@ typedef struct source_line {
     size_t depth;   /* in columns */
 } source_line;
 
-static source_line line_around(tw_editor *editor, size_t offset)
+static source_line line_around(tw_string text, size_t offset)
 {
-    tw_string text = editor->text;
     source_line line = {.start = offset};
     while (line.start > 0 && !tw_is_line_break(text.data[line.start - 1]) &&
            offset - line.start < LONGEST_LINE)
         line.start--;
-    line.is_known =
-        tw_editor_spend(editor, offset - line.start + 1) && offset - line.start < LONGEST_LINE;
+    line.is_known = offset - line.start < LONGEST_LINE;
     for (line.content = line.start;
          line.content < offset && tw_is_one_of(text.data[line.content], " \t"); line.content++)
         line.depth +=
@@ -25,70 +25,56 @@ static source_line line_around(tw_editor *editor, size_t offset)
     return line;
 }
 
-/* 1 for a start tag of this name at `at`, -1 for an end tag, and otherwise 0. */
-static int nesting_step(tw_string text, size_t at, tw_string name)
+/* Returns where the line ends, or the text. */
+static size_t end_of_source_line(tw_string text, size_t at)
 {
-    if (text.data[at] != '<' || !tw_equal_ignoring_case(tw_written_name(text, at), name))
-        return 0;
-    return text.data[at + 1] == '/' ? -1 : 1;
+    while (at + 8 <= text.len && !tw_unprintable_bytes(tw_load64(text.data + at)))
+        at += 8;
+    while (at < text.len && !tw_is_line_break(text.data[at]))
+        at++;
+    return at;
+}
+
+static bool has_tag_named(tw_string text, size_t at, tw_string name)
+{
+    for (; (at = tw_find_text(text, at, "<")) < text.len; at++)
+        if (tw_equal_ignoring_case(tw_written_name(text, at), name))
+            return true;
+    return false;
 }
 
 tw_meant_end tw_find_meant_end(tw_editor *editor, tw_range start_tag, uint32_t limit)
 {
     tw_string text = tw_between(editor->text, 0, limit);
-    tw_string name = tw_written_name(editor->text, start_tag.start);
-    source_line first = line_around(editor, start_tag.start);
-    tw_meant_end meant = {.offset = start_tag.end,
-                          .indentation = tw_between(editor->text, first.start, first.content)};
-    size_t at = start_tag.end;
-    for (bool is_new_line = false; at < limit && tw_editor_spend(editor, 1); at++) {
-        is_new_line |= tw_is_line_break(text.data[at]);
-        if (tw_is_space(text.data[at]))
-            continue;
-        if (is_new_line) {
-            /* What is not indented under the element comes after it, if anything was. */
-            if (!first.is_known || line_around(editor, at).depth <= first.depth) {
-                meant.is_known = first.is_known && meant.offset > start_tag.end;
-                return meant;
-            }
-            meant.is_own_line = true;
-            is_new_line = false;
-        }
-        /* Within one line, nothing shows which of two such elements lacks its end tag. */
-        if (!meant.is_own_line &&
-            (at - start_tag.end > LONGEST_LINE || nesting_step(text, at, name) != 0))
+    source_line first = line_around(text, start_tag.start);
+    tw_string near = tw_between(text, 0, tw_min(limit, (size_t)start_tag.end + LONGEST_LINE));
+    size_t end = end_of_source_line(near, start_tag.end);
+    /* Within one line, nothing shows which of two such elements lacks its end tag. */
+    if (end - start_tag.end == LONGEST_LINE ||
+        has_tag_named(tw_between(text, 0, end), start_tag.end,
+                      tw_written_name(text, start_tag.start)))
+        return (tw_meant_end){0};
+    tw_meant_end meant = {.indentation = tw_between(text, first.start, first.content)};
+    for (size_t from = start_tag.end;; meant.is_own_line = true) {
+        size_t next = tw_skip_spaces(text, end);
+        meant.offset = (uint32_t)tw_skip_spaces_back(text, end);
+        if (!tw_editor_spend(editor, next - from) || (next < limit && !first.is_known))
+            return (tw_meant_end){0};
+        /* What is not indented under the element comes after it, if anything was. */
+        if (next == limit || line_around(text, next).depth <= first.depth) {
+            meant.is_known = next == limit || meant.offset > start_tag.end;
             return meant;
-        meant.offset = (uint32_t)at + 1;
+        }
+        from = next;
+        end = end_of_source_line(text, next);
     }
-    meant.is_known = at >= limit;
-    return meant;
 }
 
-bool tw_is_only_extra_end_tag(tw_editor *editor, tw_range stray)
+bool tw_is_indented_around(tw_string text, uint32_t start_tag, uint32_t inner, uint32_t end_tag)
 {
-    tw_string text = editor->text;
-    tw_string name = tw_written_name(text, stray.start);
-    size_t start = stray.start;
-    size_t end = 0;
-    size_t tags = 0;
-    for (size_t open = 0; tags == 0 || open > 0;) {
-        if (start-- == 0 || !tw_editor_spend(editor, 1))
-            return editor->search_budget > 0; /* there are only more stray ones */
-        int step = nesting_step(text, start, name);
-        if (step > 0 && tags == 0)
-            return false; /* that element is still open, or another tag has ended it */
-        end = tags == 0 ? start : end;
-        tags += step != 0;
-        open -= (size_t)step;
-    }
-    if (tags == 2)
-        return true;
-    /* With others nested in it, its end tag could belong to any, unless it is indented alike. */
-    source_line opening = line_around(editor, start);
-    source_line closing = line_around(editor, end);
-    size_t inner = start + 1;
-    while (nesting_step(text, inner, name) == 0)
-        inner++;
-    return opening.is_known && closing.is_known && opening.depth == closing.depth &&
-           line_around(editor, inner).depth > opening.depth;
+    source_line opening = line_around(text, start_tag);
+    if (!opening.is_known || line_around(text, inner).depth <= opening.depth)
+        return false;
+    source_line closing = line_around(text, end_tag);
+    return closing.is_known && closing.depth == opening.depth;
 }

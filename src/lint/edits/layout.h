@@ -18,8 +18,7 @@ typedef struct tw_meant_end {
 /* Where the element with this start tag was meant to end. The browser ends it at `limit`. */
 tw_meant_end tw_find_meant_end(tw_editor *editor, tw_range start_tag, uint32_t limit);
 
-/* Whether the last element before a stray end tag that has its name, if any, seems to have ended
- * where it was meant to. */
-bool tw_is_only_extra_end_tag(tw_editor *editor, tw_range stray);
+/* Whether an element's two tags are indented alike, and a tag within it further. */
+bool tw_is_indented_around(tw_string text, uint32_t start_tag, uint32_t inner, uint32_t end_tag);
 
 #endif
