@@ -20,8 +20,9 @@ typedef struct cli_job {
     tw_buffer record_start; /* cli_open_record() keeps it for this input */
     /* Add the matches, tables or findings. They are summed in the totals. */
     uint64_t found;
-    struct tw_parser *parser; /* this thread's, once cli_parse() has made it */
-    struct tw_url *address;   /* where an archive's page came from, once it is read; or NULL */
+    struct tw_parser *parser;    /* this thread's, once cli_parse() has made it */
+    struct tw_url *address;      /* where an archive's page came from, once it is read; or NULL */
+    const struct cli_path *file; /* see paths.h */
 } cli_job;
 
 typedef struct cli_batch {
@@ -33,6 +34,8 @@ typedef struct cli_batch {
     void (*free_state)(void *state);
     /* Written between the results of two inputs that both have some, such as ",\n". Or NULL. */
     const char *separator;
+    /* With a project, a folder gives its templates too, and not what the project passes over. */
+    struct cli_project *project;
 } cli_batch;
 
 typedef struct cli_totals {
@@ -46,7 +49,8 @@ cli_totals cli_process(cli_run *run, const cli_batch *batch);
 
 /* ---- Inside `process` ---- */
 
-/* The whole input. On failure it fails the job and returns false. See also parse.h. */
+/* The whole input. On failure it fails the job and returns false. It also returns false for
+ * a template in a project's folder that makes no HTML, which is skipped. See also parse.h. */
 bool cli_read_all(cli_job *job, tw_chunk *chunk);
 
 /* The next chunk of a stream; stop after the one marked `is_last`. It first flushes the results

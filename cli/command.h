@@ -14,7 +14,7 @@ enum {
     CLI_FAILURE = 2
 };
 
-enum { CLI_MAX_VALUES = 3, CLI_MAX_OPTIONS = 64 };
+enum { CLI_MAX_VALUES = 3, CLI_MAX_OPTIONS = 64, CLI_MAX_COMMON_OPTIONS = 16 };
 
 typedef struct cli_word {
     const char *text;    /* NULL to leave this one out */
@@ -28,6 +28,14 @@ typedef struct cli_vocabulary {
     bool is_list; /* several may be given, with commas between them */
 } cli_vocabulary;
 
+/* What an option means in a .tagwiserc. One that writes files must never be allowed there. */
+typedef enum cli_scope {
+    CLI_COMMAND_LINE, /* it is refused */
+    CLI_WHOLE_RUN,    /* the config of the first input decides */
+    CLI_EACH_FOLDER,  /* it is a glob of files to pass over */
+    CLI_EACH_FILE     /* it may stand under a glob */
+} cli_scope;
+
 /* The parser of arguments, --help, the manual and the shells' completions all read this. A value
  * is completed from its vocabulary, from its choices, or from the file system if it is "FILE". */
 typedef struct cli_option {
@@ -37,6 +45,7 @@ typedef struct cli_option {
     char letter;        /* the short form, or 0 */
     const cli_vocabulary *vocabulary;
     uint64_t least, most; /* the range of a value that is "N" or "SIZE"; 0 to 0 leaves it unread */
+    cli_scope scope;
 } cli_option;
 
 /* One use of one of the command's own options. */
@@ -79,6 +88,10 @@ typedef struct cli_run {
     bool terminal;             /* results go to a terminal */
     bool color;
     struct cli_sink *sink;
+
+    cli_argument common[CLI_MAX_COMMON_OPTIONS]; /* as `given`; only options.c reads them */
+    const char *config_path; /* if the options at hand come from a file; usage errors name it */
+    size_t config_line;
 } cli_run;
 
 typedef struct cli_command {
@@ -89,7 +102,6 @@ typedef struct cli_command {
     const char *examples;    /* likewise, and indented when they are shown */
     const cli_option *options;
     size_t option_count;
-    bool reads_templates;   /* a folder is searched for templates as well as pages */
     bool plain_text;        /* the input is not markup: it declares no encoding */
     bool no_tree;           /* it builds none, so the parser's limits are not offered */
     bool may_replace_input; /* it edits: -o may name an input, and MHTML is refused */
@@ -113,6 +125,13 @@ int cli_usage_error(const cli_run *run, const char *format, ...) CLI_PRINTF(2);
 
 #define cli_error(...) cli_usage_error(NULL, __VA_ARGS__)
 #define cli_note(...) ((void)cli_error(__VA_ARGS__))
+
+/* Reports that, and returns false. */
+static inline bool cli_out_of_memory(void)
+{
+    cli_error("%s", tw_status_message(TW_NO_MEMORY));
+    return false;
+}
 
 /* Appends to a buffer as printf() would write. It is too slow for each token or node. */
 void cli_put_format(tw_buffer *out, const char *format, ...) CLI_PRINTF(2);

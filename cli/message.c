@@ -5,6 +5,7 @@
 #include "tagwise/io/output.h"
 #include "terminal.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -67,13 +68,17 @@ void cli_show_messages(tw_buffer *messages)
 int cli_usage_error(const cli_run *run, const char *format, ...)
 {
     tw_buffer message = {0};
+    char place[PATH_MAX + 32];
+    bool is_in_file = run && run->config_path;
+    if (is_in_file)
+        (void)snprintf(place, sizeof place, "%s:%zu", run->config_path, run->config_line);
     va_list arguments;
     va_start(arguments, format);
-    cli_format_message(&message, NULL, format, arguments);
+    cli_format_message(&message, is_in_file ? place : NULL, format, arguments);
     va_end(arguments);
-    if (run && run->command)
+    if (run && run->command && !is_in_file)
         cli_put_format(&message, "Try 'tagwise %s --help'.\n", run->command->name);
-    else if (run)
+    else if (run && !is_in_file)
         tw_put_text(&message, "Try 'tagwise --help'.\n");
     cli_show_messages(&message);
     return CLI_FAILURE;

@@ -30,6 +30,8 @@ enum common_option {
     COMMON_COUNT
 };
 
+_Static_assert((int)COMMON_COUNT <= (int)CLI_MAX_COMMON_OPTIONS, "a run must hold them all");
+
 static cli_word encoding_at(size_t index)
 {
     tw_encoding encoding = (tw_encoding)index;
@@ -42,28 +44,30 @@ static const cli_vocabulary encodings = {encoding_at, TW_ENCODING_COUNT};
 static const cli_option common_options[COMMON_COUNT] = {
     [OUTPUT] = {"output", "FILE", "write the results to FILE, replacing it atomically", 'o'},
     [JOBS] = {"jobs", "N", "read N files at a time (default: one per core); results stay in order",
-              'j', .least = 1, .most = MAX_THREADS},
+              'j', .least = 1, .most = MAX_THREADS, .scope = CLI_WHOLE_RUN},
     [ENCODING] = {"encoding", "LABEL", "read the input in this encoding, whatever it declares",
-                  .vocabulary = &encodings},
+                  .vocabulary = &encodings, .scope = CLI_WHOLE_RUN},
     [COLOR] = {"color", "auto|always|never", "auto means on a terminal, unless NO_COLOR is set"},
     [HELP] = {"help", NULL, "show this help", 'h'},
     [VERSION] = {"version", NULL, "show the version and the kernel in use"},
-    [SCRIPTING] = {"scripting", NULL, "read noscript as text, as a browser that runs scripts does"},
+    [SCRIPTING] = {"scripting", NULL, "read noscript as text, as a browser that runs scripts does",
+                   .scope = CLI_WHOLE_RUN},
     [XHTML] = {"xhtml", NULL,
                "let any element close itself, and read CDATA as text (the default for .xhtml and "
-               ".xht files)"},
+               ".xht files)",
+               .scope = CLI_WHOLE_RUN},
     [MAX_INPUT] = {"max-input", "SIZE", "the longest input to hold in memory (default 2G)",
-                   .most = UINT32_MAX},
+                   .most = UINT32_MAX, .scope = CLI_WHOLE_RUN},
     [MAX_DEPTH] = {"max-depth", "N", "the deepest nesting of elements (default 100000)", .least = 1,
-                   .most = UINT32_MAX},
+                   .most = UINT32_MAX, .scope = CLI_WHOLE_RUN},
     [MAX_COPIES] = {"max-copies", "N",
                     "the most nodes that the parser may copy to mend misnested tags, beyond one "
                     "for each byte read (default 1000000)",
-                    .most = UINT32_MAX},
+                    .most = UINT32_MAX, .scope = CLI_WHOLE_RUN},
     [MAX_OUTPUT] = {"max-output", "SIZE",
                     "the most results from one input, beyond 100 bytes for each byte read "
                     "(default 64M)",
-                    .most = UINT64_C(1) << 60},
+                    .most = UINT64_C(1) << 60, .scope = CLI_WHOLE_RUN},
 };
 
 const cli_option *cli_common_options(const cli_command *command, size_t *count)
@@ -310,14 +314,27 @@ static size_t available_cores(void)
     return online > 0 ? (size_t)online : 1;
 }
 
+static bool apply_common_options(cli_run *run)
+{
+    const cli_argument *common = run->common;
+    run->threads = common[JOBS].number;
+    run->scripting = common[SCRIPTING].option != NULL;
+    run->xhtml = common[XHTML].option != NULL;
+    run->limits = (cli_limits){common[MAX_INPUT].number, common[MAX_DEPTH].number,
+                               common[MAX_COPIES].number, common[MAX_OUTPUT].number};
+    const char *label = common[ENCODING].values[0];
+    return !label || read_encoding(run, label);
+}
+
 cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_color *color)
 {
     tw_parser_options defaults = tw_parser_defaults();
-    cli_argument common[COMMON_COUNT] = {[JOBS].number = available_cores(),
-                                         [MAX_INPUT].number = defaults.max_input_bytes,
-                                         [MAX_DEPTH].number = defaults.max_depth,
-                                         [MAX_COPIES].number = defaults.max_copied_nodes,
-                                         [MAX_OUTPUT].number = DEFAULT_OUTPUT_BYTES};
+    cli_argument *common = run->common;
+    common[JOBS].number = available_cores();
+    common[MAX_INPUT].number = defaults.max_input_bytes;
+    common[MAX_DEPTH].number = defaults.max_depth;
+    common[MAX_COPIES].number = defaults.max_copied_nodes;
+    common[MAX_OUTPUT].number = DEFAULT_OUTPUT_BYTES;
 
     /* Each option takes at least one byte of the command line, as in "-abc". */
     size_t most_arguments = 1;
@@ -336,13 +353,50 @@ cli_request cli_read_command_line(cli_run *run, int argc, char **argv, cli_color
 
     assign_output(run, common[OUTPUT].values[0]);
     *color = (cli_color)common[COLOR].number;
-    run->threads = common[JOBS].number;
-    run->scripting = common[SCRIPTING].option != NULL;
-    run->xhtml = common[XHTML].option != NULL;
-    run->limits = (cli_limits){common[MAX_INPUT].number, common[MAX_DEPTH].number,
-                               common[MAX_COPIES].number, common[MAX_OUTPUT].number};
-    const char *label = common[ENCODING].values[0];
-    return !label || read_encoding(run, label) ? assign_words(run, argv + 1) : CLI_REFUSED;
+    return apply_common_options(run) ? assign_words(run, argv + 1) : CLI_REFUSED;
+}
+
+/* ---- Options from a file ---- */
+
+cli_argument cli_find_option(const cli_command *command, const char *name)
+{
+    size_t count;
+    cli_common_options(command, &count);
+    for (size_t i = 0; i < command->option_count + count; i++)
+        if (strcmp(argument_at(command, i).option->name, name) == 0)
+            return argument_at(command, i);
+    return (cli_argument){0};
+}
+
+bool cli_read_value(const cli_run *run, cli_argument *argument, const char *value)
+{
+    if (argument->option->values ? !value || !*value : value != NULL) {
+        refuse_option(run, argument->option);
+        return false;
+    }
+    argument->values[0] = value;
+    cli_run scratch = *run;
+    return argument->option == &common_options[ENCODING] && value ? read_encoding(&scratch, value)
+                                                                  : read_number(run, argument);
+}
+
+void cli_set_default(cli_run *run, const cli_argument *argument)
+{
+    bool is_common =
+        argument->id < COMMON_COUNT && argument->option == &common_options[argument->id];
+    cli_argument *used = is_common ? &run->common[argument->id] : &run->given[argument->id];
+    if (!used->option)
+        *used = *argument;
+    apply_common_options(run);
+}
+
+bool cli_is_in_force(const cli_run *run, const cli_argument *argument)
+{
+    const cli_argument *used = &run->given[argument->id];
+    if (used->option != argument->option && argument->id < COMMON_COUNT)
+        used = &run->common[argument->id];
+    return used->option == argument->option &&
+           (!used->values[0] || strcmp(used->values[0], argument->values[0]) == 0);
 }
 
 /* ---- An unfinished command line ---- */

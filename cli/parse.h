@@ -35,7 +35,8 @@ void cli_fail_at_limit(cli_job *job, tw_limit limit, const char *message);
 #define CLI_TEMPLATE_OPTION                                                                        \
     {                                                                                              \
         "template", TW_TEMPLATE_NAMES,                                                             \
-            "the template language; by default each file's extension or delimiters tell"           \
+            "the template language; by default each file's extension or delimiters tell",          \
+            .scope = CLI_EACH_FILE                                                                 \
     }
 
 /* What the job's file name says, unless --template, whose id is `option`, names a language. */

@@ -1,6 +1,12 @@
 #include "paths.h"
 
+#include "base/ascii.h"
 #include "base/buffer.h"
+#include "base/hash.h"
+#include "base/hash_index.h"
+#include "project/git.h"
+#include "project/glob.h"
+#include "sink.h"
 #include "tagwise/template.h"
 
 #include <dirent.h>
@@ -8,11 +14,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* The functions that take one return false after a failure that ends the run, and report it. */
 typedef struct search {
-    const cli_command *command;
+    const cli_run *run;
+    cli_project *project; /* or NULL */
     cli_paths *paths;
-    TW_ARRAY(const char *) folders; /* yet to be read */
+    cli_path_list folders;          /* yet to be read */
+    TW_ARRAY(const char *) ignored; /* by git, spelt as the search spells them */
+    tw_hash_index ignored_index;    /* of places in `ignored`, counted from 1 */
     tw_buffer path;
+
+    /* The folder of the file that was last named, which the next is likely to share. */
+    tw_string last_spelling;
+    cli_path last_folder;
 } search;
 
 bool cli_is_folder(const char *path)
@@ -21,10 +35,117 @@ bool cli_is_folder(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &file) == 0 && S_ISDIR(file.st_mode);
 }
 
-static bool add(cli_paths *paths, const char *name, int error)
+bool cli_reads_stdin(const cli_run *run)
 {
-    return TW_ARRAY_PUSH(NULL, &paths->list, ((cli_path){name, error}));
+    for (size_t i = 0; i < run->input_count; i++)
+        if (strcmp(run->inputs[i], "-") == 0)
+            return true;
+    return run->input_count == 0;
 }
+
+static bool add(cli_path_list *list, cli_path path)
+{
+    return TW_ARRAY_PUSH(NULL, list, path) || cli_out_of_memory();
+}
+
+/* Sets `*copy` to a lasting copy of `path`, which is NULL if there was no memory for it. */
+static bool keep(search *s, const char *path, const char **copy)
+{
+    *copy = path ? tw_arena_copy(&s->paths->names, path, strlen(path) + 1) : NULL;
+    return *copy || cli_out_of_memory();
+}
+
+/* ---- What a project passes over ---- */
+
+static uint32_t hash_of(const search *s, const char *path)
+{
+    return (uint32_t)tw_hash((uintptr_t)s, tw_string_of(path));
+}
+
+static bool add_ignored(search *s, const char *folder, char *name)
+{
+    size_t len = strlen(name);
+    if (len > 0 && name[len - 1] == '/')
+        name[len - 1] = '\0';
+    const char *path;
+    return keep(s, cli_join_path(&s->path, folder, name), &path) &&
+           ((TW_ARRAY_PUSH(NULL, &s->ignored, path) &&
+             tw_hash_index_add(&s->ignored_index, NULL, hash_of(s, path),
+                               (uint32_t)s->ignored.count)) ||
+            cli_out_of_memory());
+}
+
+/* An ignored file has no copy in the repository, so it is not edited on a guess. */
+static bool ask_git(search *s, const char *folder)
+{
+    tw_buffer answer = {0};
+    bool is_answered = cli_git_ignored(folder, &answer);
+    bool ok = tw_buffer_append(&answer, "", 1) == TW_OK || cli_out_of_memory();
+    if (ok && !is_answered) {
+        ok = !s->run->sink->writes_files;
+        cli_note("%s: cannot tell which files git ignores (%s); %s", folder, answer.data,
+                 ok ? "they are read too" : "--no-ignore takes them too");
+    }
+    for (size_t at = 0, len; ok && is_answered && at + 1 < answer.len; at += len + 1) {
+        len = strlen(answer.data + at);
+        ok = add_ignored(s, folder, answer.data + at);
+    }
+    tw_buffer_free(&answer);
+    return ok;
+}
+
+static bool is_ignored(const search *s, const char *path, bool is_folder)
+{
+    if (is_folder && !s->project->no_ignore && strcmp(cli_file_name(path), "node_modules") == 0)
+        return true;
+    uint32_t hash = s->ignored.count > 0 ? hash_of(s, path) : 0;
+    for (uint32_t probes = 0, place;
+         (place = tw_hash_index_next(&s->ignored_index, hash, &probes));)
+        if (strcmp(s->ignored.items[place - 1], path) == 0)
+            return true;
+    return false;
+}
+
+/* Gives an entry of a folder the folder's config, and its absolute path if anything needs that. */
+static bool locate(search *s, const cli_path *folder, cli_path *entry, bool is_folder)
+{
+    entry->config = folder->config;
+    bool is_needed =
+        is_folder || entry->config || s->project->has_excludes || s->project->needs_paths;
+    return !is_needed || !folder->absolute ||
+           keep(s, cli_join_path(&s->path, folder->absolute, cli_file_name(entry->name)),
+                &entry->absolute);
+}
+
+static bool is_excluded(search *s, const cli_path *path, bool is_folder)
+{
+    bool heeds_config = !path->was_named || s->project->excludes_named_files;
+    if (!path->absolute || !cli_project_excludes(s->project, heeds_config ? path->config : NULL,
+                                                 path->absolute, is_folder))
+        return false;
+    s->paths->skipped.counts[CLI_EXCLUDED][is_folder]++;
+    return true;
+}
+
+/* Drops what the project passes over from the folder's entries, which begin at `first`. */
+static bool sift(search *s, const cli_path *folder, cli_path_list *list, size_t first)
+{
+    bool is_folder = list == &s->folders;
+    size_t kept = first;
+    for (size_t i = first; i < list->count; i++) {
+        cli_path *entry = &list->items[i];
+        if (is_ignored(s, entry->name, is_folder))
+            s->paths->skipped.counts[CLI_IGNORED][is_folder]++;
+        else if (!locate(s, folder, entry, is_folder))
+            return false;
+        else if (!is_excluded(s, entry, is_folder))
+            list->items[kept++] = *entry;
+    }
+    list->count = kept;
+    return true;
+}
+
+/* ---- Folders ---- */
 
 /* Links to folders are not followed, which rules out cycles. A broken link counts as a file, so
  * that it is reported. */
@@ -44,40 +165,48 @@ static bool add_entry(search *s, const char *folder, const struct dirent *entry)
     const char *name = entry->d_name;
     if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
         return true;
-    s->path.len = 0;
-    tw_put_text(&s->path, folder);
-    if (folder[strlen(folder) - 1] != '/')
-        tw_put_byte(&s->path, '/');
-    if (tw_buffer_append(&s->path, name, strlen(name) + 1) != TW_OK)
-        return false;
-
+    if (!cli_join_path(&s->path, folder, name))
+        return cli_out_of_memory();
     unsigned type = type_of(entry, s->path.data);
-    bool is_input =
-        tw_path_is_page(name) || (s->command->reads_templates && tw_path_is_template(name));
+    bool is_input = tw_path_is_page(name) || (s->project && tw_path_is_template(name));
     if (type != DT_DIR && (type != DT_REG || !is_input))
         return true;
-    const char *path = tw_arena_copy(&s->paths->names, s->path.data, s->path.len);
-    return path &&
-           (type == DT_DIR ? TW_ARRAY_PUSH(NULL, &s->folders, path) : add(s->paths, path, 0));
+    cli_path path = {0};
+    return keep(s, s->path.data, &path.name) &&
+           add(type == DT_DIR ? &s->folders : &s->paths->list, path);
 }
 
-static bool read_folder(search *s, const char *folder)
+static bool read_folder(search *s, cli_path folder)
 {
-    DIR *entries = opendir(folder);
-    if (!entries)
-        return add(s->paths, folder, errno);
+    cli_path_list *files = &s->paths->list;
+    size_t first_file = files->count;
+    size_t first_folder = s->folders.count;
+    bool has_git = false;
+    bool has_config = false;
     bool ok = true;
-    while (ok) {
-        errno = 0;
-        const struct dirent *entry = readdir(entries);
-        if (!entry) {
-            ok = errno == 0 || add(s->paths, folder, errno);
-            break;
-        }
-        ok = add_entry(s, folder, entry);
+    DIR *entries = opendir(folder.name);
+    for (const struct dirent *entry; entries && ok && (errno = 0, entry = readdir(entries));) {
+        bool is_hidden = s->project && entry->d_name[0] == '.';
+        has_config |= is_hidden && strcmp(entry->d_name, CLI_CONFIG_NAME) == 0;
+        if (is_hidden && strcmp(entry->d_name, ".git") == 0)
+            has_git = true;
+        else
+            ok = add_entry(s, folder.name, entry);
     }
-    closedir(entries);
-    return ok;
+    int error = errno;
+    if (entries)
+        closedir(entries);
+
+    if (ok && entries && s->project) {
+        /* A repository inside another, such as a submodule, has rules of its own. */
+        bool asks_git = !s->project->no_ignore &&
+                        (has_git || (folder.was_named && cli_is_in_repository(folder.absolute)));
+        ok =
+            (!asks_git || ask_git(s, folder.name)) &&
+            (!has_config || cli_project_find_config(s->project, folder.absolute, &folder.config)) &&
+            sift(s, &folder, files, first_file) && sift(s, &folder, &s->folders, first_folder);
+    }
+    return ok && (!error || add(files, (cli_path){folder.name, error}));
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -85,33 +214,107 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(((const cli_path *)a)->name, ((const cli_path *)b)->name);
 }
 
-static bool add_folder(const cli_command *command, cli_paths *paths, const char *folder)
+static bool add_folder(search *s, const char *name)
 {
-    search s = {command, paths};
-    size_t first = paths->list.count;
-    bool ok = read_folder(&s, folder);
-    while (ok && s.folders.count > 0)
-        ok = read_folder(&s, s.folders.items[--s.folders.count]);
-    tw_release(NULL, s.folders.items);
-    tw_buffer_free(&s.path);
+    cli_path_list *files = &s->paths->list;
+    cli_path folder = {name, .was_named = true};
+    if (s->project) {
+        if (!cli_absolute_folder(&s->path, name))
+            return add(files, (cli_path){name, errno});
+        if (!keep(s, s->path.data, &folder.absolute) ||
+            !cli_project_find_config(s->project, folder.absolute, &folder.config))
+            return false;
+        cli_path found = folder;
+        found.was_named = false;
+        if (is_excluded(s, &found, true))
+            return true;
+    }
+    size_t first = files->count;
+    cli_skipped before = s->paths->skipped;
+    s->ignored.count = 0;
+    tw_hash_index_clear(&s->ignored_index, NULL);
+    bool ok = read_folder(s, folder);
+    while (ok && s->folders.count > 0)
+        ok = read_folder(s, s->folders.items[--s->folders.count]);
 
-    if (paths->list.count == first)
-        return ok && add(paths, folder, CLI_NO_PAGES);
-    qsort(paths->list.items + first, paths->list.count - first, sizeof(cli_path), compare_paths);
+    if (files->count == first) {
+        bool has_skipped = memcmp(&before, &s->paths->skipped, sizeof before) != 0;
+        return ok && add(files, (cli_path){name, has_skipped ? CLI_ALL_SKIPPED : CLI_NO_PAGES});
+    }
+    qsort(files->items + first, files->count - first, sizeof(cli_path), compare_paths);
     return ok;
 }
 
-bool cli_paths_find(const cli_run *run, cli_paths *paths)
+/* ---- The inputs ---- */
+
+/* A folder that does not exist has no absolute path. Opening its file will report that. */
+static bool find_folder_of(search *s, const char *name)
 {
-    if (run->input_count == 0)
-        return add(paths, "-", 0);
-    for (size_t i = 0; i < run->input_count; i++) {
-        const char *input = run->inputs[i];
-        if (!(cli_is_folder(input) ? add_folder(run->command, paths, input) : add(paths, input, 0)))
-            return false;
-    }
-    return true;
+    tw_string spelling = {name, (size_t)(cli_file_name(name) - name)};
+    if (s->last_spelling.data && tw_equal(spelling, s->last_spelling))
+        return true;
+    s->last_spelling = spelling;
+    cli_path *folder = &s->last_folder;
+    *folder = (cli_path){0};
+    if (!cli_folder_of_file(&s->path, name))
+        return errno != ENOMEM || cli_out_of_memory();
+    return keep(s, s->path.data, &folder->absolute) &&
+           cli_project_find_config(s->project, folder->absolute, &folder->config);
 }
+
+static bool add_file(search *s, const char *name)
+{
+    cli_path file = {name, .was_named = true};
+    if (s->project && !(find_folder_of(s, name) && locate(s, &s->last_folder, &file, false)))
+        return false;
+    if (strcmp(name, "-") == 0)
+        file.absolute = NULL;
+    return (s->project && is_excluded(s, &file, false)) || add(&s->paths->list, file);
+}
+
+bool cli_paths_find(const cli_run *run, cli_project *project, cli_paths *paths)
+{
+    search s = {run, project, paths};
+    bool ok = run->input_count > 0 || add_file(&s, "-");
+    for (size_t i = 0; ok && i < run->input_count; i++) {
+        bool is_folder = cli_is_folder(run->inputs[i]);
+        paths->has_folder |= is_folder;
+        ok = is_folder ? add_folder(&s, run->inputs[i]) : add_file(&s, run->inputs[i]);
+    }
+    tw_release(NULL, s.folders.items);
+    tw_release(NULL, (void *)s.ignored.items);
+    tw_release(NULL, s.ignored_index.slots);
+    tw_buffer_free(&s.path);
+    return ok;
+}
+
+static void put_count(tw_buffer *out, const char *lead, size_t count, const char *noun)
+{
+    cli_put_format(out, "%s%zu %s%s", lead, count, noun, count == 1 ? "" : "s");
+}
+
+void cli_paths_report(const cli_paths *paths, size_t files_read)
+{
+    static const char *const reasons[] = {"ignored", "excluded", "not HTML"};
+    tw_buffer skipped = {0};
+    for (size_t i = 0; i < CLI_SKIP_REASONS; i++) {
+        size_t files = paths->skipped.counts[i][false];
+        size_t folders = paths->skipped.counts[i][true];
+        const char *lead = skipped.len > 0 ? ", " : "; skipped ";
+        if (files > 0)
+            put_count(&skipped, lead, files, "file");
+        if (folders > 0)
+            put_count(&skipped, files > 0 ? " and " : lead, folders, "folder");
+        if (files + folders > 0)
+            cli_put_format(&skipped, " (%s)", reasons[i]);
+    }
+    if (skipped.len > 0 || (paths->has_folder && files_read > 0))
+        cli_note("read %zu file%s%.*s", files_read, files_read == 1 ? "" : "s", (int)skipped.len,
+                 tw_buffer_string(&skipped).data);
+    tw_buffer_free(&skipped);
+}
+
+/* ---- Identities ---- */
 
 /* Whether the path, or "-" for standard input, names a regular file. */
 static bool stat_file(const char *path, struct stat *file)

@@ -4,17 +4,29 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
-#include "command.h"
+#include "project.h"
 
 #include <sys/stat.h>
 
 /* In place of an errno value. */
-enum { CLI_NO_PAGES = -1 };
+enum { CLI_NO_PAGES = -1, CLI_ALL_SKIPPED = -2 };
 
 typedef struct cli_path {
     const char *name;
-    int error; /* 0, or why a folder gave no files; it is reported in input order */
+    int error;      /* 0, or why a folder gave no files; it is reported in input order */
+    bool was_named; /* by the user, rather than found in a folder */
+    /* These are for a command that has a project, and may be NULL. */
+    const char *absolute;
+    const cli_config *config;
 } cli_path;
+
+typedef TW_ARRAY(cli_path) cli_path_list;
+
+enum { CLI_IGNORED, CLI_EXCLUDED, CLI_NOT_HTML, CLI_SKIP_REASONS };
+
+typedef struct cli_skipped {
+    size_t counts[CLI_SKIP_REASONS][2]; /* of files, then of folders */
+} cli_skipped;
 
 typedef struct cli_identity {
     dev_t device;
@@ -23,13 +35,18 @@ typedef struct cli_identity {
 
 /* Start from {0}. */
 typedef struct cli_paths {
-    TW_ARRAY(cli_path) list;
+    cli_path_list list;
+    cli_skipped skipped;
+    bool has_folder; /* among the inputs */
     tw_arena names;
     TW_ARRAY(cli_identity) identities; /* sorted */
 } cli_paths;
 
-/* Lists the files in order. False if memory runs out. */
-bool cli_paths_find(const cli_run *run, cli_paths *paths);
+/* Lists the files in order. `project` may be NULL. On failure it reports that and returns false. */
+bool cli_paths_find(const cli_run *run, cli_project *project, cli_paths *paths);
+
+/* Says how many files were read and skipped, unless the user named them all. */
+void cli_paths_report(const cli_paths *paths, size_t files_read);
 
 /* Notes which files the paths lead to, for cli_paths_hold(). False if memory runs out. */
 bool cli_paths_identify(cli_paths *paths);
@@ -40,5 +57,7 @@ bool cli_paths_hold(const cli_paths *paths, const char *path);
 void cli_paths_free(cli_paths *paths);
 
 bool cli_is_folder(const char *path);
+
+bool cli_reads_stdin(const cli_run *run);
 
 #endif

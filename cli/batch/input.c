@@ -66,6 +66,10 @@ bool cli_read_all(cli_job *job, tw_chunk *chunk)
     reserve_memory(w, file ? (uint64_t)file->st_size : 0);
     if (!check_read(job, tw_input_read_all(job->input, chunk)))
         return false;
+    w->skipped = w->pool->batch->project && !job->file->was_named &&
+                 !tw_template_makes_html(job->path, chunk->text.data, chunk->text.len);
+    if (w->skipped)
+        return false;
     w->bytes_read = chunk->text.len;
     reserve_memory(w, w->bytes_read); /* gzip or decoding may have made it larger */
 
@@ -113,7 +117,10 @@ bool cli_open_input(worker *w, const cli_path *path)
     if (path->error) {
         cli_fail(job, "%s",
                  path->error == CLI_NO_PAGES ? "the folder has no HTML files"
-                                             : strerror(path->error));
+                 : path->error == CLI_ALL_SKIPPED
+                     ? "the folder has no HTML files, apart from any that are ignored or excluded; "
+                       "--no-ignore reads the ignored ones"
+                     : strerror(path->error));
         return false;
     }
     if (!job->is_stdin)

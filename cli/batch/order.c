@@ -41,7 +41,8 @@ void cli_submit_result(worker *w)
         pthread_cond_broadcast(&p->turn_moved);
     p->reserved -= w->reserved;
     w->reserved = 0;
-    p->totals.inputs++;
+    p->paths.skipped.counts[CLI_NOT_HTML][false] += w->skipped;
+    p->totals.inputs += !w->skipped;
     p->totals.failed += w->failed;
     p->totals.found += w->job.found;
     if (cli_has_turn(w)) {

@@ -51,6 +51,7 @@ typedef struct worker {
     uint64_t bytes_read;
     uint64_t reserved;
     bool failed;
+    bool skipped;
     bool past_output_limit;
     bool doubt_reported;
     pthread_t thread;

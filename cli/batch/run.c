@@ -69,12 +69,13 @@ static void run_job(worker *w)
     cli_job *job = &w->job;
     const pool *p = w->pool;
     const cli_path *path = &p->paths.list.items[job->index];
+    job->file = path;
     job->path = path->name;
     job->is_stdin = strcmp(path->name, "-") == 0;
     job->found = job->record_start.len = 0;
     job->out->status = TW_OK;
     job->out->allocator = tw_large_page_allocator();
-    w->failed = w->past_output_limit = w->doubt_reported = w->result.begun = false;
+    w->failed = w->skipped = w->past_output_limit = w->doubt_reported = w->result.begun = false;
     w->bytes_read = w->result.written = 0;
 
     if (make_thread_state(w) && cli_open_input(w, path)) {
@@ -157,10 +158,12 @@ static bool run_batch(pool *p)
     const cli_run *run = p->run;
     bool may_overwrite =
         run->output_folder || (run->output_path && access(run->output_path, F_OK) == 0);
-    bool listed =
-        cli_paths_find(run, &p->paths) && (!may_overwrite || cli_paths_identify(&p->paths));
+    if (!cli_paths_find(run, p->batch->project, &p->paths))
+        return false;
+    if (may_overwrite && !cli_paths_identify(&p->paths))
+        return cli_out_of_memory();
     bool may_replace = run->command->may_replace_input && p->paths.list.count == 1;
-    if (listed && run->output_path && !may_replace && cli_paths_hold(&p->paths, run->output_path)) {
+    if (run->output_path && !may_replace && cli_paths_hold(&p->paths, run->output_path)) {
         cli_error("%s is an input, and would be lost; give -o another name", run->output_path);
         return false;
     }
@@ -169,10 +172,7 @@ static bool run_batch(pool *p)
     if (fstat(run->sink->descriptor, &p->output) != 0)
         p->output = (struct stat){0};
     cli_show_progress(0, p->paths.list.count);
-    if (listed && run_workers(p))
-        return true;
-    cli_error("%s", tw_status_message(TW_NO_MEMORY));
-    return false;
+    return run_workers(p) || cli_out_of_memory();
 }
 
 cli_totals cli_process(cli_run *run, const cli_batch *batch)
@@ -183,15 +183,20 @@ cli_totals cli_process(cli_run *run, const cli_batch *batch)
               .lock = PTHREAD_MUTEX_INITIALIZER,
               .turn_moved = PTHREAD_COND_INITIALIZER};
     p.xhtml_run.xhtml = true;
-    if (!run_batch(&p))
+    bool has_run = run_batch(&p);
+    if (!has_run)
         p.totals.failed = p.totals.inputs = tw_max(p.paths.list.count, 1);
-    cli_paths_free(&p.paths);
     cli_clear_progress();
     cli_sink_flush(run); /* ahead of any summary on standard error */
+    if (has_run && batch->project && !run->sink->ended)
+        cli_paths_report(&p.paths, p.totals.inputs - p.totals.failed);
+    cli_paths_free(&p.paths);
 
     if (p.totals.failed > 0)
         run->sink->failed = true;
-    if (p.totals.failed > 0 && p.totals.failed == p.totals.inputs)
+    /* If its one input was excluded, an edit has no document to write. */
+    if (p.totals.failed == p.totals.inputs &&
+        (p.totals.failed > 0 || run->command->may_replace_input))
         cli_discard_output(run);
     return p.totals;
 }

@@ -1,138 +1,195 @@
 /* tagwise lint: what a browser silently forgave. */
 #include "base/ascii.h"
 #include "base/buffer.h"
-#include "base/search.h"
+#include "lint/baselines.h"
 #include "lint/formats.h"
+#include "lint/settings.h"
+#include "options.h"
 #include "parse.h"
+#include "paths.h"
 #include "sink.h"
 #include "terminal.h"
 
 #include <inttypes.h>
-
-enum { FORMAT, TEMPLATE, IGNORE, ENABLE, EXPLAIN, MAX_ERRORS };
-
-static cli_word rule_at(size_t index)
-{
-    if (index >= TW_RULE_COUNT) {
-        tw_lint_group group = tw_lint_group_describe(index - TW_RULE_COUNT);
-        return (cli_word){group.name, group.summary};
-    }
-    tw_lint_rule_info rule = tw_lint_rule_describe((tw_lint_rule)index);
-    return (cli_word){rule.code, rule.summary};
-}
-
-static const cli_vocabulary codes = {rule_at, TW_RULE_COUNT + TW_LINT_GROUP_COUNT, .is_list = true};
-
-static const cli_option options[] = {
-    [FORMAT] = {"format", "text|gnu|jsonl|sarif",
-                "text shows each finding in its source line; gnu gives it one line, for editors"},
-    [TEMPLATE] = CLI_TEMPLATE_OPTION,
-    [IGNORE] = {"ignore", "CODE", "turn rules off: codes with commas between them, or style or all",
-                .vocabulary = &codes},
-    [ENABLE] = {"enable", "CODE",
-                "turn rules on, named in the same way; a later option overrides an earlier one",
-                .vocabulary = &codes},
-    [EXPLAIN] = {"explain", "CODE", "describe the named rules, and read no input",
-                 .vocabulary = &codes},
-    [MAX_ERRORS] = {"max-errors", "N",
-                    "the most errors in one input, beyond one for each 16 bytes (default 1000000)",
-                    .most = UINT32_MAX},
-};
 
 enum { TEXT, GNU, JSONL, SARIF };
 enum { COLUMNS_IN_A_FILE = 120 };
 
 static lint_writer *const writers[] = {lint_put_text, lint_put_gnu, lint_put_jsonl, lint_put_sarif};
 
-typedef struct settings {
-    tw_lint_options lint;
+/* What the jobs share. */
+typedef struct batch_state {
+    cli_run *run;
     int format;
     size_t columns;
-    tw_lint_options explained; /* enables the rules to explain */
-} settings;
+    lint_baselines baselines;
+    atomic_bool fails; /* a finding is as severe as --fail-on asks */
+    bool has_begun;    /* the options for the whole run are settled */
+} batch_state;
 
-/* ---- Options ---- */
+/* Each thread has its own. */
+typedef struct tools {
+    lint_current_settings settings;
+    tw_linter *linter; /* made for those settings */
+    lint_line_hashes lines;
+} tools;
 
-static bool set_rules(const cli_run *run, const cli_argument *argument, settings *chosen)
+static void free_tools(void *state)
 {
-    bool *rules = argument->id == EXPLAIN ? chosen->explained.enabled : chosen->lint.enabled;
-    tw_string list = tw_string_of(argument->values[0]);
-    for (size_t start = 0, end; start <= list.len; start = end + 1) {
-        end = tw_find_text(list, start, ",");
-        tw_string word = tw_between(list, tw_skip_spaces(list, start), end);
-        while (tw_is_space(tw_byte_at(word, word.len - 1)))
-            word.len--;
-        if (!tw_lint_set_rules(rules, word, argument->id != IGNORE)) {
-            cli_usage_error(run, "there is no rule '%.*s'; --explain all lists them", (int)word.len,
-                            word.data);
-            return false;
-        }
-    }
-    return true;
+    tools *t = state;
+    tw_linter_free(t->linter);
+    tw_buffer_free(&t->settings.sections);
+    tw_release(NULL, t->lines.items);
 }
 
 /* ---- Inputs ---- */
 
-static bool was_named(const cli_job *job)
+static bool prepare_linter(cli_job *job)
 {
-    for (size_t i = 0; i < job->run->input_count; i++)
-        if (strcmp(job->run->inputs[i], job->path) == 0)
-            return true;
+    tools *t = job->state;
+    if (lint_update_settings(job, &t->settings)) {
+        tw_linter_free(t->linter);
+        t->linter = tw_linter_new(&t->settings.values.lint);
+    }
+    return cli_check(job, t->linter ? t->settings.sections.status : TW_NO_MEMORY);
+}
+
+static tw_template_language language_of(const cli_job *job, tw_string text)
+{
+    const char *name = ((const tools *)job->state)->settings.values.template;
+    tw_template_language language;
+    return name && tw_template_from_name(tw_string_of(name), &language)
+               ? language
+               : tw_template_detect(job->path, text.data, text.len);
+}
+
+static bool check_status(cli_job *job, tw_linter *linter, tw_status status)
+{
+    if (status == TW_LIMIT)
+        cli_fail_at_limit(job, tw_linter_limit(linter), tw_linter_message(linter));
+    else if (status == TW_REFUSED)
+        cli_fail(job, "%s", tw_linter_message(linter));
+    else
+        return cli_check(job, status);
     return false;
+}
+
+static void report_findings(cli_job *job, tw_string text)
+{
+    batch_state *batch = job->context;
+    tools *t = job->state;
+    if (batch->format == SARIF && tw_linter_count(t->linter) > 0 &&
+        !lint_hash_lines(&t->lines, text, tw_input_describe(job->input)->bom.len > 0)) {
+        cli_check(job, TW_NO_MEMORY);
+        return;
+    }
+    lint_input input = {job->run, job->path, text, t->linter, batch->columns, &t->lines};
+    for (const tw_finding *finding; cli_flush(job) && (finding = tw_linter_next(t->linter));) {
+        if (!batch->fails && finding->severity <= t->settings.values.fail_on)
+            batch->fails = true;
+        if (job->found++ > 0 && batch->format == SARIF)
+            tw_put_text(job->out, ",\n");
+        writers[batch->format](job->out, &input, finding);
+    }
 }
 
 static void lint_one(cli_job *job)
 {
-    const settings *chosen = job->context;
-    tw_linter **linter = job->state;
+    batch_state *batch = job->context;
+    tools *t = job->state;
     tw_chunk page;
-    if (!cli_read_all(job, &page))
+    if (!cli_read_all(job, &page) || !prepare_linter(job))
         return;
     tw_string text = page.text;
-    if (!tw_template_makes_html(job->path, text.data, text.len) && !was_named(job))
-        return;
-    tw_page_kind kind = cli_page_kind(job, TEMPLATE);
-    tw_template_language language =
-        kind.is_known ? kind.language : tw_template_detect(NULL, text.data, text.len);
-    if (!*linter) {
-        tw_lint_options own = chosen->lint;
-        own.parser.xhtml = job->run->xhtml;
-        *linter = tw_linter_new(&own);
-    }
-    tw_status status =
-        *linter ? tw_linter_check(*linter, text.data, text.len, language) : TW_NO_MEMORY;
-    if (status == TW_LIMIT)
-        cli_fail_at_limit(job, tw_linter_limit(*linter), tw_linter_message(*linter));
-    if (status == TW_LIMIT || !cli_check(job, status))
-        return;
-
-    lint_input input = {job->run, job->path, text, *linter, chosen->columns};
-    for (const tw_finding *finding; cli_flush(job) && (finding = tw_linter_next(*linter));) {
-        if (job->found++ > 0 && chosen->format == SARIF)
-            tw_put_text(job->out, ",\n");
-        writers[chosen->format](job->out, &input, finding);
-    }
+    tw_status status = tw_linter_check(t->linter, text.data, text.len, language_of(job, text));
+    if (check_status(job, t->linter, status) &&
+        lint_use_baseline(job, &batch->baselines, t->settings.values.baseline, t->linter) &&
+        !batch->baselines.is_writing)
+        report_findings(job, text);
 }
 
-static void free_linter(void *state)
+/* ---- Options and configs ---- */
+
+/* Checks an option from the command line, or from the config in `folder`. */
+static bool accept_argument(batch_state *batch, const cli_run *origin, const char *folder,
+                            const cli_argument *argument)
 {
-    tw_linter_free(*(tw_linter **)state);
+    const cli_argument *given = batch->run->given;
+    /* If `head` stopped the run after mild findings, it would pass. */
+    batch->run->sink->must_finish |= argument->option == &lint_options[LINT_FAIL_ON];
+    if (argument->option != &lint_options[LINT_BASELINE])
+        return lint_set_rules(origin, argument, (bool[TW_RULE_CAPACITY]){0});
+    bool is_overridden =
+        given[LINT_WRITE_BASELINE].option || given[LINT_NO_BASELINE].option ||
+        (given[LINT_BASELINE].option && given[LINT_BASELINE].values[0] != argument->values[0]);
+    return is_overridden ||
+           lint_read_baseline(origin, &batch->baselines, folder, argument->values[0]);
+}
+
+static bool accept_config(void *context, const cli_config *config)
+{
+    batch_state *batch = context;
+    for (size_t i = config->settings.count; !batch->has_begun && i-- > 0;) /* the last one wins */
+        if (config->settings.items[i].argument.option->scope == CLI_WHOLE_RUN)
+            cli_set_default(batch->run, &config->settings.items[i].argument);
+    for (size_t i = 0; i < config->settings.count; i++) {
+        const cli_argument *argument = &config->settings.items[i].argument;
+        cli_run origin = cli_config_run(config, config->settings.items[i].line);
+        if (!accept_argument(batch, &origin, config->folder, argument))
+            return false;
+        if (batch->has_begun && argument->option->scope == CLI_WHOLE_RUN &&
+            !cli_is_in_force(batch->run, argument))
+            cli_usage_error(&origin,
+                            "--%s is not used: it holds for a whole run, so only the "
+                            "first input's config sets it",
+                            argument->option->name);
+    }
+    return true;
+}
+
+static bool read_options(batch_state *batch, cli_project *project)
+{
+    cli_run *run = batch->run;
+    const char *written = run->given[LINT_WRITE_BASELINE].values[0];
+    project->excludes_named_files = true; /* as an editor or a commit hook names them */
+    project->needs_paths = written || run->given[LINT_BASELINE].option;
+    project->accept = accept_config;
+    project->context = batch;
+    for (size_t i = 0; i < run->argument_count; i++)
+        if (!accept_argument(batch, run, NULL, &run->arguments[i]))
+            return false;
+    if (written && cli_reads_stdin(run)) {
+        cli_usage_error(run, "--write-baseline needs files or folders, not standard input");
+        return false;
+    }
+    if (!cli_project_find_first_config(project))
+        return false;
+    batch->has_begun = true;
+    batch->format = (int)run->given[LINT_FORMAT].number;
+    return !written || lint_begin_baseline(run, &batch->baselines, written);
 }
 
 /* ---- Running ---- */
 
-static int explain(cli_run *run, settings *chosen)
+static int explain(cli_run *run, size_t columns)
 {
-    if (run->input_count > 0 || (chosen->format != TEXT && chosen->format != JSONL))
+    uint64_t format = run->given[LINT_FORMAT].number;
+    tw_lint_options explained = {0};
+    for (size_t i = 0; i < run->argument_count; i++)
+        if (run->arguments[i].id == LINT_EXPLAIN &&
+            !lint_set_rules(run, &run->arguments[i], explained.enabled))
+            return CLI_FAILURE;
+    if (run->input_count > 0 || (format != TEXT && format != JSONL))
         return cli_usage_error(run, "--explain reads no input, and writes text or jsonl");
-    lint_input example = {run, "example", .linter = tw_linter_new(&chosen->explained),
-                          .columns = chosen->columns};
+    if (!cli_sink_may_replace(run))
+        return CLI_FAILURE;
+    lint_input example = {run, "example", .linter = tw_linter_new(&explained), .columns = columns};
     tw_status status = example.linter ? TW_OK : TW_NO_MEMORY;
     tw_buffer out = {0};
     for (tw_lint_rule rule = 0; rule < TW_RULE_COUNT && status == TW_OK; rule++) {
-        if (chosen->explained.enabled[rule] && chosen->format == JSONL)
+        if (explained.enabled[rule] && format == JSONL)
             lint_put_rule_jsonl(&out, rule);
-        else if (chosen->explained.enabled[rule])
+        else if (explained.enabled[rule])
             status = lint_put_explanation(&out, &example, rule);
     }
     tw_linter_free(example.linter);
@@ -143,32 +200,67 @@ static int explain(cli_run *run, settings *chosen)
     return status == TW_OK ? CLI_SUCCESS : cli_error("%s", tw_status_message(status));
 }
 
+static const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static int write_baseline(lint_baselines *baselines, cli_totals totals)
+{
+    const char *name = baselines->list.items[0].name;
+    if (totals.failed > 0)
+        return cli_error("%s was not written, since it would lack some findings", name);
+    if (!lint_finish_baseline(baselines))
+        return CLI_FAILURE;
+    size_t known = baselines->known;
+    cli_note("recorded %zu finding%s in %s", known, plural(known), name);
+    return CLI_SUCCESS;
+}
+
+static int lint_inputs(batch_state *batch, cli_project *project)
+{
+    cli_run *run = batch->run;
+    if (batch->format == SARIF)
+        lint_put_sarif_start(&run->sink->pending);
+    run->sink->must_finish |= batch->baselines.is_writing;
+    cli_totals totals =
+        cli_process(run, &(cli_batch){.process = lint_one,
+                                      .context = batch,
+                                      .state_size = sizeof(tools),
+                                      .free_state = free_tools,
+                                      .separator = batch->format == SARIF ? ",\n" : NULL,
+                                      .project = project});
+    if (batch->format == SARIF)
+        lint_put_sarif_end(&run->sink->pending, totals.failed == 0);
+    if (batch->baselines.is_writing)
+        return write_baseline(&batch->baselines, totals);
+
+    size_t known = batch->baselines.known;
+    size_t fixed = batch->baselines.fixed;
+    if (known > 0)
+        cli_note("the baseline hides %zu finding%s", known, plural(known));
+    if (fixed > 0)
+        cli_note(
+            "the baseline has %zu finding%s that no longer occur%s; --write-baseline updates it",
+            fixed, plural(fixed), fixed == 1 ? "s" : "");
+    if (batch->format == TEXT && run->terminal && totals.failed < totals.inputs)
+        cli_note("%" PRIu64 " finding%s", totals.found, plural(totals.found));
+    return batch->fails ? CLI_NEGATIVE : CLI_SUCCESS;
+}
+
 static int run_lint(cli_run *run)
 {
     size_t columns = cli_terminal_columns(run);
-    settings chosen = {tw_lint_defaults(), (int)run->given[FORMAT].number,
-                       columns > 0 ? columns : COLUMNS_IN_A_FILE};
-    chosen.lint.max_errors = (size_t)run->given[MAX_ERRORS].number;
-    chosen.lint.parser = cli_parser_options(run);
-    for (size_t i = 0; i < run->argument_count; i++)
-        if (run->arguments[i].option->vocabulary && !set_rules(run, &run->arguments[i], &chosen))
-            return CLI_FAILURE;
-    if (run->given[EXPLAIN].option)
-        return explain(run, &chosen);
-
-    if (chosen.format == SARIF)
-        lint_put_sarif_start(&run->sink->pending);
-    cli_totals totals =
-        cli_process(run, &(cli_batch){.process = lint_one,
-                                      .context = &chosen,
-                                      .state_size = sizeof(tw_linter *),
-                                      .free_state = free_linter,
-                                      .separator = chosen.format == SARIF ? ",\n" : NULL});
-    if (chosen.format == SARIF)
-        lint_put_sarif_end(&run->sink->pending, totals.failed == 0);
-    if (chosen.format == TEXT && run->terminal && totals.failed < totals.inputs)
-        cli_note("%" PRIu64 " finding%s", totals.found, totals.found == 1 ? "" : "s");
-    return totals.found > 0 ? CLI_NEGATIVE : CLI_SUCCESS;
+    batch_state batch = {run, .columns = columns > 0 ? columns : COLUMNS_IN_A_FILE};
+    if (run->given[LINT_EXPLAIN].option)
+        return explain(run, batch.columns);
+    cli_project project;
+    int status = cli_project_start(&project, run) && read_options(&batch, &project)
+                     ? lint_inputs(&batch, &project)
+                     : CLI_FAILURE;
+    lint_free_baselines(&batch.baselines);
+    cli_project_free(&project);
+    return status;
 }
 
 const cli_command lint_command = {
@@ -180,6 +272,10 @@ const cli_command lint_command = {
         "are checked in each of their branches, and a folder is searched for them too.\n"
         "Exits with 1 if there is a finding.\n"
         "\n"
+        "In a folder, node_modules and what git ignores are passed over. The nearest\n"
+        ".tagwiserc in or above a file's folder gives options, one to a line; those after\n"
+        "a line such as [emails/*.html] hold only for the files that it matches.\n"
+        "\n"
         "A comment in the file can silence findings, of all rules or of those it names:\n"
         "  <!-- tagwise-disable-next-line duplicate-id -->\n"
         "There are also tagwise-disable-line, tagwise-disable-file, and tagwise-disable\n"
@@ -187,9 +283,10 @@ const cli_command lint_command = {
     .examples = "tagwise lint templates/\n"
                 "tagwise lint --enable style --ignore shipped-comment index.html\n"
                 "tagwise lint --format sarif -o lint.sarif site/\n"
+                "tagwise lint --write-baseline .tagwise-baseline .\n"
+                "tagwise lint --baseline .tagwise-baseline --fail-on error .\n"
                 "tagwise lint --explain stray-end-tag\n",
-    .options = options,
-    .option_count = sizeof options / sizeof *options,
-    .reads_templates = true,
+    .options = lint_options,
+    .option_count = LINT_OPTION_COUNT,
     .run = run_lint,
 };

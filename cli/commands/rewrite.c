@@ -2,6 +2,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "parse.h"
+#include "paths.h"
 #include "rewrite/edits.h"
 #include "rewrite/preview.h"
 #include "rewrite/target.h"
@@ -35,6 +36,9 @@ static const cli_option options[] = {
                         "write as the input is read, in little memory; selectors that look past "
                         "the start tag, such as :has() and :last-child, are refused"},
     [REWRITE_TEMPLATE] = CLI_TEMPLATE_OPTION,
+    [REWRITE_EXCLUDE] = CLI_EXCLUDE_OPTION,
+    [REWRITE_NO_IGNORE] = CLI_NO_IGNORE_OPTION,
+    [REWRITE_NO_CONFIG] = CLI_NO_CONFIG_OPTION,
 };
 
 /* Even with --stream, a plain file up to this size is read whole, to tell if it is a template. */
@@ -147,6 +151,8 @@ static bool reads_in_chunks(const cli_job *job, tw_page_kind kind)
     const settings *s = job->context;
     if (!s->streams || s->dry_run || kind.language != TW_TEMPLATE_NONE)
         return false;
+    if (!job->file->was_named && tw_path_is_template(job->path)) /* it may make no HTML */
+        return false;
     struct stat file;
     return job->is_stdin || rewrite_names_gzip(job->path) || stat(job->path, &file) != 0 ||
            !S_ISREG(file.st_mode) || file.st_size > SMALL_FILE_BYTES;
@@ -209,12 +215,8 @@ static bool read_settings(const cli_run *run, settings *s)
     s->streams = run->given[REWRITE_STREAM].option;
     if (!rewrite_read_rules(run, s->streams, &s->rules))
         return false;
-    bool reads_stdin = run->input_count == 0;
-    for (size_t i = 0; i < run->input_count; i++)
-        reads_stdin |= strcmp(run->inputs[i], "-") == 0;
-
     const char *fault = NULL;
-    if (s->in_place && reads_stdin)
+    if (s->in_place && cli_reads_stdin(run))
         fault = "--in-place needs files or folders, not standard input";
     else if (s->in_place && run->output_path)
         fault = "--in-place and -o do not go together";
@@ -231,13 +233,15 @@ static int run_rewrite(cli_run *run)
 {
     settings s = {0};
     int status = CLI_FAILURE;
-    if (read_settings(run, &s)) {
+    cli_project project;
+    if (cli_project_start(&project, run) && read_settings(run, &s)) {
         if (s.in_place && !s.dry_run)
             cli_will_write_files(run);
         cli_totals totals = cli_process(run, &(cli_batch){.process = rewrite_input,
                                                           .context = &s,
                                                           .state_size = sizeof(tools),
-                                                          .free_state = free_tools});
+                                                          .free_state = free_tools,
+                                                          .project = &project});
         if ((s.in_place || s.dry_run) && totals.failed < totals.inputs)
             cli_note("%" PRIu64 " %s; %zu of %zu %s %s", totals.found,
                      totals.found == 1 ? "match" : "matches", (size_t)s.changed_files,
@@ -246,6 +250,7 @@ static int run_rewrite(cli_run *run)
         status = totals.found > 0 ? CLI_SUCCESS : CLI_NEGATIVE;
     }
     rewrite_free_rules(&s.rules);
+    cli_project_free(&project);
     return status;
 }
 

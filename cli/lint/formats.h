@@ -3,6 +3,7 @@
 #define TW_CLI_LINT_FORMATS_H
 
 #include "command.h"
+#include "lint/line_hashes.h"
 #include "tagwise/lint.h"
 
 /* An input that has been checked. */
@@ -11,7 +12,8 @@ typedef struct lint_input {
     const char *path;
     tw_string text;
     tw_linter *linter;
-    size_t columns; /* that a line of output may take */
+    size_t columns;                /* that a line of output may take */
+    const lint_line_hashes *lines; /* for SARIF */
 } lint_input;
 
 typedef void lint_writer(tw_buffer *out, const lint_input *input, const tw_finding *finding);

@@ -2,6 +2,9 @@
 #include "base/ascii.h"
 #include "lint/formats.h"
 #include "records.h"
+#include "tagwise/baseline.h"
+
+#include <inttypes.h>
 
 /* `lead` is the JSON that comes before the value. */
 static void put_string(tw_buffer *out, const char *lead, const char *value)
@@ -105,6 +108,17 @@ static void put_location(tw_buffer *out, const lint_input *input, tw_span span)
     tw_put_text(out, "}}");
 }
 
+/* GitHub reads only the first. */
+static void put_fingerprints(tw_buffer *out, const lint_input *input, const tw_finding *finding)
+{
+    uint64_t number = tw_linter_locate(input->linter, finding->span.start).line;
+    lint_line_hash line = input->lines->items[tw_min((size_t)number, input->lines->count) - 1];
+    cli_put_format(out,
+                   ",\"partialFingerprints\":{\"primaryLocationLineHash\":\"%" PRIx64 ":%" PRIu32
+                   "\",\"tagwise/v1\":\"%016" PRIx64 "\"}",
+                   line.hash, line.occurrence, tw_linter_fingerprint(input->linter, finding));
+}
+
 void lint_put_sarif(tw_buffer *out, const lint_input *input, const tw_finding *finding)
 {
     put_string(out, "{\"ruleId\":", finding->code);
@@ -114,6 +128,7 @@ void lint_put_sarif(tw_buffer *out, const lint_input *input, const tw_finding *f
     put_message_text(out, finding->message);
     tw_put_text(out, ". ");
     put_advice(out, finding->effect, finding->fix);
+    put_fingerprints(out, input, finding);
     tw_put_text(out, ",\"locations\":[{");
     put_location(out, input, finding->span);
     if (finding->related.line) {
@@ -129,6 +144,7 @@ void lint_put_sarif_start(tw_buffer *out)
 {
     tw_put_text(out, "{\"$schema\":\"https://json.schemastore.org/sarif-2.1.0.json\","
                      "\"version\":\"2.1.0\",\"runs\":[{\"columnKind\":\"unicodeCodePoints\","
+                     "\"newlineSequences\":[\"\\r\\n\",\"\\n\",\"\\r\"],"
                      "\"tool\":{\"driver\":{\"name\":\"tagwise\",\"version\":\"" TW_VERSION
                      "\",\"rules\":[");
     tw_lint_options defaults = tw_lint_defaults();
@@ -137,7 +153,11 @@ void lint_put_sarif_start(tw_buffer *out)
         put_string(out, rule > 0 ? ",\n{\"id\":" : "\n{\"id\":", info.code);
         tw_put_text(out, ",\"shortDescription\":{\"text\":\"");
         put_message_text(out, info.summary);
-        tw_put_text(out, "\"},\"help\":{\"text\":\"");
+        tw_put_text(out, "\"},\"fullDescription\":{\"text\":\"");
+        put_message_text(out, info.summary);
+        tw_put_text(out, " A browser ");
+        put_message_text(out, info.effect);
+        tw_put_text(out, ".\"},\"help\":{\"text\":\"");
         put_advice(out, info.effect, info.fix);
         put_string(out, ",\"defaultConfiguration\":{\"level\":", level_of(info.severity));
         tw_put_text(out, defaults.enabled[rule] ? "}}" : ",\"enabled\":false}}");

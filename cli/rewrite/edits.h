@@ -24,7 +24,10 @@ enum {
     REWRITE_IN_PLACE,
     REWRITE_DRY_RUN,
     REWRITE_STREAM,
-    REWRITE_TEMPLATE
+    REWRITE_TEMPLATE,
+    REWRITE_EXCLUDE,
+    REWRITE_NO_IGNORE,
+    REWRITE_NO_CONFIG
 };
 
 typedef struct rewrite_rules {

@@ -4,6 +4,7 @@
 
 #include "archive.h"
 #include "base.h"
+#include "baseline.h"
 #include "convert.h"
 #include "document.h"
 #include "entities.h"

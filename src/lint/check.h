@@ -156,4 +156,7 @@ bool tw_lint_report_in_source(tw_lint_check *check, tw_lint_record record);
 /* Sorts the findings, and merges those that several passes reported. */
 void tw_lint_merge(tw_lint_check *check);
 
+/* linter.c: the linter's last check, whose findings tw_linter_next() then gives from the first. */
+tw_lint_check *tw_linter_rewind(tw_linter *linter);
+
 #endif

@@ -13,8 +13,10 @@
 #include "lint/diagnose.h"
 #include "lint/edits/edits.h"
 #include "lint/filter.h"
+#include "lint/fingerprint.h"
 #include "lint/validity/typos.h"
 #include "lint/validity/validity.h"
+#include "tagwise/baseline.h"
 
 #include <stdio.h>
 
@@ -300,6 +302,17 @@ const char *tw_linter_message(tw_linter *linter)
 size_t tw_linter_count(const tw_linter *linter)
 {
     return linter->check.records.count;
+}
+
+tw_lint_check *tw_linter_rewind(tw_linter *linter)
+{
+    linter->next_record = 0;
+    return &linter->check;
+}
+
+uint64_t tw_linter_fingerprint(const tw_linter *linter, const tw_finding *finding)
+{
+    return tw_fingerprint_of(linter->check.source, finding->code, finding->span);
 }
 
 tw_position tw_linter_locate(tw_linter *linter, uint64_t offset)

@@ -1,0 +1,148 @@
+#include "project/glob.h"
+
+#include "base/buffer.h"
+
+#include <errno.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <stdlib.h>
+
+/* ---- Paths ---- */
+
+const char *cli_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *end_path(tw_buffer *out, const char *last)
+{
+    if (tw_buffer_append(out, last, strlen(last) + 1) == TW_OK)
+        return out->data;
+    errno = ENOMEM;
+    return NULL;
+}
+
+const char *cli_absolute_folder(tw_buffer *out, const char *folder)
+{
+    char real[PATH_MAX];
+    out->len = 0;
+    return realpath(folder, real) ? end_path(out, real[1] ? real : "") : NULL;
+}
+
+const char *cli_folder_of_file(tw_buffer *out, const char *file)
+{
+    out->len = 0;
+    tw_put(out, (tw_string){file, (size_t)(cli_file_name(file) - file)});
+    return end_path(out, ".") ? cli_absolute_folder(out, out->data) : NULL;
+}
+
+const char *cli_join_path(tw_buffer *out, const char *folder, const char *name)
+{
+    out->len = 0;
+    tw_put_text(out, folder);
+    if (out->len == 0 || folder[out->len - 1] != '/')
+        tw_put_byte(out, '/');
+    return end_path(out, name);
+}
+
+/* The length of the folders that both paths begin with. */
+static size_t shared_len(const char *base, const char *path)
+{
+    size_t shared = 0;
+    for (size_t at = 0;; at++) {
+        if ((!base[at] || base[at] == '/') && (!path[at] || path[at] == '/'))
+            shared = at;
+        if (!base[at] || base[at] != path[at])
+            return shared;
+    }
+}
+
+const char *cli_relative_path(tw_buffer *out, const char *base, const char *path)
+{
+    size_t shared = shared_len(base, path);
+    out->len = 0;
+    for (const char *at = base + shared; *at; at++)
+        tw_put_text(out, *at == '/' ? "../" : "");
+    return end_path(out, path + shared + (path[shared] == '/'));
+}
+
+/* ---- Globs ---- */
+
+bool cli_check_glob(const cli_run *run, const char *glob)
+{
+    const char *brace = strchr(glob, '{');
+    const char *fault = !*glob                        ? "is empty"
+                        : *glob == '!'                ? "begins with !, which negates nothing here"
+                        : brace && strchr(brace, ',') ? "has {a,b}; give each choice by itself"
+                        : strlen(glob) >= PATH_MAX    ? "is too long"
+                                                      : NULL;
+    if (fault)
+        cli_usage_error(run, "the glob '%.200s' %s", glob, fault);
+    return !fault;
+}
+
+static const char *next_part(const char *path)
+{
+    path += strcspn(path, "/");
+    return path + strspn(path, "/");
+}
+
+static bool is_part(const char *path, const char *name)
+{
+    return strcspn(path, "/") == strlen(name) && strncmp(path, name, strlen(name)) == 0;
+}
+
+static bool part_matches(const char *glob, const char *path)
+{
+    char pattern[PATH_MAX];
+    char name[PATH_MAX];
+    size_t glob_len = strcspn(glob, "/");
+    size_t name_len = strcspn(path, "/");
+    if (name_len >= sizeof name)
+        return false;
+    *stpncpy(pattern, glob, glob_len) = *stpncpy(name, path, name_len) = '\0';
+    /* Some frameworks name their folders like [id]. */
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+}
+
+/* After a mismatch only the last `**` need take one more folder, so the time stays quadratic. */
+static bool parts_match(const char *glob, const char *path, bool at_any_depth, bool allows_end)
+{
+    const char *resumed_glob = at_any_depth ? glob : NULL;
+    const char *resumed_path = path;
+    for (;;) {
+        if (is_part(glob, "**")) {
+            resumed_glob = glob = next_part(glob);
+            resumed_path = path;
+        } else if (!*glob || !*path) {
+            return !*glob && (*path || allows_end);
+        } else if (part_matches(glob, path)) {
+            glob = next_part(glob);
+            path = next_part(path);
+        } else if (resumed_glob) {
+            glob = resumed_glob;
+            path = resumed_path = next_part(resumed_path);
+        } else {
+            return false;
+        }
+    }
+}
+
+bool cli_glob_matches(const char *glob, const char *base, const char *path, bool is_folder)
+{
+    bool allows_end = is_folder || glob[strlen(glob) - 1] != '/';
+    bool is_name = *glob != '/' && !*next_part(glob) && !is_part(glob, ".") && !is_part(glob, "..");
+    /* The shell makes absolute paths of ~ and $PWD. */
+    if (*glob == '/' && parts_match(next_part(glob), next_part(path), false, allows_end))
+        return true;
+    size_t base_len = strlen(base);
+    for (; is_part(glob, "") ? *glob : is_part(glob, ".") || is_part(glob, "..");
+         glob = next_part(glob))
+        while (is_part(glob, "..") && base_len > 0 && base[--base_len] != '/') {
+        }
+    size_t shared = tw_min(shared_len(base, path), base_len);
+    bool is_anywhere = is_name || is_part(glob, "**");
+    return (shared == base_len || is_anywhere) &&
+           parts_match(glob, next_part(path + shared), is_name, allows_end);
+}
