@@ -375,9 +375,11 @@ bool cli_read_value(const cli_run *run, cli_argument *argument, const char *valu
         return false;
     }
     argument->values[0] = value;
+    if (!value)
+        return true;
     cli_run scratch = *run;
-    return argument->option == &common_options[ENCODING] && value ? read_encoding(&scratch, value)
-                                                                  : read_number(run, argument);
+    return argument->option == &common_options[ENCODING] ? read_encoding(&scratch, value)
+                                                         : read_number(run, argument);
 }
 
 void cli_set_default(cli_run *run, const cli_argument *argument)

@@ -201,10 +201,10 @@ static bool read_folder(search *s, cli_path folder)
         /* A repository inside another, such as a submodule, has rules of its own. */
         bool asks_git = !s->project->no_ignore &&
                         (has_git || (folder.was_named && cli_is_in_repository(folder.absolute)));
-        ok =
-            (!asks_git || ask_git(s, folder.name)) &&
-            (!has_config || cli_project_find_config(s->project, folder.absolute, &folder.config)) &&
-            sift(s, &folder, files, first_file) && sift(s, &folder, &s->folders, first_folder);
+        ok = (!asks_git || ask_git(s, folder.name)) &&
+             (!has_config || s->project->no_config ||
+              (folder.config = cli_project_read_config(s->project, folder.absolute))) &&
+             sift(s, &folder, files, first_file) && sift(s, &folder, &s->folders, first_folder);
     }
     return ok && (!error || add(files, (cli_path){folder.name, error}));
 }

@@ -37,7 +37,7 @@ void cli_project_free(cli_project *project)
     tw_buffer_free(&project->working_folder);
 }
 
-static const cli_config *load_config(cli_project *project, const char *folder)
+const cli_config *cli_project_read_config(cli_project *project, const char *folder)
 {
     for (size_t i = 0; i < project->configs.count; i++)
         if (strcmp(project->configs.items[i]->folder, folder) == 0)
@@ -64,7 +64,7 @@ bool cli_project_find_config(cli_project *project, const char *folder, const cli
         bool exists = lstat(path.data, &file) == 0;
         *slash = '\0';
         if (exists) {
-            ok = (*config = load_config(project, path.data)) != NULL;
+            ok = (*config = cli_project_read_config(project, path.data)) != NULL;
             break;
         }
     }

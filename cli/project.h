@@ -39,6 +39,9 @@ bool cli_project_start(cli_project *project, const cli_run *run);
 
 void cli_project_free(cli_project *project);
 
+/* The config in an absolute folder. On failure it reports that and returns NULL. */
+const cli_config *cli_project_read_config(cli_project *project, const char *folder);
+
 /* Sets `*config` to the nearest one in an absolute folder or above it, or to NULL. On failure it
  * reports that and returns false. */
 bool cli_project_find_config(cli_project *project, const char *folder, const cli_config **config);

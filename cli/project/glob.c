@@ -5,7 +5,9 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* ---- Paths ---- */
 
@@ -23,11 +25,39 @@ static const char *end_path(tw_buffer *out, const char *last)
     return NULL;
 }
 
+static const char *next_part(const char *path)
+{
+    path += strcspn(path, "/");
+    return path + strspn(path, "/");
+}
+
+static bool is_part(const char *path, const char *name)
+{
+    return strcspn(path, "/") == strlen(name) && strncmp(path, name, strlen(name)) == 0;
+}
+
+/* For a working directory inside a folder that we may not enter, as under `sudo -u`. */
+static bool join_to_working_folder(const char *folder, char path[PATH_MAX])
+{
+    if (!getcwd(path, PATH_MAX))
+        return false;
+    for (; *folder; folder = next_part(folder)) {
+        size_t len = strlen(path);
+        if (is_part(folder, "..") && len > 0)
+            *strrchr(path, '/') = '\0';
+        else if (!is_part(folder, "."))
+            (void)snprintf(path + len, PATH_MAX - len, "/%.*s", (int)strcspn(folder, "/"), folder);
+    }
+    return true;
+}
+
 const char *cli_absolute_folder(tw_buffer *out, const char *folder)
 {
     char real[PATH_MAX];
     out->len = 0;
-    return realpath(folder, real) ? end_path(out, real[1] ? real : "") : NULL;
+    bool is_found = realpath(folder, real) ||
+                    (errno == EACCES && *folder != '/' && join_to_working_folder(folder, real));
+    return is_found ? end_path(out, strcmp(real, "/") != 0 ? real : "") : NULL;
 }
 
 const char *cli_folder_of_file(tw_buffer *out, const char *file)
@@ -80,17 +110,6 @@ bool cli_check_glob(const cli_run *run, const char *glob)
     if (fault)
         cli_usage_error(run, "the glob '%.200s' %s", glob, fault);
     return !fault;
-}
-
-static const char *next_part(const char *path)
-{
-    path += strcspn(path, "/");
-    return path + strspn(path, "/");
-}
-
-static bool is_part(const char *path, const char *name)
-{
-    return strcspn(path, "/") == strlen(name) && strncmp(path, name, strlen(name)) == 0;
 }
 
 static bool part_matches(const char *glob, const char *path)

@@ -3,8 +3,10 @@
 #include "lint.h"
 #include "rewrite.h"
 
-static PyObject *mend(py_source *source, py_template template, const tw_lint_options *options)
+static PyObject *mend(py_source *source, py_template template, const tw_lint_options *options,
+                      py_baseline_use use)
 {
+    (void)use;
     if (source->is_archive)
         return PyErr_Format(py_rewrite_error, TW_ARCHIVE_NOT_EDITABLE);
     tw_fixer *fixer = tw_fixer_new(options);
@@ -26,7 +28,7 @@ static PyObject *fix(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssiz
                      PyObject *keywords)
 {
     static const py_signature signature = {"fix", 1, 1, {PY_LINT_PARAMETERS}};
-    return py_run_lint_job(mend, &signature, args, count, keywords);
+    return py_run_lint_job(mend, NULL, &signature, args, count, keywords);
 }
 
 static PyMethodDef functions[] = {

@@ -18,8 +18,9 @@ static PyStructSequence_Field finding_fields[] = {
     {"fix", "What to do about it."},
     {"related", "Another place that is involved, such as the opening tag; or None."},
     {"conditional", "Whether it arises in only some branches of a template."},
-    /* It is no item of the tuple, which unpacks into the fields above. */
+    /* These are no items of the tuple, which unpacks into the fields above. */
     {"edits", "The Replacements that together would mend it, in order; or None."},
+    {"fingerprint", "A hash of the rule and the markup, which stays the same when lines move."},
     {0},
 };
 
@@ -119,6 +120,15 @@ static PyObject *make_edits(tw_linter *linter, linted_text text)
     return edits;
 }
 
+static PyObject *make_fingerprint(uint64_t number)
+{
+    enum { DIGITS = 16 };
+    PyObject *string = PyUnicode_New(DIGITS, 127);
+    for (size_t i = DIGITS; string && i-- > 0; number >>= 4)
+        PyUnicode_1BYTE_DATA(string)[i] = (Py_UCS1) "0123456789abcdef"[number & 15];
+    return string;
+}
+
 static PyObject *make_finding(tw_linter *linter, linted_text text, const tw_finding *finding)
 {
     PyObject *fields[] = {shared_words(finding->code),
@@ -132,7 +142,8 @@ static PyObject *make_finding(tw_linter *linter, linted_text text, const tw_find
                           shared_words(finding->fix),
                           make_related(text, finding),
                           PyBool_FromLong(finding->conditional),
-                          make_edits(linter, text)};
+                          make_edits(linter, text),
+                          make_fingerprint(tw_linter_fingerprint(linter, finding))};
     return py_new_record(finding_type, fields, TW_COUNT_OF(fields));
 }
 
@@ -228,7 +239,8 @@ PyObject *py_raise_for_linter(tw_linter *linter, tw_status status)
                               : py_raise(status, tw_linter_message(linter));
 }
 
-static PyObject *check(py_source *source, py_template template, const tw_lint_options *options)
+PyObject *py_list_findings(py_source *source, py_template template, const tw_lint_options *options,
+                           py_baseline_use use)
 {
     tw_linter *linter = take_linter(options);
     if (!linter)
@@ -240,9 +252,11 @@ static PyObject *check(py_source *source, py_template template, const tw_lint_op
     tw_status status = tw_linter_check(linter, text.data, text.len, template.language);
     py_take_gil(thread);
 
-    PyObject *findings =
-        status == TW_OK ? list_findings(linter, (linted_text){source, source->text.len - text.len})
-                        : py_raise_for_linter(linter, status);
+    PyObject *findings = NULL;
+    if (status != TW_OK)
+        py_raise_for_linter(linter, status);
+    else if (!py_is_given(use.baseline) || py_use_baseline(use, linter))
+        findings = list_findings(linter, (linted_text){source, source->text.len - text.len});
     if (findings && text.len < PY_LONGEST_FOR_A_KEPT_JOB && idle_count < TW_COUNT_OF(idle_linters))
         idle_linters[idle_count++] = (kept_linter){linter, *options};
     else
@@ -250,11 +264,12 @@ static PyObject *check(py_source *source, py_template template, const tw_lint_op
     return findings;
 }
 
-PyObject *py_run_lint_job(py_lint_job *job, const py_signature *signature, PyObject *const *args,
-                          Py_ssize_t count, PyObject *keywords)
+PyObject *py_run_lint_job(py_lint_job *job, PyObject *recorder, const py_signature *signature,
+                          PyObject *const *args, Py_ssize_t count, PyObject *keywords)
 {
     enum { SOURCE, TEMPLATE, FILENAME, IGNORE, ENABLE, MAX_ERRORS, PARSE_KEYWORDS };
-    PyObject *values[PARSE_KEYWORDS + PY_PARSE_KEYWORD_COUNT] = {0};
+    enum { BASELINE = PARSE_KEYWORDS + PY_PARSE_KEYWORD_COUNT };
+    PyObject *values[BASELINE + 1] = {0};
     tw_lint_options options = tw_lint_defaults();
     py_template template;
     py_parse_options parsing;
@@ -267,7 +282,8 @@ PyObject *py_run_lint_job(py_lint_job *job, const py_signature *signature, PyObj
     options.parser = parsing.parser;
     options.parser.keep_bom = true; /* the source's own BOM is skipped, so a second is text */
     py_source *source = py_source_from(values[SOURCE], &parsing.source);
-    PyObject *result = source ? job(source, template, &options) : NULL;
+    py_baseline_use use = {recorder ? recorder : values[BASELINE], recorder, values[FILENAME]};
+    PyObject *result = source ? job(source, template, &options, use) : NULL;
     Py_XDECREF(source);
     return result;
 }
@@ -275,8 +291,8 @@ PyObject *py_run_lint_job(py_lint_job *job, const py_signature *signature, PyObj
 static PyObject *lint(PyObject *Py_UNUSED(module), PyObject *const *args, Py_ssize_t count,
                       PyObject *keywords)
 {
-    static const py_signature signature = {"lint", 1, 1, {PY_LINT_PARAMETERS}};
-    return py_run_lint_job(check, &signature, args, count, keywords);
+    static const py_signature signature = {"lint", 1, 1, {PY_LINT_PARAMETERS, "baseline"}};
+    return py_run_lint_job(py_list_findings, NULL, &signature, args, count, keywords);
 }
 
 static PyObject *lint_rules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(none))
@@ -298,7 +314,7 @@ static PyObject *lint_rules(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(non
 
 static PyMethodDef functions[] = {
     {"lint", PY_FUNCTION(lint), METH_FASTCALL | METH_KEYWORDS,
-     "lint(" PY_LINT_PARAMETERS_IN_DOC ")\n--\n\n"
+     "lint(" PY_LINT_PARAMETERS_IN_DOC ", baseline=None)\n--\n\n"
      "What a browser silently forgave in a page, partial or template: a Finding for each "
      "mistake.\n\n"
      "`template` is 'jinja', 'php', 'erb', 'handlebars', 'vue' or 'none'; by default the "
@@ -306,7 +322,9 @@ static PyMethodDef functions[] = {
      "of `filename`, or else the delimiters, tell. `ignore` and `enable` take one or several of\n"
      "the rules' codes, 'style' and 'all'. Past `max_errors`, by default a million and one for "
      "each\n"
-     "16 bytes, it raises LimitError. The other keywords are those of parse().\n\n"
+     "16 bytes, it raises LimitError. Findings that `baseline` records for `filename` are left "
+     "out.\n"
+     "The other keywords are those of parse().\n\n"
      ">>> print(*tagwise.lint('<div><span>Calm</div>'))\n"
      "1:6: error: <span> is never closed [unclosed-element]"},
     {"lint_rules", lint_rules, METH_NOARGS,
@@ -321,7 +339,7 @@ bool py_add_lint(PyObject *module)
 {
     static PyStructSequence_Desc finding = {
         "tagwise.Finding", "A mistake that lint() found. str() gives it in one line.",
-        finding_fields, TW_COUNT_OF(finding_fields) - 2};
+        finding_fields, TW_COUNT_OF(finding_fields) - 3};
     static PyStructSequence_Desc replacement = {
         "tagwise.Replacement", "One part of the edit that a Finding suggests.", replacement_fields,
         TW_COUNT_OF(replacement_fields) - 1};
@@ -336,5 +354,6 @@ bool py_add_lint(PyObject *module)
     return py_add_record_type(module, &place_type, &place) &&
            py_add_record_type(module, &replacement_type, &replacement) &&
            py_add_record_type(module, &rule_type, &rule) &&
+           PyModule_AddType(module, &py_baseline_type) == 0 &&
            PyModule_AddFunctions(module, functions) == 0;
 }

@@ -1,4 +1,4 @@
-/* What lint() and fix() share. */
+/* What lint(), fix() and Baseline share. */
 #ifndef TW_PYTHON_LINT_H
 #define TW_PYTHON_LINT_H
 
@@ -12,14 +12,27 @@
     "source, *, template=None, filename=None, ignore=None, enable=None, "                          \
     "max_errors=None, " PY_PARSE_KEYWORDS_IN_DOC
 
-typedef PyObject *py_lint_job(py_source *source, py_template template,
-                              const tw_lint_options *options);
+typedef struct py_baseline_use {
+    PyObject *baseline; /* NULL or None if there is none */
+    bool records;       /* the findings, rather than removing those that are recorded */
+    PyObject *filename;
+} py_baseline_use;
 
-/* Reads the arguments for a signature with those parameters, and runs the job. */
-PyObject *py_run_lint_job(py_lint_job *job, const py_signature *signature, PyObject *const *args,
-                          Py_ssize_t count, PyObject *keywords);
+typedef PyObject *py_lint_job(py_source *source, py_template template,
+                              const tw_lint_options *options, py_baseline_use use);
+
+/* Reads the arguments for a signature with those parameters, which "baseline" may follow, and runs
+ * the job. `recorder` is NULL, or the Baseline that is to record the findings. */
+PyObject *py_run_lint_job(py_lint_job *job, PyObject *recorder, const py_signature *signature,
+                          PyObject *const *args, Py_ssize_t count, PyObject *keywords);
 
 /* Raises for a failed check. Returns NULL. */
 PyObject *py_raise_for_linter(tw_linter *linter, tw_status status);
+
+py_lint_job py_list_findings;
+
+/* baseline.c */
+extern PyTypeObject py_baseline_type;
+bool py_use_baseline(py_baseline_use use, tw_linter *linter);
 
 #endif

@@ -9,6 +9,7 @@ __all__ = [
     "KERNEL",
     "RAWTEXT_ELEMENTS",
     "RCDATA_ELEMENTS",
+    "Baseline",
     "Document",
     "ElementEdit",
     "Error",

@@ -345,6 +345,7 @@ class Finding(
     related: Final[RelatedPlace | None]
     conditional: Final[bool]
     edits: Final[tuple[Replacement, ...] | None]
+    fingerprint: Final[str]
 
 @final
 class LintRule(structseq[Any], tuple[str, _Severity, str, str, str, str]):
@@ -356,6 +357,22 @@ class LintRule(structseq[Any], tuple[str, _Severity, str, str, str, str]):
     fix: Final[str]
     example: Final[str]
 
+@final
+class Baseline:
+    def __new__(cls, text: _Source | None = None) -> Self: ...
+    def record(
+        self,
+        source: _Source,
+        *,
+        template: _Template | None = None,
+        filename: StrOrBytesPath | None = None,
+        ignore: str | Iterable[str] | None = None,
+        enable: str | Iterable[str] | None = None,
+        max_errors: int | None = None,
+        **options: Unpack[_ParseOptions],
+    ) -> list[Finding]: ...
+    def forget(self, filename: StrOrBytesPath, /) -> None: ...
+
 def lint(
     source: _Source,
     *,
@@ -364,6 +381,7 @@ def lint(
     ignore: str | Iterable[str] | None = None,
     enable: str | Iterable[str] | None = None,
     max_errors: int | None = None,
+    baseline: Baseline | None = None,
     **options: Unpack[_ParseOptions],
 ) -> list[Finding]: ...
 def lint_rules() -> dict[str, LintRule]: ...

@@ -20,7 +20,10 @@ def adopted(tagwise, tmp_path, monkeypatch):
     (tmp_path / "site/a b.html").write_text(OLD)
     (tmp_path / "z.html").write_text("</q>")
     done = tagwise("lint", "--write-baseline", "known", ".")
-    assert (done.out, done.err) == ("", "tagwise: read 2 files\ntagwise: recorded 4 findings in known\n")
+    assert (done.out, done.err) == (
+        "",
+        "tagwise: read 2 files\ntagwise: recorded 4 findings in known\n",
+    )
     return tmp_path
 
 

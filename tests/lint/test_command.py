@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 import unicodedata
@@ -106,6 +107,45 @@ def test_sarif(tagwise, tmp_path):
     assert second["message"]["text"].startswith(r"id '{{\[a\]}}' is already in use. A browser ")
     [run] = tagwise("lint", "--format", "sarif", tmp_path / "none", status=2).json()["runs"]
     assert (run["results"], run["invocations"]) == ([], [{"executionSuccessful": False}])
+
+
+def test_sarif_has_what_code_scanning_reads(tagwise):
+    """The line hashes are those that GitHub's upload action gives for this file."""
+    page = "\ufeff</q> é🌧\r\n" + "\t</q>" + "x" * 99 + "\r</q> " + "x" * 99 + "\n</q>"
+    done = tagwise(
+        "lint",
+        "--format",
+        "sarif",
+        "--ignore",
+        "all",
+        "--enable",
+        "stray-end-tag",
+        input=page,
+        status=1,
+    )
+    [run] = done.json()["runs"]
+    assert run["newlineSequences"] == ["\r\n", "\n", "\r"]
+    assert all(
+        0 < len(r["fullDescription"]["text"]) <= 1024 for r in run["tool"]["driver"]["rules"]
+    )
+    prints = [result["partialFingerprints"] for result in run["results"]]
+    assert [p["primaryLocationLineHash"] for p in prints] == [
+        "de8a7514aa8b91fd:1",
+        "8f03a1bcc0005b6:1",
+        "8f03a1bcc0005b6:2",
+        "8afe403cd23c0e89:1",
+    ]
+    assert len({p["tagwise/v1"] for p in prints}) == 1
+
+
+def test_the_pre_commit_hook_takes_every_kind_of_template(project_root):
+    hook = (project_root / ".pre-commit-hooks.yaml").read_text()
+    taken, left = re.findall(r"(?:files|exclude): '(.*)'", hook)
+    header = (project_root / "include/tagwise/template.h").read_text()
+    extensions = re.findall(r'X\("(\..*?)"', header)
+    assert ".blade.php" in extensions
+    for name in (f"a.html{extension}" for extension in extensions):
+        assert re.search(taken, name) and not re.search(left, name), name
 
 
 def test_rules_are_turned_off_and_on_in_order(tagwise):

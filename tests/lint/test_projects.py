@@ -169,7 +169,9 @@ def test_exclude(files, tmp_path, glob, left):
     write("a.html old/b.htm src/a.html src/old/[id]/c.html")
     glob = glob.format(here=tmp_path, name=tmp_path.name)
     assert files("--exclude", glob, ".") == left
-    assert files("--exclude", glob, "a.html", "old/b.htm", "src/a.html", "src/old/[id]/c.html") == left
+    assert (
+        files("--exclude", glob, "a.html", "old/b.htm", "src/a.html", "src/old/[id]/c.html") == left
+    )
     write(".tagwiserc", f"--exclude {glob}")
     assert files("..", cwd="src").replace("../", "") == left
 
@@ -190,7 +192,9 @@ def test_a_run_with_nothing_left_is_not_taken_for_a_clean_one(tagwise, tmp_path)
 )
 def test_fail_on(tagwise, page, statuses):
     for level, status in zip(["error", "warning", "style"], statuses):
-        assert tagwise("lint", "--enable", "style", "--fail-on", level, input=page, status=status).out
+        assert tagwise(
+            "lint", "--enable", "style", "--fail-on", level, input=page, status=status
+        ).out
 
 
 def test_a_closed_pipe_does_not_hide_an_error(tagwise):
@@ -254,7 +258,10 @@ def test_other_options_in_a_config(tagwise):
     write(".tagwiserc", "--format jsonl\n--format gnu\n--encoding koi8-r\n--fail-on error\n")
     [line] = tagwise("lint", ".").out.splitlines()
     assert "id '\u0410'" in line
-    assert "id 'á'" in tagwise("lint", "--encoding", "latin1", "--format", "jsonl", ".").json()["message"]
+    assert (
+        "id 'á'"
+        in tagwise("lint", "--encoding", "latin1", "--format", "jsonl", ".").json()["message"]
+    )
     write("views/.tagwiserc", "--template none\n--encoding latin1")
     assert "views/.tagwiserc:2: --encoding is not used" in tagwise("lint", ".", status=1).err
 
@@ -291,7 +298,9 @@ def test_an_error_names_its_line_and_nothing_is_written(tagwise, tmp_path, line,
     write("sub/.tagwiserc", f"# first\r\n\n{line}\n")
     for inputs in (".", "sub/a.html"):
         done = tagwise("lint", inputs, status=2)
-        assert done.err.startswith(f"tagwise: {tmp_path}/sub/.tagwiserc:{3 + line.count(chr(13))}: ")
+        assert done.err.startswith(
+            f"tagwise: {tmp_path}/sub/.tagwiserc:{3 + line.count(chr(13))}: "
+        )
         assert (words in done.err, done.out) == (True, "")
     assert sorted(path.name for path in tmp_path.rglob("*")) == [".tagwiserc", "a.html", "sub"]
     assert (tmp_path / "sub/a.html").read_text() == STRAY
@@ -299,7 +308,12 @@ def test_an_error_names_its_line_and_nothing_is_written(tagwise, tmp_path, line,
 
 @pytest.mark.parametrize(
     "make",
-    [os.mkfifo, os.mkdir, lambda name: os.symlink("gone", name), lambda name: write(name, "#" * 99_999)],
+    [
+        os.mkfifo,
+        os.mkdir,
+        lambda name: os.symlink("gone", name),
+        lambda name: write(name, "#" * 99_999),
+    ],
     ids=["pipe", "folder", "broken link", "huge"],
 )
 def test_a_config_that_cannot_be_read(tagwise, make):

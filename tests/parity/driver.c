@@ -254,6 +254,23 @@ static void run_validity(page *p)
     lint_with(p, options);
 }
 
+static void run_baseline(page *p)
+{
+    tw_string text = p->chunk.text;
+    tw_linter *linter = tw_linter_new(&(tw_lint_options){.parser = parsing});
+    tw_baseline *baseline = tw_baseline_new(NULL);
+    tw_buffer written = {0};
+    require(linter && baseline &&
+            tw_linter_check(linter, text.data, text.len,
+                            tw_template_detect(p->path, text.data, text.len)) == TW_OK &&
+            tw_baseline_record(baseline, "page", linter) == TW_OK &&
+            tw_baseline_write(baseline, &written) == TW_OK);
+    put_string(&p->out, (tw_string){written.data, written.len});
+    tw_buffer_free(&written);
+    tw_baseline_free(baseline);
+    tw_linter_free(linter);
+}
+
 static tw_status edit(void *context, tw_edit *element)
 {
     const char *variant = context;
@@ -335,11 +352,11 @@ static const struct job {
     void (*run)(page *p);
     bool plain_text;
 } jobs[] = {
-    {"tokens", run_tokens},       {"tree", run_tree},           {"trace", run_trace},
-    {"select", run_select},       {"text", run_text},           {"tables", run_tables},
-    {"lint", run_lint},           {"validity", run_validity},   {"rewrite", run_rewrite},
-    {"decode", run_decode, true}, {"escape", run_escape, true}, {"plain", run_plain, true},
-    {"encoding", run_encoding},
+    {"tokens", run_tokens},     {"tree", run_tree},           {"trace", run_trace},
+    {"select", run_select},     {"text", run_text},           {"tables", run_tables},
+    {"lint", run_lint},         {"validity", run_validity},   {"rewrite", run_rewrite},
+    {"baseline", run_baseline}, {"decode", run_decode, true}, {"escape", run_escape, true},
+    {"plain", run_plain, true}, {"encoding", run_encoding},
 };
 
 /* ---- Running ---- */

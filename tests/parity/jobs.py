@@ -99,6 +99,22 @@ def lint(data, **options):
     return [[getattr(f, name) for name in FINDING] for f in tagwise.lint(data, **options)]
 
 
+def baseline(data, **options):
+    known = tagwise.Baseline()
+    known.record(data, filename="page", **options)
+    return str(known)
+
+
+def baseline_file(_output, names, folder):
+    """Divides it into a baseline for each input."""
+    lines = (folder / "known").read_bytes().decode().split("\n")
+    results = dict.fromkeys(names, "\n".join(lines[:2]) + "\n")
+    for name, _, rest in (line.partition(" ") for line in lines[2:]):
+        if name in results:
+            results[name] += f"page {rest}\n"
+    return list(results.values())
+
+
 # ---- Tables ----
 
 GRID = "index", "line", "caption", "header_rows", "title_rows", "rows", "links"
@@ -187,6 +203,7 @@ JOBS = {
         by_file(lambda r: [r[k] for k in FINDING]),
         lambda data, **options: lint(data, enable=["validity", "a11y"], **options),
     ),
+    "baseline": Job(["lint", "--write-baseline", "known"], baseline_file, baseline),
     "rewrite-attribute": rewrite_job(
         "a, div", ["--set", f"title={TITLE}"], lambda edit: edit.set("title", TITLE)
     ),
