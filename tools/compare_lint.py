@@ -261,9 +261,14 @@ def has_reported_cause(page: Page, theirs: Report, ours: dict[int, list[Report]]
 
 
 def skipped_by_nu(page: Page, theirs: list[Report]) -> list[range]:
-    """The content of each element after which it says that it suppresses further errors."""
+    """It checks no `template`, nor what is in an element that it finds misplaced."""
     roots = [page.element_at(r.element) for r in theirs if "Suppressing further" in r.text]
-    return [range(root.start, root.end) for root in roots]
+    inner = [
+        range(each.start + 1, each.end)
+        for each in page.document.select("template")
+        if each.start and each.end
+    ]
+    return inner + [range(root.start, root.end) for root in roots]
 
 
 def compare(texts: list[str], messages: dict[int, list[dict[str, Any]]], show: int) -> None:

@@ -27,7 +27,7 @@ NOTED = """href id src type name rel alt title content target value role tabinde
     http-equiv charset itemprop property as imagesrcset imagesizes download ping hreflang
     referrerpolicy xml:lang hidden for label data controls usemap ismap itemscope itemtype itemid
     itemref async defer nomodule multiple selected disabled dir resource media loading integrity
-    inert blocking fetchpriority crossorigin autocomplete list rev color"""
+    inert blocking fetchpriority crossorigin autocomplete list rev color datetime"""
 COMMON = ["class", "style", "width", "height", "d", "fill", "colspan", "align", "onclick"]
 # The other terms that the C code names.
 NAMED = ["dd", "dt", "img", "summary", "h1"]

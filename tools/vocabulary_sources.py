@@ -33,6 +33,7 @@ BANS = {
     "header footer address dt th": "header footer",
     "address dt th": SECTIONS,
     "address": "address",
+    HEADINGS: HEADINGS,
     "caption": "table",
     "audio video": "audio video",
     "dfn": "dfn",
@@ -65,8 +66,8 @@ OBSOLETE_BOOLEANS = "compact declare nohref noshade nowrap"
 MORE_KEYWORDS = {
     "referrerpolicy": """no-referrer no-referrer-when-downgrade same-origin origin strict-origin
         origin-when-cross-origin strict-origin-when-cross-origin unsafe-url""",
-    "as": """audio audioworklet document embed fetch font image json manifest object paintworklet
-        script serviceworker sharedworker style text track video worker""",
+    "as": """audioworklet fetch font image json paintworklet script serviceworker sharedworker style
+        text track worker""",
 }
 # Values that anyone may extend. The words that are in wide use serve only to find typos.
 OPEN_KEYWORDS = {
@@ -290,7 +291,7 @@ class Facts:
             kind = "KEYWORD_OR_EMPTY" if may_be_empty else "KEYWORD"
         if name in ("colspan", "span", "size"):
             kind = "POSITIVE"
-        if name in ("action", "formaction"):
+        if name in ("action", "formaction", "itemprop"):
             kind = "NOT_BLANK"
         if kind and name != "charset":
             self.values[name].append(Value(kind, where, list(dict.fromkeys(words))))

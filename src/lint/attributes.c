@@ -18,6 +18,7 @@ typedef struct attribute_scan {
     uint64_t reached; /* where the last attribute that was checked starts */
     size_t next_markup;
     TW_ARRAY(tw_node) templates; /* the `template` elements around `element` */
+    tw_string passed[32];
 } attribute_scan;
 
 static void leave_templates(attribute_scan *scan, uint32_t offset)
@@ -111,8 +112,6 @@ static const attribute_group *find_boolean(tw_string name)
 static void check_boolean(attribute_scan *scan, const tw_attribute *attribute)
 {
     const tw_document *document = scan->document;
-    if (!tw_is_listed(attribute->value, TW_FALSE_WORDS))
-        return;
     const attribute_group *boolean = find_boolean(attribute->name);
     tw_node element = boolean ? find_element(scan, attribute) : TW_NO_NODE;
     if (!element || !tw_is_standard_tag(scan->check, tw_view_tag(document, element)) ||
@@ -288,22 +287,38 @@ static void check_id(attribute_scan *scan, const tw_attribute *attribute)
                                                    (uint32_t)scan->ids->list.count));
 }
 
-/* Inlining this would slow down the loop that skips the other attributes. */
-static TW_NOINLINE void check_attribute(attribute_scan *scan, size_t index)
+/* ---- The scan ---- */
+
+/* Returns false if no rule would report the attribute, whatever its element. */
+static bool check_attribute(attribute_scan *scan, const tw_attribute *attribute)
+{
+    tw_term term = tw_find_term(attribute->name);
+    bool may_be_false =
+        (!term || tw_may_lack_value(term)) && tw_is_listed(attribute->value, TW_FALSE_WORDS);
+    bool may_have_typo = tw_may_have_typo(term, attribute);
+    if (term == TW_TERM_ID)
+        check_id(scan, attribute);
+    if (may_be_false)
+        check_boolean(scan, attribute);
+    if (may_have_typo && find_element(scan, attribute))
+        tw_diagnose_attribute_typo(scan->notes, scan->element, attribute);
+    return term == TW_TERM_ID || may_be_false || may_have_typo;
+}
+
+/* Pages repeat the likes of `rel="nofollow"`, so those that passed are remembered as written.
+ * Inlining this would slow down the loop that skips the other attributes. */
+static TW_NOINLINE void check_unless_repeated(attribute_scan *scan, size_t index)
 {
     tw_attribute attribute = tw_view_stored_attribute(scan->document, index);
     if (attribute.name_span.start <= scan->reached) /* a copy, or an unused entry */
         return;
     scan->reached = attribute.name_span.start;
-    tw_term term = tw_find_term(attribute.name);
-    if (tw_terms[term].traits & TW_IS_QUIET && attribute.quote != TW_QUOTE_UNQUOTED)
-        return;
-    if (term == TW_TERM_ID)
-        check_id(scan, &attribute);
-    else if (!term || tw_may_lack_value(term))
-        check_boolean(scan, &attribute);
-    if (tw_may_have_typo(term, &attribute) && find_element(scan, &attribute))
-        tw_diagnose_attribute_typo(scan->notes, scan->element, &attribute);
+    tw_string written = tw_between(scan->check->text, attribute.name_span.start,
+                                   tw_max(attribute.name_span.end, attribute.value_span.end));
+    uint64_t key = tw_load_up_to_8(written.data, written.len) + written.len;
+    tw_string *passed = &scan->passed[tw_term_slot(key) % TW_COUNT_OF(scan->passed)];
+    if (!tw_equal(*passed, written) && !check_attribute(scan, &attribute))
+        *passed = written;
     if (TW_UNLIKELY(attribute.quote == TW_QUOTE_UNQUOTED) &&
         index + 1 < tw_view_stored_attribute_count(scan->document))
         check_cut_value(scan, &attribute, tw_view_stored_attribute(scan->document, index + 1));
@@ -330,6 +345,6 @@ void tw_diagnose_attributes(tw_parse_notes *notes, tw_lint_ids *ids)
     tw_string text = notes->check->text;
     for (size_t i = 0, count = tw_view_stored_attribute_count(document); i < count; i++)
         if (TW_UNLIKELY(!is_plainly_right(text, tw_view_stored_attribute(document, i))))
-            check_attribute(&scan, i);
+            check_unless_repeated(&scan, i);
     tw_release(notes->check->allocator, scan.templates.items);
 }

@@ -102,34 +102,55 @@ static void check_script_attributes(const tw_visit *v)
     const uint64_t loading = TW_HAS(ASYNC) | TW_HAS(DEFER) | TW_HAS(INTEGRITY) |
                              TW_HAS(FETCHPRIORITY) | TW_HAS(BLOCKING);
     const uint64_t others = TW_HAS(SRC) | TW_HAS(NOMODULE) | TW_HAS(CROSSORIGIN);
+    tw_attribute attribute = tw_attribute_named(v, TW_TERM_TYPE);
+    tw_string type = attribute.value;
+    tw_string subtype = tw_cut_at(&type, '/');
+    if (type.len > 0 && !subtype.data && !tw_is_listed(type, "module importmap speculationrules") &&
+        !tw_value_is_generated(v, &attribute) && !tw_has_compiler(v->check))
+        tw_report_invalid(v, TW_RULE_INVALID_VALUE, TW_NEEDS_MIME_TYPE,
+                          tw_range_of(attribute.name_span), tw_range_of(attribute.value_span), 0);
     if (!(v->present & (loading | others)))
         return;
-    tw_string type = tw_attribute_named(v, TW_TERM_TYPE).value;
-    tw_string subtype = tw_cut_at(&type, '/');
+    bool is_classic = tw_is_listed(type, "text application") &&
+                      tw_is_listed(subtype, "javascript ecmascript x-javascript");
     if (tw_is_listed(type, "module")) {
         exclude(v, TW_HAS(DEFER) | TW_HAS(NOMODULE), TW_TERM_TYPE);
         require_for(v, loading & ~(TW_HAS(ASYNC) | TW_HAS(DEFER)), TW_TERM_SRC);
-    } else if (type.len == 0 || tw_is_listed(subtype, "javascript ecmascript x-javascript")) {
+    } else if (type.len == 0 || is_classic) {
         require_for(v, loading, TW_TERM_SRC);
     } else {
         exclude(v, loading | others, TW_TERM_TYPE);
     }
 }
 
-/* The sources of a lazy picture may leave their sizes to its layout. */
-static bool has_lazy_image(const tw_visit *v)
+/* The sources of a picture need no sizes if its image leaves them to the layout. */
+static bool has_automatic_sizes(const tw_visit *v)
 {
     tw_node last = tw_view_last_child(v->document, tw_view_parent(v->document, v->node));
     if (tw_view_type(v->document, last) != TW_NODE_ELEMENT)
         last = tw_view_previous(v->document, last);
     return !tw_view_is_html(v->document, last, TW_TAG_IMG) ||
-           tw_is_listed(tw_view_get(v->document, last, TW_LITERAL("loading")), "lazy");
+           tw_stands_at(tw_view_get(v->document, last, TW_LITERAL("sizes")), 0, "auto");
+}
+
+/* A source with no condition is always chosen, so nothing after it could be. */
+static void check_source_condition(const tw_visit *v)
+{
+    enum { REACH = 4 }; /* past white space and comments */
+    const tw_document *document = v->document;
+    tw_node next = tw_view_next(document, v->node);
+    for (size_t i = 0; i < REACH && tw_view_type(document, next) != TW_NODE_ELEMENT; i++)
+        next = tw_view_next(document, next);
+    if (tw_view_is_html(document, next, TW_TAG_SOURCE) ||
+        (tw_view_is_html(document, next, TW_TAG_IMG) &&
+         tw_view_get(document, next, TW_LITERAL("srcset")).data))
+        require_one(v, TW_HAS(MEDIA) | TW_HAS(TYPE), TW_TERM_MEDIA);
 }
 
 static void check_sizes(const tw_visit *v)
 {
     if ((v->present & (TW_HAS(SRCSET) | TW_HAS(SIZES))) == TW_HAS(SRCSET) &&
-        has_widths(v, TW_TERM_SRCSET) && !(v->id == TW_TAG_SOURCE && has_lazy_image(v)))
+        has_widths(v, TW_TERM_SRCSET) && !(v->id == TW_TAG_SOURCE && has_automatic_sizes(v)))
         require_for(v, TW_HAS(SRCSET), TW_TERM_SIZES);
 }
 
@@ -178,6 +199,7 @@ void tw_check_combinations(tw_visit *v)
         if (v->outside.parent == TW_TAG_PICTURE) {
             require_one(v, TW_HAS(SRCSET), TW_TERM_SRCSET);
             check_sizes(v);
+            check_source_condition(v);
         } else if (v->outside.parent == TW_TAG_AUDIO || v->outside.parent == TW_TAG_VIDEO) {
             require_one(v, TW_HAS(SRC), TW_TERM_SRC);
         }

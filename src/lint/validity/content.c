@@ -64,7 +64,8 @@ static void report_misplaced(const tw_visit *v, tw_lint_rule rule, tw_node node,
 static bool is_interactive(const tw_visit *v)
 {
     return tw_elements[v->id].traits & TW_IS_INTERACTIVE || tw_roles[v->role].is_control ||
-           v->present & (TW_HAS(TABINDEX) | TW_HAS(CONTROLS) | TW_HAS(USEMAP)) ||
+           (v->id != TW_TAG_SVG &&
+            v->present & (TW_HAS(TABINDEX) | TW_HAS(CONTROLS) | TW_HAS(USEMAP))) ||
            (v->id == TW_TAG_A && v->present & TW_HAS(HREF));
 }
 
@@ -88,6 +89,9 @@ static void check_bans(tw_visit *v)
     else if (control && is_interactive(v) && !holds_by_accident(v, control) &&
              !(v->id == TW_TAG_INPUT && v->check->language != TW_TEMPLATE_NONE))
         report_nested_control(v, control);
+    else if (tw_is_heading(v->id) && v->outside.within & TW_IN_BUTTON &&
+             !holds_by_accident(v, v->button))
+        tw_report_element(v, TW_RULE_MISPLACED_ELEMENT, TW_IN_BUTTON_ROLE, v->button);
     if (v->id == TW_TAG_AREA && !(v->outside.within & (TW_IN_MAP | TW_IN_UNKNOWN)))
         tw_report_element(v, TW_RULE_MISPLACED_ELEMENT, TW_OUTSIDE_MAP, TW_NO_NODE);
     if (v->id == TW_TAG_MAIN && !(v->present & TW_HAS(HIDDEN)) && !v->has_framework_attribute &&

@@ -18,7 +18,8 @@ enum {
     TW_IN_HEAD = 1 << 5,
     TW_IN_UNKNOWN = 1 << 6, /* it is in a partial, a `template` or a component */
     TW_IN_COMPONENT = 1 << 7,
-    TW_IN_CAPTIONED = 1 << 8 /* a figure that has a caption */
+    TW_IN_BUTTON = 1 << 8,   /* an element with that role */
+    TW_IN_CAPTIONED = 1 << 9 /* a figure that has a caption */
 };
 
 /* What an element hands down to its children. */
@@ -48,6 +49,7 @@ typedef struct tw_visit {
 
     /* The page so far. */
     tw_node banners[16]; /* for each bit of `outside.bans`, the ancestor that set it */
+    tw_node button;      /* the ancestor that set TW_IN_BUTTON */
     tw_node heading, main, charset;
     tw_node selected; /* the chosen option of the last `select`, if that takes only one */
     bool selects_one;

@@ -73,8 +73,11 @@ void tw_check_role(tw_visit *v)
         check_given_role(v, element);
     v->inside.contexts |= tw_roles[v->role].context;
     v->inside.role = v->role ? v->role : v->inside.role;
-    if (v->role == TW_ARIA_BUTTON && !v->inside.control)
-        v->inside.control = v->node;
+    if (v->role == TW_ARIA_BUTTON && !(v->outside.within & TW_IN_BUTTON)) {
+        v->inside.within |= TW_IN_BUTTON;
+        v->inside.control = v->inside.control ? v->inside.control : v->node;
+        v->button = v->node;
+    }
 
     uint64_t allowed = v->role ? tw_roles[v->role].aria : element->aria;
     allowed &= !v->role && element->traits & TW_TAKES_NO_NAME ? ~NAMING : UINT64_MAX;

@@ -16,8 +16,8 @@ static const bool has_own_rules[TW_ELEMENT_COUNT] = {
     [TW_TAG_MAIN] = true,    [TW_TAG_META] = true,     [TW_TAG_OPTION] = true,
     [TW_TAG_PICTURE] = true, [TW_TAG_SCRIPT] = true,   [TW_TAG_SOURCE] = true,
     [TW_TAG_TABLE] = true,   [TW_TAG_TEMPLATE] = true, [TW_TAG_TITLE] = true,
-    [TW_TAG_TRACK] = true,   [TW_TAG_SVG] = true,      [TW_TAG_MATH] = true,
-    [TW_TAG_SELECT] = true};
+    [TW_TAG_TIME] = true,    [TW_TAG_TRACK] = true,    [TW_TAG_SVG] = true,
+    [TW_TAG_MATH] = true,    [TW_TAG_SELECT] = true};
 
 /* What surrounds the content of a partial, a `template` or a component is not known. */
 static const tw_surroundings anywhere = {
@@ -71,6 +71,9 @@ static void refine_surroundings(tw_visit *v)
                                   (parent == id && v->outside.content == TW_ALL_ELEMENTS)
                               ? TW_ALL_ELEMENTS
                               : TW_FLOW_CONTENT;
+    else if (id == TW_TAG_TIME && !(v->present & TW_HAS(DATETIME)) &&
+             !tw_may_have_more_attributes(v))
+        inside->content = tw_elements[TW_TAG_TITLE].children; /* its text is then the date */
     else if (id == TW_TAG_DIV)
         inside->content = content_of_div(&v->outside);
     inside->within |= (id == TW_TAG_LABEL ? TW_IN_LABEL : 0) | (id == TW_TAG_MAP ? TW_IN_MAP : 0) |
