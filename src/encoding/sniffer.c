@@ -18,6 +18,7 @@ enum {
 struct tw_sniffer {
     tw_sniffer_options options;
     tw_tokenizer *tokenizer;
+    bool has_tokenized; /* short inputs seldom need it, and resetting it would show in their time */
     tw_sniffed result;
     size_t head_len;
     char head[PRESCAN_BYTES];
@@ -54,7 +55,9 @@ void tw_sniffer_free(tw_sniffer *sniffer)
 
 void tw_sniffer_reset(tw_sniffer *sniffer)
 {
-    tw_tokenizer_reset(sniffer->tokenizer);
+    if (sniffer->has_tokenized)
+        tw_tokenizer_reset(sniffer->tokenizer);
+    sniffer->has_tokenized = false;
     sniffer->result = (tw_sniffed){0};
     sniffer->head_len = 0;
 }
@@ -76,7 +79,8 @@ static bool read_signature(tw_sniffer *sniffer, bool is_last)
         {"\0<\0?\0x", 6, TW_ENCODING_UTF_16BE, TW_EVIDENCE_XML_DECLARATION},
     };
     tw_encoding given = sniffer->options.encoding;
-    for (size_t i = 0; i < TW_COUNT_OF(signatures); i++) {
+    bool is_plain_markup = sniffer->head_len > 1 && sniffer->head[0] == '<' && sniffer->head[1];
+    for (size_t i = 0; i < TW_COUNT_OF(signatures) && !is_plain_markup; i++) {
         size_t len = signatures[i].len;
         bool is_bom = signatures[i].evidence == TW_EVIDENCE_BOM;
         if ((!is_bom && given != TW_ENCODING_NONE) ||
@@ -114,6 +118,7 @@ static tw_encoding declared_by(const tw_token *token)
 /* Tokenizes one piece, up to a declaration. Moves `*reached` to the end of the last token. */
 static void tokenize_piece(tw_sniffer *sniffer, tw_string piece, uint64_t *reached)
 {
+    sniffer->has_tokenized = true;
     tw_tokenizer_feed(sniffer->tokenizer, piece.data, piece.len);
     const tw_token *tokens;
     for (size_t count; (count = tw_tokenizer_next_batch(sniffer->tokenizer, &tokens)) > 0;) {
@@ -142,7 +147,8 @@ static size_t find_meta(tw_string bytes, size_t from)
                 may_match |= (block[i] == '<') & ((block[i + 1] | 0x20) == 'm');
         size_t end = tw_min(from + BLOCK, bytes.len - wanted.len + 1);
         for (size_t i = from; may_match && i < end; i++)
-            if (tw_equal_ignoring_case((tw_string){bytes.data + i, wanted.len}, wanted))
+            if (bytes.data[i] == '<' &&
+                tw_equal_ignoring_case((tw_string){bytes.data + i, wanted.len}, wanted))
                 return i;
         from = end;
     }

@@ -23,6 +23,7 @@ SHARES = 10
 CAPS = {"memory": 768 * MIB, "seconds": 8}
 
 AIMED_AT = {
+    "archives": ["text"],
     "tables": ["tables", "tables-jsonl"],
     "templates": ["lint"],
     "copies": ["text"],
@@ -38,7 +39,7 @@ LIMITS = {
     "width/long": {"base"},
 }
 # Refusals that are not for a shape's cost.
-OTHER_CAUSES = "cannot edit|is left out: .*Excel"
+OTHER_CAUSES = "cannot edit|is left out: .*Excel|MHTML"
 
 
 def commands_for(number, shape):
@@ -63,7 +64,7 @@ def keeps_every_byte(program, path):
     page = path.read_bytes()
     done = subprocess.run(capped(command, **CAPS), input=page, capture_output=True)
     if done.returncode == 2:
-        return re.search(rb"\(the (depth|node) limit\)", done.stderr) is not None
+        return re.search(rb"\(the (depth|node) limit\)|MHTML", done.stderr) is not None
     return done.stdout == (gzip.decompress(page) if page.startswith(b"\x1f\x8b") else page)
 
 

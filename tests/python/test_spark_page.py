@@ -12,6 +12,13 @@ from tagwise.spark import extract_page, page
 URL = "https://example.org/a/b/c?x=1#top"
 
 
+@pytest.mark.filterwarnings("error")
+def test_xhtml_is_read_as_such_only_when_it_is_served_so():
+    body = b"<?xml version='1.0'?><title/><p>Tides</p>"
+    assert extract_page(body, URL, xhtml=True).text == "Tides"
+    assert extract_page(body, URL, "no-such").text == ""
+
+
 def test_the_example():
     assert doctest.testmod(page) == (0, 1)
 

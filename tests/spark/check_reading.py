@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 import tagwise
 from tagwise.spark import Problem, Response, Skipped, extract_page, read_warc
+from tagwise.spark.records import XhtmlResponse
 from warcs import member, members, record, response
 
 LONG = b"<p>" + random.Random(1).randbytes(150_000).hex().encode()
@@ -108,6 +109,13 @@ def test_layouts_and_offsets(read):
         assert [(r.offset, r.body) for r in found] == list(
             zip(offsets, [b"<p>hi", LONG, b"<p>hi"], strict=True)
         )
+
+
+def test_a_page_served_as_xhtml_says_so(read):
+    block = b"HTTP/1.1 200 OK\r\nContent-Type: application/xhtml+xml\r\n\r\n<p/>"
+    header = b"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: http://example.org/\r\n"
+    [found] = read(header + b"Content-Length: %d\r\n\r\n%s\r\n\r\n" % (len(block), block))
+    assert isinstance(found, XhtmlResponse)
 
 
 def test_headers_as_other_writers_spell_them(read):

@@ -31,12 +31,13 @@ class Page(NamedTuple):
     size: int  # roughly the bytes that all this takes
 
 
-def _parse(body: bytes, charset: str | None) -> tagwise.Document:
+def _parse(body: bytes, charset: str | None, xhtml: bool) -> tagwise.Document:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UnicodeWarning)  # the table has the encoding
+        warnings.simplefilter("ignore", UserWarning)  # a browser would lose the same content
         warnings.filterwarnings("error", ".*(gzip data|looks like UTF-16)", UnicodeWarning)
         try:
-            return tagwise.parse(body, encoding=charset)
+            return tagwise.parse(body, encoding=charset, xhtml=xhtml)
         except UnicodeWarning as warning:  # the text would be noise
             raise tagwise.Error(str(warning)) from None
 
@@ -83,14 +84,19 @@ def _tables(document: tagwise.Document, room: int) -> tuple[list[Table], int]:
 
 
 def extract_page(
-    body: bytes, url: str, charset: str | None = None, *, max_page_bytes: int = MAX_PAGE_BYTES
+    body: bytes,
+    url: str,
+    charset: str | None = None,
+    *,
+    xhtml: bool = False,
+    max_page_bytes: int = MAX_PAGE_BYTES,
 ) -> Page:
     """Parses a page once. `charset` is that of its HTTP header. A refusal raises tagwise.Error.
 
     >>> extract_page(b"<a href=../b rel=up>Tides</a>", "https://example.org/a/").links
     [('https://example.org/b', '../b', 'Tides', 'up')]
     """
-    document = _parse(body, charset)
+    document = _parse(body, charset, xhtml)
     limit = OUTPUT_PER_PAGE_BYTE * max_page_bytes
     links, room = _links(document, url, limit)
     tables, room = _tables(document, room)

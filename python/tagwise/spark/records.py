@@ -34,6 +34,12 @@ class Response(NamedTuple):
     truncated: bool
 
 
+class XhtmlResponse(Response):
+    """One that was served as application/xhtml+xml."""
+
+    __slots__ = ()
+
+
 class Skipped(NamedTuple):
     """A sound record that holds no page."""
 
@@ -134,7 +140,8 @@ class Record:
             return Skipped("not HTML")
         record_id = unwrap(warc.get("warc-record-id", "")) or None
         date = _date(warc.get("warc-date", ""))
-        return Response(offset, record_id, self.url, date, charset, body, not whole)
+        response = XhtmlResponse if media_type == "application/xhtml+xml" else Response
+        return response(offset, record_id, self.url, date, charset, body, not whole)
 
     def _body(self, start: bytes, http: Fields, limit: int) -> tuple[bytes, bool]:
         if len(start) + self._block.limit > limit:

@@ -15,7 +15,7 @@ from fsspec.core import url_to_fs
 from tagwise import Error
 from tagwise.spark.common import PROBLEMS_SHOWN, Problem, Summary
 from tagwise.spark.page import extract_page
-from tagwise.spark.records import Response, Skipped
+from tagwise.spark.records import Response, Skipped, XhtmlResponse
 from tagwise.spark.warc import read_warc
 
 BATCH_BYTES = 32 << 20
@@ -123,8 +123,11 @@ class _Rows:
 
     def add_page(self, response: Response) -> None:
         offset, record_id, url, date, charset, body, truncated = response
+        xhtml = isinstance(response, XhtmlResponse)
         try:
-            page = extract_page(body, url, charset, max_page_bytes=self._max_page_bytes)
+            page = extract_page(
+                body, url, charset, xhtml=xhtml, max_page_bytes=self._max_page_bytes
+            )
         except Error as error:
             self.add_problem(Problem(self._file, offset, url, "refused", str(error)))
             return
