@@ -82,7 +82,7 @@ typedef struct tw_column {
     struct {
         size_t count;
         tw_string first;
-    } seen[21];
+    } seen[22];
     tw_string currency;
     uint64_t tenths, padded_hundredths;
     unsigned traits;

@@ -5,22 +5,44 @@
 #include "jobs.h"
 #include "str.h"
 
-/* Adds `{column: {row: (colspan, is_header, format, number)}}`, with rows counted in the body. */
-static bool add_hint(PyObject *hints, size_t column, size_t row, const tw_cell *cell)
+/* A hint is (colspan, is_header, format, number). Most equal the one before, and share it. */
+typedef struct hint_maker {
+    PyObject *hints; /* {column: [a hint or None for each row of the body]} */
+    Py_ssize_t rows;
+    tw_cell last_cell;
+    PyObject *last_hint; /* borrowed */
+} hint_maker;
+
+/* Returns a borrowed reference. */
+static PyObject *hints_of_column(hint_maker *maker, size_t column)
 {
-    PyObject *keys[] = {PyLong_FromSize_t(column), PyLong_FromSize_t(row)};
-    PyObject *empty = PyDict_New();
-    PyObject *of_column = keys[0] && empty ? PyDict_SetDefault(hints, keys[0], empty) : NULL;
-    PyObject *hint = of_column && keys[1]
-                         ? Py_BuildValue("(niiN)", (Py_ssize_t)cell->colspan, cell->is_header,
-                                         (int)cell->format, py_string(cell->number))
-                         : NULL;
-    bool added = hint && PyDict_SetItem(of_column, keys[1], hint) == 0;
-    Py_XDECREF(keys[0]);
-    Py_XDECREF(keys[1]);
-    Py_XDECREF(empty);
-    Py_XDECREF(hint);
-    return added;
+    PyObject *key = PyLong_FromSize_t(column);
+    PyObject *list = key ? PyDict_GetItem(maker->hints, key) : NULL;
+    if (key && !list) {
+        PyObject *made = PyList_New(maker->rows);
+        for (Py_ssize_t i = 0; made && i < maker->rows; i++)
+            PyList_SET_ITEM(made, i, Py_NewRef(Py_None));
+        list = made ? PyDict_SetDefault(maker->hints, key, made) : NULL;
+        Py_XDECREF(made);
+    }
+    Py_XDECREF(key);
+    return list;
+}
+
+static bool add_hint(hint_maker *maker, size_t column, size_t row, const tw_cell *cell)
+{
+    const tw_cell *last = &maker->last_cell;
+    bool is_same = maker->last_hint && cell->colspan == last->colspan &&
+                   cell->is_header == last->is_header && cell->format == last->format &&
+                   cell->number.data == last->number.data;
+    PyObject *list = hints_of_column(maker, column);
+    if (!list)
+        return false;
+    maker->last_hint = is_same ? Py_NewRef(maker->last_hint)
+                               : Py_BuildValue("(niiN)", (Py_ssize_t)cell->colspan, cell->is_header,
+                                               (int)cell->format, py_string(cell->number));
+    maker->last_cell = *cell;
+    return maker->last_hint && PyList_SetItem(list, (Py_ssize_t)row, maker->last_hint) == 0;
 }
 
 /* Returns (notation, hints). */
@@ -33,12 +55,13 @@ PyObject *py_make_table_typing(const py_table *table)
         return py_raise(status,
                         status == TW_LIMIT ? tw_table_limit_error(table->table).message : NULL);
     PyObject *hints = PyDict_New();
+    hint_maker maker = {hints, table->row_count - table->header_rows};
     size_t header_rows = (size_t)table->header_rows;
     for (size_t row = 0; hints && tw_table_reader_next_row(reader); row++) {
         for (size_t i = 0; hints && row >= header_rows && i < (size_t)table->column_count; i++) {
             const tw_cell *cell = tw_table_reader_cell(reader, i);
             if (cell->text.len > 0 && (cell->colspan > 1 || cell->is_header || cell->format) &&
-                !add_hint(hints, i, row - header_rows, cell))
+                !add_hint(&maker, i, row - header_rows, cell))
                 Py_CLEAR(hints);
         }
     }

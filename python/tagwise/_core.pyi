@@ -261,7 +261,7 @@ class Table:
     title_rows: Final[int]
     _fields: Final[tuple[list[str], bytes]]
     _layout: Final[tuple[str, str]]
-    _typing: Final[tuple[tuple[int, int, int], dict[int, dict[int, Any]]] | None]
+    _typing: Final[tuple[tuple[int, int, int], dict[int, list[Any]]] | None]
     def _take_room(self, key_bytes: int, /) -> None: ...
     def records(self) -> list[dict[str, str]]: ...
     def to_pandas(

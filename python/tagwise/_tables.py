@@ -64,8 +64,8 @@ def _typed(
 ) -> tuple[Sequence[Any], str | None]:
     """A column's values and their dtype. Notes that had to make way are added to `notes`."""
     notation, all_hints = table._typing or ((0, 0, 0), {})
-    known = all_hints.get(column)
-    hints = tuple(map(known.get, range(len(texts)))) if known else None
+    known = all_hints.get(column, ())
+    hints = tuple(known) if len(known) == len(texts) else None  # `rows` may have been edited
     values, kinds, doubt, example, cause, mixes_currencies, mixes_percents = _values(
         texts, hints, notation, decimal
     )

@@ -28,6 +28,7 @@ typedef enum cell_class {
     CLASS_BRACKETED,
     CLASS_BRACKETED_YEAR,
     CLASS_PLUS,
+    CLASS_TELEPHONE, /* perhaps, as in 612 345 678 */
     CLASS_PERCENT,
     CLASS_COUNT
 } cell_class;
@@ -170,6 +171,9 @@ void tw_column_add(tw_column *column, const tw_cell *cell)
         count_cell(column, CLASS_BRACKETED_YEAR, cell->text);
     if (figure.has_plus)
         count_cell(column, CLASS_PLUS, cell->text);
+    if (figure.digits.len == cell->text.len && value.digits == 9 && cell->text.len == 11 &&
+        cell->text.data[3] == ' ' && value.places == 0)
+        count_cell(column, CLASS_TELEPHONE, cell->text);
     if (figure.has_percent)
         count_cell(column, CLASS_PERCENT, cell->text);
     if (figure.currency.len > 0) {
@@ -248,6 +252,11 @@ static size_t settle_numbers(tw_column *column, tw_notation notation, char given
     if (!given && column->tenths & column->padded_hundredths &&
         !(column->traits & (TRAIT_UNIT | TRAIT_GROUPS))) {
         raise_doubt(column, TW_COLUMN_VERSIONS, CLASS_POINT);
+        return 0;
+    }
+
+    if (!given && count_of(column, CLASS_TELEPHONE) == figures) {
+        raise_doubt(column, TW_COLUMN_OTHER_FIGURES, CLASS_TELEPHONE);
         return 0;
     }
 

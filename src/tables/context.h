@@ -23,7 +23,8 @@ char tw_mark_of_language(tw_string tag);
 
 bool tw_follows_thead(const tw_text_reader *reader, tw_node row);
 
-/* Equal for rows that are styled alike, so far as their attributes tell. */
+/* Equal for rows that are styled alike, so far as their attributes tell. It is odd if the row is
+ * bold. */
 uint32_t tw_row_look(const tw_text_reader *reader, tw_node row);
 
 #endif

@@ -1,8 +1,6 @@
 /* Turns the pauses of the text reader into cells, rows, row groups and tables. */
 #include "tables/extract.h"
 
-#include "base/microsyntax.h"
-#include "base/search.h"
 #include "tables/aria.h"
 #include "tables/context.h"
 #include "tagwise/text.h"
@@ -36,63 +34,6 @@ static void open_box(tw_extractor *extractor, tw_open_table *open)
     open->link = (tw_text_range){0, 0};
 }
 
-static tw_text_range store_attribute(tw_extractor *extractor, tw_buffer *buffer, tw_string value)
-{
-    while (value.len > 0 && tw_is_space(value.data[0]))
-        value = (tw_string){value.data + 1, value.len - 1};
-    while (value.len > 0 && tw_is_space(value.data[value.len - 1]))
-        value.len--;
-    tw_text_range range = {(uint32_t)buffer->len, (uint32_t)value.len};
-    tw_put(buffer, value);
-    if (buffer->len > UINT32_MAX)
-        extractor->status = TW_LIMIT;
-    check(extractor, buffer->status == TW_OK);
-    return range;
-}
-
-/* Only for such text does Excel's format matter. */
-static bool may_be_value(const tw_tables *store, tw_text_range range)
-{
-    tw_string text = tw_range_string(&store->text, range);
-    return text.len > 0 && store->text.status == TW_OK &&
-           (tw_is_digit(text.data[0]) || tw_is_digit(text.data[text.len - 1]) ||
-            tw_is_one_of(text.data[text.len - 1], "%)"));
-}
-
-static TW_NOINLINE void read_cell_attributes(tw_extractor *extractor, tw_node element,
-                                             tw_text_range text, tw_cell_details *details)
-{
-    const tw_document *document = extractor->reader.document;
-    tw_string style = {0}, classes = {0};
-    for (uint32_t i = tw_view_attribute_count(document, element); i-- > 0;) {
-        tw_string name = tw_view_attribute_name(document, element, i);
-        if ((name.len != strlen("style") && name.len != strlen("colspan")) ||
-            !tw_is_one_of(name.data[0], "crsx"))
-            continue;
-        tw_string value = tw_view_attribute_value(document, element, i);
-        if (tw_equal(name, TW_LITERAL("class"))) {
-            classes = value;
-        } else if (tw_equal(name, TW_LITERAL("style"))) {
-            style = value;
-        } else if (tw_equal(name, TW_LITERAL("colspan"))) {
-            details->colspan = (uint16_t)tw_max(tw_parse_count(value, TW_MAX_COLSPAN), 1);
-        } else if (tw_equal(name, TW_LITERAL("rowspan"))) {
-            details->rowspan = tw_parse_count(value, TW_MAX_ROWSPAN);
-        } else if (tw_equal(name, TW_LITERAL("x:str"))) {
-            details->format = TW_FORMAT_TEXT;
-        } else if (tw_equal(name, TW_LITERAL("x:num")) || tw_equal(name, TW_LITERAL("sdval"))) {
-            details->format = TW_FORMAT_NUMBER;
-            details->number = store_attribute(extractor, &extractor->store->numbers, value);
-        }
-    }
-    if ((style.len == 0 && extractor->excel.classes.count == 0) ||
-        details->format == TW_FORMAT_TEXT ||
-        !(details->format || may_be_value(extractor->store, text)))
-        return;
-    tw_cell_format format = tw_excel_format(&extractor->excel, style, classes);
-    details->format = (uint8_t)(format ? format : details->format);
-}
-
 static void close_cell(tw_extractor *extractor, tw_open_table *open)
 {
     const tw_document *document = extractor->reader.document;
@@ -104,7 +45,7 @@ static void close_cell(tw_extractor *extractor, tw_open_table *open)
     if (tw_view_attribute_count(document, element) > 0 || open->link.len > 0 ||
         extractor->excel.classes.count > 0) {
         tw_cell_details details = {text.start, 1, 1, open->link};
-        read_cell_attributes(extractor, element, text, &details);
+        tw_read_cell_attributes(extractor, element, text, &details);
         check(extractor, tw_make_cell(extractor->store, cell.size, &details, &cell));
     }
     PUSH(extractor, &extractor->open_cells, cell);
@@ -112,7 +53,7 @@ static void close_cell(tw_extractor *extractor, tw_open_table *open)
 
 static tw_text_range store_link(tw_extractor *extractor)
 {
-    return store_attribute(
+    return tw_store_attribute(
         extractor, &extractor->store->links,
         tw_view_get(extractor->reader.document, extractor->reader.node, TW_LITERAL("href")));
 }

@@ -50,6 +50,15 @@ tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables *
 
 void tw_extractor_free(tw_extractor *extractor);
 
+/* ---- attributes.c ---- */
+
+/* Appends a value, without the whitespace around it, to one of the store's buffers. */
+tw_text_range tw_store_attribute(tw_extractor *extractor, tw_buffer *buffer, tw_string value);
+
+/* `text` is the cell's own, in the store. */
+void tw_read_cell_attributes(tw_extractor *extractor, tw_node element, tw_text_range text,
+                             tw_cell_details *details);
+
 /* ---- For ARIA tables, between two passes ---- */
 
 /* Adds a table without rows. `heading` is as for tw_heading_above(). Returns false on failure. */

@@ -248,11 +248,26 @@ bool tw_read_figure(const tw_figure *figure, char mark, tw_cell_value *value)
     return true;
 }
 
+/* As in 192.168.100.200. Addresses with shorter parts are no numbers anyway. */
+static bool may_be_ip_address(const tw_figure *figure)
+{
+    tw_string digits = figure->digits;
+    if (digits.len < strlen("1.100.100.100") || digits.len > strlen("100.100.100.100") ||
+        figure->before.len + figure->after.len > 0)
+        return false;
+    for (size_t dot = digits.len - 12; dot < digits.len; dot += 4)
+        if (digits.data[dot] != '.' || memcmp(digits.data + dot + 1, "255", 3) > 0)
+            return false;
+    return true;
+}
+
 tw_marks tw_figure_marks(const tw_figure *figure, tw_cell_value *value)
 {
     tw_cell_value with_comma;
     if (!tw_read_figure(figure, '.', value))
-        return tw_read_figure(figure, ',', value) ? TW_MARKS_COMMA : TW_MARKS_NONE;
+        return !tw_read_figure(figure, ',', value) ? TW_MARKS_NONE
+               : may_be_ip_address(figure)         ? TW_MARKS_AMBIGUOUS
+                                                   : TW_MARKS_COMMA;
     if (!value->grouped && value->places == 0)
         return TW_MARKS_ANY;
     if (!tw_read_figure(figure, ',', &with_comma))

@@ -25,7 +25,7 @@ typedef enum tw_marks {
     TW_MARKS_POINT,    /* 7.25 and 1,234,567 */
     TW_MARKS_COMMA,    /* 7,25 and 1.234.567 */
     TW_MARKS_ANY,      /* 725 and 1 234 */
-    TW_MARKS_AMBIGUOUS /* 12.500, which has a different value with each */
+    TW_MARKS_AMBIGUOUS /* 12.500, which has a different meaning with each */
 } tw_marks;
 
 /* Sets `*value` to one of its readings, if it has any. */

@@ -5,6 +5,7 @@
 #include "base/ascii.h"
 #include "select/selector.h"
 #include "tables/aria.h"
+#include "tree/observe.h"
 
 typedef struct table_finder {
     tw_tables_request request;
@@ -135,6 +136,7 @@ static tw_status find_tables_in_tree(table_finder *finder, const tw_document *do
     return status == TW_OK ? choose_tables(finder, document) : status;
 }
 
+/* It finds nothing if XHTML lost content, since the warning about that needs the whole document. */
 static tw_status find_tables_by_rows(table_finder *finder, const tw_parser_options *options,
                                      tw_string html)
 {
@@ -144,10 +146,14 @@ static tw_status find_tables_by_rows(table_finder *finder, const tw_parser_optio
                            : TW_NO_MEMORY;
     if (status == TW_LIMIT)
         set_table_error(finder, tw_table_parser_limit(parser), tw_table_parser_message(parser));
-    if (status == TW_OK)
+    if (status == TW_OK && tw_lost_xhtml_content(tw_table_parser_document(parser), html)) {
+        tw_tables_free(finder->tables);
+        finder->tables = NULL;
+    } else if (status == TW_OK) {
         status = copy_base_href(finder, tw_table_parser_document(parser));
+    }
     tw_table_parser_free(parser);
-    return status == TW_OK ? choose_tables(finder, NULL) : status;
+    return status == TW_OK && finder->tables ? choose_tables(finder, NULL) : status;
 }
 
 /* Stops after the last table if it can. A selector may depend on the rest, as links do on a `base`.
@@ -178,8 +184,11 @@ static tw_status find_tables_in_page(table_finder *finder, tw_parser *kept_parse
     enum { SMALL_PAGE = 1 << 20 };
     const tw_tables_request *request = &finder->request;
     bool needs_tree = request->select || (request->drop && !tw_needs_no_context(request->drop));
-    if (!needs_tree && extent > SMALL_PAGE && !(request->drop && tw_may_have_aria_table(html)))
-        return find_tables_by_rows(finder, options, html);
+    if (!needs_tree && extent > SMALL_PAGE && !(request->drop && tw_may_have_aria_table(html))) {
+        tw_status status = find_tables_by_rows(finder, options, html);
+        if (status != TW_OK || finder->tables)
+            return status;
+    }
 
     tw_parser *parser = kept_parser ? kept_parser : tw_parser_new(options);
     tw_status status =
@@ -256,6 +265,8 @@ tw_status tw_tables_find(tw_parser *parser, const tw_parser_options *parser_opti
     if (status == TW_OK)
         status = find_tables_in_page(&finder, parser, parser_options, html);
     status = finish_finding_tables(&finder, status, html, tables);
+    if (parser && wrapped.len > 0) /* its document must not outlive its source */
+        tw_parser_reset(parser);
     tw_buffer_free(&wrapped);
     return status;
 }

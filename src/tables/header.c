@@ -208,6 +208,8 @@ typedef struct header_evidence {
     bool has_figures;      /* below the first row */
     bool has_empty_corner; /* above a column of labels */
     bool all_labelled;     /* each row starts with a label, as in a form */
+    bool is_bold;          /* and the next row is not */
+    bool spans_both_ways;  /* its cells are words, and span both down and across */
     bool stands_out;       /* it is styled differently */
 } header_evidence;
 
@@ -237,10 +239,15 @@ static header_evidence gather_evidence(tw_table_reader *reader, size_t columns)
 {
     text_kind first[SAMPLED_COLUMNS];
     uint8_t below[SAMPLED_COLUMNS][TEXT_FIGURE + 1] = {{0}};
-    for (size_t column = 0; column < columns; column++)
+    bool has_figure = false;
+    for (size_t column = 0; column < columns; column++) {
         first[column] = kind_in_slot(reader, column);
+        has_figure |= first[column] == TEXT_FIGURE;
+    }
     row_shape shape = read_shape(reader);
-    header_evidence evidence = {.all_labelled = starts_with_label(&shape)};
+    header_evidence evidence = {.all_labelled = starts_with_label(&shape),
+                                .spans_both_ways =
+                                    shape.spans_down && spans_across(reader) && !has_figure};
     uint32_t looks[3] = {reader->look};
     for (size_t row = 0; row < 3 * (size_t)SAMPLED_ROWS && evidence.rows < SAMPLED_ROWS &&
                          tw_table_reader_next_row(reader);
@@ -258,6 +265,7 @@ static header_evidence gather_evidence(tw_table_reader *reader, size_t columns)
         compare_column(&evidence, first[column], below[column]);
     evidence.has_empty_corner =
         columns > 1 && first[0] == TEXT_BLANK && below[0][TEXT_BLANK] < evidence.rows;
+    evidence.is_bold = looks[0] % 2 > looks[1] % 2;
     /* In a striped table the third row looks like the first. */
     evidence.stands_out = looks[0] != looks[1] && (evidence.rows < 2 || looks[0] != looks[2]);
     return evidence;
@@ -269,7 +277,8 @@ static bool has_unmarked_header(const header_evidence *evidence, size_t columns,
     size_t headed = evidence->named_columns + evidence->dated_columns;
     if (evidence->rows == 0 || (evidence->all_labelled && (columns == 2 || headed == 0)))
         return false;
-    if (evidence->has_empty_corner && (headed > 0 || evidence->like_columns == 0))
+    if ((evidence->has_empty_corner && (headed > 0 || evidence->like_columns == 0)) ||
+        (evidence->spans_both_ways && evidence->has_figures))
         return true;
     if (evidence->named_columns > 0) {
         /* "Colour, Red" above "Size, 9" looks the same as a header above one row. */
@@ -283,7 +292,7 @@ static bool has_unmarked_header(const header_evidence *evidence, size_t columns,
         *unsure = evidence->stands_out || evidence->has_empty_corner || headed > 0;
         return evidence->has_empty_corner;
     }
-    *unsure = headed > 0 ? headed == 1 && !evidence->stands_out : !evidence->stands_out;
+    *unsure = headed < 2 && !(evidence->stands_out && (headed == 1 || evidence->is_bold));
     return headed > 0 || evidence->stands_out;
 }
 

@@ -36,6 +36,9 @@ void tw_prepare_tag_filter(tw_tag_filter *filter);
  * TW_KEEP_OPEN_ELEMENTS. This may be called whenever tw_parser_observe() may. */
 void tw_parser_observe_tags(tw_parser *parser, const tw_tag_filter *filter);
 
+/* Whether tw_document_xhtml_warning() would warn, had the document kept its source. */
+bool tw_lost_xhtml_content(const tw_document *document, tw_string source);
+
 /* ---- Observing only errors, at nearly the speed of a plain parse ---- */
 
 /* Receives the tokenizer's errors between `from`, where the last token ended, and the end of

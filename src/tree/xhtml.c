@@ -90,11 +90,16 @@ static bool looks_like_xhtml(tw_string source)
            tw_find_text(head, 0, "//dtd xhtml") < head.len;
 }
 
+bool tw_lost_xhtml_content(const tw_document *document, tw_string source)
+{
+    return TW_UNLIKELY(document->swallowing_tag || document->drops_cdata) &&
+           looks_like_xhtml(source);
+}
+
 bool tw_document_xhtml_warning(const tw_document *document, const char *option, tw_buffer *out)
 {
     tw_tag tag = document->swallowing_tag;
-    if (TW_LIKELY(!tag && !document->drops_cdata) ||
-        !looks_like_xhtml(tw_document_source(document)))
+    if (!tw_lost_xhtml_content(document, tw_document_source(document)))
         return false;
     tw_put_text(out, "it looks like XHTML but is read as HTML, where ");
     if (tag) {

@@ -183,7 +183,7 @@ static tw_status write_table(const page *p, const tw_table *table, tw_buffer *ou
 {
     const tw_table_info *info = tw_table_describe(table);
     tw_table_output output = {out, .links = true};
-    if (strcmp(p->variant, "json") == 0)
+    if (strcmp(p->variant, "json") == 0 || strcmp(p->variant, "compact") == 0)
         return tw_table_write_json(
             table, &(tw_table_origin){string_of(p->path), info->index, info->line}, &output);
     if (strcmp(p->variant, "jsonl") == 0)
@@ -203,6 +203,7 @@ static void run_tables(page *p)
                                  .address = address,
                                  .url = tw_io_url_options(p->info->encoding),
                                  .original = p->chunk.original};
+    request.options.compact = request.options.sets_header = strcmp(p->variant, "compact") == 0;
     tw_tables *tables;
     tw_tables_error error;
     if (tw_tables_find(NULL, &parsing, p->chunk.text, &request, &tables, &error) == TW_OK) {

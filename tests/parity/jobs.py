@@ -120,15 +120,23 @@ def baseline_file(_output, names, folder):
 GRID = "index", "line", "caption", "header_rows", "title_rows", "rows", "links"
 
 
-def tables_job(name, read_table, read_text):
+def tables_job(name, read_table, read_text, *arguments, **keywords):
     return Job(
-        ["tables", "--links", "--base", ADDRESS, "--format", name, "-o", "out/"],
+        ["tables", *arguments, "--links", "--base", ADDRESS, "--format", name, "-o", "out/"],
         table_files,
         lambda data, **options: list(
-            map(read_table, tagwise.tables(data, base=ADDRESS, **options))
+            map(read_table, tagwise.tables(data, base=ADDRESS, **keywords, **options))
         ),
         lambda texts: list(map(read_text, texts)),
     )
+
+
+def grid_of_table(table):
+    return [getattr(table, name) for name in GRID]
+
+
+def grid_of_json(text):
+    return [json.loads(text)[name] for name in GRID]
 
 
 def body_rows(table):
@@ -188,10 +196,9 @@ JOBS = {
     ),
     "tables-csv": tables_job("csv", body_rows, csv_body(",")),
     "tables-tsv": tables_job("tsv", body_rows, csv_body("\t")),
-    "tables-json": tables_job(
-        "json",
-        lambda table: [getattr(table, name) for name in GRID],
-        lambda text: [json.loads(text)[name] for name in GRID],
+    "tables-json": tables_job("json", grid_of_table, grid_of_json),
+    "tables-compact": tables_job(
+        "json", grid_of_table, grid_of_json, "--compact", "--header", "0", compact=True, header=0
     ),
     "tables-jsonl": tables_job(
         "jsonl", tagwise.Table.records, lambda text: list(map(json.loads, text.split("\n")[:-1]))

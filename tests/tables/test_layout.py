@@ -81,6 +81,8 @@ def test_it_is_suggested(tagwise):
         ("<tr><td>Colour<td>Red<tr><td>Size<td>9", "taken as the header"),
         ("<tr><td>Name<td>Port<tr><td>Petrel<td>Oban", "taken as data"),
         ("<tr><td>Name<td>Crew<tr><td>Petrel<td>4<tr><td>Skua<td>5", None),
+        ("<tr class=a><td>b<td>c<tr><td>d<td>e", "taken as the header"),
+        ("<tr><td>b<td><b>c</b><tr><td>d<td>e", None),
         ("<tr><td>Petrel<td>4<tr><td>Skua<td>5", None),
     ],
 )
@@ -114,3 +116,9 @@ def test_a_large_page_keeps_its_aria_tables_and_headings(tagwise):
     for html, rows in ((page, [[["1"]]]), (page + grid, [[["1"]], [["2"]]])):
         found = tagwise("tables", "--match", "Tides", "--format", "json", input=html).json()
         assert [table["rows"] for table in found] == rows
+
+
+def test_a_large_page_warns_of_xhtml_too(tagwise):
+    page = '<?xml version="1.0"?><title/>' + "<p>text</p>" * 100_000 + "<table><td>1</table>"
+    assert "--xhtml" in tagwise("tables", input=page, status=1).err
+    assert tagwise("tables", input="<tr><td>1<script/>").err == ""

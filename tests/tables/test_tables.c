@@ -155,6 +155,8 @@ static void a_header_needs_no_th(void **state)
     check_header("<tr><td><b>a</b><td><b>b</b><tr><td>c<td>d", 0, 1, "a,b");
     check_header("<tr class=x><td>a<td>b<tr><td>c<td>d<tr><td>e<td>f", 0, 1, "a,b");
     check_header("<tr><td><td>2023<td>2024<tr><td>a<td>1<td>2", 0, 1, "column 1,2023,2024");
+    check_header("<tr><td rowspan=2>a<td colspan=2>b<tr><td>c<td>d<tr><td>e<td>1<td>f", 0, 2,
+                 "a,b / c,b / d");
     check_header("<tr><td>a<td>2024-12-31<tr><td>b<td>1", 0, 1, "a,2024-12-31");
     check_header("<tr><td><td colspan=2>Year<tr><td>(in $)<td>2023<td>2024<tr><td>a<td>1<td>2", 0,
                  2, "(in $),Year / 2023,Year / 2024");
