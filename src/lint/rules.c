@@ -230,7 +230,8 @@ static const tw_rule_entry rule_entries[TW_FIRST_VOCABULARY_RULE] = {
         {"the page has no doctype", NULL, "lays the page out in quirks mode",
         "begin the file with <!DOCTYPE html>"}, EXAMPLE("<html><title>Rain</title></html>")},
     [TW_ERR_OBSOLETE_DOCTYPE] = {
-        WARNING, "The doctype is not HTML's present one.", {"obsolete doctype", NULL,
+        WARNING, "The doctype is not HTML's present one, nor XHTML 1.0 or HTML 4.01 as e-mail has it.",
+        {"obsolete doctype", NULL,
         "may lay the page out in quirks mode", "write <!DOCTYPE html>"},
         EXAMPLE("<!DOCTYPE html PUBLIC \"-//W3C//DTD HTML 3.2//EN\">")},
     [TW_ERR_MISPLACED_DOCTYPE] = {

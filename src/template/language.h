@@ -1,5 +1,5 @@
 /* A template language, as the row of data that the scanner, the linter and the rewriter read.
- * languages.c has the rows, and docs/development.md says how to add one. */
+ * languages.c has the rows, and docs/templates.md says how to add one. */
 #ifndef TW_TEMPLATE_LANGUAGE_H
 #define TW_TEMPLATE_LANGUAGE_H
 

@@ -263,7 +263,7 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
                               "sec:authentication data-th-text data-th-utext data-th-insert "
                               "data-th-replace",
         .condition_attributes = "th:if th:unless th:case th:id th:fragment th:remove sec:authorize "
-                                "data-th-if data-th-unless data-th-case"},
+                                "data-th-if data-th-unless data-th-case data-th-fragment"},
 
     [TW_TEMPLATE_JSX] = {.refusal = "the file is JSX, which tagwise does not understand"},
     [TW_TEMPLATE_ASTRO] = {.refusal = "the file is Astro, which tagwise does not understand"},

@@ -190,6 +190,16 @@ def test_the_option_names_the_language(tagwise):
     assert "invalid-first-character-of-tag-name" in codes(tagwise, "--template", "none", input=page)
 
 
+def test_a_folder_is_searched_for_each_language(tagwise, tmp_path):
+    names = ["a.blade.php", "b.component.html", "c.cshtml", "d.jsp", "e.razor", "f.svelte"]
+    for name in [*names, "g.jsx", "h.astro"]:
+        (tmp_path / name).write_text(UNCLOSED)
+    found = [finding["file"] for finding in findings(tagwise, ".", cwd=tmp_path)]
+    assert found == [f"./{name}" for name in names]
+    assert "JSX" in tagwise("lint", tmp_path / "g.jsx", status=2).err
+    assert "Astro" in tagwise("lint", tmp_path / "h.astro", status=2).err
+
+
 def test_a_folder_is_searched_for_templates_of_html(tagwise, tmp_path):
     for name in ["a.html", "b.html.erb", "c.vue", "d.php", "e.js.erb", "f.txt"]:
         (tmp_path / name).write_text(UNCLOSED)

@@ -98,6 +98,7 @@ def test_pickles():
         ("", {"ignore": "stray"}, ValueError, "no rule 'stray'"),
         ("", {"enable": [1]}, TypeError, "must be a str"),
         ("", {"template": "smarty"}, ValueError, "jinja|php"),
+        ("", {"filename": "a.tsx"}, ValueError, "JSX"),
         ("", {"filename": 1}, TypeError, "PathLike"),
         ("<b>" * 9, {"max_depth": 5}, LimitError, "max_depth="),
         ("</b>" * 99, {"max_errors": 5}, LimitError, "max_errors="),
