@@ -19,8 +19,14 @@ static const cli_option options[] = {
     [REWRITE_REMOVE_ATTR] = {"remove-attr", "NAME", "remove an attribute"},
     [REWRITE_REPLACE_PREFIX] = {"replace-prefix", "NAME OLD NEW",
                                 "if an attribute's value starts with OLD, put NEW in its place"},
+    [REWRITE_MOVE_URLS] = {"move-urls", "OLD NEW",
+                           "the same for every address, in srcset and CSS too"},
     [REWRITE_ADD_CLASS] = {"add-class", "CLASS", "add a class, unless it is there"},
     [REWRITE_REMOVE_CLASS] = {"remove-class", "CLASS", "remove a class"},
+    [REWRITE_REPLACE_CLASS] = {"replace-class", "OLD NEW", "put one class in the place of another"},
+    [REWRITE_ADD_TOKEN] = {"add-token", "NAME WORD",
+                           "add a word to a list such as rel, unless it is there"},
+    [REWRITE_REMOVE_TOKEN] = {"remove-token", "NAME WORD", "remove a word from such a list"},
     [REWRITE_RENAME] = {"rename", "TAG", "change the name in the start and end tags"},
     [REWRITE_SET_TEXT] = {"set-text", "TEXT", "replace the content with plain text"},
     [REWRITE_BEFORE] = {"before", "HTML", "insert markup before the element"},
@@ -35,6 +41,9 @@ static const cli_option options[] = {
     [REWRITE_STREAM] = {"stream", NULL,
                         "write as the input is read, in little memory; selectors that look past "
                         "the start tag, such as :has() and :last-child, are refused"},
+    [REWRITE_ALLOW_CODE] =
+        {"allow-code", NULL,
+         "let new values and text hold a template's code, which is otherwise refused"},
     [REWRITE_TEMPLATE] = CLI_TEMPLATE_OPTION,
     [REWRITE_EXCLUDE] = CLI_EXCLUDE_OPTION,
     [REWRITE_NO_IGNORE] = CLI_NO_IGNORE_OPTION,
@@ -139,6 +148,7 @@ static bool feed(cli_job *job, tw_chunk chunk)
     tools *t = job->state;
     bool is_last = chunk.is_last;
     chunk.is_last = false;
+    tw_rewriter_set_encoding(t->rewriter, tw_input_describe(job->input)->encoding);
     tw_status status = tw_rewriter_feed(t->rewriter, chunk.text.data, chunk.text.len, NULL);
     if (!take_changes(job, &chunk, status))
         return false;
@@ -181,12 +191,21 @@ static bool rewrite_at_once(cli_job *job, tw_page_kind kind)
         return false;
     t->whole_text = page.text.len > 0 ? page.text : TW_LITERAL("");
     tw_string text = t->whole_text;
-    if (s->streams &&
-        (kind.is_known ? kind.language : tw_template_detect(NULL, text.data, text.len)) ==
-            TW_TEMPLATE_NONE)
+    if (s->streams && tw_page_is_plain(text.data, text.len, kind))
         return feed(job, page);
+    tw_rewriter_set_encoding(t->rewriter, tw_input_describe(job->input)->encoding);
     return take_changes(job, &page,
                         tw_rewriter_rewrite_page(t->rewriter, text.data, text.len, kind, NULL));
+}
+
+static bool replaces_input(const cli_job *job)
+{
+    const settings *s = job->context;
+    struct stat input, output;
+    return s->in_place || s->dry_run ||
+           (job->run->output_path && stat(job->run->output_path, &output) == 0 &&
+            stat(job->path, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino);
 }
 
 static void rewrite_input(cli_job *job)
@@ -194,6 +213,8 @@ static void rewrite_input(cli_job *job)
     settings *s = job->context;
     tools *t = job->state;
     tw_page_kind kind = cli_page_kind(job, REWRITE_TEMPLATE);
+    kind.is_only_copy = replaces_input(job);
+    kind.allows_code = job->run->given[REWRITE_ALLOW_CODE].option;
     if ((s->in_place && !cli_in_place_begin(job, &t->target.edit)) || !prepare_tools(job, kind))
         return;
     bool is_done = reads_in_chunks(job, kind) ? rewrite_in_chunks(job) : rewrite_at_once(job, kind);
@@ -263,7 +284,7 @@ const cli_command rewrite_command = {
         "were. An edit that would corrupt a document is refused. The exit status is 1 if\n"
         "nothing matched.\n",
     .examples = "tagwise rewrite -s 'a[href^=http]' --set rel=nofollow page.html\n"
-                "tagwise rewrite -s img --replace-prefix src /old/ /new/ --dry-run site/\n"
+                "tagwise rewrite -s '*' --move-urls /old/ /new/ --dry-run site/\n"
                 "tagwise rewrite -s font --unwrap -s b --rename strong --in-place site/\n"
                 "tagwise rewrite --stream -s script --remove -o clean.html.gz dump.html.gz\n",
     .options = options,

@@ -10,6 +10,7 @@
 #include "parse.h"
 #include "selection.h"
 #include "tagwise/format.h"
+#include "tagwise/rewrite.h"
 #include "tagwise/serialize.h"
 #include "tagwise/text.h"
 #include "terminal.h"
@@ -29,6 +30,8 @@ enum {
     FORMAT,
     POSITIONS,
     VERBATIM,
+    IN_TEMPLATES,
+    TEMPLATE,
     OUTER_HTML /* no option: what is shown by default */
 };
 
@@ -52,6 +55,10 @@ static const cli_option options[] = {
                 "by default csv with --field and otherwise text, or by the extension of -o"},
     [POSITIONS] = {"positions", NULL, "add file, line and column where the format lacks them"},
     [VERBATIM] = {"verbatim", NULL, "in CSV, put no apostrophe before what looks like a formula"},
+    [IN_TEMPLATES] =
+        {"in-templates", NULL,
+         "match what rewrite would: inside template elements too, and not in a template's code"},
+    [TEMPLATE] = {"template", TW_TEMPLATE_NAMES, "the same, for this template language"},
 };
 
 enum { AS_TEXT, AS_JSONL, AS_CSV };
@@ -72,6 +79,7 @@ typedef struct settings {
     int format;
     bool records; /* --field was given */
     bool positions;
+    bool as_written; /* --in-templates or --template was given */
     field *fields;
     size_t field_count;
     tw_text_options text;
@@ -81,6 +89,8 @@ typedef struct settings {
 typedef struct worker {
     tw_query *query;
     tw_query *drop_query;
+    tw_rewriter *rewriter; /* which finds the matches instead, with `as_written` */
+    tw_string source;
     TW_ARRAY(tw_query *) field_queries;
     tw_text_cache *texts;
     tw_buffer value;
@@ -114,7 +124,8 @@ static tw_status find_value(worker *w, size_t index, tw_node element, tw_string 
     tw_status status = TW_OK;
     if (f->selector)
         status = tw_query_first(w->field_queries.items[index], element, &element);
-    if (element && w->base && !f->attribute && (s->shown == OUTER_HTML || s->shown == INNER_HTML))
+    if (element && w->base && !s->as_written && !f->attribute &&
+        (s->shown == OUTER_HTML || s->shown == INNER_HTML))
         status = resolve_links(w, element);
     if (!element || status != TW_OK)
         return status;
@@ -129,6 +140,13 @@ static tw_status find_value(worker *w, size_t index, tw_node element, tw_string 
         tw_url_resolve_links(w->base, syntax, *value, &w->value);
     } else if (s->shown == TEXT || s->shown == TEXT_CONTENT) {
         status = tw_text_cache_read(w->texts, element, &w->value);
+    } else if (s->as_written) {
+        tw_span start = tw_element_start_tag(w->document, element);
+        tw_span end = tw_element_end_tag(w->document, element);
+        tw_span span = s->shown == INNER_HTML ? (tw_span){start.end, end.start}
+                                              : tw_node_span(w->document, element);
+        if (span.start < span.end)
+            tw_put(&w->value, tw_between(w->source, span.start, span.end));
     } else if (s->shown == INNER_HTML) {
         tw_node_inner_html(w->document, element, &w->value);
     } else {
@@ -226,7 +244,7 @@ static void put_matches(worker *w, tw_nodes matches)
     if (!cli_check(w->job, w->texts ? TW_OK : TW_NO_MEMORY))
         return;
     tw_buffer_free(&w->lines.checkpoints);
-    w->lines = (tw_line_index){tw_document_source(w->document)};
+    w->lines = (tw_line_index){w->source};
     tw_text_cache_use(w->texts, w->document);
     for (size_t i = 0; i < s->field_count; i++) {
         if (i == w->field_queries.count && !TW_ARRAY_PUSH(NULL, &w->field_queries, NULL)) {
@@ -236,6 +254,8 @@ static void put_matches(worker *w, tw_nodes matches)
         if (s->fields[i].selector &&
             !cli_use_query(w->job, s->fields[i].selector, &w->field_queries.items[i], w->document))
             return;
+        if (s->fields[i].selector)
+            tw_query_enter_templates(w->field_queries.items[i], s->as_written);
     }
     for (size_t match = 0; match < matches.count && cli_flush(w->job); match++) {
         if (s->positions)
@@ -278,18 +298,47 @@ static bool find_base(worker *w)
     return cli_check_base(w->job, tw_url_for_page(address, href, &url_options, &w->base));
 }
 
+static bool find_in_tree(worker *w, tw_nodes *matches)
+{
+    const settings *s = w->settings;
+    w->document = cli_parse_piped(w->job, s->fragment);
+    if (!w->document)
+        return false;
+    w->source = tw_document_source(w->document);
+    return find_base(w) && cli_drop(w->job, s->drop, &w->drop_query, w->document) &&
+           cli_select(w->job, s->selector, &w->query, w->document, matches);
+}
+
+static bool find_as_written(worker *w, tw_nodes *matches)
+{
+    cli_job *job = w->job;
+    tw_chunk page;
+    tw_parser_options parser_options = cli_parser_options(job->run);
+    tw_rule rule = {.selector = w->settings->selector};
+    if (!cli_read_all(job, &page) ||
+        (!w->rewriter && !cli_check(job, tw_rewriter_new(&rule, 1, &parser_options, &w->rewriter))))
+        return false;
+    w->source = page.text;
+    const tw_document *document;
+    tw_status status = tw_rewriter_find(w->rewriter, page.text.data, page.text.len,
+                                        cli_page_kind(job, TEMPLATE), &document, matches);
+    w->document = (tw_document *)document; /* the options that would change it are refused */
+    if (status == TW_LIMIT)
+        cli_fail_at_limit(job, tw_rewriter_report(w->rewriter).limit,
+                          tw_rewriter_message(w->rewriter));
+    else if (status != TW_OK)
+        cli_fail(job, "%s", tw_rewriter_explain(w->rewriter, page.text, "--template none"));
+    return status == TW_OK && find_base(w);
+}
+
 static void process(cli_job *job)
 {
     const settings *s = job->context;
     worker *w = job->state;
     w->job = job;
     w->settings = s;
-    w->document = cli_parse_piped(job, s->fragment);
-    if (!w->document)
-        return;
     tw_nodes matches;
-    if (!find_base(w) || !cli_drop(job, s->drop, &w->drop_query, w->document) ||
-        !cli_select(job, s->selector, &w->query, w->document, &matches))
+    if (!(s->as_written ? find_as_written(w, &matches) : find_in_tree(w, &matches)))
         return;
     uint64_t limit = job->run->given[LIMIT].number;
     matches.count = limit > 0 && limit < matches.count ? (size_t)limit : matches.count;
@@ -305,6 +354,7 @@ static void free_worker(void *state)
     worker *w = state;
     tw_query_free(w->query);
     tw_query_free(w->drop_query);
+    tw_rewriter_free(w->rewriter);
     for (size_t i = 0; i < w->field_queries.count; i++)
         tw_query_free(w->field_queries.items[i]);
     free((void *)w->field_queries.items);
@@ -430,6 +480,12 @@ static bool read_settings(const cli_run *run, settings *s)
         return refuse_together(run, s->shown, FIELD);
     if (!s->records)
         s->fields[s->field_count++] = (field){TW_LITERAL("value"), NULL, attribute};
+    int written = run->given[TEMPLATE].option ? TEMPLATE : IN_TEMPLATES;
+    s->as_written = run->given[written].option;
+    if (s->as_written && (run->given[DROP].option || run->given[FRAGMENT].option))
+        return refuse_together(run, written, run->given[DROP].option ? DROP : FRAGMENT);
+    if (s->as_written && s->address && (s->shown == OUTER_HTML || s->shown == INNER_HTML))
+        return refuse_together(run, written, BASE);
     s->format = (int)run->given[FORMAT].number;
     if (!run->given[FORMAT].option && !choose_format(run, s))
         return false;

@@ -28,6 +28,14 @@ static tw_status make_edit(const rewrite_edit *edit, tw_edit *element)
         return tw_edit_add_class(element, edit->name);
     case REWRITE_REMOVE_CLASS:
         return tw_edit_remove_class(element, edit->name);
+    case REWRITE_REPLACE_CLASS:
+        return tw_edit_replace_class(element, edit->name, edit->value.data);
+    case REWRITE_ADD_TOKEN:
+        return tw_edit_add_token(element, edit->name, edit->value.data);
+    case REWRITE_REMOVE_TOKEN:
+        return tw_edit_remove_token(element, edit->name, edit->value.data);
+    case REWRITE_MOVE_URLS:
+        return tw_edit_move_urls(element, edit->name, edit->value.data);
     case REWRITE_RENAME:
         return tw_edit_rename(element, edit->name);
     case REWRITE_SET_TEXT:
@@ -53,7 +61,12 @@ static tw_status make_edits(void *context, tw_edit *element)
 
 /* ---- Reading the options ---- */
 
-/* If the option's name argument is invalid, a description of what it should be; otherwise NULL. */
+static bool is_one_word(const char *text)
+{
+    return text[0] && !strpbrk(text, " \t\n\f\r");
+}
+
+/* If the option's arguments are invalid, a description of what they should be; otherwise NULL. */
 static const char *fault_in_name(const rewrite_edit *edit)
 {
     switch (edit->id) {
@@ -66,7 +79,18 @@ static const char *fault_in_name(const rewrite_edit *edit)
         return edit->name[0] ? NULL : "an attribute's name";
     case REWRITE_ADD_CLASS:
     case REWRITE_REMOVE_CLASS:
-        return edit->name[0] && !strpbrk(edit->name, " \t\n\f\r") ? NULL : "one class";
+        return is_one_word(edit->name) ? NULL : "one class";
+    case REWRITE_REPLACE_CLASS:
+        return is_one_word(edit->name) && is_one_word(edit->value.data)
+                   ? NULL
+                   : "one old class and one new";
+    case REWRITE_ADD_TOKEN:
+    case REWRITE_REMOVE_TOKEN:
+        return tw_is_attribute_name(edit->name) && is_one_word(edit->value.data)
+                   ? NULL
+                   : "an attribute's name and one word";
+    case REWRITE_MOVE_URLS:
+        return edit->name[0] ? NULL : "the start of an address";
     case REWRITE_RENAME:
         return tw_is_element_name(edit->name) ? NULL : "an element's name, such as strong";
     default:
@@ -95,13 +119,14 @@ static bool read_edit(const cli_run *run, const cli_argument *argument, rewrite_
         edit->value = equals ? tw_string_of(equals + 1) : (tw_string){NULL, 0};
         if (equals)
             *equals = '\0';
-    } else if (edit->id == REWRITE_REPLACE_PREFIX) {
+    } else if (argument->values[1]) {
         edit->value = tw_string_of(values[1]);
         edit->replacement = tw_string_of(values[2]);
     }
     const char *wanted = fault_in_name(edit);
     if (wanted)
-        cli_usage_error(run, "--%s takes %s, not '%s'", argument->option->name, wanted, first);
+        cli_usage_error(run, "--%s takes %s, not '%s%s%s'", argument->option->name, wanted, first,
+                        values[1][0] ? "' '" : "", values[1]);
     return !wanted;
 }
 

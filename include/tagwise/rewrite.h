@@ -19,6 +19,7 @@
 #include "lint.h"
 #include "parser.h"
 #include "select.h"
+#include "sniff.h"
 #include "splice.h"
 
 /* ---- Rules ---- */
@@ -59,8 +60,9 @@ TW_API tw_status tw_rewriter_new(const tw_rule *rules, size_t count,
 /* Accepts NULL. */
 TW_API void tw_rewriter_free(tw_rewriter *rewriter);
 
-/* Appends a whole document, edited, to `out`. The matches are those of tw_query_all(), with any
- * selector. It resets the rewriter first. On failure it appends nothing.
+/* Appends a whole document, edited, to `out`. The matches are those of tw_query_all() with
+ * tw_query_enter_templates(), for any selector. It resets the rewriter first. On failure it appends
+ * nothing.
  *
  * Here and below, `out` may be NULL to get tw_rewriter_changes() instead. */
 TW_API tw_status tw_rewriter_rewrite(tw_rewriter *rewriter, const char *html, size_t len,
@@ -76,15 +78,40 @@ TW_API tw_status tw_rewriter_rewrite_template(tw_rewriter *rewriter, const char 
 typedef struct tw_page_kind {
     bool is_known; /* `language` is given; otherwise it is guessed from the text's delimiters */
     tw_template_language language;
-    bool is_xhtml; /* as in Vue, `<div/>` is meant to be empty, so an edit it widens is refused */
+    bool is_xhtml; /* `<div/>` is meant to be empty, so an edit that it widens is refused */
+    /* It is a template, whatever its language. Without this or `is_known`, the text may not be
+     * trusted, so an edit is refused if a guess makes it miss what a browser would see. */
+    bool is_template;
+    /* It is no partial. A partial may begin with a row or a cell, and keeps its implied tags when
+     * `*` is given an attribute. */
+    bool is_whole_page;
+    /* The result will replace it. So an edit is refused, instead of drawing a warning, if it
+     * deletes an element whose required end tag is missing. */
+    bool is_only_copy;
+    bool allows_code; /* new values and text may hold the template's code, which is not escaped */
 } tw_page_kind;
 
-/* What a file's name tells. `path` may be NULL. */
+/* What a file's name tells, and its being in a folder such as `templates`. `path` may be NULL. */
 TW_API tw_page_kind tw_page_kind_of(const char *path);
+
+/* Whether the text is read as a browser reads it, so that a stream would do as well. */
+TW_API bool tw_page_is_plain(const char *text, size_t len, tw_page_kind kind);
 
 /* Rewrites a page or a template, with the checks and warnings of the command and of Python. */
 TW_API tw_status tw_rewriter_rewrite_page(tw_rewriter *rewriter, const char *text, size_t len,
                                           tw_page_kind kind, tw_buffer *out);
+
+/* Finds the elements that tw_rewriter_rewrite_page() would match, in source order, and calls no
+ * handler. The values and text in `*document` hold a template's code as it is written, and its
+ * spans are those of `text`. Both results are valid until the rewriter is next used. */
+TW_API tw_status tw_rewriter_find(tw_rewriter *rewriter, const char *text, size_t len,
+                                  tw_page_kind kind, const tw_document **document,
+                                  tw_nodes *elements);
+
+/* Names the encoding that the result will be saved in, for this document and later ones. An edit
+ * that declares another in a `meta` is then refused, unless a whole document's result is ASCII. By
+ * default it is TW_ENCODING_NONE, which allows any. */
+TW_API void tw_rewriter_set_encoding(tw_rewriter *rewriter, tw_encoding encoding);
 
 /* Takes the next chunk of a stream, which may end anywhere, and appends the output that has become
  * final. Memory follows the depth of the document and its longest tag or comment, and with a text
@@ -102,7 +129,7 @@ TW_API tw_status tw_rewriter_finish(tw_rewriter *rewriter, tw_buffer *out);
 TW_API void tw_rewriter_reset(tw_rewriter *rewriter);
 
 /* The same for a stream of a certain kind. A stream is always read as HTML. If its language is not
- * known and its first chunk looks like a template, it gets a warning. */
+ * known and its start looks like a template or a partial, it gets a warning. */
 TW_API void tw_rewriter_start(tw_rewriter *rewriter, tw_page_kind kind);
 
 /* In a handler: about how much input will be parsed before the next one runs, or 0 if that is not
@@ -133,6 +160,7 @@ typedef struct tw_rewrite_report {
     bool refused;      /* the failure is TW_REFUSED: an edit would have corrupted the output */
     uint64_t offset;   /* of the node that it was refused for */
     tw_limit limit;    /* the parser's limit that caused TW_LIMIT */
+    uint64_t unended;  /* deletions that passed the place of a missing end tag */
 } tw_rewrite_report;
 
 TW_API tw_rewrite_report tw_rewriter_report(const tw_rewriter *rewriter);
@@ -158,7 +186,8 @@ TW_API tw_string tw_edit_text(const tw_edit *edit);
 TW_API tw_string tw_edit_attribute(tw_edit *edit, const char *name);
 
 /* Gives the attributes in turn; false past the last. One that has been removed keeps its index,
- * and `value->data` is NULL. */
+ * and `value->data` is NULL, as it is for a template's code between attributes. In a template each
+ * branch of a condition may repeat a name. */
 TW_API bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, tw_string *value);
 
 /* The start tag, text or comment in the input. It is empty for an implied element. */
@@ -191,13 +220,25 @@ TW_API tw_status tw_edit_set_attribute(tw_edit *edit, const char *name, tw_strin
 /* Removes its repeats too. */
 TW_API tw_status tw_edit_remove_attribute(tw_edit *edit, const char *name);
 
-/* If the value starts with `old`, puts `replacement` in the place of that. */
+/* If the value starts with `old`, puts `replacement` in the place of that. In a list of addresses,
+ * such as `srcset`, it does so for each. */
 TW_API tw_status tw_edit_replace_prefix(tw_edit *edit, const char *name, tw_string old,
                                         tw_string replacement);
 
-/* A class is not empty and has no whitespace. Removing the last removes the attribute. */
+/* The same for every address of the element: in the attributes that tw_url_attribute_syntax()
+ * knows, in the CSS of a `style` attribute or element, and in a `meta` that refreshes the page or
+ * names its image. `old` is not empty. If it is "/", it does not match "//example.org". */
+TW_API tw_status tw_edit_move_urls(tw_edit *edit, const char *old, const char *replacement);
+
+/* These change a list of words, such as `rel`. A word is not empty and has no whitespace. Removing
+ * the last removes the attribute, unless that is `sandbox`. */
+TW_API tw_status tw_edit_add_token(tw_edit *edit, const char *name, const char *word);
+TW_API tw_status tw_edit_remove_token(tw_edit *edit, const char *name, const char *word);
+
+/* The same for `class`. Replacing keeps the place of the old class, and needs it to be there. */
 TW_API tw_status tw_edit_add_class(tw_edit *edit, const char *name);
 TW_API tw_status tw_edit_remove_class(tw_edit *edit, const char *name);
+TW_API tw_status tw_edit_replace_class(tw_edit *edit, const char *old, const char *replacement);
 
 /* Refuses a name under which the content would be read differently, as from `div` to `script`. */
 TW_API tw_status tw_edit_rename(tw_edit *edit, const char *name);

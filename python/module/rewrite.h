@@ -62,7 +62,7 @@ void py_engine_take_gil(py_engine *engine);
 bool py_engine_check(py_engine *engine, tw_status status, const char *option);
 
 /* Gives the rewriter's warnings. */
-bool py_engine_warn(const py_engine *engine);
+bool py_engine_warn(const py_engine *engine, const char *option);
 
 /* Raises RewriteError for the rewriter's failure, or for a change that it has just rejected. */
 PyObject *py_engine_raise(const py_engine *engine, const char *option);

@@ -118,9 +118,17 @@ static PyObject *get_attributes(PyObject *self, void *Py_UNUSED(closure))
     tw_edit *edit = live_edit(self);
     PyObject *dict = edit ? PyDict_New() : NULL;
     tw_string name, value;
-    for (size_t i = 0; dict && tw_edit_attribute_at(edit, i, &name, &value); i++)
-        if (value.data && !py_dict_set(dict, py_name(name), py_string(value)))
+    for (size_t i = 0; dict && tw_edit_attribute_at(edit, i, &name, &value); i++) {
+        if (!value.data)
+            continue;
+        /* The branches of a template may repeat a name. The first counts, as for get(). */
+        PyObject *key = py_name(name);
+        PyObject *text = key ? py_string(value) : NULL;
+        if (!text || !PyDict_SetDefault(dict, key, text))
             Py_CLEAR(dict);
+        Py_XDECREF(key);
+        Py_XDECREF(text);
+    }
     py_resume_collector(collects);
     PyObject *view = dict ? PyDictProxy_New(dict) : NULL;
     Py_XDECREF(dict);
@@ -185,9 +193,10 @@ static PyObject *edit_repr(PyObject *self)
 enum { MOST_STRINGS = 3 };
 
 /* A method whose required arguments are strings, and which may take the flag `html` after them. The
- * first string is a name, unless it is called "text". */
+ * core takes the first `names` of them as C strings, so they must not hold NUL. */
 typedef struct change {
     py_signature signature;
+    int names;
     tw_status (*apply)(tw_edit *edit, const py_utf8 *strings, bool is_html);
 } change;
 
@@ -204,7 +213,7 @@ static PyObject *make_change(PyObject *self, const change *method, PyObject *con
     int read = 0;
     for (; read < signature->required; read++) {
         const char *what = signature->names[read];
-        bool is_name = read == 0 && strcmp(what, "text") != 0;
+        bool is_name = read < method->names;
         if (!(is_name ? py_utf8_name_from : py_utf8_from)(values[read], what, &strings[read]))
             break;
     }
@@ -216,7 +225,7 @@ static PyObject *make_change(PyObject *self, const change *method, PyObject *con
 }
 
 /* Defines the method edit_NAME, which makes `call` with `edit` and the strings `s`. */
-#define CHANGE(name, arity, call, ...)                                                             \
+#define CHANGE(name, arity, names, call, ...)                                                      \
     static tw_status apply_##name(tw_edit *edit, const py_utf8 *s, bool is_html)                   \
     {                                                                                              \
         (void)is_html;                                                                             \
@@ -225,24 +234,30 @@ static PyObject *make_change(PyObject *self, const change *method, PyObject *con
     static PyObject *edit_##name(PyObject *self, PyObject *const *args, Py_ssize_t count,          \
                                  PyObject *keywords)                                               \
     {                                                                                              \
-        static const change method = {{#name, arity, arity, {__VA_ARGS__}}, apply_##name};         \
+        static const change method = {{#name, arity, arity, {__VA_ARGS__}}, names, apply_##name};  \
         return make_change(self, &method, args, count, keywords);                                  \
     }
 
-CHANGE(set, 2, tw_edit_set_attribute(edit, s[0].text.data, s[1].text), "name", "value")
-CHANGE(remove_attribute, 1, tw_edit_remove_attribute(edit, s[0].text.data), "name")
-CHANGE(replace_prefix, 3, tw_edit_replace_prefix(edit, s[0].text.data, s[1].text, s[2].text),
+CHANGE(set, 2, 1, tw_edit_set_attribute(edit, s[0].text.data, s[1].text), "name", "value")
+CHANGE(remove_attribute, 1, 1, tw_edit_remove_attribute(edit, s[0].text.data), "name")
+CHANGE(replace_prefix, 3, 1, tw_edit_replace_prefix(edit, s[0].text.data, s[1].text, s[2].text),
        "name", "old", "new")
-CHANGE(add_class, 1, tw_edit_add_class(edit, s[0].text.data), "name")
-CHANGE(remove_class, 1, tw_edit_remove_class(edit, s[0].text.data), "name")
-CHANGE(rename, 1, tw_edit_rename(edit, s[0].text.data), "name")
-CHANGE(set_text, 1, tw_edit_set_text(edit, s[0].text), "text")
+CHANGE(add_class, 1, 1, tw_edit_add_class(edit, s[0].text.data), "name")
+CHANGE(remove_class, 1, 1, tw_edit_remove_class(edit, s[0].text.data), "name")
+CHANGE(replace_class, 2, 2, tw_edit_replace_class(edit, s[0].text.data, s[1].text.data), "old",
+       "new")
+CHANGE(add_token, 2, 2, tw_edit_add_token(edit, s[0].text.data, s[1].text.data), "name", "word")
+CHANGE(remove_token, 2, 2, tw_edit_remove_token(edit, s[0].text.data, s[1].text.data), "name",
+       "word")
+CHANGE(move_urls, 2, 2, tw_edit_move_urls(edit, s[0].text.data, s[1].text.data), "old", "new")
+CHANGE(rename, 1, 1, tw_edit_rename(edit, s[0].text.data), "name")
+CHANGE(set_text, 1, 0, tw_edit_set_text(edit, s[0].text), "text")
 
 #define INSERT(place) (is_html ? tw_edit_insert_html : tw_edit_insert_text)(edit, place, s[0].text)
-CHANGE(before, 1, INSERT(TW_BEFORE), "text", "html")
-CHANGE(prepend, 1, INSERT(TW_PREPEND), "text", "html")
-CHANGE(append, 1, INSERT(TW_APPEND), "text", "html")
-CHANGE(after, 1, INSERT(TW_AFTER), "text", "html")
+CHANGE(before, 1, 0, INSERT(TW_BEFORE), "text", "html")
+CHANGE(prepend, 1, 0, INSERT(TW_PREPEND), "text", "html")
+CHANGE(append, 1, 0, INSERT(TW_APPEND), "text", "html")
+CHANGE(after, 1, 0, INSERT(TW_AFTER), "text", "html")
 
 static int edit_assign(PyObject *self, PyObject *name, PyObject *value)
 {
@@ -295,6 +310,10 @@ static PyMethodDef element_methods[] = {
     METHOD(replace_prefix, "name, old, new", "If a value starts with `old`, puts `new` there."),
     METHOD(add_class, "name", "Adds a class, unless it is there."),
     METHOD(remove_class, "name", "Removes a class, and the attribute with the last."),
+    METHOD(replace_class, "old, new", "Puts one class in the place of another, if that is there."),
+    METHOD(add_token, "name, word", "Adds a word to a list such as `rel`, unless it is there."),
+    METHOD(remove_token, "name, word", "Removes a word from such a list."),
+    METHOD(move_urls, "old, new", "Puts `new` for `old` at the start of each address, in CSS too."),
     METHOD(rename, "name", "Changes the name in the start and end tags."),
     METHOD(set_text, "text", "Replaces the content with plain text."),
     INSERTS(before, "before the element"),

@@ -199,11 +199,10 @@ bool py_engine_check(py_engine *engine, tw_status status, const char *option)
     return py_raise(status, NULL);
 }
 
-bool py_engine_warn(const py_engine *engine)
+bool py_engine_warn(const py_engine *engine, const char *option)
 {
     const char *warning;
-    for (size_t i = 0; (warning = tw_rewriter_warning(engine->rewriter, i, PY_NO_TEMPLATE_OPTION));
-         i++)
+    for (size_t i = 0; (warning = tw_rewriter_warning(engine->rewriter, i, option)); i++)
         if (PyErr_WarnEx(py_rewrite_warning, warning, 1) != 0)
             return false;
     return true;

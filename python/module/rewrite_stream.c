@@ -84,9 +84,12 @@ static bool feed_bytes(py_rewriter *self, tw_string bytes, bool is_last)
     if (!self->patcher)
         self->patcher = tw_patcher_new_with(py_converter, NULL);
     tw_chunk chunk;
-    return (self->patcher || PyErr_NoMemory()) &&
-           py_stream_push(&self->input, bytes, is_last, &chunk) &&
-           run_rewriter(self->engine, chunk.text, false, NULL) &&
+    if (!(self->patcher || PyErr_NoMemory()) ||
+        !py_stream_push(&self->input, bytes, is_last, &chunk))
+        return false;
+    tw_rewriter_set_encoding(self->engine->rewriter,
+                             tw_reader_describe(self->input.reader)->encoding);
+    return run_rewriter(self->engine, chunk.text, false, NULL) &&
            patch(self, chunk.original, false);
 }
 
@@ -159,7 +162,7 @@ static PyObject *rewriter_finish(PyObject *object, PyObject *Py_UNUSED(none))
                               : feed_bytes(self, nothing, true) &&
                                     run_rewriter(self->engine, nothing, true, NULL) &&
                                     patch(self, nothing, true);
-    return leave(self, ok && py_engine_warn(self->engine), true);
+    return leave(self, ok && py_engine_warn(self->engine, NULL), true);
 }
 
 /* ---- The type ---- */
@@ -194,6 +197,8 @@ static PyObject *rewriter_vectorcall(PyObject *Py_UNUSED(type), PyObject *const 
         py_engine_release(engine, false);
         return NULL;
     }
+    tw_rewriter_start(engine->rewriter, (tw_page_kind){0});
+    tw_rewriter_set_encoding(engine->rewriter, TW_ENCODING_NONE);
     self->engine = engine;
     self->input.options = options.source;
     return (PyObject *)self;

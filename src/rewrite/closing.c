@@ -1,4 +1,6 @@
 /* Structural edits at the end of an element. */
+#include "base/search.h"
+#include "rewrite/addresses.h"
 #include "rewrite/nodes.h"
 
 /* How an element ends in the input. */
@@ -47,13 +49,30 @@ static void close_raw_text(tw_structure *s, tw_node element, const tw_end_plan *
         tw_edit *edit = &s->run->edit;
         edit->scratch.len = 0;
         edit->span = tw_point(content.start);
-        if (tw_splicer_preview(&s->run->splicer, content, &edit->scratch) || is_renamed)
+        if (tw_splicer_preview(&s->run->splicer, content, &edit->scratch) || is_renamed) {
+            if (tag != TW_TAG_NOSCRIPT && s->raw.state != TW_STATE_RCDATA)
+                tw_run_note_unescaped(s->run, tw_buffer_string(&edit->scratch),
+                                      (tw_unescaped_text){content.start, false, edit->scratch.len});
             tw_run_check(s->run, tw_edit_check_raw_text(edit, s->document, element, tag));
+        }
     }
     if (!how.is_written && !state->lacks_tag)
         s->in_endless_text = s->raw.state == TW_STATE_PLAINTEXT || s->script_may_be_escaped;
     s->raw = (tw_raw_element){.checked_from = TW_NOWHERE};
     s->script_may_be_escaped = false;
+}
+
+static void close_sheet(tw_structure *s, uint64_t at)
+{
+    tw_splicer *splicer = &s->run->splicer;
+    tw_span content = {s->sheet.start, at};
+    s->sheet.element = TW_NO_NODE;
+    for (size_t i = splicer->queue.count;
+         i-- > 0 && splicer->queue.items[i].span.start >= content.start;)
+        if (splicer->queue.items[i].span.end > splicer->queue.items[i].span.start)
+            tw_run_refuse(s->run, "another edit changes the text whose addresses are to move",
+                          content.start);
+    tw_move_sheet_urls(splicer, s->run->edit.reading, content, tw_buffer_string(&s->sheet.moves));
 }
 
 static bool is_renamed_unlike(const tw_structure *s, tw_node element, const tw_end_plan *plan)
@@ -109,12 +128,74 @@ static void close_by_implication(tw_structure *s, tw_node element, const tw_end_
 static void note_widened_edit(tw_structure *s, tw_node element, uint64_t at)
 {
     s->run->report.unclosed++;
-    if (s->refuses_widening)
+    if (s->refuses_widening || s->is_only_copy)
         tw_run_refuse(s->run,
                       "HTML leaves a tag such as <div/> open, so an edit would take in what "
                       "follows; give it an end tag",
                       tw_start_tag_span(s->document, element, at).start);
 }
+
+/* ---- Deleting past an end tag that is missing ---- */
+
+/* The width of the white space before `at`, or SIZE_MAX if anything else is before it on its line.
+ */
+static size_t indent_before(tw_string text, size_t at)
+{
+    size_t start = at;
+    while (tw_is_one_of(tw_byte_at(text, start - 1), " \t"))
+        start--;
+    return start == 0 || tw_is_line_break(text.data[start - 1]) ? at - start : SIZE_MAX;
+}
+
+/* In `<div><div class=ad>a<p>b</div>`, the inner element takes the end tag of the outer. Its layout
+ * can show that an end tag is an element's own: it is on the line that the start tag begins, or is
+ * indented as that is. */
+static bool looks_paired(tw_string text, size_t start, size_t end_tag)
+{
+    size_t indent = indent_before(text, start);
+    return indent != SIZE_MAX && (indent == indent_before(text, end_tag) ||
+                                  !memchr(text.data + start, '\n', end_tag - start));
+}
+
+static void report_missing_end(tw_structure *s, uint64_t start)
+{
+    s->run->report.unended++;
+    if (s->is_only_copy)
+        tw_run_refuse(
+            s->run,
+            "an end tag is missing, so the edit may delete more than was meant; give this "
+            "element, or the one of its name around it, an end tag",
+            start);
+}
+
+static void check_deletion(tw_structure *s, tw_node element, end how)
+{
+    const tw_node_state *state = tw_state_of(s, element);
+    tw_tag tag = tw_view_tag(s->document, element);
+    unsigned origin = tw_view_origin(s->document, element);
+    bool deletes = state->drops_content && !state->is_dropped;
+    tw_span start_tag = tw_start_tag_span(s->document, element, how.tag.start);
+    bool needs_end = origin & TW_START_TAG_WRITTEN && !(origin & TW_SELF_CLOSING) &&
+                     !tw_tag_has_class(tag, TW_CLASS_OPTIONAL_END);
+    /* A template may leave the end of an outer element to another file. */
+    bool looks_around = s->is_only_copy && s->run->is_whole && !s->template && needs_end && tag;
+    if (how.is_written) {
+        if (looks_around && deletes &&
+            !looks_paired(s->run->splicer.chunk, start_tag.start, how.tag.start))
+            s->may_have_stolen[tag] = (uint32_t)start_tag.start + 1;
+        return;
+    }
+    if (looks_around && !state->drops_content && s->may_have_stolen[tag] > start_tag.end)
+        report_missing_end(s, s->may_have_stolen[tag] - 1);
+    /* Formatting that is left open does not keep the element around it from ending. */
+    if (needs_end && state->drops_content && how.tag.start > start_tag.end &&
+        (deletes || !tw_view_may_be_reopened(s->document, element)))
+        s->unended = (tw_span){start_tag.start, how.tag.start};
+    if (deletes && s->unended.end == how.tag.start)
+        report_missing_end(s, s->unended.start);
+}
+
+/* ---- The element as a whole ---- */
 
 void tw_edit_closed(tw_structure *s, tw_node element, const tw_token *token)
 {
@@ -127,8 +208,12 @@ void tw_edit_closed(tw_structure *s, tw_node element, const tw_token *token)
         (s->dropping > 0 || state->plan))
         note_widened_edit(s, element, how.tag.start);
     if (s->template && !how.is_at_once)
-        tw_guard_end(s->template, element, how.tag.start,
+        tw_guard_end(s->template, element, how.tag.start, how.is_written,
                      state->plan || (state->drops_content && !state->is_dropped));
+    if ((state->drops_content || s->is_only_copy) && !how.is_at_once)
+        check_deletion(s, element, how);
+    if (TW_UNLIKELY(element == s->sheet.element))
+        close_sheet(s, how.tag.start);
 
     /* A token that the end of the input cuts off is kept or cut with the content around it. */
     bool ends_input = token->type == TW_TOKEN_EOF && s->body_end == TW_NOWHERE;

@@ -1,7 +1,8 @@
 /* Rewrites a whole document. Its finished tree is matched, so any selector can be used. */
 #include "base/search.h"
 #include "rewrite/events.h"
-#include "rewrite/rewriter.h"
+#include "rewrite/outcomes.h"
+#include "rewrite/result.h"
 
 /* False on failure. */
 static bool parse_and_match(tw_rewriter *r, tw_string html, const tw_tag_filter *filter)
@@ -57,19 +58,19 @@ static void make_structural_edits(tw_rewriter *r, tw_string html, size_t first)
     r->structure.is_followed = true;
     if (!tw_matches_index(&r->matches, first)) {
         tw_run_fail(&r->run, TW_NO_MEMORY, NULL);
-    } else if (tw_rewriter_use_parser(r, &r->second_parser, TW_KEEP_ALL, &observer) &&
+    } else if ((r->run.edit.reading
+                    ? tw_use_reading_parser(r, &r->work_parser, &observer)
+                    : tw_rewriter_use_parser(r, &r->second_parser, TW_KEEP_ALL, &observer)) &&
                tw_rewriter_check_parser(r, tw_parser_parse(r->run.parser, html.data, html.len))) {
         tw_pass_final(&r->structure, html.len);
         handle_copies(r, first);
     }
 }
 
-static void queue_splices(tw_rewriter *r, tw_string html)
+/* Takes the matches in the tree of `html`, which was parsed with `filter`. */
+static void queue_splices(tw_rewriter *r, tw_string html, const tw_tag_filter *filter)
 {
     tw_splicer_take(&r->run.splicer, html);
-    const tw_tag_filter *filter = r->expects_structure ? NULL : r->filter;
-    if (!parse_and_match(r, html, filter))
-        return;
     size_t first = 0;
     if (!r->run.content_rules[0]) {
         first = make_simple_edits(r);
@@ -83,48 +84,95 @@ static void queue_splices(tw_rewriter *r, tw_string html)
     make_structural_edits(r, html, first);
 }
 
-/* Delimiters can mislead, so the user is warned if a guessed language hides a match. This counts
- * the matches without a mask. It returns 0 if the text is past a limit when it is read that way. */
-static size_t count_unmasked_matches(tw_rewriter *r, tw_string text)
+/* ---- Choosing how to read it ---- */
+
+static tw_template_language language_of_page(tw_string text, tw_page_kind kind)
 {
-    if (parse_and_match(r, text, r->filter))
-        return r->matches.list.count;
-    if (r->run.status == TW_LIMIT) {
-        r->run.status = TW_OK;
-        r->run.report.limit = TW_LIMIT_NONE;
-    }
-    return 0;
+    tw_template_language language =
+        kind.is_known ? kind.language : tw_template_detect(NULL, text.data, text.len);
+    /* Among templates, a file without code is still a template. */
+    return !kind.is_known && kind.is_template && language == TW_TEMPLATE_NONE ? TW_TEMPLATE_JINJA
+                                                                              : language;
 }
 
-static void queue_template_splices(tw_rewriter *r, tw_string text, tw_template_language language)
+static bool is_plain_page(tw_string text, tw_page_kind kind, tw_template_language language)
+{
+    return language == TW_TEMPLATE_NONE && (kind.is_whole_page || !tw_context_of_partial(text));
+}
+
+/* Starts a document, and gives the run a reading unless it is read as a browser reads it. */
+static void choose_reading(tw_rewriter *r, tw_string text, tw_page_kind kind)
 {
     tw_run *run = &r->run;
-    tw_template_guard *t = &r->template;
-    if (run->content_rules[0]) {
+    kind.is_template &= !run->content_rules[0];
+    tw_template_language language = language_of_page(text, kind);
+    tw_rewriter_start(r, kind);
+    r->is_finished = run->is_whole = true;
+    r->is_guessed = !kind.is_known && language != TW_TEMPLATE_NONE;
+    if (is_plain_page(text, kind, language))
+        return;
+    if (tw_template_refusal(language))
+        tw_run_fail(run, TW_REFUSED, tw_template_refusal(language));
+    else if (language != TW_TEMPLATE_NONE && run->content_rules[0])
         tw_run_fail(run, TW_INVALID_ARGUMENT,
                     "a template cannot be given to handlers of text or comments");
-        return;
+    else
+        run->status = tw_template_scan(&r->reading.outline, text, language);
+    run->edit.reading = r->structure.waiting_edit.reading = &r->reading;
+    r->structure.template = &r->template;
+    r->template.doubtful_before = 0;
+    r->reading.allows_code = kind.allows_code;
+    r->reading.has_inserted_html = false;
+}
+
+/* Whether the text itself has decided on the run's reading. */
+static bool is_guess(const tw_rewriter *r, tw_page_kind kind)
+{
+    return r->reading.outline.language == TW_TEMPLATE_NONE || !(kind.is_known || kind.is_template);
+}
+
+static bool is_in_template_folder(tw_string path)
+{
+    for (;;) {
+        tw_string folder = path;
+        path = tw_cut_at(&folder, '/');
+        if (!path.data)
+            return false;
+        if (tw_is_listed(folder, "templates jinja2 layouts _includes _layouts"))
+            return true;
     }
-    run->status = tw_template_scan(&t->outline, text, language);
-    if (run->status != TW_OK)
-        return;
-    if (t->outline.tags.count == 0) {
-        queue_splices(r, text);
-        return;
+}
+
+/* ---- Showing the matches ---- */
+
+/* Puts the code back in the tree of the masked text, and the names that were disguised. */
+static tw_status unmask(tw_reading *reading, tw_document *tree, tw_node node, tw_buffer *value)
+{
+    tw_tag tag = tw_disguised_tag(reading, tree, node);
+    if (tag && tag != TW_TAG_TEMPLATE)
+        tw_element_retag(tree, node, tag);
+    tw_span span = tw_node_span(tree, node);
+    value->len = 0;
+    if (tw_view_type(tree, node) == TW_NODE_TEXT && tw_template_overlaps(&reading->outline, span)) {
+        tw_read_value(reading, span, value);
+        return value->status != TW_OK ? value->status
+                                      : tw_node_set_data(tree, node, tw_buffer_string(value));
     }
-    size_t unmasked_matches = r->is_guessed ? count_unmasked_matches(r, text) : 0;
-    t->masked.len = t->doubtful_before = 0;
-    t->masked.status = TW_OK;
-    if (run->status == TW_OK)
-        run->status = tw_template_mask_for_edits(&t->outline, run->options.scripting, &t->masked);
-    if (run->status != TW_OK)
-        return;
-    r->structure.template = t;
-    queue_splices(r, tw_buffer_string(&t->masked));
-    r->has_hidden_match = unmasked_matches > r->matches.list.count;
-    if (run->status == TW_OK)
-        tw_guard_splices(t);
-    run->splicer.chunk = text;
+    tw_status status = TW_OK;
+    /* Going back, the first of an attribute's repeats is set last. */
+    for (size_t i = tw_element_attribute_count(tree, node); status == TW_OK && i-- > 0;) {
+        tw_attribute attribute = tw_element_attribute(tree, node, i);
+        value->len = 0;
+        tw_put(value, attribute.name);
+        tw_put_byte(value, '\0');
+        tw_read_value(reading, tw_written_value(reading, tree, node, (uint32_t)i), value);
+        status = value->status;
+        if (status == TW_OK)
+            status = tw_element_set(
+                tree, node, value->data,
+                tw_between(tw_buffer_string(value), attribute.name.len + 1, value->len));
+    }
+    return status;
 }
 
 /* ---- The public calls ---- */
@@ -134,34 +182,80 @@ tw_page_kind tw_page_kind_of(const char *path)
     tw_string name = tw_string_of(path ? path : "");
     tw_page_kind kind = {.language = tw_template_detect(path, "", 0)};
     kind.is_known = kind.language != TW_TEMPLATE_NONE;
+    kind.is_template = is_in_template_folder(name);
     for (size_t at = 0; at < name.len; at++)
         kind.is_xhtml |= tw_stands_at(name, at, ".xhtml");
     return kind;
+}
+
+bool tw_page_is_plain(const char *text, size_t len, tw_page_kind kind)
+{
+    tw_string page = {text, len};
+    return is_plain_page(page, kind, language_of_page(page, kind));
 }
 
 tw_status tw_rewriter_rewrite_page(tw_rewriter *rewriter, const char *text, size_t len,
                                    tw_page_kind kind, tw_buffer *out)
 {
     tw_rewriter *r = rewriter;
-    if (!kind.is_known)
-        kind.language = tw_template_detect(NULL, text, len);
-    tw_rewriter_start(r, kind);
-    r->is_finished = r->run.is_whole = true;
-    r->is_guessed = !kind.is_known && kind.language != TW_TEMPLATE_NONE;
-    if (kind.language == TW_TEMPLATE_NONE)
-        queue_splices(r, (tw_string){text, len});
-    else
-        queue_template_splices(r, (tw_string){text, len}, kind.language);
+    tw_run *run = &r->run;
+    tw_string page = len > 0 ? (tw_string){text, len} : TW_LITERAL("");
+    choose_reading(r, page, kind);
+    const tw_tag_filter *filter = r->expects_structure ? NULL : r->filter;
+    if (!run->edit.reading && parse_and_match(r, page, filter)) {
+        queue_splices(r, page, filter);
+    } else if (run->status == TW_OK && tw_match_template(r, is_guess(r, kind))) {
+        queue_splices(r, tw_buffer_string(&r->reading.masked), NULL);
+        tw_guard_splices(&r->template);
+        run->splicer.chunk = page;
+    }
+
     size_t len_before = out ? out->len : 0;
-    if (tw_rewriter_flush(r, len, out) != TW_OK && out)
+    if (!run->edit.reading && run->unescaped.count == 0 && run->page.mislabelled == TW_NOWHERE) {
+        tw_rewriter_flush(r, len, out);
+    } else if (tw_rewriter_flush(r, len, NULL) == TW_OK) {
+        tw_check_result(r, page);
+        if (out && run->status == TW_OK)
+            run->status = tw_buffer_append(out, r->copy.data, r->copy.len);
+    }
+    if (run->status != TW_OK && out)
         out->len = len_before;
-    return r->run.status;
+    return run->status;
+}
+
+tw_status tw_rewriter_find(tw_rewriter *rewriter, const char *text, size_t len, tw_page_kind kind,
+                           const tw_document **document, tw_nodes *elements)
+{
+    tw_rewriter *r = rewriter;
+    tw_run *run = &r->run;
+    tw_string page = len > 0 ? (tw_string){text, len} : TW_LITERAL("");
+    *document = NULL;
+    *elements = (tw_nodes){NULL, 0};
+    choose_reading(r, page, kind);
+    r->only_finds = true;
+    if (!run->edit.reading) {
+        parse_and_match(r, page, NULL);
+    } else if (run->status == TW_OK && tw_match_template(r, is_guess(r, kind))) {
+        tw_document *tree = tw_parser_document(r->masked_parser);
+        for (tw_node node = TW_ROOT; node < tw_view_node_count(tree) && run->status == TW_OK;
+             node++)
+            run->status = unmask(&r->reading, tree, node, &r->copy);
+    }
+    r->found.count = 0;
+    for (size_t i = 0; run->status == TW_OK && i < r->matches.list.count; i++)
+        if (!TW_ARRAY_PUSH(run->options.allocator, &r->found, r->matches.list.items[i].element))
+            run->status = TW_NO_MEMORY;
+    if (run->status == TW_OK) {
+        *document = run->tree;
+        *elements = (tw_nodes){r->found.items, r->found.count};
+    }
+    return run->status;
 }
 
 tw_status tw_rewriter_rewrite_template(tw_rewriter *rewriter, const char *text, size_t len,
                                        tw_template_language language, tw_buffer *out)
 {
-    tw_page_kind kind = {.is_known = true, .language = language};
+    tw_page_kind kind = {.is_known = true, .language = language, .is_whole_page = true};
     return tw_rewriter_rewrite_page(rewriter, text, len, kind, out);
 }
 

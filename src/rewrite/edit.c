@@ -1,6 +1,7 @@
 /* The calls with which handlers change names and content, and the reasons for refusing them. */
 #include "rewrite/edit.h"
 
+#include "base/search.h"
 #include "base/utf8.h"
 #include "tree/raw_text_context.h"
 
@@ -10,7 +11,9 @@ void tw_edit_init(tw_edit *edit, const tw_parser_options *options)
     *edit = (tw_edit){.allocator = allocator,
                       .scanner = tw_scanner_for(options->kernel),
                       .scripting = options->scripting,
+                      .xhtml = options->xhtml,
                       .scratch.allocator = allocator,
+                      .moved_urls.allocator = allocator,
                       .strings.allocator = allocator};
     for (size_t i = 0; i < TW_PLACES; i++)
         edit->insertions[i].allocator = allocator;
@@ -20,7 +23,9 @@ void tw_edit_free(tw_edit *edit)
 {
     tw_tokenizer_free(edit->checker);
     tw_buffer_free(&edit->scratch);
+    tw_buffer_free(&edit->moved_urls);
     tw_arena_free(&edit->strings);
+    tw_release(edit->allocator, edit->old_values.items);
     tw_release(edit->allocator, edit->own.items);
     tw_release(edit->allocator, edit->added.items);
     for (size_t i = 0; i < TW_PLACES; i++)
@@ -30,7 +35,8 @@ void tw_edit_free(tw_edit *edit)
 void tw_edit_clear_structure(tw_edit *edit)
 {
     edit->is_structural = edit->is_removed = edit->is_unwrapped = edit->has_text = false;
-    edit->new_name.len = 0;
+    edit->new_name.len = edit->moved_urls.len = 0;
+    edit->moved_urls.status = TW_OK;
     for (size_t i = 0; i < TW_PLACES; i++) {
         edit->insertions[i].len = 0;
         edit->insertions[i].status = TW_OK;
@@ -43,7 +49,7 @@ tw_status tw_edit_reject(tw_edit *edit, tw_status status, const char *reason)
     return status;
 }
 
-static tw_status check_utf8(tw_edit *edit, tw_string text)
+tw_status tw_edit_check_utf8(tw_edit *edit, tw_string text)
 {
     if (text.len > 0 && edit->scanner->valid_prefix(text.data, text.len) < text.len)
         return tw_edit_reject(edit, TW_INVALID_ARGUMENT, "the new text is not UTF-8");
@@ -52,7 +58,7 @@ static tw_status check_utf8(tw_edit *edit, tw_string text)
 
 tw_status tw_edit_keep(tw_edit *edit, tw_string text, tw_string *copy)
 {
-    if (check_utf8(edit, text) != TW_OK)
+    if (tw_edit_check_utf8(edit, text) != TW_OK)
         return TW_INVALID_ARGUMENT;
     const char *data = text.len > 0 ? tw_arena_copy(&edit->strings, text.data, text.len) : "";
     if (!data)
@@ -61,16 +67,43 @@ tw_status tw_edit_keep(tw_edit *edit, tw_string text, tw_string *copy)
     return TW_OK;
 }
 
+tw_status tw_edit_check_code(tw_edit *edit, tw_string text, size_t from)
+{
+    if (!edit->reading || edit->reading->allows_code || !tw_holds_code(edit->reading, text, from))
+        return TW_OK;
+    return tw_edit_reject(edit, TW_REFUSED, TW_WOULD_BE_CODE);
+}
+
+tw_status tw_edit_check_label(tw_edit *edit, tw_string html)
+{
+    if (!edit->page->encoding || tw_find_text(html, 0, "<meta") == html.len)
+        return TW_OK;
+    tw_sniffer *sniffer = tw_sniffer_new(&(tw_sniffer_options){.allocator = edit->allocator});
+    tw_sniffed label = {0};
+    if (!sniffer || tw_sniffer_feed(sniffer, html.data, html.len, true, &label) != TW_OK)
+        edit->status = TW_NO_MEMORY;
+    tw_sniffer_free(sniffer);
+    /* A file in UTF-16 has a byte order mark, which overrides any label. */
+    if (label.evidence == TW_EVIDENCE_META && label.encoding != edit->page->encoding &&
+        edit->page->encoding != TW_ENCODING_UTF_16BE &&
+        edit->page->encoding != TW_ENCODING_UTF_16LE)
+        edit->page->mislabelled = edit->span.start;
+    return edit->status;
+}
+
 /* ---- Reading ---- */
 
 tw_string tw_edit_name(const tw_edit *edit)
 {
-    return edit->new_name.len > 0 ? edit->new_name : tw_node_name(edit->document, edit->node);
+    return edit->new_name.len > 0 ? edit->new_name : tw_edit_original_name(edit);
 }
 
 tw_string tw_edit_original_name(const tw_edit *edit)
 {
-    return tw_node_name(edit->document, edit->node);
+    tw_tag disguised = TW_UNLIKELY(edit->reading) && edit->subject == TW_SUBJECT_ELEMENT
+                           ? tw_disguised_tag(edit->reading, edit->document, edit->node)
+                           : TW_TAG_UNKNOWN;
+    return disguised ? tw_tag_name(disguised) : tw_node_name(edit->document, edit->node);
 }
 
 tw_string tw_edit_text(const tw_edit *edit)
@@ -273,7 +306,8 @@ void tw_edit_remove(tw_edit *edit)
 static tw_status check_ancestors(tw_edit *edit, const tw_document *document, tw_node parent,
                                  tw_string text)
 {
-    if (!tw_would_end_ancestor(document, parent, text))
+    if (!tw_would_end_ancestor(document, parent, text) &&
+        !(edit->page->is_past_noscript && tw_find_text(text, 0, "</noscript") < text.len))
         return TW_OK;
     return tw_edit_reject(edit, TW_REFUSED,
                           "where scripts run, the new content would end the noscript around it");
@@ -308,6 +342,46 @@ static tw_status check_holds_text(tw_edit *edit, tw_string text)
     return TW_OK;
 }
 
+/* Refuses text that is not escaped where it stands, and would be read as markup or code. `text`
+ * ends with the new text, which starts at `from`. */
+static tw_status check_unescaped(tw_edit *edit, tw_state state, tw_string text, size_t from)
+{
+    bool is_raw = tw_syntax_in(state) == TW_SYNTAX_VERBATIM;
+    if (is_raw && tw_edit_old_tag(edit) == TW_TAG_NOSCRIPT &&
+        tw_find_text(text, from, "<") < text.len)
+        return tw_edit_reject(
+            edit, TW_REFUSED,
+            "where scripts do not run, the text of this noscript would be markup");
+    bool is_self_closed = tw_view_origin(edit->document, edit->node) & TW_SELF_CLOSING;
+    if (is_raw && (edit->xhtml || (is_self_closed && edit->reading)) &&
+        (tw_find_text(text, from, "<") < text.len ||
+         (edit->xhtml && tw_find_text(text, from, "&") < text.len)))
+        return tw_edit_reject(edit, TW_REFUSED,
+                              "a < or & in the text would be read as markup here");
+    /* An opener may have started in the text before, and none is longer than this. */
+    enum { LONGEST_OPENER = 4 };
+    bool is_own_code = is_raw && edit->reading && tw_is_compiled(edit->reading);
+    return is_own_code ? TW_OK
+                       : tw_edit_check_code(edit, text, from - tw_min(from, LONGEST_OPENER));
+}
+
+/* Appends text as it is written in `state`, unless it is refused. */
+static tw_status put_new_text(tw_edit *edit, tw_state state, tw_string text, tw_buffer *out)
+{
+    size_t from = out->len;
+    tw_put_escaped(edit->scanner, out, text, tw_syntax_in(state));
+    /* Whether the end of the text opens code with what follows is left to the check on the result.
+     */
+    tw_put_byte(out, ' ');
+    if (out->status != TW_OK) {
+        out->status = TW_OK; /* the edit keeps the failure */
+        return edit->status = TW_NO_MEMORY;
+    }
+    tw_status status = check_unescaped(edit, state, tw_buffer_string(out), from);
+    out->len = status == TW_OK ? out->len - 1 : from;
+    return status;
+}
+
 static tw_status check_new_text(tw_edit *edit, tw_string text)
 {
     if (edit->subject == TW_SUBJECT_COMMENT)
@@ -317,10 +391,12 @@ static tw_status check_new_text(tw_edit *edit, tw_string text)
     if (edit->subject == TW_SUBJECT_ELEMENT && is_void_tag(tw_edit_tag(edit)))
         return refuse_for_void(edit);
     tw_state state = edited_state(edit);
+    edit->scratch.len = 0;
+    tw_status status = tw_edit_check_utf8(edit, text);
+    if (status != TW_OK || (status = put_new_text(edit, state, text, &edit->scratch)) != TW_OK)
+        return status;
     if (tw_syntax_in(state) == TW_SYNTAX_TEXT || state == TW_STATE_PLAINTEXT)
         return check_holds_text(edit, text);
-    edit->scratch.len = 0;
-    tw_put(&edit->scratch, text);
     return tw_edit_check_raw_text(edit, edit->document, edit->node, tw_edit_tag(edit));
 }
 
@@ -334,6 +410,7 @@ tw_status tw_edit_set_text(tw_edit *edit, tw_string text)
         return status;
     edit->is_structural = edit->has_text = true;
     edit->insertions[TW_PREPEND].len = edit->insertions[TW_APPEND].len = 0;
+    edit->moved_urls.len = 0;
     return TW_OK;
 }
 
@@ -346,7 +423,7 @@ static tw_status insert(tw_edit *edit, tw_place place, tw_string text, bool is_h
                               "text and comments take insertions only before and after");
     if (is_inside && is_void_tag(tw_edit_tag(edit)))
         return refuse_for_void(edit);
-    if (check_utf8(edit, text) != TW_OK)
+    if (tw_edit_check_utf8(edit, text) != TW_OK)
         return TW_INVALID_ARGUMENT;
     if (is_inside && !is_html_text && check_holds_text(edit, text) != TW_OK)
         return TW_REFUSED;
@@ -355,9 +432,17 @@ static tw_status insert(tw_edit *edit, tw_place place, tw_string text, bool is_h
 
     tw_state state = is_inside || !is_element ? edited_state(edit) : TW_STATE_DATA;
     tw_buffer *insertion = &edit->insertions[place];
+    tw_status status = !is_html_text            ? put_new_text(edit, state, text, insertion)
+                       : state == TW_STATE_DATA ? tw_edit_check_label(edit, text)
+                                                : TW_OK;
+    if (status != TW_OK)
+        return status;
     edit->is_structural = true;
-    tw_put_escaped(edit->scanner, insertion, text,
-                   is_html_text ? TW_SYNTAX_VERBATIM : tw_syntax_in(state));
+    if (!is_html_text)
+        return TW_OK;
+    if (edit->reading)
+        edit->reading->has_inserted_html = true;
+    tw_put(insertion, text);
     return insertion->status == TW_OK ? TW_OK : (edit->status = TW_NO_MEMORY);
 }
 

@@ -2,6 +2,7 @@
 #ifndef TW_REWRITE_EDIT_H
 #define TW_REWRITE_EDIT_H
 
+#include "rewrite/reading.h"
 #include "splice/difference.h"
 #include "tagwise/rewrite.h"
 #include "tree/elements.h"
@@ -24,15 +25,25 @@ enum { TW_PLACES = TW_AFTER + 1, TW_ATTRIBUTE_PUNCTUATION = 4 };
     (TW_CONTROL_CHARACTERS | 1ULL << ' ' | 1ULL << '"' | 1ULL << '\'' | 1ULL << '/' |              \
      1ULL << '<' | 1ULL << '=' | 1ULL << '>')
 
+/* What the edits of one document share. */
+typedef struct tw_page_state {
+    tw_encoding encoding;  /* of its bytes, if that is known */
+    uint64_t mislabelled;  /* the node whose edit declares another, or TW_NOWHERE */
+    bool is_past_noscript; /* one has ended early, and a browser that runs scripts is still in it */
+} tw_page_state;
+
 struct tw_edit {
     const tw_allocator *allocator;
     const tw_scanner *scanner;
     tw_tokenizer *checker; /* of raw text; made when it is first needed */
     tw_buffer scratch;
     bool scripting;
-    bool shows_tree;    /* a rule sets `reads_tree` */
-    tw_status status;   /* a failure that stays even if a handler ignores it */
-    const char *reason; /* why the latest change was rejected */
+    bool xhtml;
+    bool shows_tree;     /* a rule sets `reads_tree` */
+    tw_status status;    /* a failure that stays even if a handler ignores it */
+    const char *reason;  /* why the latest change was rejected */
+    tw_reading *reading; /* NULL if the document is read as a browser reads it */
+    tw_page_state *page;
 
     tw_subject subject;
     const tw_document *document;
@@ -50,6 +61,12 @@ struct tw_edit {
     bool removes_attributes;
     tw_arena strings;
 
+    /* Only with a `reading`. */
+    TW_ARRAY(tw_string)
+    old_values;       /* with their code; `data` is NULL for code between attributes */
+    bool is_doubtful; /* the running handler's rule matches only in some outcomes */
+    bool adds_first;  /* a new attribute would not always hold at the end of the tag */
+
     /* Whether any field below is in use. Such edits depend on where the parser ends elements. */
     bool is_structural;
     bool is_removed;
@@ -59,6 +76,7 @@ struct tw_edit {
     tw_string new_name; /* empty if the name stays */
     tw_tag new_tag;
     tw_buffer insertions[TW_PLACES];
+    tw_buffer moved_urls; /* in a style sheet: pairs of prefixes, each followed by NUL */
 };
 
 /* ---- Facts about elements ---- */
@@ -129,11 +147,29 @@ TW_INLINE bool tw_edit_changes_content(const tw_edit *edit)
            edit->insertions[TW_APPEND].len > 0;
 }
 
+/* The value of an own attribute in the input. */
+TW_INLINE tw_string tw_edit_old_value(const tw_edit *edit, uint32_t index)
+{
+    return TW_UNLIKELY(edit->reading) ? edit->old_values.items[index]
+                                      : tw_view_attribute_value(edit->document, edit->node, index);
+}
+
 /* Records why a change is not made, and returns `status`: TW_REFUSED or TW_INVALID_ARGUMENT. */
 tw_status tw_edit_reject(tw_edit *edit, tw_status status, const char *reason);
 
+tw_status tw_edit_check_utf8(tw_edit *edit, tw_string text);
+
 /* Copies a string for as long as the edit lasts. Rejects one that is not UTF-8. */
 tw_status tw_edit_keep(tw_edit *edit, tw_string text, tw_string *copy);
+
+/* Refuses new text in which the template would find code, at or after `from`. */
+tw_status tw_edit_check_code(tw_edit *edit, tw_string text, size_t from);
+
+/* Notes in `mislabelled` if the markup declares an encoding other than that of the document. */
+tw_status tw_edit_check_label(tw_edit *edit, tw_string html);
+
+#define TW_MISLABELLED                                                                             \
+    "the edit would declare an encoding that the bytes are not in; convert the file first"
 
 /* Refuses the text in `edit->scratch` as the content of a raw text element named `tag`, if it would
  * not be read back whole or would end an ancestor. */

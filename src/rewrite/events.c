@@ -45,6 +45,8 @@ static bool run_element_handlers(tw_structure *s, tw_node element, tw_rule_list 
 static void begin_content(tw_structure *s, tw_node element, const tw_token *token)
 {
     tw_tag tag = tw_html_tag_of(s->document, element);
+    if (tw_closes_itself(s, element, token))
+        return;
     if (tw_drops_newline(tag) && !s->run->edit.is_structural)
         s->run->splicer.pre_end = token->span.end;
     if (!(tw_tag_traits[tag] & TW_TRAIT_TEXT_CONTENT))
@@ -125,7 +127,10 @@ static void enter_element(tw_structure *s, tw_node element, tw_rule_list rules,
 {
     const tw_node_state *parent = tw_state_of(s, container_of(s, element));
     tw_state_of(s, element)->content_rules = parent->content_rules;
-    if (parent->drops_content) {
+    /* In a template, what seems misplaced in a table is a component that renders rows. */
+    bool stays_in_table = TW_UNLIKELY(s->template) && s->dropping > 0 &&
+                          tw_view_origin(s->document, element) & TW_FOSTER_PARENTED;
+    if (parent->drops_content || stays_in_table) {
         drop_element(s, element, token);
         return;
     }
@@ -369,6 +374,9 @@ static void follow_recovery(tw_structure *s, const tw_recovery *recovery, const 
 {
     switch (recovery->type) {
     case TW_RECOVERY_CLOSED:
+        s->run->page.is_past_noscript |=
+            token->type != TW_TOKEN_EOF &&
+            tw_view_is_html(s->document, recovery->node, TW_TAG_NOSCRIPT);
         if (token->type != TW_TOKEN_EOF && token->tag != TW_TAG_BODY &&
             tw_is_noscript_in_head(s, recovery->node))
             s->early.is_open = true;
@@ -397,6 +405,14 @@ static void on_merged(tw_structure *s, const tw_token *tag)
         open_early_body(s, tag);
 }
 
+/* XHTML may write `<br></br>`. The end tag goes if the start tag just before it has. */
+static void on_ignored(tw_structure *s, const tw_token *token)
+{
+    if (s->run->options.xhtml && token->type == TW_TOKEN_END_TAG &&
+        tw_tag_has_class(token->tag, TW_CLASS_VOID) && s->cut_tag == token->tag)
+        tw_pass_token(s, token->span, false);
+}
+
 static void structure_on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)
 {
     tw_structure *s = context;
@@ -412,6 +428,9 @@ static void structure_on_recovery(void *context, const tw_recovery *recovery, co
         break;
     case TW_RECOVERY_NEWLINE_DROPPED:
         start->follows_newline = start->element == recovery->node;
+        break;
+    case TW_RECOVERY_IGNORED:
+        on_ignored(s, token);
         break;
     case TW_RECOVERY_MERGED:
         on_merged(s, token);

@@ -41,8 +41,9 @@ static bool note_if_unfinished(tw_structure *s, tw_node parent, const tw_token *
         return false;
     }
     bool is_text = token->type == TW_TOKEN_CHARACTER;
-    bool may_be_cdata = tw_view_type(s->document, parent) == TW_NODE_ELEMENT &&
-                        tw_view_namespace(s->document, parent) != TW_NS_HTML;
+    bool may_be_cdata =
+        tw_view_type(s->document, parent) == TW_NODE_ELEMENT &&
+        (tw_view_namespace(s->document, parent) != TW_NS_HTML || s->run->options.xhtml);
     if (is_text && !may_be_cdata && !ends_with(token->data, TW_LITERAL("</")))
         return false;
 
@@ -103,6 +104,10 @@ static void make_leaf_edits(tw_structure *s, bool is_unfinished)
     } else if (edit->subject == TW_SUBJECT_COMMENT) {
         if (is_changed || is_finished_here)
             replace_comment(splicer, edit);
+        if (is_changed)
+            tw_run_note_unescaped(
+                s->run, edit->text,
+                (tw_unescaped_text){edit->span.end, true, edit->text.len + strlen("-->")});
     } else if (is_finished_here) {
         tw_put_escaped(splicer->scanner, &splicer->text, tw_edit_text(edit), syntax);
         tw_splice_in_text(splicer, edit->span, TW_SPLICE_ESCAPED);

@@ -3,8 +3,10 @@
 void tw_matches_free(tw_matches *m)
 {
     const tw_allocator *allocator = m->run->options.allocator;
-    for (size_t i = 0; m->queries && i < m->run->rule_count; i++)
+    for (size_t i = 0; m->queries && i < m->run->rule_count; i++) {
         tw_query_free(m->queries[i].query);
+        tw_release(allocator, m->queries[i].gathered.items);
+    }
     tw_stream_matcher_free(m->matcher);
     tw_release(allocator, m->queries);
     tw_release(allocator, m->list.items);
@@ -62,11 +64,10 @@ static bool list_by_counting(tw_matches *m)
     return true;
 }
 
-bool tw_matches_find(tw_matches *m)
+bool tw_matches_query(tw_matches *m, const tw_document *tree)
 {
     const tw_run *run = m->run;
     const tw_allocator *allocator = run->options.allocator;
-    size_t total = m->list.count = 0;
     if (!m->queries)
         m->queries = tw_allocate_zeroed(allocator, run->rule_count, sizeof *m->queries);
     if (!m->queries)
@@ -78,11 +79,20 @@ bool tw_matches_find(tw_matches *m)
         if (!rule->query)
             return false;
         tw_query_enter_templates(rule->query, true);
-        tw_query_use(rule->query, run->tree);
-        if (tw_query_all(rule->query, tw_document_root(run->tree), &rule->found) != TW_OK)
+        tw_query_use(rule->query, tree);
+        if (tw_query_all(rule->query, tw_document_root(tree), &rule->found) != TW_OK)
             return false;
-        total += rule->found.count;
     }
+    return true;
+}
+
+static bool list_found(tw_matches *m)
+{
+    const tw_run *run = m->run;
+    const tw_allocator *allocator = run->options.allocator;
+    size_t total = m->list.count = 0;
+    for (size_t i = 0; i < run->rule_count; i++)
+        total += m->queries[i].found.count;
     if (total == 0)
         return true;
     if (!TW_ARRAY_RESERVE(allocator, &m->list, tw_min(total, tw_view_node_count(run->tree))) ||
@@ -91,6 +101,51 @@ bool tw_matches_find(tw_matches *m)
     tw_nodes first = m->queries[0].found;
     return (first.count == total && list_single_rule(m, first)) || list_by_counting(m);
 }
+
+bool tw_matches_find(tw_matches *m)
+{
+    return tw_matches_query(m, m->run->tree) && list_found(m);
+}
+
+/* ---- Templates ---- */
+
+bool tw_matches_gather(tw_matches *m, const tw_document *outcome, bool is_first)
+{
+    const tw_run *run = m->run;
+    if (!tw_matches_query(m, outcome))
+        return false;
+    for (size_t i = 0; i < run->rule_count; i++) {
+        tw_rule_query *rule = &m->queries[i];
+        if (is_first)
+            rule->gathered.count = 0;
+        for (size_t k = 0; k < rule->found.count; k++)
+            if (!TW_ARRAY_PUSH(run->options.allocator, &rule->gathered, rule->found.items[k]))
+                return false;
+    }
+    return true;
+}
+
+bool tw_matches_merge(tw_matches *m, uint32_t outcomes)
+{
+    uint32_t *counts = clear_node_index(m);
+    for (size_t i = 0; counts && i < m->run->rule_count; i++) {
+        tw_rule_query *rule = &m->queries[i];
+        tw_node *elements = rule->gathered.items;
+        size_t distinct = 0;
+        for (size_t k = 0; k < rule->gathered.count; k++)
+            if (counts[elements[k]]++ == 0)
+                elements[distinct++] = elements[k];
+        for (size_t k = 0; k < distinct; k++) {
+            if (counts[elements[k]] < outcomes)
+                m->run->edit.reading->nodes.items[elements[k]].doubtful_rules |= 1ULL << i % 64;
+            counts[elements[k]] = 0;
+        }
+        rule->found = (tw_nodes){elements, distinct};
+    }
+    return counts && list_found(m);
+}
+
+/* ---- Taking the matches as their elements open ---- */
 
 bool tw_matches_index(tw_matches *m, size_t first)
 {

@@ -15,6 +15,7 @@ typedef struct tw_match {
 typedef struct tw_rule_query {
     tw_query *query;
     tw_nodes found;
+    TW_ARRAY(tw_node) gathered; /* in the outcomes of a template */
 } tw_rule_query;
 
 /* Start from {.run = ...}. */
@@ -32,6 +33,17 @@ void tw_matches_free(tw_matches *m);
 
 /* Lists the matches in the run's tree. False if memory runs out. */
 bool tw_matches_find(tw_matches *m);
+
+/* These are the steps for a template, and return false if memory runs out. */
+
+/* Sets each rule's `found` to its matches in a tree. */
+bool tw_matches_query(tw_matches *m, const tw_document *tree);
+
+/* Adds the matches in an outcome, whose nodes are numbered as those of the run's tree. */
+bool tw_matches_gather(tw_matches *m, const tw_document *outcome, bool is_first);
+
+/* Lists what was gathered, and notes in the reading what fewer than all the outcomes match. */
+bool tw_matches_merge(tw_matches *m, uint32_t outcomes);
 
 /* Lets tw_matches_take() find those listed from `first` on. False if memory runs out. */
 bool tw_matches_index(tw_matches *m, size_t first);

@@ -31,12 +31,12 @@ const char *tw_rewriter_explain(tw_rewriter *rewriter, tw_string text, const cha
     const tw_run *run = &r->run;
     bool in_handler = run->status == TW_OK && run->edit.reason;
     uint64_t offset = in_handler ? run->edit.span.start : run->report.offset;
+    const char *verb = r->only_finds ? "read" : "edit";
     char place[80] = "";
     if ((in_handler || run->report.refused) && text.data) {
         r->located = tw_locate(text, offset, r->located.line ? &r->located : NULL);
-        (void)snprintf(place, sizeof place,
-                       "cannot edit line %llu, column %llu: ", (unsigned long long)r->located.line,
-                       (unsigned long long)r->located.column);
+        (void)snprintf(place, sizeof place, "cannot %s line %llu, column %llu: ", verb,
+                       (unsigned long long)r->located.line, (unsigned long long)r->located.column);
     } else if (in_handler || run->report.refused) {
         (void)snprintf(place, sizeof place,
                        "cannot edit at byte %llu: ", (unsigned long long)offset);
@@ -54,10 +54,11 @@ const char *tw_rewriter_warning(tw_rewriter *rewriter, size_t index, const char 
                        "it looks like a template, whose code a stream does not protect; name its "
                        "language to have it read whole",
                        option);
-    if (r->has_hidden_match && index-- == 0)
-        return compose(r, "",
-                       "it is read as a template, and more would match if its code were markup",
-                       option);
+    if (r->is_partial && index-- == 0)
+        return "it begins with a part of a table, whose tags a stream does not see; have it read "
+               "whole";
+    if (report.unended > 0 && index-- == 0)
+        return "an end tag is missing, so an edit deleted all that a browser puts in that element";
     if (report.unclosed > 0 && index-- == 0)
         return "a browser leaves a tag such as <div/> open, so an edit took in what follows";
     if (report.skipped == 0 || index > 0)

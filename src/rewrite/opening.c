@@ -20,9 +20,9 @@ static tw_state content_state(const tw_structure *s)
     return s->raw.element ? s->raw.state : TW_STATE_DATA;
 }
 
-static void splice_in_text(tw_structure *s, uint64_t at, tw_string text)
+static void splice_in_text(tw_structure *s, uint64_t at, tw_string text, tw_state state)
 {
-    tw_syntax syntax = tw_syntax_in(content_state(s));
+    tw_syntax syntax = tw_syntax_in(state);
     if (text.len == 0)
         return;
     tw_put_escaped(s->run->splicer.scanner, &s->run->splicer.text, text, syntax);
@@ -64,7 +64,7 @@ void tw_finish_content_start(tw_structure *s, uint64_t at, tw_node closed)
     start->element = TW_NO_NODE;
     tw_insert_at(s, start->at, &start->prepend, content_state(s));
     if (start->has_text && (closed != element || start->matched < start->text.len)) {
-        splice_in_text(s, start->at, tw_buffer_string(&start->text));
+        splice_in_text(s, start->at, tw_buffer_string(&start->text), content_state(s));
         tw_drop_content(s, element);
     }
     start->has_text = false;
@@ -96,11 +96,12 @@ static void open_edited_content(tw_structure *s, tw_node element, uint64_t at)
 
 /* How an element starts in the input. */
 typedef struct tag_start {
-    tw_span tag;       /* its start tag, or an empty span where it is implied */
-    bool is_written;   /* `tag` is a start tag */
-    bool is_shared;    /* it is a clone, and its original's tag is in the output */
-    bool is_implied;   /* the output implies it as the input does */
-    bool ends_at_once; /* it is void, or closes itself */
+    tw_span tag;        /* its start tag, or an empty span where it is implied */
+    bool is_written;    /* `tag` is a start tag */
+    bool is_shared;     /* it is a clone, and its original's tag is in the output */
+    bool is_implied;    /* the output implies it as the input does */
+    bool ends_at_once;  /* it is void, or closes itself */
+    bool closes_itself; /* and is an HTML element, as XHTML and components allow */
 } tag_start;
 
 static tag_start describe_start(tw_structure *s, tw_node element, const tw_token *token)
@@ -118,6 +119,8 @@ static tag_start describe_start(tw_structure *s, tw_node element, const tw_token
                      .is_shared = is_clone && !state->lacks_tag,
                      .is_implied = !has_tag && !is_clone,
                      .ends_at_once = is_void || (is_foreign && origin & TW_SELF_CLOSING)};
+    how.closes_itself = !is_foreign && tw_closes_itself(s, element, token);
+    how.ends_at_once |= how.closes_itself;
     /* The one void element with no start tag is a `</br>`. */
     how.tag = how.is_written || is_void ? token->span : tw_point(tw_place_of(s, token));
     return how;
@@ -154,6 +157,15 @@ static void unwrap_element(tw_structure *s, tw_node element, tag_start how)
     state->unwraps_parts = tag == TW_TAG_TABLE || (holds_parts && s->run->edit.in_unwrapped_table);
 }
 
+/* Whether an element that ends at once loses its slash and gets an end tag. Under a new name it
+ * may no longer be able to close itself. */
+static bool is_opened_up(const tw_edit *edit, tag_start how)
+{
+    return how.ends_at_once &&
+           (tw_edit_changes_content(edit) || (how.closes_itself && edit->new_name.len > 0 &&
+                                              !tw_tag_has_class(edit->new_tag, TW_CLASS_VOID)));
+}
+
 static void keep_element(tw_structure *s, tw_node element, tw_rule_list rules, tag_start how)
 {
     tw_edit *edit = &s->run->edit;
@@ -165,10 +177,10 @@ static void keep_element(tw_structure *s, tw_node element, tw_rule_list rules, t
         tw_write_implied_ends(s, how.tag.start);
 
     if (how.is_written) {
-        bool gains_content = how.ends_at_once && tw_edit_changes_content(edit);
+        bool drops_slash = is_opened_up(edit, how);
         tw_pass_token(s, how.tag, true);
-        if (changes_tag || gains_content)
-            tw_splice_start_tag(&s->run->tags, edit, how.tag, gains_content);
+        if (changes_tag || drops_slash)
+            tw_splice_start_tag(&s->run->tags, edit, how.tag, drops_slash);
         if (rules.count > 0)
             tw_run_note_handled(s->run, rules, changes_tag);
     } else if (!how.is_shared &&
@@ -190,17 +202,19 @@ static void keep_element(tw_structure *s, tw_node element, tw_rule_list rules, t
     }
 }
 
-/* A void element, or a foreign one that closes itself, has all its edits made at its one tag. */
-static void finish_at_once(tw_structure *s, uint64_t at)
+/* A void element, or one that closes itself, has all its edits made at its one tag. */
+static void finish_at_once(tw_structure *s, tag_start how)
 {
     const tw_edit *edit = &s->run->edit;
+    uint64_t at = how.tag.end;
     if (!edit->is_removed) {
-        tw_insert_at(s, at, insertion(s, TW_PREPEND), TW_STATE_DATA);
-        splice_in_text(s, at, tw_edit_text(edit));
-        tw_insert_at(s, at, insertion(s, TW_APPEND), TW_STATE_DATA);
-        bool is_opened = tw_view_namespace(edit->document, edit->node) == TW_NS_HTML
-                             ? !tw_tag_has_class(tw_edit_tag(edit), TW_CLASS_VOID)
-                             : tw_edit_changes_content(edit);
+        tw_state state = tw_tag_content_state(tw_edit_old_tag(edit), edit->scripting);
+        tw_insert_at(s, at, insertion(s, TW_PREPEND), state);
+        splice_in_text(s, at, tw_edit_text(edit), state);
+        tw_insert_at(s, at, insertion(s, TW_APPEND), state);
+        bool is_opened =
+            is_opened_up(edit, how) || (tw_tag_has_class(tw_edit_old_tag(edit), TW_CLASS_VOID) &&
+                                        !tw_tag_has_class(tw_edit_tag(edit), TW_CLASS_VOID));
         if (is_opened && !edit->is_unwrapped)
             tw_insert_end_tag(s, at, tw_edit_name(edit));
     }
@@ -250,13 +264,21 @@ void tw_edit_opened(tw_structure *s, tw_node element, tw_rule_list rules, const 
     else
         keep_element(s, element, rules, how);
 
+    s->cut_tag =
+        edit->is_removed || edit->is_unwrapped || edit->new_name.len > 0 ? tag : TW_TAG_UNKNOWN;
     if (!edit->is_structural)
         return;
     if (how.ends_at_once) {
-        finish_at_once(s, how.tag.end);
+        finish_at_once(s, how);
         return;
     }
     plan_end(s, element);
-    if (!edit->is_removed)
-        open_edited_content(s, element, how.tag.end);
+    if (edit->is_removed)
+        return;
+    open_edited_content(s, element, how.tag.end);
+    if (edit->moved_urls.len > 0) {
+        s->sheet.element = element;
+        s->sheet.start = how.tag.end;
+        copy_buffer(s, &s->sheet.moves, tw_buffer_string(&edit->moved_urls));
+    }
 }

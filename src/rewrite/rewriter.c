@@ -75,7 +75,9 @@ tw_status tw_rewriter_new(const tw_rule *rules, size_t count, const tw_parser_op
     tw_splicer_init(&run->splicer, allocator, scanner);
     tw_edit_init(&run->edit, &chosen);
     tw_structure_init(&r->structure, &r->matches);
-    r->template.outline.allocator = r->template.masked.allocator = allocator;
+    run->edit.page = r->structure.waiting_edit.page = &run->page;
+    r->template.reading = &r->reading;
+    r->reading.outline.allocator = r->reading.masked.allocator = r->copy.allocator = allocator;
     tw_status status = take_rules(r, rules, count);
     if (status == TW_OK)
         status = make_filter(r);
@@ -96,8 +98,16 @@ void tw_rewriter_free(tw_rewriter *rewriter)
     const tw_allocator *allocator = r->run.options.allocator;
     tw_matches_free(&r->matches);
     tw_structure_free(&r->structure);
-    tw_template_free(&r->template.outline);
-    tw_buffer_free(&r->template.masked);
+    tw_template_free(&r->reading.outline);
+    tw_buffer_free(&r->reading.masked);
+    tw_release(allocator, r->reading.nodes.items);
+    tw_release(allocator, r->reading.marks.items);
+    tw_buffer_free(&r->copy);
+    tw_release(allocator, r->found.items);
+    tw_release(allocator, r->run.unescaped.items);
+    tw_parser_free(r->masked_parser);
+    tw_parser_free(r->work_parser);
+    tw_parser_free(r->browser_parser);
     tw_parser_free(r->tree_parser);
     tw_parser_free(r->second_parser);
     tw_parser_free(r->stream_parser);
@@ -114,22 +124,35 @@ void tw_rewriter_start(tw_rewriter *rewriter, tw_page_kind kind)
 {
     tw_rewriter *r = rewriter;
     tw_run *run = &r->run;
-    run->status = run->edit.status = run->edit.scratch.status = TW_OK;
+    run->status = run->edit.status = run->edit.scratch.status = r->copy.status = TW_OK;
     run->message = run->edit.reason = NULL;
     run->report = (tw_rewrite_report){0};
     run->parser = NULL;
-    run->handled.count = r->located.line = 0;
+    run->edit.reading = r->structure.waiting_edit.reading = NULL;
+    run->edit.is_doubtful = r->structure.waiting_edit.is_doubtful = false;
+    run->edit.adds_first = r->structure.waiting_edit.adds_first = false;
+    run->page = (tw_page_state){.encoding = run->page.encoding, .mislabelled = TW_NOWHERE};
+    run->handled.count = run->unescaped.count = r->copy.len = r->located.line = 0;
     run->is_whole = r->is_finished = r->is_streaming = r->has_offered_edit = false;
-    r->is_guessed = r->has_hidden_match = false;
+    r->is_guessed = r->is_partial = r->only_finds = false;
+    run->may_be_partial = !kind.is_whole_page;
     r->may_be_template = !kind.is_known;
     tw_splicer_reset(&run->splicer);
     tw_structure_reset(&r->structure);
-    r->structure.refuses_widening = kind.is_xhtml || kind.language == TW_TEMPLATE_VUE;
+    r->structure.refuses_widening = kind.is_xhtml;
+    r->structure.is_only_copy = kind.is_only_copy;
+    if (kind.is_only_copy)
+        memset(r->structure.may_have_stolen, 0, sizeof r->structure.may_have_stolen);
+}
+
+void tw_rewriter_set_encoding(tw_rewriter *rewriter, tw_encoding encoding)
+{
+    rewriter->run.page.encoding = encoding;
 }
 
 void tw_rewriter_reset(tw_rewriter *rewriter)
 {
-    tw_rewriter_start(rewriter, (tw_page_kind){.is_known = true, .language = TW_TEMPLATE_NONE});
+    tw_rewriter_start(rewriter, (tw_page_kind){.is_known = true, .is_whole_page = true});
 }
 
 /* ---- Parsers and output ---- */

@@ -1,14 +1,17 @@
 /* The rewriter object. Each stage of the pipeline uses only those below it:
  *
  *     document.c, stream.c, messages.c   the public calls that take input and explain the outcome
+ *     outcomes.c, result.c               matches a template; checks a whole document's result
  *     rewriter.c                         this object, with its rules and parsers
  *     events.c                           follows the parser's events
  *     leaves.c, closing.c, opening.c     the structural edits of one node (nodes.h)
  *     structure.c                        keeps, cuts and inserts markup, in source order
- *     matches.c, template.c              finds each element's rules; protects a template's code
+ *     matches.c, template.c              finds each element's rules; guards a template's structure
  *     run.c                              calls the handlers, and records failures
  *     start_tag.c                        the splices within one start tag
- *     attributes.c, edit.c               the public calls that handlers make
+ *     words.c, addresses.c               the public calls that change part of a value
+ *     attributes.c, edit.c               the other public calls that handlers make
+ *     reading.c                          questions about a template's code
  *
  * An edit of attributes concerns one start tag, and is spliced as soon as its element is matched.
  * Every other edit is "structural": it depends on where the parser ends elements and puts their
@@ -33,6 +36,14 @@ struct tw_rewriter {
     tw_parser *tree_parser;
     tw_parser *second_parser;
     bool expects_structure; /* the last document had a structural edit, so the filter won't pay */
+    tw_buffer copy;         /* of the text: an outcome, or the result */
+    TW_ARRAY(tw_node) found;
+
+    /* Templates and partials. */
+    tw_reading reading;
+    tw_parser *masked_parser;
+    tw_parser *work_parser; /* for the outcomes, and then the second parse */
+    tw_parser *browser_parser;
 
     /* Streams. */
     tw_parser *stream_parser;
@@ -40,9 +51,10 @@ struct tw_rewriter {
     bool has_offered_edit; /* the run's edit is for the element that opens next */
 
     /* For messages. */
-    bool may_be_template;  /* no language is known, and a stream has had no input yet */
-    bool is_guessed;       /* the delimiters say that the input is a template */
-    bool has_hidden_match; /* more would match if it were not read as one */
+    bool may_be_template; /* no language is known, and a stream has had little input yet */
+    bool is_guessed;      /* the delimiters say that the input is a template */
+    bool only_finds;
+    bool is_partial; /* a stream begins with a part of a table */
     tw_position located;
     char explanation[320];
 

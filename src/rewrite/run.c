@@ -1,5 +1,7 @@
 #include "rewrite/run.h"
 
+#include "select/selector.h"
+
 /* A stream forgets all but about this many tags. That can only make `skipped` too high. */
 enum { REMEMBERED_TAGS = 1024 };
 
@@ -27,13 +29,71 @@ bool tw_run_check(tw_run *run, tw_status status)
     const tw_edit *edit = &run->edit;
     if (edit->status == TW_INVALID_ARGUMENT)
         tw_run_fail(run, edit->status, "a handler asked for the tree, and no rule sets reads_tree");
-    else if (edit->status != TW_OK)
+    else if (edit->status != TW_OK && edit->status != TW_REFUSED)
         tw_run_fail(run, edit->status, NULL);
-    else if (status == TW_REFUSED)
+    else if (status == TW_REFUSED || edit->status == TW_REFUSED)
         tw_run_refuse(run, edit->reason, edit->span.start);
     else if (status != TW_OK)
         tw_run_fail(run, status, status == TW_INVALID_ARGUMENT ? edit->reason : NULL);
     return run->status == TW_OK;
+}
+
+void tw_run_note_unescaped(tw_run *run, tw_string text, tw_unescaped_text place)
+{
+    if (run->is_whole && text.len > 0 &&
+        run->edit.scanner->find_either(text.data, text.len, '<', '>') < text.len &&
+        !TW_ARRAY_PUSH(run->options.allocator, &run->unescaped, place))
+        tw_run_fail(run, TW_NO_MEMORY, NULL);
+}
+
+/* A rule that matches only in some outcomes may change only what is written in their branches. */
+static TW_NOINLINE bool run_template_handlers(tw_run *run, tw_rule_list rules)
+{
+    tw_edit *edit = &run->edit;
+    tw_status status = tw_edit_read_values(edit);
+    for (size_t i = 0; i < rules.count && status == TW_OK && edit->status == TW_OK; i++) {
+        const tw_rule *rule = &run->rules[rules.items[i]].rule;
+        uint64_t doubts = edit->reading->nodes.items[edit->node].doubtful_rules;
+        bool was_structural = edit->is_structural;
+        edit->is_doubtful = doubts >> rules.items[i] % 64 & 1;
+        edit->is_structural &= !edit->is_doubtful;
+        status = rule->element ? rule->element(rule->context, edit) : TW_OK;
+        if (status == TW_OK && edit->is_doubtful && edit->is_structural)
+            status = tw_edit_reject(edit, TW_REFUSED, TW_MATCH_IS_DOUBTFUL);
+        edit->is_structural |= was_structural;
+    }
+    return tw_run_check(run, status);
+}
+
+TW_INLINE bool run_plain_handlers(tw_run *run, tw_rule_list rules)
+{
+    for (size_t i = 0; i < rules.count; i++) {
+        const tw_rule *rule = &run->rules[rules.items[i]].rule;
+        tw_status status = rule->element ? rule->element(rule->context, &run->edit) : TW_OK;
+        if (TW_UNLIKELY(status != TW_OK || run->edit.status != TW_OK))
+            return tw_run_check(run, status);
+    }
+    return true;
+}
+
+/* To give `*` an attribute is not to ask for the tags that the parser implies. */
+static TW_NOINLINE void keep_implied(tw_run *run, tw_rule_list rules)
+{
+    tw_edit *edit = &run->edit;
+    bool is_named = edit->new_name.len > 0 || tw_view_attribute_count(run->tree, edit->node) > 0;
+    for (size_t i = 0; i < rules.count; i++) {
+        const tw_selector *selector = run->rules[rules.items[i]].rule.selector;
+        is_named |= selector->tag_filter[TW_TAG_UNKNOWN] == TW_CANNOT_MATCH ||
+                    !tw_needs_no_context(selector);
+    }
+    if (is_named || !(run->may_be_partial || edit->reading))
+        return;
+    /* A removal stays, since a later <html> or <body> tag may bring the attribute. */
+    size_t kept = 0;
+    for (size_t i = 0; i < edit->added.count; i++)
+        if (!edit->added.items[i].value.data)
+            edit->added.items[kept++] = edit->added.items[i];
+    edit->added.count = kept;
 }
 
 bool tw_run_handlers(tw_run *run, tw_node element, uint64_t offset, tw_rule_list rules,
@@ -44,13 +104,13 @@ bool tw_run_handlers(tw_run *run, tw_node element, uint64_t offset, tw_rule_list
                   tw_start_tag_span(run->tree, element, offset));
     edit->in_unwrapped_table = in_unwrapped_table;
     run->report.matches += rules.count > 0;
-    for (size_t i = 0; i < rules.count; i++) {
-        const tw_rule *rule = &run->rules[rules.items[i]].rule;
-        tw_status status = rule->element ? rule->element(rule->context, edit) : TW_OK;
-        if (TW_UNLIKELY(status != TW_OK || edit->status != TW_OK))
-            return tw_run_check(run, status);
-    }
-    return true;
+    if (!(TW_UNLIKELY(edit->reading) ? run_template_handlers(run, rules)
+                                     : run_plain_handlers(run, rules)))
+        return false;
+    if (TW_UNLIKELY(edit->span.start == edit->span.end))
+        keep_implied(run, rules);
+    return TW_LIKELY(tw_view_tag(run->tree, element) != TW_TAG_META) ||
+           tw_run_check(run, tw_edit_check_meta(edit));
 }
 
 /* ---- Start tags that clones share ---- */

@@ -21,6 +21,14 @@ typedef struct tw_handled_tag {
     bool is_edited;
 } tw_handled_tag;
 
+/* Raw text or a comment that has been edited, for the check on the result. */
+typedef struct tw_unescaped_text {
+    uint64_t offset; /* in the input, where it starts or ends */
+    bool ends_there;
+    size_t len; /* in the result */
+    tw_span in_result;
+} tw_unescaped_text;
+
 typedef struct tw_run {
     tw_parser_options options;
     tw_run_rule *rules; /* those that have a selector */
@@ -28,6 +36,7 @@ typedef struct tw_run {
     const tw_rule *content_rules[TW_MAX_CONTENT_RULES]; /* by the number of their bit */
     uint64_t document_content_rules;                    /* the bits of those without a selector */
     bool reads_text;
+    bool may_be_partial; /* so the elements that are implied around it may be in another file */
 
     tw_status status;
     const char *message;
@@ -39,7 +48,9 @@ typedef struct tw_run {
     tw_edit edit;
     tw_splicer splicer;
     tw_tag_editor tags;
-    TW_ARRAY(tw_handled_tag) handled; /* in source order */
+    TW_ARRAY(tw_handled_tag) handled;      /* in source order */
+    TW_ARRAY(tw_unescaped_text) unescaped; /* likewise, and only in a whole document */
+    tw_page_state page;
 } tw_run;
 
 /* Stops the parser. Only the first failure is kept. `message` may be NULL. */
@@ -50,6 +61,9 @@ void tw_run_refuse(tw_run *run, const char *reason, uint64_t offset);
 
 /* Takes the result of a handler or a check on `run->edit`. False on failure. */
 bool tw_run_check(tw_run *run, tw_status status);
+
+/* Records such a text, if it could hold markup. */
+void tw_run_note_unescaped(tw_run *run, tw_string text, tw_unescaped_text place);
 
 /* An element's start tag. Nodes keep only 32 bits of an offset, so this needs a full `offset` at or
  * after the tag's start. */

@@ -36,14 +36,22 @@ static tag_part attribute_part(tw_span value, tw_quote quote)
 /* Where an own attribute's value is, from the start of the tag. Nodes keep 32 bits of offsets. */
 static tw_span own_value_span(const tw_edit *edit, uint32_t index, tw_span tag)
 {
-    tw_span low = tw_view_attribute_value_span(edit->document, edit->node, index);
+    tw_span low = TW_UNLIKELY(edit->reading)
+                      ? tw_written_value(edit->reading, edit->document, edit->node, index)
+                      : tw_view_attribute_value_span(edit->document, edit->node, index);
     return (tw_span){(uint32_t)(low.start - tag.start), (uint32_t)(low.end - tag.start)};
 }
 
 TW_INLINE tag_part own_part(const tw_edit *edit, uint32_t index, tw_span tag)
 {
-    return attribute_part(own_value_span(edit, index, tag),
-                          tw_view_attribute_quote(edit->document, edit->node, index));
+    tag_part part = attribute_part(own_value_span(edit, index, tag),
+                                   tw_view_attribute_quote(edit->document, edit->node, index));
+    /* In Svelte, the brace of `name={code}` closes the value as a quote would. */
+    if (TW_UNLIKELY(part.ending == ENDS_UNQUOTED && edit->reading) &&
+        tw_language_of(edit->reading->outline.language)->binds_values &&
+        edit->reading->outline.text.data[tag.start + part.end - 1] == '}')
+        part.ending = ENDS_CLOSED;
+    return part;
 }
 
 /* The last attribute that the tree has, or else the tag's name. */
@@ -195,29 +203,29 @@ void tw_list_removed_attributes(const tw_edit *edit, tw_buffer *names)
 
 /* ---- Setting and adding attributes ---- */
 
-static bool changes_own(const tw_edit *edit, uint32_t index)
+/* Escapes new text, except for the code in it if the caller has allowed that. */
+static void put_value(tw_splicer *s, const tw_reading *reading, tw_string value, tw_syntax syntax)
 {
-    const tw_attribute_change *change = &edit->own.items[index];
-    return change->is_set &&
-           (!change->value.data ||
-            !tw_equal(change->value, tw_view_attribute_value(edit->document, edit->node, index)));
+    size_t at = 0;
+    if (TW_UNLIKELY(reading) && reading->allows_code) {
+        tw_template outline = {.allocator = s->allocator};
+        if (tw_template_scan(&outline, value, reading->outline.language) != TW_OK)
+            s->status = TW_NO_MEMORY;
+        for (size_t i = 0; i < outline.tags.count; i++) {
+            tw_template_tag code = outline.tags.items[i];
+            tw_put_escaped(s->scanner, &s->text, tw_between(value, at, code.start), syntax);
+            tw_put(&s->text, tw_between(value, code.start, code.end));
+            at = code.end;
+        }
+        tw_template_free(&outline);
+    }
+    tw_put_escaped(s->scanner, &s->text, tw_between(value, at, value.len), syntax);
 }
 
-bool tw_edit_changes_attributes(const tw_edit *edit)
-{
-    for (size_t i = 0; i < edit->added.count; i++)
-        if (edit->added.items[i].value.data)
-            return true;
-    for (uint32_t i = 0; i < edit->own.count; i++)
-        if (changes_own(edit, i))
-            return true;
-    return false;
-}
-
-static void put_quoted(tw_splicer *s, tw_string value)
+static void put_quoted(tw_splicer *s, const tw_edit *edit, tw_string value)
 {
     tw_put_byte(&s->text, '"');
-    tw_put_escaped(s->scanner, &s->text, value, TW_SYNTAX_DOUBLE_QUOTED);
+    put_value(s, edit->reading, value, TW_SYNTAX_DOUBLE_QUOTED);
     tw_put_byte(&s->text, '"');
 }
 
@@ -227,21 +235,61 @@ static void insert_quote(tw_splicer *s, uint64_t at)
     tw_splice_markup(s, tw_point(at), TW_SPLICE_ESCAPED);
 }
 
-static void splice_value(tw_splicer *s, tw_quote quote, tw_span span, tw_string old,
-                         tw_string value)
+/* Makes a span of a template's value read as `text`. */
+static void splice_between_code(tw_splicer *s, const tw_reading *reading, tw_span span,
+                                tw_string text, tw_syntax syntax)
 {
+    tw_buffer old = {.allocator = s->allocator};
+    tw_read_value(reading, span, &old);
+    if (old.status != TW_OK) {
+        s->status = TW_NO_MEMORY;
+    } else if (!reading->allows_code && !tw_template_overlaps(&reading->outline, span)) {
+        tw_splice_difference(s, span, tw_buffer_string(&old), text, syntax);
+    } else if (!tw_equal(tw_buffer_string(&old), text)) {
+        put_value(s, reading, text, syntax);
+        tw_splice_markup(s, span, TW_SPLICE_ESCAPED);
+    }
+    tw_buffer_free(&old);
+}
+
+/* In a template, the code that the new value repeats stays, and the text around it is changed. */
+static void splice_quoted(tw_splicer *s, const tw_reading *reading, tw_span span, tw_string old,
+                          tw_string value, tw_syntax syntax)
+{
+    if (TW_LIKELY(!reading)) {
+        tw_splice_difference(s, span, old, value, syntax);
+        return;
+    }
+    tw_code_range range = tw_code_within(reading, span);
+    for (size_t i = range.first; i < range.end; i++) {
+        tw_template_tag code = reading->outline.tags.items[i];
+        size_t at = tw_find_code(value, 0, tw_code_text(reading, i));
+        if (at == SIZE_MAX)
+            continue;
+        splice_between_code(s, reading, (tw_span){span.start, code.start}, tw_between(value, 0, at),
+                            syntax);
+        span.start = code.end;
+        value = tw_between(value, at + code.end - code.start, value.len);
+    }
+    splice_between_code(s, reading, span, value, syntax);
+}
+
+static void splice_value(tw_splicer *s, const tw_edit *edit, uint32_t index, tw_span span)
+{
+    tw_string old = tw_view_attribute_value(edit->document, edit->node, index);
+    tw_quote quote = tw_view_attribute_quote(edit->document, edit->node, index);
+    tw_string value = edit->own.items[index].value;
     if (quote == TW_QUOTE_DOUBLE || quote == TW_QUOTE_SINGLE) {
-        tw_splice_difference(s, span, old, value,
-                             quote == TW_QUOTE_DOUBLE ? TW_SYNTAX_DOUBLE_QUOTED
-                                                      : TW_SYNTAX_SINGLE_QUOTED);
+        splice_quoted(s, edit->reading, span, old, value,
+                      quote == TW_QUOTE_DOUBLE ? TW_SYNTAX_DOUBLE_QUOTED : TW_SYNTAX_SINGLE_QUOTED);
     } else if (old.len > 0 && !memchr(old.data, '"', old.len)) {
         insert_quote(s, span.start);
-        tw_splice_difference(s, span, old, value, TW_SYNTAX_DOUBLE_QUOTED);
+        splice_quoted(s, edit->reading, span, old, value, TW_SYNTAX_DOUBLE_QUOTED);
         insert_quote(s, span.end);
     } else {
         if (quote == TW_QUOTE_NO_VALUE)
             tw_put_byte(&s->text, '=');
-        put_quoted(s, value);
+        put_quoted(s, edit, value);
         tw_splice_markup(s, span, TW_SPLICE_ESCAPED);
     }
 }
@@ -251,19 +299,19 @@ static bool splice_values(tw_splicer *s, const tw_edit *edit, tw_span tag)
 {
     bool filled_equals = false;
     for (uint32_t i = 0; i < edit->own.count; i++) {
-        if (!changes_own(edit, i) || !edit->own.items[i].value.data)
+        if (!tw_edit_changes_own(edit, i) || !edit->own.items[i].value.data)
             continue;
-        tw_string old = tw_view_attribute_value(edit->document, edit->node, i);
         tw_quote quote = tw_view_attribute_quote(edit->document, edit->node, i);
         tw_span span = own_value_span(edit, i, tag);
         span = (tw_span){tag.start + span.start, tag.start + span.end};
-        splice_value(s, quote, span, old, edit->own.items[i].value);
-        filled_equals |= quote == TW_QUOTE_UNQUOTED && old.len == 0 && span.end < tag.end;
+        splice_value(s, edit, i, span);
+        filled_equals |= quote == TW_QUOTE_UNQUOTED && span.start == span.end && span.end < tag.end;
     }
     return filled_equals;
 }
 
-TW_INLINE void insert_attribute(tw_splicer *s, const tw_attribute_change *added, uint64_t at)
+TW_INLINE void insert_attribute(tw_splicer *s, const tw_edit *edit,
+                                const tw_attribute_change *added, uint64_t at)
 {
     tw_string name = added->name;
     tw_string value = added->value;
@@ -275,7 +323,7 @@ TW_INLINE void insert_attribute(tw_splicer *s, const tw_attribute_change *added,
     if (TW_UNLIKELY(bits >= 0x80))
         tw_splice_markup(s, tw_point(at), TW_SPLICE_VERBATIM);
     tw_put_byte(&s->text, '=');
-    put_quoted(s, value);
+    put_quoted(s, edit, value);
     tw_splice_markup(s, tw_point(at), TW_SPLICE_ESCAPED);
 }
 
@@ -313,7 +361,7 @@ static tag_part remove_attributes(tw_tag_editor *editor, const tw_edit *edit, tw
     tw_string tag = tw_splicer_source(s, span);
     /* It is not the last if a repeat follows, or if it comes from a later <html> or <body>. */
     bool is_last = is_empty_between(tag, last.end, tag.len);
-    size_t code = (is_last && last.ending == ENDS_CLOSED) || edit->added.count == 0
+    size_t code = (is_last && last.ending == ENDS_CLOSED) || edit->added.count == 0 || edit->reading
                       ? tag.len
                       : unclosed_template_tag(tag);
     if (is_last && code == tag.len &&
@@ -350,6 +398,8 @@ static TW_NOINLINE void splice_any(tw_tag_editor *editor, const tw_edit *edit, t
 
     tag_part place;
     tag_part last = remove_attributes(editor, edit, tag, &place);
+    if (TW_UNLIKELY(edit->adds_first || (edit->reading && place.ending == ENDS_IN_EQUALS)))
+        place = name_part(tw_splicer_source(s, tag));
     bool awaits_value = place.ending == ENDS_IN_EQUALS && !filled_equals;
     for (size_t i = 0; i < edit->added.count; i++) {
         const tw_attribute_change *added = &edit->added.items[i];
@@ -358,7 +408,7 @@ static TW_NOINLINE void splice_any(tw_tag_editor *editor, const tw_edit *edit, t
         if (awaits_value) /* or the new attribute would be its value */
             tw_put_text(&s->text, "\"\"");
         awaits_value = false;
-        insert_attribute(s, added, tag.start + place.end);
+        insert_attribute(s, edit, added, tag.start + place.end);
     }
     if (drops_slash)
         tw_splice_markup(s, (tw_span){tag.start + last.end, tag.end - 1}, TW_SPLICE_ESCAPED);
@@ -397,7 +447,7 @@ void tw_write_start_tag(tw_splicer *s, tw_edit *edit, uint64_t at)
         tw_put(&s->text, name);
         tw_splice_in_text(s, tw_point(at), TW_SPLICE_VERBATIM);
         tw_put_byte(&s->text, '=');
-        put_quoted(s, value);
+        put_quoted(s, edit, value);
         tw_splice_in_text(s, tw_point(at), TW_SPLICE_ESCAPED);
     }
     tw_put_byte(&s->text, '>');

@@ -2,16 +2,13 @@
 #ifndef TW_REWRITE_START_TAG_H
 #define TW_REWRITE_START_TAG_H
 
-#include "rewrite/edit.h"
+#include "rewrite/attributes.h"
 
 /* Start from {.splicer = ...}, and free the tokenizer at the end. */
 typedef struct tw_tag_editor {
     tw_splicer *splicer; /* it also takes the failures */
     tw_tokenizer *tokenizer;
 } tw_tag_editor;
-
-/* Whether any attribute differs from the input's. */
-bool tw_edit_changes_attributes(const tw_edit *edit);
 
 /* Edits the element's start tag, which is at `tag`. `drops_slash` also cuts the `/` of its `/>`. */
 void tw_splice_start_tag(tw_tag_editor *editor, const tw_edit *edit, tw_span tag, bool drops_slash);

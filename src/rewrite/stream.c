@@ -100,18 +100,41 @@ static bool is_ready(tw_rewriter *r)
     return true;
 }
 
+/* Finds what to warn of, once there is enough of the input to tell. */
+static void look_at_start(tw_rewriter *r, tw_string chunk, bool is_last)
+{
+    enum { ENOUGH = 4096 };
+    if (r->copy.len > 0 || chunk.len < ENOUGH) {
+        tw_put(&r->copy, (tw_string){chunk.data, tw_min(chunk.len, ENOUGH)});
+        chunk = tw_buffer_string(&r->copy);
+    }
+    if (r->copy.status != TW_OK)
+        tw_run_fail(&r->run, TW_NO_MEMORY, NULL);
+    if (chunk.len < ENOUGH && !is_last)
+        return;
+    r->may_be_template = false;
+    r->is_guessed = tw_template_detect(NULL, chunk.data, chunk.len) != TW_TEMPLATE_NONE;
+    r->is_partial = tw_context_of_partial(chunk) != NULL;
+}
+
+/* A stream cannot wait to see whether the rest is ASCII, which any label would suit. */
+static bool check_stream(tw_rewriter *r, tw_status parser_status)
+{
+    if (TW_UNLIKELY(r->run.page.mislabelled != TW_NOWHERE))
+        tw_run_refuse(&r->run, TW_MISLABELLED, r->run.page.mislabelled);
+    return tw_rewriter_check_parser(r, parser_status);
+}
+
 tw_status tw_rewriter_feed(tw_rewriter *rewriter, const char *bytes, size_t len, tw_buffer *out)
 {
     tw_rewriter *r = rewriter;
     tw_run *run = &r->run;
     if (!is_ready(r))
         return run->status;
-    if (r->may_be_template && len > 0) {
-        r->may_be_template = false;
-        r->is_guessed = tw_template_detect(NULL, bytes, len) != TW_TEMPLATE_NONE;
-    }
+    if (TW_UNLIKELY(r->may_be_template))
+        look_at_start(r, (tw_string){bytes, len}, false);
     tw_splicer_take(&run->splicer, (tw_string){bytes, len});
-    if (!tw_rewriter_check_parser(r, tw_parser_feed(run->parser, bytes, len)))
+    if (!check_stream(r, tw_parser_feed(run->parser, bytes, len)))
         return run->status;
     return tw_rewriter_flush(r, tw_pass_final(&r->structure, tw_parser_offset(run->parser)), out);
 }
@@ -123,6 +146,8 @@ tw_status tw_rewriter_finish(tw_rewriter *rewriter, tw_buffer *out)
     if (!is_ready(r))
         return run->status;
     r->is_finished = true;
+    if (r->may_be_template)
+        look_at_start(r, TW_LITERAL(""), true);
     tw_splicer_take(&run->splicer, TW_LITERAL(""));
     /* Elements that the end of the input implies may be the first to be edited. */
     if (!r->structure.is_followed && (!r->filter || r->filter->observes_frame) &&
@@ -132,7 +157,7 @@ tw_status tw_rewriter_finish(tw_rewriter *rewriter, tw_buffer *out)
         follow_structure(r);
         tw_events_join_at(&r->structure, current, tw_parser_offset(run->parser));
     }
-    if (!tw_rewriter_check_parser(r, tw_parser_finish(run->parser)))
+    if (!check_stream(r, tw_parser_finish(run->parser)))
         return run->status;
     tw_pass_final(&r->structure, run->splicer.chunk_start);
     return tw_rewriter_flush(r, run->splicer.chunk_start, out);

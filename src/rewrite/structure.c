@@ -2,8 +2,8 @@
 
 /* The buffers that the state owns, for an initializer of an array. */
 #define STRUCTURE_BUFFERS(s)                                                                       \
-    &(s)->ends.tags, &(s)->start.prepend, &(s)->start.text, &(s)->removed_attributes[0],           \
-        &(s)->removed_attributes[1]
+    &(s)->ends.tags, &(s)->sheet.moves, &(s)->start.prepend, &(s)->start.text,                     \
+        &(s)->removed_attributes[0], &(s)->removed_attributes[1]
 
 void tw_structure_init(tw_structure *s, tw_matches *matches)
 {
@@ -46,12 +46,14 @@ void tw_structure_reset(tw_structure *s)
         s->unused_plan = (uint32_t)s->plans.count;
     }
     s->template = NULL;
+    s->cut_tag = TW_TAG_UNKNOWN;
     s->waiting_edit.status = s->waiting_edit.scratch.status = TW_OK;
     s->decided = s->last_token_end = s->nodes.count = s->plans_in_use = s->dropping = 0;
-    s->waiting = s->start.element = s->adopted = s->early.head = s->early.body = TW_NO_NODE;
+    s->waiting = s->sheet.element = s->start.element = s->adopted = s->early.head = s->early.body =
+        TW_NO_NODE;
     s->is_followed = s->early.is_open = s->start.has_text = s->start.follows_newline = false;
     s->raw = (tw_raw_element){.checked_from = TW_NOWHERE};
-    s->ends.at = s->delayed_text = s->body_end = s->unfinished = TW_NOWHERE;
+    s->ends.at = s->unended.end = s->delayed_text = s->body_end = s->unfinished = TW_NOWHERE;
     s->end_tags[0] = s->end_tags[1] = tw_point(0);
     s->in_cdata = s->script_may_be_escaped = s->in_endless_text = false;
 }
@@ -154,6 +156,8 @@ uint64_t tw_pass_final(tw_structure *s, uint64_t parsed)
     if (s->plans_in_use > 0 || s->dropping > 0 || s->start.element || s->early.body)
         final = earlier(final, s->body_end);
     tw_pass_until(s, final);
+    if (s->sheet.element)
+        final = earlier(final, s->sheet.start);
     /* Stop one byte before edited raw text, so that an insertion at its start is held too. */
     return s->raw.checked_from == TW_NOWHERE ? final : earlier(final, s->raw.checked_from - 1);
 }
@@ -236,6 +240,8 @@ void tw_write_implied_ends(tw_structure *s, uint64_t at)
     tw_implied_ends *ends = &s->ends;
     if (ends->at != at || ends->tags.len == 0 || s->in_endless_text)
         return;
+    if (s->template)
+        tw_guard_implied_ends(s->template, at);
     tw_put(&s->run->splicer.text, tw_buffer_string(&ends->tags));
     tw_splice_in_text(&s->run->splicer, tw_point(at), TW_SPLICE_VERBATIM);
     ends->tags.len = 0;

@@ -8,6 +8,7 @@
 
 #include "rewrite/matches.h"
 #include "rewrite/template.h"
+#include "tree/observe.h"
 
 /* The edits that wait for the end of an element. */
 typedef struct tw_end_plan {
@@ -61,6 +62,13 @@ typedef struct tw_raw_element {
     uint64_t checked_from; /* where its content starts, if edits may change it; else TW_NOWHERE */
 } tw_raw_element;
 
+/* An open `style` element whose addresses are to move. */
+typedef struct tw_sheet {
+    tw_node element;
+    uint64_t start; /* of its content */
+    tw_buffer moves;
+} tw_sheet;
+
 /* Many pages have `<noscript><img></noscript>` in their head. Without scripting, the `img` ends the
  * `noscript` and the head, and implies the body. A browser that runs scripts sees none of that, and
  * tags written there would change the page for it. So the end of such a head and the start of its
@@ -79,6 +87,7 @@ typedef struct tw_structure {
     const tw_document *document; /* the one that the running parser is building */
     bool is_followed;            /* all the parser's events are observed */
     bool refuses_widening;       /* the page's author means `<div/>` to be empty */
+    bool is_only_copy;           /* so no deletion may pass a missing end tag */
 
     TW_ARRAY(tw_node_state) nodes;
     TW_ARRAY(tw_end_plan) plans;
@@ -93,10 +102,17 @@ typedef struct tw_structure {
     tw_implied_ends ends;
     tw_content_start start;
     tw_raw_element raw;
+    tw_sheet sheet;
     tw_early_body early;
-    tw_node adopted;                 /* the block that the adoption agency is moving */
+    tw_tag cut_tag;  /* of the latest element to open, if it was removed, unwrapped or renamed */
+    tw_node adopted; /* the block that the adoption agency is moving */
     uint64_t delayed_text;           /* where text starts that the parser has not placed yet */
     tw_buffer removed_attributes[2]; /* of html and of body, to cut from their later tags */
+
+    /* The latest dropped element that lacks a required end tag: from its start to where it ends. */
+    tw_span unended;
+    /* By tag, the start plus one of the latest deleted element whose end tag may be another's. */
+    uint32_t may_have_stolen[TW_TAG_COUNT];
 
     /* Elements that are still open at `</body>` end there, unless more content follows. */
     uint64_t body_end;
@@ -124,10 +140,18 @@ TW_INLINE tw_node_state *tw_state_of(const tw_structure *s, tw_node node)
     return &s->nodes.items[node];
 }
 
+/* Whether the token is the start tag of an HTML element that the parser lets close itself. */
+TW_INLINE bool tw_closes_itself(const tw_structure *s, tw_node element, const tw_token *token)
+{
+    return TW_UNLIKELY(token->self_closing) &&
+           tw_view_origin(s->document, element) & TW_START_TAG_WRITTEN &&
+           tw_parser_closes_at_once(s->run->parser, token);
+}
+
 /* For the contents of a template, the template; otherwise the node itself. */
 TW_INLINE tw_node tw_container(const tw_structure *s, tw_node parent)
 {
-    bool is_contents = tw_view_type(s->document, parent) == TW_NODE_FRAGMENT;
+    bool is_contents = tw_view_type(s->document, parent) == TW_NODE_FRAGMENT && parent != TW_ROOT;
     return is_contents ? tw_view_parent_or_host(s->document, parent) : parent;
 }
 

@@ -2,9 +2,9 @@
  *
  * The ordinary mask turns most code into spaces, and spaces in a tag would be cut along with a
  * removed attribute. An edited value must also keep the code that it holds. */
-#include "base/ascii.h"
-#include "tagwise/tokenizer.h"
-#include "template/template.h"
+#include "template/edit_mask.h"
+
+#include "template/markup.h"
 
 /* Where a byte of a start tag stands. Within a quoted value, the place is the quote character. */
 enum { WITHIN_TAG_NAME, AMONG_NAMES, BEFORE_VALUE, WITHIN_UNQUOTED_VALUE };
@@ -33,7 +33,9 @@ static void show_code(tw_string text, tw_template_tag code, int place, char *mas
     bool stands_apart = place <= AMONG_NAMES && masked[code.start] == ' ';
     if (place == WITHIN_TAG_NAME && !stands_apart)
         return;
-    for (size_t at = code.start; at < code.end; at++) {
+    /* The ordinary mask has a space there if the slash of `name={code}/>` is to close the tag. */
+    size_t end = code.end - (masked[code.start] != ' ' && masked[code.end - 1] == ' ');
+    for (size_t at = code.start; at < end; at++) {
         char c = text.data[at];
         bool splits =
             is_quoted ? c == place : ends_attribute(c) || c == '=' || c == '"' || c == '\'';
@@ -42,6 +44,8 @@ static void show_code(tw_string text, tw_template_tag code, int place, char *mas
     if (!stands_apart)
         return;
     masked[code.start] = ' ';
+    if (code.end - code.start > 1) /* or `@checked` would be the attribute `checked` */
+        masked[code.start + 1] = '_';
     if (!ends_attribute(text.data[code.end]))
         masked[code.end - 1] = ' ';
 }
@@ -61,13 +65,25 @@ static void show_code_in_tag(const tw_template *outline, tw_span tag, size_t *ne
     }
 }
 
-tw_status tw_template_mask_for_edits(const tw_template *outline, bool scripting, tw_buffer *masked)
+/* Whether the tag is that of a component which has the name of an element of HTML. */
+static bool needs_disguise(const tw_template *outline, const tw_token *token)
 {
+    tw_string name = tw_written_name(outline->text, token->span.start);
+    return token->tag && name.len > 0 && tw_is_upper(name.data[0]) &&
+           tw_template_is_component(outline->language, name);
+}
+
+tw_status tw_template_mask_for_edits(const tw_template *outline, const tw_parser_options *parser,
+                                     tw_buffer *masked, bool *has_disguises)
+{
+    *has_disguises = false;
     if (tw_template_mask(outline, masked) != TW_OK)
         return TW_NO_MEMORY;
     tw_tokenizer_options options = tw_tokenizer_defaults();
     options.allocator = outline->allocator;
-    options.scripting = scripting;
+    options.scripting = parser->scripting;
+    options.xhtml = parser->xhtml;
+    options.auto_content_state = false;
     tw_tokenizer *tokenizer = tw_tokenizer_new(&options);
     if (!tokenizer)
         return TW_NO_MEMORY;
@@ -75,10 +91,24 @@ tw_status tw_template_mask_for_edits(const tw_template *outline, bool scripting,
     tw_tokenizer_finish(tokenizer);
     /* The mask changes only in tags that the tokenizer has left behind. */
     size_t next = 0;
-    const tw_token *token;
-    while (next < outline->tags.count && (token = tw_tokenizer_next_token(tokenizer)))
-        if (token->type == TW_TOKEN_START_TAG)
-            show_code_in_tag(outline, token->span, &next, masked->data);
+    for (const tw_token *token; (token = tw_tokenizer_next_token(tokenizer));) {
+        bool is_start = token->type == TW_TOKEN_START_TAG;
+        if (!is_start && token->type != TW_TOKEN_END_TAG)
+            continue;
+        tw_span span = token->span;
+        bool is_closed = token->self_closing &&
+                         (options.xhtml ||
+                          tw_template_closes_itself(
+                              outline->language, tw_between(outline->text, span.start, span.end)));
+        if (needs_disguise(outline, token)) {
+            masked->data[span.start + 1 + !is_start] = TW_DISGUISE;
+            *has_disguises = true;
+        } else if (is_start && !is_closed && tw_tag_traits[token->tag] & TW_TRAIT_TEXT_CONTENT) {
+            tw_tokenizer_set_state(tokenizer, tw_tag_content_state(token->tag, options.scripting));
+        }
+        if (is_start)
+            show_code_in_tag(outline, span, &next, masked->data);
+    }
     tw_status status = tw_tokenizer_status(tokenizer);
     tw_tokenizer_free(tokenizer);
     return status;

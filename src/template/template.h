@@ -73,10 +73,6 @@ tw_status tw_template_scan(tw_template *outline, tw_string text, tw_template_lan
  * unquoted value, and otherwise by spaces. Returns the buffer's status. */
 tw_status tw_template_mask(const tw_template *outline, tw_buffer *out);
 
-/* The same for a source that is to be edited: code within a start tag stays readable as part of
- * an attribute. `masked` must be empty. */
-tw_status tw_template_mask_for_edits(const tw_template *outline, bool scripting, tw_buffer *masked);
-
 /* Whether a template tag overlaps the span. */
 bool tw_template_overlaps(const tw_template *outline, tw_span span);
 

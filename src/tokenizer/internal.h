@@ -16,6 +16,9 @@ void tw_tokenizer_omit_decoding(tw_tokenizer *tokenizer, bool omits);
 /* From now on errors have their offsets, but no lines and columns. */
 void tw_tokenizer_omit_lines(tw_tokenizer *tokenizer);
 
+/* Turns on the option keep_repeated_attributes. */
+void tw_tokenizer_keep_repeats(tw_tokenizer *tokenizer);
+
 /* ---- For tree/direct.c, which runs the steps of the fast path itself ---- */
 
 /* The fast path, with its window over `offset`, or NULL if it cannot read there. The caller must

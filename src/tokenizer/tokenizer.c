@@ -195,6 +195,11 @@ void tw_tokenizer_omit_decoding(tw_tokenizer *t, bool omits)
     t->fast.omits_decoding = omits && !t->options.collect_errors;
 }
 
+void tw_tokenizer_keep_repeats(tw_tokenizer *t)
+{
+    t->options.keep_repeated_attributes = t->machine.keeps_repeats = true;
+}
+
 void tw_tokenizer_omit_lines(tw_tokenizer *t)
 {
     t->options.track_lines = false;

@@ -64,6 +64,14 @@ void tw_parser_let_close(tw_parser *parser, tw_closing_test *test, void *context
 /* Whether the HTML element of this start tag ends at once, by that test or by the option. */
 bool tw_parser_closes_at_once(const tw_parser *parser, const tw_token *tag);
 
+/* ---- Reading a template, each of whose branches may have an attribute ---- */
+
+/* From now on, elements keep the attributes whose names repeat an earlier one. */
+void tw_parser_keep_repeats(tw_parser *parser);
+
+/* Gives an element with no tag number one that is not `template`, and leaves its content alone. */
+void tw_element_retag(tw_document *document, tw_node element, tw_tag tag);
+
 /* ---- Questions about the open elements, answered in constant time ---- */
 
 /* These two are never wrongly false, but may be wrongly true. */

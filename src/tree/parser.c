@@ -386,6 +386,16 @@ void tw_parser_observe_tags(tw_parser *parser, const tw_tag_filter *filter)
                                filter && parser->builder.options.keep == TW_KEEP_ALL);
 }
 
+void tw_parser_keep_repeats(tw_parser *parser)
+{
+    tw_tokenizer_keep_repeats(parser->builder.tokenizer);
+}
+
+void tw_element_retag(tw_document *document, tw_node element, tw_tag tag)
+{
+    tw_record(document, element)->tag = tag;
+}
+
 void tw_parser_divert_errors(tw_parser *parser, tw_error_handler *handler)
 {
     parser->builder.error_handler = handler;

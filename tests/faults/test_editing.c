@@ -173,7 +173,11 @@ static tw_status on_element(void *context, tw_edit *edit)
         break;
     case 1:
         EDIT(log, tw_edit_add_class(edit, "added"));
+        EDIT(log, tw_edit_replace_class(edit, "added", "other"));
         EDIT(log, tw_edit_remove_class(edit, "a"));
+        EDIT(log, tw_edit_add_token(edit, "rel", "me"));
+        EDIT(log, tw_edit_remove_token(edit, "rel", "me"));
+        EDIT(log, tw_edit_move_urls(edit, "/", "/moved/"));
         EDIT(log, tw_edit_remove_attribute(edit, "id"));
         EDIT(log, tw_edit_replace_prefix(edit, "href", TW_LITERAL("/"), text));
         break;
@@ -242,7 +246,12 @@ static tw_status run_rewriter(const trial *t, tw_rewriter *rewriter, tw_buffer *
     tw_buffer *to = w->as_changes ? NULL : out;
     tw_status status;
     if (w->guesses) {
-        status = tw_rewriter_rewrite_page(rewriter, rest.data, rest.len, (tw_page_kind){0}, to);
+        const tw_document *document;
+        tw_nodes found;
+        status =
+            tw_rewriter_find(rewriter, rest.data, rest.len, (tw_page_kind){0}, &document, &found);
+        if (status == TW_OK)
+            status = tw_rewriter_rewrite_page(rewriter, rest.data, rest.len, (tw_page_kind){0}, to);
     } else if (w->language) {
         status = tw_rewriter_rewrite_template(rewriter, rest.data, rest.len, w->language, to);
     } else if (!w->chunk) {

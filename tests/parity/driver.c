@@ -274,6 +274,11 @@ static void run_baseline(page *p)
 
 static tw_status edit(void *context, tw_edit *element)
 {
+    if (strcmp(context, "values") == 0) {
+        require(tw_edit_move_urls(element, "/", "/\xC3\xA9/") == TW_OK &&
+                tw_edit_add_token(element, "rel", "me") == TW_OK);
+        return tw_edit_replace_class(element, "a", "b");
+    }
     const char *variant = context;
     if (strcmp(variant, "attribute") == 0)
         return tw_edit_set_attribute(element, "title", string_of("é表Я\"😀"));
@@ -305,8 +310,10 @@ static void run_rewrite(page *p)
     require(patcher && tw_rewriter_new(&rule, 1, &parsing, &rewriter) == TW_OK);
     tw_string text = p->chunk.text;
     tw_buffer bytes = {0};
-    if (tw_rewriter_rewrite_page(rewriter, text.data, text.len, tw_page_kind_of(p->path), NULL) !=
-        TW_OK) {
+    tw_page_kind kind = tw_page_kind_of(p->path);
+    kind.is_only_copy = true;
+    tw_rewriter_set_encoding(rewriter, p->info->encoding);
+    if (tw_rewriter_rewrite_page(rewriter, text.data, text.len, kind, NULL) != TW_OK) {
         put_string(&p->error, string_of(tw_rewriter_explain(rewriter, text, "--template none")));
     } else if (tw_patcher_apply(patcher, p->info, &p->chunk, tw_rewriter_changes(rewriter),
                                 &bytes) != TW_OK) {

@@ -165,7 +165,7 @@ def rewrite_job(selector, arguments, edit):
     return Job(
         ["rewrite", "--in-place", "-s", selector, *arguments],
         edited_files,
-        lambda data, **options: tagwise.rewrite(data, {selector: edit}, **options).hex(),
+        lambda data, **options: tagwise.rewrite(data, {selector: edit}, only_copy=True, **options).hex(),
     )
 
 
@@ -217,8 +217,13 @@ JOBS = {
     # Most encodings lack this character, and a script cannot hold a reference to it.
     "rewrite-script": rewrite_job("script", ["--set-text", "é"], lambda edit: edit.set_text("é")),
     "rewrite-rename": rewrite_job("a, div", ["--rename", "script"], lambda e: e.rename("script")),
-    # It draws a warning, since <div/> stays open.
+    # It is refused in place, since <div/> stays open.
     "rewrite-remove": rewrite_job("a, div", ["--remove"], tagwise.ElementEdit.remove),
+    "rewrite-values": rewrite_job(
+        "a, div",
+        ["--move-urls", "/", "/é/", "--add-token", "rel", "me", "--replace-class", "a", "b"],
+        lambda edit: edit.move_urls("/", "/é/").add_token("rel", "me").replace_class("a", "b"),
+    ),
     "decode": Job(["decode"], by_divider("@divider@"), tagwise.decode),
     "escape": Job(
         ["escape", "--attribute"],

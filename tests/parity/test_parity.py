@@ -17,7 +17,7 @@ from .pages import ENCODINGS, PAGES
 BY_LABEL = {page.label: [p for p in PAGES if p.label == page.label] for page in PAGES}
 
 # Each of these must refuse some page, or its refusals would go untested.
-REFUSING = {"tables-csv", "rewrite-script", "rewrite-rename"}
+REFUSING = {"tables-csv", "rewrite-script", "rewrite-rename", "rewrite-remove"}
 
 
 class Answer(NamedTuple):

@@ -221,8 +221,57 @@ def test_templates():
     with pytest.raises(RewriteError, match="give template='none'"):
         rewrite("{{ a }}", text={None: TextEdit.remove})
     assert rewrite("{{ a }}", text={None: TextEdit.remove}, template="none") == ""
-    with pytest.warns(RewriteWarning, match="more would match"):
-        assert rewrite("{# <a> #}", {"a": mark}) == "{# <a> #}"
+    with pytest.raises(RewriteError, match="a browser sees markup here"):
+        rewrite("{# <a> #}", {"a": mark})
+    assert rewrite("{# <a> #}", {"a": mark}, template="jinja") == "{# <a> #}"
+    with pytest.warns(RewriteWarning, match="looks like a template"):
+        streamed("{{ a }}", {"a": mark})
+
+
+def test_a_callback_reads_code_as_it_is_written():
+    page = '<a {{ rest }} {% if a %}href="{{ f("x") }}&amp;"{% else %}href=/{% endif %}>'
+    seen = []
+    rewrite(page, {"a": lambda a: seen.append(dict(a.attributes))}, template="jinja")
+    assert seen == [{"href": '{{ f("x") }}&'}]
+
+    def copy(link):
+        link["title"] = link["href"]
+
+    with pytest.raises(RewriteError, match="as code"):
+        rewrite(page, {"a": copy}, template="jinja")
+    copied = rewrite(page, {"a": copy}, template="jinja", allow_code=True)
+    assert copied == page[:-1] + ' title="{{ f("x") }}&amp;">'
+
+
+def test_a_guess_does_not_hide_an_attribute_from_a_callback():
+    for read in (lambda a: a.attributes, lambda a: a.get("onclick")):
+        with pytest.raises(RewriteError, match="a browser sees markup here"):
+            rewrite('<a title="<%" onclick="go()" x="%>">', {"a": read})
+
+
+def test_lists_and_addresses(run):
+    def change(link):
+        link.add_token("rel", "me").remove_token("rel", "next").replace_class("a", "b")
+        link.move_urls("/old/", "/new/")
+
+    page = '<a rel="next" class="a c" href="/old/x" style="cursor:url(/old/y)">'
+    expected = '<a rel="me" class="b c" href="/new/x" style="cursor:url(/new/y)">'
+    assert run(page, {"a": change}) == expected
+
+
+def test_the_only_copy_loses_nothing_to_a_missing_end_tag():
+    page = "<p>a</p>\n<iframe src=ad><p>rest"
+    with pytest.warns(RewriteWarning, match="end tag is missing"):
+        assert rewrite(page, {"iframe": ElementEdit.remove}) == "<p>a</p>\n"
+    with pytest.raises(RewriteError, match="line 2, column 1: an end tag is missing"):
+        rewrite(page, {"iframe": ElementEdit.remove}, only_copy=True)
+
+
+def test_a_label_changes_only_with_the_bytes(run):
+    rules = {"meta": lambda meta: meta.set("charset", "utf-8")}
+    with pytest.raises(RewriteError, match="an encoding that the bytes are not in"):
+        run(b"<meta charset=latin1>caf\xe9", rules)
+    assert run("<meta charset=latin1>café", rules) == '<meta charset="utf-8">café'
 
 
 def test_edits_that_reach_too_far_or_not_at_all(run):
@@ -255,6 +304,7 @@ def test_a_kept_edit_raises(run):
     kept = []
     run("<p>a", {"p": kept.append}, text={None: kept.append})
     arguments = {"set": 2, "replace_prefix": 3, "unwrap": 0, "remove": 0}
+    arguments |= dict.fromkeys(["add_token", "remove_token", "replace_class", "move_urls"], 2)
     for edit in kept:
         assert repr(edit).endswith(", finished>")
         for name in (name for name in dir(edit) if name[0] != "_"):

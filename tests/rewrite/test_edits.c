@@ -99,7 +99,7 @@ static void values_keep_how_they_were_written(void **state)
         {"a -> set a b=1", "<a>", "!attribute's name"},
         {"a -> set x>=1", "<a>", "!attribute's name"},
         {"a -> set x=\xFF", "<a>", "?not UTF-8"},
-        {"a -> class b c", "<a>", "?class must not"},
+        {"a -> class b c", "<a>", "?token must not"},
     };
     CHECK(examples);
 }

@@ -1,5 +1,7 @@
 """tagwise rewrite on templates: their code stays, or the edit is refused."""
 
+import re
+
 import pytest
 
 EDITED = [
@@ -25,7 +27,7 @@ EDITED = [
     ),
     ("-s a[href^='{{'] --set x=1", '<a href="{{ u }}">', '<a href="{{ u }}" x="1">'),
     ("-s a --replace-prefix href / /b/", "<a href='/<%= u %>'>", "<a href='/b/<%= u %>'>"),
-    ("-s b --rename i", "{% if a<b %}{% endif %}<b>y</b>", "{% if a<b %}{% endif %}<i>y</i>"),
+    ("-s b --rename i", "{% if a<c %}{% endif %}<b>y</b>", "{% if a<c %}{% endif %}<i>y</i>"),
     ("-s p --remove", "<p>{% if a %}1{% else %}2{% endif %}</p>3", "3"),
     ("-s table --remove", "<table>{% for a in b %}<tr></tr>{% endfor %}</table>.", "."),
     (
@@ -37,9 +39,20 @@ EDITED = [
 
 BOTH_BRANCHES = "{% if x %}<div id=a>{% else %}<div id=b>{% endif %}</div>"
 REFUSED = [
-    ("-s a --remove-class on", '<a class="{% if on %}on{% endif %}">', "template's code"),
-    ("-s a --remove-class k", '<a class="k {{ a > 1 }} k z">', "template's code"),
-    ("-s body --append x", "<body><?php footer();", "template's code"),
+    ("-s a --remove-class k", '<a class="k{% if on %}-on{% endif %}">', "join this word"),
+    ("-s a --replace-class k j", '<a class="k{{ size }}">', "join this word"),
+    ("-s a --add-class k", '<a class={% if a %}"b"{% else %}"c"{% endif %}>', "in quotes"),
+    ("-s a --set x=1", "<a {% if a %}x{% endif %}>", "some of the template's branches"),
+    ("-s a --add-class k", "<a {% if a %}class=x {% elif b %}class=y {% endif %}>", "some of"),
+    ("-s .on --remove", '<a class="{% if a %}on{% endif %}"></a>', "some of the template's out"),
+    ("-s .on --add-class k", '<a class="x{% if a %} on{% endif %}">', "some of the template's out"),
+    ("-s a:not([x]) --set y=1", "<a {% if a %}x {% endif %}>", "some of the template's out"),
+    ("-s a --move-urls / /b/", '<a href="{% if a %}x{% endif %}/c">', "starts so in only some"),
+    ("-s a --set x={{b}}", "<a>{{ a }}</a>", "as code"),
+    ("-s a --set-text {%", "<a>{{ a }}</a>", "as code"),
+    ("-s script --set-text <?=1?>", "<?php f() ?><script></script>", "as code"),
+    ("-s b --remove", "{{ a }}{<b></b>{ c }}", "where the template's code starts"),
+    ("-s body --append x", "<body><?php footer();", "as code"),
     ("-s a --remove-attr b", "<a b=1{% if x %} c{% endif %}>", "one end of a block"),
     ("-s li --remove", "<ul>{% for a in b %}<li>x{% endfor %}</ul>", "branches"),
     ("-s div --rename p", BOTH_BRANCHES, "branches"),
@@ -61,15 +74,124 @@ def test_an_edit_that_would_break_code_is_refused(tagwise, edits, page, reason):
     assert reason in result.err
 
 
-def test_markup_within_code_is_left_alone(tagwise):
+# A file's name, the edits, and its text. "[old|new]" marks what changes, and "[|new]" is added.
+BY_NAME = [
+    ("a.j2", "-s a --remove-class on", '<a class="{% if on %}[on|]{% endif %}">'),
+    ("a.j2", "-s a --remove-class k", '<a class="[k |]{{ a > 1 }}[ k|] z {{ k }}">'),
+    ("a.j2", "-s .on --replace-class on up", '<a class="b{% if on %} [on|up]{% endif %}">'),
+    ("a.j2", "-s .b --replace-class b c", "<a class='{%if a%}a{%else%}[b|c]{%endif%}'>"),
+    ("a.j2", "-s .b --set x=1", '<a class="b{% if a %} on{% endif %}"[| x="1"]><a class="{{ b }}">'),
+    ("a.j2", "-s a --set x=3", '<a {% if a %}x="[1|3]"{% else %}x="[2|3]"{% endif %}>'),
+    ("a.j2", "-s a --remove-attr x", '<a {% if a %}[x="1"|]{% else %}[x="2"|]{% endif %}>'),
+    (
+        "a.j2",
+        "-s .c --remove-class c",
+        '<a {% if a %}class="a"{% else %}{% if b %}class="b[ c|]"{% endif %}{% endif %}>',
+    ),
+    ("a.j2", "-s a --move-urls /a /b", '<a href="{% if a %}/[a|b]1{% else %}/[a|b]2{% endif %}">'),
+    ("a.j2", "-s a --set x=1", '<a[| x="1"] {% if a %}b>{% else %}c>{% endif %}'),
+    ("a.j2", "-s * --set x=1", '{% if a %}<form[| x="1"]>{% else %}<form[| x="1"]>{% endif %}'),
+    ("a.j2", "-s td --set x=1", '<p></p>{% macro m() %}<tr><td[| x="1"]></td></tr>{% endmacro %}'),
+    ("a.j2", "-s html --set x=1", '{% if a %}<html[| x="1"]>{% else %}<html[| x="1"]>{% endif %}'),
+    ("a.j2", "-s head --append <link>", "<b>{{ a }}</b><html><head>[|<link>]</head><body></body>"),
+    ("a.j2", "-s a --set x=1", '<a[| x="1"] {{ a }} b=>'),
+    ("a.html", "-s * --set x=1", '<p[| x="1"]>'),
+    ("a.html", "-s * --remove-attr onload", "<tr><td><body[ onload=go()|]>"),
+    ("a.j2", "-s tr>td --remove", "{# row #}<tr>[<td>a<td>b|]</tr>"),
+    ("a.j2", "-s c-x --rename div", "<[c-x /|div></div]><p>kept</p>"),
+    ("a.j2", "-s a --append {{b}}", "<a>[|{{b}}]</a>"),
+    ("a.j2", """-s a --set x={{f("<")}}& --allow-code""", """<a[| x="{{f("<")}}&amp;"]>"""),
+    ("a.j2", "-s style --move-urls /a /b", '<style>p{x:url("{{ h }}/a") url(/[a|b])}</style>'),
+    ("a.php", "-s img --move-urls /a /b", '<img srcset="/[a|b]<?= $a->b ?> 1x, /[a|b]2 2x">'),
+    ("a.vue", "-s div>*>img --set x=1", '<template><div><template><img[| x="1"]></template></div>'),
+    ("a.vue", "-s link --remove", "<template>[<Link><b>a</b></Link>|]kept</template>"),
+    ("a.vue", "-s table --remove", "<template>[<table><Rows /></table>|]kept</template>"),
+    ("a.vue", "-s textarea --remove", "<template>[<textarea />|]<p>kept</p></template>"),
+    ("a.vue", "-s p --set-text a", "<template><p[ /|>a</p]>kept</template>"),
+    ("a.svelte", "-s a --set x=1", '<a href={u}[| x="1"]/><p>kept</p>'),
+    ("a.svelte", "-s a --remove-attr x", '<a href={u}[ x="1"|]/>'),
+    ("a.svelte", "-s style --set-text p{a:b}", "<style>[|p{a:b}]</style>"),
+    ("a.cshtml", "-s a --set href=mailto:a@b.c", '<a @href[| href="mailto:a@b.c"]></a>'),
+    ("templates/a.html", "-s * --set x=1", '{# <b> #}<p[| x="1"]>'),
+]
+
+
+@pytest.mark.parametrize(("name", "edits", "marked"), BY_NAME)
+def test_an_edit_reaches_what_is_written(tagwise, tmp_path, name, edits, marked):
+    path = tmp_path / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(re.sub(r"\[(.*?)\|(.*?)\]", r"\1", marked))
+    assert tagwise("rewrite", *edits.split(), path).out == re.sub(r"\[(.*?)\|(.*?)\]", r"\2", marked)
+
+
+@pytest.mark.parametrize(
+    ("language", "edits", "page", "reason"),
+    [
+        ("vue", "-s img --set alt=", '<template><img :alt="a"></template>', "also sets"),
+        ("vue", "-s p --remove", "<template><p><div></div></p></template>", "would end an element"),
+        ("angular", "-s a --remove-attr title", '<a [title]="t"></a>', "also sets"),
+        ("thymeleaf", "-s a --set href=/", '<a href="#" th:href="@{/a}"></a>', "also sets"),
+        ("svelte", "-s img --set alt=", "<img {alt}>", "also sets"),
+        ("svelte", "-s a --add-class k", "<a class={[a, b]}></a>", "in quotes"),
+        ("svelte", "-s a --set-text {", "<a></a>", "as code"),
+        ("razor", "-s a --set-text @a", "<a></a>", "as code"),
+        ("jsp", "-s a --set title=${a}", "<a></a>", "as code"),
+    ],
+)
+def test_refusals_in_other_languages(tagwise, language, edits, page, reason):
+    result = tagwise("rewrite", "--template", language, *edits.split(), input=page, status=2)
+    assert reason in result.err
+
+
+def test_a_language_that_is_not_understood_is_refused(tagwise, tmp_path):
+    (tmp_path / "a.jsx").write_text("<a onClick={() => f()} />")
+    assert "JSX" in tagwise("rewrite", "-s", "a", "--remove", tmp_path / "a.jsx", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("edits", "page"),
+    [
+        ("-s a --set x=1", '<?php echo "<b></b><a>"; ?><a>'),
+        ("-s script --remove", "{# <script>go()</script> #}"),
+        ("-s a --remove-attr onclick", '<a title="<%" onclick="go()" x="%>">'),
+        ("-s a --remove-attr onclick", '<a onclick=a title="<%" onclick="go()" x="%>">'),
+        ("-s *>[onclick] --remove", '<a title="<%" onclick="go()" x="%>">'),
+        ("-s a --set rel=nofollow", "<a {% rel %}>"),
+        ("-s a --move-urls /a /b", '<a title="<%" href=/a x="%>">'),
+        ("-s body --remove-attr onload", "<p><% <body onload=go()> %>"),
+    ],
+)
+def test_a_page_does_not_choose_how_it_is_read(tagwise, edits, page):
+    result = tagwise("rewrite", *edits.split(), input=page, status=2)
+    assert "a browser sees markup here" in result.err
+    assert result.out == ""
+
+
+def test_a_named_language_is_not_a_guess(tagwise):
     page = '<?php echo "<b></b><a>"; ?><a>'
     edit = ("rewrite", "-s", "a", "--set", "x=1")
-    guessed = tagwise(*edit, input=page)
-    assert guessed.out == '<?php echo "<b></b><a>"; ?><a x="1">'
-    assert "--template none" in guessed.err
+    assert "--template none" in tagwise(*edit, input=page, status=2).err
     named = tagwise(*edit, "--template", "php", input=page)
-    assert (named.out, named.err) == (guessed.out, "")
+    assert (named.out, named.err) == ('<?php echo "<b></b><a>"; ?><a x="1">', "")
     assert tagwise(*edit, "--template", "none", input=page).out.count('x="1"') == 2
+
+
+def test_a_new_attribute_holds_in_both_readings_of_a_guess(tagwise):
+    result = tagwise("rewrite", "-s", "a", "--set", "x=1", input="<a {% if a > b %}c{% endif %}>")
+    assert result.out == '<a x="1" {% if a > b %}c{% endif %}>'
+
+
+def test_select_matches_the_same_way(tagwise):
+    page = '<template><a class="b{% if c %} d{% endif %}" href="{{ f("x") }}">{{ t }}</a></template>'
+    page += '<a class="{{ b }}"></a>'
+
+    def select(*arguments):
+        return tagwise("select", *arguments, input=page).out
+
+    assert select(".b", "--template", "jinja") == page[10 : page.index("</template>")] + "\n"
+    assert select(".d", "--in-templates", "--attr", "href") == '{{ f("x") }}\n'
+    assert select("template", "--in-templates", "--field", "t=a") == "t\n{{ t }}\n"
+    assert select("a", "--count") == "1\n"
 
 
 def test_a_stream_protects_a_template_or_says_that_it_cannot(tagwise, tmp_path):

@@ -394,7 +394,7 @@ static tw_status rewrite_page(fixture *f, const char *path, const char *html)
                                     &f->out);
 }
 
-static void a_widened_edit_is_refused_in_xhtml_and_vue(void **state)
+static void a_widened_edit_is_refused_in_xhtml(void **state)
 {
     (void)state;
     const char *html = "<p>\n <div/>x";
@@ -402,7 +402,8 @@ static void a_widened_edit_is_refused_in_xhtml_and_vue(void **state)
     assert_int_equal(rewrite_page(&f, "a.html", html), TW_OK);
     assert_non_null(strstr(tw_rewriter_warning(f.rewriter, 0, NULL), "took in what follows"));
     assert_null(tw_rewriter_warning(f.rewriter, 1, NULL));
-    assert_int_equal(rewrite_page(&f, "a.vue", html), TW_REFUSED);
+    assert_int_equal(rewrite_page(&f, "a.vue", "<div/>x"), TW_OK);
+    assert_text(f.out, "x");
     assert_int_equal(rewrite_page(&f, "a.xhtml.gz", html), TW_REFUSED);
     assert_int_equal(f.out.len, 0);
     assert_non_null(strstr(tw_rewriter_explain(f.rewriter, string_of(html), NULL),
@@ -419,13 +420,15 @@ static void only_a_guessed_template_gets_advice(void **state)
 {
     (void)state;
     const char *hides = "{# <a> #}<a><a>";
-    const char *breaks = "<a class='{% if on %}on{% endif %}'>";
+    const char *breaks = "<a class='on{% if on %}ly{% endif %}'>";
     fixture f = set_up("a -> unclass on", NULL);
     assert_int_equal(rewrite_page(&f, "a.j2", hides), TW_OK);
     assert_null(tw_rewriter_warning(f.rewriter, 0, "-n"));
-    assert_int_equal(rewrite_page(&f, NULL, hides), TW_OK);
+    assert_int_equal(rewrite_page(&f, "app/templates/a.html", hides), TW_OK);
     assert_int_equal(tw_rewriter_report(f.rewriter).matches, 2);
-    assert_non_null(strstr(tw_rewriter_warning(f.rewriter, 0, "-n"), "markup; if it is not a"));
+    assert_int_equal(rewrite_page(&f, NULL, hides), TW_REFUSED);
+    assert_non_null(
+        strstr(tw_rewriter_explain(f.rewriter, string_of(hides), "-n"), "column 4: a browser"));
     assert_int_equal(rewrite_page(&f, "a.j2", breaks), TW_REFUSED);
     assert_null(strstr(tw_rewriter_explain(f.rewriter, string_of(breaks), "-n"), "give -n"));
     assert_int_equal(rewrite_page(&f, NULL, breaks), TW_REFUSED);
@@ -433,6 +436,7 @@ static void only_a_guessed_template_gets_advice(void **state)
 
     tw_rewriter_start(f.rewriter, tw_page_kind_of(NULL));
     assert_int_equal(feed(&f, breaks), TW_OK);
+    assert_int_equal(tw_rewriter_finish(f.rewriter, &f.out), TW_OK);
     assert_non_null(strstr(tw_rewriter_warning(f.rewriter, 0, NULL), "stream does not protect"));
     tear_down(&f);
 }
@@ -554,7 +558,7 @@ int main(void)
         cmocka_unit_test(many_edits_far_back_are_put_in_order),
         cmocka_unit_test(code_stays_whole_or_goes_whole),
         cmocka_unit_test(failures_say_why),
-        cmocka_unit_test(a_widened_edit_is_refused_in_xhtml_and_vue),
+        cmocka_unit_test(a_widened_edit_is_refused_in_xhtml),
         cmocka_unit_test(only_a_guessed_template_gets_advice),
         cmocka_unit_test(a_limit_of_zero_is_the_default),
         cmocka_unit_test(the_copy_of_an_implied_element_has_no_tag_to_edit),

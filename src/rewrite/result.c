@@ -1,0 +1,190 @@
+#include "rewrite/result.h"
+
+#include "base/bytes.h"
+#include "base/search.h"
+
+/* ---- Code stays code, and nothing else becomes code ---- */
+
+/* Ask in source order. `*next` starts at 0. */
+static bool is_code(const tw_template *outline, size_t *next, uint64_t offset)
+{
+    while (*next < outline->tags.count && outline->tags.items[*next].end <= offset)
+        ++*next;
+    return *next < outline->tags.count && outline->tags.items[*next].start <= offset;
+}
+
+static void compare_code(tw_run *run, const tw_template *after, tw_changes changes)
+{
+    const tw_reading *reading = run->edit.reading;
+    const tw_template *before = &reading->outline;
+    size_t next[2] = {0};
+    uint64_t in = 0;
+    uint64_t out = 0;
+    for (size_t i = 0; i <= changes.count && run->status == TW_OK; i++) {
+        tw_splice change =
+            i < changes.count ? changes.items[i] : (tw_splice){tw_point(before->text.len)};
+        for (; in < change.span.start && run->status == TW_OK; in++, out++)
+            if (is_code(before, &next[0], in) != is_code(after, &next[1], out) &&
+                !tw_is_space(before->text.data[in]))
+                tw_run_refuse(run, "the edit would change where the template's code starts or ends",
+                              in);
+        /* Only the caller's own markup may bring code, which then starts within it. */
+        for (uint64_t start = out; out < start + change.text.len; out++)
+            if (is_code(after, &next[1], out) && !tw_is_space(after->text.data[out]) &&
+                (!reading->has_inserted_html || after->tags.items[next[1]].start < start))
+                tw_run_refuse(run, TW_WOULD_BE_CODE, in);
+        in = change.span.end;
+    }
+}
+
+static bool splits_code(tw_template_tag code, uint64_t offset)
+{
+    return code.start < offset && offset < code.end;
+}
+
+/* Numbers the unbroken cuts from 1, and marks each piece of code with the cut that removes it. */
+static void number_cuts(tw_run *run, tw_changes changes, size_t *cut_of)
+{
+    const tw_template *outline = &run->edit.reading->outline;
+    size_t next = 0;
+    size_t cut = 1;
+    for (size_t i = 0; i < changes.count; i++) {
+        tw_span span = changes.items[i].span;
+        cut += i > 0 && span.start > changes.items[i - 1].span.end;
+        for (; next < outline->tags.count && outline->tags.items[next].start < span.end; next++) {
+            tw_template_tag code = outline->tags.items[next];
+            if (splits_code(code, span.start) || splits_code(code, span.end))
+                tw_run_refuse(run, "the edit would change the template's code", code.start);
+            else if (code.start >= span.start)
+                cut_of[next] = cut;
+        }
+    }
+}
+
+static void check_blocks(tw_run *run, tw_changes changes)
+{
+    const tw_template *outline = &run->edit.reading->outline;
+    size_t *cut_of =
+        tw_allocate_zeroed(run->options.allocator, outline->tags.count + 1, sizeof *cut_of);
+    if (!cut_of) {
+        tw_run_fail(run, TW_NO_MEMORY, NULL);
+        return;
+    }
+    number_cuts(run, changes, cut_of);
+    for (size_t i = 1; run->status == TW_OK && i < outline->branches.count; i++) {
+        size_t first = outline->branches.items[i].first_tag;
+        size_t last = outline->branches.items[i].last_tag;
+        if (last < outline->tags.count && cut_of[first] != cut_of[last])
+            tw_run_refuse(run, "the edit would remove one end of a block of the template",
+                          outline->tags.items[cut_of[first] ? first : last].start);
+    }
+    tw_release(run->options.allocator, cut_of);
+}
+
+static void check_code(tw_run *run, tw_string result, tw_changes changes)
+{
+    const tw_reading *reading = run->edit.reading;
+    check_blocks(run, changes);
+    if (run->status != TW_OK || reading->allows_code)
+        return;
+    tw_template after = {.allocator = run->options.allocator};
+    run->status = tw_template_scan(&after, result, reading->outline.language);
+    compare_code(run, &after, changes);
+    tw_template_free(&after);
+}
+
+/* ---- Unescaped text stays text, whether or not scripts run ---- */
+
+typedef struct text_check {
+    tw_run *run;
+    size_t next; /* of the run's unescaped texts, the first that does not end before the token */
+} text_check;
+
+static void check_token(void *context, const tw_token *token)
+{
+    text_check *check = context;
+    tw_run *run = check->run;
+    if (token->type == TW_TOKEN_CHARACTER || token->type == TW_TOKEN_EOF)
+        return;
+    for (; check->next < run->unescaped.count; check->next++) {
+        const tw_unescaped_text *text = &run->unescaped.items[check->next];
+        if (text->in_result.start >= token->span.end)
+            return;
+        bool holds_it = token->type == TW_TOKEN_COMMENT &&
+                        token->span.start < text->in_result.start &&
+                        token->span.end >= text->in_result.end;
+        if (text->in_result.end > token->span.start && !holds_it)
+            tw_run_refuse(run,
+                          "with scripts on or off, a browser would read the new text as markup",
+                          text->offset);
+    }
+}
+
+static void locate_texts(tw_run *run, tw_changes changes)
+{
+    uint64_t shift = 0; /* modulo 2^64, since it may be negative */
+    size_t done = 0;
+    for (size_t i = 0; i < run->unescaped.count; i++) {
+        tw_unescaped_text *text = &run->unescaped.items[i];
+        for (; done < changes.count && changes.items[done].span.start < text->offset; done++)
+            shift += changes.items[done].text.len -
+                     (changes.items[done].span.end - changes.items[done].span.start);
+        uint64_t start = text->offset + shift - (text->ends_there ? text->len : 0);
+        text->in_result = (tw_span){start, start + text->len};
+    }
+}
+
+static void check_texts(tw_rewriter *r, tw_string result, tw_changes changes)
+{
+    tw_run *run = &r->run;
+    tw_parser_options options = run->options;
+    tw_buffer masked = {.allocator = options.allocator};
+    tw_template after = {.allocator = options.allocator};
+    if (run->edit.reading) {
+        run->status = tw_template_scan(&after, result, r->reading.outline.language);
+        if (run->status == TW_OK)
+            run->status = tw_template_mask_for_edits(&after, &options, &masked, &(bool){false});
+        result = tw_buffer_string(&masked);
+    }
+    locate_texts(run, changes);
+    for (int scripting = 0; scripting <= 1 && run->status == TW_OK; scripting++) {
+        options.scripting = scripting;
+        options.keep = TW_KEEP_OPEN_ELEMENTS;
+        options.observer = &(tw_observer){.context = &(text_check){run}, .token = check_token};
+        tw_parser *parser = tw_parser_new(&options);
+        if (parser && run->edit.reading)
+            tw_let_template_close(parser, &after);
+        tw_status status = parser ? tw_parser_parse(parser, result.data, result.len) : TW_NO_MEMORY;
+        if (status != TW_OK)
+            tw_run_fail(run, status, NULL);
+        tw_parser_free(parser);
+    }
+    tw_template_free(&after);
+    tw_buffer_free(&masked);
+}
+
+void tw_check_result(tw_rewriter *r, tw_string text)
+{
+    tw_run *run = &r->run;
+    tw_changes changes = tw_rewriter_changes(r);
+    size_t copied = 0;
+    r->copy.len = 0;
+    for (size_t i = 0; i < changes.count; i++) {
+        tw_put(&r->copy, tw_between(text, copied, changes.items[i].span.start));
+        tw_put(&r->copy, changes.items[i].text);
+        copied = changes.items[i].span.end;
+    }
+    tw_put(&r->copy, tw_between(text, copied, text.len));
+    tw_string result = tw_buffer_string(&r->copy);
+    if (r->copy.status != TW_OK)
+        tw_run_fail(run, TW_NO_MEMORY, NULL);
+    if (run->status != TW_OK || changes.count == 0)
+        return;
+    /* ASCII reads the same in every encoding that a label can name. */
+    if (run->page.mislabelled != TW_NOWHERE && tw_ascii_prefix(result) < result.len)
+        tw_run_refuse(run, TW_MISLABELLED, run->page.mislabelled);
+    if (run->status == TW_OK && run->edit.reading)
+        check_code(run, result, changes);
+    if (run->status == TW_OK && run->unescaped.count > 0)
+        check_texts(r, result, changes);
+}
