@@ -207,9 +207,11 @@ void tw_edit_closed(tw_structure *s, tw_node element, const tw_token *token)
         (uint32_t)how.tag.start != tw_view_content_start(s->document, element) &&
         (s->dropping > 0 || state->plan))
         note_widened_edit(s, element, how.tag.start);
+    bool is_edited = state->plan || (state->drops_content && !state->is_dropped);
     if (s->template && !how.is_at_once)
-        tw_guard_end(s->template, element, how.tag.start, how.is_written,
-                     state->plan || (state->drops_content && !state->is_dropped));
+        tw_guard_end(s->template, element, how.tag.start, is_edited);
+    if (is_edited && !how.is_written && !how.is_at_once)
+        tw_check_implied_end(s, element, how.tag.start);
     if ((state->drops_content || s->is_only_copy) && !how.is_at_once)
         check_deletion(s, element, how);
     if (TW_UNLIKELY(element == s->sheet.element))

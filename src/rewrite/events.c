@@ -408,9 +408,14 @@ static void on_merged(tw_structure *s, const tw_token *tag)
 /* XHTML may write `<br></br>`. The end tag goes if the start tag just before it has. */
 static void on_ignored(tw_structure *s, const tw_token *token)
 {
-    if (s->run->options.xhtml && token->type == TW_TOKEN_END_TAG &&
-        tw_tag_has_class(token->tag, TW_CLASS_VOID) && s->cut_tag == token->tag)
+    if (!s->run->options.xhtml || token->type != TW_TOKEN_END_TAG ||
+        !tw_tag_has_class(token->tag, TW_CLASS_VOID))
+        return;
+    if (s->cut_tag == token->tag)
         tw_pass_token(s, token->span, false);
+    else if (s->dropping == 0 && s->void_insertion == token->span.start)
+        tw_run_refuse(s->run, "the insertion would stand before this void element's end tag",
+                      token->span.start);
 }
 
 static void structure_on_recovery(void *context, const tw_recovery *recovery, const tw_token *token)

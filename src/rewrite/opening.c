@@ -219,6 +219,7 @@ static void finish_at_once(tw_structure *s, tag_start how)
             tw_insert_end_tag(s, at, tw_edit_name(edit));
     }
     tw_insert_at(s, at, insertion(s, TW_AFTER), TW_STATE_DATA);
+    s->void_insertion = insertion(s, TW_AFTER)->len > 0 ? at : TW_NOWHERE;
 }
 
 static void plan_end(tw_structure *s, tw_node element)

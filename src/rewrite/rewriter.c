@@ -59,7 +59,6 @@ tw_status tw_rewriter_new(const tw_rule *rules, size_t count, const tw_parser_op
 {
     *rewriter = NULL;
     tw_parser_options chosen = options ? *options : tw_parser_defaults();
-    chosen.xhtml = false; /* an edit that this would widen is refused instead */
     const tw_allocator *allocator = chosen.allocator;
     const tw_scanner *scanner = tw_scanner_for(chosen.kernel);
     if (!scanner)

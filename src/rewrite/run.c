@@ -76,14 +76,25 @@ TW_INLINE bool run_plain_handlers(tw_run *run, tw_rule_list rules)
     return true;
 }
 
-/* To give `*` an attribute is not to ask for the tags that the parser implies. */
-static TW_NOINLINE void keep_implied(tw_run *run, tw_rule_list rules)
+/* Whether it is a tag such as `<svelte:head>`, which directs a compiler and makes no element. */
+static bool is_directive(const tw_edit *edit)
+{
+    return edit->reading->outline.language == TW_TEMPLATE_SVELTE &&
+           tw_is_listed(tw_edit_name(edit),
+                        "svelte:body svelte:boundary svelte:document "
+                        "svelte:fragment svelte:head svelte:options svelte:window");
+}
+
+/* To give `*` an attribute is not to ask for that on a directive, or for the tags that the parser
+ * implies. This drops the attributes that only such a selector has added. */
+static TW_NOINLINE void drop_unmeant_attributes(tw_run *run, tw_rule_list rules)
 {
     tw_edit *edit = &run->edit;
-    bool is_named = edit->new_name.len > 0 || tw_view_attribute_count(run->tree, edit->node) > 0;
+    bool is_named = edit->new_name.len > 0;
     for (size_t i = 0; i < rules.count; i++) {
         const tw_selector *selector = run->rules[rules.items[i]].rule.selector;
-        is_named |= selector->tag_filter[TW_TAG_UNKNOWN] == TW_CANNOT_MATCH ||
+        is_named |= selector->tag_filter[TW_TAG_P] == TW_CANNOT_MATCH ||
+                    selector->tag_filter[TW_TAG_UNKNOWN] == TW_CANNOT_MATCH ||
                     !tw_needs_no_context(selector);
     }
     if (is_named || !(run->may_be_partial || edit->reading))
@@ -107,8 +118,10 @@ bool tw_run_handlers(tw_run *run, tw_node element, uint64_t offset, tw_rule_list
     if (!(TW_UNLIKELY(edit->reading) ? run_template_handlers(run, rules)
                                      : run_plain_handlers(run, rules)))
         return false;
-    if (TW_UNLIKELY(edit->span.start == edit->span.end))
-        keep_implied(run, rules);
+    if (TW_UNLIKELY(edit->span.start == edit->span.end)
+            ? tw_view_attribute_count(run->tree, element) == 0
+            : TW_UNLIKELY(edit->reading) && is_directive(edit))
+        drop_unmeant_attributes(run, rules);
     return TW_LIKELY(tw_view_tag(run->tree, element) != TW_TAG_META) ||
            tw_run_check(run, tw_edit_check_meta(edit));
 }

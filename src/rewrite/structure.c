@@ -53,7 +53,8 @@ void tw_structure_reset(tw_structure *s)
         TW_NO_NODE;
     s->is_followed = s->early.is_open = s->start.has_text = s->start.follows_newline = false;
     s->raw = (tw_raw_element){.checked_from = TW_NOWHERE};
-    s->ends.at = s->unended.end = s->delayed_text = s->body_end = s->unfinished = TW_NOWHERE;
+    s->void_insertion = s->ends.at = s->unended.end = s->delayed_text = s->body_end =
+        s->unfinished = TW_NOWHERE;
     s->end_tags[0] = s->end_tags[1] = tw_point(0);
     s->in_cdata = s->script_may_be_escaped = s->in_endless_text = false;
 }
@@ -235,13 +236,24 @@ void tw_note_implied_end(tw_structure *s, const tw_token *token, tw_node element
     tw_put_end_tag(tags, tw_view_name(s->document, element));
 }
 
+void tw_check_implied_end(tw_structure *s, tw_node element, uint64_t at)
+{
+    const tw_reading *reading = s->run->edit.reading;
+    if (element && !(tw_view_origin(s->document, element) & TW_START_TAG_WRITTEN))
+        return;
+    bool is_disguised = reading && reading->has_disguises &&
+                        (!element || tw_disguised_tag(reading, s->document, element));
+    if (s->run->options.xhtml || is_disguised || (reading && tw_is_compiled(reading)))
+        tw_run_refuse(s->run, "HTML would end an element here that this kind of file leaves open",
+                      at);
+}
+
 void tw_write_implied_ends(tw_structure *s, uint64_t at)
 {
     tw_implied_ends *ends = &s->ends;
     if (ends->at != at || ends->tags.len == 0 || s->in_endless_text)
         return;
-    if (s->template)
-        tw_guard_implied_ends(s->template, at);
+    tw_check_implied_end(s, TW_NO_NODE, at);
     tw_put(&s->run->splicer.text, tw_buffer_string(&ends->tags));
     tw_splice_in_text(&s->run->splicer, tw_point(at), TW_SPLICE_VERBATIM);
     ends->tags.len = 0;

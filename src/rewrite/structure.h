@@ -104,9 +104,10 @@ typedef struct tw_structure {
     tw_raw_element raw;
     tw_sheet sheet;
     tw_early_body early;
-    tw_tag cut_tag;  /* of the latest element to open, if it was removed, unwrapped or renamed */
-    tw_node adopted; /* the block that the adoption agency is moving */
-    uint64_t delayed_text;           /* where text starts that the parser has not placed yet */
+    tw_tag cut_tag; /* of the latest element to open, if it was removed, unwrapped or renamed */
+    uint64_t void_insertion; /* where one was last made after an element that ends at once */
+    tw_node adopted;         /* the block that the adoption agency is moving */
+    uint64_t delayed_text;   /* where text starts that the parser has not placed yet */
     tw_buffer removed_attributes[2]; /* of html and of body, to cut from their later tags */
 
     /* The latest dropped element that lacks a required end tag: from its start to where it ends. */
@@ -208,6 +209,10 @@ void tw_note_implied_end(tw_structure *s, const tw_token *token, tw_node element
 
 /* The buffer for more end tags that the token at `at` implies, the last being for `outermost`. */
 tw_buffer *tw_more_implied_ends(tw_structure *s, uint64_t at, tw_tag outermost, bool is_optional);
+
+/* Refuses to rely on the implied end of an element, or with TW_NO_NODE of any, in XHTML and where a
+ * compiler reads the markup. */
+void tw_check_implied_end(tw_structure *s, tw_node element, uint64_t at);
 
 /* Writes the end tags that the token at `at` has implied so far. */
 void tw_write_implied_ends(tw_structure *s, uint64_t at);

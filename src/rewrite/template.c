@@ -1,7 +1,5 @@
 #include "rewrite/template.h"
 
-#define UNLIKE_A_BROWSER "a browser would end an element here where the template may not"
-
 /* ---- Elements ---- */
 
 void tw_guard_new_tag(tw_template_guard *t, uint64_t at)
@@ -22,8 +20,7 @@ static bool has_alternative(const tw_template *outline, uint32_t index)
 
 /* The parser reads all branches in a row. An element with a tag in each of two alternatives is thus
  * opened or closed twice, and those around it may seem to end in the wrong place. */
-void tw_guard_end(tw_template_guard *t, tw_node element, uint64_t end, bool is_written,
-                  bool is_edited)
+void tw_guard_end(tw_template_guard *t, tw_node element, uint64_t end, bool is_edited)
 {
     tw_tag tag = tw_html_tag_of(t->run->tree, element);
     uint32_t start = tw_view_start(t->run->tree, element);
@@ -38,15 +35,6 @@ void tw_guard_end(tw_template_guard *t, tw_node element, uint64_t end, bool is_w
         t->doubtful_before = start + 1ULL;
     if (is_edited && (first != last || start < t->doubtful_before))
         tw_run_refuse(t->run, "where this element ends depends on the template's branches", start);
-    if (is_edited && !is_written &&
-        (tw_is_compiled(t->reading) || tw_disguised_tag(t->reading, t->run->tree, element)))
-        tw_run_refuse(t->run, UNLIKE_A_BROWSER, start);
-}
-
-void tw_guard_implied_ends(tw_template_guard *t, uint64_t at)
-{
-    if (tw_is_compiled(t->reading) || t->reading->has_disguises)
-        tw_run_refuse(t->run, UNLIKE_A_BROWSER, at);
 }
 
 /* ---- Splices ---- */

@@ -14,11 +14,7 @@ typedef struct tw_template_guard {
 void tw_guard_new_tag(tw_template_guard *t, uint64_t at);
 
 /* Call this for each element that closes. `is_edited` says that an edit depends on its end. */
-void tw_guard_end(tw_template_guard *t, tw_node element, uint64_t end, bool is_written,
-                  bool is_edited);
-
-/* Call this before implied end tags are written out at `at`. */
-void tw_guard_implied_ends(tw_template_guard *t, uint64_t at);
+void tw_guard_end(tw_template_guard *t, tw_node element, uint64_t end, bool is_edited);
 
 /* Call this once all the splices are queued. */
 void tw_guard_splices(tw_template_guard *t);

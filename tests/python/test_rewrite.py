@@ -278,7 +278,8 @@ def test_edits_that_reach_too_far_or_not_at_all(run):
     with pytest.warns(RewriteWarning, match="took in what follows"):
         assert run("<div/>x", {"div": ElementEdit.remove}) == ""
     with pytest.raises(RewriteError, match=r"line 1, column 1: .* give it an end tag"):
-        rewrite("<div/>x", {"div": ElementEdit.remove}, filename="a.XHTML")
+        rewrite("<div/>x", {"div": ElementEdit.remove}, only_copy=True)
+    assert rewrite("<div/>x", {"div": ElementEdit.remove}, filename="a.XHTML") == "x"
     with pytest.warns(RewriteWarning, match="1 match was not edited"):
         streamed("<p><b>1<p class=c>2", {".c b": mark})
 

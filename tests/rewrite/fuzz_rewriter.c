@@ -25,19 +25,35 @@ static size_t choose(trial *t, size_t bound)
 
 #define CHOOSE_ITEM(t, array) ((array)[choose(t, TW_COUNT_OF(array))])
 
-static void watch_tokens(tw_string page, void (*on_token)(void *, const tw_token *), void *context)
+static void watch_tokens(tw_string page, bool scripting, void (*on_token)(void *, const tw_token *),
+                         void *context)
 {
-    tw_parser_options options = tw_parser_defaults();
+    tw_parser_options options = {.scripting = scripting};
     options.observer = &(tw_observer){.context = context, .token = on_token};
     tw_document *document;
     assert_int_equal(tw_parse(page.data, page.len, &options, &document), TW_OK);
     tw_document_free(document);
 }
 
-static const char *const selectors[] = {
-    "[x]",        "*",      "a, b, i",      "p",          "div, li",    "td, tr",
-    "table",      "[x] *",  "head, body",   "html",       "[x] + *",    "svg, g, mi",
-    "pre, title", "script", ":first-child", "option, br", "tbody, col", "template, noscript"};
+static const char *const selectors[] = {"[x]",
+                                        "*",
+                                        "a, b, i",
+                                        "p",
+                                        "div, li",
+                                        "td, tr",
+                                        "table",
+                                        "[x] *",
+                                        "head, body",
+                                        "html",
+                                        "[x] + *",
+                                        "svg, g, mi",
+                                        "pre, title",
+                                        "script",
+                                        ":first-child",
+                                        "option, br",
+                                        "tbody, col",
+                                        "template, noscript",
+                                        "style, iframe, xmp"};
 
 /* ---- Setting things to what they are changes nothing ---- */
 
@@ -92,7 +108,8 @@ static script choose_script(trial *t, bool with_leaves)
         "set y=\"1",     "set x=",          "unset x",      "class c",         "unclass a",
         "prefix x=a=&",  "rename u",        "rename div",   "rename td",       "text t",
         "text ",         "before <hr>",     "prepend <hr>", "append <!--n-->", "after <!--n-->",
-        "append_text <", "prepend_text \n", "unwrap",       "remove"};
+        "append_text <", "prepend_text \n", "unwrap",       "remove",          "move a=)",
+        "swap a=c"};
     static const char *const leaf_edits[] = {"replace a=<", "remove", "text \xC3\xA9",
                                              "before <hr>", "after_text &"};
     static const char *const targets[] = {"", "", "", "", "text ", "comment "};
@@ -191,39 +208,65 @@ static void list_markup(void *list, const tw_token *token)
     }
 }
 
-/* The output's tags, attribute names and comments, as a browser finds them. */
-static outcome markup_after(const char *selector, bool on_comments, insertion what, tw_string page)
-{
-    script rules = {.count = 1, .rules = {{.context = &what}}};
-    *(on_comments ? &rules.rules[0].comment : &rules.rules[0].element) = insert;
-    tw_selector *compiled;
-    assert_int_equal(tw_selector_compile(selector, strlen(selector), NULL, &compiled, NULL), TW_OK);
-    rules.rules[0].selector = compiled;
-    outcome rewritten = run_script(&rules, NULL, page, 0);
-    script_free(&rules);
+typedef struct text_trial {
+    script rules; /* the last makes the insertion */
+    insertion what;
+    tw_parser_options options;
+    tw_template_language language;
+} text_trial;
 
-    outcome markup = {rewritten.status};
-    watch_tokens(tw_buffer_string(&rewritten.out), list_markup, &markup.out);
-    tw_buffer_free(&rewritten.out);
+/* The output's code, and its tags, attribute names and comments with scripts off and on. */
+static outcome markup_after(text_trial *t, tw_string text, tw_string page)
+{
+    t->what.text = text;
+    tw_rewriter *rewriter = rewriter_for(&t->rules, &t->options);
+    tw_buffer result = {0};
+    outcome markup = {
+        tw_rewriter_rewrite_template(rewriter, page.data, page.len, t->language, &result)};
+    tw_rewriter_free(rewriter);
+
+    tw_template outline = {0};
+    assert_int_equal(tw_template_scan(&outline, tw_buffer_string(&result), t->language), TW_OK);
+    for (size_t i = 0; i < outline.tags.count; i++)
+        for (size_t at = outline.tags.items[i].start; at < outline.tags.items[i].end; at++)
+            if (!tw_is_space(result.data[at]))
+                tw_put_byte(&markup.out, result.data[at]);
+    for (int scripting = 0; t->language == TW_TEMPLATE_NONE && scripting <= 1; scripting++)
+        watch_tokens(tw_buffer_string(&result), scripting, list_markup, &markup.out);
+    tw_template_free(&outline);
+    tw_buffer_free(&result);
     return markup;
 }
 
 static void check_text_stays_text(trial *t)
 {
     const char *selector = CHOOSE_ITEM(t, selectors);
-    size_t how = choose(t, WAYS_TO_INSERT);
+    text_trial text = {.what.how = choose(t, WAYS_TO_INSERT)};
     bool on_comments = choose(t, 4) == 1;
+    text.options.scripting = choose(t, 2);
+    text.language =
+        choose(t, 2) ? (tw_template_language)choose(t, TW_TEMPLATE_JSX) : TW_TEMPLATE_NONE;
     /* Leading white space would go into other elements than the harmless text does. */
-    tw_string value = t->value;
-    if (value.len == 0 || (how != AS_VALUE && (unsigned char)value.data[0] <= ' '))
+    if (t->value.len == 0 || (text.what.how != AS_VALUE && (unsigned char)t->value.data[0] <= ' '))
         return;
-    outcome harmless =
-        markup_after(selector, on_comments, (insertion){TW_LITERAL("\xC2\xA7"), how}, t->page);
-    outcome given = markup_after(selector, on_comments, (insertion){value, how}, t->page);
-    if (given.status == TW_OK && harmless.status == TW_OK)
+    if (t->choices.len > 0)
+        text.rules = choose_script(t, false);
+    tw_selector *compiled;
+    assert_int_equal(tw_selector_compile(selector, strlen(selector), NULL, &compiled, NULL), TW_OK);
+    tw_rule *rule = &text.rules.rules[text.rules.count++];
+    *rule = (tw_rule){.selector = compiled, .context = &text.what};
+    *(on_comments ? &rule->comment : &rule->element) = insert;
+
+    outcome harmless = markup_after(&text, TW_LITERAL("\xC2\xA7"), t->page);
+    outcome given = markup_after(&text, t->value, t->page);
+    /* A value may repeat, and so keep, the code that it replaces. */
+    bool may_keep_code = text.language != TW_TEMPLATE_NONE && text.what.how == AS_VALUE;
+    if (given.status == TW_OK && harmless.status == TW_OK &&
+        !(may_keep_code && contains(t->page, "x")))
         assert_same_bytes(given.out, harmless.out);
     tw_buffer_free(&harmless.out);
     tw_buffer_free(&given.out);
+    script_free(&text.rules);
 }
 
 /* ---- A new attribute reads back, and the tree is otherwise the same ---- */
@@ -243,7 +286,7 @@ static void note_end_of_aside(void *end, const tw_token *token)
 static bool ends_in_aside(tw_string page)
 {
     uint64_t end = 0;
-    watch_tokens(page, note_end_of_aside, &end);
+    watch_tokens(page, false, note_end_of_aside, &end);
     return end == page.len;
 }
 
@@ -296,7 +339,7 @@ static outcome rewrite_template(script rules, tw_string page, tw_template_langua
 
 static void check_template(trial *t)
 {
-    tw_template_language language = (tw_template_language)(1 + choose(t, TW_TEMPLATE_VUE));
+    tw_template_language language = (tw_template_language)(1 + choose(t, TW_TEMPLATE_JSX - 1));
     outcome any = rewrite_template(choose_script(t, false), t->page, language);
     tw_buffer_free(&any.out);
 

@@ -72,6 +72,10 @@ static tw_status make_edit(tw_edit *edit, char *rest)
     assert_non_null(rest);
     if (strcmp(verb, "set") == 0)
         return tw_edit_set_attribute(edit, first, string_of(rest));
+    if (strcmp(verb, "move") == 0)
+        return tw_edit_move_urls(edit, first, rest);
+    if (strcmp(verb, "swap") == 0)
+        return tw_edit_replace_class(edit, first, rest);
     if (strcmp(verb, "replace") == 0)
         return replace_in_text(edit, first, rest);
     assert_string_equal(verb, "prefix");

@@ -3,8 +3,9 @@
  *     a[href] -> set rel=nofollow | after <hr> ; p -> remove
  *
  * A rule may start with "text " or "comment ", and "-" is no selector. The edits are set, unset,
- * prefix NAME=OLD=NEW, class, unclass, rename, text, replace OLD=NEW (within the text), before,
- * prepend, append, after (with `_text` for plain text), unwrap and remove. */
+ * prefix NAME=OLD=NEW, move OLD=NEW, class, unclass, swap OLD=NEW, rename, text, replace OLD=NEW
+ * (within the text), before, prepend, append, after (with `_text` for plain text), unwrap and
+ * remove. */
 #ifndef TESTS_REWRITE_SCRIPT_H
 #define TESTS_REWRITE_SCRIPT_H
 

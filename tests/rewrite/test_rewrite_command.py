@@ -342,11 +342,19 @@ def test_a_file_that_cannot_be_read_as_meant_is_not_edited(tagwise, tmp_path, mo
 def test_what_follows_an_empty_tag_is_not_lost(tagwise, tmp_path, mode, selector):
     page = '<div id="outer"><div id="inner"/>a</div>b'
     edit = ("rewrite", *mode, "-s", selector, "--remove")
-    path = tmp_path / "page.xhtml"
+    path = tmp_path / "page.html"
     path.write_text(page)
     assert "<div/>" in tagwise(*edit, "--in-place", path, status=2).err
     assert path.read_text() == page
     assert "<div/>" in tagwise(*edit, input=page).err
+    kept = {"#outer": "b", "#inner": '<div id="outer">a</div>b'}[selector]
+    assert tagwise(*edit, "--xhtml", input=page).out == kept
+
+
+@pytest.mark.parametrize("selector", ["p", "div"])
+def test_xhtml_gets_no_end_tag_that_only_html_implies(tagwise, selector):
+    edit = ("rewrite", "--xhtml", "-s", selector, "--remove")
+    assert "would end an element" in tagwise(*edit, input="<p><div/></p>", status=2).err
 
 
 def test_access_control_lists_and_extended_attributes_stay(tagwise, tmp_path):
