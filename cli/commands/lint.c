@@ -2,6 +2,7 @@
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "lint/baselines.h"
+#include "lint/fix.h"
 #include "lint/formats.h"
 #include "lint/settings.h"
 #include "options.h"
@@ -23,6 +24,7 @@ typedef struct batch_state {
     int format;
     size_t columns;
     lint_baselines baselines;
+    lint_fixes fixes;
     atomic_bool fails; /* a finding is as severe as --fail-on asks */
     bool has_begun;    /* the options for the whole run are settled */
 } batch_state;
@@ -31,13 +33,20 @@ typedef struct batch_state {
 typedef struct tools {
     lint_current_settings settings;
     tw_linter *linter; /* made for those settings */
+    tw_fixer *fixer;   /* with --fix; the linter is then its own */
     lint_line_hashes lines;
 } tools;
+
+static void free_linter(tools *t)
+{
+    tw_linter_free(t->fixer ? NULL : t->linter);
+    tw_fixer_free(t->fixer);
+}
 
 static void free_tools(void *state)
 {
     tools *t = state;
-    tw_linter_free(t->linter);
+    free_linter(t);
     tw_buffer_free(&t->settings.sections);
     tw_release(NULL, t->lines.items);
 }
@@ -46,10 +55,17 @@ static void free_tools(void *state)
 
 static bool prepare_linter(cli_job *job)
 {
+    const batch_state *batch = job->context;
     tools *t = job->state;
     if (lint_update_settings(job, &t->settings)) {
-        tw_linter_free(t->linter);
-        t->linter = tw_linter_new(&t->settings.values.lint);
+        const tw_lint_options *options = &t->settings.values.lint;
+        free_linter(t);
+        if (batch->fixes.mode == LINT_NO_FIX) {
+            t->linter = tw_linter_new(options);
+        } else {
+            t->fixer = tw_fixer_new(options);
+            t->linter = t->fixer ? tw_fixer_linter(t->fixer) : NULL;
+        }
     }
     return cli_check(job, t->linter ? t->settings.sections.status : TW_NO_MEMORY);
 }
@@ -83,13 +99,17 @@ static void report_findings(cli_job *job, tw_string text)
         cli_check(job, TW_NO_MEMORY);
         return;
     }
-    lint_input input = {job->run, job->path, text, t->linter, batch->columns, &t->lines};
+    lint_input input = {job->run,  job->path,       text, t->linter, batch->columns,
+                        &t->lines, t->fixer != NULL};
     for (const tw_finding *finding; cli_flush(job) && (finding = tw_linter_next(t->linter));) {
         if (!batch->fails && finding->severity <= t->settings.values.fail_on)
             batch->fails = true;
         if (job->found++ > 0 && batch->format == SARIF)
             tw_put_text(job->out, ",\n");
-        writers[batch->format](job->out, &input, finding);
+        if (batch->fixes.mode == LINT_FIX_FILTER)
+            lint_warn_of(job, finding);
+        else
+            writers[batch->format](job->out, &input, finding);
     }
 }
 
@@ -98,14 +118,19 @@ static void lint_one(cli_job *job)
     batch_state *batch = job->context;
     tools *t = job->state;
     tw_chunk page;
-    if (!cli_read_all(job, &page) || !prepare_linter(job))
+    cli_in_place edit;
+    if (!lint_claim_input(job, &batch->fixes, &edit) || !cli_read_all(job, &page) ||
+        !prepare_linter(job))
         return;
     tw_string text = page.text;
-    tw_status status = tw_linter_check(t->linter, text.data, text.len, language_of(job, text));
+    tw_template_language language = language_of(job, text);
+    tw_status status = t->fixer ? tw_fixer_fix(t->fixer, text.data, text.len, language)
+                                : tw_linter_check(t->linter, text.data, text.len, language);
     if (check_status(job, t->linter, status) &&
+        (!t->fixer || lint_write_fixes(job, &batch->fixes, &edit, &page, t->fixer)) &&
         lint_use_baseline(job, &batch->baselines, t->settings.values.baseline, t->linter) &&
         !batch->baselines.is_writing)
-        report_findings(job, text);
+        report_findings(job, t->fixer ? tw_fixer_text(t->fixer) : text);
 }
 
 /* ---- Options and configs ---- */
@@ -166,7 +191,8 @@ static bool read_options(batch_state *batch, cli_project *project)
         return false;
     batch->has_begun = true;
     batch->format = (int)run->given[LINT_FORMAT].number;
-    return !written || lint_begin_baseline(run, &batch->baselines, written);
+    return lint_start_fixes(run, &batch->fixes, batch->format <= GNU) &&
+           (!written || lint_begin_baseline(run, &batch->baselines, written));
 }
 
 /* ---- Running ---- */
@@ -232,6 +258,7 @@ static int lint_inputs(batch_state *batch, cli_project *project)
                                       .project = project});
     if (batch->format == SARIF)
         lint_put_sarif_end(&run->sink->pending, totals.failed == 0);
+    bool would_fix = lint_finish_fixes(&batch->fixes, totals);
     if (batch->baselines.is_writing)
         return write_baseline(&batch->baselines, totals);
 
@@ -243,9 +270,10 @@ static int lint_inputs(batch_state *batch, cli_project *project)
         cli_note(
             "the baseline has %zu finding%s that no longer occur%s; --write-baseline updates it",
             fixed, plural(fixed), fixed == 1 ? "s" : "");
-    if (batch->format == TEXT && run->terminal && totals.failed < totals.inputs)
+    if (batch->format == TEXT && run->terminal && batch->fixes.mode == LINT_NO_FIX &&
+        totals.failed < totals.inputs)
         cli_note("%" PRIu64 " finding%s", totals.found, plural(totals.found));
-    return batch->fails ? CLI_NEGATIVE : CLI_SUCCESS;
+    return batch->fails || would_fix ? CLI_NEGATIVE : CLI_SUCCESS;
 }
 
 static int run_lint(cli_run *run)
@@ -272,6 +300,9 @@ const cli_command lint_command = {
         "are checked in each of their branches, and a folder is searched for them too.\n"
         "Exits with 1 if there is a finding.\n"
         "\n"
+        "--fix mends what has one right answer, if a browser's tree stays exactly as it\n"
+        "was, and reports what is left. Edits that would change the page are suggested.\n"
+        "\n"
         "In a folder, node_modules and what git ignores are passed over. The nearest\n"
         ".tagwiserc in or above a file's folder gives options, one to a line; those after\n"
         "a line such as [emails/*.html] hold only for the files that it matches.\n"
@@ -282,6 +313,7 @@ const cli_command lint_command = {
         "with tagwise-enable.\n",
     .examples = "tagwise lint templates/\n"
                 "tagwise lint --enable style --ignore shipped-comment index.html\n"
+                "tagwise lint --fix --dry-run site/\n"
                 "tagwise lint --format sarif -o lint.sarif site/\n"
                 "tagwise lint --write-baseline .tagwise-baseline .\n"
                 "tagwise lint --baseline .tagwise-baseline --fail-on error .\n"

@@ -10,7 +10,7 @@
 #include "base/buffer.h"
 #include "base/search.h"
 #include "base/utf8.h"
-#include "lint/formats.h"
+#include "lint/edits.h"
 #include "terminal.h"
 
 #define ELLIPSIS "..."
@@ -258,6 +258,13 @@ void lint_put_text(tw_buffer *out, const lint_input *input, const tw_finding *fi
                  "this is so for only some outcomes of the template's conditions");
     put_note(out, run, gutter, "a browser ", finding->effect);
     put_note(out, run, gutter, "fix: ", finding->fix);
+    tw_suggestion suggestion = lint_suggestion(out, input);
+    if (suggestion.count > 0 && (!suggestion.is_certain || input->was_fixed)) {
+        put_gutter(out, run, gutter, 0, '=');
+        tw_put_text(out, "suggestion: ");
+        lint_put_edits_in_words(out, input, suggestion);
+        tw_put_byte(out, '\n');
+    }
     tw_put_byte(out, '\n');
 }
 

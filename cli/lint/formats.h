@@ -14,6 +14,7 @@ typedef struct lint_input {
     tw_linter *linter;
     size_t columns;                /* that a line of output may take */
     const lint_line_hashes *lines; /* for SARIF */
+    bool was_fixed;                /* its findings are those that --fix has left */
 } lint_input;
 
 typedef void lint_writer(tw_buffer *out, const lint_input *input, const tw_finding *finding);

@@ -1,6 +1,6 @@
 /* Findings for programs: a line of JSON each, or a SARIF 2.1.0 log. */
 #include "base/ascii.h"
-#include "lint/formats.h"
+#include "lint/edits.h"
 #include "records.h"
 #include "tagwise/baseline.h"
 
@@ -37,6 +37,7 @@ void lint_put_jsonl(tw_buffer *out, const lint_input *input, const tw_finding *f
         put_string(out, ",\"message\":", finding->related_message);
         tw_put_byte(out, '}');
     }
+    lint_put_edits_jsonl(out, input);
     tw_put_text(out, finding->conditional ? ",\"conditional\":true}\n" : "}\n");
 }
 
@@ -95,17 +96,50 @@ static void put_uri(tw_buffer *out, const char *path)
     }
 }
 
-static void put_location(tw_buffer *out, const lint_input *input, tw_span span)
+static void put_artifact(tw_buffer *out, const lint_input *input)
+{
+    tw_put_text(out, "{\"artifactLocation\":{\"uri\":\"");
+    put_uri(out, input->path);
+    tw_put_text(out, "\"},");
+}
+
+static void put_region(tw_buffer *out, const lint_input *input, tw_span span)
 {
     tw_position start = tw_linter_locate(input->linter, span.start);
     tw_position end = tw_linter_locate(input->linter, span.end);
-    tw_put_text(out, "\"physicalLocation\":{\"artifactLocation\":{\"uri\":\"");
-    put_uri(out, input->path);
-    cli_put_number_member(out, "\"},\"region\":{\"startLine\":", start.line);
+    cli_put_number_member(out, "{\"startLine\":", start.line);
     cli_put_number_member(out, ",\"startColumn\":", start.column);
     cli_put_number_member(out, ",\"endLine\":", end.line);
     cli_put_number_member(out, ",\"endColumn\":", end.column);
-    tw_put_text(out, "}}");
+    tw_put_byte(out, '}');
+}
+
+static void put_location(tw_buffer *out, const lint_input *input, tw_span span)
+{
+    tw_put_text(out, "\"physicalLocation\":");
+    put_artifact(out, input);
+    tw_put_text(out, "\"region\":");
+    put_region(out, input, span);
+    tw_put_byte(out, '}');
+}
+
+static void put_fixes(tw_buffer *out, const lint_input *input, const tw_finding *finding)
+{
+    tw_suggestion suggestion = lint_suggestion(out, input);
+    if (suggestion.count == 0)
+        return;
+    tw_put_text(out, ",\"fixes\":[{\"description\":{\"text\":\"");
+    put_message_text(out, finding->fix);
+    tw_put_text(out, "\"},\"artifactChanges\":[");
+    put_artifact(out, input);
+    for (size_t i = 0; i < suggestion.count; i++) {
+        tw_put_text(out, i == 0 ? "\"replacements\":[" : ",");
+        tw_put_text(out, "{\"deletedRegion\":");
+        put_region(out, input, suggestion.splices[i].span);
+        cli_put_string_member(out, ",\"insertedContent\":{\"text\":", suggestion.splices[i].text);
+        tw_put_text(out, "}}");
+    }
+    tw_put_text(out, "]}]}]");
 }
 
 /* GitHub reads only the first. */
@@ -129,6 +163,7 @@ void lint_put_sarif(tw_buffer *out, const lint_input *input, const tw_finding *f
     tw_put_text(out, ". ");
     put_advice(out, finding->effect, finding->fix);
     put_fingerprints(out, input, finding);
+    put_fixes(out, input, finding);
     tw_put_text(out, ",\"locations\":[{");
     put_location(out, input, finding->span);
     if (finding->related.line) {

@@ -11,6 +11,7 @@ enum {
     STAYS_OPEN = 1 << 3,    /* but it must not */
     KEEPS_TAG = 1 << 4,     /* the stray end tag that starts here must not be deleted */
     ENDS_TOO_SOON = 1 << 5, /* this tag ends elements whose own end tags come later */
+    MAY_BE_CODE = 1 << 6,   /* a template may put this text in a script */
 };
 
 static bool adds_end_tag(tw_lint_rule rule)
@@ -134,6 +135,41 @@ static uint8_t *mark_at(tw_screening *screening, const tw_parse_notes *notes, si
     return &screening->marks.items[tw_min(origin, screening->marks.count - 1)];
 }
 
+/* Whether an element with an optional end tag is probably the end tag of the one before it, as in
+ * `<p>Rain<p>`. A cell may well be empty. */
+static bool lacks_slash(const tw_parse_notes *notes, tw_node element)
+{
+    const tw_document *document = notes->document;
+    tw_node previous = tw_view_previous(document, element);
+    return tw_view_tag(document, element) == tw_view_tag(document, previous) &&
+           !tw_tag_is_cell(tw_view_tag(document, element)) &&
+           tw_end_tag_is_optional(document, element) &&
+           !tw_has_origin(document, previous, TW_END_TAG_WRITTEN) &&
+           !tw_has_origin(document, element, TW_END_TAG_WRITTEN) &&
+           tw_view_attribute_count(document, element) == 0 &&
+           tw_skip_spaces(notes->check->text, tw_view_content_start(document, element)) >=
+               tw_view_content_end(document, element);
+}
+
+/* Text that stands in no element but a `template` need not be meant as HTML. */
+static void screen_loose_text(tw_screening *screening, const tw_parse_notes *notes)
+{
+    const tw_document *document = notes->document;
+    uint32_t reached = 0;
+    for (tw_node node = TW_ROOT; node < tw_view_node_count(document); node++) {
+        if (tw_view_type(document, node) != TW_NODE_TEXT ||
+            tw_view_end(document, node) <= reached ||
+            tw_has_origin(document, tw_view_parent(document, node),
+                          TW_START_TAG_WRITTEN | TW_CLONED))
+            continue;
+        tw_range text = {(uint32_t)tw_max(tw_view_start(document, node), reached),
+                         tw_view_end(document, node)};
+        reached = text.end;
+        text = tw_lint_origin_of(notes->check, text);
+        mark_range(screening, text.start, text.end, MAY_BE_CODE);
+    }
+}
+
 static void screen_nodes(tw_screening *screening, const tw_parse_notes *notes)
 {
     const tw_document *document = notes->document;
@@ -144,6 +180,11 @@ static void screen_nodes(tw_screening *screening, const tw_parse_notes *notes)
         /* With an end tag, formatting would no longer carry on. */
         if (tw_has_origin(document, node, TW_CLONED))
             *mark_at(screening, notes, tw_view_start(document, node)) |= STAYS_OPEN;
+        if (lacks_slash(notes, node)) {
+            tw_node previous = tw_view_previous(document, node);
+            *mark_at(screening, notes, tw_view_start(document, previous)) |= STAYS_OPEN;
+            *mark_at(screening, notes, tw_view_start(document, node)) |= STAYS_OPEN;
+        }
         uint32_t start = tw_view_content_start(document, node);
         if (tw_view_is_html(document, node, TW_TAG_NOSCRIPT) && start > noscript_end) {
             noscript_end = tw_find_text(notes->check->text, start, "</noscript");
@@ -329,6 +370,8 @@ void tw_screen_pass(void *context, const tw_parse_notes *notes)
     screening->is_plain_page = notes->page.context == TW_AS_PAGE &&
                                check->language == TW_TEMPLATE_NONE && !check->options.parser.xhtml;
     screen_nodes(screening, notes);
+    if (check->language != TW_TEMPLATE_NONE)
+        screen_loose_text(screening, notes);
     screen_stray_end_tags(screening, notes);
     screen_late_end_tags(screening, notes);
     for (size_t i = 0; i < notes->markup.count; i++) {
@@ -369,7 +412,13 @@ static bool is_ruled_out(const tw_screening *screening, const tw_lint_check *che
         return (mark & (GETS_END_TAG | STAYS_OPEN)) != GETS_END_TAG;
     switch (record->rule) {
     case TW_ERR_STRAY_END_TAG:
-        return mark & KEEPS_TAG && record->variant != TW_VOID_END_TAG;
+        /* What also reads the file as XML needs `</input>`. */
+        return record->variant == TW_VOID_END_TAG ? tw_stands_at(check->source, 0, "<?xml")
+                                                  : mark & KEEPS_TAG;
+    case TW_ERR_INVALID_FIRST_CHARACTER_OF_TAG_NAME:
+    case TW_ERR_UNKNOWN_NAMED_CHARACTER_REFERENCE:
+    case TW_ERR_ABSENCE_OF_DIGITS_IN_NUMERIC_CHARACTER_REFERENCE:
+        return mark & MAY_BE_CODE;
     case TW_RULE_UPPER_CASE_NAME:
         return mark & IN_BROKEN_TAG ||
                case_may_matter(screening, tw_between(check->source, span.start, span.end));

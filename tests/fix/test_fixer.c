@@ -69,6 +69,8 @@ static void missing_end_tags(void **state)
         {"<main>\n  <div>\n    <div>a\n  </div>\n</main>"}, {"<main><div><div>a</div>b</main>"},
         /* The outer element's end tag would go to the inner one. */
         {"<main>\n <div>\n  <div>\n   a\n  <hr>\n</main>"},
+        /* It may be no element. */
+        {"<p>List<String> a</p>"}, {"<p>a<span></p>"},
         /* It may be a header. */
         {"<div>\n  <nav>a</nav>\n"}, {"<main>"});
 }
@@ -88,7 +90,8 @@ static void wrong_end_tags(void **state)
                 {PAGE("\n<div>\n <div>a</div>\n</div>\nb</div>"),
                  PAGE("\n<div>\n <div>a</div>\n</div>\nb")},
                 /* Another file may have the start tag. */
-                {"<p>a</p></div>"}, {PAGE("<!--#include file=\"a\" --></div>")}, {PAGE("</form>")});
+                {"<p>a</p></div>"}, {PAGE("<!--#include file=\"a\" --></div>")}, {PAGE("</form>")},
+                {"<?xml version='1.0'?><input></input>"});
 }
 
 static void style_rules(void **state)
@@ -100,6 +103,7 @@ static void style_rules(void **state)
         {"<tr><td>a<td>b", "<tr><td>a</td><td>b</td></tr>"},
         {"<!DOCTYPE html><Html><Body><p>a", "<!DOCTYPE html><html><body><p>a</p></body></html>"},
         {"<a href=/a/></a>", "<a href=\"/a/\"></a>"}, {"<img src=a.png/>"}, {"<!-- a -- b -->"},
+        {"<div><p>a<p>\n</div>"}, {"<tr><td><input </td></tr>"},
         {"<div><p>a<hr><b>c</p></b></div>"}, {"<p><span>a<div>b</div></span></p>"},
         /* These are the words of a value. */
         {"<img alt=Heavy RAIN>"}, {"<img alt=\"The \"RAIN\" gauge\">"},
@@ -154,6 +158,7 @@ static void templates(void **state)
                 {"<ul>{% for a in b %}<li>a<li>b</li>{% endfor %}</ul>",
                  "<ul>{% for a in b %}<li>a</li><li>b</li>{% endfor %}</ul>"},
                 {"<div>a</span></div>{{ b }}", "<div>a</div>{{ b }}"},
+                {"{{ a }}if (b < c)<p>b < c</p>", "{{ a }}if (b < c)<p>b &lt; c</p>"},
                 /* It would not hold in every branch. */
                 {"<ul>{% for a in b %}<li>a{% endfor %}</ul>"},
                 {"<div>{% if a %}<span>{% endif %}b</div>"},

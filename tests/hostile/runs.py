@@ -53,6 +53,7 @@ COMMANDS = {
     "lint-style": "lint --enable all --format gnu",
     "lint-sarif": "lint --format sarif --template none",
     "lint-vue": "lint --format jsonl --template vue",
+    "lint-fix": "lint --fix --dry-run --enable style --format gnu",
     "rewrite-attributes": f"rewrite -s {WRITTEN} {EDITS}",
     "rewrite-insert": "rewrite -s 'a, b, div, p, td, span' --before x --append y --after z",
     "rewrite-unwrap": "rewrite -s 'a, b, div, table' --unwrap -s 'i, span' --rename em",

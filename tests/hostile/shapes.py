@@ -130,6 +130,24 @@ GROUPS = {
         "option": ["=<select>", "<selectedcontent></selectedcontent>", "=<option>", "<br>"],
         "selections": ["=<select>", "<selectedcontent></selectedcontent>", "<option selected>"],
     },
+    "fixes": {
+        "all kinds": ["<P ID=a# ID=a#>&copy 1 < 2<span>x</i></P>"],
+        "all failing": ["&no</b>t;"],
+        "some failing": ["a</img>b</img>c</img>&no</img>t;"],
+        "one in each round": ["=<p", ' a#=""b#=""', "=>"],
+        "overlaps": ["<x-#>", "=x", "</x-#>"],
+        "long runs": ["<<<<<<<<"],
+        "open blocks": ["=<main>", "<x-# a=b>\n", "= x", " " * 16, "=</main>"],
+        "staircase": lambda repeats: (
+            b"<main>" + b"".join(b"\n%*s<div>" % (n, b"") for n in range(int(repeats**0.5) * 5))
+        ),
+        "spaces before the end": ["<ul><li>", " " * 16, "=</body></html>"],
+        "namesakes": ["=<!DOCTYPE html>", "<div>", "</div>x", "</div>"],
+        "long first value": ["=<p a='", X16, "='", " a=b", "=>"],
+        "cut values": ["=<img", " alt=a b#", "=>"],
+        "noscript": ["<noscript>&copy "],
+        "code": ["=<div>", "{% if a %}{% endif %}</b><span>{{ a }}", "=</div>"],
+    },
     "options": {
         "selected": ["=<select>", "<option selected>"],
         "shown": ["=<select><selectedcontent></selectedcontent>", "<option selected>x"],

@@ -70,6 +70,7 @@ def test_gnu_and_jsonl(tagwise):
     [finding] = findings(tagwise, input=UNCLOSED)
     assert finding.pop("effect") and finding.pop("fix")
     assert finding == {
+        "edits": [{"line": 1, "column": 16, "start": 15, "end": 15, "text": "</span>"}],
         "file": "-",
         "line": 1,
         "column": 6,

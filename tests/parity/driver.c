@@ -330,6 +330,26 @@ static void run_rewrite(page *p)
     tw_selector_free(selector);
 }
 
+static void run_fix(page *p)
+{
+    tw_lint_options options = {.parser = parsing};
+    tw_lint_set_rules(options.enabled, string_of("style"), true);
+    tw_fixer *fixer = tw_fixer_new(&options);
+    tw_patcher *patcher = tw_patcher_new();
+    tw_string text = p->chunk.text;
+    require(fixer && patcher &&
+            tw_fixer_fix(fixer, text.data, text.len,
+                         tw_template_detect(p->path, text.data, text.len)) == TW_OK);
+    tw_buffer bytes = {0};
+    if (tw_patcher_apply(patcher, p->info, &p->chunk, tw_fixer_changes(fixer), &bytes) == TW_OK)
+        put_hex(&p->out, contents(&bytes));
+    else
+        put_string(&p->error, string_of(tw_patcher_error(patcher)));
+    tw_buffer_free(&bytes);
+    tw_patcher_free(patcher);
+    tw_fixer_free(fixer);
+}
+
 static void run_decode(page *p)
 {
     tw_buffer text = {0};
@@ -360,11 +380,11 @@ static const struct job {
     void (*run)(page *p);
     bool plain_text;
 } jobs[] = {
-    {"tokens", run_tokens},     {"tree", run_tree},           {"trace", run_trace},
-    {"select", run_select},     {"text", run_text},           {"tables", run_tables},
-    {"lint", run_lint},         {"validity", run_validity},   {"rewrite", run_rewrite},
-    {"baseline", run_baseline}, {"decode", run_decode, true}, {"escape", run_escape, true},
-    {"plain", run_plain, true}, {"encoding", run_encoding},
+    {"tokens", run_tokens},       {"tree", run_tree},         {"trace", run_trace},
+    {"select", run_select},       {"text", run_text},         {"tables", run_tables},
+    {"lint", run_lint},           {"fix", run_fix},           {"validity", run_validity},
+    {"rewrite", run_rewrite},     {"baseline", run_baseline}, {"decode", run_decode, true},
+    {"escape", run_escape, true}, {"plain", run_plain, true}, {"encoding", run_encoding},
 };
 
 /* ---- Running ---- */

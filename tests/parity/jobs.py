@@ -211,6 +211,11 @@ JOBS = {
         lambda data, **options: lint(data, enable=["validity", "a11y"], **options),
     ),
     "baseline": Job(["lint", "--write-baseline", "known"], baseline_file, baseline),
+    "fix": Job(
+        ["lint", "--fix", "--enable", "style", "--format", "gnu"],
+        edited_files,
+        lambda data, **options: tagwise.fix(data, enable="style", **options).hex(),
+    ),
     "rewrite-attribute": rewrite_job(
         "a, div", ["--set", f"title={TITLE}"], lambda edit: edit.set("title", TITLE)
     ),

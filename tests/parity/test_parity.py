@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pytest
 import tagwise as module
 
-from .jobs import DIVIDER, JOBS
+from .jobs import DIVIDER, JOBS, edited_files
 from .pages import ENCODINGS, PAGES
 
 # One run of the command reads all the pages that have the same override.
@@ -52,7 +52,7 @@ def ask_command(tagwise, job, label, folder):
     """The exit status, and for each page its result and its messages."""
     names = [page.file for page in BY_LABEL[label]]
     inputs = [path for name in names for path in (name, "divider.html")]
-    if "--in-place" in job.arguments:
+    if job.split is edited_files:
         inputs = names
     override = ["--encoding", label] if label else []
     done = tagwise(*job.arguments, *override, *inputs, cwd=folder, status=None)
@@ -97,7 +97,7 @@ def test_one_answer(tagwise, saved, tmp_path, name):
     assert any(c.warnings for c in answers)
     assert any(c.error for c in answers) or name not in REFUSING
 
-    folder = save(tmp_path) if "--in-place" in job.arguments else saved
+    folder = save(tmp_path) if job.split is edited_files else saved
     for label, pages in BY_LABEL.items():
         status, from_command = ask_command(tagwise, job, label, folder)
         assert (status == 2) == any(from_c[page].error for page in pages), label

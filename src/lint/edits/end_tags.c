@@ -62,14 +62,32 @@ tw_confidence tw_add_optional_end_tag(tw_editor *editor, const tw_lint_record *r
         at = tag == TW_TAG_HTML ? at : before_last(editor, at, "</html>");
         at = tag == TW_TAG_HTML || tag == TW_TAG_BODY ? at : before_last(editor, at, "</body>");
     }
-    tw_editor_insert(editor, at, end_tag_for(editor, record->span.start));
-    return at >= record->span.end ? TW_CERTAIN : TW_NO_EDIT;
+    tw_string end_tag = end_tag_for(editor, record->span.start);
+    /* If the author wrote one here, another mistake has swallowed it. */
+    size_t content_end = tw_skip_spaces_back(editor->text, at);
+    tw_editor_spend(editor, at - content_end);
+    if (at < record->span.end ||
+        (content_end >= end_tag.len &&
+         tw_equal_ignoring_case(tw_between(editor->text, content_end - end_tag.len, content_end),
+                                end_tag)))
+        return TW_NO_EDIT;
+    tw_editor_insert(editor, at, end_tag);
+    return TW_CERTAIN;
 }
 
 static tw_confidence write_as_end_tag(tw_editor *editor, tw_range tag)
 {
     tw_editor_replace(editor, tag, end_tag_for(editor, tag.start));
     return TW_SUGGESTED;
+}
+
+/* Whether a start tag may be text, as in `List<String>`, or a slip, as `<b>` with no content is. */
+static bool may_be_no_element(tw_string text, tw_range tag, bool is_empty)
+{
+    tw_string name = tw_written_name(text, tag.start);
+    bool is_known = tw_written_tag(name) != TW_TAG_UNKNOWN || memchr(name.data, '-', name.len) ||
+                    memchr(name.data, ':', name.len);
+    return (is_empty || !is_known) && !memchr(text.data + tag.start, '=', tag.end - tag.start);
 }
 
 tw_confidence tw_add_end_tag(tw_editor *editor, const tw_lint_record *record)
@@ -87,7 +105,7 @@ tw_confidence tw_add_end_tag(tw_editor *editor, const tw_lint_record *record)
     if (closed < record->span.end)
         return TW_NO_EDIT;
     tw_meant_end meant = tw_find_meant_end(editor, record->span, closed);
-    if (!meant.is_known)
+    if (!meant.is_known || may_be_no_element(text, record->span, meant.offset == record->span.end))
         return TW_NO_EDIT;
     tw_string end_tag = end_tag_for(editor, record->span.start);
     /* A file that leaves a block open may be a header, which another file completes. */
