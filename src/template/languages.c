@@ -236,7 +236,9 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
             {"<%=", "%>", TW_PRINTS},
             {"<%", "%>", TW_SILENT, .read = tw_read_code},
             ESCAPE("\\${"),
+            ESCAPE("\\#{"),
             {"${", "}", TW_PRINTS, TW_AT_PARTNER},
+            {"#{", "}", TW_PRINTS, TW_AT_PARTNER},
             {"<", .read = tw_read_library_tag}},
         .words = {BRACED_WORDS},
         .tag_words = {

@@ -115,8 +115,8 @@ size_t tw_bracket_end(tw_template_scanner *scanner, size_t at)
             at = tw_skip_string(code, at);
         else if (c == '/' && language->has_regexes && tw_is_one_of(last, "(,=:[!&|?{"))
             at = find_near_partner(code, at) + 1;
-        else
-            at++;
+        else /* In an attribute of JSP, the quotes of code may be escaped. */
+            at = tw_min(at + 1 + (c == '\\'), code.len);
         depth += c == opener;
         if (c == closer && --depth == 0)
             break;
@@ -177,7 +177,7 @@ size_t tw_markup_end(tw_template_scanner *scanner, size_t start)
     size_t at = start + 1;
     while (scanner->budget > 0 && at < text.len) {
         char c = text.data[at];
-        size_t code_end = tw_is_one_of(c, "<{$@") ? embedded_code_end(scanner, at) : 0;
+        size_t code_end = tw_is_one_of(c, "<{$#@") ? embedded_code_end(scanner, at) : 0;
         if (quote && c == '\\' && scanner->language->has_escapes_in_values)
             code_end = tw_min(at + 2, text.len);
         if (!quote && !code_end && (c == '>' || c == '<'))

@@ -237,6 +237,7 @@ static void jsp(void **state)
     static const char *const tags[] = {
         "«<%@ page a=\"b\" %>»«<%-- <% c %> --%>»«<%! List<?> d() { } %>»«${e['}'] < 1}» \\${f}",
         "<a href=\"«<c:url value=\"/b\"/>»\" «<c:if test=\"${c > \"d\"}\">»e«</c:if>»><o:p></o:p>",
+        "«<c:out value=\"${a eq \\\"b\\\"}\"/>»«#{c}» \\#{d} <\\% \"e\"",
         "«<s:a b=\"<%= c(\">\") %>\">»«<fmt:param value=\"<a href=\\\"d\\\">\"/>»«</s:a>»",
     };
     CHECK_TAGS(TW_TEMPLATE_JSP, tags);
