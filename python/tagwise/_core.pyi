@@ -295,7 +295,21 @@ def _values(
 ) -> tuple[list[Any], bytes, int, str, str, int, int]: ...
 
 _Severity: TypeAlias = Literal["error", "warning", "style"]
-_Template: TypeAlias = Literal["jinja", "php", "erb", "handlebars", "vue", "none"]
+_Template: TypeAlias = Literal[
+    "jinja",
+    "php",
+    "erb",
+    "handlebars",
+    "vue",
+    "angular",
+    "blade",
+    "svelte",
+    "razor",
+    "blazor",
+    "jsp",
+    "thymeleaf",
+    "none",
+]
 
 @final
 class RelatedPlace(structseq[Any], tuple[str, int, int, int, int]):

@@ -114,6 +114,8 @@ PAGES = [
         b"<tr><td><i class=k>7</i>10<sup>4</sup><td><input value=b>",
         None,
     ),
+    Page("angular", b'@if (a < b) {<c-d [e]="f" /><a href=g>h</a><div>', None),
+    Page("razor", b'@model A<B>\n@if (c) { <a href="@D("e")">f</a> }</i>', None),
     Page("template", b'<a href="{{ url }}" {% if x %}id=a{% endif %}>x</a><div>{{ y }}', None),
     Page("workbook", b"PK\x03\x04\x14\x00[Content_Types].xml xl/workbook.xml", None),
 ]
