@@ -76,7 +76,9 @@ static bool read_keyword(tw_template_scanner *scanner, tw_string code, tw_string
             role != TW_WORD_ELSE || next_mark(scanner, code, tw_offset_after(code, word)) == ':';
         return true;
     case TW_WORD_MACRO:
-        statement->opening = role;
+        /* A callback among a header's arguments is a function, but a type there is not. */
+        if (!statement->in_header || next_mark(scanner, code, tw_offset_after(code, word)) == '(')
+            statement->opening = role;
         return true;
     case TW_WORD_CASE:
         statement->in_label = !statement->has_begun;

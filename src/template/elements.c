@@ -161,6 +161,15 @@ bool tw_read_name_sigil(tw_template_scanner *scanner)
            tw_is_alpha(tw_byte_at(text, scanner->end));
 }
 
+/* So is the mark in Razor's `<!name>`, which keeps tag helpers away from an element. */
+bool tw_read_opt_out(tw_template_scanner *scanner)
+{
+    tw_string text = scanner->text;
+    size_t at = scanner->start;
+    return tw_byte_at(text, at - 1 - (tw_byte_at(text, at - 1) == '/')) == '<' &&
+           tw_is_alpha(tw_byte_at(text, at + 1)) && !tw_stands_at(text, at, "!doctype");
+}
+
 /* Thymeleaf's `[[${name}]]`, as opposed to a script's list of lists. */
 bool tw_read_inlined_expression(tw_template_scanner *scanner)
 {

@@ -278,7 +278,8 @@ static bool looks_like_directive(tw_string text, size_t start, size_t end)
     char after = tw_byte_at(text, end);
     while (tw_is_one_of(tw_byte_at(text, start - 1), " \t"))
         start--;
-    return after == '(' || (tw_is_line_break(after) && tw_byte_at(text, start - 1) == '\n');
+    return after == '(' || ((end == text.len || tw_is_line_break(after)) &&
+                            (start == 0 || tw_is_line_break(text.data[start - 1])));
 }
 
 bool tw_read_blade_directive(tw_template_scanner *scanner)

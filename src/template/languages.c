@@ -13,7 +13,6 @@
     [TW_WORD_CONDITION] = "if switch try",                                                         \
     [TW_WORD_LOOP] = "for foreach",                                                                \
     [TW_WORD_OPTIONAL] = "while", /* WordPress shows a single post in one */                       \
-    [TW_WORD_MACRO] = "function",                                                                  \
     [TW_WORD_ELSE_IF] = "elseif catch",                                                            \
     [TW_WORD_ELSE] = "else",                                                                       \
     [TW_WORD_CASE] = "case default",                                                               \
@@ -28,12 +27,14 @@
         ESCAPE("@@"),                                                                              \
         {"@", .read = tw_read_razor},                                                              \
         {"<", .read = tw_read_razor_markup, .is_markup = true},                                    \
+        {"!", .read = tw_read_opt_out, .is_markup = true},                                         \
         {"{", .read = tw_read_razor_brace},                                                        \
         {"}", .read = tw_read_razor_brace}},                                                       \
     .words = {                                                                                     \
         BRACED_WORDS,                                                                              \
         [TW_WORD_GROUP] = "do lock using",                                                         \
         [TW_WORD_PART] = "section",                                                                \
+        [TW_WORD_MACRO] = "void task", /* the types of a function that writes markup */            \
         [TW_WORD_OPAQUE] = "code functions helper",                                                \
         [TW_WORD_SILENT] = "addtaghelper attribute implements inherits inject layout model "       \
                            "namespace page preservewhitespace removetaghelper rendermode "         \
@@ -62,7 +63,7 @@ const tw_language tw_ejs_language = {
         {"<%-", "%>", TW_PRINTS, .read = tw_read_code},
         {"<%_", "%>", TW_SILENT, .read = tw_read_code},
         {"<%", "%>", TW_SILENT, .read = tw_read_code}},
-    .words = {BRACED_WORDS},
+    .words = {BRACED_WORDS, [TW_WORD_MACRO] = "function"},
     .quotes = "\"'`", .has_slash_comments = true, .has_hash_comments = true};
 
 static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
@@ -102,7 +103,7 @@ static const tw_language template_languages[TW_TEMPLATE_LANGUAGE_COUNT] = {
             {"<?", .read = tw_read_php},
             {"<#", "#>", TW_SILENT, .read = tw_read_code},
             {"{{", "}}", TW_PRINTS, TW_AFTER_STRINGS}},
-        .words = {BRACED_WORDS},
+        .words = {BRACED_WORDS, [TW_WORD_MACRO] = "function"},
         .quotes = "\"'`", .has_slash_comments = true, .has_hash_comments = true},
 
     [TW_TEMPLATE_ERB] = {"erb", .dialect_of = tw_erb_or_ejs,

@@ -276,7 +276,8 @@ bool tw_read_razor_markup(tw_template_scanner *scanner)
         return false;
     tw_string name = tw_written_name(text, start);
     bool is_end = tw_byte_at(text, start + 1) == '/';
-    bool is_tag = name.len > 0 || tw_byte_at(text, start + 1 + is_end) == '@';
+    bool is_tag = name.len > 0 || (tw_is_one_of(tw_byte_at(text, start + 1 + is_end), "@!") &&
+                                   !tw_stands_at(text, start, "<!--"));
     size_t end = tw_stands_at(text, start, "<!--")
                      ? look_ahead_for(scanner, start, "-->") + strlen("-->")
                  : is_tag ? tw_markup_end(scanner, start)

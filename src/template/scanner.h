@@ -137,6 +137,7 @@ extern const tw_language tw_go_language;
 
 bool tw_read_library_tag(tw_template_scanner *scanner);
 bool tw_read_name_sigil(tw_template_scanner *scanner);
+bool tw_read_opt_out(tw_template_scanner *scanner);
 bool tw_read_text_element(tw_template_scanner *scanner);
 bool tw_read_inlined_expression(tw_template_scanner *scanner);
 bool tw_note_markup(tw_template_scanner *scanner);

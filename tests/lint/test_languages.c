@@ -155,6 +155,7 @@ static void blade(void **state)
     CHECK_TAGS(TW_TEMPLATE_BLADE, tags);
     static const marked_case cases[] = {
         {"@if ($a) <div id=a> @elseif ($b) <div id=a> @else <div id=a> @endif </div>"},
+        {"@livewireStyles\r\n<!DOCTYPE html>"},
         {"<table> @forelse ($a as $b) <tr></tr> @empty <tr id=a></tr> @endforelse </table>"},
         {"@switch($a) @case(1) <div> @break @default <div> @endswitch </div>"},
         {"@can('a') <p id=a> @elsecan('b') <p id=a> @endcan"},
@@ -214,6 +215,9 @@ static void razor(void **state)
         {"@if (a) {\n@:<div>\n} else {\n@:<div b>\n}\n</div>"},
         {"<table>@foreach (var a in b) { var c = a; <tr><td>@c</td></tr> }</table>"},
         {"@switch (a) { case 1: <p id=b></p> break; default: <p id=b></p> break; }"},
+        {"@{ void Row() { <tr></tr> } async Task Box() { <div></div> } }<table>@{ Row(); "
+         "}</table>"},
+        {"<!DOCTYPE html><!div>a</!div>@if (b) { <!p>c</!p> }"},
         {"<p>@helper Row() { <tr></tr> }</p>"},
         {"@foreach (var a in b) { <p id=^c></p> }", "duplicate-id"},
         {"<main>\n@if (a)\n{\n  ^<div>\n}\n</main>", "unclosed-element"},
