@@ -26,12 +26,27 @@ TW_INLINE size_t next_css_mark(tw_string css, size_t at, unsigned ends)
     return css.len;
 }
 
+/* Whether the mark may be part of a string, an escape, a comment, a url() or "<!--". */
+TW_INLINE bool needs_css_token(tw_string css, size_t mark)
+{
+    switch (css.data[mark]) {
+    case '(':
+        return tw_to_lower(tw_byte_at(css, mark - 1)) == 'l';
+    case '/':
+        return tw_byte_at(css, mark + 1) == '*';
+    case '!':
+        return tw_byte_at(css, mark - 1) == '<';
+    default:
+        return css.data[mark] == '\\' || tw_is_quote(css.data[mark]);
+    }
+}
+
 /* Where to start reading tokens so as to reach `mark` rightly. None began before `from`. */
 static size_t css_token_start(tw_string css, size_t from, size_t mark)
 {
     char c = css.data[mark];
     if (c == '!')
-        return mark - (mark > from && css.data[mark - 1] == '<');
+        return mark - (mark > from);
     if (c != '(' && c != '\\')
         return mark;
     while (mark > from && tw_css_is_name_byte(css.data[mark - 1]))
@@ -57,7 +72,7 @@ static char find_css_end(tw_css_reader *reader, unsigned ends)
     size_t open = 0;
     for (size_t at = reader->at, mark; (mark = next_css_mark(css, at, ends)) < css.len;) {
         char c = css.data[mark];
-        if (c == '(' || c == '\\' || c == '/' || c == '!' || tw_is_quote(c)) {
+        if (needs_css_token(css, mark)) {
             at = css_token_start(css, at, mark);
             tw_css_token token;
             do

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/utf8.h"
+#include "base/vector.h"
 
 static bool is_css_newline(char c)
 {
@@ -80,6 +81,19 @@ static size_t after_css_number(tw_string css, size_t start)
     return css_identifier_at(css, at) ? after_css_name(css, at) : at + (tw_byte_at(css, at) == '%');
 }
 
+/* Passes over bytes that mean nothing in a string or a url(), though perhaps not all of them. Data
+ * addresses make these the longest tokens by far. */
+static size_t skip_plain_css(tw_string css, size_t at)
+{
+    size_t plain = TW_VECTOR_BYTES;
+    for (; plain == TW_VECTOR_BYTES && css.len - at > TW_VECTOR_BYTES; at += plain) {
+        tw_vector block = tw_vector_at(css.data + at);
+        plain = tw_vector_first((tw_vector)((block <= '"') | (block - '\'' <= ')' - '\'') |
+                                            (block == '\\') | (block == 0x7F)));
+    }
+    return at;
+}
+
 static tw_css_token css_string(tw_string css, size_t start)
 {
     size_t at = start + 1;
@@ -87,7 +101,7 @@ static tw_css_token css_string(tw_string css, size_t start)
         if (is_css_newline(css.data[at]))
             return (tw_css_token){TW_CSS_BAD_STRING, start, at, tw_between(css, start, at)};
         if (css.data[at] != '\\')
-            at++;
+            at = skip_plain_css(css, at + 1);
         else if (at + 1 == css.len) /* a last backslash stands for nothing */
             return (tw_css_token){TW_CSS_STRING, start, css.len, tw_between(css, start + 1, at)};
         else if (css_escape_at(css, at))
@@ -109,7 +123,7 @@ static tw_css_token css_url(tw_string css, size_t start, size_t address)
     size_t at = address;
     while (at < css.len && !ends_css_url(css.data[at])) {
         if (css.data[at] != '\\')
-            at++;
+            at = skip_plain_css(css, at + 1);
         else if (css_escape_at(css, at))
             take_css_character(css, &at);
         else
@@ -151,6 +165,9 @@ static tw_css_token css_token_at(tw_string css, size_t start)
         return (tw_css_token){TW_CSS_END, css.len, css.len, TW_LITERAL("")};
 
     char c = css.data[start];
+    if (c == ':' || c == ';' || c == ',' || c == '}' ||
+        (c == '.' && !tw_is_digit(tw_byte_at(css, start + 1))))
+        return whole_css_token(TW_CSS_DELIMITER, css, start, start + 1);
     if (tw_is_alpha(c))
         return css_identifier_like(css, start);
     if (tw_is_space(c))
@@ -191,7 +208,9 @@ tw_css_token tw_css_next_solid_token(tw_string css, size_t *at)
 void tw_css_put_decoded(tw_buffer *out, tw_string value)
 {
     for (size_t at = 0; at < value.len;) {
-        if (value.data[at] == '\\' && !css_escape_at(value, at)) /* a string's next line */
+        if (tw_is_alnum(value.data[at]) || value.data[at] == '-')
+            tw_put_byte(out, value.data[at++]);
+        else if (value.data[at] == '\\' && !css_escape_at(value, at)) /* a string's next line */
             at = after_css_space(value, at + 1);
         else
             tw_put_code_point(out, take_css_character(value, &at));
