@@ -11,7 +11,7 @@ import fsspec
 import pytest
 from pyspark.sql import SparkSession
 from shaky import Shaky
-from tagwise.spark import run, run_single_process, task
+from tagwise.spark import JobError, run, run_single_process, task
 from warcs import member, members, read_tables, record, response
 
 TIDES = """<title>潮</title><base href=/docs/><p><a href=high rel=next>満潮</a>
@@ -31,6 +31,7 @@ def crawl(tmp_path):
     (folder / "b.warc").write_bytes(DEEP + response("gone", status="410 Gone"))
     many = [response(n, b"<a href=%d>Next</a>" % (n + 1)) for n in range(200)]
     (folder / "c.warc.gz").write_bytes(members(record("c", b"", "warcinfo"), *many))
+    (folder / "busy.warc").touch()
     (folder / "warc.paths").write_text("a.warc.gz\nb.warc\nc.warc.gz\nmissing.warc\n")
     return folder
 
@@ -103,6 +104,9 @@ def test_two_workers_of_which_one_dies(spark, crawl, tmp_path, monkeypatch):
     monkeypatch.setattr(task, "BATCH_BYTES", task.BATCH_BYTES)  # Shaky changes it
     assert run_single_process(crawl / "warc.paths", tmp_path / "one", prefix=prefix) == summary
     assert read_tables(tmp_path / "one") == tables
+
+    with pytest.raises(JobError, match="busy.warc, after 2 attempts: OSError: 503"):
+        run(f"shaky://{crawl}/busy.warc", tmp_path / "failed", spark=spark)
 
     # The session is still the user's, and Spark reads what was written.
     [row] = spark.read.parquet(str(tmp_path / "spark/tables")).collect()

@@ -19,7 +19,7 @@ WARC = members(*RECORDS)
 @pytest.fixture(autouse=True)
 def waits(monkeypatch):
     waited = []
-    monkeypatch.setattr(storage.time, "sleep", waited.append)
+    monkeypatch.setattr(storage, "sleep", waited.append)
     return waited
 
 

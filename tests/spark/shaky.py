@@ -1,7 +1,7 @@
 """Local files as shaky://, for Spark's workers.
 
 Reading waits until two workers are at it, and the first worker to finish a.warc.gz dies, by which
-time it has written rows.
+time it has written rows. busy.warc can never be opened.
 """
 
 import io
@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from fsspec.implementations.local import LocalFileSystem
-from tagwise.spark import task
+from tagwise.spark import storage, task
 
 
 class _Fatal(io.FileIO):
@@ -31,6 +31,9 @@ class Shaky(LocalFileSystem):
         return path.removeprefix("shaky://")
 
     def _open(self, path, *_, **__):
+        if path.endswith("busy.warc"):
+            storage.RETRY_SECONDS = (0,)
+            raise OSError("503 Slow Down")
         folder = Path(path).parent
         (folder / f"worker-{os.getpid()}").touch()
         for _ in range(1200):

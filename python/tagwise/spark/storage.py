@@ -2,9 +2,9 @@
 
 import io
 import random
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from time import sleep
 from typing import Any, TypeVar
 
 from fsspec.core import url_to_fs
@@ -50,7 +50,7 @@ def retry(url: str, action: Callable[[], _T], offset: int | None = None) -> _T:
                     f"cannot read {where}, after {len(RETRY_SECONDS) + 1} attempts: "
                     f"{describe(cause)}"
                 ) from error
-        time.sleep(wait * random.uniform(0.5, 1.5))  # so that workers do not come back together
+        sleep(wait * random.uniform(0.5, 1.5))  # so that workers do not come back together
 
 
 class Source(io.RawIOBase):
