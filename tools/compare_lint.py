@@ -55,6 +55,7 @@ OUR_KINDS = {
         missing-aria-attribute""",
 }
 KIND_OF_RULE = {code: kind for kind, codes in OUR_KINDS.items() for code in codes.split()}
+STYLE_OF_HTML_VALIDATE = "-style$|-case$|quotes|trailing-whitespace|require-sri|^prefer-|implicit-"
 BROKEN_TAG = "^unexpected-|between-attributes|unfinished-tag|with-space|false-boolean|curly"
 NAMES_ATTRIBUTE = ("attribute-typo", "unknown-attribute", "framework-attribute", "invalid-value")
 
@@ -330,6 +331,29 @@ def compare(texts: list[str], messages: dict[int, list[dict[str, Any]]], show: i
     print(f"Our findings: {dict(counts['ours'])}; extra {extra:.2%}")
 
 
+def compare_html_validate(
+    texts: list[str], nu: dict[int, list[dict[str, Any]]], peer: dict[int, list[dict[str, Any]]]
+) -> None:
+    """Counts generously: any report on the same element will do, unless it is about style."""
+    found = total = stopped = 0
+    for number, text in enumerate(texts):
+        messages = peer.get(number, [])
+        if any(message["ruleId"] == "parser-error" for message in messages):
+            stopped += 1
+            continue
+        page = Page(text)
+        elements = {
+            page.key(page.offset(message["line"], message["column"]))
+            for message in messages
+            if not re.search(STYLE_OF_HTML_VALIDATE, message["ruleId"])
+        }
+        for error in nu_reports(page, nu[number], our_reports(page)):
+            if error.code == "error" and error.kind in OUR_KINDS:
+                total += 1
+                found += error.element in elements
+    print(f"html-validate stops on {stopped} pages. On the rest it finds {found} of {total} errors")
+
+
 def compare_planted(cache: Path, texts: list[str]) -> None:
     """Each mistake has a line to itself. A checker finds it if it reports more there than for the
     correct line."""
@@ -365,6 +389,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where the pages are")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth page")
     parser.add_argument("--first", type=int, default=0, metavar="N", help="begin with this one")
+    parser.add_argument("--html-validate", action="store_true", help="compare that with Nu too")
     parser.add_argument("--planted", action="store_true", help="plant mistakes in the pages")
     parser.add_argument(
         "--show", type=int, default=0, metavar="N", help="list N kinds of difference"
@@ -376,7 +401,11 @@ def main() -> None:
     if options.planted:
         compare_planted(options.cache, texts)
     else:
-        compare(texts, ask_nu(options.cache, copy_pages(options.cache, texts)), options.show)
+        folder = copy_pages(options.cache, texts)
+        nu = ask_nu(options.cache, folder)
+        compare(texts, nu, options.show)
+        if options.html_validate:
+            compare_html_validate(texts, nu, ask_html_validate(options.cache, folder))
 
 
 if __name__ == "__main__":

@@ -312,6 +312,7 @@ const cli_command lint_command = {
         "There are also tagwise-disable-line, tagwise-disable-file, and tagwise-disable\n"
         "with tagwise-enable.\n",
     .examples = "tagwise lint templates/\n"
+                "tagwise lint --enable validity,a11y site/\n"
                 "tagwise lint --enable style --ignore shipped-comment index.html\n"
                 "tagwise lint --fix --dry-run site/\n"
                 "tagwise lint --format sarif -o lint.sarif site/\n"

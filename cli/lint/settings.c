@@ -25,7 +25,8 @@ const cli_option lint_options[LINT_OPTION_COUNT] = {
          .scope = CLI_WHOLE_RUN},
     [LINT_TEMPLATE] = CLI_TEMPLATE_OPTION,
     [LINT_IGNORE] = {"ignore", "CODE",
-                     "turn rules off: codes with commas between them, or style or all",
+                     "turn rules off: codes, or the groups typos, validity, a11y, style and all, "
+                     "with commas between them",
                      .vocabulary = &codes, .scope = CLI_EACH_FILE},
     [LINT_ENABLE] =
         {"enable", "CODE",

@@ -44,7 +44,7 @@ static PyStructSequence_Field replacement_fields[] = {
 
 static PyStructSequence_Field rule_fields[] = {
     {"code", "Its name, such as 'duplicate-attribute'."},
-    {"severity", "'error', 'warning', or 'style' for one that is off by default."},
+    {"severity", "'error', 'warning' or 'style'."},
     {"summary", "The mistake."},
     {"effect", "What a browser does."},
     {"fix", "What to do about it."},
@@ -319,8 +319,8 @@ static PyMethodDef functions[] = {
      "mistake.\n\n"
      "`template` is 'jinja', 'php', 'erb', 'handlebars', 'vue' or 'none'; by default the "
      "extension\n"
-     "of `filename`, or else the delimiters, tell. `ignore` and `enable` take one or several of\n"
-     "the rules' codes, 'style' and 'all'. Past `max_errors`, by default a million and one for "
+     "of `filename`, or else the delimiters, tell. `ignore` and `enable` take one or several\n"
+     "codes, and groups such as 'a11y'. Past `max_errors`, by default a million and one for "
      "each\n"
      "16 bytes, it raises LimitError. Findings that `baseline` records for `filename` are left "
      "out.\n"

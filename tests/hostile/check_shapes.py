@@ -26,6 +26,7 @@ AIMED_AT = {
     "archives": ["text"],
     "tables": ["tables", "tables-jsonl"],
     "templates": ["lint"],
+    "validity": ["lint-style"],
     "fixes": ["lint-fix", "lint-sarif"],
     "copies": ["text"],
     "styles": ["text-styles", "select-text", "tables-jsonl"],

@@ -213,8 +213,10 @@ static void templates_are_checked_where_their_output_is_known(void **state)
         {"<img data-th-src=\"a\" alt=\"\"><a th:href=\"a\" target=\"_top\" th:text=\"b\"></a>"},
         {"<!DOCTYPE html><html layout:decorate=\"a\"><head></head><body></body></html>"},
     };
+    static const marked_case razor[] = {{"<p>@a</p><text><b>c</b> d</text>"}};
     tw_lint_options options = *with_group("validity");
     tw_lint_set_rules(options.enabled, TW_LITERAL("a11y"), true);
+    CHECK_MARKED(&options, TW_TEMPLATE_RAZOR, razor);
     CHECK_MARKED(&options, TW_TEMPLATE_JINJA, jinja);
     CHECK_MARKED(&options, TW_TEMPLATE_VUE, vue);
     CHECK_MARKED(&options, TW_TEMPLATE_THYMELEAF, thymeleaf);

@@ -59,6 +59,13 @@ def test_choosing_rules(keywords, expected):
     assert codes('<BR><br id="a"><br id="a">', **keywords) == expected
 
 
+def test_the_smaller_of_two_groups_wins():
+    page = '<dvi><center><img src="a"><input></center></dvi>'
+    assert codes(page) == ["element-typo"]
+    assert codes(page, enable="a11y", ignore="typos") == ["missing-alt", "missing-label"]
+    assert codes(page, enable="validity", ignore="a11y") == ["element-typo", "obsolete-element"]
+
+
 def test_templates(tmp_path):
     branches = "{% if a %}<b id=x></b>{% else %}<b id=x></b>{% endif %}"
     assert codes(branches) == codes(branches, template="Jinja") == []

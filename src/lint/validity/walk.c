@@ -155,7 +155,8 @@ TW_INLINE bool is_plainly_valid(const tw_document *document, tw_node element,
     const tw_element_model *model = &tw_elements[tag];
     if (has_own_rules[tag] | (model->traits & ~TW_TAKES_NO_NAME) |
             (model->banned_by & outside->bans) | (model->bans & ~outside->bans) ||
-        tw_view_namespace(document, element) != TW_NS_HTML || !tw_set_has(outside->content, tag) ||
+        tag >= TW_TAG_MATH || tw_view_namespace(document, element) != TW_NS_HTML ||
+        !tw_set_has(outside->content, tag) ||
         (tag == TW_TAG_DIV && outside->content != TW_FLOW_CONTENT))
         return false;
     for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
