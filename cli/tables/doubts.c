@@ -43,7 +43,7 @@ void tables_gather_doubts(tables_doubt *doubts, const tw_workbook *workbook, con
     for (size_t i = 0; i < info->columns; i++) {
         const tw_column *column = tw_workbook_column(workbook, i);
         if (doubts[column->doubt].count++ == 0)
-            doubts[column->doubt] = (tables_doubt){1, info->index, i + 1, column->example};
+            doubts[column->doubt] = (tables_doubt){1, info->index, i + 1, *column};
     }
 }
 
@@ -57,9 +57,8 @@ void tables_report_doubts(cli_job *job, const tables_doubt *doubts)
     for (tw_column_doubt kind = TW_COLUMN_CERTAIN + 1; kind < TW_COLUMN_DOUBT_COUNT; kind++) {
         const tables_doubt *doubt = &doubts[kind];
         if (doubt->count > 0)
-            cli_warn(job, "table %zu, column %zu%s: \"%.*s\" %s%s", doubt->table, doubt->column,
-                     and_more(doubt->count, "column").text, (int)doubt->example.len,
-                     doubt->example.data, tw_column_doubt_message(kind),
-                     remedies[kind] ? remedies[kind] : "");
+            cli_warn(job, "table %zu, column %zu%s: \"%s\" %s%s", doubt->table, doubt->column,
+                     and_more(doubt->count, "column").text, doubt->first.example,
+                     tw_column_doubt_message(kind), remedies[kind] ? remedies[kind] : "");
     }
 }

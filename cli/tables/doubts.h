@@ -11,7 +11,7 @@ void tables_report_layout(cli_job *job, const tables_settings *settings, const t
 typedef struct tables_doubt {
     size_t count;
     size_t table, column;
-    tw_string example;
+    tw_column first;
 } tables_doubt;
 
 /* `doubts` has an element for each tw_column_doubt. `table` was just added to the workbook. */

@@ -52,6 +52,22 @@ typedef struct tw_tables_options {
  * This is what the command and Python call. It takes the quickest of the ways under "Extracting"
  * that gives the answer. docs/tables.md explains the choices under "Choosing tables". */
 
+/* For calling tw_tables_find_below() on many nodes of one document. Without a cache, each call
+ * reads the whole document's style sheets and looks for its `base`. It serves one document, and one
+ * thread at a time. */
+typedef struct tw_tables_cache tw_tables_cache;
+
+/* Returns NULL if memory runs out. */
+TW_API tw_tables_cache *tw_tables_cache_new(const tw_allocator *allocator);
+
+/* Accepts NULL. */
+TW_API void tw_tables_cache_free(tw_tables_cache *cache);
+
+/* Call it whenever the document has changed. The next use checks each `style` and `base` element,
+ * and reads them again only if one has changed. After renaming an element to one of those, make a
+ * new cache. */
+TW_API void tw_tables_cache_note_edit(tw_tables_cache *cache);
+
 /* Start from {0}. Wherever a request is asked for, NULL means the same. Nothing in it is needed
  * after the call. */
 typedef struct tw_tables_request {
@@ -71,6 +87,8 @@ typedef struct tw_tables_request {
     /* The bytes that the page was decoded from, if any, by which a binary workbook is recognised.
      */
     tw_string original;
+
+    tw_tables_cache *cache; /* for tw_tables_find_below(); may be NULL */
 } tw_tables_request;
 
 /* Why a table could not be found or read. */

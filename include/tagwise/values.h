@@ -76,7 +76,7 @@ typedef struct tw_column {
     bool mixes_currencies;
     bool mixes_percents; /* with numbers that are none */
     tw_column_doubt doubt;
-    tw_string example; /* the start of a cell that the doubt is about */
+    char example[48]; /* the start of a cell that the doubt is about, on one line */
 
     /* The rest is private. */
     struct {

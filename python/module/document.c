@@ -11,6 +11,7 @@ static void document_dealloc(PyObject *self)
     for (int style = 0; style < PY_TEXT_STYLES; style++)
         if (document->text_caches[style].core)
             tw_text_cache_free(document->text_caches[style].core);
+    tw_tables_cache_free(document->tables_cache);
     if (tw_document_node_count(document->tree) > MANY_NODES)
         py_clear_selector_cache(); /* each query may have cached a result for every node */
     py_keep_tree(document->tree, document->source->text.len);

@@ -62,6 +62,8 @@ struct py_document {
 
     unsigned text_readings;
     py_text_cache text_caches[PY_TEXT_STYLES];
+    struct tw_tables_cache *tables_cache; /* NULL while a call has it */
+    uint64_t tables_revision;
 
     /* These are needed to parse the source again, for the errors or for a pickle. */
     PyObject *context; /* a str, or NULL unless it is a fragment */

@@ -124,10 +124,25 @@ static tw_tables *find_below(const py_node *node, PyObject *const *keywords, tab
     request->url = py_url_options(source ? source->encoding : TW_ENCODING_NONE);
     tw_tables *found;
     tw_tables_error error;
+    py_document *document = node->document;
+    uint64_t revision = document->revision;
+    /* A call for the whole document gains nothing from a cache. Without memory, none is used. */
+    if (node->id != tw_document_root(document->tree)) {
+        request->cache =
+            document->tables_cache ? document->tables_cache : tw_tables_cache_new(NULL);
+        document->tables_cache = NULL;
+    }
+    if (request->cache && document->tables_revision != revision)
+        tw_tables_cache_note_edit(request->cache);
     PyThreadState *thread = py_begin_reading(node);
     tw_status status =
         tw_tables_find_below(node->document->tree, node->id, request, &found, &error);
     py_end_reading(node, thread);
+    if (request->cache) {
+        tw_tables_cache_free(document->tables_cache); /* another thread's */
+        document->tables_cache = request->cache;
+        document->tables_revision = revision;
+    }
     return check_found(status, found, &error);
 }
 

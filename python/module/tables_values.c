@@ -2,6 +2,7 @@
  * pickle has, together with hints for the few cells whose text is not the whole story. */
 #include "tables.h"
 
+#include "base/ascii.h"
 #include "jobs.h"
 #include "str.h"
 
@@ -133,7 +134,7 @@ PyObject *py_column_values(PyObject *Py_UNUSED(module), PyObject *args)
                          ? make_value(tw_column_value(&column, &cell), PyTuple_GET_ITEM(texts, i),
                                       PyBytes_AS_STRING(kinds) + i)
                          : NULL);
-    return Py_BuildValue("(NNiNsii)", values, kinds, (int)column.doubt, py_string(column.example),
-                         tw_column_doubt_message(column.doubt), column.mixes_currencies,
-                         column.mixes_percents);
+    return Py_BuildValue(
+        "(NNiNsii)", values, kinds, (int)column.doubt, py_string(tw_string_of(column.example)),
+        tw_column_doubt_message(column.doubt), column.mixes_currencies, column.mixes_percents);
 }

@@ -53,10 +53,10 @@ void tw_read_cell_attributes(tw_extractor *extractor, tw_node element, tw_text_r
             details->number = tw_store_attribute(extractor, &extractor->store->numbers, value);
         }
     }
-    if ((style.len == 0 && extractor->excel.classes.count == 0) ||
+    if ((style.len == 0 && extractor->excel->classes.count == 0) ||
         details->format == TW_FORMAT_TEXT ||
         !(details->format || may_be_value(extractor->store, text)))
         return;
-    tw_cell_format format = tw_excel_format(&extractor->excel, style, classes);
+    tw_cell_format format = tw_excel_format(extractor->excel, style, classes);
     details->format = (uint8_t)(format ? format : details->format);
 }

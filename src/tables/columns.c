@@ -1,5 +1,7 @@
 /* Decides which cells of a column are numbers and dates. Each cell is put in a class by its own
  * text, and the counts of the classes then settle what a single cell leaves open. */
+#include <stdio.h>
+
 #include "base/search.h"
 #include "base/utf8.h"
 #include "tables/excel.h"
@@ -199,8 +201,11 @@ static void raise_doubt(tw_column *column, tw_column_doubt doubt, cell_class kin
     if (column->doubt == TW_COLUMN_CERTAIN && count_of(column, kind) > 0) {
         column->doubt = doubt;
         tw_string text = column->seen[kind].first;
-        text.len = text.len > LONGEST_EXAMPLE ? tw_utf8_start(text, LONGEST_EXAMPLE) : text.len;
-        column->example = text;
+        size_t len = text.len > LONGEST_EXAMPLE ? tw_utf8_start(text, LONGEST_EXAMPLE) : text.len;
+        const char *line_end = memchr(text.data, '\n', len);
+        len = line_end ? (size_t)(line_end - text.data) : len;
+        (void)snprintf(column->example, sizeof column->example, "%.*s%s", (int)len, text.data,
+                       len < text.len ? "…" : "");
     }
 }
 

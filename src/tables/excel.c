@@ -107,7 +107,7 @@ static bool read_excel_sheet(tw_excel_styles *styles, tw_string css)
 bool tw_excel_styles_read(tw_excel_styles *styles, const tw_document *document,
                           const tw_allocator *allocator)
 {
-    styles->is_read = true;
+    tw_excel_styles_free(styles);
     styles->names.allocator = allocator;
     tw_node node = tw_view_first_child(document, tw_document_head(document));
     for (; node; node = tw_view_next(document, node)) {
@@ -117,11 +117,13 @@ bool tw_excel_styles_read(tw_excel_styles *styles, const tw_document *document,
             !read_excel_sheet(styles, tw_view_data(document, text)))
             return false;
     }
+    styles->is_read = true;
     return true;
 }
 
-void tw_excel_styles_free(tw_excel_styles *styles, const tw_allocator *allocator)
+void tw_excel_styles_free(tw_excel_styles *styles)
 {
+    const tw_allocator *allocator = styles->names.allocator;
     tw_buffer_free(&styles->names);
     tw_release(allocator, styles->classes.items);
     tw_release(allocator, styles->index.slots);

@@ -26,7 +26,7 @@ bool tw_excel_styles_read(tw_excel_styles *styles, const tw_document *document,
                           const tw_allocator *allocator);
 
 /* Leaves them as {0}. */
-void tw_excel_styles_free(tw_excel_styles *styles, const tw_allocator *allocator);
+void tw_excel_styles_free(tw_excel_styles *styles);
 
 /* The format that a cell's `style`, else its `class`, gives it. */
 tw_cell_format tw_excel_format(const tw_excel_styles *styles, tw_string style, tw_string classes);

@@ -43,7 +43,7 @@ static void close_cell(tw_extractor *extractor, tw_open_table *open)
         text.start,
         text.len | (tw_view_tag(document, element) == TW_TAG_TH ? TW_CELL_IS_HEADER : 0)};
     if (tw_view_attribute_count(document, element) > 0 || open->link.len > 0 ||
-        extractor->excel.classes.count > 0) {
+        extractor->excel->classes.count > 0) {
         tw_cell_details details = {text.start, 1, 1, open->link};
         tw_read_cell_attributes(extractor, element, text, &details);
         check(extractor, tw_make_cell(extractor->store, cell.size, &details, &cell));
@@ -176,7 +176,7 @@ static void open_row(tw_extractor *extractor, tw_open_table *open, tw_node paren
 bool tw_extractor_add_table(tw_extractor *extractor, tw_node element, tw_node heading)
 {
     const tw_document *document = extractor->reader.document;
-    char mark = extractor->excel.decimal_mark;
+    char mark = (char)(extractor->excel ? extractor->excel->decimal_mark : 0);
     tw_table table = {.info = {.offset = tw_view_start(document, element), .element = element},
                       .unread_heading = tw_heading_above(document, element, heading),
                       .serial = (uint32_t)extractor->store->tables.count,
@@ -272,12 +272,15 @@ TW_INLINE void leave_table_part(tw_extractor *extractor, tw_open_table *open)
 /* Call it before a pass. By the first table, the parser is done with the head. */
 static bool read_excel_styles(tw_extractor *extractor)
 {
-    if (extractor->excel.is_read)
+    if (extractor->excel)
         return true;
     const tw_document *document = extractor->reader.document;
     extractor->reader.shows_clipped_text = tw_is_excel_page(document);
-    return check(extractor,
-                 tw_excel_styles_read(&extractor->excel, document, extractor->options.allocator));
+    tw_excel_styles *excel =
+        extractor->shared_excel ? extractor->shared_excel : &extractor->own_excel;
+    extractor->excel = excel;
+    return excel->is_read ||
+           check(extractor, tw_excel_styles_read(excel, document, extractor->options.allocator));
 }
 
 /* Reads on until the reader has left its root, which is the outermost of `open`, or a row of it. */
@@ -470,7 +473,8 @@ void tw_extractor_start(tw_extractor *extractor, const tw_document *document)
     extractor->unsearched.count = 0;
     extractor->streamed_groups.count = 0;
     extractor->named_tables = 0;
-    tw_excel_styles_free(&extractor->excel, extractor->options.allocator);
+    extractor->excel = NULL;
+    tw_excel_styles_free(&extractor->own_excel);
 }
 
 tw_status tw_extractor_finish(tw_extractor *extractor, tw_node root, tw_tables **tables)
@@ -501,7 +505,7 @@ void tw_extractor_free(tw_extractor *extractor)
     tw_release(allocator, extractor->open_cells.items);
     tw_release(allocator, extractor->unsearched.items);
     tw_release(allocator, extractor->streamed_groups.items);
-    tw_excel_styles_free(&extractor->excel, allocator);
+    tw_excel_styles_free(&extractor->own_excel);
     tw_query_free(extractor->drop);
 }
 
@@ -518,16 +522,18 @@ tw_status tw_tables_from_document(const tw_document *document, const tw_tables_o
 {
     tw_styles styles;
     tw_read_styles_for_tables(&styles, document, options);
-    tw_status status = tw_tables_from_subtree(document, TW_ROOT, &styles, options, tables);
+    tw_status status = tw_tables_from_subtree(document, TW_ROOT, &styles, NULL, options, tables);
     tw_styles_free(&styles);
     return status;
 }
 
 tw_status tw_tables_from_subtree(const tw_document *document, tw_node root, tw_styles *styles,
-                                 const tw_tables_options *options, tw_tables **tables)
+                                 tw_excel_styles *excel, const tw_tables_options *options,
+                                 tw_tables **tables)
 {
     tw_extractor extractor = {.options = options ? *options : (tw_tables_options){0},
-                              .styles = styles};
+                              .styles = styles,
+                              .shared_excel = excel};
     tw_extractor_start(&extractor, document);
     tw_status status = tw_extractor_finish(&extractor, root, tables);
     tw_extractor_free(&extractor);

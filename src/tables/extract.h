@@ -36,8 +36,10 @@ typedef struct tw_extractor {
     TW_ARRAY(uint32_t) streamed_groups;
     tw_query *drop;         /* for the reader; owned, and may be NULL */
     bool lacks_aria_tables; /* the source has been searched for them */
-    tw_excel_styles excel;
-    size_t named_tables; /* those whose headings have been read */
+    tw_excel_styles own_excel;
+    tw_excel_styles *shared_excel; /* takes its place, unless it is NULL */
+    const tw_excel_styles *excel;  /* the one in use, from the first pass on */
+    size_t named_tables;           /* those whose headings have been read */
 } tw_extractor;
 
 void tw_extractor_start(tw_extractor *extractor, const tw_document *document);
@@ -80,9 +82,10 @@ bool tw_table_parser_keep_tables_only(tw_table_parser *parser, const tw_selector
 void tw_read_styles_for_tables(tw_styles *styles, const tw_document *document,
                                const tw_tables_options *options);
 
-/* As tw_tables_from_document(), for the tables at or below `root`. */
+/* As tw_tables_from_document(), for the tables at or below `root`. `excel` may be NULL. */
 tw_status tw_tables_from_subtree(const tw_document *document, tw_node root, tw_styles *styles,
-                                 const tw_tables_options *options, tw_tables **tables);
+                                 tw_excel_styles *excel, const tw_tables_options *options,
+                                 tw_tables **tables);
 
 /* An ".xls" download may be HTML, or a format whose tables would come out empty or damaged. This
  * gives static words for such a format, or NULL. `text` was decoded from `original`. */

@@ -5,6 +5,7 @@
 #include "base/ascii.h"
 #include "select/selector.h"
 #include "tables/aria.h"
+#include "tables/cache.h"
 #include "tree/observe.h"
 
 typedef struct table_finder {
@@ -13,6 +14,7 @@ typedef struct table_finder {
     tw_tables *tables;
     tw_buffer base_href; /* copied before `drop` can remove its element */
     tw_tables_error *error;
+    tw_tables_cache *cache; /* the request's, once it is filled */
 } table_finder;
 
 /* Returns TW_LIMIT, the usual cause. */
@@ -32,36 +34,88 @@ static tw_status copy_base_href(table_finder *finder, const tw_document *documen
 
 /* ---- Choosing ---- */
 
-/* A table that matches is kept itself. Any other match keeps the tables inside it. */
-static tw_status keep_selected_tables(const table_finder *finder, const tw_document *document,
-                                      bool *kept)
+/* The tables that `select` keeps, as a set of their elements. */
+typedef struct selected_tables {
+    const tw_document *document;
+    const tw_allocator *allocator;
+    tw_hash_index elements;
+    bool failed;
+} selected_tables;
+
+static uint32_t hash_of_node(tw_node node)
 {
-    enum { MATCHES = 1, INSIDE = 2 };
-    tw_query *query = tw_query_new(finder->request.select, finder->allocator);
-    uint8_t *marks = tw_allocate_zeroed(finder->allocator, tw_view_node_count(document), 1);
-    tw_nodes matches = {0};
-    tw_status status = TW_NO_MEMORY;
-    if (query && marks) {
-        tw_query_use(query, document);
-        status = tw_query_all(query, TW_ROOT, &matches);
-    }
-    for (size_t i = 0; i < matches.count; i++) {
+    return (uint32_t)((node * UINT64_C(0x9E3779B97F4A7C15)) >> 32);
+}
+
+static bool is_selected_table(const selected_tables *selected, tw_node element)
+{
+    uint32_t probes = 0;
+    tw_node found;
+    do {
+        found = tw_hash_index_next(&selected->elements, hash_of_node(element), &probes);
+    } while (found && found != element);
+    return found != TW_NO_NODE;
+}
+
+static bool is_any_table(const tw_document *document, tw_node node)
+{
+    return tw_view_is_html(document, node, TW_TAG_TABLE) || tw_is_aria_table(document, node);
+}
+
+static void select_if_table(selected_tables *selected, tw_node node)
+{
+    if (is_any_table(selected->document, node) &&
+        !tw_hash_index_add(&selected->elements, selected->allocator, hash_of_node(node), node))
+        selected->failed = true;
+}
+
+/* A table that matches is kept itself. Any other match keeps the tables inside it. */
+static tw_status select_tables_below(selected_tables *selected, tw_query *query, tw_node root)
+{
+    const tw_document *document = selected->document;
+    tw_nodes matches;
+    tw_status status = tw_query_all(query, root, &matches);
+    for (size_t i = 0; i < matches.count;) {
         tw_node match = matches.items[i];
-        if (!marks[match] && !tw_view_is_html(document, match, TW_TAG_TABLE) &&
-            !tw_is_aria_table(document, match))
-            for (tw_node node = match; node; node = tw_view_following(document, node, match))
-                marks[node] = INSIDE;
-        marks[match] |= MATCHES;
+        bool is_table = is_any_table(document, match);
+        for (tw_node node = match; node;) {
+            i += i < matches.count && matches.items[i] == node; /* they are in the same order */
+            select_if_table(selected, node);
+            node = is_table ? TW_NO_NODE : tw_view_following(document, node, match);
+        }
     }
-    for (size_t i = 0; status == TW_OK && i < finder->tables->total; i++)
-        kept[i] &= marks[finder->tables->tables.items[i].info.element] != 0;
-    tw_release(finder->allocator, marks);
-    tw_query_free(query);
     return status;
 }
 
-/* `document` is needed only for `select`. */
-static tw_status choose_tables(table_finder *finder, const tw_document *document)
+static tw_status keep_selected_tables(const table_finder *finder, const tw_document *document,
+                                      tw_node root, bool *kept)
+{
+    tw_query *query = tw_query_new(finder->request.select, finder->allocator);
+    if (!query)
+        return TW_NO_MEMORY;
+    tw_query_use(query, document);
+    selected_tables selected = {document, finder->allocator};
+    tw_status status = TW_OK;
+    bool keeps_all = false;
+    for (tw_node node = root; status == TW_OK && !keeps_all && node;
+         node = tw_view_parent(document, node)) {
+        bool matches;
+        status = tw_query_matches(query, node, &matches);
+        keeps_all = matches && !is_any_table(document, node);
+        if (matches && node == root)
+            select_if_table(&selected, node);
+    }
+    if (status == TW_OK && !keeps_all)
+        status = select_tables_below(&selected, query, root);
+    for (size_t i = 0; !keeps_all && i < finder->tables->total; i++)
+        kept[i] &= is_selected_table(&selected, finder->tables->tables.items[i].info.element);
+    tw_release(finder->allocator, selected.elements.slots);
+    tw_query_free(query);
+    return selected.failed ? TW_NO_MEMORY : status;
+}
+
+/* `document` and `root` are needed only for `select`. */
+static tw_status choose_tables(table_finder *finder, const tw_document *document, tw_node root)
 {
     tw_tables *all = finder->tables;
     if (all->total == 0 || (!finder->request.select && finder->request.match.len == 0))
@@ -69,7 +123,7 @@ static tw_status choose_tables(table_finder *finder, const tw_document *document
     bool *kept = tw_allocate(finder->allocator, all->total * sizeof *kept);
     tw_status status = kept ? tw_tables_search(all, finder->request.match, kept) : TW_NO_MEMORY;
     if (status == TW_OK && finder->request.select)
-        status = keep_selected_tables(finder, document, kept);
+        status = keep_selected_tables(finder, document, root, kept);
     all->tables.count = 0;
     for (size_t i = 0; status == TW_OK && i < all->total; i++)
         if (kept[i])
@@ -119,9 +173,12 @@ static tw_status resolve_table_links(table_finder *finder, size_t page_len)
 static tw_status find_tables_in_tree(table_finder *finder, const tw_document *document,
                                      tw_document *editable, tw_node root)
 {
-    tw_styles styles; /* like the base, read before `drop` can remove their elements */
-    tw_read_styles_for_tables(&styles, document, &finder->request.options);
-    tw_status status = copy_base_href(finder, document);
+    /* The styles and the base are read before `drop` can remove their elements. */
+    tw_tables_cache *cache = finder->cache;
+    tw_styles styles = {.allocator = finder->allocator};
+    if (!cache)
+        tw_read_styles_for_tables(&styles, document, &finder->request.options);
+    tw_status status = cache ? finder->base_href.status : copy_base_href(finder, document);
     if (status == TW_OK && finder->request.drop) {
         tw_query *query = tw_query_new(finder->request.drop, finder->allocator);
         status = query && editable ? tw_query_remove(query, editable) : TW_NO_MEMORY;
@@ -129,11 +186,13 @@ static tw_status find_tables_in_tree(table_finder *finder, const tw_document *do
     }
     tw_tables_options options = finder->request.options;
     if (status == TW_OK)
-        status = tw_tables_from_subtree(document, root, &styles, &options, &finder->tables);
+        status = tw_tables_from_subtree(document, root,
+                                        cache && !options.keep_hidden ? &cache->styles : &styles,
+                                        cache ? &cache->excel : NULL, &options, &finder->tables);
     tw_styles_free(&styles);
     if (status == TW_LIMIT)
         return set_table_error(finder, TW_LIMIT_STORAGE, TW_TABLE_STORAGE_MESSAGE);
-    return status == TW_OK ? choose_tables(finder, document) : status;
+    return status == TW_OK ? choose_tables(finder, document, root) : status;
 }
 
 /* It finds nothing if XHTML lost content, since the warning about that needs the whole document. */
@@ -153,7 +212,7 @@ static tw_status find_tables_by_rows(table_finder *finder, const tw_parser_optio
         status = copy_base_href(finder, tw_table_parser_document(parser));
     }
     tw_table_parser_free(parser);
-    return status == TW_OK && finder->tables ? choose_tables(finder, NULL) : status;
+    return status == TW_OK && finder->tables ? choose_tables(finder, NULL, TW_NO_NODE) : status;
 }
 
 /* Stops after the last table if it can. A selector may depend on the rest, as links do on a `base`.
@@ -276,6 +335,11 @@ tw_status tw_tables_find_below(const tw_document *document, tw_node root,
                                tw_tables_error *error)
 {
     table_finder finder = start_finding_tables(request, error);
+    finder.cache = finder.request.cache;
+    if (finder.cache && tw_tables_cache_fill(finder.cache, document) != TW_OK)
+        return finish_finding_tables(&finder, TW_NO_MEMORY, tw_document_source(document), tables);
+    if (finder.cache && finder.request.options.links)
+        tw_put(&finder.base_href, tw_buffer_string(&finder.cache->base_href));
     tw_document *copy =
         finder.request.drop ? tw_document_copy_nodes(document, finder.allocator) : NULL;
     tw_status status = find_tables_in_tree(&finder, copy ? copy : document, copy, root);

@@ -244,11 +244,15 @@ static void find_tables(trial *t)
     tw_tables_error error;
     tw_document *document = parse_amply(t);
     tw_node root = tw_document_root(document);
-    if (succeeds(t, t->context ? tw_tables_find_below(document, root, &request, &tables, &error)
+    request.cache = tw_tables_cache_new(t->allocator);
+    made(t, request.cache);
+    if (request.cache &&
+        succeeds(t, t->context ? tw_tables_find_below(document, root, &request, &tables, &error)
                                : tw_tables_find(NULL, &parser_options, t->input, &request, &tables,
                                                 &error)))
         use_tables(t, tables);
     tw_document_free(document);
+    tw_tables_cache_free(request.cache);
     tw_url_free(address);
     tw_selector_free(select);
     tw_selector_free(drop);
@@ -269,7 +273,10 @@ static void test_tables(void **state)
                                    "<a role=cell aria-colindex=2 href=c>d"),
                         NULL);
     try_each_allocation(find_tables, TW_LITERAL("no table"), NULL);
-    try_each_allocation(find_tables, TW_LITERAL("<table><td><a href=b>1</a><sup>2"), "tree");
+    try_each_allocation(find_tables,
+                        TW_LITERAL("<style>i{display:none}td{mso-number-format:'@'}</style>"
+                                   "<base href=c><table><td><a href=b>1</a><sup>2"),
+                        "tree");
 }
 
 static void lint(trial *t)

@@ -5,6 +5,7 @@ import gc
 import io
 import json
 import pickle
+import subprocess
 import sys
 import weakref
 
@@ -82,6 +83,38 @@ def test_a_node_gives_the_tables_at_and_below_it():
     assert tables(document.select_one("h1")) == tables(document.select_one("h1").first_child) == []
     with pytest.raises(TypeError, match="already parsed"):
         tables(document, encoding="utf-8")
+
+
+def test_a_node_follows_edits_to_styles_and_the_base():
+    page = parse("<style></style><div><table><td><a href=b>1</a><i>2</i></table></div>")
+    table, style = page.select_one("table"), page.select_one("style")
+
+    def read():
+        [found] = tables(table, links=True)
+        return found.rows[0][0], found.links[0][0]
+
+    assert read() == ("12", "b")
+    style.inner_html = "i {display: none}"
+    assert read() == ("1", "b")
+    assert tables(table, keep_hidden=True)[0].rows == [["12"]]
+    style.after(page.create_element("base", {"href": "http://a.example/"}))
+    assert read() == ("1", "http://a.example/b")
+    style.remove()
+    assert read() == ("12", "http://a.example/b")
+    assert [len(tables(table, select=s)) for s in ("div", "table", "p", "td")] == [1, 1, 0, 0]
+
+
+def test_a_call_for_each_table_takes_linear_time():
+    """Reading the whole page in each call would take minutes, and pass the limit on CPU time."""
+    script = """if True:
+        import resource, tagwise
+        resource.setrlimit(resource.RLIMIT_CPU, (30, 30))
+        sheet = "<style>" + ".a {display: none} " * 20000 + "</style>"
+        page = tagwise.parse(sheet + "<table><td><a href=b>1</a></table>" * 20000 + "<p>" * 500000)
+        for table in page.select("table"):
+            assert len(tagwise.tables(table, select="table", links=True)) == 1
+            table.remove()"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_links():

@@ -88,7 +88,7 @@ static void check_values(const tw_table *table, char mark)
         for (tw_table_reader_rewind(reader); tw_table_reader_next_row(reader);)
             tw_column_add(&column, tw_table_reader_cell(reader, i));
         tw_column_settle(&column, notation, mark);
-        check_utf8(column.example);
+        check_utf8(tw_string_of(column.example));
         for (tw_table_reader_rewind(reader); tw_table_reader_next_row(reader);) {
             const tw_cell *cell = tw_table_reader_cell(reader, i);
             tw_cell_value value = tw_column_value(&column, cell);
