@@ -10,6 +10,7 @@ typedef struct table_piece {
     tw_placed_cell place;
     tw_text_range text;
     uint32_t first_column, end_column; /* with the signs that were joined to it */
+    uint32_t look;                     /* of its row */
     bool is_figure;
 } table_piece;
 
@@ -131,7 +132,8 @@ static bool gather_pieces(compactor *c, tw_table_reader *reader, bool *overlaps)
         for (size_t i = 0; i < reader->row.count; i++) {
             tw_placed_cell place = reader->row.items[i];
             tw_stored_cell cell = store->cells.items[place.cell];
-            table_piece piece = {place, tw_cell_range(store, cell), place.column, place.end_column};
+            table_piece piece = {place, tw_cell_range(store, cell), place.column, place.end_column,
+                                 reader->look};
             tw_string padded = piece_text(store, &piece);
             tw_string text = tw_without_padding(padded);
             piece.text = (tw_text_range){piece.text.start + (uint32_t)(text.data - padded.data),
@@ -244,17 +246,13 @@ static bool store_pieces(compactor *c)
     uint32_t group = (uint32_t)store->groups.count;
     if (!tw_store_group(store))
         return false;
-    tw_row_walk rows = tw_walk_rows(c->table);
-    uint32_t rows_walked = 0;
     for (size_t i = 0; i < c->pieces.count;) {
         size_t first_cell = store->cells.count;
         uint32_t row = c->pieces.items[i].place.row;
         for (uint32_t column = 0; i < c->pieces.count && c->pieces.items[i].place.row == row; i++)
             if (!store_piece(c, &c->pieces.items[i], &column))
                 return false;
-        for (; rows_walked <= row; rows_walked++)
-            tw_next_stored_row(&rows);
-        if (!tw_store_row(store, group, first_cell, rows.row->look))
+        if (!tw_store_row(store, group, first_cell, c->pieces.items[i - 1].look))
             return false;
     }
     c->table->head_rows = c->rows_before[c->table->head_rows];

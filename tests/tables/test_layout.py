@@ -48,6 +48,11 @@ def test_shapes(tagwise, rows, expected):
     assert compact(tagwise, rows)["rows"] == expected
 
 
+def test_a_long_table_keeps_its_bold_header(tagwise):
+    table = compact(tagwise, "<tr><td><tr><td>a<td><b>b</b>" + "<tr><td>c<td>d" * 5000)
+    assert (table["header_rows"], len(table["rows"])) == (1, 5001)
+
+
 def test_no_text_is_lost_or_reordered(tagwise):
     generator = random.Random(5)
     texts = ["", "", "", "$", "(1", "2", ")", "%", "a"]
