@@ -51,7 +51,7 @@ static tw_string last_segment(tw_string location)
     size_t start = location.len;
     while (start > 0 && !tw_is_one_of(location.data[start - 1], "/\\"))
         start--;
-    return tw_after(location, start);
+    return start > 0 ? tw_after(location, start) : location;
 }
 
 static bool file_name_precedes(tw_string a, tw_string b)
