@@ -6,6 +6,9 @@
 
 #include "reader.h"
 
+/* Whether `path` ends in .mhtml or .mht, for choosing among the files of a folder. */
+TW_API bool tw_path_is_archive(const char *path);
+
 typedef enum tw_archive_answer {
     TW_NOT_ARCHIVE,
     TW_ARCHIVE,

@@ -8,6 +8,12 @@
 /* The headers hold little but a title and an address. */
 enum { MOST_HEADER_BYTES = 16384 };
 
+bool tw_path_is_archive(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    return extension && tw_is_listed(tw_string_of(extension), ".mhtml .mht");
+}
+
 /* Whether `text` begins with `prefix`, or ends before that is known. */
 static bool may_begin_with(tw_string text, const char *prefix)
 {

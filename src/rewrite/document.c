@@ -209,6 +209,7 @@ tw_status tw_rewriter_rewrite_page(tw_rewriter *rewriter, const char *text, size
         tw_guard_splices(&r->template);
         run->splicer.chunk = page;
     }
+    r->needs_xhtml = run->parser && tw_lost_xhtml_content(tw_parser_document(run->parser), page);
 
     size_t len_before = out ? out->len : 0;
     if (!run->edit.reading && run->unescaped.count == 0 && run->page.mislabelled == TW_NOWHERE) {

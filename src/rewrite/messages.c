@@ -57,6 +57,10 @@ const char *tw_rewriter_warning(tw_rewriter *rewriter, size_t index, const char 
     if (r->is_partial && index-- == 0)
         return "it begins with a part of a table, whose tags a stream does not see; have it read "
                "whole";
+    if (r->needs_xhtml && index-- == 0)
+        return compose(r,
+                       "it looks like XHTML but is read as HTML, so no rule saw some of it; use ",
+                       option && strchr(option, '=') ? "xhtml=True" : "--xhtml", NULL);
     if (report.unended > 0 && index-- == 0)
         return "an end tag is missing, so an edit deleted all that a browser puts in that element";
     if (report.unclosed > 0 && index-- == 0)

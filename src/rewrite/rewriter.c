@@ -127,6 +127,7 @@ void tw_rewriter_start(tw_rewriter *rewriter, tw_page_kind kind)
     run->message = run->edit.reason = NULL;
     run->report = (tw_rewrite_report){0};
     run->parser = NULL;
+    r->needs_xhtml = false;
     run->edit.reading = r->structure.waiting_edit.reading = NULL;
     run->edit.is_doubtful = r->structure.waiting_edit.is_doubtful = false;
     run->edit.adds_first = r->structure.waiting_edit.adds_first = false;

@@ -54,7 +54,8 @@ struct tw_rewriter {
     bool may_be_template; /* no language is known, and a stream has had little input yet */
     bool is_guessed;      /* the delimiters say that the input is a template */
     bool only_finds;
-    bool is_partial; /* a stream begins with a part of a table */
+    bool is_partial;  /* a stream begins with a part of a table */
+    bool needs_xhtml; /* it was read as HTML, and lost content for that */
     tw_position located;
     char explanation[320];
 

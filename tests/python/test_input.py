@@ -64,6 +64,17 @@ def test_another_name_gets_a_warning(text_of):
         assert module.tables(CHAPTER) == []
 
 
+def test_an_edit_of_xhtml_under_another_name_gets_one_too(tagwise):
+    rules = {"p": lambda p: p.set("k", "v")}
+    with pytest.warns(module.RewriteWarning, match="no rule saw some of it; use xhtml=True"):
+        assert module.rewrite(CHAPTER, rules) == CHAPTER
+    edit = ("rewrite", "-s", "p", "--set", "k=v")
+    assert "use --xhtml" in tagwise(*edit, input=CHAPTER, status=None).err
+    edited = CHAPTER.replace(b"<p>", b'<p k="v">')
+    assert tagwise(*edit, "--xhtml", input=CHAPTER).stdout == edited
+    assert module.rewrite(CHAPTER, rules, xhtml=True) == edited
+
+
 def test_each_file_of_a_folder_is_read_by_its_own_name(tagwise, tmp_path):
     for name in ("a.xhtml", "b.html", "c.xht", "d.html"):
         (tmp_path / name).write_text("<p><b/>x</p>")
