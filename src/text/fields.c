@@ -75,11 +75,22 @@ void tw_read_field(tw_flow *flow, const tw_document *document, tw_node field)
     }
 }
 
+/* Publishing tools fill in an `alt` that the author left out with the file's name. */
+static bool is_image_file_name(tw_string alt)
+{
+    size_t start = alt.len;
+    while (start > 0 && alt.data[start - 1] != '.')
+        start--;
+    return start > 0 && tw_is_listed(tw_between(alt, start, alt.len), "gif jpeg jpg png svg webp");
+}
+
 tw_string tw_stand_in_for(const tw_document *document, tw_node element)
 {
     tw_string type = field_attribute(document, element, "type");
-    if (tw_view_tag(document, element) == TW_TAG_IMG || tw_is_listed(type, "image"))
-        return field_attribute(document, element, "alt");
+    if (tw_view_tag(document, element) == TW_TAG_IMG || tw_is_listed(type, "image")) {
+        tw_string alt = field_attribute(document, element, "alt");
+        return is_image_file_name(alt) ? TW_LITERAL("") : alt;
+    }
     bool is_ticked =
         tw_is_listed(type, "checkbox radio") && field_attribute(document, element, "checked").data;
     return is_ticked ? TW_LITERAL("\xE2\x9C\x93") : TW_LITERAL("");

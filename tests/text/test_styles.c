@@ -189,6 +189,7 @@ static void a_cell_gives_what_is_seen_in_it(void **state)
                 "</a> <img><img alt=b><td><img hidden alt=a><td><input type=checkbox checked "
                 "value=on><td><input type=checkbox><td><input type=radio checked>a",
                 "Yes|Peru|a|a b||\u2713||a|");
+    check_cells("<table><td><img alt=logo.JPG><td><img alt=png><td><img alt=v1.2>", "|png|v1.2|");
     check_cells("<table><td><img alt=a><table><td><td><img alt=b></table>"
                 "<td><img alt=c><table><td></table>",
                 "b|c|");
