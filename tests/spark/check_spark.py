@@ -105,7 +105,7 @@ def test_two_workers_of_which_one_dies(spark, crawl, tmp_path, monkeypatch):
     assert run_single_process(crawl / "warc.paths", tmp_path / "one", prefix=prefix) == summary
     assert read_tables(tmp_path / "one") == tables
 
-    with pytest.raises(JobError, match="busy.warc, after 2 attempts: OSError: 503"):
+    with pytest.raises(JobError, match="busy.warc, after 7 attempts: OSError: 503"):
         run(f"shaky://{crawl}/busy.warc", tmp_path / "failed", spark=spark)
 
     # The session is still the user's, and Spark reads what was written.

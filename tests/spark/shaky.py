@@ -32,7 +32,7 @@ class Shaky(LocalFileSystem):
 
     def _open(self, path, *_, **__):
         if path.endswith("busy.warc"):
-            storage.RETRY_SECONDS = (0,)
+            storage.sleep = lambda _: None
             raise OSError("503 Slow Down")
         folder = Path(path).parent
         (folder / f"worker-{os.getpid()}").touch()
