@@ -146,6 +146,8 @@ static void check_cells(const char *html, const char *expected)
                          TW_OK);
         tw_buffer cells = {0};
         assert_int_equal(put_cells(tables, &cells), TW_OK);
+        if (cells.len != strlen(expected))
+            print_error("%s\n", html);
         assert_text(cells, expected);
         tw_buffer_free(&cells);
         tw_tables_free(tables);
@@ -196,6 +198,41 @@ static void a_cell_gives_what_is_seen_in_it(void **state)
     check_cells("<table><td>120<sup>1</sup><td><span style=white-space:pre-wrap>  1,200&nbsp;\n5 "
                 "</span><td style=visibility:hidden>a<td>b",
                 "120^1|1,200\n5||b|");
+}
+
+static void rows_read_as_they_close_equal_those_of_the_tree(void **state)
+{
+    (void)state;
+    // clang-format off
+    static const char *const pieces[] = {
+        "<td><table><td>", "</table>", "<tr><td>", "<td>", "<td>", "<td class=k>", "<span class=k>",
+        "<span>", "</span>", "<style>.k{display:none}</style>", "<style>.k.on{display:block}</style>",
+        "<style>td td span{visibility:hidden}</style>", "<img alt=a>", "<input value=3>", "<sup>",
+        "</sup>", "<select><option>b<option selected>c</select>", "<button>", "<ruby><rt>", "1",
+        "<span style=visibility:hidden>", "<td style=visibility:hidden>", "2", " d\n e ",
+        "<tr style=visibility:collapse><td>", "<td style=white-space:pre>",
+        "<x-y><template shadowrootmode=open>f<slot></slot></template>", "<span slot=n>"};
+    // clang-format on
+    random_source random = {5};
+    for (int round = 0; round < 3000; round++) {
+        tw_buffer html = {0};
+        append_format(&html, "<table><td>");
+        for (int i = 0; i < 20; i++)
+            append_format(&html, "%s", RANDOM_ITEM(&random, pieces));
+        tw_buffer_append(&html, "", 1);
+        tw_tables *tables;
+        tw_tables_error error;
+        assert_int_equal(
+            tw_tables_find(NULL, NULL, (tw_string){html.data, html.len - 1}, NULL, &tables, &error),
+            TW_OK);
+        tw_buffer cells = {0};
+        assert_int_equal(put_cells(tables, &cells), TW_OK);
+        tw_buffer_append(&cells, "", 1);
+        check_cells(html.data, cells.data);
+        tw_buffer_free(&cells);
+        tw_tables_free(tables);
+        tw_buffer_free(&html);
+    }
 }
 
 /* Tried one against another, these would take billions of steps. */
@@ -270,6 +307,7 @@ int main(void)
         cmocka_unit_test(in_doubt_the_text_is_kept),
         cmocka_unit_test(cells_follow_the_rules_wherever_those_stand),
         cmocka_unit_test(a_cell_gives_what_is_seen_in_it),
+        cmocka_unit_test(rows_read_as_they_close_equal_those_of_the_tree),
         cmocka_unit_test(many_rules_and_elements_take_linear_time),
         cmocka_unit_test(running_out_of_memory_is_reported),
     };
