@@ -1,6 +1,7 @@
 #include "project/glob.h"
 
 #include "base/buffer.h"
+#include "base/search.h"
 
 #include <errno.h>
 #include <fnmatch.h>
@@ -25,15 +26,28 @@ static const char *end_path(tw_buffer *out, const char *last)
     return NULL;
 }
 
+/* Parts are short, and a loop measures them sooner than strcspn(). */
+static tw_string first_part(const char *path)
+{
+    size_t len = 0;
+    while (path[len] && path[len] != '/')
+        len++;
+    return (tw_string){path, len};
+}
+
 static const char *next_part(const char *path)
 {
-    path += strcspn(path, "/");
-    return path + strspn(path, "/");
+    path += first_part(path).len;
+    while (*path == '/')
+        path++;
+    return path;
 }
 
 static bool is_part(const char *path, const char *name)
 {
-    return strcspn(path, "/") == strlen(name) && strncmp(path, name, strlen(name)) == 0;
+    while (*name && *path == *name)
+        path++, name++;
+    return !*name && (!*path || *path == '/');
 }
 
 /* For a working directory inside a folder that we may not enter, as under `sudo -u`. */
@@ -46,7 +60,8 @@ static bool join_to_working_folder(const char *folder, char path[PATH_MAX])
         if (is_part(folder, "..") && len > 0)
             *strrchr(path, '/') = '\0';
         else if (!is_part(folder, "."))
-            (void)snprintf(path + len, PATH_MAX - len, "/%.*s", (int)strcspn(folder, "/"), folder);
+            (void)snprintf(path + len, PATH_MAX - len, "/%.*s", (int)first_part(folder).len,
+                           folder);
     }
     return true;
 }
@@ -114,15 +129,21 @@ bool cli_check_glob(const cli_run *run, const char *glob)
 
 static bool part_matches(const char *glob, const char *path)
 {
+    tw_string wanted = first_part(glob);
+    tw_string found = first_part(path);
+    if (tw_equal(wanted, found)) /* some frameworks name their folders like [id] */
+        return true;
+    /* Every file is tried, and most differ at one end, so fnmatch() is seldom needed. */
+    char last = tw_byte_at(wanted, wanted.len - 1);
+    if ((*glob != *path && !tw_is_one_of(*glob, "*?[\\")) ||
+        (last != tw_byte_at(found, found.len - 1) && !tw_is_one_of(last, "*?]")))
+        return false;
     char pattern[PATH_MAX];
     char name[PATH_MAX];
-    size_t glob_len = strcspn(glob, "/");
-    size_t name_len = strcspn(path, "/");
-    if (name_len >= sizeof name)
+    if (found.len >= sizeof name)
         return false;
-    *stpncpy(pattern, glob, glob_len) = *stpncpy(name, path, name_len) = '\0';
-    /* Some frameworks name their folders like [id]. */
-    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+    *stpncpy(pattern, glob, wanted.len) = *stpncpy(name, path, found.len) = '\0';
+    return fnmatch(pattern, name, 0) == 0;
 }
 
 /* After a mismatch only the last `**` need take one more folder, so the time stays quadratic. */
@@ -156,10 +177,10 @@ bool cli_glob_matches(const char *glob, const char *base, const char *path, bool
     if (*glob == '/' && parts_match(next_part(glob), next_part(path), false, allows_end))
         return true;
     size_t base_len = strlen(base);
-    for (; is_part(glob, "") ? *glob : is_part(glob, ".") || is_part(glob, "..");
-         glob = next_part(glob))
-        while (is_part(glob, "..") && base_len > 0 && base[--base_len] != '/') {
-        }
+    for (; *glob == '/' || is_part(glob, ".") || is_part(glob, ".."); glob = next_part(glob)) {
+        const char *slash = is_part(glob, "..") ? memrchr(base, '/', base_len) : NULL;
+        base_len = slash ? (size_t)(slash - base) : base_len;
+    }
     size_t shared = tw_min(shared_len(base, path), base_len);
     bool is_anywhere = is_name || is_part(glob, "**");
     return (shared == base_len || is_anywhere) &&
