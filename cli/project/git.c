@@ -101,6 +101,7 @@ static int run_git(const char *const *arguments, int stream, tw_buffer *out)
     out->len = 0;
     int error = pipe(ends) == 0 ? 0 : errno;
     if (!error) {
+        (void)fcntl(ends[0], F_SETFD, FD_CLOEXEC); /* so that git stops if we stop reading */
         (void)signal(SIGCHLD, SIG_DFL); /* if our parent ignores it, waitpid() fails */
         error = spawn(arguments, stream, ends[1], &child);
         close(ends[1]);
