@@ -293,7 +293,7 @@ static void put_count(tw_buffer *out, const char *lead, size_t count, const char
     cli_put_format(out, "%s%zu %s%s", lead, count, noun, count == 1 ? "" : "s");
 }
 
-void cli_paths_report(const cli_paths *paths, size_t files_read)
+void cli_paths_report(const cli_paths *paths, size_t files_read, bool has_summary)
 {
     static const char *const reasons[] = {"ignored", "excluded", "not HTML"};
     tw_buffer skipped = {0};
@@ -308,7 +308,7 @@ void cli_paths_report(const cli_paths *paths, size_t files_read)
         if (files + folders > 0)
             cli_put_format(&skipped, " (%s)", reasons[i]);
     }
-    if (skipped.len > 0 || (paths->has_folder && files_read > 0))
+    if (skipped.len > 0 || (paths->has_folder && files_read > 0 && !has_summary))
         cli_note("read %zu file%s%.*s", files_read, files_read == 1 ? "" : "s", (int)skipped.len,
                  tw_buffer_string(&skipped).data);
     tw_buffer_free(&skipped);

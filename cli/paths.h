@@ -45,8 +45,9 @@ typedef struct cli_paths {
 /* Lists the files in order. `project` may be NULL. On failure it reports that and returns false. */
 bool cli_paths_find(const cli_run *run, cli_project *project, cli_paths *paths);
 
-/* Says how many files were read and skipped, unless the user named them all. */
-void cli_paths_report(const cli_paths *paths, size_t files_read);
+/* Says how many files were read and skipped. If none was skipped, that is news only for a folder,
+ * and only if the command has no summary. */
+void cli_paths_report(const cli_paths *paths, size_t files_read, bool has_summary);
 
 /* Notes which files the paths lead to, for cli_paths_hold(). False if memory runs out. */
 bool cli_paths_identify(cli_paths *paths);

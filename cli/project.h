@@ -25,6 +25,7 @@ typedef struct cli_project {
     /* The command may set these after cli_project_start(). */
     bool excludes_named_files; /* a config's --exclude holds even for a file that the user names */
     bool needs_paths;          /* every job needs its absolute path */
+    bool has_summary;          /* the command itself says how many files it read */
     /* Called once for each config. On failure it reports that and returns false. Or NULL. */
     bool (*accept)(void *context, const cli_config *config);
     void *context;

@@ -22,6 +22,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 # dpkg-shlibdeps cannot see what the command loads on demand. It finds the same libraries through
 # the shared libtagwise-io, which links them in the usual way.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git) # lint and rewrite ask it which files it ignores
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libgmime-3.0-dev, libicu-dev, libuchardet-dev, libxlsxwriter-dev, pkg-config, zlib1g-dev")
 

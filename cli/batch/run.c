@@ -189,7 +189,7 @@ cli_totals cli_process(cli_run *run, const cli_batch *batch)
     cli_clear_progress();
     cli_sink_flush(run); /* ahead of any summary on standard error */
     if (has_run && batch->project && !run->sink->ended)
-        cli_paths_report(&p.paths, p.totals.inputs - p.totals.failed);
+        cli_paths_report(&p.paths, p.totals.inputs - p.totals.failed, batch->project->has_summary);
     cli_paths_free(&p.paths);
 
     if (p.totals.failed > 0)

@@ -258,6 +258,7 @@ static int run_rewrite(cli_run *run)
     if (cli_project_start(&project, run) && read_settings(run, &s)) {
         if (s.in_place && !s.dry_run)
             cli_will_write_files(run);
+        project.has_summary = s.in_place || s.dry_run;
         cli_totals totals = cli_process(run, &(cli_batch){.process = rewrite_input,
                                                           .context = &s,
                                                           .state_size = sizeof(tools),

@@ -102,7 +102,7 @@ static int run_git(const char *const *arguments, int stream, tw_buffer *out)
     int error = pipe(ends) == 0 ? 0 : errno;
     if (!error) {
         (void)fcntl(ends[0], F_SETFD, FD_CLOEXEC); /* so that git stops if we stop reading */
-        (void)signal(SIGCHLD, SIG_DFL); /* if our parent ignores it, waitpid() fails */
+        (void)signal(SIGCHLD, SIG_DFL);            /* if our parent ignores it, waitpid() fails */
         error = spawn(arguments, stream, ends[1], &child);
         close(ends[1]);
         bool is_running = !error;

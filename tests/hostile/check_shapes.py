@@ -94,3 +94,21 @@ def test_it_is_read_within_the_caps_or_refused_by_name(outcomes, shape):
     faults = {name: fault_of(shape, name, outcome) for name, outcome in results.items()}
     assert {name: fault for name, fault in faults.items() if fault} == {}
     assert is_kept
+
+
+BASELINE_SHAPES = {
+    "alike": lambda i: "</q>",
+    "each in its own context": lambda i: f"{i}</q>",
+    "around long spaces": lambda i: "</q>" if i % 50_000 else " " * MIB,
+}
+
+
+@pytest.mark.parametrize("piece", BASELINE_SHAPES.values(), ids=BASELINE_SHAPES)
+def test_a_baseline_is_written_and_matched_within_the_caps(tagwise_path, tmp_path, piece):
+    page, known = tmp_path / "a.html", tmp_path / "known"
+    page.write_text("".join(map(piece, range(200_000))))
+    assert run(tagwise_path, f"lint --write-baseline {known}", page, **CAPS).status == 0
+    with known.open("a") as file:
+        file.writelines(f"{i}.html code {i:016x}:00000000\n" for i in range(200_000))
+    page.write_text("".join(piece(i) + "x" for i in range(200_000)) + "</q>")
+    assert run(tagwise_path, f"lint --baseline {known}", page, **CAPS).status == 1
