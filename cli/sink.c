@@ -4,6 +4,7 @@
 #include "base/search.h"
 #include "message.h"
 #include "replace.h"
+#include "tagwise/archive.h"
 #include "tagwise/io/input.h"
 #include "tagwise/template.h"
 #include "terminal.h"
@@ -55,6 +56,8 @@ static bool is_html(const cli_run *run, tw_string start)
 /* In `text -o *.html`, the shell makes the first page the output. */
 static bool would_lose_page(const cli_run *run)
 {
+    if (tw_path_is_archive(run->output_path)) /* no command writes a saved page */
+        return true;
     tw_input *input = tw_input_new(NULL);
     tw_chunk start = {0};
     bool is_read = input && tw_input_open(input, run->output_path) == TW_OK;

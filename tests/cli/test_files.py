@@ -126,9 +126,10 @@ def test_a_page_is_not_replaced_by_another_kind_of_output(tagwise, tmp_path, com
         (".HTM", b"Rain"),
         (".html.gz", gzip.compress(PAGE.encode())),
         (".php", PAGE.encode()),
+        (".mhtml", b"MIME-Version: 1.0\r\n"),
         (".xls", PAGE.encode("utf-16")),
     ],
-    ids=["no tags", "gzip", "template", "download"],
+    ids=["no tags", "gzip", "template", "saved page", "download"],
 )
 def test_a_page_is_known_by_its_name_or_its_start(tagwise, tmp_path, extension, data):
     first, second = tmp_path / f"a{extension}", tmp_path / f"b{extension}"
