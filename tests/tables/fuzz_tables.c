@@ -134,6 +134,7 @@ void check_case(fuzz_case *fuzz)
                                  .compact = random_below(&fuzz->random, 3) == 0};
     check_tables(html, &options, &fuzz->random);
     check_extent(html);
-    if (!contains(html, ";")) /* which that check takes for the end of a row */
+    /* That check takes ";" for the end of a row, and Excel's value can replace a cell of "#". */
+    if (!contains(html, ";") && !contains(html, "#"))
         check_cells_read_alike(html);
 }
