@@ -7,6 +7,7 @@
 #include "project/git.h"
 #include "project/glob.h"
 #include "sink.h"
+#include "tagwise/archive.h"
 #include "tagwise/template.h"
 
 #include <dirent.h>
@@ -168,7 +169,8 @@ static bool add_entry(search *s, const char *folder, const struct dirent *entry)
     if (!cli_join_path(&s->path, folder, name))
         return cli_out_of_memory();
     unsigned type = type_of(entry, s->path.data);
-    bool is_input = tw_path_is_page(name) || (s->project && tw_path_is_template(name));
+    bool is_input = tw_path_is_page(name) ||
+                    (s->project ? tw_path_is_template(name) : tw_path_is_archive(name));
     if (type != DT_DIR && (type != DT_REG || !is_input))
         return true;
     cli_path path = {0};

@@ -66,14 +66,21 @@ static bool list_text_parts(const tw_gmime_table *gmime, GMimeObject *top, mime_
     return ok;
 }
 
+/* The offset of `needle` from `from` on, or the length. The core's own search is not exported. */
+static size_t find_bytes(tw_string bytes, size_t from, const char *needle)
+{
+    const char *found = memmem(bytes.data + from, bytes.len - from, needle, strlen(needle));
+    return found ? (size_t)(found - bytes.data) : bytes.len;
+}
+
 /* If a boundary's line ends in CRLF, GMime drops two bytes before it, even where the line before
  * ends in LF alone. So this copy puts a CR there. */
 static GMimeStream *copy_to_stream(const tw_gmime_table *gmime, tw_string bytes)
 {
     GMimeStream *stream = gmime->g_mime_stream_mem_new();
     size_t done = 0;
-    for (size_t at = 0, end; (at = tw_find_text(bytes, at, "\n--")) < bytes.len; at = end) {
-        end = tw_find_text(bytes, at + 1, "\n");
+    for (size_t at = 0, end; (at = find_bytes(bytes, at, "\n--")) < bytes.len; at = end) {
+        end = find_bytes(bytes, at + 1, "\n");
         if (bytes.data[end - 1] == '\r' && tw_byte_at(bytes, at - 1) != '\r') {
             gmime->g_mime_stream_write(stream, bytes.data + done, at - done);
             gmime->g_mime_stream_write(stream, "\r", 1);

@@ -253,6 +253,13 @@ def test_a_saved_page_gives_its_own_text(text_of, data):
     assert text_of(data, "statement.xls") == ("Café\nx", [])
 
 
+def test_a_folder_gives_its_archives_to_the_jobs_that_read(tagwise, tmp_path):
+    (tmp_path / "a.MHT").write_bytes(SAVED)
+    (tmp_path / "b.html").write_text("<p>b")
+    assert tagwise("select", "p", "--text", "--format=jsonl", tmp_path).out.count("\n") == 2
+    tagwise("rewrite", "-s", "p", "--remove", "--in-place", tmp_path)
+
+
 def test_a_file_of_one_part(text_of):
     data = b"MIME-Version: 1.0\n" + part("", "<p>é".encode(), "text/html; charset=no-such")[6:]
     assert text_of(data) == ("é", [])
