@@ -76,13 +76,15 @@ TW_INLINE bool run_plain_handlers(tw_run *run, tw_rule_list rules)
     return true;
 }
 
-/* Whether it is a tag such as `<svelte:head>`, which directs a compiler and makes no element. */
+/* Whether it is a tag such as `<svelte:head>`, which directs a compiler, and to which that
+ * allows no attribute. */
 static bool is_directive(const tw_edit *edit)
 {
     return edit->reading->outline.language == TW_TEMPLATE_SVELTE &&
-           tw_is_listed(tw_edit_name(edit),
-                        "svelte:body svelte:boundary svelte:document "
-                        "svelte:fragment svelte:head svelte:options svelte:window");
+           (tw_edit_old_tag(edit) == TW_TAG_TITLE ||
+            tw_is_listed(tw_edit_name(edit),
+                         "svelte:body svelte:boundary svelte:document "
+                         "svelte:fragment svelte:head svelte:options svelte:window"));
 }
 
 /* To give `*` an attribute is not to ask for that on a directive, or for the tags that the parser

@@ -64,16 +64,21 @@ static bool always_lists(word_search s)
 
 static tw_status check_word(tw_edit *edit, const char *word)
 {
-    if (!word[0] || strpbrk(word, " \t\n\f\r"))
+    size_t len = 0;
+    unsigned char bits = 0;
+    for (; word[len] && !tw_is_space(word[len]); len++)
+        bits |= (unsigned char)word[len];
+    if (len == 0 || word[len])
         return tw_edit_reject(edit, TW_INVALID_ARGUMENT,
                               "a class or a token must not be empty or hold a space");
-    return tw_edit_check_utf8(edit, tw_string_of(word));
+    return bits < 0x80 ? TW_OK : tw_edit_check_utf8(edit, (tw_string){word, len});
 }
 
 static tw_status check_new_word(tw_edit *edit, const char *word)
 {
     tw_status status = check_word(edit, word);
-    return status == TW_OK ? tw_edit_check_value(edit, tw_string_of(word)) : status;
+    return status == TW_OK && edit->reading ? tw_edit_check_value(edit, tw_string_of(word))
+                                            : status;
 }
 
 /* ---- Adding ---- */
@@ -140,13 +145,14 @@ static tw_status check_occurrences(tw_edit *edit, const char *name, const char *
     tw_string key = tw_string_of(name);
     for (size_t i = tw_edit_find(edit, key); i != TW_NO_INDEX;
          i = tw_edit_find_repeat(edit, key, i)) {
+        bool can_change = can_be_quoted(edit, i);
         for (word_search s = search_in(edit, name, i, word); find_next_word(&s);) {
             if (may_be_joined(&s))
                 return tw_edit_reject(edit, TW_REFUSED,
                                       "the template's code may join this word to another");
             if (edit->is_doubtful && s.depth == 0 && !tw_edit_is_conditional(edit, i))
                 return tw_edit_reject(edit, TW_REFUSED, TW_MATCH_IS_DOUBTFUL);
-            if (!can_be_quoted(edit, i))
+            if (!can_change)
                 return check_quotes(edit, key);
         }
     }

@@ -216,6 +216,27 @@ static void write_patch_text(tw_patcher *p, const tw_splice *splice, tw_buffer *
     p->at.at_seam = true;
 }
 
+/* The fast path: in UTF-8 the text is the original, and nothing is encoded. Returns how many of the
+ * changes it made. */
+static size_t splice_utf8(tw_patcher *p, tw_changes changes, tw_buffer *out)
+{
+    uint64_t base = p->at.cursor.text;
+    uint64_t copied = base;
+    size_t done = 0;
+    for (; done < changes.count && p->at.status == TW_OK; done++) {
+        const tw_splice *splice = &changes.items[done];
+        if (splice->span.start < copied || splice->span.end - base > p->rest.len)
+            break;
+        tw_put(out,
+               (tw_string){p->rest.data + (copied - base), (size_t)(splice->span.start - copied)});
+        tw_put(out, splice->text);
+        p->at.wrote_non_ascii |= tw_ascii_prefix(splice->text) < splice->text.len;
+        copied = splice->span.end;
+    }
+    pass_original_until(p, copied, NULL);
+    return done;
+}
+
 /* ---- Chunks ---- */
 
 /* A stream's encoding can change while all that has been read is ASCII. */
@@ -253,7 +274,8 @@ tw_status tw_patcher_apply(tw_patcher *patcher, const tw_input_info *info, const
         refuse_patch(
             p, "as far as it says, but looks like UTF-16 or UTF-32, which an edit would ruin");
 
-    for (size_t i = 0; i < changes.count && p->at.status == TW_OK; i++) {
+    size_t done = p->at.encoding == TW_ENCODING_UTF_8 ? splice_utf8(p, changes, out) : 0;
+    for (size_t i = done; i < changes.count && p->at.status == TW_OK; i++) {
         pass_original_until(p, changes.items[i].span.start, out);
         write_patch_text(p, &changes.items[i], out);
         pass_original_until(p, changes.items[i].span.end, NULL);

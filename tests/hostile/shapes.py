@@ -287,6 +287,9 @@ GROUPS = {
         "sources": ["=<picture>", "<source srcset='a 1w'>"],
     },
     "templates": {
+        "classes in branches": ["=<a class='", "{% if a %}k {% endif %}{{ b }} ", "='>"],
+        "attributes in branches": ["=<a ", "{% if a %}href=/# {% endif %}", "=>"],
+        "rows without a table": ["={% x %}<p>", "<tr><td>"],
         "open prints": ["={% x %}", "<a>{{ "],
         "open tags": ["={% x %}", "{% if "],
         "open comments": ["={% x %}", "{## "],

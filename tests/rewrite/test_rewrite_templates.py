@@ -111,7 +111,7 @@ BY_NAME = [
     ("a.svelte", "-s a --set x=1", '<a href={u}[| x="1"]/><p>kept</p>'),
     ("a.svelte", "-s a --remove-attr x", '<a href={u}[ x="1"|]/>'),
     ("a.svelte", "-s style --set-text p{a:b}", "<style>[|p{a:b}]</style>"),
-    ("a.svelte", "-s * --set x=1", '<svelte:head><title[| x="1"]>a</title></svelte:head>'),
+    ("a.svelte", "-s * --set x=1", '<svelte:head><title>a</title><link[| x="1"]></svelte:head>'),
     ("a.xhtml", "-s a --set x=1", '<script src="a.js"/><a[| x="1"]/>'),
     ("a.xhtml", "-s div,br --remove", "<hr/>[<div/><br></br>|]kept"),
     ("a.xhtml", "-s title --set-text a", "<title[/|>a</title]><p/>"),
