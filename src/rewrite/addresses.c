@@ -69,6 +69,8 @@ static size_t next_address(int syntax, tw_css_urls *cursor)
 static tw_status mark_starts(tw_edit *edit, move m, tw_string value, tw_neighbours n, char *starts)
 {
     for (size_t at; (at = tw_next_neighbour(&n)) != SIZE_MAX;) {
+        if (tw_is_quote(n.shape.data[at]) && starts_with_old(m, value, at + 1))
+            return tw_edit_reject(edit, TW_REFUSED, "each branch of this value has its own quotes");
         if (!starts_with_old(m, value, at))
             continue;
         size_t end = at + m.old.len;

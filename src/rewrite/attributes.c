@@ -138,6 +138,17 @@ static TW_NOINLINE void fail_if_hidden(tw_edit *edit, tw_attribute_test_fn *test
         edit->status = tw_edit_reject(edit, TW_REFUSED, TW_HIDDEN_BY_GUESS);
 }
 
+/* Whether the tag runs on into other markup, because code prints its `>` or only builds a string. */
+static bool is_unfinished_tag(const tw_edit *edit)
+{
+    const tw_template *outline = &edit->reading->outline;
+    if (edit->span.start == edit->span.end || !tw_template_overlaps(outline, edit->span))
+        return false;
+    const tw_branch *scope = &outline->branches.items[tw_template_branch_at(outline, edit->span.start)->scope];
+    return find_edited_attribute(edit, TW_LITERAL("<")) != TW_NO_INDEX ||
+           (tw_branch_stands_alone(scope) && scope->last_tag < tw_code_within(edit->reading, edit->span).end);
+}
+
 static const char *why_not_change(tw_edit *edit, tw_string name, tw_change_kind kind)
 {
     tw_reading *reading = edit->reading;
@@ -156,6 +167,8 @@ static const char *why_not_change(tw_edit *edit, tw_string name, tw_change_kind 
         return TW_MATCH_IS_DOUBTFUL;
     if (kind == TW_CHANGE_REMOVES)
         return NULL;
+    if (is_unfinished_tag(edit))
+        return "the template does not write the end of this tag";
     if (index < own_count(edit) && !edit->is_doubtful &&
         !tw_is_always_written(reading, document, edit->node, name))
         return "the attribute is written in only some of the template's branches";
