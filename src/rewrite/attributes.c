@@ -138,15 +138,18 @@ static TW_NOINLINE void fail_if_hidden(tw_edit *edit, tw_attribute_test_fn *test
         edit->status = tw_edit_reject(edit, TW_REFUSED, TW_HIDDEN_BY_GUESS);
 }
 
-/* Whether the tag runs on into other markup, because code prints its `>` or only builds a string. */
+/* Whether the tag runs on into other markup, because code prints its `>` or only builds a string.
+ */
 static bool is_unfinished_tag(const tw_edit *edit)
 {
     const tw_template *outline = &edit->reading->outline;
     if (edit->span.start == edit->span.end || !tw_template_overlaps(outline, edit->span))
         return false;
-    const tw_branch *scope = &outline->branches.items[tw_template_branch_at(outline, edit->span.start)->scope];
+    const tw_branch *scope =
+        &outline->branches.items[tw_template_branch_at(outline, edit->span.start)->scope];
     return find_edited_attribute(edit, TW_LITERAL("<")) != TW_NO_INDEX ||
-           (tw_branch_stands_alone(scope) && scope->last_tag < tw_code_within(edit->reading, edit->span).end);
+           (tw_branch_stands_alone(scope) &&
+            scope->last_tag < tw_code_within(edit->reading, edit->span).end);
 }
 
 static const char *why_not_change(tw_edit *edit, tw_string name, tw_change_kind kind)

@@ -104,7 +104,7 @@ tw_span tw_written_value(const tw_reading *reading, const tw_document *document,
 /* As the tokenizer decodes a value, line ends included. */
 static void put_decoded(tw_string source, tw_buffer *out)
 {
-    while (source.data) {
+    while (source.len > 0) {
         tw_string line = source;
         source = tw_cut_at(&line, '\r');
         tw_decode(line.data, line.len, TW_IN_ATTRIBUTE, out);

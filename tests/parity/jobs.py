@@ -165,7 +165,9 @@ def rewrite_job(selector, arguments, edit):
     return Job(
         ["rewrite", "--in-place", "-s", selector, *arguments],
         edited_files,
-        lambda data, **options: tagwise.rewrite(data, {selector: edit}, only_copy=True, **options).hex(),
+        lambda data, **options: tagwise.rewrite(
+            data, {selector: edit}, only_copy=True, **options
+        ).hex(),
     )
 
 

@@ -83,7 +83,11 @@ BY_NAME = [
     ("a.j2", "-s a --remove-class k", '<a class="[k |]{{ a > 1 }}[ k|] z {{ k }}">'),
     ("a.j2", "-s .on --replace-class on up", '<a class="b{% if on %} [on|up]{% endif %}">'),
     ("a.j2", "-s .b --replace-class b c", "<a class='{%if a%}a{%else%}[b|c]{%endif%}'>"),
-    ("a.j2", "-s .b --set x=1", '<a class="b{% if a %} on{% endif %}"[| x="1"]><a class="{{ b }}">'),
+    (
+        "a.j2",
+        "-s .b --set x=1",
+        '<a class="b{% if a %} on{% endif %}"[| x="1"]><a class="{{ b }}">',
+    ),
     ("a.j2", "-s a --set x=3", '<a {% if a %}x="[1|3]"{% else %}x="[2|3]"{% endif %}>'),
     ("a.j2", "-s a --remove-attr x", '<a {% if a %}[x="1"|]{% else %}[x="2"|]{% endif %}>'),
     (
@@ -128,7 +132,9 @@ def test_an_edit_reaches_what_is_written(tagwise, tmp_path, name, edits, marked)
     path = tmp_path / name
     path.parent.mkdir(exist_ok=True)
     path.write_text(re.sub(r"\[(.*?)\|(.*?)\]", r"\1", marked))
-    assert tagwise("rewrite", *edits.split(), path).out == re.sub(r"\[(.*?)\|(.*?)\]", r"\2", marked)
+    assert tagwise("rewrite", *edits.split(), path).out == re.sub(
+        r"\[(.*?)\|(.*?)\]", r"\2", marked
+    )
 
 
 @pytest.mark.parametrize(
@@ -189,7 +195,9 @@ def test_a_new_attribute_holds_in_both_readings_of_a_guess(tagwise):
 
 
 def test_select_matches_the_same_way(tagwise):
-    page = '<template><a class="b{% if c %} d{% endif %}" href="{{ f("x") }}">{{ t }}</a></template>'
+    page = (
+        '<template><a class="b{% if c %} d{% endif %}" href="{{ f("x") }}">{{ t }}</a></template>'
+    )
     page += '<a class="{{ b }}"></a>'
 
     def select(*arguments):
