@@ -147,9 +147,14 @@ static bool is_unfinished_tag(const tw_edit *edit)
         return false;
     const tw_branch *scope =
         &outline->branches.items[tw_template_branch_at(outline, edit->span.start)->scope];
-    return find_edited_attribute(edit, TW_LITERAL("<")) != TW_NO_INDEX ||
-           (tw_branch_stands_alone(scope) &&
-            scope->last_tag < tw_code_within(edit->reading, edit->span).end);
+    for (uint32_t i = 0; i < own_count(edit); i++) {
+        uint64_t end = tw_element_attribute(edit->document, edit->node, i).name_span.end;
+        if (tw_stands_at(tw_buffer_string(&edit->reading->masked), end - 1, "</") &&
+            !tw_template_overlaps(outline, (tw_span){end - 1, end}))
+            return true;
+    }
+    return tw_branch_stands_alone(scope) &&
+           scope->last_tag < tw_code_within(edit->reading, edit->span).end;
 }
 
 static const char *why_not_change(tw_edit *edit, tw_string name, tw_change_kind kind)
