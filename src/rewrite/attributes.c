@@ -94,11 +94,13 @@ tw_string tw_edit_shape(tw_edit *edit, size_t index)
     tw_string value = tw_edit_value(edit, index);
     if (TW_LIKELY(!edit->reading) || index >= own_count(edit) || value.len == 0)
         return value;
-    char *shape = tw_arena_copy(&edit->strings, value.data, value.len);
-    if (!shape) {
+    edit->shape.len = 0;
+    if (tw_buffer_append(&edit->shape, value.data, value.len) != TW_OK) {
+        edit->shape.status = TW_OK; /* the edit keeps the failure */
         edit->status = TW_NO_MEMORY;
         return value;
     }
+    char *shape = edit->shape.data;
     tw_make_shape(edit->reading,
                   tw_written_value(edit->reading, edit->document, edit->node, (uint32_t)index),
                   shape, value.len);
@@ -208,6 +210,22 @@ tw_status tw_edit_check_value(tw_edit *edit, tw_string text)
 
 /* ---- Reading ---- */
 
+/* The change that has been made to an attribute, or NULL. */
+static tw_attribute_change *change_at(tw_edit *edit, size_t index)
+{
+    if (index >= own_count(edit))
+        return &edit->added.items[index - own_count(edit)];
+    return edit->own.count > 0 && edit->own.items[index].is_set ? &edit->own.items[index] : NULL;
+}
+
+static tw_string lend_value(tw_edit *edit, size_t index)
+{
+    tw_attribute_change *change = change_at(edit, index);
+    if (change)
+        change->room = 0;
+    return tw_edit_value(edit, index);
+}
+
 bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, tw_string *value)
 {
     size_t count = own_count(edit);
@@ -218,7 +236,7 @@ bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, tw_strin
     edit->last_read = edit->reading ? 0 : tw_min(index, count); /* a template keeps repeats */
     *name = index < count ? tw_view_attribute_name(edit->document, edit->node, (uint32_t)index)
                           : edit->added.items[index - count].name;
-    *value = tw_edit_value(edit, index);
+    *value = lend_value(edit, index);
     return true;
 }
 
@@ -227,7 +245,7 @@ tw_string tw_edit_attribute(tw_edit *edit, const char *name)
     if (TW_UNLIKELY(edit->reading))
         fail_if_hidden(edit, is_named_with_value, tw_string_of(name));
     size_t index = find_edited_attribute(edit, tw_string_of(name));
-    return index == TW_NO_INDEX ? (tw_string){NULL, 0} : tw_edit_value(edit, index);
+    return index == TW_NO_INDEX ? (tw_string){NULL, 0} : lend_value(edit, index);
 }
 
 /* ---- Changing ---- */
@@ -253,8 +271,29 @@ static tw_status change_attribute(tw_edit *edit, size_t index, tw_string name, t
         index < count ? &edit->own.items[index] : &edit->added.items[index - count];
     change->value = value;
     change->is_set = true;
+    change->room = 0;
     change->is_preformatted = false;
     return TW_OK;
+}
+
+/* The same with a copy of the value. A list that is changed word by word reuses one copy, and that
+ * grows by doubling, so memory stays linear. */
+static tw_status copy_value(tw_edit *edit, size_t index, tw_string value)
+{
+    const tw_attribute_change *last = change_at(edit, index);
+    size_t room = last ? last->room : 0;
+    char *copy = room > 0 ? (char *)last->value.data : NULL;
+    if (!copy || value.len > room) {
+        room = (last ? 2 * value.len : value.len) + 1;
+        if (!(copy = tw_arena_allocate(&edit->strings, room)))
+            return edit->status = TW_NO_MEMORY;
+    }
+    if (value.len > 0)
+        memcpy(copy, value.data, value.len);
+    tw_status status = change_attribute(edit, index, TW_LITERAL(""), (tw_string){copy, value.len});
+    if (status == TW_OK)
+        change_at(edit, index)->room = room;
+    return status;
 }
 
 /* Copies bytes. Returns whether all are ASCII and none is in `barred`, a set of the first 64. */
@@ -339,6 +378,10 @@ tw_status tw_edit_set_attribute(tw_edit *edit, const char *name, tw_string value
         return tw_edit_reject(edit, TW_REFUSED,
                               "an attribute's name must not be empty, or hold a space, a "
                               "quote, a control character, <, >, / or =");
+    if (index != TW_NO_INDEX &&
+        (!edit->reading || tw_edit_find_repeat(edit, key, index) == TW_NO_INDEX))
+        return (status = tw_edit_check_utf8(edit, value)) == TW_OK ? copy_value(edit, index, value)
+                                                                   : status;
     status = tw_edit_keep(edit, value, &value);
     return status == TW_OK ? change_all(edit, index, key, value) : status;
 }
@@ -362,12 +405,9 @@ tw_status tw_edit_remove_attribute(tw_edit *edit, const char *name)
 
 tw_status tw_edit_store(tw_edit *edit, size_t index)
 {
-    tw_string value = tw_buffer_string(&edit->scratch);
-    /* Code in it is copied as it is written, so it may not be UTF-8. */
-    value.data = value.len > 0 ? tw_arena_copy(&edit->strings, value.data, value.len) : "";
-    if (!value.data || edit->scratch.status != TW_OK)
+    if (edit->scratch.status != TW_OK)
         return edit->status = TW_NO_MEMORY;
-    return change_attribute(edit, index, TW_LITERAL(""), value);
+    return copy_value(edit, index, tw_buffer_string(&edit->scratch));
 }
 
 tw_status tw_edit_check_meta(tw_edit *edit)

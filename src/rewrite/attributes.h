@@ -15,7 +15,7 @@ size_t tw_edit_find_repeat(const tw_edit *edit, tw_string name, size_t index);
 /* The value as it is now. `data` is NULL if the attribute has been removed. */
 tw_string tw_edit_value(const tw_edit *edit, size_t index);
 
-/* Its shape, as reading.h defines that. It lasts as long as the edit. */
+/* Its shape, as reading.h defines that. It lasts until the next call for another value. */
 tw_string tw_edit_shape(tw_edit *edit, size_t index);
 
 /* Gives the attribute the value in `edit->scratch`, with no checks. */

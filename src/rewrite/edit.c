@@ -14,6 +14,7 @@ void tw_edit_init(tw_edit *edit, const tw_parser_options *options)
                       .xhtml = options->xhtml,
                       .scratch.allocator = allocator,
                       .moved_urls.allocator = allocator,
+                      .shape.allocator = allocator,
                       .strings.allocator = allocator};
     for (size_t i = 0; i < TW_PLACES; i++)
         edit->insertions[i].allocator = allocator;
@@ -24,6 +25,7 @@ void tw_edit_free(tw_edit *edit)
     tw_tokenizer_free(edit->checker);
     tw_buffer_free(&edit->scratch);
     tw_buffer_free(&edit->moved_urls);
+    tw_buffer_free(&edit->shape);
     tw_arena_free(&edit->strings);
     tw_release(edit->allocator, edit->old_values.items);
     tw_release(edit->allocator, edit->own.items);

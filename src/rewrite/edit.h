@@ -15,6 +15,9 @@ typedef struct tw_attribute_change {
     tw_string value;      /* `data` is NULL if the attribute is removed */
     bool is_set;          /* a handler has set or removed it, if only to what it was */
     bool is_preformatted; /* its strings lie in `first_added`, within ` name="value"` */
+    /* The size of the copy at `value.data`, which the next value may overwrite. It is 0 once a
+     * handler has read that, since what it reads must last. */
+    size_t room;
 } tw_attribute_change;
 
 enum { TW_PLACES = TW_AFTER + 1, TW_ATTRIBUTE_PUNCTUATION = 4 };
@@ -63,7 +66,8 @@ struct tw_edit {
 
     /* Only with a `reading`. */
     TW_ARRAY(tw_string)
-    old_values;       /* with their code; `data` is NULL for code between attributes */
+    old_values; /* with their code; `data` is NULL for code between attributes */
+    tw_buffer shape;
     bool is_doubtful; /* the running handler's rule matches only in some outcomes */
     bool adds_first;  /* a new attribute would not always hold at the end of the tag */
 

@@ -1,4 +1,5 @@
 /* The rewriter's calls: streams against whole documents, memory, limits and failures. */
+#include "rewrite/edit.h"
 #include "script.h"
 
 #include <stdlib.h>
@@ -309,6 +310,33 @@ static void many_edits_far_back_are_put_in_order(void **state)
     tear_down(&f);
 }
 
+static tw_status change_word_by_word(void *context, tw_edit *edit)
+{
+    (void)context;
+    assert_int_equal(tw_edit_add_class(edit, "first"), TW_OK);
+    tw_string read = tw_edit_attribute(edit, "class");
+    assert_int_equal(tw_edit_remove_class(edit, "a"), TW_OK);
+    size_t used = edit->strings.used;
+    for (size_t i = 0; i < 100; i++) {
+        assert_int_equal(tw_edit_add_class(edit, "b"), TW_OK);
+        assert_int_equal(tw_edit_remove_class(edit, "b"), TW_OK);
+    }
+    assert_int_equal(edit->strings.used, used);
+    assert_true(tw_string_is(read, "a first"));
+    return TW_OK;
+}
+
+static void changing_a_value_again_takes_no_memory_and_spares_what_was_read(void **state)
+{
+    (void)state;
+    script rules = script_new("p -> remove");
+    rules.rules[0].element = change_word_by_word;
+    outcome o = run_script(&rules, NULL, string_of("<p class='a'>"), 0);
+    assert_text(o.out, "<p class='first'>");
+    tw_buffer_free(&o.out);
+    script_free(&rules);
+}
+
 /* ---- Templates ---- */
 
 static size_t count_of(tw_buffer text, const char *part)
@@ -559,6 +587,7 @@ int main(void)
         cmocka_unit_test(code_stays_whole_or_goes_whole),
         cmocka_unit_test(failures_say_why),
         cmocka_unit_test(a_widened_edit_is_refused_in_xhtml),
+        cmocka_unit_test(changing_a_value_again_takes_no_memory_and_spares_what_was_read),
         cmocka_unit_test(only_a_guessed_template_gets_advice),
         cmocka_unit_test(a_limit_of_zero_is_the_default),
         cmocka_unit_test(the_copy_of_an_implied_element_has_no_tag_to_edit),
