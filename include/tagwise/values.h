@@ -49,7 +49,7 @@ typedef struct tw_notation {
     bool is_statement; /* it has sums of money or was compacted, so brackets mean a loss */
 } tw_notation;
 
-/* It reads the first cells of the table and, if they do not settle the mark, a few thousand around
+/* It reads the first cells of the table and, if they do not settle the mark, a thousand around
  * it. */
 TW_API tw_notation tw_table_notation(const tw_table *table);
 

@@ -26,6 +26,7 @@ char tw_mark_of_language(tw_string tag)
 /* The cells that are numbers with only one of the marks. */
 typedef struct mark_votes {
     size_t points, commas;
+    size_t filled_cells; /* that were read, whether they voted or not */
     bool has_ambiguous;
     bool has_money;
 } mark_votes;
@@ -35,8 +36,11 @@ static void vote_on_mark(mark_votes *votes, const tw_tables *store, size_t cell)
     tw_string text = tw_range_string(&store->text, tw_cell_range(store, store->cells.items[cell]));
     tw_figure figure;
     tw_cell_value value;
-    if (text.len == 0 || !tw_split_figure(text, &figure)) {
-        votes->has_money |= text.len > 0 && tw_currency_length(text, 0) == text.len;
+    if (text.len == 0)
+        return;
+    votes->filled_cells++;
+    if (!tw_split_figure(text, &figure)) {
+        votes->has_money |= tw_currency_length(text, 0) == text.len;
         return;
     }
     tw_marks marks = tw_figure_marks(&figure, &value);
@@ -61,11 +65,14 @@ static mark_votes votes_of_table(const tw_table *table)
 /* The nearest cells count. The bound keeps a page of many tables from taking quadratic time. */
 static void add_votes_around(mark_votes *votes, const tw_table *table)
 {
-    enum { ENOUGH_VOTES = 20, FURTHEST_CELL = 5000 };
+    enum { ENOUGH_VOTES = 20, ENOUGH_FILLED_CELLS = 1000, FURTHEST_CELL = 5000 };
+    size_t most_filled = votes->filled_cells + ENOUGH_FILLED_CELLS;
     const tw_tables *store = table->store;
     size_t before = table->first_cell;
     size_t after = before + table->cell_count;
-    for (size_t i = 0; i < FURTHEST_CELL && votes->points + votes->commas < ENOUGH_VOTES; i++) {
+    for (size_t i = 0; i < FURTHEST_CELL && votes->filled_cells < most_filled &&
+                       votes->points + votes->commas < ENOUGH_VOTES;
+         i++) {
         if (before > 0)
             vote_on_mark(votes, store, --before);
         if (after < store->cells.count)
