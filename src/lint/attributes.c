@@ -18,7 +18,7 @@ typedef struct attribute_scan {
     uint64_t reached; /* where the last attribute that was checked starts */
     size_t next_markup;
     TW_ARRAY(tw_node) templates; /* the `template` elements around `element` */
-    tw_string passed[32];
+    tw_string passed[64];
 } attribute_scan;
 
 static void leave_templates(attribute_scan *scan, uint32_t offset)
@@ -289,23 +289,27 @@ static void check_id(attribute_scan *scan, const tw_attribute *attribute)
 
 /* ---- The scan ---- */
 
-/* Returns false if no rule would report the attribute, whatever its element. */
-static bool check_attribute(attribute_scan *scan, const tw_attribute *attribute)
+/* Returns how much of the attribute, as written, shows that no rule would report it on any element:
+ * its name and opening quote, all of it, or nothing. */
+static size_t check_attribute(attribute_scan *scan, const tw_attribute *attribute)
 {
     tw_term term = tw_find_term(attribute->name);
-    bool may_be_false =
-        (!term || tw_may_lack_value(term)) && tw_is_listed(attribute->value, TW_FALSE_WORDS);
+    bool is_boolean = term ? tw_may_lack_value(term) : tw_is_listed(attribute->name, "noresize");
+    bool may_be_false = is_boolean && tw_is_listed(attribute->value, TW_FALSE_WORDS);
     bool may_have_typo = tw_may_have_typo(term, attribute);
-    if (term == TW_TERM_ID)
-        check_id(scan, attribute);
     if (may_be_false)
         check_boolean(scan, attribute);
     if (may_have_typo && find_element(scan, attribute))
         tw_diagnose_attribute_typo(scan->notes, scan->element, attribute);
-    return term == TW_TERM_ID || may_be_false || may_have_typo;
+    if (may_be_false || may_have_typo || attribute->quote == TW_QUOTE_UNQUOTED ||
+        attribute->quote == TW_QUOTE_NO_VALUE)
+        return 0;
+    bool reads_value = is_boolean || (term && !(tw_terms[term].traits & TW_IS_QUIET));
+    return (reads_value ? attribute->value_span.end + 1 : attribute->value_span.start) -
+           attribute->name_span.start;
 }
 
-/* Pages repeat the likes of `rel="nofollow"`, so those that passed are remembered as written.
+/* Pages repeat the likes of `rel="nofollow"` and `onclick="`, so those that passed are remembered.
  * Inlining this would slow down the loop that skips the other attributes. */
 static TW_NOINLINE void check_unless_repeated(attribute_scan *scan, size_t index)
 {
@@ -313,12 +317,16 @@ static TW_NOINLINE void check_unless_repeated(attribute_scan *scan, size_t index
     if (attribute.name_span.start <= scan->reached) /* a copy, or an unused entry */
         return;
     scan->reached = attribute.name_span.start;
-    tw_string written = tw_between(scan->check->text, attribute.name_span.start,
-                                   tw_max(attribute.name_span.end, attribute.value_span.end));
-    uint64_t key = tw_load_up_to_8(written.data, written.len) + written.len;
-    tw_string *passed = &scan->passed[tw_term_slot(key) % TW_COUNT_OF(scan->passed)];
-    if (!tw_equal(*passed, written) && !check_attribute(scan, &attribute))
-        *passed = written;
+    tw_string rest = tw_after(scan->check->text, attribute.name_span.start);
+    if (tw_equal(attribute.name, TW_LITERAL("id"))) {
+        check_id(scan, &attribute);
+        if (attribute.quote != TW_QUOTE_UNQUOTED)
+            return;
+    }
+    size_t slot = tw_term_slot(tw_load_up_to_8(rest.data, rest.len));
+    tw_string *passed = &scan->passed[slot % TW_COUNT_OF(scan->passed)];
+    if (passed->len == 0 || !tw_has_at(rest, 0, *passed))
+        *passed = (tw_string){rest.data, check_attribute(scan, &attribute)};
     if (TW_UNLIKELY(attribute.quote == TW_QUOTE_UNQUOTED) &&
         index + 1 < tw_view_stored_attribute_count(scan->document))
         check_cut_value(scan, &attribute, tw_view_stored_attribute(scan->document, index + 1));
