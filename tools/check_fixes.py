@@ -13,18 +13,32 @@ import sys
 import tempfile
 from pathlib import Path
 
+PAGES_IN_A_RUN = 100
+
 
 def read_all(folder: Path) -> dict[Path, bytes]:
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     return {path: hashlib.sha256(path.read_bytes()).digest() for path in files}
 
 
-def trees_of(program: str, page: Path) -> list[bytes]:
-    command = [program, "tree", "--format", "html5lib", str(page)]
+def trees_of(program: str, folder: Path, pages: list[Path]) -> list[bytes]:
+    command = [program, "tree", "--format", "html5lib", "--", *map(str, pages)]
     return [
-        subprocess.run(command + extra, capture_output=True, check=True).stdout
-        for extra in ([], ["--scripting"])
+        subprocess.run(line, cwd=folder, capture_output=True, check=True).stdout
+        for line in (command, [*command[:2], "--scripting", *command[2:]])
     ]
+
+
+def changed_trees(program: str, old: Path, new: Path, pages: list[Path]) -> list[Path]:
+    """Compares many pages in one run, and looks closer only where they differ."""
+    if len(pages) <= PAGES_IN_A_RUN and (
+        not pages or trees_of(program, old, pages) == trees_of(program, new, pages)
+    ):
+        return []
+    if len(pages) == 1:
+        return pages
+    halves = pages[: len(pages) // 2], pages[len(pages) // 2 :]
+    return [page for half in halves for page in changed_trees(program, old, new, half)]
 
 
 def fix(program: str, folder: Path, rules: list[str]) -> str:
@@ -45,11 +59,9 @@ def check(program: str, source: Path, rules: list[str]) -> bool:
         before = read_all(copy)
         summary = fix(program, copy, rules)
         after = read_all(copy)
+        edited = [path.relative_to(copy) for path in before if before[path] != after[path]]
         faults = [
-            f"the tree of {path.relative_to(copy)} changed"
-            for path in before
-            if before[path] != after[path]
-            and trees_of(program, path) != trees_of(program, source / path.relative_to(copy))
+            f"the tree of {page} changed" for page in changed_trees(program, source, copy, edited)
         ]
         fix(program, copy, rules)
         faults += [
@@ -64,10 +76,10 @@ def check(program: str, source: Path, rules: list[str]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    parser.add_argument("--program", default="build/tagwise")
+    parser.add_argument("--program", type=Path, default=Path("build/tagwise"))
     options = parser.parse_args()
     results = [
-        check(options.program, folder, rules)
+        check(str(options.program.resolve()), folder, rules)
         for folder in options.folders
         for rules in ([], ["--enable", "all"])
     ]

@@ -400,6 +400,16 @@ static bool case_may_matter(const tw_screening *screening, tw_string name)
     return has_lower_case && !screening->is_plain_page;
 }
 
+/* Whether deleting a tag may make a reference or a tag of the text on its two sides. */
+static bool joins_text(tw_string source, tw_range tag)
+{
+    size_t word = tag.start;
+    while (tw_is_alnum(tw_byte_at(source, word - 1)) || tw_byte_at(source, word - 1) == '#')
+        word--;
+    char next = tw_byte_at(source, tag.end);
+    return (tw_is_alnum(next) || next == ';') && tw_is_one_of(tw_byte_at(source, word - 1), "&<");
+}
+
 static bool is_ruled_out(const tw_screening *screening, const tw_lint_check *check,
                          const tw_candidate *candidate)
 {
@@ -412,6 +422,8 @@ static bool is_ruled_out(const tw_screening *screening, const tw_lint_check *che
         return (mark & (GETS_END_TAG | STAYS_OPEN)) != GETS_END_TAG;
     switch (record->rule) {
     case TW_ERR_STRAY_END_TAG:
+        if (joins_text(check->source, span))
+            return true;
         /* What also reads the file as XML needs `</input>`. */
         return record->variant == TW_VOID_END_TAG ? tw_stands_at(check->source, 0, "<?xml")
                                                   : mark & KEEPS_TAG;

@@ -32,7 +32,7 @@ static void test_fixer(void **state)
 {
     (void)state;
     static const char *const pages[] = {
-        "<UL CLASS=a><LI>&copy 1 < 2<LI><span>b</UL>&no</b>t;</b><noscript></noscript><i/>a",
+        "<UL CLASS=a><LI>&copy 1 < 2<LI><span>b</UL>\r</b>\n</b><noscript></noscript><i/>a",
         "<ul>{% if a %}<li>{{ b }}<li>{{ c() }}</li>{% else %}&nbsp{% endif %}</ul><dvi></dvi>"};
     for (size_t i = 0; i < TW_COUNT_OF(pages); i++)
         try_each_allocation(fix, tw_string_of(pages[i]), NULL);

@@ -138,8 +138,8 @@ static void an_edit_that_fails_costs_no_other(void **state)
     for (size_t i = 0; i < 20; i++) {
         append_repeated(&source, "a</img>", 100);
         append_repeated(&expected, "a", 100);
-        tw_put_text(&source, "&no</img>t;");
-        tw_put_text(&expected, "&no</img>t;");
+        tw_put_text(&source, "<pre></img>\n</pre>");
+        tw_put_text(&expected, "<pre></img>\n</pre>");
     }
     tw_buffer fixed = fix_and_check(NULL, tw_buffer_string(&source), TW_TEMPLATE_NONE);
     assert_same_bytes(fixed, expected);

@@ -132,10 +132,9 @@ GROUPS = {
     },
     "fixes": {
         "all kinds": ["<P ID=a# ID=a#>&copy 1 < 2<span>x</i></P>"],
-        "all failing": ["&no</b>t;"],
-        "some failing": ["a</img>b</img>c</img>&no</img>t;"],
-        "one in each round": ["=<p", ' a#=""b#=""', "=>"],
-        "overlaps": ["<x-#>", "=x", "</x-#>"],
+        "all failing": ["\r</b>\n"],
+        "joining": ["a</img>&no</img>t;"],
+        "no spaces": ["=<p", ' a#=""b#=""', "=>"],
         "long runs": ["<<<<<<<<"],
         "open blocks": ["=<main>", "<x-# a=b>\n", "= x", " " * 16, "=</main>"],
         "staircase": lambda repeats: (
