@@ -220,10 +220,11 @@ static tw_attribute_change *change_at(tw_edit *edit, size_t index)
 
 static tw_string lend_value(tw_edit *edit, size_t index)
 {
+    tw_string value = tw_edit_value(edit, index);
     tw_attribute_change *change = change_at(edit, index);
     if (change)
         change->room = 0;
-    return tw_edit_value(edit, index);
+    return value;
 }
 
 bool tw_edit_attribute_at(tw_edit *edit, size_t index, tw_string *name, tw_string *value)
