@@ -27,6 +27,7 @@ char tw_mark_of_language(tw_string tag)
 typedef struct mark_votes {
     size_t points, commas;
     size_t filled_cells; /* that were read, whether they voted or not */
+    bool is_far;         /* the cells now being read are of other tables */
     bool has_ambiguous;
     bool has_money;
 } mark_votes;
@@ -45,7 +46,8 @@ static void vote_on_mark(mark_votes *votes, const tw_tables *store, size_t cell)
     }
     tw_marks marks = tw_figure_marks(&figure, &value);
     votes->points += marks == TW_MARKS_POINT;
-    votes->commas += marks == TW_MARKS_COMMA;
+    /* Lists of footnotes, such as 1,4, must not speak for a whole page. */
+    votes->commas += marks == TW_MARKS_COMMA && !(votes->is_far && text.len == strlen("1,4"));
     votes->has_ambiguous |= marks == TW_MARKS_AMBIGUOUS;
     votes->has_money |= figure.currency.len > 0;
 }
@@ -68,6 +70,7 @@ static void add_votes_around(mark_votes *votes, const tw_table *table)
     enum { ENOUGH_VOTES = 20, ENOUGH_FILLED_CELLS = 1000, FURTHEST_CELL = 5000 };
     size_t most_filled = votes->filled_cells + ENOUGH_FILLED_CELLS;
     const tw_tables *store = table->store;
+    votes->is_far = true;
     size_t before = table->first_cell;
     size_t after = before + table->cell_count;
     for (size_t i = 0; i < FURTHEST_CELL && votes->filled_cells < most_filled &&

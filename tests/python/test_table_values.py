@@ -118,6 +118,7 @@ def test_a_doubtful_cell_leaves_the_others_numbers(read):
         ("<html lang=en><div xml:lang=pt-BR>", None, 12500),
         (page_of(["7,25"]), None, 12500),
         (page_of(["1,234.5"]), None, 12.5),
+        ("<html lang=en><table><tr><th>1,4</table>", None, 12.5),
         ('<style>table {mso-displayed-decimal-separator:"\\,"}</style>', None, 12500),
         ("<html lang=de>", ".", 12.5),
         ("", ",", 12500),
