@@ -52,7 +52,7 @@ tagwise_add_library(tagwise ${core_sources})
 if(NOT TAGWISE_CORE_ONLY)
   find_package(PkgConfig REQUIRED)
   find_package(Threads REQUIRED)
-  set(io_packages icu-uc zlib xlsxwriter uchardet gmime-3.0)
+  set(io_packages icu-uc zlib xlsxwriter uchardet gmime-3.0 libpcre2-8)
   pkg_check_modules(TAGWISE_IO_DEPENDENCIES REQUIRED IMPORTED_TARGET GLOBAL ${io_packages})
 
   file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS io/*.c)

@@ -279,7 +279,10 @@ static cli_request read_options(cli_run *run, const syntax *s, int argc, char **
 static cli_request assign_words(cli_run *run, char **words)
 {
     run->inputs = (const char *const *)words;
-    if (run->command->operand) {
+    const cli_command *command = run->command;
+    if (command->operand_option)
+        run->operand = run->given[command->operand_option - command->options].values[0];
+    if (command->operand && !run->operand) {
         if (run->input_count == 0) {
             cli_usage_error(run, "%s needs a %s", run->command->name, run->command->operand);
             return CLI_REFUSED;

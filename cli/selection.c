@@ -29,11 +29,10 @@ void cli_show_selector_error(const char *lead, tw_string text, tw_selector_error
     tw_buffer_free(&lines);
 }
 
-bool cli_compile_selector(tw_string text, bool relative, tw_selector **selector)
+bool cli_compile_selector(tw_string text, const tw_selector_options *options, tw_selector **selector)
 {
-    const tw_selector_options options = {.relative = relative};
     tw_selector_error error;
-    tw_status status = tw_selector_compile(text.data, text.len, &options, selector, &error);
+    tw_status status = tw_selector_compile(text.data, text.len, options, selector, &error);
     if (status == TW_NO_MEMORY)
         cli_error("%s", error.message);
     else if (error.message)
@@ -53,7 +52,7 @@ bool cli_selector_option(const cli_run *run, int id, tw_selector **selector)
         /* Each alone first, so that the caret points into what the user typed. */
         tw_string text = tw_string_of(run->arguments[i].values[0]);
         tw_selector_free(*selector);
-        ok = cli_compile_selector(text, false, selector);
+        ok = cli_compile_selector(text, NULL, selector);
         /* The one before may end in an open comment or a backslash, which would take the comma. */
         tw_put_text(&list, list.len > 0 ? " /**/," : "");
         tw_put(&list, text);

@@ -11,8 +11,8 @@
 /* "LEAD: MESSAGE" on standard error, then the selector with a caret under the fault. */
 void cli_show_selector_error(const char *lead, tw_string text, tw_selector_error error);
 
-/* `relative` is as in tw_selector_options. It also warns of an alternative that :is() dropped. */
-bool cli_compile_selector(tw_string text, bool relative, tw_selector **selector);
+/* `options` may be NULL. It also warns of an alternative that :is() dropped. */
+bool cli_compile_selector(tw_string text, const tw_selector_options *options, tw_selector **selector);
 
 /* One selector for all the uses of option `id`, such as --drop; NULL if there is none. */
 bool cli_selector_option(const cli_run *run, int id, tw_selector **selector);

@@ -24,7 +24,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git) # lint and rewrite ask it which files it ignores
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libgmime-3.0-dev, libicu-dev, libuchardet-dev, libxlsxwriter-dev, pkg-config, zlib1g-dev")
+    "libgmime-3.0-dev, libicu-dev, libpcre2-dev, libuchardet-dev, libxlsxwriter-dev, pkg-config, zlib1g-dev")
 
 # CPack also writes the scripts that run ldconfig.
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

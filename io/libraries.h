@@ -6,7 +6,10 @@
 #ifndef TW_IO_LIBRARIES_H
 #define TW_IO_LIBRARIES_H
 
+#define PCRE2_CODE_UNIT_WIDTH 8
+
 #include <gmime/gmime.h>
+#include <pcre2.h>
 #include <uchardet.h>
 #include <unicode/uchar.h>
 #include <unicode/ucnv.h>
@@ -40,6 +43,10 @@
     X(g_mime_part_get_content_location) X(g_mime_part_iter_free) X(g_mime_part_iter_get_current) \
     X(g_mime_part_iter_new) X(g_mime_part_iter_next) X(g_mime_stream_mem_get_byte_array) \
     X(g_mime_stream_mem_new) X(g_mime_stream_reset) X(g_mime_stream_write) X(g_object_unref)
+
+#define TW_PCRE2_FUNCTIONS(X) \
+    X(pcre2_code_free) X(pcre2_compile) X(pcre2_get_error_message) X(pcre2_match) \
+    X(pcre2_match_data_create) X(pcre2_match_data_free)
 /* clang-format on */
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): it declares the name
@@ -61,11 +68,16 @@ typedef struct tw_gmime_table {
     TW_GMIME_FUNCTIONS(TW_FUNCTION_POINTER)
 } tw_gmime_table;
 
+typedef struct tw_pcre2_table {
+    TW_PCRE2_FUNCTIONS(TW_FUNCTION_POINTER)
+} tw_pcre2_table;
+
 /* Each gives NULL if its library cannot be loaded, and always the same answer, so one check where
  * a job begins is enough. Any thread may call them. */
 const tw_icu_table *tw_icu(void);
 const tw_xlsx_table *tw_xlsx(void);
 const tw_uchardet_table *tw_uchardet(void);
 const tw_gmime_table *tw_gmime(void);
+const tw_pcre2_table *tw_pcre2(void);
 
 #endif

@@ -35,7 +35,7 @@ python_imports() {
 # Sets `python` to the same choice as in tests/python/CMakeLists.txt.
 choose_python() {
     for python in python3 /usr/bin/python3; do
-        "$python" -c "import pytest, bs4, html5lib, pandas, idna" 2>/dev/null && return
+        "$python" -c "import pytest, bs4, html5lib, pandas, idna, lxml" 2>/dev/null && return
     done
     return 1
 }
@@ -68,6 +68,7 @@ for group in "$@"; do
         need cmake command -v cmake
         need pkg-config command -v pkg-config
         need libicu-dev pkg-config --exists icu-uc
+        need libpcre2-dev pkg-config --exists libpcre2-8
         need libuchardet-dev pkg-config --exists uchardet
         need libgmime-3.0-dev pkg-config --exists gmime-3.0
         need zlib1g-dev pkg-config --exists zlib
@@ -80,7 +81,7 @@ for group in "$@"; do
         need xz-utils command -v xz
         need "python3-pytest python3-openpyxl python3-jsonschema" \
             python_imports "pytest, openpyxl, jsonschema"
-        need "python3-dev python3-pytest python3-bs4 python3-html5lib python3-pandas python3-idna" \
+        need "python3-dev python3-pytest python3-bs4 python3-html5lib python3-pandas python3-idna python3-lxml" \
             python_tests_module
         if ! python_has_detector; then
             needs_detector=yes

@@ -9,8 +9,8 @@ usr=$scratch/root/usr
 
 # Every library that the command names, whether it links it or loads it on demand.
 depends=$(dpkg-deb --field "$package" Depends)
-sonames=$(grep -aoE 'lib[a-z][-a-z0-9.]*\.so\.[0-9]+' "$usr/bin/tagwise" | sort -u)
-for library in libicuuc libxlsxwriter libuchardet libgmime; do
+sonames=$(grep -aoE 'lib[a-z][a-z0-9.-]*\.so\.[0-9]+' "$usr/bin/tagwise" | sort -u)
+for library in libicuuc libxlsxwriter libuchardet libgmime libpcre2; do
     [[ $sonames == *$library* ]] || fail "it names only $sonames"
 done
 for soname in $sonames; do

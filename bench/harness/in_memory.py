@@ -3,7 +3,7 @@
 import ctypes
 import multiprocessing
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,6 +16,7 @@ from .report import MB, Result, Speeds, Table, label
 ROUNDS = 15
 CLOSE_PEERS = ("lexbor", "html5gum", "lol-html")
 SELECTORS = (b"a[href]", b"div p", b"tr > td:first-child", b"h1, h2, .title, #content")
+EXPRESSIONS = tuple((build.SIDES / "expressions.txt").read_bytes().splitlines())
 STREAM_CHUNK_BYTES = 16 * 1024
 COUNTS = ("elements", "end_tags", "attributes", "text_nodes", "bytes")
 
@@ -39,10 +40,10 @@ class Tally(ctypes.Structure):
     _fields_ = tuple((name, ctypes.c_uint64) for name in (*COUNTS, "nanoseconds"))
 
 
-def _task(pages: list[bytes], chunk_bytes: int = 0) -> Task:
+def _task(pages: list[bytes], chunk_bytes: int = 0, queries: Sequence[bytes] = ()) -> Task:
     array = (Page * len(pages))(*(Page(page, len(page)) for page in pages))
-    selectors = (ctypes.c_char_p * len(SELECTORS))(*SELECTORS)
-    return Task(array, len(pages), selectors, len(SELECTORS), chunk_bytes)
+    selectors = (ctypes.c_char_p * len(queries))(*queries)
+    return Task(array, len(pages), selectors, len(queries), chunk_bytes)
 
 
 class Side:
@@ -87,6 +88,7 @@ class Job:
     peers: Mapping[str, Slack] = field(default_factory=dict)
     chunk_bytes: int = 0
     source: str = ""  # in sides/tagwise, if it is not named after the function
+    queries: Sequence[bytes] = ()
 
     def prepare(self, settings: Settings) -> None:
         settings.corpora(corpora.USUAL)
@@ -99,7 +101,7 @@ class Job:
         speeds = Speeds(self.name, self.description)
         for corpus, folder in settings.corpora(corpora.USUAL).items():
             pages = corpora.load(folder)
-            task = _task(pages, self.chunk_bytes)
+            task = _task(pages, self.chunk_bytes, self.queries)
             sides = {OURS: partial(ours.seconds, task)}
             counts = ours.counts(task)
             for name, built in settings.lineup(
@@ -197,6 +199,14 @@ SELECT = Job(
     f"parse, then find all matches of {len(SELECTORS)} selectors",
     "select",
     {"lexbor": _within(0, "elements")},
+    queries=SELECTORS,
+)
+XPATH = Job(
+    "xpath",
+    f"evaluate {len(EXPRESSIONS)} typical expressions on a tree",
+    "xpath",
+    {"libxml2": _within(0.1, "elements")},
+    queries=EXPRESSIONS,
 )
 REWRITE = Job("rewrite", "set rel on a[href], whole pages", "rewrite", _REWRITERS)
 REWRITE_STREAM = Job(

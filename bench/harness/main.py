@@ -46,6 +46,7 @@ JOBS: dict[str, list[Job]] = {
     "serialize": [in_memory.SERIALIZE],
     "trace": [in_memory.TRACE],
     "select": [in_memory.SELECT],
+    "xpath": [in_memory.XPATH],
     "text": [in_memory.TEXT],
     "c-tables": [in_memory.TABLES],
     "c-lint": [in_memory.LINT],

@@ -236,6 +236,22 @@ SELECT = Job(
     lambda _side, _page, links: {"links": len(links)},
     _each("links", turbohtml=0.001, selectolax=0.001, resiliparse=0.001, lxml=0.005),
 )
+XPATH = Job(
+    "py-xpath",
+    "evaluate the expressions of `xpath` on a tree",
+    "xpath",
+    lambda _side, _page, results: {"items": sum(len(r) for r in results if isinstance(r, list))},
+    _each("items", turbohtml=0.005, lxml=0.1),
+    on_large=(),
+    takes_tree=True,
+)
+LINKS = Job(
+    "py-links",
+    "parse, then read every link as an absolute URL",
+    "links",
+    lambda _side, _page, links: {"links": len(links)},
+    _each("links", turbohtml=0.001, selectolax=0.001, lxml=0.005),
+)
 TEXT = Job(
     "py-text",
     "parse, then take the text that a reader sees",
@@ -291,6 +307,6 @@ SOUP = Job(
     usual=corpora.MAIN,
 )
 JOBS = (
-    *(TOKENIZE, DECODE, ESCAPE, PARSE, SERIALIZE, SELECT, TEXT, TEXT_CONTENT),
+    *(TOKENIZE, DECODE, ESCAPE, PARSE, SERIALIZE, SELECT, XPATH, LINKS, TEXT, TEXT_CONTENT),
     *(TABLES, LINT, REWRITE, HTML_PARSER, SOUP),
 )

@@ -17,12 +17,12 @@ typedef struct page {
     size_t len;
 } page;
 
-enum { MAX_SELECTORS = 8 };
+enum { MAX_SELECTORS = 16 };
 
 typedef struct task {
     const page *pages;
     size_t page_count;
-    const char *const *selectors; /* for `select` */
+    const char *const *selectors; /* for `select` and `xpath` */
     size_t selector_count;
     size_t chunk_bytes; /* for `rewrite`: 0 means whole pages */
     bool count_nodes;   /* for `parse`: walk each tree, which timed rounds do not */

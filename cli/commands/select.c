@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/search.h"
 #include "parse.h"
+#include "select/search.h"
 #include "selection.h"
 #include "tagwise/format.h"
 #include "tagwise/rewrite.h"
@@ -32,6 +33,7 @@ enum {
     VERBATIM,
     IN_TEMPLATES,
     TEMPLATE,
+    XPATH,
     OUTER_HTML /* no option: what is shown by default */
 };
 
@@ -59,6 +61,7 @@ static const cli_option options[] = {
         {"in-templates", NULL,
          "match what rewrite would: inside template elements too, and not in a template's code"},
     [TEMPLATE] = {"template", TW_TEMPLATE_NAMES, "the same, for this template language"},
+    [XPATH] = {"xpath", "EXPRESSION", "use XPath 1.0 in place of SELECTOR, and in each --field"},
 };
 
 enum { AS_TEXT, AS_JSONL, AS_CSV };
@@ -66,12 +69,13 @@ enum { AS_TEXT, AS_JSONL, AS_CSV };
 /* Something to show for each match. Without --field there is one, which has no selector. */
 typedef struct field {
     tw_string name;
-    tw_selector *selector; /* NULL for the match itself */
+    select_pattern pattern; /* empty for the match itself */
     const char *attribute; /* NULL for the content */
 } field;
 
 typedef struct settings {
-    tw_selector *selector;
+    select_pattern pattern;
+    tw_regex_cache *regexes; /* set with --xpath */
     tw_selector *drop;
     tw_url *address;
     const char *fragment;
@@ -87,11 +91,12 @@ typedef struct settings {
 } settings;
 
 typedef struct worker {
-    tw_query *query;
+    select_search search;
     tw_query *drop_query;
     tw_rewriter *rewriter; /* which finds the matches instead, with `as_written` */
+    TW_ARRAY(tw_item) written_matches;
     tw_string source;
-    TW_ARRAY(tw_query *) field_queries;
+    TW_ARRAY(select_search) field_searches;
     tw_text_cache *texts;
     tw_buffer value;
     /* For the input at hand. */
@@ -115,30 +120,45 @@ static tw_status resolve_links(worker *w, tw_node top)
     return TW_STOPPED;
 }
 
-/* Valid until the next call. `data` is NULL if the element, or its attribute, is missing. */
-static tw_status find_value(worker *w, size_t index, tw_node element, tw_string *value)
+/* `data` is NULL if the attribute is missing. */
+static tw_status read_attribute(worker *w, tw_node element, tw_string name, tw_string *value)
+{
+    if (!value->data || !w->base)
+        return TW_OK;
+    tw_url_syntax syntax = tw_url_attribute_syntax(tw_node_name(w->document, element), name);
+    tw_url_resolve_links(w->base, syntax, *value, &w->value);
+    *value = tw_buffer_string(&w->value);
+    return w->value.status;
+}
+
+/* Valid until the next call. `data` is NULL if nothing was found, or the attribute is missing. */
+static tw_status read_value(worker *w, const field *f, const tw_xpath_value *found, tw_string *value)
 {
     const settings *s = w->settings;
-    const field *f = &s->fields[index];
+    tw_item item = found->count > 0 ? found->items[0] : (tw_item){0};
+    tw_node element = item.node;
+    tw_node_kind kind = tw_node_type(w->document, element);
+    bool shows_text = s->shown == TEXT || s->shown == TEXT_CONTENT;
     *value = (tw_string){NULL, 0};
+    w->value.len = 0;
+    if (found->type == TW_XPATH_NODES && !element)
+        return TW_OK;
+    if (f->attribute) {
+        *value = tw_element_get(w->document, item.attribute ? TW_NO_NODE : element, f->attribute);
+        return read_attribute(w, element, tw_string_of(f->attribute), value);
+    }
+    if (item.attribute) {
+        tw_attribute attribute = tw_element_attribute(w->document, element, item.attribute - 1);
+        *value = attribute.value;
+        return read_attribute(w, element, attribute.name, value);
+    }
     tw_status status = TW_OK;
-    if (f->selector)
-        status = tw_query_first(w->field_queries.items[index], element, &element);
-    if (element && w->base && !s->as_written && !f->attribute &&
-        (s->shown == OUTER_HTML || s->shown == INNER_HTML))
-        status = resolve_links(w, element);
-    if (!element || status != TW_OK)
+    if (element && w->base && !s->as_written && !shows_text && (status = resolve_links(w, element)) != TW_OK)
         return status;
 
-    w->value.len = 0;
-    if (f->attribute) {
-        *value = tw_element_get(w->document, element, f->attribute);
-        if (!value->data || !w->base)
-            return TW_OK;
-        tw_url_syntax syntax =
-            tw_url_attribute_syntax(tw_node_name(w->document, element), tw_string_of(f->attribute));
-        tw_url_resolve_links(w->base, syntax, *value, &w->value);
-    } else if (s->shown == TEXT || s->shown == TEXT_CONTENT) {
+    if (!element || kind == TW_NODE_TEXT || (kind == TW_NODE_COMMENT && shows_text)) {
+        tw_xpath_value_string(w->document, found, &w->value);
+    } else if (shows_text) {
         status = tw_text_cache_read(w->texts, element, &w->value);
     } else if (s->as_written) {
         tw_span start = tw_element_start_tag(w->document, element);
@@ -196,10 +216,13 @@ static void put_count(const worker *w, uint64_t count)
     tw_put_text(w->job->out, s->format == AS_JSONL ? "}\n" : "\n");
 }
 
-static void put_position(worker *w, tw_node match)
+static void put_position(worker *w, tw_item match)
 {
     const settings *s = w->settings;
-    tw_position position = tw_line_index_locate(&w->lines, tw_node_span(w->document, match).start);
+    tw_span span = match.attribute
+                       ? tw_element_attribute(w->document, match.node, match.attribute - 1).name_span
+                       : tw_node_span(w->document, match.node);
+    tw_position position = tw_line_index_locate(&w->lines, span.start);
     put_source(w, (const char *[]){"line", "column"}, (uint64_t[]){position.line, position.column},
                2);
     if (s->format == AS_TEXT)
@@ -235,7 +258,8 @@ static void put_value(const worker *w, size_t index, tw_string value)
     }
 }
 
-static void put_matches(worker *w, tw_nodes matches)
+/* A result that is not nodes is one match. */
+static void put_matches(worker *w, const tw_xpath_value *result, size_t count)
 {
     const settings *s = w->settings;
     if (!w->texts)
@@ -247,22 +271,28 @@ static void put_matches(worker *w, tw_nodes matches)
     w->lines = (tw_line_index){w->source};
     tw_text_cache_use(w->texts, w->document);
     for (size_t i = 0; i < s->field_count; i++) {
-        if (i == w->field_queries.count && !TW_ARRAY_PUSH(NULL, &w->field_queries, NULL)) {
+        if (i == w->field_searches.count &&
+            !TW_ARRAY_PUSH(NULL, &w->field_searches, (select_search){0})) {
             cli_check(w->job, TW_NO_MEMORY);
             return;
         }
-        if (s->fields[i].selector &&
-            !cli_use_query(w->job, s->fields[i].selector, &w->field_queries.items[i], w->document))
+        select_search *search = &w->field_searches.items[i];
+        if (!select_search_begin(w->job, search, s->fields[i].pattern, w->document))
             return;
-        if (s->fields[i].selector)
-            tw_query_enter_templates(w->field_queries.items[i], s->as_written);
+        if (search->query)
+            tw_query_enter_templates(search->query, s->as_written);
     }
-    for (size_t match = 0; match < matches.count && cli_flush(w->job); match++) {
+    bool has_nodes = result->type == TW_XPATH_NODES;
+    for (size_t index = 0; index < count && cli_flush(w->job); index++) {
+        tw_item match = has_nodes ? result->items[index] : (tw_item){0};
         if (s->positions)
-            put_position(w, matches.items[match]);
+            put_position(w, match);
         for (size_t i = 0; i < s->field_count; i++) {
+            tw_xpath_value found = *result;
+            if (has_nodes && !select_search_from(w->job, &w->field_searches.items[i], match, 1, &found))
+                return;
             tw_string value;
-            tw_status status = find_value(w, i, matches.items[match], &value);
+            tw_status status = read_value(w, &s->fields[i], &found, &value);
             if (status == TW_STOPPED || !cli_check_base(w->job, status))
                 return;
             put_value(w, i, value);
@@ -298,7 +328,7 @@ static bool find_base(worker *w)
     return cli_check_base(w->job, tw_url_for_page(address, href, &url_options, &w->base));
 }
 
-static bool find_in_tree(worker *w, tw_nodes *matches)
+static bool find_in_tree(worker *w, size_t limit, tw_xpath_value *result)
 {
     const settings *s = w->settings;
     w->document = cli_parse_piped(w->job, s->fragment);
@@ -306,28 +336,36 @@ static bool find_in_tree(worker *w, tw_nodes *matches)
         return false;
     w->source = tw_document_source(w->document);
     return find_base(w) && cli_drop(w->job, s->drop, &w->drop_query, w->document) &&
-           cli_select(w->job, s->selector, &w->query, w->document, matches);
+           select_search_begin(w->job, &w->search, s->pattern, w->document) &&
+ select_search_from(w->job, &w->search, (tw_item){tw_document_root(w->document)}, limit, result);
 }
 
-static bool find_as_written(worker *w, tw_nodes *matches)
+static bool find_as_written(worker *w, size_t limit, tw_xpath_value *result)
 {
     cli_job *job = w->job;
     tw_chunk page;
     tw_parser_options parser_options = cli_parser_options(job->run);
-    tw_rule rule = {.selector = w->settings->selector};
+    tw_rule rule = {.selector = w->settings->pattern.selector};
     if (!cli_read_all(job, &page) ||
         (!w->rewriter && !cli_check(job, tw_rewriter_new(&rule, 1, &parser_options, &w->rewriter))))
         return false;
     w->source = page.text;
     const tw_document *document;
+    tw_nodes matches;
     tw_status status = tw_rewriter_find(w->rewriter, page.text.data, page.text.len,
-                                        cli_page_kind(job, TEMPLATE), &document, matches);
+                                        cli_page_kind(job, TEMPLATE), &document, &matches);
     w->document = (tw_document *)document; /* the options that would change it are refused */
     if (status == TW_LIMIT)
         cli_fail_at_limit(job, tw_rewriter_report(w->rewriter).limit,
                           tw_rewriter_message(w->rewriter));
     else if (status != TW_OK)
         cli_fail(job, "%s", tw_rewriter_explain(w->rewriter, page.text, "--template none"));
+    w->written_matches.count = 0;
+    for (size_t i = 0; status == TW_OK && i < matches.count && (limit == 0 || i < limit); i++)
+        if (!TW_ARRAY_PUSH(NULL, &w->written_matches, (tw_item){matches.items[i]}))
+            return cli_check(job, TW_NO_MEMORY);
+    *result = (tw_xpath_value){TW_XPATH_NODES, .items = w->written_matches.items,
+                               .count = w->written_matches.count};
     return status == TW_OK && find_base(w);
 }
 
@@ -337,28 +375,28 @@ static void process(cli_job *job)
     worker *w = job->state;
     w->job = job;
     w->settings = s;
-    tw_nodes matches;
-    if (!(s->as_written ? find_as_written(w, &matches) : find_in_tree(w, &matches)))
+    size_t limit = (size_t)job->run->given[LIMIT].number;
+    tw_xpath_value result;
+    if (!(s->as_written ? find_as_written(w, limit, &result) : find_in_tree(w, limit, &result)))
         return;
-    uint64_t limit = job->run->given[LIMIT].number;
-    matches.count = limit > 0 && limit < matches.count ? (size_t)limit : matches.count;
-    job->found += matches.count;
+    size_t count = result.type == TW_XPATH_NODES ? result.count : 1;
+    job->found += result.type == TW_XPATH_BOOLEAN ? result.boolean : count;
     if (s->shown == COUNT)
-        put_count(w, matches.count);
+        put_count(w, count);
     else
-        put_matches(w, matches);
+        put_matches(w, &result, count);
 }
 
 static void free_worker(void *state)
 {
     worker *w = state;
-    tw_query_free(w->query);
+    select_search_free(&w->search);
+    free(w->written_matches.items);
     tw_query_free(w->drop_query);
     tw_rewriter_free(w->rewriter);
-    for (size_t i = 0; i < w->field_queries.count; i++)
-        tw_query_free(w->field_queries.items[i]);
-    free((void *)w->field_queries.items);
-    tw_buffer_free(&w->lines.checkpoints);
+    for (size_t i = 0; i < w->field_searches.count; i++)
+        select_search_free(&w->field_searches.items[i]);
+    free(w->field_searches.items);
     tw_text_cache_free(w->texts);
     tw_buffer_free(&w->value);
     tw_url_free(w->base);
@@ -397,6 +435,8 @@ static bool read_field(const cli_run *run, const char *text, settings *s)
         }
     }
     const char *selector = text + name_len + 1;
+    if (s->regexes)
+        return !*selector || select_compile_xpath(tw_string_of(selector), s->regexes, &f->pattern);
     const char *at_sign = find_at_sign(selector);
     f->attribute = *at_sign ? at_sign + 1 : NULL;
     if (f->attribute && (!*f->attribute || strpbrk(f->attribute, " ]="))) {
@@ -404,7 +444,7 @@ static bool read_field(const cli_run *run, const char *text, settings *s)
         return false;
     }
     tw_string source = {selector, (size_t)(at_sign - selector)};
-    return strspn(selector, " ") == source.len || cli_compile_selector(source, true, &f->selector);
+    return strspn(selector, " ") == source.len || cli_compile_selector(source, &(tw_selector_options){.relative = true, .pseudo_elements = true}, &f->pattern.selector);
 }
 
 static bool refuse_together(const cli_run *run, int first, int second)
@@ -464,11 +504,37 @@ static bool choose_format(const cli_run *run, settings *s)
 /* page.html is a valid selector, and the command would sit waiting for input. */
 static bool selector_is_forgotten(const cli_run *run)
 {
-    return run->input_count == 0 && isatty(STDIN_FILENO) && access(run->operand, F_OK) == 0;
+    return !run->given[XPATH].option && run->input_count == 0 && isatty(STDIN_FILENO) && access(run->operand, F_OK) == 0;
+}
+
+static bool read_pattern(const cli_run *run, settings *s)
+{
+    tw_string text = tw_string_of(run->operand);
+    if (!s->regexes) {
+        const tw_selector_options syntax = {.pseudo_elements = !s->as_written};
+        if (!cli_compile_selector(text, &syntax, &s->pattern.selector))
+            return false;
+        if (!s->records || !tw_selector_has_pseudo_elements(s->pattern.selector))
+            return true;
+        cli_usage_error(run, "--field searches within elements; move ::text or ::attr() to it");
+        return false;
+    }
+    if (!select_compile_xpath(text, s->regexes, &s->pattern))
+        return false;
+    if (tw_xpath_result_type(s->pattern.xpath) == TW_XPATH_NODES ||
+        !(s->records || s->shown == COUNT || s->shown == ATTR))
+        return true;
+    cli_usage_error(run, "--%s needs an expression that gives nodes",
+                    options[s->records ? FIELD : s->shown].name);
+    return false;
 }
 
 static bool read_settings(const cli_run *run, settings *s)
 {
+    if (run->given[XPATH].option && !(s->regexes = tw_regex_cache_new())) {
+        cli_error("%s", tw_status_message(TW_NO_MEMORY));
+        return false;
+    }
     const char *attribute = run->given[ATTR].values[0];
     for (size_t i = 0; i < run->argument_count; i++)
         if (!read_argument(run, &run->arguments[i], s))
@@ -479,11 +545,13 @@ static bool read_settings(const cli_run *run, settings *s)
     if (s->records && s->shown != TEXT && s->shown != TEXT_CONTENT)
         return refuse_together(run, s->shown, FIELD);
     if (!s->records)
-        s->fields[s->field_count++] = (field){TW_LITERAL("value"), NULL, attribute};
+        s->fields[s->field_count++] = (field){TW_LITERAL("value"), .attribute = attribute};
     int written = run->given[TEMPLATE].option ? TEMPLATE : IN_TEMPLATES;
     s->as_written = run->given[written].option;
     if (s->as_written && (run->given[DROP].option || run->given[FRAGMENT].option))
         return refuse_together(run, written, run->given[DROP].option ? DROP : FRAGMENT);
+    if (s->as_written && s->regexes)
+        return refuse_together(run, written, XPATH);
     if (s->as_written && s->address && (s->shown == OUTER_HTML || s->shown == INNER_HTML))
         return refuse_together(run, written, BASE);
     s->format = (int)run->given[FORMAT].number;
@@ -493,7 +561,7 @@ static bool read_settings(const cli_run *run, settings *s)
     if (s->address && attribute && !tw_url_is_attribute(tw_string_of(attribute)))
         cli_note("--base leaves '%s' as it is, since that is not an attribute for links",
                  attribute);
-    return cli_compile_selector(tw_string_of(run->operand), false, &s->selector) &&
+    return read_pattern(run, s) &&
            cli_selector_option(run, DROP, &s->drop);
 }
 
@@ -516,9 +584,10 @@ static int run_select(cli_run *run)
         status = cli_process(run, &batch).found > 0 ? CLI_SUCCESS : CLI_NEGATIVE;
     }
     for (size_t i = 0; i < s.field_count; i++)
-        tw_selector_free(s.fields[i].selector);
+        select_pattern_free(s.fields[i].pattern);
     free(s.fields);
-    tw_selector_free(s.selector);
+    select_pattern_free(s.pattern);
+    tw_regex_cache_free(s.regexes);
     tw_selector_free(s.drop);
     tw_url_free(s.address);
     return status;
@@ -535,15 +604,17 @@ static bool writes_html_like(const cli_run *run, tw_string start)
 
 const cli_command select_command = {
     .name = "select",
-    .summary = "Find elements with a CSS selector",
+    .summary = "Find elements with a CSS selector or XPath",
     .operand = "SELECTOR",
+    .operand_option = &options[XPATH],
     .description = "Shows each element that SELECTOR matches, in document order: its markup, "
                    "unless an option\n"
-                   "says otherwise. Selectors are those of a browser, plus :contains(\"text\").\n"
-                   "Exits with 1 if nothing matched.\n",
+                   "says otherwise. Selectors are those of a browser, plus :contains(\"text\"),\n"
+"::text and ::attr(name). Exits with 1 if nothing matched.\n",
     .examples = "tagwise select 'h1, h2' --text page.html\n"
                 "tagwise select 'a[href]' --attr href --base https://example.org/ page.html\n"
                 "tagwise select .card --field name=h2 --field link=a@href shop/ -o products.csv\n"
+                "tagwise select --xpath '//th[.=\"Total\"]/following::td[1]' --text page.html\n"
                 "tagwise select dt --field term= --field 'meaning=+ dd' glossary.html\n"
                 "tagwise select 'tr:contains(\"Total\")' page.html | tagwise select td --text\n",
     .options = options,

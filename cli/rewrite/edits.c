@@ -134,7 +134,7 @@ static bool read_selector(tw_string text, bool streams, tw_rule *rule)
 {
     tw_selector *selector = NULL;
     tw_selector_error reason;
-    if (!cli_compile_selector(text, false, &selector))
+    if (!cli_compile_selector(text, NULL, &selector))
         return false;
     *rule = (tw_rule){.selector = selector, .element = make_edits};
     if (!streams || !tw_selector_looks_ahead(selector, &reason))

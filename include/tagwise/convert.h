@@ -6,6 +6,7 @@
 #ifndef TAGWISE_CONVERT_H
 #define TAGWISE_CONVERT_H
 
+#include "document.h"
 #include "sniff.h"
 
 /* Converts one character. `to` has room for `*len` bytes; the call sets `*len` to the number that
@@ -85,5 +86,12 @@ typedef enum tw_encode_mode {
 TW_API tw_status tw_converter_encode(tw_converter *converter, tw_encoding encoding,
                                      tw_encode_mode mode, tw_string text, tw_buffer *out,
                                      size_t *lacking);
+
+/* Appends the document's markup in `encoding`, with every `meta` declaration set to it. A document
+ * that has none gets one, and UTF-16 gets a byte order mark. The document itself is not changed.
+ * Fails as tw_converter_encode(), or with TW_REFUSED if the encoding lacks a character of a name, a
+ * comment, a script or other raw text, where a reference would not be read. */
+TW_API tw_status tw_document_encode(const tw_document *document, tw_converter *converter,
+                                    tw_encoding encoding, tw_buffer *out);
 
 #endif

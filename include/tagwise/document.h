@@ -54,6 +54,10 @@ TW_API const char *tw_quirks_name(tw_quirks quirks);
 /* A document with a root and nothing else, or NULL if memory runs out. */
 TW_API tw_document *tw_document_new(const tw_allocator *allocator);
 
+/* Sets `*copy` to a separate document with the same tree and modes, but no source, or to NULL. */
+TW_API tw_status tw_document_copy(const tw_document *document, const tw_allocator *allocator,
+                                  tw_document **copy);
+
 /* Accepts NULL. Not for a document that still belongs to a parser. */
 TW_API void tw_document_free(tw_document *document);
 

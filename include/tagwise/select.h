@@ -25,6 +25,11 @@ typedef struct tw_selector_options {
      * It can then match the scope's later siblings, and ":scope" the scope itself. */
     bool relative;
     const tw_allocator *allocator;
+    /* As `relative`, but only for a selector that needs it: one that begins with a combinator, or
+     * that leads to the scope's siblings, as ":scope + p" does. */
+    bool relative_if_needed;
+    /* An alternative may end in ::text or ::attr(name), for tw_query_items(). */
+    bool pseudo_elements;
 } tw_selector_options;
 
 typedef struct tw_selector_error {
@@ -49,6 +54,9 @@ TW_API void tw_selector_free(tw_selector *selector);
  * :last-child, which rules out use on a stream. `reason`, which may be NULL, names that part. */
 TW_API bool tw_selector_looks_ahead(const tw_selector *selector, tw_selector_error *reason);
 
+/* Whether an alternative ends in ::text or ::attr(name). */
+TW_API bool tw_selector_has_pseudo_elements(const tw_selector *selector);
+
 /* The state of one selector's searches in one document. It caches results for each node, so the
  * time for a search is linear in the document, whatever its shape. That carries over from call to
  * call: keep one query for all the rows of a table, and for one document after another. */
@@ -63,6 +71,10 @@ TW_API void tw_query_free(tw_query *query);
 /* Clears the cache and any failure. Call it before the first search of a document, and
  * again whenever the document has changed. */
 TW_API void tw_query_use(tw_query *query, const tw_document *document);
+
+/* In place of that, if the document has changed only through the edits of document.h and
+ * serialize.h. It keeps what those do not concern, so a loop that matches and edits stays linear. */
+TW_API void tw_query_refresh(tw_query *query);
 
 /* Whether searches take the contents of a `template` element for its children, as they are written.
  * By default they do not. Call it before tw_query_use(). */
@@ -82,6 +94,22 @@ typedef struct tw_nodes {
 /* Every match, in document order. The list is valid until the query next searches or is freed,
  * even if the document changes meanwhile. */
 TW_API tw_status tw_query_all(tw_query *query, tw_node scope, tw_nodes *matches);
+
+/* A node, or one of an element's attributes. */
+typedef struct tw_item {
+    tw_node node;
+    uint32_t attribute; /* its index plus 1, or 0 for the node itself */
+} tw_item;
+
+typedef struct tw_items {
+    const tw_item *items;
+    size_t count;
+} tw_items;
+
+/* As tw_query_all(), but ::text gives a match's text nodes, and ::attr(name) its attribute. As in
+ * Scrapy, "a ::text" also takes the text of the `a` itself, and with either ending the scope can
+ * match too. It gives at most `max_items`, unless that is 0. */
+TW_API tw_status tw_query_items(tw_query *query, tw_node scope, size_t max_items, tw_items *items);
 
 /* The first match, or TW_NO_NODE. */
 TW_API tw_status tw_query_first(tw_query *query, tw_node scope, tw_node *match);

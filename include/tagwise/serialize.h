@@ -43,6 +43,18 @@ TW_API bool tw_node_fits_under(const tw_document *document, tw_node parent, tw_n
 TW_API tw_status tw_node_insert_checked(tw_document *document, tw_node parent, tw_node node,
                                         tw_node before, const char **reason);
 
+/* What that call would return, so that several nodes can be checked before any is inserted. */
+TW_API tw_status tw_node_check_insert(const tw_document *document, tw_node parent, tw_node node,
+                                      const char **reason);
+
+/* Puts the element `wrapper` in the node's place, and the node last in it. */
+TW_API tw_status tw_node_wrap(tw_document *document, tw_node node, tw_node wrapper,
+                              const char **reason);
+
+/* Changes an element's name. It keeps its number, namespace, attributes and children. */
+TW_API tw_status tw_element_rename(tw_document *document, tw_node element, const char *name,
+                                   const char **reason);
+
 /* Replaces an element with its children. */
 TW_API tw_status tw_element_unwrap(tw_document *document, tw_node element, const char **reason);
 

@@ -29,5 +29,6 @@
 #include "trace.h"
 #include "url.h"
 #include "values.h"
+#include "xpath.h"
 
 #endif

@@ -30,6 +30,11 @@ typedef struct tw_text_options {
 TW_API tw_status tw_node_text(const tw_document *document, tw_node node,
                               const tw_text_options *options, tw_buffer *out);
 
+/* The same text in pieces: that of each text node by itself, with NUL after it. Those that would be
+ * empty are left out, and so is what tw_node_text() puts between them. */
+TW_API tw_status tw_node_strings(const tw_document *document, tw_node node,
+                                 const tw_text_options *options, tw_buffer *out);
+
 /* For reading many nodes of a document. Where they lie inside each other, tw_node_text() and
  * tw_node_text_content() pass over the same nodes again and again. A cache gives the same results
  * in time linear in the document and the text returned. It serves one thread. */

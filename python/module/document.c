@@ -14,8 +14,11 @@ static void document_dealloc(PyObject *self)
     tw_tables_cache_free(document->tables_cache);
     if (tw_document_node_count(document->tree) > MANY_NODES)
         py_clear_selector_cache(); /* each query may have cached a result for every node */
+    tw_xpath_evaluator_free(document->evaluator);
     py_keep_tree(document->tree, document->source->text.len);
     Py_DECREF(document->source);
+    tw_release(NULL, document->base.elements.items);
+    Py_XDECREF(document->url);
     Py_XDECREF(document->context);
     Py_XDECREF(document->errors);
     PyObject_Free(self);
@@ -160,12 +163,40 @@ static PyObject *create_comment(PyObject *self, PyObject *data)
                     status == TW_INVALID_ARGUMENT ? "the text would end the comment" : NULL);
 }
 
+/* ---- Bytes ---- */
+
+static PyObject *document_encode(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                                 PyObject *keywords)
+{
+    static const py_signature signature = {"encode", 0, 1, {"encoding"}};
+    PyObject *label = NULL;
+    tw_encoding encoding = TW_ENCODING_UTF_8;
+    if (!py_bind(&signature, args, count, keywords, &label) || !py_read_encoding(label, &encoding))
+        return NULL;
+    tw_buffer out = {0};
+    tw_status status = tw_document_encode(py_tree_of(self), py_converter, encoding, &out);
+    PyObject *bytes =
+        status == TW_OK ? PyBytes_FromStringAndSize(out.data, (Py_ssize_t)out.len)
+        : status == TW_REFUSED
+            ? PyErr_Format(PyExc_ValueError,
+                           "%s lacks a character of a name, comment, script or style, where it "
+                           "cannot be escaped; use UTF-8",
+                           tw_encoding_name(encoding))
+        : status == TW_INVALID_ARGUMENT
+            ? PyErr_Format(PyExc_LookupError, "a page cannot be written in %R", label)
+            : py_raise(status, NULL);
+    tw_buffer_free(&out);
+    return bytes;
+}
+
 /* ---- Copies and pickles ---- */
 
 static PyObject *document_copy(PyObject *self, PyObject *Py_UNUSED(argument))
 {
     py_document *document = py_document_of(self);
     py_document *copy = py_parse(document->source, document->context, &document->options);
+    if (copy)
+        copy->url = Py_XNewRef(document->url);
     if (!copy || !document->is_edited)
         return (PyObject *)copy;
 
@@ -190,7 +221,7 @@ static PyObject *document_reduce(PyObject *self, PyObject *Py_UNUSED(none))
     const py_source *source = document->source;
     const tw_parser_options *options = &document->options;
     return py_call_helper(
-        "tagwise", "_reduce_document", "OO{sz sz sO sO sK sK sK}",
+        "tagwise", "_reduce_document", "OO{sz sz sO sO sK sK sK sO}",
         document->is_edited ? self : source->original,
         document->context ? document->context : Py_None, "encoding",
         source->label ? tw_encoding_name(source->label) : NULL, "guess",
@@ -198,7 +229,7 @@ static PyObject *document_reduce(PyObject *self, PyObject *Py_UNUSED(none))
         options->xhtml ? Py_True : Py_False, "scripting", options->scripting ? Py_True : Py_False,
         "max_input_bytes", (unsigned long long)options->max_input_bytes, "max_depth",
         (unsigned long long)options->max_depth, "max_copied_nodes",
-        (unsigned long long)options->max_copied_nodes);
+        (unsigned long long)options->max_copied_nodes, "url", document->url ? document->url : Py_None);
 }
 
 static PyMethodDef methods[] = {
@@ -211,6 +242,11 @@ static PyMethodDef methods[] = {
      "'<img src=\"a.png\">'"},
     {"create_comment", create_comment, METH_O,
      "create_comment($self, data, /)\n--\n\nA new comment of this document, with no parent yet."},
+    {"encode", PY_FUNCTION(document_encode), METH_FASTCALL | METH_KEYWORDS,
+     "encode($self, /, encoding='utf-8')\n--\n\n"
+     "Its markup as bytes, whose `meta` declares their encoding. The document is not changed.\n\n"
+     ">>> tagwise.parse('<meta charset=latin1>').encode()[:40]\n"
+     "b'<html><head><meta charset=\"UTF-8\"></head'"},
     {"copy", document_copy, METH_NOARGS,
      "copy($self, /)\n--\n\nA separate document with the same tree."},
     {"__copy__", document_copy, METH_NOARGS, "__copy__($self, /)\n--\n\n"},
@@ -225,6 +261,8 @@ static PyGetSetDef properties[] = {
     {"head", get_part, NULL, "The `head` element. None for a fragment.", &(part){tw_document_head}},
     {"body", get_part, NULL, "The `body` or `frameset` element. None for a fragment.",
      &(part){tw_document_body}},
+    {"base_url", py_get_base_url, NULL,
+     "What links are resolved against: `<base href>` or the `url` given to parse(); or None."},
     {"title", get_title, NULL, "The text of the first `title`, or None."},
     {"encoding", get_encoding, NULL,
      "The standard's name for the encoding that bytes were read in. None for a str."},

@@ -17,15 +17,16 @@ typedef struct py_node {
 
 /* The keywords of every function that parses, in the order that py_read_parse_options() takes. */
 #define PY_PARSE_KEYWORDS                                                                          \
-    "encoding", "scripting", "max_input_bytes", "max_depth", "max_copied_nodes", "xhtml"
+    "encoding", "scripting", "max_input_bytes", "max_depth", "max_copied_nodes", "xhtml", "url"
 #define PY_PARSE_KEYWORDS_IN_DOC                                                                   \
     "encoding=None, scripting=False, max_input_bytes=None, max_depth=None, "                       \
-    "max_copied_nodes=None, xhtml=None"
-enum { PY_PARSE_KEYWORD_COUNT = 6 };
+    "max_copied_nodes=None, xhtml=None, url=None"
+enum { PY_PARSE_KEYWORD_COUNT = 7 };
 
 typedef struct py_parse_options {
     py_source_options source;
     tw_parser_options parser;
+    PyObject *url; /* borrowed, and not yet checked; or NULL */
 } py_parse_options;
 
 /* `values` are those that py_bind() found for PY_PARSE_KEYWORDS. `source` and `filename` are as
@@ -46,12 +47,19 @@ typedef struct py_text_cache {
     uint64_t revision;
 } py_text_cache;
 
+/* The `base` elements among the first so many nodes, whether or not they are in the tree. */
+typedef struct py_base {
+    TW_ARRAY(tw_node) elements;
+    tw_node nodes_seen;
+} py_base;
+
 struct py_document {
     py_node root;
     tw_document *tree;
     py_source *source;
     /* Changes with each edit, and is never the same for two documents. */
     uint64_t revision;
+    uint64_t first_revision;
     bool is_edited;
     tw_node parsed_count; /* nodes from this number on were added by edits */
 
@@ -64,6 +72,9 @@ struct py_document {
     py_text_cache text_caches[PY_TEXT_STYLES];
     struct tw_tables_cache *tables_cache; /* NULL while a call has it */
     uint64_t tables_revision;
+    tw_xpath_evaluator *evaluator;
+    PyObject *url; /* exactly a str, or NULL */
+    py_base base;
 
     /* These are needed to parse the source again, for the errors or for a pickle. */
     PyObject *context; /* a str, or NULL unless it is a fragment */
@@ -94,18 +105,30 @@ extern uint64_t py_last_revision;
 /* None for TW_NO_NODE, and the document itself for its root. It cannot run Python code. */
 PyObject *py_wrap_node(py_document *document, tw_node id);
 
+/* Text and attributes are given as str. These cannot run Python code either. */
+PyObject *py_wrap_item(py_document *document, tw_item item);
+PyObject *py_wrap_items(py_document *document, const tw_item *items, size_t count);
+
 /* ---- Selectors ---- */
+
+/* `object` itself if it is of that type, or else the compiled form of a str, through a dict. */
+PyObject *py_compile_cached(PyObject *object, PyTypeObject *type, PyObject *known_by_text,
+                            PyObject *(*compile_text)(PyObject *text));
 
 typedef struct py_selector {
     PyObject ob_base;
     PyObject *text; /* exactly a str */
     tw_selector *compiled;
     tw_query *query;   /* used only while the GIL is held */
-    uint64_t revision; /* of the document that `query` was last used on */
+    uint64_t document; /* the first revision of the one that `query` was last used on */
+    tw_selector_error ignored; /* an alternative that :is() dropped */
 } py_selector;
 
 /* From a Selector, or from a str through a cache. Raises SelectorError or TypeError. */
 py_selector *py_selector_from(PyObject *object);
+
+/* The same, but it may end in ::text or ::attr(). */
+py_selector *py_any_selector_from(PyObject *object);
 
 void py_clear_selector_cache(void);
 

@@ -147,7 +147,7 @@ static bool add_basics(PyObject *module)
            py_add_exception(module, &py_limit_error, "tagwise.LimitError",
                             "The input is past a limit, which the message names.", py_error) &&
            py_add_exception(module, &py_selector_error, "tagwise.SelectorError",
-                            "A selector is not valid. `offset` is the index of the fault in it.",
+                            "A selector or XPath is not valid. `offset` is the index of the fault.",
                             py_error) &&
            PyModule_AddStringConstant(module, "__version__", TW_VERSION) == 0 &&
            PyModule_AddStringConstant(module, "KERNEL", tw_kernel_name(tw_kernel_default())) == 0;
@@ -159,6 +159,7 @@ static bool (*const parts[])(PyObject *) = {
     py_add_sources,
     py_add_nodes,
     py_add_selectors,
+    py_add_xpath,
     py_add_parse,
     py_add_documents,
     py_add_tokens,

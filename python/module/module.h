@@ -23,6 +23,7 @@ bool py_add_strings(PyObject *module);
 bool py_add_sources(PyObject *module);
 bool py_add_nodes(PyObject *module);
 bool py_add_selectors(PyObject *module);
+bool py_add_xpath(PyObject *module);
 bool py_add_parse(PyObject *module);
 bool py_add_documents(PyObject *module);
 bool py_add_tokens(PyObject *module);

@@ -26,7 +26,7 @@ static inline bool py_is_root(PyObject *node)
 
 /* Each node_*.c file lists its own members of Node, and node.c adds them to the type. */
 extern PyMethodDef py_navigation_methods[], py_content_methods[], py_attribute_methods[],
-    py_edit_methods[];
+    py_edit_methods[], py_xpath_methods[], py_link_methods[];
 extern PyGetSetDef py_navigation_properties[], py_content_properties[], py_attribute_properties[];
 extern PyTypeObject py_attributes_type;
 
@@ -36,6 +36,9 @@ void py_count_fork(void);
 /* Waits for the threads that are reading the tree without the GIL. Call it before an edit first
  * looks at the tree, and run no Python code until the edit is done. */
 void py_begin_edit(py_document *document);
+
+PyObject *py_select(PyObject *self, PyObject *selector);
+PyObject *py_get_base_url(PyObject *self, void *closure);
 
 /* The slots of Node that other files define. */
 PyObject *py_iterate_children(PyObject *self);

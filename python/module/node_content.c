@@ -3,6 +3,8 @@
 
 #include <sched.h>
 
+#include "base/buffer.h"
+#include "base/search.h"
 #include "str.h"
 
 /* ---- Reading without the GIL ---- */
@@ -76,6 +78,9 @@ static PyObject *read_text(PyObject *self, py_text_style style)
 {
     enum { DIRECT_READINGS = 4 };
     py_document *document = py_document_of(self);
+    /* Its spaces are part of it: whoever sets its text from this must not lose them. */
+    if (tw_node_type(document->tree, py_id_of(self)) == TW_NODE_TEXT)
+        return py_string(tw_node_data(document->tree, py_id_of(self)));
     tw_text_options options = {.keep_hidden = style == PY_TEXT_HIDDEN_TOO,
                                .styles = style == PY_TEXT_STYLED};
     if (document->text_readings < DIRECT_READINGS || py_is_root(self)) {
@@ -108,19 +113,50 @@ static PyObject *get_text(PyObject *self, void *style)
     return read_text(self, *(const py_text_style *)style);
 }
 
+static PyObject *list_strings(PyObject *self, const tw_text_options *options)
+{
+    tw_buffer out = py_borrow_buffer();
+    PyThreadState *thread = py_begin_reading((py_node *)self);
+    tw_status status = tw_node_strings(py_tree_of(self), py_id_of(self), options, &out);
+    py_end_reading((py_node *)self, thread);
+    PyObject *list = status == TW_OK ? PyList_New(0) : py_raise(status, NULL);
+    for (tw_string rest = tw_buffer_string(&out), one; list && (one = rest).len > 0;) {
+        rest = tw_cut_at(&one, '\0');
+        if (!py_list_add(list, py_string(one)))
+            Py_CLEAR(list);
+    }
+    py_return_buffer(&out);
+    return list;
+}
+
+static PyObject *node_strings(PyObject *self, PyObject *const *args, Py_ssize_t count,
+                              PyObject *keywords)
+{
+    static const py_signature signature = {"strings", 0, 0, {"keep_hidden", "styles"}};
+    PyObject *values[2] = {0};
+    tw_text_options options = {0};
+    bool ok = py_bind(&signature, args, count, keywords, values) &&
+              py_read_flag(values[0], &options.keep_hidden) && py_read_flag(values[1], &options.styles);
+    return ok ? list_strings(self, &options) : NULL;
+}
+
 static PyObject *node_get_text(PyObject *self, PyObject *const *args, Py_ssize_t count,
                                PyObject *keywords)
 {
-    static const py_signature signature = {"get_text", 0, 0, {"keep_hidden", "styles"}};
-    PyObject *values[2] = {0};
-    bool keep_hidden = false;
-    bool styles = false;
+    static const py_signature signature = {"get_text", 0, 1, {"separator", "keep_hidden", "styles"}};
+    PyObject *values[3] = {0};
+    tw_text_options options = {0};
     if (!py_bind(&signature, args, count, keywords, values) ||
-        !py_read_flag(values[0], &keep_hidden) || !py_read_flag(values[1], &styles))
+        !py_read_flag(values[1], &options.keep_hidden) || !py_read_flag(values[2], &options.styles))
         return NULL;
-    return read_text(self, keep_hidden ? PY_TEXT_HIDDEN_TOO
-                           : styles    ? PY_TEXT_STYLED
-                                       : PY_TEXT_VISIBLE);
+    if (!py_is_given(values[0]))
+        return read_text(self, options.keep_hidden ? PY_TEXT_HIDDEN_TOO
+                               : options.styles    ? PY_TEXT_STYLED
+                                                   : PY_TEXT_VISIBLE);
+    PyObject *strings = list_strings(self, &options);
+    if (strings)
+        Py_SETREF(strings, PyUnicode_Join(values[0], strings));
+    return strings;
 }
 
 /* ---- Markup ---- */
@@ -147,9 +183,15 @@ static PyObject *node_dump(PyObject *self, PyObject *Py_UNUSED(none))
 
 PyMethodDef py_content_methods[] = {
     {"get_text", PY_FUNCTION(node_get_text), METH_FASTCALL | METH_KEYWORDS,
-     "get_text($self, /, *, keep_hidden=False, styles=False)\n--\n\n"
-     "The same as `text`, or with `keep_hidden`, that of hidden elements too. With `styles`, "
-     "it also leaves out what the page's own `style` elements plainly hide."},
+     "get_text($self, /, separator=None, *, keep_hidden=False, styles=False)\n--\n\n"
+     "The same as `text`, or with a `separator`, strings() joined by it.\n\n"
+     "`keep_hidden` reads hidden elements too. `styles` also leaves out what the page's own\n"
+     "style sheets plainly hide."},
+    {"strings", PY_FUNCTION(node_strings), METH_FASTCALL | METH_KEYWORDS,
+     "strings($self, /, *, keep_hidden=False, styles=False)\n--\n\n"
+     "Lists the text that a reader sees, a str for each text node, with no space around it.\n\n"
+     ">>> tagwise.parse('<p>High <b>tide</b><script>x()</script> <i>6:12').strings()\n"
+     "['High', 'tide', '6:12']"},
     {"dump", node_dump, METH_NOARGS,
      "dump($self, /)\n--\n\n"
      "The tree as indented lines, in the format of the html5lib tests.\n\n"

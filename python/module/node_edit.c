@@ -37,22 +37,24 @@ static PyObject *insert(PyObject *self, PyObject *const *items, Py_ssize_t count
                      : where == PREPEND ? tw_node_first_child(tree, contents ? contents : id)
                      : where == APPEND  ? TW_NO_NODE
                                         : id;
+    /* All are checked before any is inserted, so that a failure changes nothing. */
     const char *reason = NULL;
+    tw_node *nodes = PyMem_New(tw_node, (size_t)count);
+    tw_status status = nodes ? TW_OK : TW_NO_MEMORY;
+    for (Py_ssize_t i = 0; status == TW_OK && i < count; i++)
+        if ((status = adopt(py_document_of(self), items[i], &nodes[i])) == TW_OK)
+            status = tw_node_check_insert(tree, parent, nodes[i], &reason);
     bool stays = where != INSTEAD;
-    for (Py_ssize_t i = 0; i < count; i++) {
-        tw_node node = TW_NO_NODE;
-        tw_status status = adopt(py_document_of(self), items[i], &node);
-        if (node == before) /* it is in place, and the next item goes after it */
-            before = tw_node_next_sibling(tree, node);
-        if (status == TW_OK)
-            status = tw_node_insert_checked(tree, parent, node, before, &reason);
-        if (status != TW_OK)
-            return py_raise(status, reason);
-        stays |= node == id;
+    for (Py_ssize_t i = 0; status == TW_OK && i < count; i++) {
+        if (nodes[i] == before) /* it is in place, and the next item goes after it */
+            before = tw_node_next_sibling(tree, before);
+        status = tw_node_insert(tree, parent, nodes[i], before);
+        stays |= nodes[i] == id;
     }
-    if (!stays)
+    PyMem_Free(nodes);
+    if (status == TW_OK && !stays)
         tw_node_remove(tree, id);
-    Py_RETURN_NONE;
+    return status == TW_OK ? Py_NewRef(Py_None) : py_raise(status, reason);
 }
 
 static PyObject *node_before(PyObject *self, PyObject *const *items, Py_ssize_t count)
@@ -78,6 +80,41 @@ static PyObject *node_append(PyObject *self, PyObject *const *items, Py_ssize_t 
 static PyObject *node_replace_with(PyObject *self, PyObject *const *items, Py_ssize_t count)
 {
     return insert(self, items, count, INSTEAD);
+}
+
+/* ---- Renaming and wrapping ---- */
+
+static PyObject *node_rename(PyObject *self, PyObject *argument)
+{
+    py_utf8 name;
+    if (!py_utf8_name_from(argument, "name", &name))
+        return NULL;
+    py_document *document = py_document_of(self);
+    py_begin_edit(document);
+    const char *reason = NULL;
+    tw_status status = tw_element_rename(document->tree, py_id_of(self), name.text.data, &reason);
+    py_utf8_release(&name);
+    if (tw_node_is(document->tree, py_id_of(self), "base"))
+        document->base.nodes_seen = document->base.elements.count = 0;
+    return status == TW_OK ? Py_NewRef(Py_None) : py_raise(status, reason);
+}
+
+static PyObject *node_wrap(PyObject *self, PyObject *argument)
+{
+    py_document *document = py_document_of(self);
+    PyObject *wrapper = py_is_node(argument)
+                            ? Py_NewRef(argument)
+                            : PyObject_CallMethod((PyObject *)document, "create_element", "(O)", argument);
+    if (!wrapper)
+        return NULL;
+    py_begin_edit(document);
+    const char *reason = NULL;
+    tw_node node;
+    tw_status status = adopt(document, wrapper, &node);
+    Py_DECREF(wrapper);
+    if (status == TW_OK)
+        status = tw_node_wrap(document->tree, py_id_of(self), node, &reason);
+    return status == TW_OK ? py_wrap_node(document, node) : py_raise(status, reason);
 }
 
 /* ---- Removing and copying ---- */
@@ -182,6 +219,13 @@ PyMethodDef py_edit_methods[] = {
      "after($self, /, *items)\n--\n\nAs append(), but after the node."},
     {"replace_with", PY_FUNCTION(node_replace_with), METH_FASTCALL,
      "replace_with($self, /, *items)\n--\n\nAs append(), but in place of the node."},
+    {"rename", node_rename, METH_O,
+     "rename($self, name, /)\n--\n\nChanges an element's name, and keeps the rest."},
+    {"wrap", node_wrap, METH_O,
+     "wrap($self, wrapper, /)\n--\n\n"
+     "Puts it inside an element, or a new one of that name, and returns that.\n\n"
+     ">>> tagwise.parse('<table>').select_one('table').wrap('figure').html\n"
+     "'<figure><table></table></figure>'"},
     {"remove", node_remove, METH_NOARGS,
      "remove($self, /)\n--\n\nTakes it from its parent. It can be read, and inserted again."},
     {"unwrap", node_unwrap, METH_NOARGS,

@@ -82,84 +82,77 @@ static PyObject *descendants(PyObject *self, PyObject *Py_UNUSED(none))
 
 /* ---- Selectors ---- */
 
-/* A query keeps its cache until it meets another document or an edit, so that searching from each
- * of many nodes takes linear time in total. */
+/* A query keeps its cache until it meets another document, so that searching from each of many
+ * nodes takes linear time in total. */
 static tw_query *query_for(py_selector *selector, const py_document *document)
 {
-    if (!selector->query)
-        selector->query = tw_query_new(selector->compiled, NULL);
-    if (selector->query && selector->revision != document->revision) {
+    if (!selector->query && !(selector->query = tw_query_new(selector->compiled, NULL)))
+        return NULL;
+    if (selector->document == document->first_revision)
+        tw_query_refresh(selector->query);
+    else
         tw_query_use(selector->query, document->tree);
-        selector->revision = document->revision;
-    }
+    selector->document = document->first_revision;
     return selector->query;
 }
 
 typedef enum search { FIND_ALL, FIND_FIRST, MATCHES, CLOSEST } search;
 
-/* It runs no Python code. For FIND_ALL, `*result` starts as an empty list. */
-TW_INLINE tw_status run_query(PyObject *self, tw_query *query, search kind, PyObject **result)
+/* It runs no Python code. */
+TW_INLINE PyObject *run_query(PyObject *self, tw_query *query, search kind)
 {
     py_document *document = py_document_of(self);
     tw_node node = py_id_of(self);
     tw_status status = TW_OK;
-    bool matches = false;
-    if (kind == FIND_ALL) {
-        tw_nodes found;
-        status = tw_query_all(query, node, &found);
-        for (size_t i = 0; i < found.count; i++)
-            if (!py_list_add(*result, py_wrap_node(document, found.items[i])))
-                return TW_NO_MEMORY;
-        return status;
+    if (kind == FIND_ALL || kind == FIND_FIRST) {
+        tw_items found;
+        if ((status = tw_query_items(query, node, kind == FIND_FIRST, &found)) != TW_OK)
+            return py_raise(status, NULL);
+        if (kind == FIND_ALL)
+            return py_wrap_items(document, found.items, found.count);
+        return found.count > 0 ? py_wrap_item(document, found.items[0]) : Py_NewRef(Py_None);
     }
-    if (kind == FIND_FIRST)
-        status = tw_query_first(query, node, &node);
-    else
-        while (node && (status = tw_query_matches(query, node, &matches)) == TW_OK && !matches &&
-               kind == CLOSEST)
-            node = tw_node_parent(document->tree, node);
-    *result = kind == MATCHES ? PyBool_FromLong(matches) : py_wrap_node(document, node);
-    return status;
+    bool matches = false;
+    while (node && (status = tw_query_matches(query, node, &matches)) == TW_OK && !matches &&
+           kind == CLOSEST)
+        node = tw_node_parent(document->tree, node);
+    return status != TW_OK   ? py_raise(status, NULL)
+           : kind == MATCHES ? PyBool_FromLong(matches)
+                             : py_wrap_node(document, node);
 }
 
-TW_INLINE PyObject *run_search(PyObject *self, PyObject *argument, search kind, PyObject *result)
+/* Takes the reference to `selector`, which is NULL after a failure. */
+TW_INLINE PyObject *run_search(PyObject *self, py_selector *selector, search kind)
 {
-    py_selector *selector = py_selector_from(argument);
     tw_query *query = selector ? query_for(selector, py_document_of(self)) : NULL;
-    tw_status status = query ? run_query(self, query, kind, &result) : TW_NO_MEMORY;
-    if (status != TW_OK) {
-        if (selector)
-            selector->revision = 0; /* so that the next use clears the failure */
-        Py_XSETREF(result, py_raise(status, NULL));
-    }
+    PyObject *result = query ? run_query(self, query, kind) : py_raise(TW_NO_MEMORY, NULL);
     Py_XDECREF(selector);
     return result;
 }
 
-static PyObject *node_select(PyObject *self, PyObject *selector)
+PyObject *py_select(PyObject *self, PyObject *selector)
 {
-    PyObject *list = PyList_New(0);
-    return list ? run_search(self, selector, FIND_ALL, list) : NULL;
+    return run_search(self, py_any_selector_from(selector), FIND_ALL);
 }
 
 static PyObject *node_select_one(PyObject *self, PyObject *selector)
 {
-    return run_search(self, selector, FIND_FIRST, NULL);
+    return run_search(self, py_any_selector_from(selector), FIND_FIRST);
 }
 
 static PyObject *node_matches(PyObject *self, PyObject *selector)
 {
-    return run_search(self, selector, MATCHES, NULL);
+    return run_search(self, py_selector_from(selector), MATCHES);
 }
 
 static PyObject *node_closest(PyObject *self, PyObject *selector)
 {
-    return run_search(self, selector, CLOSEST, NULL);
+    return run_search(self, py_selector_from(selector), CLOSEST);
 }
 
 static PyObject *node_drop(PyObject *self, PyObject *selector)
 {
-    PyObject *found = node_select(self, selector);
+    PyObject *found = run_search(self, py_selector_from(selector), FIND_ALL);
     if (!found)
         return NULL;
     if (PyList_GET_SIZE(found) > 0) {
@@ -173,10 +166,11 @@ static PyObject *node_drop(PyObject *self, PyObject *selector)
 }
 
 PyMethodDef py_navigation_methods[] = {
-    {"select", node_select, METH_O,
+    {"select", py_select, METH_O,
      "select($self, selector, /)\n--\n\n"
      "Lists the elements below it that match a CSS selector, in document order.\n\n"
-     "The selector may begin with a combinator, as '> td' and '+ dd' do.\n\n"
+     "The selector may begin with a combinator, as '> td' and '+ dd' do. If it ends in\n"
+     "::text or ::attr(name), the list has strings, as in Scrapy.\n\n"
      ">>> page = tagwise.parse('<a href=/a>A</a> <a>B</a> <a href=/c>C</a>')\n"
      ">>> [link['href'] for link in page.select('a[href]')]\n"
      "['/a', '/c']"},

@@ -1,13 +1,15 @@
 /* parse() and parse_fragment(). */
 #include "document.h"
 
+#include "jobs.h"
 #include "str.h"
+#include "url.h"
 #include "tagwise/io/memory.h"
 
 bool py_read_parse_options(PyObject *const *values, PyObject *source, PyObject *filename,
                            py_parse_options *options)
 {
-    *options = (py_parse_options){.parser = tw_parser_defaults()};
+    *options = (py_parse_options){.parser = tw_parser_defaults(), .url = py_is_given(values[6]) ? values[6] : NULL};
     options->parser.allocator = tw_large_page_allocator(); /* that of every tree in the pool */
     if (!py_read_xhtml(values[5], source, filename, &options->parser.xhtml))
         return false;
@@ -80,10 +82,12 @@ py_document *py_parse(py_source *source, PyObject *context, const tw_parser_opti
         tw_document_free(tree);
         return NULL;
     }
+    uint64_t revision = ++py_last_revision;
     *document = (py_document){.root = {document->root.ob_base, document, tw_document_root(tree)},
                               .tree = tree,
                               .source = (py_source *)Py_NewRef(source),
-                              .revision = ++py_last_revision,
+                              .revision = revision,
+.first_revision = revision,
                               .parsed_count = (tw_node)tw_document_node_count(tree),
                               .context = context ? PyUnicode_FromObject(context) : NULL,
                               .options = own};
@@ -94,7 +98,15 @@ py_document *py_parse(py_source *source, PyObject *context, const tw_parser_opti
 
 /* ---- Functions ---- */
 
-static PyObject *default_context;
+static PyObject *body_context, *template_context;
+
+static bool set_url(py_document *document, PyObject *url)
+{
+    tw_url *parsed = NULL;
+    bool ok = py_read_url(url, "url", &parsed) && (document->url = PyUnicode_FromObject(url));
+    tw_url_free(parsed);
+    return ok;
+}
 
 static PyObject *parse_object(PyObject *object, PyObject *context, PyObject *const *keywords,
                               tw_encoding fallback)
@@ -105,9 +117,12 @@ static PyObject *parse_object(PyObject *object, PyObject *context, PyObject *con
     options.source.fallback = fallback;
     options.source.trusts_utf8 = true;
     py_source *source = py_source_from(object, &options.source);
+    /* A template takes any part of a table, whose tags a body would drop. */
+    if (source && context == Py_None)
+        context = tw_begins_with_table_part(py_text_after_bom(source)) ? template_context : body_context;
     py_document *document = source ? py_parse(source, context, &options.parser) : NULL;
     if (document && ((tw_document_met_bad_utf8(document->tree) && !py_warn_of_bad_utf8(source)) ||
-                     !py_warn_of_xhtml(document->tree)))
+                     !py_warn_of_xhtml(document->tree) || (options.url && !set_url(document, options.url))))
         Py_CLEAR(document);
     Py_XDECREF(source);
     return (PyObject *)document;
@@ -131,7 +146,7 @@ static PyObject *parse_fragment(PyObject *Py_UNUSED(module), PyObject *const *ar
     PyObject *values[2 + PY_PARSE_KEYWORD_COUNT] = {0};
     if (!py_bind(&signature, args, count, keywords, values))
         return NULL;
-    return parse_object(values[0], values[1] ? values[1] : default_context, values + 2,
+    return parse_object(values[0], values[1] ? values[1] : Py_None, values + 2,
                         TW_ENCODING_NONE);
 }
 
@@ -156,14 +171,16 @@ static PyMethodDef functions[] = {
      "`encoding` is the charset that came with some bytes, as in an HTTP header; only a byte\n"
      "order mark overrides it. `scripting` reads `noscript` as text. `xhtml` lets any element\n"
      "close itself, and is on by default for a file named .xhtml or .xht. Past a limit it raises\n"
-     "LimitError: by default 2 GiB, 100,000 levels, and a million copied nodes.\n\n"
+     "LimitError: by default 2 GiB, 100,000 levels, and a million copied nodes. `url` is the\n"
+     "page's address, against which its links are resolved.\n\n"
      ">>> tagwise.parse('<title>Tides</title><p>High<p>Low').body.html\n"
      "'<body><p>High</p><p>Low</p></body>'"},
     {"parse_fragment", PY_FUNCTION(parse_fragment), METH_FASTCALL | METH_KEYWORDS,
-     "parse_fragment(source, context='body', *, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
+     "parse_fragment(source, context=None, *, " PY_PARSE_KEYWORDS_IN_DOC ")\n--\n\n"
      "Parses the content of an element, as setting `innerHTML` does.\n\n"
      "`context` is that element's name: 'td', or 'svg path' and 'math mi' for the other\n"
-     "namespaces. The keywords are those of parse().\n\n"
+     "namespaces. By default it is 'body', or 'template' if the source begins with a row or\n"
+     "another part of a table. The keywords are those of parse().\n\n"
      ">>> tagwise.parse_fragment('<td>1<td>2', 'tr').html\n"
      "'<td>1</td><td>2</td>'"},
     {0},
@@ -171,6 +188,7 @@ static PyMethodDef functions[] = {
 
 bool py_add_parse(PyObject *module)
 {
-    default_context = PyUnicode_InternFromString("body");
-    return default_context && PyModule_AddFunctions(module, functions) == 0;
+    body_context = PyUnicode_InternFromString("body");
+    template_context = PyUnicode_InternFromString("template");
+    return body_context && template_context && PyModule_AddFunctions(module, functions) == 0;
 }

@@ -33,21 +33,18 @@ static bool compile(py_selector *selector)
     py_utf8 utf8;
     if (!py_utf8_from(selector->text, "selector", &utf8))
         return false;
-    tw_selector_error error = {0};
+    const tw_selector_options options = {.relative_if_needed = true, .pseudo_elements = true};
+    tw_selector_error error;
     tw_status status =
-        tw_selector_compile(utf8.text.data, utf8.text.len, NULL, &selector->compiled, &error);
-    /* Relative mode is only a fallback, since it changes what `:scope` can match. */
-    if (status == TW_INVALID_ARGUMENT)
-        status = tw_selector_compile(utf8.text.data, utf8.text.len,
-                                     &(tw_selector_options){.relative = true}, &selector->compiled,
-                                     &error);
+        tw_selector_compile(utf8.text.data, utf8.text.len, &options, &selector->compiled, &error);
+    selector->ignored = error;
     py_utf8_release(&utf8);
     if (status == TW_INVALID_ARGUMENT)
         return py_raise_selector_error(selector->text, &error);
     return status == TW_OK || py_raise(status, error.message);
 }
 
-static py_selector *new_selector(PyObject *text)
+static PyObject *new_selector(PyObject *text)
 {
     py_selector *selector = PyObject_New(py_selector, &selector_type);
     if (!selector)
@@ -55,30 +52,56 @@ static py_selector *new_selector(PyObject *text)
     *selector = (py_selector){.ob_base = selector->ob_base, .text = PyUnicode_FromObject(text)};
     if (!selector->text || !compile(selector))
         Py_CLEAR(selector);
-    return selector;
+    return (PyObject *)selector;
+}
+
+PyObject *py_compile_cached(PyObject *object, PyTypeObject *type, PyObject *known_by_text,
+                            PyObject *(*compile_text)(PyObject *text))
+{
+    enum { MOST_CACHED = 256, LONGEST_CACHED = 4096 };
+    if (Py_IS_TYPE(object, type))
+        return Py_NewRef(object);
+    if (!PyUnicode_Check(object))
+        return PyErr_Format(PyExc_TypeError, "%s, not %s", type == &selector_type ? "selector must be a str or a Selector" : "expression must be a str or an XPath",
+                            Py_TYPE(object)->tp_name);
+    if (!PyUnicode_CheckExact(object) || PyUnicode_GetLength(object) > LONGEST_CACHED)
+        return compile_text(object);
+    PyObject *known = PyDict_GetItemWithError(known_by_text, object);
+    if (known && Py_IS_TYPE(known, type))
+        return Py_NewRef(known);
+
+    PyObject *compiled = PyErr_Occurred() ? NULL : compile_text(object);
+    if (compiled && PyDict_GET_SIZE(known_by_text) >= MOST_CACHED)
+        PyDict_Clear(known_by_text);
+    if (compiled && PyDict_SetItem(known_by_text, object, compiled) < 0)
+        Py_CLEAR(compiled);
+    return compiled;
+}
+
+static bool warn_of_ignored_part(const py_selector *selector)
+{
+    return !selector->ignored.message ||
+           PyErr_WarnFormat(PyExc_UserWarning, 1, "ignoring part of a selector: %s, in %.200R",
+                            selector->ignored.message, selector->text) == 0;
+}
+
+py_selector *py_any_selector_from(PyObject *object)
+{
+    PyObject *selector = py_compile_cached(object, &selector_type, cache, new_selector);
+    if (selector && selector != object && !warn_of_ignored_part((py_selector *)selector))
+        Py_CLEAR(selector);
+    return (py_selector *)selector;
 }
 
 py_selector *py_selector_from(PyObject *object)
 {
-    enum { MOST_CACHED = 256, LONGEST_CACHED = 4096 };
-    if (Py_IS_TYPE(object, &selector_type))
-        return (py_selector *)Py_NewRef(object);
-    if (!PyUnicode_Check(object)) {
-        PyErr_Format(PyExc_TypeError, "selector must be a str or a Selector, not %s",
-                     Py_TYPE(object)->tp_name);
-        return NULL;
-    }
-    if (!PyUnicode_CheckExact(object) || PyUnicode_GetLength(object) > LONGEST_CACHED)
-        return new_selector(object);
-    PyObject *known = PyDict_GetItemWithError(cache, object);
-    if (known && Py_IS_TYPE(known, &selector_type))
-        return (py_selector *)Py_NewRef(known);
-
-    py_selector *selector = PyErr_Occurred() ? NULL : new_selector(object);
-    if (selector && PyDict_GET_SIZE(cache) >= MOST_CACHED)
-        PyDict_Clear(cache);
-    if (selector && PyDict_SetItem(cache, object, (PyObject *)selector) < 0)
+    py_selector *selector = py_any_selector_from(object);
+    if (selector && tw_selector_has_pseudo_elements(selector->compiled)) {
+        py_raise_selector_error(
+            selector->text,
+            &(tw_selector_error){0, "only select() and select_one() take ::text and ::attr()"});
         Py_CLEAR(selector);
+    }
     return selector;
 }
 
@@ -93,7 +116,10 @@ static PyObject *selector_new(PyTypeObject *Py_UNUSED(type), PyObject *args, PyO
     PyObject *text;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "U:Selector", names, &text))
         return NULL;
-    return (PyObject *)new_selector(text);
+    PyObject *selector = new_selector(text);
+    if (selector && !warn_of_ignored_part((py_selector *)selector))
+        Py_CLEAR(selector);
+    return selector;
 }
 
 static void selector_dealloc(PyObject *self)

@@ -66,6 +66,10 @@ static bool read_arguments(PyObject *const *values, table_arguments *read)
               py_read_flag(values[COMPACT], &request->options.compact) &&
               py_read_size(values[MAX_OUTPUT], "max_output_bytes", &read->output_bytes) &&
               py_read_parse_options(values + PARSE_KEYWORDS, values[SOURCE], NULL, &read->options);
+    PyObject *url =
+        py_is_node(values[SOURCE]) ? ((py_node *)values[SOURCE])->document->url : read->options.url;
+    if (ok && !read->address && request->options.links)
+        ok = py_read_url(url, "url", &read->address);
     request->options.sets_header = py_is_given(values[HEADER]);
     request->match = read->match.text;
     request->address = read->address;

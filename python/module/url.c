@@ -47,6 +47,16 @@ bool py_read_url(PyObject *value, const char *parameter, tw_url **url)
     return status == TW_OK || py_raise(status, NULL);
 }
 
+PyObject *py_raise_for_base(tw_status status)
+{
+    if (status != TW_LIMIT)
+        return py_raise(status, NULL);
+    return PyErr_Format(py_limit_error,
+                        "the page's <base href> is longer than %d bytes, or adds over %d MiB to "
+                        "one list of links",
+                        TW_URL_MAX_BASE, TW_URL_MAX_GROWTH >> 20);
+}
+
 /* ---- _resolve_links(), for the crawl job ---- */
 
 static PyObject *resolve_link(const tw_url *base, const tw_url_options *options, PyObject *link)
@@ -81,10 +91,7 @@ static PyObject *resolve_links(PyObject *Py_UNUSED(module), PyObject *args)
     py_utf8_release(&text);
     if (status == TW_OK || status == TW_INVALID_ARGUMENT)
         status = tw_url_for_page(own, (tw_string){href, (size_t)href_len}, &options, &base);
-    if (status == TW_LIMIT)
-        PyErr_Format(py_limit_error, "the page's <base href> is longer than %d bytes",
-                     TW_URL_MAX_BASE);
-    PyObject *urls = status == TW_OK ? PyList_New(0) : py_raise(status, NULL);
+    PyObject *urls = status == TW_OK ? PyList_New(0) : py_raise_for_base(status);
     for (Py_ssize_t i = 0; urls && i < PyTuple_GET_SIZE(links); i++)
         if (!py_list_add(urls,
                          resolve_link(base ? base : own, &options, PyTuple_GET_ITEM(links, i))))

@@ -32,6 +32,7 @@ __all__ = [
     "Token",
     "Tokenizer",
     "TraceStep",
+    "XPath",
     "__version__",
     "decode",
     "escape",
@@ -79,14 +80,11 @@ def _reduce_document(
     source: str | bytes | Document, context: str | None, options: "dict[str, Any]"
 ) -> tuple[object, ...]:
     """An edited document is stored as its markup, provided that this reads back the same."""
-    if isinstance(source, Document):
-        source = source.html
-        if _restore_document(source, context, options).html != source:
-            raise ValueError(
-                "the edited document cannot be pickled, since its markup would read back as "
-                "another tree"
-            )
-    return _restore_document, (source, context, options)
+    if not isinstance(source, Document):
+        return _restore_document, (source, context, options)
+    from tagwise._pickling import reduce_edited
+
+    return reduce_edited(source, context, options)
 
 
 def _describe_node(node: Node) -> str:
@@ -95,4 +93,6 @@ def _describe_node(node: Node) -> str:
         return f"<{node.type}>"
     if node.type in ("text", "comment"):
         return f"<{node.type} {node.data[:60]!r}{'...' if len(node.data) > 60 else ''}>"
-    return f"<{node.type} {repr(node.name)[1:-1]}>"
+    name = node.name + (f"#{node['id']}" if node.get("id") else "")
+    name += "".join(f".{word}" for word in node.get("class", "").split())
+    return f"<{node.type} {repr(name[:80])[1:-1]}{'...' if len(name) > 80 else ''}>"

@@ -79,7 +79,10 @@ class _Factory:
         self.soup = soup
         self.tag_class = self.chosen(Tag)
         self.text_class = self.chosen(NavigableString)
-        self.multi_valued = builder.cdata_list_attributes or {}
+        self.multi_valued = {
+            tag: names.split() if isinstance(names, str) else names
+            for tag, names in (builder.cdata_list_attributes or {}).items()
+        }
         self.always_multi_valued = frozenset(self.multi_valued.get("*", ()))
         self.is_stock = self.tag_class is Tag and type(builder) is TagwiseTreeBuilder
         self.tag_constants: dict[tuple[bool, type | None], dict[str, Any]] = {}

@@ -137,6 +137,7 @@ static bool owns_what_follows(const form_search *s, tw_node form)
 
 static tw_node named_form(const form_search *s, tw_string id)
 {
+    s->query->follows_form_ids = true;
     const uint32_t *named = id.len > 0 ? entry(s, IDS, id) : NULL;
     return named && has_html_tag(s, *named, TW_TAG_FORM) ? *named : TW_NO_NODE;
 }
@@ -191,6 +192,17 @@ static unsigned own_state(const form_search *s, tw_node element)
     if (!checked)
         return TW_FORM_INDETERMINATE;
     return checked == element ? TW_FORM_CHECKED : 0;
+}
+
+void tw_compute_option_state(tw_query *query, uint32_t slot, tw_node option)
+{
+    const form_search s = {query, query->document, slot};
+    set_state(&s, option, own_state(&s, option));
+    tw_node select = option;
+    while (may_continue(&s, select) && !has_html_tag(&s, select, TW_TAG_SELECT))
+        select = tw_view_parent(s.document, select);
+    if (select && !has(&s, select, "multiple"))
+        choose_option(&s, select);
 }
 
 void tw_compute_form_states(tw_query *query, uint32_t slot, tw_node root)

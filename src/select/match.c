@@ -265,11 +265,21 @@ static void number_siblings(tw_query *query, const tw_test *test, tw_node elemen
 static bool position_matches(tw_query *query, const tw_test *test, tw_node element)
 {
     const tw_position_test *position = &test->position;
-    if (position->step == 0 && position->offset == 1 && !position->of_type && !position->of)
-        return !(position->from_end ? neighbour(query, element, AHEAD)
-                                    : neighbour(query, element, BACK));
-    if (!tw_memo_get(query, test->slot, element))
+    /* A small fixed position is quicker to count than to look up. */
+    enum { MOST_COUNTED = 4 };
+    if (position->step == 0 && position->offset <= MOST_COUNTED && !position->of_type &&
+        !position->of) {
+        int32_t count = 0;
+        for (; element && count <= position->offset; count++)
+            element = position->from_end ? neighbour(query, element, AHEAD)
+                                         : neighbour(query, element, BACK);
+        return count == position->offset && count > 0;
+    }
+    tw_node parent = tw_view_parent(query->document, element);
+    if (!parent || !tw_memo_get(query, test->slot + 1, parent)) {
         number_siblings(query, test, element);
+        tw_memo_set(query, test->slot + 1, parent, true);
+    }
     uint32_t number = tw_memo_get(query, test->slot, element);
     return number != NOTHING && tw_position_selects(position, number);
 }
@@ -299,8 +309,12 @@ static uint32_t probe_inherited(tw_query *query, const void *part, tw_node node)
                      : tw_own_answer(query->document, node, test);
     if (answer != TW_ANSWER_INHERIT || tw_view_parent(query->document, node))
         return answer;
-    bool is_language = test->inherited.property == TW_INHERIT_LANGUAGE;
-    return tw_default_answer(test, is_language ? default_language(query, node) : TW_LITERAL(""));
+    if (test->inherited.property != TW_INHERIT_LANGUAGE)
+        return tw_default_answer(test, TW_LITERAL(""));
+    if (!tw_memo_get(query, test->slot + 1, node))
+        tw_memo_set(query, test->slot + 1, node,
+                    tw_default_answer(test, default_language(query, node)));
+    return tw_memo_get(query, test->slot + 1, node);
 }
 
 static bool is_empty(tw_query *query, tw_node element)
@@ -324,13 +338,20 @@ static tw_node root_of(tw_query *query, tw_node node)
     return node;
 }
 
+/* Between edits, one element's answer must not cost a pass over the document. But passes over
+ * nested subtrees could be quadratic, so once they have cost as much as that pass, it is made. */
 static uint32_t computed_value(tw_query *query, const tw_test *test, tw_node element)
 {
     if (!tw_memo_get(query, test->slot, element) && query->status == TW_OK) {
+        uint64_t steps_before = query->steps;
+        bool stays_near = query->subtree_steps < tw_view_node_count(query->document);
         if (test->kind == TW_TEST_CONTAINS)
-            tw_compute_contains(query, test, root_of(query, element));
+            tw_compute_contains(query, test, stays_near ? element : root_of(query, element));
+        else if (stays_near && tw_view_is_html(query->document, element, TW_TAG_OPTION))
+            tw_compute_option_state(query, test->slot, element);
         else
             tw_compute_form_states(query, test->slot, root_of(query, element));
+        query->subtree_steps += query->steps - steps_before;
     }
     return tw_memo_get(query, test->slot, element);
 }

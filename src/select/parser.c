@@ -20,7 +20,7 @@ static bool add_slot(tw_selector_parser *p, bool uses_scope)
 {
     tw_selector *selector = p->selector;
     return tw_css_allocated(p,
-                            TW_ARRAY_PUSH(selector->arena.allocator, &selector->slots, uses_scope));
+                            TW_ARRAY_PUSH(selector->arena.allocator, &selector->slots, (tw_slot_info){uses_scope}));
 }
 
 bool tw_css_add_test(tw_selector_parser *p, tw_test test)
@@ -30,7 +30,8 @@ bool tw_css_add_test(tw_selector_parser *p, tw_test test)
                       test.kind == TW_TEST_FORM_STATE || test.kind == TW_TEST_CONTAINS;
     p->scope_count += test.kind == TW_TEST_SCOPE;
     test.uses_scope |= test.kind == TW_TEST_SCOPE;
-    return (!needs_slot || add_slot(p, test.uses_scope)) &&
+    bool needs_two = test.kind == TW_TEST_POSITION || test.kind == TW_TEST_INHERITED;
+    return (!needs_slot || add_slot(p, test.uses_scope)) && (!needs_two || add_slot(p, test.uses_scope)) &&
            tw_css_allocated(p, TW_ARRAY_PUSH(p->selector->arena.allocator, &p->tests, test));
 }
 
@@ -184,12 +185,20 @@ static bool read_attribute(tw_selector_parser *p)
     return tw_css_fail(p, p->at, "expected ] or one of = ~= |= ^= $= *=");
 }
 
+static bool at_pseudo_element(const tw_selector_parser *p)
+{
+    return p->takes_pseudo_elements && p->nesting == 1 && tw_css_peek(p, 0) == ':' &&
+           tw_css_peek(p, 1) == ':';
+}
+
 static bool read_simple_selectors(tw_selector_parser *p, tw_compound *compound)
 {
     size_t start = p->at;
     for (bool ok = read_type(p, compound); ok;) {
         tw_css_skip_comments(p);
         int c = tw_css_peek(p, 0);
+        if (at_pseudo_element(p))
+            return true;
         if (c == '#' || c == '.')
             ok = read_id_or_class(p);
         else if (c == '[')
@@ -199,7 +208,7 @@ static bool read_simple_selectors(tw_selector_parser *p, tw_compound *compound)
         else if (p->at > start)
             return true;
         else if (c == '/')
-            return tw_css_fail(p, p->at, "expected a CSS selector; XPath is not supported");
+            return tw_css_fail(p, p->at, "expected a CSS selector, not XPath");
         else
             return tw_css_fail(p, p->at, "expected a selector, such as p, .class, #id or [name]");
     }
@@ -212,6 +221,8 @@ typedef struct chain {
     tw_compound *last;
     size_t length;
     size_t scopes_before; /* the parser's `scope_count` when the chain began */
+    tw_selected selects;
+    tw_string attribute;
 } chain;
 
 /* Moves the tests from `first_test` on into a copy of `model`, at the end of the chain. */
@@ -261,7 +272,7 @@ static void mark_forward_slots(tw_selector *selector, const tw_compound *last)
     bool uses_scope = false;
     for (const tw_compound *compound = last; compound; compound = compound->previous) {
         uses_scope |= compound_uses_scope(compound);
-        selector->slots.items[compound->slot + 1] = uses_scope;
+        selector->slots.items[compound->slot + 1].uses_scope = uses_scope;
     }
 }
 
@@ -293,6 +304,31 @@ static bool fail_on_limit(tw_selector_parser *p, const char *message)
     return false;
 }
 
+/* Reads Scrapy's ::text or ::attr(name), which must end the alternative. */
+static bool read_pseudo_element(tw_selector_parser *p, chain *out)
+{
+    const char *expected = "expected ::text or ::attr(name), the only pseudo-elements here";
+    size_t start = p->at;
+    tw_string name;
+    p->at += 2;
+    if (!tw_css_lower_identifier(p, &name, expected))
+        return false;
+    out->selects = tw_string_is(name, "text") ? TW_SELECTS_TEXT : TW_SELECTS_ATTRIBUTE;
+    if (out->selects == TW_SELECTS_ATTRIBUTE) {
+        if (!tw_string_is(name, "attr") || !tw_css_accept(p, '('))
+            return tw_css_fail(p, start, expected);
+        tw_css_skip_space(p);
+        if (!tw_css_identifier_or_string(p, &out->attribute, "expected an attribute name"))
+            return false;
+        tw_css_skip_space(p);
+        if (!tw_css_accept(p, ')'))
+            return tw_css_fail(p, p->at, "expected ); write a colon in a name as \\:");
+    }
+    p->selector->has_pseudo_elements = true;
+    tw_css_skip_space(p);
+    return at_end_of_alternative(p) || tw_css_fail(p, p->at, "nothing can follow a pseudo-element");
+}
+
 static bool read_chain(tw_selector_parser *p, tw_list_kind kind, chain *out)
 {
     size_t first_test = p->tests.count;
@@ -312,6 +348,8 @@ static bool read_chain(tw_selector_parser *p, tw_list_kind kind, chain *out)
         if (++out->length + p->height > MAX_HEIGHT && !p->in_definition)
             return fail_on_limit(p, "more than 256 selectors are chained");
 
+        if (at_pseudo_element(p))
+            return read_pseudo_element(p, out);
         bool spaced = tw_css_skip_space(p);
         if (at_end_of_alternative(p))
             return true;
@@ -342,6 +380,19 @@ static bool forgive(tw_selector_parser *p, const tw_selector_parser *before,
     return true;
 }
 
+/* Appends the chain, as far as `last`, to the list that ends at `*tail`. */
+static bool add_alternative(tw_selector_parser *p, const tw_complex ***tail, const chain *read,
+                            const tw_compound *last)
+{
+    tw_complex *complex = tw_arena_allocate(&p->selector->arena, sizeof *complex);
+    if (complex) {
+        *complex = (tw_complex){read->first, last, NULL, read->selects, read->attribute};
+        **tail = complex;
+        *tail = &complex->next;
+    }
+    return tw_css_allocated(p, complex != NULL);
+}
+
 bool tw_css_list(tw_selector_parser *p, tw_list_kind kind, const tw_complex **out)
 {
     if (p->nesting > MAX_NESTING && !p->in_definition)
@@ -362,12 +413,13 @@ bool tw_css_list(tw_selector_parser *p, tw_list_kind kind, const tw_complex **ou
         }
         highest = tw_max(highest, read.length + p->height);
         mark_forward_slots(p->selector, read.last);
-        tw_complex *complex = tw_arena_allocate(&p->selector->arena, sizeof *complex);
-        if (!complex)
-            return tw_css_allocated(p, false);
-        *complex = (tw_complex){read.first, read.last, NULL};
-        *out = complex;
-        out = &complex->next;
+        if (!add_alternative(p, &out, &read, read.last))
+            return false;
+        /* "a ::text" is "a *::text, a::text". */
+        if (read.selects && read.last->previous && tw_compound_is_universal(read.last) &&
+            read.last->combinator == TW_COMBINATOR_DESCENDANT &&
+            !add_alternative(p, &out, &read, read.last->previous))
+            return false;
     } while (tw_css_accept(p, ','));
     p->height = highest;
     p->nesting--;
@@ -418,7 +470,8 @@ static void summarize(const tw_selector_parser *p, bool relative)
     }
     for (size_t tag = 0; tag < TW_TAG_COUNT; tag++)
         selector->tag_filter[tag] = (uint8_t)tw_max(selector->tag_filter[tag], for_any_tag);
-    selector->slots.items[0] = p->scope_count > 0;
+    selector->slots.items[0].uses_scope = p->scope_count > 0;
+    tw_find_dependencies(selector);
     selector->follows_from_scope =
         can_follow_from_scope(p) &&
         (relative || !tw_combinator_is_sibling(selector->list->first->next->combinator));
@@ -441,7 +494,10 @@ static tw_status compile(tw_string text, const tw_selector_options *options, boo
                          tw_selector **out, tw_selector_error *error)
 {
     const tw_allocator *allocator = options->allocator;
-    tw_selector_parser p = {.text = text, .word.allocator = allocator, .anchor_all = anchor_all};
+    tw_selector_parser p = {.text = text,
+                            .word.allocator = allocator,
+                            .takes_pseudo_elements = options->pseudo_elements,
+                            .anchor_all = anchor_all};
     p.selector = tw_allocate_zeroed(allocator, 1, sizeof *p.selector);
     if (p.selector)
         p.selector->arena.allocator = allocator;
@@ -457,13 +513,28 @@ static tw_status compile(tw_string text, const tw_selector_options *options, boo
     return p.status;
 }
 
-tw_status tw_selector_compile(const char *text, size_t len, const tw_selector_options *options,
+static bool leads_to_siblings(const tw_selector *selector)
+{
+    for (const tw_complex *complex = selector->list; complex; complex = complex->next)
+        if (has_test(complex->first, TW_TEST_SCOPE) && complex->first->next &&
+            tw_combinator_is_sibling(complex->first->next->combinator))
+            return true;
+    return false;
+}
+
+tw_status tw_selector_compile(const char *text, size_t len, const tw_selector_options *given,
                               tw_selector **out, tw_selector_error *error)
 {
-    const tw_selector_options defaults = {0};
-    options = options ? options : &defaults;
+    tw_selector_options own = given ? *given : (tw_selector_options){0};
+    const tw_selector_options *options = &own;
     tw_string source = {len > 0 ? text : "", len};
     tw_status status = compile(source, options, false, out, error);
+    if (own.relative_if_needed && !own.relative &&
+        (*out ? leads_to_siblings(*out) : status == TW_INVALID_ARGUMENT)) {
+        own.relative = true;
+        tw_selector_free(*out);
+        status = compile(source, options, false, out, error);
+    }
     const tw_selector *selector = *out;
     if (!selector || !selector->list->next ||
         !(selector->reaches_siblings || selector->reaches_scope))
@@ -489,4 +560,9 @@ bool tw_selector_looks_ahead(const tw_selector *selector, tw_selector_error *rea
     if (reason)
         *reason = selector->looks_ahead;
     return selector->looks_ahead.message != NULL;
+}
+
+bool tw_selector_has_pseudo_elements(const tw_selector *selector)
+{
+    return selector->has_pseudo_elements;
 }

@@ -26,7 +26,8 @@ typedef struct tw_selector_parser {
     size_t height;      /* the deepest recursion, in compounds, of a list in this chain */
     bool in_has;
     bool in_definition; /* `text` is a pseudo-class's definition, not the caller's selector */
-    bool anchor_all;    /* every alternative of a relative selector starts from :scope */
+    bool takes_pseudo_elements;
+    bool anchor_all; /* every alternative of a relative selector starts from :scope */
 } tw_selector_parser;
 
 typedef enum tw_list_kind {

@@ -21,6 +21,8 @@ void tw_query_free(tw_query *query)
     tw_counters_free(&query->counters, query->allocator);
     tw_release(query->allocator, query->text_starts.items);
     tw_release(query->allocator, query->matches.items);
+    tw_release(query->allocator, query->items.items);
+    tw_release(query->allocator, query->text_parents.items);
     tw_release(query->allocator, query);
 }
 
@@ -33,6 +35,9 @@ void tw_query_use(tw_query *query, const tw_document *document)
 {
     query->document = document;
     query->status = TW_OK;
+    query->edits_seen = document ? tw_view_edits(document)->latest : 0;
+    query->subtree_steps = 0;
+    query->follows_form_ids = false;
     for (size_t i = 0; i < query->selector->slots.count; i++)
         query->memos[i].generation++;
 }
@@ -43,12 +48,12 @@ static tw_status begin(tw_query *query, tw_node scope)
     if (!query->document || scope >= tw_view_node_count(query->document))
         return TW_INVALID_ARGUMENT;
     const tw_selector *selector = query->selector;
-    bool uses_scope = selector->slots.items[0];
+    bool uses_scope = selector->slots.items[0].uses_scope;
     if (uses_scope && tw_view_type(query->document, scope) == TW_NODE_DOCUMENT)
         scope = tw_document_element(query->document);
     if (uses_scope && scope != query->scope)
         for (size_t i = 0; i < selector->slots.count; i++)
-            query->memos[i].generation += selector->slots.items[i];
+            query->memos[i].generation += selector->slots.items[i].uses_scope;
     query->scope = scope;
     return query->status;
 }
@@ -157,7 +162,7 @@ static tw_node find_first(tw_query *query, tw_node scope)
 {
     const tw_selector *selector = query->selector;
     /* These two searches keep their memos when the scope changes, so they are preferred. */
-    if (!selector->slots.items[0])
+    if (!selector->slots.items[0].uses_scope)
         return tw_first_match_below(query, scope);
     tw_node_kind kind = tw_view_type(query->document, query->scope);
     if (selector->follows_from_scope && (kind == TW_NODE_ELEMENT || kind == TW_NODE_FRAGMENT))

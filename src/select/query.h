@@ -32,7 +32,12 @@ struct tw_query {
     tw_status status;
     bool enters_templates;
     uint64_t steps; /* nodes and bytes looked at, by which tests check that time is linear */
+    uint64_t edits_seen;
+    uint64_t subtree_steps; /* spent since the last edit on tests computed for a subtree alone */
+    bool follows_form_ids;  /* a control's `form` attribute has been looked up */
     TW_ARRAY(tw_node) matches;
+    TW_ARRAY(tw_item) items;
+    TW_ARRAY(tw_node) text_parents; /* for items.c */
     TW_ARRAY(uint64_t) text_starts; /* for contains.c */
     tw_counters counters;
     tw_memo memos[]; /* one for each of the selector's slots */
@@ -108,5 +113,8 @@ void tw_compute_contains(tw_query *query, const tw_test *test, tw_node root);
 /* forms.c: a set of tw_form_state, with TW_FORM_COMPUTED. */
 enum { TW_FORM_COMPUTED = 1 << 7 };
 void tw_compute_form_states(tw_query *query, uint32_t slot, tw_node root);
+
+/* The same for an option, which needs only its `select`. */
+void tw_compute_option_state(tw_query *query, uint32_t slot, tw_node option);
 
 #endif

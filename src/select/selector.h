@@ -78,11 +78,16 @@ typedef struct tw_attribute_test {
     tw_needle lower_case;
 } tw_attribute_test;
 
+/* What an alternative gives for each element that it matches. */
+typedef enum tw_selected { TW_SELECTS_ELEMENT, TW_SELECTS_TEXT, TW_SELECTS_ATTRIBUTE } tw_selected;
+
 /* Alternatives, linked through `next`. */
 typedef struct tw_complex {
     const struct tw_compound *first;
     const struct tw_compound *last;
     const struct tw_complex *next;
+    tw_selected selects;
+    tw_string attribute; /* the name, for TW_SELECTS_ATTRIBUTE */
 } tw_complex;
 
 /* The :nth-* family: the element is number step * n + offset among its siblings, for an n >= 0. */
@@ -152,22 +157,36 @@ typedef enum tw_tag_match {
     TW_MAY_MATCH
 } tw_tag_match;
 
+/* What makes the contents of a cache slot stale. */
+typedef struct tw_slot_info {
+    bool uses_scope;   /* another :scope */
+    bool is_numbering; /* for a parent's entry, an edit of its children */
+    uint64_t depends;  /* the edits of this set: see edits.c */
+} tw_slot_info;
+
+enum { TW_MOST_TRACKED_ATTRIBUTES = 58 };
+
 struct tw_selector {
     const tw_complex *list;
     /* Every compound, each after its `previous` and after those nested in its tests. */
     TW_ARRAY(const tw_compound *) compounds;
-    /* For each cache slot, whether its contents depend on :scope. Slot 0 is for the whole list. */
-    TW_ARRAY(bool) slots;
+    TW_ARRAY(tw_slot_info) slots; /* slot 0 is for the whole list */
+    uint32_t attribute_hashes[TW_MOST_TRACKED_ATTRIBUTES];
+    size_t attribute_count;
     uint8_t tag_filter[UINT8_MAX + 1]; /* for each tag, a tw_tag_match */
     /* A relative selector can match outside the scope's descendants. */
     bool reaches_scope;
     bool reaches_siblings;
+    bool has_pseudo_elements;
     /* It is one chain from a bare :scope, and following that chain finds the first match. */
     bool follows_from_scope;
     /* The first part that a start tag cannot decide; `message` is NULL if there is none. */
     tw_selector_error looks_ahead;
     tw_arena arena;
 };
+
+/* Fills in the slots' `depends`, once the selector is whole. */
+void tw_find_dependencies(tw_selector *selector);
 
 static inline bool tw_combinator_is_sibling(tw_combinator combinator)
 {
@@ -178,6 +197,11 @@ static inline bool tw_compound_is_bare_scope(const tw_compound *compound)
 {
     return compound->tag == TW_TAG_UNKNOWN && compound->test_count == 1 &&
            compound->tests[0].kind == TW_TEST_SCOPE;
+}
+
+static inline bool tw_compound_is_universal(const tw_compound *compound)
+{
+    return compound->tag == TW_TAG_UNKNOWN && compound->test_count == 0;
 }
 
 /* Whether an element's own name and attributes decide if it matches. */

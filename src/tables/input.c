@@ -5,6 +5,8 @@
 bool tw_begins_with_table_part(tw_string text)
 {
     size_t start = tw_skip_spaces(text, 0);
+    while (tw_stands_at(text, start, "<!--"))
+        start = tw_skip_spaces(text, tw_find_text(text, start, "-->") + 3);
     if (tw_byte_at(text, start) != '<')
         return false;
     tw_string name = tw_word_at(text, start + 1);

@@ -38,11 +38,27 @@ TW_INLINE void leave_with_role(tw_text_reader *reader, tw_role role)
     tw_flow_block_edge(flow);
 }
 
+/* For tw_node_strings(). What the walk writes between text nodes goes elsewhere. */
+static TW_NOINLINE void read_string(tw_text_reader *reader, tw_node text)
+{
+    tw_flow flow = {.out = reader->strings, .first_text = TW_NO_TEXT};
+    size_t start = flow.out->len;
+    tw_string data = tw_view_data(reader->document, text);
+    if (reader->context.white_space)
+        tw_flow_lines(&flow, data, reader->context.white_space == TW_WHITE_SPACE_KEPT);
+    else
+        tw_flow_words(&flow, data, tw_view_data_readable(reader->document, text));
+    if (flow.out->len > start)
+        tw_put_byte(flow.out, '\0');
+}
+
 TW_INLINE void read_text_node(tw_text_reader *reader, tw_node text)
 {
     tw_string data = tw_view_data(reader->document, text);
     tw_text_context context = reader->context;
-    if (TW_LIKELY(!(context.white_space | context.is_invisible)))
+    if (TW_UNLIKELY(reader->strings != NULL) && !context.is_invisible)
+        read_string(reader, text);
+    else if (TW_LIKELY(!(context.white_space | context.is_invisible)))
         tw_flow_words(&reader->flow, data, tw_view_data_readable(reader->document, text));
     else if (!context.is_invisible)
         tw_flow_lines(&reader->flow, data, context.white_space == TW_WHITE_SPACE_KEPT);
@@ -192,11 +208,11 @@ void tw_text_reader_free(tw_text_reader *reader)
     tw_shadows_free(&reader->shadows, allocator);
 }
 
-tw_status tw_node_text(const tw_document *document, tw_node node, const tw_text_options *options,
-                       tw_buffer *out)
+static tw_status read_one_node(const tw_document *document, tw_node node, const tw_text_options *options,
+                       tw_buffer *out, tw_buffer *strings)
 {
     tw_text_reader reader = {
-        .document = document, .keep_hidden = options && options->keep_hidden, .flow.out = out};
+        .document = document, .strings = strings, .keep_hidden = options && options->keep_hidden, .flow.out = out};
     size_t cost = 0;
     tw_white_space inherited = tw_inherited_white_space(document, node, &cost);
     if (options && options->styles && !options->keep_hidden) {
@@ -210,5 +226,21 @@ tw_status tw_node_text(const tw_document *document, tw_node node, const tw_text_
         tw_text_reader_read(&reader, node, inherited);
     }
     tw_text_reader_free(&reader);
+    return out->status;
+}
+
+tw_status tw_node_text(const tw_document *document, tw_node node, const tw_text_options *options,
+                       tw_buffer *out)
+{
+    return read_one_node(document, node, options, out, NULL);
+}
+
+tw_status tw_node_strings(const tw_document *document, tw_node node, const tw_text_options *options,
+                          tw_buffer *out)
+{
+    tw_buffer between = {.allocator = out->allocator};
+    if (read_one_node(document, node, options, &between, out) != TW_OK)
+        out->status = between.status;
+    tw_buffer_free(&between);
     return out->status;
 }

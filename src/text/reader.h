@@ -45,6 +45,7 @@ typedef struct tw_text_reader {
     bool shows_clipped_text; /* Excel hides the text that overflows a cell in a `span` */
     tw_styles *styles;       /* may be NULL; with `for_tables` they hide no table or row */
     tw_query *drop;          /* elements that match are passed over, with no pause; may be NULL */
+    tw_buffer *strings;      /* if not NULL, it gets the text of each node in place of `flow` */
     tw_flow flow;
 
     /* Where it has paused: just after entering, or leaving, this element. */

@@ -431,6 +431,7 @@ TW_INLINE void tw_init_attribute(tw_attribute_record *record, const tw_attribute
     record->value_end = (uint32_t)from->value_span.end;
     record->quote = (uint8_t)from->quote;
     record->ns = TW_NS_NONE;
+    record->room_bits = 0;
 }
 
 void tw_keep_attributes(tw_document *document, tw_attribute_record *records,

@@ -1,6 +1,6 @@
 /* Edits that keep text as text. Where it could not be escaped, the edit is refused. */
 #include "tagwise/serialize.h"
-#include "tree/view.h"
+#include "tree/storage.h"
 
 static const char exposes_text[] =
     "the text of a `script`, `style` or comment would be read as markup there";
@@ -44,18 +44,77 @@ static tw_status replace_children(tw_document *document, tw_node parent, tw_node
     return content ? tw_node_insert(document, parent, content, TW_NO_NODE) : TW_OK;
 }
 
-tw_status tw_node_insert_checked(tw_document *document, tw_node parent, tw_node node,
-                                 tw_node before, const char **reason)
+tw_status tw_node_check_insert(const tw_document *document, tw_node parent, tw_node node,
+                               const char **reason)
 {
     if (check_parent(document, parent, reason) != TW_OK)
         return TW_REFUSED;
     if (!tw_node_fits_under(document, parent, node))
         return refuse_edit(reason, exposes_text);
-    tw_node holder = tw_node_parent(document, before);
-    if (!node || (before && holder != parent && tw_template_host(document, holder) != parent))
-        return TW_INVALID_ARGUMENT;
-    return refuse_if_invalid(tw_node_insert(document, parent, node, before), reason,
-                             "a node cannot be put inside itself");
+    if (node == TW_ROOT || tw_node_encloses(document, node, parent))
+        return refuse_edit(reason, "a node cannot be put inside itself");
+    return node ? TW_OK : TW_INVALID_ARGUMENT;
+}
+
+tw_status tw_node_insert_checked(tw_document *document, tw_node parent, tw_node node,
+                                 tw_node before, const char **reason)
+{
+    tw_status status = tw_node_check_insert(document, parent, node, reason);
+    return status == TW_OK ? tw_node_insert(document, parent, node, before) : status;
+}
+
+tw_status tw_node_wrap(tw_document *document, tw_node node, tw_node wrapper, const char **reason)
+{
+    if (tw_node_type(document, wrapper) != TW_NODE_ELEMENT)
+        return refuse_edit(reason, "only an element can wrap a node");
+    tw_node old_parent = tw_node_parent(document, wrapper);
+    tw_node old_next = tw_node_next_sibling(document, wrapper);
+    tw_status status =
+        tw_node_insert_checked(document, tw_node_parent(document, node), wrapper, node, reason);
+    if (status != TW_OK ||
+        (status = tw_node_insert_checked(document, wrapper, node, TW_NO_NODE, reason)) == TW_OK)
+        return status;
+    tw_node_remove(document, wrapper);
+    if (old_parent)
+        tw_node_insert(document, old_parent, wrapper, old_next);
+    return status;
+}
+
+/* Whether an element's children are still what they were, now that it has another name. */
+static tw_status check_children(const tw_document *document, tw_node element, const char **reason)
+{
+    tw_node child = first_held(document, element);
+    if (child && tw_node_holds(document, element) == TW_HOLDS_RAW_TEXT) {
+        if (tw_node_type(document, child) != TW_NODE_TEXT || tw_node_next_sibling(document, child))
+            return check_parent(document, element, reason);
+        return refuse_if_invalid(tw_node_check_text(document, element, tw_node_data(document, child)),
+                                 reason, "the text cannot be escaped in that element");
+    }
+    for (; child; child = tw_node_next_sibling(document, child))
+        if (check_parent(document, element, reason) != TW_OK ||
+            (!tw_node_fits_under(document, element, child) && refuse_edit(reason, exposes_text)))
+            return TW_REFUSED;
+    return TW_OK;
+}
+
+tw_status tw_element_rename(tw_document *document, tw_node element, const char *name,
+                            const char **reason)
+{
+    if (tw_node_type(document, element) != TW_NODE_ELEMENT)
+        return refuse_edit(reason, "only an element can be renamed");
+    tw_node named;
+    tw_status status = refuse_if_invalid(
+        tw_element_new(document, tw_node_namespace(document, element), name, &named), reason,
+        "an element's name must start with a letter, and have no space, / or >");
+    if (status != TW_OK)
+        return status;
+    tw_swap_names(document, element, named);
+    status = check_children(document, element, reason);
+    if (status == TW_OK && !tw_node_fits_under(document, tw_node_parent(document, element), element))
+        status = refuse_edit(reason, exposes_text);
+    if (status != TW_OK)
+        tw_swap_names(document, element, named);
+    return status;
 }
 
 tw_status tw_element_unwrap(tw_document *document, tw_node element, const char **reason)

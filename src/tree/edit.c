@@ -148,7 +148,51 @@ tw_status tw_node_copy(tw_document *document, const tw_document *from, tw_node n
     return outcome(document);
 }
 
-static bool encloses(const tw_document *document, tw_node outer, tw_node node)
+tw_status tw_document_copy(const tw_document *document, const tw_allocator *allocator,
+                           tw_document **copy)
+{
+    tw_document *made = *copy = tw_document_new(allocator);
+    if (!made)
+        return TW_NO_MEMORY;
+    tw_record(made, TW_ROOT)->type = tw_record(document, TW_ROOT)->type;
+    made->quirks = document->quirks;
+    made->scripting = document->scripting;
+    made->xhtml = document->xhtml;
+    tw_node fragment;
+    tw_status status = tw_node_copy(made, document, TW_ROOT, &fragment);
+    for (tw_node child; status == TW_OK && (child = tw_view_first_child(made, fragment));) {
+        tw_unlink(made, child);
+        tw_link(made, TW_ROOT, child, TW_NO_NODE);
+    }
+    if (status != TW_OK) {
+        tw_document_free(made);
+        *copy = NULL;
+    }
+    return status;
+}
+
+void tw_swap_names(tw_document *document, tw_node element, tw_node other)
+{
+    tw_log_child_edit(document, tw_view_parent(document, element), element);
+    tw_node_record *ours = tw_record(document, element);
+    tw_node_record *theirs = tw_record(document, other);
+    tw_node holder = tw_contents(ours) ? ours->contents : element;
+    tw_node_record before = *ours;
+    ours->tag = theirs->tag;
+    ours->name = theirs->name; /* for a template, this is its contents */
+    theirs->tag = before.tag;
+    theirs->name = before.name;
+    if (tw_contents(theirs))
+        tw_record(document, theirs->contents)->host = other;
+    if (tw_contents(ours))
+        tw_record(document, ours->contents)->host = element;
+    tw_node new_holder = tw_contents(ours) ? ours->contents : element;
+    for (tw_node child; holder != new_holder && (child = tw_view_first_child(document, holder));)
+        tw_node_insert(document, new_holder, child, TW_NO_NODE);
+    tw_log_child_edit(document, tw_view_parent(document, element), element);
+}
+
+bool tw_node_encloses(const tw_document *document, tw_node outer, tw_node node)
 {
     /* Skipping the climb for a childless node keeps building a deep tree linear. */
     const tw_node_record *record = tw_record(document, outer);
@@ -167,7 +211,14 @@ static bool can_insert(const tw_document *document, tw_node parent, tw_node node
         return false;
     tw_node_kind type = tw_record(document, parent)->type;
     return (type == TW_NODE_ELEMENT || type == TW_NODE_DOCUMENT || type == TW_NODE_FRAGMENT) &&
-           !encloses(document, node, parent);
+           !tw_node_encloses(document, node, parent);
+}
+
+static void move_and_log(tw_document *document, tw_node parent, tw_node node, tw_node before)
+{
+    tw_node_remove(document, node);
+    tw_link(document, parent, node, before);
+    tw_log_child_edit(document, parent, node);
 }
 
 tw_status tw_node_insert(tw_document *document, tw_node parent, tw_node node, tw_node before)
@@ -179,21 +230,20 @@ tw_status tw_node_insert(tw_document *document, tw_node parent, tw_node node, tw
         return TW_INVALID_ARGUMENT;
     document->in_tree_order = false;
     if (tw_record(document, node)->type == TW_NODE_FRAGMENT) {
-        for (tw_node child; (child = tw_record(document, node)->first_child);) {
-            tw_unlink(document, child);
-            tw_link(document, parent, child, before);
-        }
+        for (tw_node child; (child = tw_record(document, node)->first_child);)
+            move_and_log(document, parent, child, before);
     } else if (node != before) {
-        tw_unlink(document, node);
-        tw_link(document, parent, node, before);
+        move_and_log(document, parent, node, before);
     }
     return TW_OK;
 }
 
 void tw_node_remove(tw_document *document, tw_node node)
 {
-    if (exists(document, node))
+    if (exists(document, node) && tw_view_parent(document, node)) {
+        tw_log_child_edit(document, tw_view_parent(document, node), node);
         tw_unlink(document, node);
+    }
 }
 
 tw_status tw_node_set_data(tw_document *document, tw_node node, tw_string data)
@@ -204,6 +254,7 @@ tw_status tw_node_set_data(tw_document *document, tw_node node, tw_string data)
     if (document->status == TW_OK) {
         tw_record(document, node)->data = slice;
         tw_record(document, node)->capacity = 0;
+        tw_log_child_edit(document, tw_view_parent(document, node), node);
     }
     return outcome(document);
 }
@@ -213,10 +264,9 @@ tw_status tw_element_set(tw_document *document, tw_node element, const char *nam
     if (!exists(document, element) || tw_record(document, element)->type != TW_NODE_ELEMENT)
         return TW_INVALID_ARGUMENT;
     tw_attribute_record *existing = tw_lookup_attribute(document, element, name);
+    tw_log_attribute_edit(document, name);
     if (existing) {
-        tw_slice slice = tw_pool_string(document, value);
-        if (document->status == TW_OK)
-            existing->value = slice;
+        tw_replace_attribute_value(document, existing, value);
         return outcome(document);
     }
     if (!is_attribute_name(tw_string_of(name)))
@@ -239,6 +289,7 @@ bool tw_element_unset(tw_document *document, tw_node element, const char *name)
         exists(document, element) ? tw_lookup_attribute(document, element, name) : NULL;
     if (!attribute)
         return false;
+    tw_log_attribute_edit(document, name);
     tw_node_record *record = tw_record(document, element);
     const tw_attribute_record *last = tw_attributes(document, record) + --record->attribute_count;
     memmove(attribute, attribute + 1, (size_t)(last - attribute) * sizeof *attribute);

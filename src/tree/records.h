@@ -68,6 +68,7 @@ typedef struct tw_attribute_record {
     uint32_t value_start, value_end;
     uint8_t quote; /* a tw_quote */
     uint8_t ns;    /* a tw_namespace */
+    uint8_t room_bits; /* if not 0, the value alone has 2 to this power bytes of the pool */
 } tw_attribute_record;
 
 /* An element name that has no tag number. Its id is TW_TAG_COUNT plus its index. */
@@ -77,6 +78,26 @@ typedef struct tw_name_record {
 } tw_name_record;
 
 typedef TW_ARRAY(tw_attribute_record) tw_attribute_array;
+
+typedef enum tw_edit_kind {
+    TW_EDITED_ELEMENTS = 1,
+    TW_EDITED_TEXT = 2,
+    TW_EDITED_FORMS_OR_META = 4 /* among those elements may be a form, a control or a `meta` */
+} tw_edit_kind;
+
+typedef struct tw_logged_edit {
+    uint64_t number;
+    uint32_t kinds;   /* a set of tw_edit_kind; empty for an attribute */
+    uint32_t subject; /* the parent of the elements, or the hash of the attribute's name */
+} tw_logged_edit;
+
+/* The latest edits, in no order. They are numbered from 1. */
+typedef struct tw_edit_log {
+    uint64_t latest;
+    uint64_t latest_lost;
+    size_t count;
+    tw_logged_edit entries[32];
+} tw_edit_log;
 
 struct tw_document {
     TW_ARRAY(tw_node_record) nodes;
@@ -100,6 +121,7 @@ struct tw_document {
     uint8_t swallowing_tag; /* of the first element like `<title/>` that took in what followed */
     bool keeps_source;      /* otherwise the source is only a window on a stream */
     bool in_tree_order;     /* see tw_view_in_tree_order() */
+    tw_edit_log edits;
 };
 
 TW_INLINE tw_node_record *tw_record(const tw_document *document, tw_node node)

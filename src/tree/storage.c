@@ -53,6 +53,8 @@ void tw_document_clear(tw_document *document, tw_node_kind root_type)
     document->bases[1] = tw_buffer_string(&document->pool).data;
     document->recycled = TW_NO_NODE;
     document->recycled_name = 0;
+    document->edits.latest_lost = ++document->edits.latest;
+    document->edits.count = 0;
     tw_hash_index_clear(&document->name_index, document->allocator);
     document->quirks = TW_NO_QUIRKS;
     document->in_tree_order = true;
@@ -229,6 +231,26 @@ tw_slice tw_pool_string(tw_document *document, tw_string string)
     return string.len > 0 ? pool_with_room(document, string, string.len) : (tw_slice){0};
 }
 
+void tw_replace_attribute_value(tw_document *document, tw_attribute_record *attribute,
+                                tw_string value)
+{
+    if (attribute->room_bits > 0 && value.len <= (size_t)1 << attribute->room_bits) {
+        if (value.len > 0)
+            memmove(document->pool.data + attribute->value.offset, value.data, value.len);
+        attribute->value.size = (uint32_t)value.len | TW_SLICE_POOLED;
+        return;
+    }
+    uint8_t bits = 1;
+    while (bits < 31 && (size_t)1 << bits < value.len)
+        bits++;
+    tw_slice slice =
+        pool_with_room(document, value.len > 0 ? value : TW_LITERAL(""), (size_t)1 << bits);
+    if (document->status == TW_OK) {
+        attribute->value = slice;
+        attribute->room_bits = bits;
+    }
+}
+
 void tw_extend_text(tw_document *document, tw_node_record *text, tw_string more)
 {
     tw_string old = tw_slice_string(document, text->data);
@@ -322,7 +344,7 @@ bool tw_grow_attributes(tw_document *document, size_t extra)
            fail_document(document, TW_NO_MEMORY);
 }
 
-void tw_copy_attributes(tw_document *document, tw_node_record *element, const tw_document *from)
+static void copy_attribute_records(tw_document *document, tw_node_record *element, const tw_document *from, bool is_moving)
 {
     if (!tw_reserve_attributes(document, element->attribute_count))
         element->attribute_count = 0;
@@ -332,9 +354,18 @@ void tw_copy_attributes(tw_document *document, tw_node_record *element, const tw
     for (uint32_t i = 0; i < element->attribute_count; i++) {
         tw_attribute_record copy = originals[i];
         copy.name = copy_slice(document, from, copy.name);
-        copy.value = copy_slice(document, from, copy.value);
+        /* A value that may be overwritten in place cannot be shared. */
+        copy.value = copy.room_bits > 0 && !is_moving
+                         ? tw_pool_string(document, tw_slice_string(from, copy.value))
+                         : copy_slice(document, from, copy.value);
+        copy.room_bits = is_moving ? copy.room_bits : 0;
         document->attributes.items[document->attributes.count++] = copy;
     }
+}
+
+void tw_copy_attributes(tw_document *document, tw_node_record *element, const tw_document *from)
+{
+    copy_attribute_records(document, element, from, false);
 }
 
 bool tw_append_attribute(tw_document *document, tw_node_record *element,
@@ -346,7 +377,7 @@ bool tw_append_attribute(tw_document *document, tw_node_record *element,
         size_t room = tw_room_for_attributes((size_t)count + 1);
         if (!tw_reserve_attributes(document, room))
             return false;
-        tw_copy_attributes(document, element, document);
+        copy_attribute_records(document, element, document, true);
         /* The linter reads the whole list, spare room included. */
         for (size_t i = count; i < room; i++)
             document->attributes.items[document->attributes.count++] = (tw_attribute_record){0};

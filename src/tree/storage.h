@@ -135,4 +135,23 @@ const char *tw_svg_element_case(tw_string name);
 void tw_adjust_attribute(tw_document *document, tw_namespace element_ns,
                          tw_attribute_record *attribute);
 
+/* Reuses the value's memory where it can, so that changing one again and again does not pile up. */
+void tw_replace_attribute_value(tw_document *document, tw_attribute_record *attribute,
+                                tw_string value);
+
+/* ---- edit.c ---- */
+
+/* Whether `node` is `outer` or inside it, in a template's contents too. */
+bool tw_node_encloses(const tw_document *document, tw_node outer, tw_node node);
+
+/* Exchanges an element's name with that of `other`, which is in its namespace and has no relatives.
+ * The element keeps what it holds. */
+void tw_swap_names(tw_document *document, tw_node element, tw_node other);
+
+/* ---- edit_log.c ---- */
+
+/* The child has come or gone, or its name or data has changed. */
+void tw_log_child_edit(tw_document *document, tw_node parent, tw_node child);
+void tw_log_attribute_edit(tw_document *document, const char *name);
+
 #endif

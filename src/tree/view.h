@@ -69,6 +69,22 @@ uint32_t tw_find_name(const tw_document *document, tw_string name);
  * strings and attributes of `document`. Free it with tw_release(). NULL if memory runs out. */
 tw_document *tw_document_copy_nodes(const tw_document *document, const tw_allocator *allocator);
 
+/* ---- Edits ---- */
+
+TW_INLINE const tw_edit_log *tw_view_edits(const tw_document *document)
+{
+    return &document->edits;
+}
+
+/* It ignores ASCII case. Names that collide only cost a cache its contents. */
+static inline uint32_t tw_attribute_name_hash(tw_string name)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < name.len; i++)
+        hash = hash * 31 + (unsigned char)tw_to_lower(name.data[i]);
+    return hash;
+}
+
 /* ---- Relatives ---- */
 
 TW_INLINE tw_node tw_view_parent(const tw_document *document, tw_node node)

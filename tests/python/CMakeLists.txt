@@ -1,7 +1,7 @@
 # Builds the module, and runs each test_NAME.py against it as the test python/NAME.py.
 
 # The first Python that has what the tests import. The same check is in tools/install_packages.sh.
-set(check "import pytest, bs4, html5lib, pandas, idna, sys; print(sys.executable, end='')")
+set(check "import pytest, bs4, html5lib, pandas, idna, lxml, sys; print(sys.executable, end='')")
 foreach(candidate python3 /usr/bin/python3)
   if(NOT Python_EXECUTABLE)
     execute_process(COMMAND ${candidate} -c "${check}" OUTPUT_VARIABLE found ERROR_QUIET)
@@ -13,7 +13,7 @@ endforeach()
 
 find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
 if(NOT Python_FOUND)
-  message(STATUS "The module's tests need Python 3.10, its headers, idna, pytest, bs4, html5lib, pandas")
+  message(STATUS "The module's tests need Python 3.10, its headers, idna, pytest, bs4, html5lib, lxml, pandas")
   set(Python_EXECUTABLE python3) # they then fail by name instead of vanishing
 elseif(NOT TARGET tagwise-python)
   add_subdirectory(${PROJECT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/python)

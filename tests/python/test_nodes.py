@@ -311,8 +311,7 @@ def test_documents_can_be_copied_and_pickled():
 
     page.select_one("p").append(page.create_element("p"))
     assert page.copy().dump() == page.dump()
-    with pytest.raises(ValueError, match="another tree"):
-        pickle.dumps(page)
+    assert pickle.loads(pickle.dumps(page)).dump() == page.dump()
     with pytest.raises(TypeError, match="cannot be pickled"):
         pickle.dumps(page.body)
 

@@ -7,15 +7,28 @@ UTF-8 `bytes`. `STR_ONLY` names those that take no bytes. `start_tags` and
 """
 
 import warnings
+from pathlib import Path
 from typing import Any
+from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup, UnusualUsageWarning
 
 warnings.simplefilter("ignore", UnusualUsageWarning)  # some pages are XHTML
 
+ADDRESS = "https://example.org/news/today.html"
+EXPRESSIONS = (Path(__file__).parents[1] / "expressions.txt").read_text().splitlines()
+
 Page = str | bytes
 Grid = list[list[str]]
 Attributes = list[tuple[str, str | None]]
+
+
+def absolute(link: str | None) -> str | None:
+    """For the libraries that leave this to the standard one."""
+    try:
+        return urljoin(ADDRESS, link)
+    except ValueError:
+        return link
 
 
 def outline_reader(base: type[Any]) -> type[Any]:

@@ -4,9 +4,11 @@ from typing import Any
 
 from lxml import etree
 
-from . import Page, soup_with
+from . import EXPRESSIONS, Page, absolute, soup_with
 
 _HREFS = etree.XPath("//a/@href", smart_strings=False)
+_LINKS = etree.XPath("//a/@href | //area/@href", smart_strings=False)
+_EXPRESSIONS = [etree.XPath(text, smart_strings=False) for text in EXPRESSIONS]
 
 
 class _Parsers(threading.local):
@@ -63,6 +65,14 @@ def serialize(root: Any) -> Any:
 
 def select(page: Page) -> Any:
     return _HREFS(parse(page))
+
+
+def xpath(root: Any) -> list[Any]:
+    return [expression(root) for expression in _EXPRESSIONS]
+
+
+def links(page: Page) -> Any:
+    return [absolute(link) for link in _LINKS(parse(page))]
 
 
 def text_content(page: Page) -> Any:

@@ -3,7 +3,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from . import Page
+from . import Page, absolute
 
 _WITHOUT_EVENTS = LexborDocumentOptions.WO_EVENTS.value
 
@@ -22,6 +22,10 @@ def serialize(document: Any) -> Any:
 
 def select(page: Page) -> list[str]:
     return [link.attrs["href"] for link in parse(page).css("a[href]")]
+
+
+def links(page: Page) -> Any:
+    return [absolute(link.attrs["href"]) for link in parse(page).css("a[href], area[href]")]
 
 
 def text_content(page: Page) -> Any:

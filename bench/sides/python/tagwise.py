@@ -3,7 +3,7 @@ from typing import Any
 import tagwise
 import tagwise.soup
 
-from . import Grid, Page, outline_reader, soup_with
+from . import ADDRESS, EXPRESSIONS, Grid, Page, outline_reader, soup_with
 
 STR_ONLY = {"decode", "escape", "htmlparser"}
 
@@ -43,6 +43,17 @@ def serialize(document: Any) -> Any:
 
 def select(page: Page) -> list[str]:
     return [link.get("href") for link in parse(page).select("a[href]")]
+
+
+_EXPRESSIONS = [tagwise.XPath(text) for text in EXPRESSIONS]
+
+
+def xpath(document: Any) -> list[Any]:
+    return [document.xpath(expression) for expression in _EXPRESSIONS]
+
+
+def links(page: Page) -> list[str]:
+    return tagwise.parse(page, encoding=_encoding(page), url=ADDRESS).links()
 
 
 def text(page: Page) -> Any:

@@ -6,7 +6,7 @@ from turbohtml import conformance
 from turbohtml import rewrite as rewriting
 from turbohtml.migration.stdlib import HTMLParser
 
-from . import Grid, Page, outline_reader
+from . import ADDRESS, EXPRESSIONS, Grid, Page, outline_reader
 
 STR_ONLY = {"tokenize", "decode", "escape", "htmlparser", "rewrite"}
 
@@ -43,6 +43,19 @@ def serialize(document: Any) -> Any:
 
 def select(page: Page) -> list[str]:
     return [link.attr("href") for link in parse(page).select("a[href]")]
+
+
+_EXPRESSIONS = [turbohtml.XPath(text) for text in EXPRESSIONS]
+
+
+def xpath(document: Any) -> list[Any]:
+    return [expression(document) for expression in _EXPRESSIONS]
+
+
+def links(page: Page) -> Any:
+    document = parse(page)
+    document.resolve_links(document.base_url(ADDRESS))
+    return [link.attr("href") for link in document.select("a[href], area[href]")]
 
 
 def text(page: Page) -> Any:

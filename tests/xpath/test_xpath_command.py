@@ -1,0 +1,62 @@
+"""select --xpath, and ::text and ::attr() in the command."""
+
+import json
+
+import pytest
+
+PAGE = b"<ul><li id=a><a href=x>One &amp; 1</a><!--c-->\n<li><a href=/y>Two</a> <b>7</b></ul>"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["--xpath", "//b | //comment()"], "<!--c-->\n<b>7</b>\n"),
+        (["--xpath=//a/text()"], "One & 1\nTwo\n"),
+        (["--xpath", "//li[b]", "--text"], "Two 7\n"),
+        (["--xpath", "//@href | //@id", "--base", "http://h/d/"], "a\nhttp://h/d/x\nhttp://h/y\n"),
+        (["--xpath", "//a", "--attr", "href", "--limit", "1"], "x\n"),
+        (["--xpath", "//a", "--count"], "2\n"),
+        (["--xpath", "sum(//b) div 2"], "3.5\n"),
+        (["--xpath", r"//a[re:test(., '^\w+ & \d$') or re:test(., 'tWO', 'i')]/@href"], "x\n/y\n"),
+        (
+            ["--xpath", "//li", "--field", "to=a/@href", "--field", "n=count(*)", "--field", "b=b"],
+            "to,n,b\nx,1,\n/y,2,7\n",
+        ),
+        (["a::text, a::attr(href)", "--limit", "3"], "x\nOne & 1\n/y\n"),
+        (["li", "--field", "id=::attr(id)", "--field", "text=a::text"], "id,text\na,One & 1\n,Two\n"),
+    ],
+)
+def test_results(tagwise, arguments, expected):
+    done = tagwise("select", *arguments, input=PAGE)
+    assert (done.returncode, done.stdout.decode().replace("\r\n", "\n")) == (0, expected)
+
+
+def test_every_word_after_the_option_is_an_input(tagwise, tmp_path):
+    (tmp_path / "a.html").write_bytes(PAGE)
+    done = tagwise("select", tmp_path / "a.html", "--xpath", "//li[2]/a/@href", "--format", "jsonl")
+    record = json.loads(done.stdout)
+    assert (record["line"], record["column"], record["value"]) == (2, 8, "/y")
+
+
+@pytest.mark.parametrize(("expression", "shown"), [("//i", b""), ("count(//a) = 3", b"false\n")])
+def test_nothing_or_false_exits_with_1(tagwise, expression, shown):
+    done = tagwise("select", "--xpath", expression, input=PAGE)
+    assert (done.returncode, done.stdout) == (1, shown)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--xpath", "//a[@href='x'"], "operator\n  //a[@href='x'\n               ^"),
+        (["--xpath", "//a[re:test(., '(')]"], "bad regular expression"),
+        (["--xpath", "//a[$x]"], "$x has no value"),
+        (["--xpath", "count(//a)", "--count"], "gives nodes"),
+        (["--xpath", "//a", "--in-templates"], "cannot be used together"),
+        (["a::text", "--field", "b=b"], "move ::text"),
+        (["a", "--drop", "b::text"], "pseudo-elements"),
+    ],
+)
+def test_errors(tagwise, arguments, message):
+    done = tagwise("select", *arguments, input=PAGE)
+    assert done.returncode == 2
+    assert message in done.stderr.decode()
