@@ -96,9 +96,10 @@ typedef struct cli_run {
 
 typedef struct cli_command {
     const char *name;
-    const char *summary;     /* a short line for the list of commands, with no full stop */
-    const char *operand;     /* such as "SELECTOR", if one must come before the inputs */
-    const cli_option *operand_option; /* one of its options, whose value may stand for the operand */
+    const char *summary; /* a short line for the list of commands, with no full stop */
+    const char *operand; /* such as "SELECTOR", if one must come before the inputs */
+    const cli_option
+        *operand_option;     /* one of its options, whose value may stand for the operand */
     const char *description; /* for --help; lines end with \n and are shown as they are */
     const char *examples;    /* likewise, and indented when they are shown */
     const cli_option *options;

@@ -29,7 +29,8 @@ void cli_show_selector_error(const char *lead, tw_string text, tw_selector_error
     tw_buffer_free(&lines);
 }
 
-bool cli_compile_selector(tw_string text, const tw_selector_options *options, tw_selector **selector)
+bool cli_compile_selector(tw_string text, const tw_selector_options *options,
+                          tw_selector **selector)
 {
     tw_selector_error error;
     tw_status status = tw_selector_compile(text.data, text.len, options, selector, &error);

@@ -12,7 +12,8 @@
 void cli_show_selector_error(const char *lead, tw_string text, tw_selector_error error);
 
 /* `options` may be NULL. It also warns of an alternative that :is() dropped. */
-bool cli_compile_selector(tw_string text, const tw_selector_options *options, tw_selector **selector);
+bool cli_compile_selector(tw_string text, const tw_selector_options *options,
+                          tw_selector **selector);
 
 /* One selector for all the uses of option `id`, such as --drop; NULL if there is none. */
 bool cli_selector_option(const cli_run *run, int id, tw_selector **selector);

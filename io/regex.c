@@ -97,8 +97,9 @@ static tw_status test_regex(void *context, tw_xpath_call *call)
     tw_string text = call->arguments[0].string;
     pcre2_match_data *match = code ? pcre2->pcre2_match_data_create(1, NULL) : NULL;
     if (code)
-        result = match ? pcre2->pcre2_match(code, (PCRE2_SPTR)text.data, text.len, 0, 0, match, NULL)
-                       : PCRE2_ERROR_NOMEMORY;
+        result = match
+                     ? pcre2->pcre2_match(code, (PCRE2_SPTR)text.data, text.len, 0, 0, match, NULL)
+                     : PCRE2_ERROR_NOMEMORY;
     pcre2->pcre2_match_data_free(match);
     bool is_compiled = code != NULL;
     free_pattern(&own);

@@ -187,7 +187,9 @@ def make_comparable(page: tagwise.Document) -> None:
             node.remove()
 
 
-def differences(html: str, expressions: list[str], browser: Any, tally: Counter[str]) -> Iterator[str]:
+def differences(
+    html: str, expressions: list[str], browser: Any, tally: Counter[str]
+) -> Iterator[str]:
     page = tagwise.parse(html)
     numbers = {node: number for number, node in enumerate([page, *page.descendants()])}
     if browser:

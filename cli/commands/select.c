@@ -70,7 +70,7 @@ enum { AS_TEXT, AS_JSONL, AS_CSV };
 typedef struct field {
     tw_string name;
     select_pattern pattern; /* empty for the match itself */
-    const char *attribute; /* NULL for the content */
+    const char *attribute;  /* NULL for the content */
 } field;
 
 typedef struct settings {
@@ -132,7 +132,8 @@ static tw_status read_attribute(worker *w, tw_node element, tw_string name, tw_s
 }
 
 /* Valid until the next call. `data` is NULL if nothing was found, or the attribute is missing. */
-static tw_status read_value(worker *w, const field *f, const tw_xpath_value *found, tw_string *value)
+static tw_status read_value(worker *w, const field *f, const tw_xpath_value *found,
+                            tw_string *value)
 {
     const settings *s = w->settings;
     tw_item item = found->count > 0 ? found->items[0] : (tw_item){0};
@@ -153,7 +154,8 @@ static tw_status read_value(worker *w, const field *f, const tw_xpath_value *fou
         return read_attribute(w, element, attribute.name, value);
     }
     tw_status status = TW_OK;
-    if (element && w->base && !s->as_written && !shows_text && (status = resolve_links(w, element)) != TW_OK)
+    if (element && w->base && !s->as_written && !shows_text &&
+        (status = resolve_links(w, element)) != TW_OK)
         return status;
 
     if (!element || kind == TW_NODE_TEXT || (kind == TW_NODE_COMMENT && shows_text)) {
@@ -219,9 +221,10 @@ static void put_count(const worker *w, uint64_t count)
 static void put_position(worker *w, tw_item match)
 {
     const settings *s = w->settings;
-    tw_span span = match.attribute
-                       ? tw_element_attribute(w->document, match.node, match.attribute - 1).name_span
-                       : tw_node_span(w->document, match.node);
+    tw_span span =
+        match.attribute
+            ? tw_element_attribute(w->document, match.node, match.attribute - 1).name_span
+            : tw_node_span(w->document, match.node);
     tw_position position = tw_line_index_locate(&w->lines, span.start);
     put_source(w, (const char *[]){"line", "column"}, (uint64_t[]){position.line, position.column},
                2);
@@ -289,7 +292,8 @@ static void put_matches(worker *w, const tw_xpath_value *result, size_t count)
             put_position(w, match);
         for (size_t i = 0; i < s->field_count; i++) {
             tw_xpath_value found = *result;
-            if (has_nodes && !select_search_from(w->job, &w->field_searches.items[i], match, 1, &found))
+            if (has_nodes &&
+                !select_search_from(w->job, &w->field_searches.items[i], match, 1, &found))
                 return;
             tw_string value;
             tw_status status = read_value(w, &s->fields[i], &found, &value);
@@ -337,7 +341,8 @@ static bool find_in_tree(worker *w, size_t limit, tw_xpath_value *result)
     w->source = tw_document_source(w->document);
     return find_base(w) && cli_drop(w->job, s->drop, &w->drop_query, w->document) &&
            select_search_begin(w->job, &w->search, s->pattern, w->document) &&
- select_search_from(w->job, &w->search, (tw_item){tw_document_root(w->document)}, limit, result);
+           select_search_from(w->job, &w->search, (tw_item){tw_document_root(w->document)}, limit,
+                              result);
 }
 
 static bool find_as_written(worker *w, size_t limit, tw_xpath_value *result)
@@ -444,7 +449,10 @@ static bool read_field(const cli_run *run, const char *text, settings *s)
         return false;
     }
     tw_string source = {selector, (size_t)(at_sign - selector)};
-    return strspn(selector, " ") == source.len || cli_compile_selector(source, &(tw_selector_options){.relative = true, .pseudo_elements = true}, &f->pattern.selector);
+    return strspn(selector, " ") == source.len ||
+           cli_compile_selector(source,
+                                &(tw_selector_options){.relative = true, .pseudo_elements = true},
+                                &f->pattern.selector);
 }
 
 static bool refuse_together(const cli_run *run, int first, int second)
@@ -504,7 +512,8 @@ static bool choose_format(const cli_run *run, settings *s)
 /* page.html is a valid selector, and the command would sit waiting for input. */
 static bool selector_is_forgotten(const cli_run *run)
 {
-    return !run->given[XPATH].option && run->input_count == 0 && isatty(STDIN_FILENO) && access(run->operand, F_OK) == 0;
+    return !run->given[XPATH].option && run->input_count == 0 && isatty(STDIN_FILENO) &&
+           access(run->operand, F_OK) == 0;
 }
 
 static bool read_pattern(const cli_run *run, settings *s)
@@ -561,8 +570,7 @@ static bool read_settings(const cli_run *run, settings *s)
     if (s->address && attribute && !tw_url_is_attribute(tw_string_of(attribute)))
         cli_note("--base leaves '%s' as it is, since that is not an attribute for links",
                  attribute);
-    return read_pattern(run, s) &&
-           cli_selector_option(run, DROP, &s->drop);
+    return read_pattern(run, s) && cli_selector_option(run, DROP, &s->drop);
 }
 
 static int run_select(cli_run *run)
@@ -610,7 +618,7 @@ const cli_command select_command = {
     .description = "Shows each element that SELECTOR matches, in document order: its markup, "
                    "unless an option\n"
                    "says otherwise. Selectors are those of a browser, plus :contains(\"text\"),\n"
-"::text and ::attr(name). Exits with 1 if nothing matched.\n",
+                   "::text and ::attr(name). Exits with 1 if nothing matched.\n",
     .examples = "tagwise select 'h1, h2' --text page.html\n"
                 "tagwise select 'a[href]' --attr href --base https://example.org/ page.html\n"
                 "tagwise select .card --field name=h2 --field link=a@href shop/ -o products.csv\n"

@@ -1,4 +1,5 @@
-/* One way to search with either a selector or XPath. On failure these report it and return false. */
+/* One way to search with either a selector or XPath. On failure these report it and return false.
+ */
 #ifndef TW_CLI_SELECT_SEARCH_H
 #define TW_CLI_SELECT_SEARCH_H
 

@@ -73,7 +73,8 @@ TW_API void tw_query_free(tw_query *query);
 TW_API void tw_query_use(tw_query *query, const tw_document *document);
 
 /* In place of that, if the document has changed only through the edits of document.h and
- * serialize.h. It keeps what those do not concern, so a loop that matches and edits stays linear. */
+ * serialize.h. It keeps what those do not concern, so a loop that matches and edits stays linear.
+ */
 TW_API void tw_query_refresh(tw_query *query);
 
 /* Whether searches take the contents of a `template` element for its children, as they are written.

@@ -54,7 +54,8 @@ typedef struct tw_xpath_call {
 } tw_xpath_call;
 
 /* A function of the caller's. It must give the same result for the same call, and must not use the
- * evaluator. A status other than TW_OK ends the evaluation, and is a must if the document changed. */
+ * evaluator. A status other than TW_OK ends the evaluation, and is a must if the document changed.
+ */
 typedef struct tw_xpath_function {
     const char *name; /* with its prefix, if any: "re:test" */
     size_t min_arguments;

@@ -229,7 +229,8 @@ static PyObject *document_reduce(PyObject *self, PyObject *Py_UNUSED(none))
         options->xhtml ? Py_True : Py_False, "scripting", options->scripting ? Py_True : Py_False,
         "max_input_bytes", (unsigned long long)options->max_input_bytes, "max_depth",
         (unsigned long long)options->max_depth, "max_copied_nodes",
-        (unsigned long long)options->max_copied_nodes, "url", document->url ? document->url : Py_None);
+        (unsigned long long)options->max_copied_nodes, "url",
+        document->url ? document->url : Py_None);
 }
 
 static PyMethodDef methods[] = {

@@ -119,8 +119,8 @@ typedef struct py_selector {
     PyObject ob_base;
     PyObject *text; /* exactly a str */
     tw_selector *compiled;
-    tw_query *query;   /* used only while the GIL is held */
-    uint64_t document; /* the first revision of the one that `query` was last used on */
+    tw_query *query;           /* used only while the GIL is held */
+    uint64_t document;         /* the first revision of the one that `query` was last used on */
     tw_selector_error ignored; /* an alternative that :is() dropped */
 } py_selector;
 

@@ -136,14 +136,16 @@ static PyObject *node_strings(PyObject *self, PyObject *const *args, Py_ssize_t 
     PyObject *values[2] = {0};
     tw_text_options options = {0};
     bool ok = py_bind(&signature, args, count, keywords, values) &&
-              py_read_flag(values[0], &options.keep_hidden) && py_read_flag(values[1], &options.styles);
+              py_read_flag(values[0], &options.keep_hidden) &&
+              py_read_flag(values[1], &options.styles);
     return ok ? list_strings(self, &options) : NULL;
 }
 
 static PyObject *node_get_text(PyObject *self, PyObject *const *args, Py_ssize_t count,
                                PyObject *keywords)
 {
-    static const py_signature signature = {"get_text", 0, 1, {"separator", "keep_hidden", "styles"}};
+    static const py_signature signature = {
+        "get_text", 0, 1, {"separator", "keep_hidden", "styles"}};
     PyObject *values[3] = {0};
     tw_text_options options = {0};
     if (!py_bind(&signature, args, count, keywords, values) ||

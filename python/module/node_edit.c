@@ -1,6 +1,8 @@
 /* The methods and setters that change the tree. The core decides which edits are safe. */
 #include "node.h"
 
+#include <tagwise/tables.h>
+
 #include "str.h"
 
 /* ---- Inserting ---- */
@@ -94,6 +96,9 @@ static PyObject *node_rename(PyObject *self, PyObject *argument)
     const char *reason = NULL;
     tw_status status = tw_element_rename(document->tree, py_id_of(self), name.text.data, &reason);
     py_utf8_release(&name);
+    /* These caches look only at new nodes, and a renamed one is not new. */
+    tw_tables_cache_free(document->tables_cache);
+    document->tables_cache = NULL;
     if (tw_node_is(document->tree, py_id_of(self), "base"))
         document->base.nodes_seen = document->base.elements.count = 0;
     return status == TW_OK ? Py_NewRef(Py_None) : py_raise(status, reason);
@@ -102,9 +107,10 @@ static PyObject *node_rename(PyObject *self, PyObject *argument)
 static PyObject *node_wrap(PyObject *self, PyObject *argument)
 {
     py_document *document = py_document_of(self);
-    PyObject *wrapper = py_is_node(argument)
-                            ? Py_NewRef(argument)
-                            : PyObject_CallMethod((PyObject *)document, "create_element", "(O)", argument);
+    PyObject *wrapper =
+        py_is_node(argument)
+            ? Py_NewRef(argument)
+            : PyObject_CallMethod((PyObject *)document, "create_element", "(O)", argument);
     if (!wrapper)
         return NULL;
     py_begin_edit(document);

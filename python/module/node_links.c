@@ -86,8 +86,9 @@ static PyObject *node_resolve(PyObject *self, PyObject *argument)
             tw_url_attribute_syntax(tw_node_name(py_tree_of(self), py_id_of(self)), name.text);
         tw_buffer scratch = {0}, out = {0};
         /* The caller asks for it, so any attribute is taken for a link. */
-        link = value.data ? resolve_value(base, syntax ? syntax : TW_URL_SINGLE, value, &scratch, &out)
-                          : Py_NewRef(Py_None);
+        link = value.data
+                   ? resolve_value(base, syntax ? syntax : TW_URL_SINGLE, value, &scratch, &out)
+                   : Py_NewRef(Py_None);
         tw_buffer_free(&scratch);
         tw_buffer_free(&out);
     }
@@ -109,8 +110,8 @@ static PyObject *node_links(PyObject *self, PyObject *Py_UNUSED(none))
     for (Py_ssize_t i = 0; links && i < PyList_GET_SIZE(links); i++) {
         PyObject *element = PyList_GET_ITEM(links, i);
         tw_node node = py_is_node(element) ? py_id_of(element) : TW_NO_NODE;
-        PyObject *link = resolve_value(base, TW_URL_SINGLE,
-                                       tw_element_get(py_tree_of(self), node, "href"), &scratch, &out);
+        PyObject *link = resolve_value(
+            base, TW_URL_SINGLE, tw_element_get(py_tree_of(self), node, "href"), &scratch, &out);
         if (!link || PyList_SetItem(links, i, link) < 0)
             Py_CLEAR(links);
     }

@@ -3,13 +3,14 @@
 
 #include "jobs.h"
 #include "str.h"
-#include "url.h"
 #include "tagwise/io/memory.h"
+#include "url.h"
 
 bool py_read_parse_options(PyObject *const *values, PyObject *source, PyObject *filename,
                            py_parse_options *options)
 {
-    *options = (py_parse_options){.parser = tw_parser_defaults(), .url = py_is_given(values[6]) ? values[6] : NULL};
+    *options = (py_parse_options){.parser = tw_parser_defaults(),
+                                  .url = py_is_given(values[6]) ? values[6] : NULL};
     options->parser.allocator = tw_large_page_allocator(); /* that of every tree in the pool */
     if (!py_read_xhtml(values[5], source, filename, &options->parser.xhtml))
         return false;
@@ -87,7 +88,7 @@ py_document *py_parse(py_source *source, PyObject *context, const tw_parser_opti
                               .tree = tree,
                               .source = (py_source *)Py_NewRef(source),
                               .revision = revision,
-.first_revision = revision,
+                              .first_revision = revision,
                               .parsed_count = (tw_node)tw_document_node_count(tree),
                               .context = context ? PyUnicode_FromObject(context) : NULL,
                               .options = own};
@@ -119,10 +120,12 @@ static PyObject *parse_object(PyObject *object, PyObject *context, PyObject *con
     py_source *source = py_source_from(object, &options.source);
     /* A template takes any part of a table, whose tags a body would drop. */
     if (source && context == Py_None)
-        context = tw_begins_with_table_part(py_text_after_bom(source)) ? template_context : body_context;
+        context =
+            tw_begins_with_table_part(py_text_after_bom(source)) ? template_context : body_context;
     py_document *document = source ? py_parse(source, context, &options.parser) : NULL;
-    if (document && ((tw_document_met_bad_utf8(document->tree) && !py_warn_of_bad_utf8(source)) ||
-                     !py_warn_of_xhtml(document->tree) || (options.url && !set_url(document, options.url))))
+    if (document &&
+        ((tw_document_met_bad_utf8(document->tree) && !py_warn_of_bad_utf8(source)) ||
+         !py_warn_of_xhtml(document->tree) || (options.url && !set_url(document, options.url))))
         Py_CLEAR(document);
     Py_XDECREF(source);
     return (PyObject *)document;
@@ -146,8 +149,7 @@ static PyObject *parse_fragment(PyObject *Py_UNUSED(module), PyObject *const *ar
     PyObject *values[2 + PY_PARSE_KEYWORD_COUNT] = {0};
     if (!py_bind(&signature, args, count, keywords, values))
         return NULL;
-    return parse_object(values[0], values[1] ? values[1] : Py_None, values + 2,
-                        TW_ENCODING_NONE);
+    return parse_object(values[0], values[1] ? values[1] : Py_None, values + 2, TW_ENCODING_NONE);
 }
 
 /* For pickles, which must not guess an encoding anew: another detector may answer differently. */

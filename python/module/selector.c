@@ -62,7 +62,9 @@ PyObject *py_compile_cached(PyObject *object, PyTypeObject *type, PyObject *know
     if (Py_IS_TYPE(object, type))
         return Py_NewRef(object);
     if (!PyUnicode_Check(object))
-        return PyErr_Format(PyExc_TypeError, "%s, not %s", type == &selector_type ? "selector must be a str or a Selector" : "expression must be a str or an XPath",
+        return PyErr_Format(PyExc_TypeError, "%s, not %s",
+                            type == &selector_type ? "selector must be a str or a Selector"
+                                                   : "expression must be a str or an XPath",
                             Py_TYPE(object)->tp_name);
     if (!PyUnicode_CheckExact(object) || PyUnicode_GetLength(object) > LONGEST_CACHED)
         return compile_text(object);

@@ -156,9 +156,11 @@ static bool compile(py_xpath *xpath)
     PyObject *key, *function;
     Py_ssize_t at = 0;
     bool ok = true;
-    for (size_t i = 1; ok && i < count && PyDict_Next(xpath->functions, &at, &key, &function); i++) {
+    for (size_t i = 1; ok && i < count && PyDict_Next(xpath->functions, &at, &key, &function);
+         i++) {
         const char *name = PyUnicode_Check(key) ? PyUnicode_AsUTF8(key) : NULL;
-        functions[i] = (tw_xpath_function){name, 0, SIZE_MAX, TW_XPATH_ANY, call_function, function};
+        functions[i] =
+            (tw_xpath_function){name, 0, SIZE_MAX, TW_XPATH_ANY, call_function, function};
         if (!name || !PyCallable_Check(function))
             ok = PyErr_Format(PyExc_TypeError, "functions must map names to callables");
     }
@@ -169,9 +171,9 @@ static bool compile(py_xpath *xpath)
             tw_xpath_compile(utf8.text.data, utf8.text.len, &(tw_xpath_options){functions, count},
                              &xpath->compiled, &error);
         py_utf8_release(&utf8);
-        ok = status == TW_OK || (status == TW_INVALID_ARGUMENT
-                                     ? py_raise_selector_error(xpath->text, &error)
-                                     : py_raise(status, error.message));
+        ok = status == TW_OK ||
+             (status == TW_INVALID_ARGUMENT ? py_raise_selector_error(xpath->text, &error)
+                                            : py_raise(status, error.message));
     }
     PyMem_Free(functions);
     return ok;

@@ -19,8 +19,8 @@ static const char caseless_attributes[] =
 static bool add_slot(tw_selector_parser *p, bool uses_scope)
 {
     tw_selector *selector = p->selector;
-    return tw_css_allocated(p,
-                            TW_ARRAY_PUSH(selector->arena.allocator, &selector->slots, (tw_slot_info){uses_scope}));
+    return tw_css_allocated(
+        p, TW_ARRAY_PUSH(selector->arena.allocator, &selector->slots, (tw_slot_info){uses_scope}));
 }
 
 bool tw_css_add_test(tw_selector_parser *p, tw_test test)
@@ -31,7 +31,8 @@ bool tw_css_add_test(tw_selector_parser *p, tw_test test)
     p->scope_count += test.kind == TW_TEST_SCOPE;
     test.uses_scope |= test.kind == TW_TEST_SCOPE;
     bool needs_two = test.kind == TW_TEST_POSITION || test.kind == TW_TEST_INHERITED;
-    return (!needs_slot || add_slot(p, test.uses_scope)) && (!needs_two || add_slot(p, test.uses_scope)) &&
+    return (!needs_slot || add_slot(p, test.uses_scope)) &&
+           (!needs_two || add_slot(p, test.uses_scope)) &&
            tw_css_allocated(p, TW_ARRAY_PUSH(p->selector->arena.allocator, &p->tests, test));
 }
 

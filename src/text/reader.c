@@ -208,11 +208,13 @@ void tw_text_reader_free(tw_text_reader *reader)
     tw_shadows_free(&reader->shadows, allocator);
 }
 
-static tw_status read_one_node(const tw_document *document, tw_node node, const tw_text_options *options,
-                       tw_buffer *out, tw_buffer *strings)
+static tw_status read_one_node(const tw_document *document, tw_node node,
+                               const tw_text_options *options, tw_buffer *out, tw_buffer *strings)
 {
-    tw_text_reader reader = {
-        .document = document, .strings = strings, .keep_hidden = options && options->keep_hidden, .flow.out = out};
+    tw_text_reader reader = {.document = document,
+                             .strings = strings,
+                             .keep_hidden = options && options->keep_hidden,
+                             .flow.out = out};
     size_t cost = 0;
     tw_white_space inherited = tw_inherited_white_space(document, node, &cost);
     if (options && options->styles && !options->keep_hidden) {

@@ -87,8 +87,9 @@ static tw_status check_children(const tw_document *document, tw_node element, co
     if (child && tw_node_holds(document, element) == TW_HOLDS_RAW_TEXT) {
         if (tw_node_type(document, child) != TW_NODE_TEXT || tw_node_next_sibling(document, child))
             return check_parent(document, element, reason);
-        return refuse_if_invalid(tw_node_check_text(document, element, tw_node_data(document, child)),
-                                 reason, "the text cannot be escaped in that element");
+        return refuse_if_invalid(
+            tw_node_check_text(document, element, tw_node_data(document, child)), reason,
+            "the text cannot be escaped in that element");
     }
     for (; child; child = tw_node_next_sibling(document, child))
         if (check_parent(document, element, reason) != TW_OK ||
@@ -110,7 +111,8 @@ tw_status tw_element_rename(tw_document *document, tw_node element, const char *
         return status;
     tw_swap_names(document, element, named);
     status = check_children(document, element, reason);
-    if (status == TW_OK && !tw_node_fits_under(document, tw_node_parent(document, element), element))
+    if (status == TW_OK &&
+        !tw_node_fits_under(document, tw_node_parent(document, element), element))
         status = refuse_edit(reason, exposes_text);
     if (status != TW_OK)
         tw_swap_names(document, element, named);

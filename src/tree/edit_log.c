@@ -1,14 +1,15 @@
 /* The log of edits, by which a cache can tell what it must forget. */
 #include "tree/storage.h"
 
-/* An edit like one in the log takes its place, and any other that of the oldest. So the log needs no
- * memory, and a loop's rounds seldom overflow it. */
+/* An edit like one in the log takes its place, and any other that of the oldest. So the log needs
+ * no memory, and a loop's rounds seldom overflow it. */
 static void log_edit(tw_document *document, uint32_t kinds, uint32_t subject)
 {
     tw_edit_log *log = &document->edits;
     tw_logged_edit *entry = log->entries;
     tw_logged_edit *oldest = entry;
-    for (; entry < log->entries + log->count && (entry->kinds != kinds || entry->subject != subject);
+    for (;
+         entry < log->entries + log->count && (entry->kinds != kinds || entry->subject != subject);
          entry++)
         oldest = entry->number < oldest->number ? entry : oldest;
     if (entry == log->entries + TW_COUNT_OF(log->entries)) {

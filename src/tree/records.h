@@ -66,8 +66,8 @@ typedef struct tw_attribute_record {
     tw_slice value;
     uint32_t name_start, name_end;
     uint32_t value_start, value_end;
-    uint8_t quote; /* a tw_quote */
-    uint8_t ns;    /* a tw_namespace */
+    uint8_t quote;     /* a tw_quote */
+    uint8_t ns;        /* a tw_namespace */
     uint8_t room_bits; /* if not 0, the value alone has 2 to this power bytes of the pool */
 } tw_attribute_record;
 

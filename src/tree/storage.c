@@ -344,7 +344,8 @@ bool tw_grow_attributes(tw_document *document, size_t extra)
            fail_document(document, TW_NO_MEMORY);
 }
 
-static void copy_attribute_records(tw_document *document, tw_node_record *element, const tw_document *from, bool is_moving)
+static void copy_attribute_records(tw_document *document, tw_node_record *element,
+                                   const tw_document *from, bool is_moving)
 {
     if (!tw_reserve_attributes(document, element->attribute_count))
         element->attribute_count = 0;

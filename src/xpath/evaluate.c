@@ -291,7 +291,8 @@ static tw_string context_attribute(tw_xpath_evaluator *e, const tw_expr *expr, t
     e->work += count;
     for (uint32_t i = 0; i < count; i++) {
         tw_string written = tw_view_attribute_name(document, item.node, i);
-        if (written.len == name.len && (tw_equal(written, name) || tw_equal_ignoring_case(written, name)))
+        if (written.len == name.len &&
+            (tw_equal(written, name) || tw_equal_ignoring_case(written, name)))
             return tw_view_attribute_value(document, item.node, i);
     }
     return (tw_string){NULL, 0};
@@ -427,8 +428,7 @@ tw_xset tw_xpath_to_set(tw_xpath_evaluator *e, const tw_expr *expr, const tw_xco
     size_t count = e->status == TW_OK ? tw_min(value.set.count, wanted) : 0;
     /* The arguments of a function may still lie below its result. */
     if (count > 0 && value.set.start != start)
-        memmove(e->items.items + start, e->items.items + value.set.start,
-                count * sizeof(tw_item));
+        memmove(e->items.items + start, e->items.items + value.set.start, count * sizeof(tw_item));
     e->items.count = start + count;
     return (tw_xset){start, count};
 }
@@ -541,8 +541,7 @@ const char *tw_xpath_message(const tw_xpath_evaluator *evaluator)
 tw_status tw_xpath_value_string(const tw_document *document, const tw_xpath_value *value,
                                 tw_buffer *out)
 {
-    const tw_item *first =
-        value->type == TW_XPATH_NODES && value->count ? value->items : NULL;
+    const tw_item *first = value->type == TW_XPATH_NODES && value->count ? value->items : NULL;
     if (value->type == TW_XPATH_STRING)
         tw_put(out, value->string);
     else if (value->type == TW_XPATH_NUMBER)

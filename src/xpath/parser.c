@@ -297,7 +297,7 @@ static void parse_steps(xpath_parser *p, tw_expr *path, bool after_two_slashes)
         else if (after_two_slashes)
             tail = add_step(p, tail,
                             (tw_xstep){TW_AXIS_DESCENDANT, true, TW_NODE_TEST_TYPES,
-                                      goes_down ? XPATH_PARENTS : XPATH_ALL_NODES});
+                                       goes_down ? XPATH_PARENTS : XPATH_ALL_NODES});
         bool stays_put = step.axis == TW_AXIS_NONE && step.includes_self &&
                          step.types == XPATH_ALL_NODES && !step.predicates;
         if (!stays_put)

@@ -332,8 +332,7 @@ tw_xset tw_xpath_follow(tw_xpath_evaluator *e, const tw_xstep *steps, tw_xset se
         push_step(e, step, set, is_flat, step->next ? SIZE_MAX : wanted);
         is_flat &= step->axis <= TW_AXIS_CHILD;
         set.count = e->status == TW_OK ? e->items.count - start : 0;
-        memmove(e->items.items + set.start, e->items.items + start,
-                set.count * sizeof(tw_item));
+        memmove(e->items.items + set.start, e->items.items + start, set.count * sizeof(tw_item));
         e->items.count = set.start + set.count;
     }
     return set;

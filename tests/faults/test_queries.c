@@ -1,4 +1,5 @@
-/* Running out of memory in XPath, in selectors that give text, and in the edits that go with them. */
+/* Running out of memory in XPath, in selectors that give text, and in the edits that go with them.
+ */
 #include "base/ascii.h"
 #include "base/buffer.h"
 #include "inputs.h"
@@ -23,8 +24,9 @@ static void evaluate(trial *t)
     const char *text = t->context;
     const tw_xpath_function function = {"same", 1, 1, TW_XPATH_ANY, first_argument};
     tw_xpath *xpath;
-    if (!succeeds(t, tw_xpath_compile(text, strlen(text),
-                                      &(tw_xpath_options){&function, 1, t->allocator}, &xpath, NULL)))
+    if (!succeeds(t,
+                  tw_xpath_compile(text, strlen(text),
+                                   &(tw_xpath_options){&function, 1, t->allocator}, &xpath, NULL)))
         return;
     tw_xpath_evaluator *evaluator = tw_xpath_evaluator_new(t->allocator);
     made(t, evaluator);
@@ -94,7 +96,8 @@ static void copy_and_encode(trial *t)
     if (succeeds(t, tw_document_copy(document, t->allocator, &copy))) {
         tw_node body = tw_document_body(copy);
         tw_node wrapper;
-        if (succeeds(t, tw_element_rename(copy, tw_node_first_child(copy, body), "template", NULL)) &&
+        if (succeeds(t,
+                     tw_element_rename(copy, tw_node_first_child(copy, body), "template", NULL)) &&
             succeeds(t, tw_element_new(copy, TW_NS_HTML, "x-y", &wrapper)) &&
             succeeds(t, tw_node_check_insert(copy, body, wrapper, NULL)) &&
             succeeds(t, tw_node_wrap(copy, tw_node_first_child(copy, body), wrapper, NULL))) {

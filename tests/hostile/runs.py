@@ -32,6 +32,7 @@ COMMANDS = {
     "select-text": "select * --text --format jsonl",
     "select-content": "select * --text-content --format csv",
     "select-fields": "select * --field a=x --field 'b=~ x@href' --field c=@href --base http://h/",
+    "select-xpath": "select --xpath '//*//x/ancestor::*[@k] | //x/following-sibling::*' --count",
     "select-has": "select ':has(x), :not(:has(~ * x)) > :is(:has(+ * ~ x), x *)' --count",
     "select-long": f"select '{CHAIN}, {NESTED}' --count",
     "select-positions": f"select '{POSITIONS}' --count",

@@ -186,6 +186,11 @@ JOBS = {
         by_file(lambda r: [r["value"], r["line"], r["column"]]),
         select,
     ),
+    "xpath": Job(
+        ["select", "--xpath", "//a/@href | //title/text()", "--format", "jsonl"],
+        by_file(lambda r: r["value"]),
+        lambda data, **options: tagwise.parse(data, **options).xpath("//a/@href | //title/text()"),
+    ),
     "text": Job(
         ["text"],
         by_divider(r"\n*@divider@\n+"),

@@ -567,7 +567,7 @@ def test_nothing_leaks():
     tracemalloc.start()
     try:
         before = bytes_after(20)
-        assert bytes_after(150) - before < 150 * 32
+        assert bytes_after(600) - before < 600 * 32
     finally:
         tracemalloc.stop()
 

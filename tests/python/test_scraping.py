@@ -261,7 +261,8 @@ def test_a_fragment_keeps_the_parts_of_a_table(html):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "windows-1251", "shift_jis", "utf-16le"])
 @pytest.mark.parametrize(
-    "head", ["", "<meta charset=koi8-r>", "<meta http-equiv=Content-Type content='a; charset=big5'>"]
+    "head",
+    ["", "<meta charset=koi8-r>", "<meta http-equiv=Content-Type content='a; charset=big5'>"],
 )
 def test_encoded_bytes_declare_their_encoding(encoding, head):
     page = tagwise.parse(head + "<p title=é>Привет ☃")
@@ -295,5 +296,7 @@ def test_an_edited_document_is_pickled_whole(html):
 
 def test_the_soup_builder_takes_multi_valued_attributes():
     for names in ("id", ["id"]):
-        soup = BeautifulSoup('<p id="x y" class="a b">', "tagwise", multi_valued_attributes={"*": names})
+        soup = BeautifulSoup(
+            '<p id="x y" class="a b">', "tagwise", multi_valued_attributes={"*": names}
+        )
         assert soup.p.attrs == {"id": ["x", "y"], "class": "a b"}

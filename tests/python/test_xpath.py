@@ -30,7 +30,7 @@ def test_variables(page):
     assert page.xpath("//li[$n]/a/@href", n=2) == ["/b"]
     assert page.xpath("//a[. = $text][$yes]/@href", text="b", yes=True) == ["/b"]
     assert page.xpath("$all/a/@href | $one/@id", all=items[::-1], one=items[0]) == ["a", "/a", "/b"]
-    assert page.xpath("$expression", expression="it's \"both\"") == "it's \"both\""
+    assert page.xpath("$expression", expression='it\'s "both"') == 'it\'s "both"'
     with pytest.raises(ValueError, match=r"\$missing has no value"):
         page.xpath("//none[$missing]")
     with pytest.raises(TypeError, match="only nodes of this document"):

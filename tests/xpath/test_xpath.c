@@ -78,7 +78,8 @@ static void paths_follow_the_browsers_tree(void **state)
         {"//svg/@viewbox | //@xlink:href", "v|h|"},
         {"name(//foreignobject)", "foreignObject"},
         {"//o:p | //o:*", "é€|"},
-        {"concat(local-name(//o:p), local-name(//@xlink:*), name(//@xlink:*))", "o:phrefxlink:href"},
+        {"concat(local-name(//o:p), local-name(//@xlink:*), name(//@xlink:*))",
+         "o:phrefxlink:href"},
         {"namespace-uri(//svg)", "http://www.w3.org/2000/svg"},
         {"//comment() | //processing-instruction('pi') | //processing-instruction('x')", "c|d|"},
         {"//b/ancestor::*[2]/@id", "a|"},
@@ -108,7 +109,8 @@ static void strings_and_numbers_convert_as_the_standard_says(void **state)
         {"translate('aébé€', 'é€aé', 'EX')", "EbEX"},
         {"normalize-space(' a \t\n b ')", "a b"},
         {"concat(substring-before('a=b=c', '='), substring-after('a=b=c', '='))", "ab=c"},
-        {"concat(substring-after('ab', ''), substring-after('ab', 'x'), //div, //p[2])", "abOneTwoTwo"},
+        {"concat(substring-after('ab', ''), substring-after('ab', 'x'), //div, //p[2])",
+         "abOneTwoTwo"},
         {"starts-with(//div, 'OneT') and contains('abcabd', 'abd')", "true"},
         {"0.1 + 0.2", "0.30000000000000004"},
         {"1 div 3000000", "0.00000033333333333333335"},
@@ -120,7 +122,8 @@ static void strings_and_numbers_convert_as_the_standard_says(void **state)
         {"concat(number(' -012.50 '), number('1e3'), number('+1'), number('.'))", "-12.5NaNNaNNaN"},
         {"number('9007199254740993') = 9007199254740992", "true"},
         {"sum(//@n) + true()", "3"},
-        {"//p != //p and //@n >= 2 and 3 > //@n and //zz = false() and '1' < '02' and 1 <= 1", "true"},
+        {"//p != //p and //@n >= 2 and 3 > //@n and //zz = false() and '1' < '02' and 1 <= 1",
+         "true"},
     };
     check_all(cases, TW_COUNT_OF(cases));
 }
@@ -140,7 +143,8 @@ static void callers_supply_variables_and_functions(void **state)
     check_with(input, "//p[$n] | //p[. = $s][$yes]", TW_OK, "One|Two|");
     check_with(input, "//p[my:twice(.) = 'TwoTwo']/@n", TW_OK, "2|");
     check_with(input, "//zz[$x]", TW_INVALID_ARGUMENT, "the variable $x has no value");
-    check_with(input, "$s/a", TW_INVALID_ARGUMENT, "a variable or a function's result is not nodes");
+    check_with(input, "$s/a", TW_INVALID_ARGUMENT,
+               "a variable or a function's result is not nodes");
     check_with(input, "$far", TW_INVALID_ARGUMENT, "a node is not in the tree that is searched");
     check_with(input, "my:twice('')", TW_STOPPED, "nothing to repeat");
 
@@ -162,10 +166,10 @@ static void a_fault_has_its_place(void **state)
     (void)state;
     /* The place is that of the ^, which is taken out. */
     static const char *const cases[] = {
-        "^",         "//a[@x^",    "//a[^]",       "//^'a'",        "//a[. = ^'b]",  "//a/^string()",
-        "^nope::a",  "^lower(.)",  "^contains(.)", "^true(1)",      "count(^'a')",   "^1 | a",
-        "a | ^1",    "^'a'[1]",    "//a ^b",       "//a[@x=^“y”]",  "$^",            "(a^",
-        "text(^1)",  "concat(a,^)",   "//@^",
+        "^",        "//a[@x^",     "//a[^]",       "//^'a'",       "//a[. = ^'b]", "//a/^string()",
+        "^nope::a", "^lower(.)",   "^contains(.)", "^true(1)",     "count(^'a')",  "^1 | a",
+        "a | ^1",   "^'a'[1]",     "//a ^b",       "//a[@x=^“y”]", "$^",           "(a^",
+        "text(^1)", "concat(a,^)", "//@^",
     };
     for (size_t i = 0; i < TW_COUNT_OF(cases); i++) {
         size_t place = strcspn(cases[i], "^");

@@ -23,12 +23,15 @@ PAGE = b"<ul><li id=a><a href=x>One &amp; 1</a><!--c-->\n<li><a href=/y>Two</a> 
             "to,n,b\nx,1,\n/y,2,7\n",
         ),
         (["a::text, a::attr(href)", "--limit", "3"], "x\nOne & 1\n/y\n"),
-        (["li", "--field", "id=::attr(id)", "--field", "text=a::text"], "id,text\na,One & 1\n,Two\n"),
+        (
+            ["li", "--field", "id=::attr(id)", "--field", "text=a::text"],
+            "id,text\na,One & 1\n,Two\n",
+        ),
     ],
 )
 def test_results(tagwise, arguments, expected):
     done = tagwise("select", *arguments, input=PAGE)
-    assert (done.returncode, done.stdout.decode().replace("\r\n", "\n")) == (0, expected)
+    assert done.out.replace("\r\n", "\n") == expected
 
 
 def test_every_word_after_the_option_is_an_input(tagwise, tmp_path):
@@ -40,8 +43,8 @@ def test_every_word_after_the_option_is_an_input(tagwise, tmp_path):
 
 @pytest.mark.parametrize(("expression", "shown"), [("//i", b""), ("count(//a) = 3", b"false\n")])
 def test_nothing_or_false_exits_with_1(tagwise, expression, shown):
-    done = tagwise("select", "--xpath", expression, input=PAGE)
-    assert (done.returncode, done.stdout) == (1, shown)
+    done = tagwise("select", "--xpath", expression, input=PAGE, status=1)
+    assert done.stdout == shown
 
 
 @pytest.mark.parametrize(
@@ -57,6 +60,5 @@ def test_nothing_or_false_exits_with_1(tagwise, expression, shown):
     ],
 )
 def test_errors(tagwise, arguments, message):
-    done = tagwise("select", *arguments, input=PAGE)
-    assert done.returncode == 2
-    assert message in done.stderr.decode()
+    done = tagwise("select", *arguments, input=PAGE, status=2)
+    assert message in done.err
