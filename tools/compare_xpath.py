@@ -25,13 +25,13 @@ import tagwise
 from lxml import etree
 
 NAMES = ["div", "p", "b", "a", "ul", "li", "x-y", "*"]
-AXES = (
+AXES = (  # noqa: SIM905
     "ancestor ancestor-or-self child descendant descendant-or-self following following-sibling "
     "parent preceding preceding-sibling self"
 ).split()
 WORDS = ["1", "2", " 3 ", "-1.5", "a", "b", "a b", "ab", "é", ""]
 # N is a node-set, and V any value.
-FORMS = (
+FORMS = (  # noqa: SIM905
     "count(N);sum(N);string(V);number(V);boolean(V);not(V);concat(S,S);contains(S,S);"
     "starts-with(S,S);substring-before(S,S);substring-after(S,S);substring(S,V);substring(S,V,V);"
     "string-length(S);normalize-space(S);translate(S,S,S);floor(V);ceiling(V);round(V);name(N);"
@@ -212,7 +212,8 @@ def differences(
         tally["with a result"] += bool(found)
         if found != expected:
             tally["different"] += 1
-            yield f"{expression}\n  ours   {found!r:.200}\n  theirs {expected!r:.200}\n  {html:.900}"
+            answers = f"  ours   {found!r:.200}\n  theirs {expected!r:.200}"
+            yield f"{expression}\n{answers}\n  {html:.900}"
 
 
 def cases(folder: Path, real: list[str], seeded: int) -> Iterator[tuple[str, list[str]]]:

@@ -136,6 +136,7 @@ class XPath:
     def __new__(
         cls, text: str, functions: Mapping[str, Callable[..., object]] | None = None
     ) -> XPath: ...
+    text: Final[str]
 
 @final
 class Node:

@@ -171,6 +171,27 @@ static void run_select(page *p)
     tw_url_free(address);
 }
 
+static void run_xpath(page *p)
+{
+    tw_string text = string_of("//a/@href | //title/text()");
+    tw_xpath *xpath;
+    tw_xpath_evaluator *evaluator = tw_xpath_evaluator_new(NULL);
+    tw_xpath_input input = {.document = p->document, .context = {tw_document_root(p->document)}};
+    tw_xpath_value found;
+    require(evaluator && tw_xpath_compile(text.data, text.len, NULL, &xpath, NULL) == TW_OK &&
+            tw_xpath_evaluate(evaluator, xpath, &input, &found) == TW_OK);
+    put(&p->out, "[");
+    for (size_t i = 0; i < found.count; i++) {
+        tw_xpath_value one = {.type = TW_XPATH_NODES, .items = &found.items[i], .count = 1};
+        tw_buffer value = {0};
+        tw_xpath_value_string(p->document, &one, &value);
+        put_and_free(&p->out, &value);
+    }
+    put(&p->out, "]");
+    tw_xpath_evaluator_free(evaluator);
+    tw_xpath_free(xpath);
+}
+
 static void run_text(page *p)
 {
     tw_buffer text = {0};
@@ -380,11 +401,12 @@ static const struct job {
     void (*run)(page *p);
     bool plain_text;
 } jobs[] = {
-    {"tokens", run_tokens},       {"tree", run_tree},         {"trace", run_trace},
-    {"select", run_select},       {"text", run_text},         {"tables", run_tables},
-    {"lint", run_lint},           {"fix", run_fix},           {"validity", run_validity},
-    {"rewrite", run_rewrite},     {"baseline", run_baseline}, {"decode", run_decode, true},
-    {"escape", run_escape, true}, {"plain", run_plain, true}, {"encoding", run_encoding},
+    {"tokens", run_tokens},       {"tree", run_tree},           {"trace", run_trace},
+    {"select", run_select},       {"xpath", run_xpath},         {"text", run_text},
+    {"tables", run_tables},       {"lint", run_lint},           {"fix", run_fix},
+    {"validity", run_validity},   {"rewrite", run_rewrite},     {"baseline", run_baseline},
+    {"decode", run_decode, true}, {"escape", run_escape, true}, {"plain", run_plain, true},
+    {"encoding", run_encoding},
 };
 
 /* ---- Running ---- */

@@ -69,11 +69,11 @@ def test_a_typo_within_is_gives_a_warning_each_time():
 def edit_at_random(page, rng):
     node = rng.choice(page.body.select("*") or [page.body])
     name, value = rng.choice(
-        "class=a class=b checked= selected= name=g type=radio lang=de id=f form=f disabled= "
+        "class=a class=b checked= selected= name=g type=radio lang=de id=f form=f disabled= "  # noqa: SIM905
         "multiple= content=fr http-equiv=content-language title=t".split()
     ).split("=")
     markup = rng.choice(
-        "b;<p>b;<input type=radio name=g checked>;<option>;<form id=f>;<select><option><option>;"
+        "b;<p>b;<input type=radio name=g checked>;<option>;<form id=f>;<select><option><option>;"  # noqa: SIM905
         "<meta http-equiv=content-language content=de>;<i id=f>;<button>".split(";")
     )
     edits = [
@@ -98,7 +98,7 @@ def edit_at_random(page, rng):
 
 
 def test_what_a_selector_keeps_across_edits_is_never_stale():
-    texts = (
+    texts = (  # noqa: SIM905
         ":nth-child(2n);:nth-last-of-type(2);:nth-child(odd of .a);:contains(b) > *;:checked;"
         ":default;:indeterminate;:lang(de);:disabled;:has(~ .a);.b ~ *;.a *;:empty;[*|title] *"
     ).split(";")

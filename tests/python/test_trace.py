@@ -6,7 +6,6 @@ import pickle
 import sys
 
 import pytest
-
 import tagwise
 
 
