@@ -136,7 +136,7 @@ class Page:
         for elements in roots:
             for element in elements:
                 spans = (element.start_tag_span, element.end_tag_span)
-                self.tags += [(*span, element) for span in spans if span and spans[0]]
+                self.tags += [(s[0], s[1], element) for s in spans if s and spans[0]]
                 if element.name == "template" and element.content:
                     roots.append(element.content.select("*"))
         self.tags.sort(key=lambda tag: tag[0])

@@ -22,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 import tagwise
-from lxml import etree
+from lxml import etree  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 NAMES = ["div", "p", "b", "a", "ul", "li", "x-y", "*"]
 AXES = (  # noqa: SIM905
@@ -146,7 +146,7 @@ class Libxml2:
 
     def __init__(self, page: tagwise.Document, numbers: dict[tagwise.Node, int]) -> None:
         self._root = etree.HTMLParser().makeelement("html")
-        copies = {}
+        copies: dict[tagwise.Node | None, tuple[Any, ...]] = {}
         for node, number in numbers.items():
             parent = copies.get(node.parent, (None,))[0]
             if node.type == "text" and len(parent):
