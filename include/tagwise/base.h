@@ -96,8 +96,9 @@ TW_API tw_position tw_locate(tw_string text, uint64_t offset, const tw_position 
  * `checkpoints.allocator` set if it is not to be the C library's. */
 typedef struct tw_line_index {
     tw_string text;
-    tw_position last, furthest; /* earlier answers */
-    tw_buffer checkpoints;      /* free it with tw_buffer_free() */
+    tw_position last, furthest;       /* earlier answers */
+    tw_buffer checkpoints;            /* free it with tw_buffer_free() */
+    const struct tw_scanner *scanner; /* private; chosen once a look-up is far enough */
 } tw_line_index;
 
 /* As tw_locate(), in constant time after one pass over the text up to `offset`. It cannot fail: if

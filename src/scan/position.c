@@ -4,8 +4,7 @@
 #include "base/buffer.h"
 #include "base/utf8.h"
 
-/* Checkpoints lie closer than FAR_BYTES, so that a look-up never has to choose a kernel. */
-enum { FAR_BYTES = 512, CHECKPOINT_BYTES = 500, MANY_CHECKPOINTS = 4 };
+enum { FAR_BYTES = 512, CHECKPOINT_BYTES = 512 };
 
 /* An ill-formed sequence counts as the one U+FFFD that it becomes. */
 static uint64_t count_code_points(const char *text, size_t len)
@@ -76,9 +75,8 @@ static const tw_position *checkpoint_before(tw_line_index *index, uint64_t offse
     size_t missing = wanted - tw_min(count, wanted);
     bool has_room = missing > 0 && tw_buffer_room(all, missing * sizeof(tw_position));
     tw_position *positions = (void *)all->data;
-    const tw_scanner *scanner = missing > MANY_CHECKPOINTS ? tw_scanner_for(TW_KERNEL_AUTO) : NULL;
     for (; has_room && count < wanted; count++, all->len += sizeof(tw_position))
-        positions[count] = locate_with(scanner, index->text, (count + 1) * CHECKPOINT_BYTES,
+        positions[count] = locate_with(index->scanner, index->text, (count + 1) * CHECKPOINT_BYTES,
                                        count > 0 ? &positions[count - 1] : NULL);
     count = tw_min(count, wanted);
     return count > 0 ? &positions[count - 1] : NULL;
@@ -86,11 +84,13 @@ static const tw_position *checkpoint_before(tw_line_index *index, uint64_t offse
 
 tw_position tw_line_index_locate(tw_line_index *index, uint64_t offset)
 {
+    if (!index->scanner && offset >= FAR_BYTES)
+        index->scanner = tw_scanner_for(TW_KERNEL_AUTO);
     const tw_position *known = &index->last;
     if (offset < known->offset || offset - known->offset > CHECKPOINT_BYTES)
         known =
             offset >= index->furthest.offset ? &index->furthest : checkpoint_before(index, offset);
-    index->last = tw_locate(index->text, offset, known);
+    index->last = locate_with(index->scanner, index->text, offset, known);
     if (offset > index->furthest.offset)
         index->furthest = index->last;
     return index->last;
