@@ -200,6 +200,8 @@ static bool read_simple_selectors(tw_selector_parser *p, tw_compound *compound)
         int c = tw_css_peek(p, 0);
         if (at_pseudo_element(p))
             return true;
+        if (p->at == start && tw_css_peek(p, c == '.' ? 1 : 0) == '/')
+            return tw_css_fail(p, p->at, "expected a CSS selector, not XPath");
         if (c == '#' || c == '.')
             ok = read_id_or_class(p);
         else if (c == '[')
@@ -208,8 +210,6 @@ static bool read_simple_selectors(tw_selector_parser *p, tw_compound *compound)
             ok = tw_css_pseudo_class(p);
         else if (p->at > start)
             return true;
-        else if (c == '/')
-            return tw_css_fail(p, p->at, "expected a CSS selector, not XPath");
         else
             return tw_css_fail(p, p->at, "expected a selector, such as p, .class, #id or [name]");
     }

@@ -523,6 +523,16 @@ static tw_expr *parse_xpath_expr(xpath_parser *p)
     return parse_operations(p, 0);
 }
 
+/* Text after a whole expression often comes from the habits of CSS, as in a@href or .price. */
+static const char *explain_xpath_remainder(const xpath_parser *p)
+{
+    if (p->text.data[p->at] == '@')
+        return "expected a slash before the @, as in a/@href";
+    if (p->at == 1 && p->text.data[0] == '.' && end_of_xpath_name(p->text, 1) > 1)
+        return "expected XPath, not a CSS selector; for a class write .//*[has-class('name')]";
+    return "expected an operator, a slash or the end";
+}
+
 tw_status tw_xpath_compile(const char *text, size_t len, const tw_xpath_options *options,
                            tw_xpath **xpath, tw_selector_error *error)
 {
@@ -534,7 +544,7 @@ tw_status tw_xpath_compile(const char *text, size_t len, const tw_xpath_options 
         skip_xpath(&p, 0);
         p.xpath->expr = parse_xpath_expr(&p);
         if (p.at < len)
-            xpath_syntax_error(&p, p.at, "expected an operator, a slash or the end");
+            xpath_syntax_error(&p, p.at, explain_xpath_remainder(&p));
     } else {
         reject_xpath(&p, TW_NO_MEMORY, 0, tw_status_message(TW_NO_MEMORY));
     }

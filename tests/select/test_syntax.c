@@ -21,6 +21,7 @@ static void faults_are_found_where_they_are(void **state)
         {"a > ", "> b", "expected a selector"},
         {"", "> a", "expected a selector"},
         {"", "//div", "XPath"},
+        {"", ".//div", "XPath"},
         {"a", ")", "closes nothing"},
         {"a", "{", "unexpected character"},
         {"a/**/", "b", "unexpected character"},

@@ -52,6 +52,8 @@ def test_nothing_or_false_exits_with_1(tagwise, expression, shown):
     [
         (["--xpath", "//a[@href='x'"], "operator\n  //a[@href='x'\n               ^"),
         (["--xpath", "//a[re:test(., '(')]"], "bad regular expression"),
+        (["--xpath", "//li", "--field", "to=a@href"], "as in a/@href"),
+        (["--xpath", "//li", "--field", "price=.price"], "not a CSS selector"),
         (["--xpath", "//a[$x]"], "$x has no value"),
         (["--xpath", "count(//a)", "--count"], "gives nodes"),
         (["--xpath", "//a", "--in-templates"], "cannot be used together"),
