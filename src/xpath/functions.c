@@ -48,11 +48,24 @@ static tw_string next_xpath_word(tw_string text, size_t *at)
 
 static bool has_xpath_word(tw_xpath_evaluator *e, tw_string text, tw_string word)
 {
-    tw_xpath_spend(e, text.len / TW_XPATH_BYTES_PER_WORK);
+    if (!tw_xpath_spend(e, 1 + text.len / TW_XPATH_BYTES_PER_WORK))
+        return false;
     for (size_t at = 0; word.len > 0 && at < text.len;)
         if (tw_equal(next_xpath_word(text, &at), word))
             return true;
     return false;
+}
+
+/* False if `words` has none. */
+static bool has_xpath_words(tw_xpath_evaluator *e, tw_string text, tw_string words)
+{
+    size_t at = 0;
+    tw_xpath_spend(e, words.len / TW_XPATH_BYTES_PER_WORK);
+    do {
+        if (!has_xpath_word(e, text, next_xpath_word(words, &at)))
+            return false;
+    } while (tw_skip_spaces(words, at) < words.len);
+    return true;
 }
 
 /* ---- Nodes ---- */
@@ -152,8 +165,8 @@ XPATH_FUNCTION(has_class)
                             ? tw_view_get(e->document, element, TW_LITERAL("class"))
                             : TW_LITERAL("");
     for (; arguments; arguments = arguments->next)
-        if (!has_xpath_word(e, classes,
-                            tw_xpath_chars(e, tw_xpath_to_string(e, arguments, context))))
+        if (!has_xpath_words(e, classes,
+                             tw_xpath_chars(e, tw_xpath_to_string(e, arguments, context))))
             return boolean_result(false);
     return boolean_result(true);
 }
@@ -167,7 +180,7 @@ XPATH_FUNCTION(lang)
         language = tw_element_get(e->document, node, "xml:lang");
         language = language.data ? language : tw_element_get(e->document, node, "lang");
     }
-    if (tw_byte_at(language, wanted.len) == '-')
+    if (language.data && tw_byte_at(language, wanted.len) == '-')
         language.len = wanted.len;
     return boolean_result(language.data && tw_equal_ignoring_case(language, wanted));
 }

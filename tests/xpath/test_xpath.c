@@ -90,6 +90,8 @@ static void paths_follow_the_browsers_tree(void **state)
         {"(//p | //b)[last()]", "w|"},
         {"id('zz a')/@class | id(//@id)/@id", "a|x  y|"},
         {"//*[has-class('y', 'x')]/@id | //*[has-class('x', 'z')] | //*[has-class('')]", "a|"},
+        {"//*[has-class(' y  x ')]/@id", "a|"},
+        {"//*[has-class('x z')] | //*[has-class(' ')]", ""},
         {"count(//p[lang('EN')]) * 10 + count(//p[lang('e')])", "20"},
         {"//p[@n = count(//p)]", "Two|"},
         {"//p[b | @zz][not(i | @zz)]", "Two|"},
