@@ -144,8 +144,13 @@ static tw_status read_value(worker *w, const field *f, const tw_xpath_value *fou
     w->value.len = 0;
     if (found->type == TW_XPATH_NODES && !element)
         return TW_OK;
+    if (f->attribute && (item.attribute || kind != TW_NODE_ELEMENT)) {
+        cli_fail(w->job, "cannot read the attribute '%s', since the match is not an element",
+                 f->attribute);
+        return TW_STOPPED;
+    }
     if (f->attribute) {
-        *value = tw_element_get(w->document, item.attribute ? TW_NO_NODE : element, f->attribute);
+        *value = tw_element_get(w->document, element, f->attribute);
         return read_attribute(w, element, tw_string_of(f->attribute), value);
     }
     if (item.attribute) {
@@ -290,6 +295,8 @@ static void put_matches(worker *w, const tw_xpath_value *result, size_t count)
         tw_item match = has_nodes ? result->items[index] : (tw_item){0};
         if (s->positions)
             put_position(w, match);
+        else if (!has_nodes && w->job->run->many_inputs)
+            put_source(w, NULL, NULL, 0);
         for (size_t i = 0; i < s->field_count; i++) {
             tw_xpath_value found = *result;
             if (has_nodes &&
@@ -427,8 +434,8 @@ static bool read_field(const cli_run *run, const char *text, settings *s)
 {
     size_t name_len = strcspn(text, "=[");
     if (name_len == 0 || text[name_len] != '=') {
-        cli_usage_error(run, "--field needs a name, as in price=.price or link=a@href, not '%s'",
-                        text);
+        cli_usage_error(run, "--field needs a name, as in %s, not '%s'",
+                        s->regexes ? "link=a/@href" : "price=.price or link=a@href", text);
         return false;
     }
     field *f = &s->fields[s->field_count++];
@@ -469,6 +476,10 @@ static bool read_argument(const cli_run *run, const cli_argument *argument, sett
         return refuse_together(run, s->shown, id);
     if (id == ATTR && s->shown == ATTR) {
         cli_usage_error(run, "for several attributes use --field, as in --field link=@href");
+        return false;
+    }
+    if (id == XPATH && argument->values[0] != run->given[XPATH].values[0]) {
+        cli_usage_error(run, "give --xpath once; join expressions with |");
         return false;
     }
     s->shown = id <= COUNT ? id : s->shown;

@@ -41,6 +41,13 @@ def test_every_word_after_the_option_is_an_input(tagwise, tmp_path):
     assert (record["line"], record["column"], record["value"]) == (2, 8, "/y")
 
 
+def test_numbers_of_several_inputs_name_them(tagwise, tmp_path):
+    (tmp_path / "a.html").write_bytes(PAGE)
+    (tmp_path / "b.html").write_text("<p>")
+    done = tagwise("select", "--xpath", "count(//a)", "a.html", "b.html", cwd=tmp_path)
+    assert done.out == "a.html:2\nb.html:0\n"
+
+
 @pytest.mark.parametrize(("expression", "shown"), [("//i", b""), ("count(//a) = 3", b"false\n")])
 def test_nothing_or_false_exits_with_1(tagwise, expression, shown):
     done = tagwise("select", "--xpath", expression, input=PAGE, status=1)
@@ -57,6 +64,9 @@ def test_nothing_or_false_exits_with_1(tagwise, expression, shown):
         (["--xpath", "//a[$x]"], "$x has no value"),
         (["--xpath", "count(//a)", "--count"], "gives nodes"),
         (["--xpath", "//a", "--in-templates"], "cannot be used together"),
+        (["--xpath", "//a", "--xpath", "//b"], "give --xpath once"),
+        (["--xpath", "//a/@href", "--attr", "href"], "not an element"),
+        (["a::text", "--attr", "href"], "not an element"),
         (["a::text", "--field", "b=b"], "move ::text"),
         (["a", "--drop", "b::text"], "pseudo-elements"),
     ],
