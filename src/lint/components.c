@@ -37,9 +37,19 @@ bool tw_may_have_components(tw_string text, tw_template_language language)
     const tw_language *row = tw_language_of(language);
     if (row->component_names || row->filling_attributes)
         return true;
-    for (size_t at = 0; row->components && (at = tw_find_text(text, at, "<")) < text.len; at++)
-        if (tw_template_is_component(language, tw_written_name(text, at)))
-            return true;
+    const tw_scanner *scanner = row->components ? tw_scanner_for(TW_KERNEL_AUTO) : NULL;
+    /* Only tags that begin like a listed name are read. */
+    for (const char *name = row->components; name && *name; name += strcspn(name, " ")) {
+        name += *name == ' ';
+        char upper = (char)(*name ^ ' ');
+        for (size_t at = 0;
+             at < text.len && (at += scanner->find_pair(text.data + at, text.len - at, '<', *name,
+                                                        upper)) < text.len;
+             at++)
+            if (tw_to_lower(tw_byte_at(text, at + 2)) == name[1] &&
+                tw_template_is_component(language, tw_written_name(text, at)))
+                return true;
+    }
     return false;
 }
 
