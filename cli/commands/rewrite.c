@@ -70,6 +70,7 @@ typedef struct tools {
     rewrite_target target;
     tw_string whole_text; /* `data` is NULL if the input is read in chunks */
     tw_position previewed;
+    bool has_text;
     bool has_changes;
 } tools;
 
@@ -98,7 +99,7 @@ static bool prepare_tools(cli_job *job, tw_page_kind kind)
     t->target.in_place = s->in_place;
     t->whole_text = (tw_string){NULL, 0};
     t->previewed = (tw_position){0};
-    t->has_changes = false;
+    t->has_text = t->has_changes = false;
     return true;
 }
 
@@ -121,6 +122,7 @@ static bool take_changes(cli_job *job, const tw_chunk *chunk, tw_status status)
     if (!check_rewriter(job, status))
         return false;
     tw_changes changes = tw_rewriter_changes(t->rewriter);
+    t->has_text |= chunk->text.len > 0;
     t->has_changes |= changes.count > 0;
 
     /* A terminal shows UTF-8, whatever the file is in. */
@@ -208,6 +210,18 @@ static bool replaces_input(const cli_job *job)
             input.st_ino == output.st_ino);
 }
 
+/* `-o page.html` with no input named is easily taken for an edit of that page. */
+static bool check_output_is_not_emptied(cli_job *job)
+{
+    const tools *t = job->state;
+    const char *path = job->run->output_path;
+    struct stat output;
+    if (t->has_text || !job->is_stdin || !path || stat(path, &output) != 0 || output.st_size == 0)
+        return true;
+    cli_fail(job, "it is empty, so %s would be lost; to edit that file, use --in-place", path);
+    return false;
+}
+
 static void rewrite_input(cli_job *job)
 {
     settings *s = job->context;
@@ -218,6 +232,7 @@ static void rewrite_input(cli_job *job)
     if ((s->in_place && !cli_in_place_begin(job, &t->target.edit)) || !prepare_tools(job, kind))
         return;
     bool is_done = reads_in_chunks(job, kind) ? rewrite_in_chunks(job) : rewrite_at_once(job, kind);
+    is_done = is_done && check_output_is_not_emptied(job);
     bool keeps = is_done && !s->dry_run && (t->has_changes || !s->in_place);
     bool is_written = rewrite_target_close(job, &t->target, keeps);
     s->changed_files += t->has_changes && (s->dry_run ? is_done : is_written);

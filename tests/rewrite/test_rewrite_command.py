@@ -372,3 +372,11 @@ def test_access_control_lists_and_extended_attributes_stay(tagwise, tmp_path):
     tagwise("rewrite", *SET, "--in-place", path)
     assert path.read_text() == '<a x="1">'
     assert {name: os.getxattr(path, name) for name in attributes} == attributes
+
+
+@pytest.mark.parametrize("mode", [(), ("--stream",)])
+def test_an_empty_standard_input_does_not_replace_a_page(tagwise, tmp_path, mode):
+    page = tmp_path / "a.html"
+    page.write_text("<p>kept")
+    assert "would be lost" in tagwise("rewrite", *mode, *SET, "-o", page, input="", status=2).err
+    assert page.read_text() == "<p>kept"
