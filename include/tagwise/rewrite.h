@@ -79,8 +79,9 @@ typedef struct tw_page_kind {
     bool is_known; /* `language` is given; otherwise it is guessed from the text's delimiters */
     tw_template_language language;
     bool is_xhtml; /* `<div/>` is meant to be empty, so an edit that it widens is refused */
-    /* It is a template, whatever its language. Without this or `is_known`, the text may not be
-     * trusted, so an edit is refused if a guess makes it miss what a browser would see. */
+    /* It is a template, whatever its language. Without `is_known`, an edit is refused if a guess
+     * makes it miss what a browser would see. With this, elements that run no script may be missed.
+     */
     bool is_template;
     /* It is no partial. A partial may begin with a row or a cell, and keeps its implied tags when
      * `*` is given an attribute. */

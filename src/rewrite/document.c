@@ -125,12 +125,6 @@ static void choose_reading(tw_rewriter *r, tw_string text, tw_page_kind kind)
     r->reading.has_inserted_html = false;
 }
 
-/* Whether the text itself has decided on the run's reading. */
-static bool is_guess(const tw_rewriter *r, tw_page_kind kind)
-{
-    return r->reading.outline.language == TW_TEMPLATE_NONE || !(kind.is_known || kind.is_template);
-}
-
 static bool is_in_template_folder(tw_string path)
 {
     for (;;) {
@@ -204,7 +198,7 @@ tw_status tw_rewriter_rewrite_page(tw_rewriter *rewriter, const char *text, size
     const tw_tag_filter *filter = r->expects_structure ? NULL : r->filter;
     if (!run->edit.reading && parse_and_match(r, page, filter)) {
         queue_splices(r, page, filter);
-    } else if (run->status == TW_OK && tw_match_template(r, is_guess(r, kind))) {
+    } else if (run->status == TW_OK && tw_match_template(r, kind)) {
         queue_splices(r, tw_buffer_string(&r->reading.masked), NULL);
         tw_guard_splices(&r->template);
         run->splicer.chunk = page;
@@ -236,7 +230,7 @@ tw_status tw_rewriter_find(tw_rewriter *rewriter, const char *text, size_t len, 
     r->only_finds = true;
     if (!run->edit.reading) {
         parse_and_match(r, page, NULL);
-    } else if (run->status == TW_OK && tw_match_template(r, is_guess(r, kind))) {
+    } else if (run->status == TW_OK && tw_match_template(r, kind)) {
         tw_document *tree = tw_parser_document(r->masked_parser);
         for (tw_node node = TW_ROOT; node < tw_view_node_count(tree) && run->status == TW_OK;
              node++)

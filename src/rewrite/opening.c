@@ -1,4 +1,5 @@
 /* Structural edits at the start of an element. */
+#include "base/search.h"
 #include "rewrite/nodes.h"
 
 static void copy_buffer(tw_structure *s, tw_buffer *to, tw_string from)
@@ -202,6 +203,19 @@ static void keep_element(tw_structure *s, tw_node element, tw_rule_list rules, t
     }
 }
 
+/* XML or a compiler pairs `<Card>` only with an end tag that has the same capitals. */
+static tw_string name_for_end_tag(const tw_run *run, tag_start how)
+{
+    const tw_edit *edit = &run->edit;
+    tw_string name = tw_edit_name(edit);
+    if (!run->is_whole || edit->new_name.len > 0 || how.tag.start + name.len >= how.tag.end)
+        return name;
+    size_t start = (size_t)how.tag.start + 1;
+    tw_string text = edit->reading ? edit->reading->outline.text : run->splicer.chunk;
+    tw_string written = tw_between(text, start, start + name.len);
+    return tw_equal_ignoring_case(written, name) ? written : name;
+}
+
 /* A void element, or one that closes itself, has all its edits made at its one tag. */
 static void finish_at_once(tw_structure *s, tag_start how)
 {
@@ -216,7 +230,7 @@ static void finish_at_once(tw_structure *s, tag_start how)
             is_opened_up(edit, how) || (tw_tag_has_class(tw_edit_old_tag(edit), TW_CLASS_VOID) &&
                                         !tw_tag_has_class(tw_edit_tag(edit), TW_CLASS_VOID));
         if (is_opened && !edit->is_unwrapped)
-            tw_insert_end_tag(s, at, tw_edit_name(edit));
+            tw_insert_end_tag(s, at, name_for_end_tag(s->run, how));
     }
     tw_insert_at(s, at, insertion(s, TW_AFTER), TW_STATE_DATA);
     s->void_insertion = insertion(s, TW_AFTER)->len > 0 ? at : TW_NOWHERE;

@@ -366,7 +366,29 @@ static bool is_listed_for(const tw_matches *m, tw_node element, size_t rule)
     return false;
 }
 
-static void refuse_missed_matches(tw_rewriter *r)
+static bool is_script_url(tw_string value)
+{
+    const char *rest = "javascript:";
+    for (size_t at = 0; at < value.len && *rest; at++)
+        if ((unsigned char)value.data[at] > ' ' && tw_to_lower(value.data[at]) != *rest++)
+            return false;
+    return !*rest;
+}
+
+static bool may_run_script(const tw_document *document, tw_node element)
+{
+    if (tw_is_listed(tw_view_name(document, element), "script iframe frame object embed base"))
+        return true;
+    for (size_t i = 0; i < tw_view_attribute_count(document, element); i++) {
+        tw_attribute attribute = tw_element_attribute(document, element, i);
+        if ((attribute.value.len > 0 && tw_stands_at(attribute.name, 0, "on")) ||
+            is_script_url(attribute.value))
+            return true;
+    }
+    return false;
+}
+
+static void refuse_missed_matches(tw_rewriter *r, bool is_among_templates)
 {
     tw_run *run = &r->run;
     if (!parse_with(r, &r->browser_parser, NULL, r->reading.outline.text))
@@ -382,6 +404,9 @@ static void refuse_missed_matches(tw_rewriter *r)
         tw_nodes found = r->matches.queries[rule].found;
         for (size_t i = 0; i < found.count && run->status == TW_OK; i++) {
             tw_node own = own_of[found.items[i]];
+            /* Real templates keep harmless markup in their comments and strings. */
+            if (is_among_templates && !may_run_script(browser, found.items[i]))
+                continue;
             if (!is_listed_for(&r->matches, own, rule) && is_missed(run, rule, found.items[i], own))
                 tw_run_refuse(run, TW_HIDDEN_BY_GUESS, tw_view_start(browser, found.items[i]));
         }
@@ -426,10 +451,11 @@ static bool clear_notes(tw_run *run, tw_reading *reading)
     return true;
 }
 
-bool tw_match_template(tw_rewriter *r, bool is_guess)
+bool tw_match_template(tw_rewriter *r, tw_page_kind kind)
 {
     tw_run *run = &r->run;
     tw_reading *reading = &r->reading;
+    bool is_partial = reading->outline.language == TW_TEMPLATE_NONE;
     reading->browser_tree = NULL;
     reading->masked.len = 0;
     reading->masked.status = TW_OK;
@@ -437,7 +463,7 @@ bool tw_match_template(tw_rewriter *r, bool is_guess)
                                              &reading->has_disguises);
     reading->context = tw_context_of_partial(tw_buffer_string(&reading->masked));
     if (run->status == TW_OK && parse_masked(r) && clear_notes(run, reading) && match_outcomes(r) &&
-        is_guess)
-        refuse_missed_matches(r);
+        (is_partial || !kind.is_known))
+        refuse_missed_matches(r, kind.is_template && !is_partial);
     return run->status == TW_OK;
 }

@@ -8,8 +8,8 @@
 bool tw_use_reading_parser(tw_rewriter *r, tw_parser **parser, const tw_observer *observer);
 
 /* Takes a reading whose outline has been scanned. Leaves the tree of the masked text in the run,
- * and its matches listed. With `is_guess`, it refuses to miss what a browser would match. False on
- * failure. */
-bool tw_match_template(tw_rewriter *r, bool is_guess);
+ * and its matches listed. Where the text itself has decided on the reading, it refuses to miss what
+ * a browser would match. False on failure. */
+bool tw_match_template(tw_rewriter *r, tw_page_kind kind);
 
 #endif

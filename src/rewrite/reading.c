@@ -247,6 +247,21 @@ bool tw_is_always_written(tw_reading *reading, const tw_document *document, tw_n
     return false;
 }
 
+/* Blade's `@class(...)` and the like print a whole attribute. */
+static bool is_set_by_directive(const tw_reading *reading, tw_span tag, tw_string name)
+{
+    if (reading->outline.language != TW_TEMPLATE_BLADE ||
+        !tw_is_listed(name, "class style checked selected disabled readonly required"))
+        return false;
+    tw_code_range range = tw_code_within(reading, tag);
+    for (size_t i = range.first; i < range.end; i++) {
+        tw_string code = tw_code_text(reading, i);
+        if (code.data[0] == '@' && tw_equal_ignoring_case(tw_word_at(code, 1), name))
+            return true;
+    }
+    return false;
+}
+
 bool tw_is_bound(const tw_reading *reading, const tw_document *document, tw_node element,
                  tw_string name)
 {
@@ -257,6 +272,8 @@ bool tw_is_bound(const tw_reading *reading, const tw_document *document, tw_node
                     {"[attr.", "]", false}, {"bind:", "", false},   {"{", "}", false},
                     {"th:", "", false},     {"data-th-", "", false}};
     tw_string text = reading->outline.text;
+    if (is_set_by_directive(reading, tw_element_start_tag(document, element), name))
+        return true;
     for (uint32_t i = 0; i < tw_view_attribute_count(document, element); i++) {
         tw_span span = tw_element_attribute(document, element, i).name_span;
         span.start -= text.data[span.start - 1] == '{'; /* the mask has a space there */

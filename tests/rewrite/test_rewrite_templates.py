@@ -115,12 +115,16 @@ BY_NAME = [
     ("a.vue", "-s table --remove", "<template>[<table><Rows /></table>|]kept</template>"),
     ("a.vue", "-s textarea --remove", "<template>[<textarea />|]<p>kept</p></template>"),
     ("a.vue", "-s p --set-text a", "<template><p[ /|>a</p]>kept</template>"),
+    ("a.vue", "-s mycard --append a", "<template><MyCard[/|>a</MyCard]></template>"),
+    ("a.svelte", "-s card --set-text a", "<Card[ /|>a</Card]>"),
+    ("a.svelte", "-s card --rename Box --append a", "<[Card/|Box>a</Box]>"),
     ("a.svelte", "-s a --set x=1", '<a href={u}[| x="1"]/><p>kept</p>'),
     ("a.svelte", "-s a --remove-attr x", '<a href={u}[ x="1"|]/>'),
     ("a.svelte", "-s style --set-text p{a:b}", "<style>[|p{a:b}]</style>"),
     ("a.svelte", "-s * --set x=1", '<svelte:head><title>a</title><link[| x="1"]></svelte:head>'),
     ("a.xhtml", "-s a --set x=1", '<script src="a.js"/><a[| x="1"]/>'),
     ("a.xhtml", "-s div,br --remove", "<hr/>[<div/><br></br>|]kept"),
+    ("a.xhtml", "-s note --append a", "<Note[/|>a</Note]>"),
     ("a.xhtml", "-s title --set-text a", "<title[/|>a</title]><p/>"),
     ("a.cshtml", "-s a --set href=mailto:a@b.c", '<a @href[| href="mailto:a@b.c"]></a>'),
     ("templates/a.html", "-s * --set x=1", '{# <b> #}<p[| x="1"]>'),
@@ -144,6 +148,8 @@ def test_an_edit_reaches_what_is_written(tagwise, tmp_path, name, edits, marked)
         ("vue", "-s p --remove", "<template><p><div></div></p></template>", "would end an element"),
         ("angular", "-s a --remove-attr title", '<a [title]="t"></a>', "also sets"),
         ("thymeleaf", "-s a --set href=/", '<a href="#" th:href="@{/a}"></a>', "also sets"),
+        ("blade", "-s a --add-class k", "<a @class(['b' => $b])></a>", "also sets"),
+        ("blade", "-s input --remove-attr disabled", "<input @disabled($a)>", "also sets"),
         ("svelte", "-s img --set alt=", "<img {alt}>", "also sets"),
         ("svelte", "-s a --add-class k", "<a class={[a, b]}></a>", "in quotes"),
         ("svelte", "-s a --set-text {", "<a></a>", "as code"),
@@ -178,6 +184,23 @@ def test_a_page_does_not_choose_how_it_is_read(tagwise, edits, page):
     result = tagwise("rewrite", *edits.split(), input=page, status=2)
     assert "a browser sees markup here" in result.err
     assert result.out == ""
+
+
+@pytest.mark.parametrize(
+    ("edits", "page"),
+    [
+        ("-s a --remove-attr onclick", '<a title="<%" onclick="go()" x="%>">'),
+        ("-s [onclick] --remove", '<a title="{#" onclick="go()" x="#}">'),
+        ("-s * --remove-attr onclick", "{# <a onclick=go()> #}"),
+        ("-s a --remove-attr href", "{# <a href=' Java&#9;Script:go()'> #}"),
+        ("-s script --remove", "{# <script>go()</script> #}"),
+    ],
+)
+def test_a_folder_of_templates_hides_no_script(tagwise, tmp_path, edits, page):
+    path = tmp_path / "templates" / "a.html"
+    path.parent.mkdir()
+    path.write_text(page)
+    assert "a browser sees markup here" in tagwise("rewrite", *edits.split(), path, status=2).err
 
 
 def test_a_named_language_is_not_a_guess(tagwise):
