@@ -1,10 +1,13 @@
 #include "rewrite/matches.h"
 
+#include "select/selector.h"
+
 void tw_matches_free(tw_matches *m)
 {
     const tw_allocator *allocator = m->run->options.allocator;
     for (size_t i = 0; m->queries && i < m->run->rule_count; i++) {
         tw_query_free(m->queries[i].query);
+        tw_selector_free(m->queries[i].disguised);
         tw_release(allocator, m->queries[i].gathered.items);
     }
     tw_stream_matcher_free(m->matcher);
@@ -64,7 +67,33 @@ static bool list_by_counting(tw_matches *m)
     return true;
 }
 
-bool tw_matches_query(tw_matches *m, const tw_document *tree)
+static void disguise_component(void *language, char *name, size_t len)
+{
+    if (tw_component_needs_disguise(*(tw_template_language *)language, (tw_string){name, len}))
+        name[0] = TW_DISGUISE;
+}
+
+/* A type such as `Button` is disguised as the component's tags are, so that it matches those and
+ * not `<button>`. False if memory runs out. */
+static bool prepare_query(tw_rule_query *rule, const tw_selector *selector,
+                          tw_template_language language, const tw_allocator *allocator)
+{
+    if (rule->query && (rule->language == language || !selector->source.data))
+        return true;
+    tw_query_free(rule->query);
+    tw_selector_free(rule->disguised);
+    rule->query = NULL;
+    rule->disguised = NULL;
+    rule->language = language;
+    if (language != TW_TEMPLATE_NONE &&
+        tw_selector_rename_types(selector, disguise_component, &language, allocator,
+                                 &rule->disguised) != TW_OK)
+        return false;
+    rule->query = tw_query_new(rule->disguised ? rule->disguised : selector, allocator);
+    return rule->query != NULL;
+}
+
+bool tw_matches_query(tw_matches *m, const tw_document *tree, tw_template_language language)
 {
     const tw_run *run = m->run;
     const tw_allocator *allocator = run->options.allocator;
@@ -74,9 +103,7 @@ bool tw_matches_query(tw_matches *m, const tw_document *tree)
         return false;
     for (size_t i = 0; i < run->rule_count; i++) {
         tw_rule_query *rule = &m->queries[i];
-        if (!rule->query)
-            rule->query = tw_query_new(run->rules[i].rule.selector, allocator);
-        if (!rule->query)
+        if (!prepare_query(rule, run->rules[i].rule.selector, language, allocator))
             return false;
         tw_query_enter_templates(rule->query, true);
         tw_query_use(rule->query, tree);
@@ -104,7 +131,7 @@ static bool list_found(tw_matches *m)
 
 bool tw_matches_find(tw_matches *m)
 {
-    return tw_matches_query(m, m->run->tree) && list_found(m);
+    return tw_matches_query(m, m->run->tree, TW_TEMPLATE_NONE) && list_found(m);
 }
 
 /* ---- Templates ---- */
@@ -112,7 +139,7 @@ bool tw_matches_find(tw_matches *m)
 bool tw_matches_gather(tw_matches *m, const tw_document *outcome, bool is_first)
 {
     const tw_run *run = m->run;
-    if (!tw_matches_query(m, outcome))
+    if (!tw_matches_query(m, outcome, run->edit.reading->outline.language))
         return false;
     for (size_t i = 0; i < run->rule_count; i++) {
         tw_rule_query *rule = &m->queries[i];

@@ -14,6 +14,8 @@ typedef struct tw_match {
 
 typedef struct tw_rule_query {
     tw_query *query;
+    tw_template_language language; /* that `query` was made for */
+    tw_selector *disguised;        /* the rule's selector for that language, if it may differ */
     tw_nodes found;
     TW_ARRAY(tw_node) gathered; /* in the outcomes of a template */
 } tw_rule_query;
@@ -36,8 +38,9 @@ bool tw_matches_find(tw_matches *m);
 
 /* These are the steps for a template, and return false if memory runs out. */
 
-/* Sets each rule's `found` to its matches in a tree. */
-bool tw_matches_query(tw_matches *m, const tw_document *tree);
+/* Sets each rule's `found` to its matches in a tree, where the language's components are
+ * disguised. */
+bool tw_matches_query(tw_matches *m, const tw_document *tree, tw_template_language language);
 
 /* Adds the matches in an outcome, whose nodes are numbered as those of the run's tree. */
 bool tw_matches_gather(tw_matches *m, const tw_document *outcome, bool is_first);

@@ -8,6 +8,7 @@
 
 #include "base/search.h"
 #include "select/selector.h"
+#include "template/markup.h"
 
 /* Each outcome is a parse. This many cover a tag with a chain of as many alternatives. */
 enum { MOST_OUTCOMES = 32 };
@@ -294,7 +295,11 @@ static const tw_document *parse_outcome(tw_rewriter *r, uint64_t outcome)
             tw_view_start(rendered, node) != tw_view_start(tree, node))
             return NULL;
         tw_tag tag = tw_disguised_tag(reading, tree, node);
-        if (tag && tag != TW_TAG_TEMPLATE)
+        /* A component stays disguised, so that `input` does not match `<Input>`. */
+        if (tag && tag != TW_TAG_TEMPLATE &&
+            !tw_component_needs_disguise(
+                reading->outline.language,
+                tw_written_name(reading->outline.text, tw_view_start(tree, node))))
             tw_element_retag(rendered, node, tag);
     }
     return rendered;
@@ -396,7 +401,8 @@ static void refuse_missed_matches(tw_rewriter *r, bool is_among_templates)
     const tw_document *browser = r->reading.browser_tree = r->structure.document;
     tw_node *own_of =
         tw_allocate_zeroed(run->options.allocator, tw_view_node_count(browser), sizeof *own_of);
-    if (own_of && tw_matches_index(&r->matches, 0) && tw_matches_query(&r->matches, browser))
+    if (own_of && tw_matches_index(&r->matches, 0) &&
+        tw_matches_query(&r->matches, browser, TW_TEMPLATE_NONE))
         pair_trees(&r->reading, run->tree, own_of);
     else
         tw_run_fail(run, TW_NO_MEMORY, NULL);

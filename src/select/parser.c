@@ -55,6 +55,21 @@ static bool fail_on_prefix(tw_selector_parser *p, size_t offset)
     return tw_css_fail(p, offset, "no namespace prefix is declared; write *| for any namespace");
 }
 
+/* Gives the name in lower case, once any renaming has seen its capitals. */
+static bool read_type_name(tw_selector_parser *p, tw_string *name, const char *missing)
+{
+    if (!tw_css_identifier(p, name, missing))
+        return false;
+    char *bytes = (char *)name->data; /* a copy in the selector's arena */
+    bool is_capitalized = tw_is_upper(bytes[0]);
+    p->has_capitalized_type |= is_capitalized;
+    if (is_capitalized && p->rename_type)
+        p->rename_type(p->rename_context, bytes, name->len);
+    for (size_t i = 0; i < name->len; i++)
+        bytes[i] = tw_to_lower(bytes[i]);
+    return true;
+}
+
 /* A name or `*`, if one is next. In a definition it means an HTML element unless it has svg|. */
 static bool read_type(tw_selector_parser *p, tw_compound *compound)
 {
@@ -70,7 +85,7 @@ static bool read_type(tw_selector_parser *p, tw_compound *compound)
     tw_test in_namespace = {.kind = TW_TEST_NAMESPACE, .name_space = TW_NS_HTML};
     size_t start = p->at;
     tw_string name = {0};
-    if (!tw_css_accept(p, '*') && !tw_css_lower_identifier(p, &name, expected))
+    if (!tw_css_accept(p, '*') && !read_type_name(p, &name, expected))
         return false;
     if (at_namespace_bar(p, 0)) {
         if (!p->in_definition)
@@ -491,18 +506,29 @@ static bool read_selector(tw_selector_parser *p, bool relative)
     return true;
 }
 
-static tw_status compile(tw_string text, const tw_selector_options *options, bool anchor_all,
+static bool keep_source(tw_selector_parser *p, const tw_selector_options *options)
+{
+    if (!p->has_capitalized_type)
+        return true;
+    tw_selector *selector = p->selector;
+    selector->options = *options;
+    selector->source.data = tw_arena_copy(&selector->arena, p->text.data, p->text.len);
+    selector->source.len = p->text.len;
+    return tw_css_allocated(p, selector->source.data != NULL);
+}
+
+/* `p` has only its text, `anchor_all` and renaming set. */
+static tw_status compile(tw_selector_parser p, const tw_selector_options *options,
                          tw_selector **out, tw_selector_error *error)
 {
     const tw_allocator *allocator = options->allocator;
-    tw_selector_parser p = {.text = text,
-                            .word.allocator = allocator,
-                            .takes_pseudo_elements = options->pseudo_elements,
-                            .anchor_all = anchor_all};
+    p.word.allocator = allocator;
+    p.takes_pseudo_elements = options->pseudo_elements;
     p.selector = tw_allocate_zeroed(allocator, 1, sizeof *p.selector);
     if (p.selector)
         p.selector->arena.allocator = allocator;
-    if (!tw_css_allocated(&p, p.selector != NULL) || !read_selector(&p, options->relative)) {
+    if (!tw_css_allocated(&p, p.selector != NULL) || !read_selector(&p, options->relative) ||
+        !keep_source(&p, options)) {
         tw_selector_free(p.selector);
         p.selector = NULL;
     }
@@ -523,18 +549,16 @@ static bool leads_to_siblings(const tw_selector *selector)
     return false;
 }
 
-tw_status tw_selector_compile(const char *text, size_t len, const tw_selector_options *given,
-                              tw_selector **out, tw_selector_error *error)
+static tw_status compile_anchored_as_needed(tw_selector_parser p, tw_selector_options own,
+                                            tw_selector **out, tw_selector_error *error)
 {
-    tw_selector_options own = given ? *given : (tw_selector_options){0};
     const tw_selector_options *options = &own;
-    tw_string source = {len > 0 ? text : "", len};
-    tw_status status = compile(source, options, false, out, error);
+    tw_status status = compile(p, options, out, error);
     if (own.relative_if_needed && !own.relative &&
         (*out ? leads_to_siblings(*out) : status == TW_INVALID_ARGUMENT)) {
         own.relative = true;
         tw_selector_free(*out);
-        status = compile(source, options, false, out, error);
+        status = compile(p, options, out, error);
     }
     const tw_selector *selector = *out;
     if (!selector || !selector->list->next ||
@@ -542,7 +566,28 @@ tw_status tw_selector_compile(const char *text, size_t len, const tw_selector_op
         return status;
     /* In "+ dd, b" the search leaves the scope, but must not match a `b` outside it. */
     tw_selector_free(*out);
-    return compile(source, options, true, out, error);
+    p.anchor_all = true;
+    return compile(p, options, out, error);
+}
+
+tw_status tw_selector_compile(const char *text, size_t len, const tw_selector_options *given,
+                              tw_selector **out, tw_selector_error *error)
+{
+    tw_selector_parser p = {.text = {len > 0 ? text : "", len}};
+    return compile_anchored_as_needed(p, given ? *given : (tw_selector_options){0}, out, error);
+}
+
+tw_status tw_selector_rename_types(const tw_selector *selector, tw_rename_type_fn *rename_type,
+                                   void *context, const tw_allocator *allocator, tw_selector **out)
+{
+    *out = NULL;
+    if (!selector->source.data)
+        return TW_OK;
+    tw_selector_parser p = {
+        .text = selector->source, .rename_type = rename_type, .rename_context = context};
+    tw_selector_options options = selector->options;
+    options.allocator = allocator;
+    return compile_anchored_as_needed(p, options, out, NULL);
 }
 
 void tw_selector_free(tw_selector *selector)

@@ -28,6 +28,10 @@ typedef struct tw_selector_parser {
     bool in_definition; /* `text` is a pseudo-class's definition, not the caller's selector */
     bool takes_pseudo_elements;
     bool anchor_all; /* every alternative of a relative selector starts from :scope */
+
+    bool has_capitalized_type;
+    tw_rename_type_fn *rename_type; /* or NULL */
+    void *rename_context;
 } tw_selector_parser;
 
 typedef enum tw_list_kind {

@@ -182,8 +182,19 @@ struct tw_selector {
     bool follows_from_scope;
     /* The first part that a start tag cannot decide; `message` is NULL if there is none. */
     tw_selector_error looks_ahead;
+    /* For tw_selector_rename_types(). `source` is kept only if a type starts with a capital. */
+    tw_string source;
+    tw_selector_options options;
     tw_arena arena;
 };
+
+/* May change the bytes of a type selector's name, which it gets as it is written. */
+typedef void tw_rename_type_fn(void *context, char *name, size_t len);
+
+/* Compiles the selector again, giving `rename_type` each type that starts with a capital. Sets
+ * `*out` to NULL if there is none, and on failure. Returns TW_OK or TW_NO_MEMORY. */
+tw_status tw_selector_rename_types(const tw_selector *selector, tw_rename_type_fn *rename_type,
+                                   void *context, const tw_allocator *allocator, tw_selector **out);
 
 /* Fills in the slots' `depends`, once the selector is whole. */
 void tw_find_dependencies(tw_selector *selector);

@@ -65,12 +65,10 @@ static void show_code_in_tag(const tw_template *outline, tw_span tag, size_t *ne
     }
 }
 
-/* Whether the tag is that of a component which has the name of an element of HTML. */
-static bool needs_disguise(const tw_template *outline, const tw_token *token)
+bool tw_component_needs_disguise(tw_template_language language, tw_string name)
 {
-    tw_string name = tw_written_name(outline->text, token->span.start);
-    return token->tag && name.len > 0 && tw_is_upper(name.data[0]) &&
-           tw_template_is_component(outline->language, name);
+    return name.len > 0 && tw_is_upper(name.data[0]) && tw_template_is_component(language, name) &&
+           tw_written_tag(name) != TW_TAG_UNKNOWN;
 }
 
 tw_status tw_template_mask_for_edits(const tw_template *outline, const tw_parser_options *parser,
@@ -100,7 +98,8 @@ tw_status tw_template_mask_for_edits(const tw_template *outline, const tw_parser
                          (options.xhtml ||
                           tw_template_closes_itself(
                               outline->language, tw_between(outline->text, span.start, span.end)));
-        if (needs_disguise(outline, token)) {
+        if (token->tag && tw_component_needs_disguise(outline->language,
+                                                      tw_written_name(outline->text, span.start))) {
             masked->data[span.start + 1 + !is_start] = TW_DISGUISE;
             *has_disguises = true;
         } else if (is_start && !is_closed && tw_tag_traits[token->tag] & TW_TRAIT_TEXT_CONTENT) {

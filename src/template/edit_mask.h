@@ -9,6 +9,9 @@
  * its name is masked by this one, with which no known name starts. */
 #define TW_DISGUISE 'z'
 
+/* Whether the name, as it is written, is that of a component and also of an element of HTML. */
+bool tw_component_needs_disguise(tw_template_language language, tw_string name);
+
 /* As tw_template_mask(), but code within a start tag stays readable as part of an attribute, and a
  * component such as `<Link>` is disguised, which sets `*has_disguises`. `masked` must be empty. */
 tw_status tw_template_mask_for_edits(const tw_template *outline, const tw_parser_options *parser,

@@ -111,7 +111,16 @@ BY_NAME = [
     ("a.j2", "-s style --move-urls /a /b", '<style>p{x:url("{{ h }}/a") url(/[a|b])}</style>'),
     ("a.php", "-s img --move-urls /a /b", '<img srcset="/[a|b]<?= $a->b ?> 1x, /[a|b]2 2x">'),
     ("a.vue", "-s div>*>img --set x=1", '<template><div><template><img[| x="1"]></template></div>'),
-    ("a.vue", "-s link --remove", "<template>[<Link><b>a</b></Link>|]kept</template>"),
+    ("a.vue", "-s Link --remove", "<template>[<Link><b>a</b></Link>|]<link>kept</template>"),
+    ("a.vue", "-s input --remove", "<template><Input />[<input>|]<INPUT /></template>"),
+    ("a.razor", "-s button --set x=1", '<Button>a</Button><button[| x="1"]>b</button>'),
+    ("a.svelte", "-s a --set x=1", '<A>a</A><a[| x="1"]>b</a>'),
+    ("a.svelte", "-s form>b --remove", "<Form><b></b></Form><form>[<b></b>|]</form>"),
+    ("a.svelte", "-s :is(Form)>b --remove", "<Form>[<b></b>|]</Form><form><b></b></form>"),
+    ("a.svelte", "-s * --set x=1", '<Label[| x="1"]></Label><label[| x="1"]></label>'),
+    ("a.svelte", "-s MyCard --remove", "[<MyCard />|]kept"),
+    ("a.hbs", "-s INPUT --remove", "<Input />[<INPUT><input>|]"),
+    ("a.j2", "-s Input --remove", "[<Input><input>|]kept"),
     ("a.vue", "-s table --remove", "<template>[<table><Rows /></table>|]kept</template>"),
     ("a.vue", "-s textarea --remove", "<template>[<textarea />|]<p>kept</p></template>"),
     ("a.vue", "-s p --set-text a", "<template><p[ /|>a</p]>kept</template>"),
@@ -230,6 +239,15 @@ def test_select_matches_the_same_way(tagwise):
     assert select(".d", "--in-templates", "--attr", "href") == '{{ f("x") }}\n'
     assert select("template", "--in-templates", "--field", "t=a") == "t\n{{ t }}\n"
     assert select("a", "--count") == "1\n"
+
+
+def test_select_tells_a_component_from_an_element_in_each_file(tagwise, tmp_path):
+    paths = [tmp_path / name for name in ("a.svelte", "b.html", "c.razor")]
+    for path in paths:
+        path.write_text("<Button>component</Button><button>element</button>")
+    for selector, counts in [("button", (1, 3)), ("Button", (3, 1))]:
+        out = tagwise("select", selector, "--in-templates", "--text", *paths).out
+        assert (out.count("component\n"), out.count("element\n")) == counts
 
 
 def test_a_stream_protects_a_template_or_says_that_it_cannot(tagwise, tmp_path):
