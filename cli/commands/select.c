@@ -167,6 +167,10 @@ static tw_status read_value(worker *w, const field *f, const tw_xpath_value *fou
         tw_xpath_value_string(w->document, found, &w->value);
     } else if (shows_text) {
         status = tw_text_cache_read(w->texts, element, &w->value);
+        if (status == TW_LIMIT) {
+            cli_fail(w->job, TW_TEXT_LIMIT_MESSAGE);
+            return TW_STOPPED;
+        }
     } else if (s->as_written) {
         tw_span start = tw_element_start_tag(w->document, element);
         tw_span end = tw_element_end_tag(w->document, element);

@@ -53,7 +53,10 @@ static void put_outermost(cli_job *job, const tw_document *document, tw_nodes ma
     for (size_t i = 0; i < matches.count && cli_flush(job);) {
         tw_node match = matches.items[i];
         size_t start = job->out->len;
-        if (!cli_check(job, tw_text_cache_read(state->texts, match, job->out)))
+        tw_status status = tw_text_cache_read(state->texts, match, job->out);
+        if (status == TW_LIMIT)
+            cli_fail(job, TW_TEXT_LIMIT_MESSAGE);
+        if (status == TW_LIMIT || !cli_check(job, status))
             return;
         end_text(job, start);
         for (tw_node node = match; node && i < matches.count;

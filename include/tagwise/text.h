@@ -53,8 +53,15 @@ TW_API void tw_text_cache_free(tw_text_cache *cache);
 /* Call it before the first read, and again whenever the document has changed. */
 TW_API void tw_text_cache_use(tw_text_cache *cache, const tw_document *document);
 
-/* Appends the node's text. Returns TW_NO_MEMORY, or the buffer's status. */
+/* Appends the node's text. Returns TW_NO_MEMORY, TW_LIMIT or the buffer's status. TW_LIMIT needs a
+ * document with over 64 nested shadow hosts, ruby readings and invisible elements, and comes once
+ * reading those has cost 32 readings of the document. tw_node_text() has no such limit. */
 TW_API tw_status tw_text_cache_read(tw_text_cache *cache, tw_node node, tw_buffer *out);
+
+/* Describes that TW_LIMIT. */
+#define TW_TEXT_LIMIT_MESSAGE                                                                      \
+    "too many elements are read one by one where over 64 shadow hosts, ruby readings or "          \
+    "invisible elements are nested (the text limit)"
 
 /* Whether the node is an element that its own attributes hide. Its ancestors are not looked at. */
 TW_API bool tw_node_is_hidden(const tw_document *document, tw_node node);

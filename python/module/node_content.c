@@ -105,6 +105,10 @@ static PyObject *read_text(PyObject *self, py_text_style style)
     cache->revision = document->revision;
     tw_buffer out = py_borrow_buffer();
     out.status = tw_text_cache_read(cache->core, py_id_of(self), &out);
+    if (out.status == TW_LIMIT) {
+        py_return_buffer(&out);
+        return py_raise(TW_LIMIT, TW_TEXT_LIMIT_MESSAGE);
+    }
     return py_finish_string(&out);
 }
 

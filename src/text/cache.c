@@ -5,6 +5,10 @@
 
 enum { READINGS_BEFORE_INDEXING = 4, BYTES_PER_STEP = 16 };
 
+/* Indexing reads a subtree once more for each shadow host, ruby reading and invisible element
+ * around it. It stops at a nest deeper than this, and what is left is read node by node. */
+enum { MAX_INDEXED_DEPTH = 64, READINGS_BEYOND_INDEX = 32 };
+
 /* An element's text is a range of the document's, after a tab for each leading empty cell. */
 typedef struct text_place {
     size_t start; /* of its first text; NOT_READ until it is entered */
@@ -24,6 +28,7 @@ struct tw_text_cache {
     bool content;
     bool applies_styles;
     bool has_read_styles;
+    bool is_partial; /* indexing stopped at a deep nest */
     tw_styles styles;
     uint64_t steps_left;
     text_place *places; /* by node; NULL until indexed */
@@ -51,7 +56,7 @@ static void forget(tw_text_cache *cache)
     cache->places = NULL;
     tw_buffer_free(&cache->text);
     tw_styles_free(&cache->styles);
-    cache->has_read_styles = false;
+    cache->has_read_styles = cache->is_partial = false;
 }
 
 void tw_text_cache_free(tw_text_cache *cache)
@@ -62,13 +67,17 @@ void tw_text_cache_free(tw_text_cache *cache)
     tw_release(cache->text.allocator, cache);
 }
 
+static uint64_t steps_per_reading(const tw_document *document)
+{
+    return (uint64_t)tw_view_node_count(document) +
+           tw_document_source(document).len / BYTES_PER_STEP;
+}
+
 void tw_text_cache_use(tw_text_cache *cache, const tw_document *document)
 {
     forget(cache);
     cache->document = document;
-    cache->steps_left =
-        READINGS_BEFORE_INDEXING * ((uint64_t)tw_view_node_count(document) +
-                                    tw_document_source(document).len / BYTES_PER_STEP);
+    cache->steps_left = READINGS_BEFORE_INDEXING * steps_per_reading(document);
 }
 
 static void index_content(tw_text_cache *cache)
@@ -139,6 +148,7 @@ static void index_readable(tw_text_cache *cache, tw_text_reader *reader, tw_node
             *own = (text_place){.outer = innermost,
                                 .white_space = reader->context.white_space,
                                 .is_changed = !reads_as_alone(reader)};
+            cache->is_partial |= reader->context.special_depth > MAX_INDEXED_DEPTH;
             innermost = reader->node;
             without_text++;
         } else if (reader->node == innermost) { /* and not one that was left out */
@@ -168,11 +178,13 @@ static tw_status index_document(tw_text_cache *cache)
     } else {
         tw_text_reader reader = reader_for(cache, &cache->text);
         reader.pauses_everywhere = true;
-        for (tw_node node = TW_ROOT; node; node = tw_view_following(document, node, TW_ROOT))
+        for (tw_node node = TW_ROOT; node && !cache->is_partial;
+             node = tw_view_following(document, node, TW_ROOT))
             if (cache->places[node].start == NOT_READ && cache->text.status == TW_OK &&
                 tw_view_type(document, node) == TW_NODE_ELEMENT)
                 index_readable(cache, &reader, node);
         tw_text_reader_free(&reader);
+        cache->steps_left = READINGS_BEYOND_INDEX * steps_per_reading(document);
     }
     tw_status status = cache->text.status;
     if (status != TW_OK)
@@ -227,6 +239,9 @@ tw_status tw_text_cache_read(tw_text_cache *cache, tw_node node, tw_buffer *out)
                                  : tw_inherited_white_space(document, node, &bytes);
     if (!cache->places && !can_afford(cache, node, bytes) && index_document(cache) != TW_OK)
         return TW_NO_MEMORY;
+    if (cache->is_partial && cache->places && cache->places[node].start == NOT_READ &&
+        tw_view_type(document, node) == TW_NODE_ELEMENT && !can_afford(cache, node, 0))
+        return TW_LIMIT;
 
     if (!cache->places || cache->places[node].start == NOT_READ ||
         tw_view_type(document, node) != TW_NODE_ELEMENT || tw_view_contents(document, node))

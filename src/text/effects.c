@@ -75,8 +75,10 @@ void tw_read_stand_ins(tw_text_reader *reader)
 /* What a frame does at its element's end. */
 enum { ENDS_QUIETLY, ENDS_RAISED, ENDS_LOWERED, ENDS_CONTROL, ENDS_READING };
 
-/* The text cache reads a subtree once more for each of these elements around it. */
-enum { MAX_SPECIAL_DEPTH = 64 };
+static void deepen_special(tw_text_context *context)
+{
+    context->special_depth += context->special_depth < UINT8_MAX;
+}
 
 /* Whether a ruby reading has text, and no bracket of its own before that. */
 static bool needs_brackets(const tw_document *document, tw_node reading)
@@ -225,7 +227,7 @@ static void enter_shadow_host(tw_text_reader *reader, tw_node template, tw_node 
 {
     push_frame(reader, (tw_text_frame){.element = tw_view_parent(reader->document, template),
                                        .outer = reader->context});
-    reader->context.special_depth++;
+    deepen_special(&reader->context);
     tw_reader_has_memory(reader,
                          tw_shadows_enter_host(&reader->shadows, reader->flow.out->allocator,
                                                reader->document, template, first));
@@ -259,7 +261,7 @@ bool tw_enter_with_effects(tw_text_reader *reader, tw_node element, tw_role role
     bool is_invisible = visibility ? visibility == TW_INVISIBLE : context->is_invisible;
     bool is_clipped = reader->shows_clipped_text && tw_view_is_html(document, element, TW_TAG_SPAN);
     if ((appearance.of[TW_DISPLAY] == TW_DISPLAY_NONE && !reader->keep_hidden && !is_clipped) ||
-        (is_invisible && tw_is_table_frame(role)) || context->special_depth >= MAX_SPECIAL_DEPTH)
+        (is_invisible && tw_is_table_frame(role)))
         return false;
 
     tw_text_frame frame = {.element = element,
@@ -274,7 +276,8 @@ bool tw_enter_with_effects(tw_text_reader *reader, tw_node element, tw_role role
     context->is_invisible = is_invisible;
     tw_set_white_space(reader, element, role, appearance);
     frame.ending = start_effect(reader, element, role, appearance);
-    context->special_depth += visibility == TW_INVISIBLE || frame.ending == ENDS_READING;
+    if (visibility == TW_INVISIBLE || frame.ending == ENDS_READING)
+        deepen_special(context);
     if (frame.ending || frame.is_styled_block ||
         memcmp(context, &frame.outer, sizeof *context) != 0)
         push_frame(reader, frame);
@@ -317,7 +320,6 @@ tw_appearance tw_apply_styles(tw_text_reader *reader, tw_node element, tw_role r
 bool tw_starts_shadow_tree(tw_text_reader *reader, tw_node template)
 {
     if (reader->shadows.parent == tw_view_parent(reader->document, template) ||
-        reader->context.special_depth >= MAX_SPECIAL_DEPTH ||
         !tw_is_shadow_template(reader->document, template))
         return false;
     enter_shadow_host(reader, template, template);

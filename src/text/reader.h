@@ -14,7 +14,7 @@ typedef struct tw_text_context {
     uint8_t white_space; /* a tw_white_space */
     bool is_invisible;
     /* The open invisible elements, ruby readings and shadow hosts. Below them, an element's text
-     * is not what it would be if it were read alone. */
+     * is not what it would be if it were read alone. The count stops at UINT8_MAX. */
     uint8_t special_depth;
 } tw_text_context;
 

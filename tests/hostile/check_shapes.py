@@ -36,7 +36,9 @@ AIMED_AT = {
 LIMITS = {
     "depth/": {"depth"},
     "copies/": {"node"},
-    "styles/readings": {"depth"},
+    "styles/readings": {"depth", "text"},
+    "styles/hosts": {"text"},
+    "styles/invisible": {"text"},
     "tables/": {"depth", "grid", "base"},
     "width/long": {"base"},
 }

@@ -59,3 +59,22 @@ def test_shared_cases(tagwise, shared):
 
 def test_rows_piped_from_select_keep_their_cells_apart(tagwise):
     assert tagwise("text", input="<tr><td>1</td><td>2</td></tr>\n<tr><td>3").out == "1\t2\n3\n"
+
+
+HOST = "<x-y><template shadowrootmode=open><slot></slot></template>"
+
+
+def test_deep_nests_lose_no_text(tagwise):
+    assert tagwise("text", input=HOST * 300 + "<b>end</b>").out == "end\n"
+    assert (
+        tagwise("tables", "--format=csv", input="<table><td>" + HOST * 300 + "end").out == "end\n"
+    )
+    assert tagwise("text", input="<ruby><rt>a" * 300).out == "(a" * 300 + ")" * 300 + "\n"
+    invisible = "<i style=visibility:hidden>" * 70 + "<b style=visibility:visible>end"
+    assert tagwise("text", input=invisible).out == "end\n"
+
+
+def test_each_element_of_a_deep_nest_is_read_or_refused(tagwise):
+    assert tagwise("select", "x-y", "--text", input=HOST * 200 + "end").out == "end\n" * 200
+    refused = tagwise("select", "x-y", "--text", input=HOST * 5000 + "end", status=2)
+    assert "the text limit" in refused.err
