@@ -392,7 +392,7 @@ static void process(cli_job *job)
     w->job = job;
     w->settings = s;
     size_t limit = (size_t)job->run->given[LIMIT].number;
-    tw_xpath_value result;
+    tw_xpath_value result = {0};
     if (!(s->as_written ? find_as_written(w, limit, &result) : find_in_tree(w, limit, &result)))
         return;
     size_t count = result.type == TW_XPATH_NODES ? result.count : 1;
