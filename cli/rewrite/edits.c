@@ -63,7 +63,7 @@ static tw_status make_edits(void *context, tw_edit *element)
 
 static bool is_one_word(const char *text)
 {
-    return text[0] && !strpbrk(text, " \t\n\f\r");
+    return text && text[0] && !strpbrk(text, " \t\n\f\r");
 }
 
 /* If the option's arguments are invalid, a description of what they should be; otherwise NULL. */

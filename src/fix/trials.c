@@ -32,7 +32,9 @@ static tw_status take_fingerprint(tw_trials *trials, tw_string text, tw_pass_wat
     trials->print.hash = 0;
     trials->adds_errors = false;
     tw_linter_watch(trials->linter, watcher, trials);
-    tw_status status = tw_linter_check(trials->linter, text.data, text.len, trials->language);
+    tw_status status = watcher == watch_copy
+                           ? tw_linter_parse(trials->linter, text, trials->language)
+                           : tw_linter_check(trials->linter, text.data, text.len, trials->language);
     tw_linter_watch(trials->linter, NULL, NULL);
     if (status != TW_OK)
         return status;

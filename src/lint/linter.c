@@ -38,6 +38,7 @@ struct tw_linter {
 
     tw_pass_watcher *watcher;
     void *watcher_context;
+    bool only_parses;
 
     size_t next_record;
     tw_editor editor;
@@ -134,6 +135,19 @@ static tw_status render_components(tw_linter *linter)
     return check->components.text.status;
 }
 
+static void diagnose_pass(tw_linter *linter)
+{
+    tw_parse_notes *notes = &linter->notes;
+    tw_diagnose_attributes(notes, &linter->ids);
+    tw_diagnose_syntax(notes);
+    tw_diagnose_nesting(notes);
+    tw_diagnose_loops(notes);
+    tw_diagnose_element_typos(notes);
+    if (linter->check.checks_validity)
+        tw_diagnose_validity(notes, &linter->references);
+    tw_count_balances(notes, &linter->balances);
+}
+
 static tw_status check_pass(tw_linter *linter, tw_string text, uint32_t pass)
 {
     tw_lint_check *check = &linter->check;
@@ -147,14 +161,8 @@ static tw_status check_pass(tw_linter *linter, tw_string text, uint32_t pass)
         status = tw_parse_with_notes(notes);
     if (status != TW_OK)
         return status;
-    tw_diagnose_attributes(notes, &linter->ids);
-    tw_diagnose_syntax(notes);
-    tw_diagnose_nesting(notes);
-    tw_diagnose_loops(notes);
-    tw_diagnose_element_typos(notes);
-    if (check->checks_validity)
-        tw_diagnose_validity(notes, &linter->references);
-    tw_count_balances(notes, &linter->balances);
+    if (!linter->only_parses)
+        diagnose_pass(linter);
     if (linter->watcher && check->status == TW_OK)
         linter->watcher(linter->watcher_context, notes);
     return check->status;
@@ -245,7 +253,7 @@ static tw_status run_stages(tw_linter *linter)
     if (status == TW_OK)
         status =
             check->outline.tags.count > 0 ? check_template(linter) : check_pass(linter, source, 0);
-    if (status != TW_OK)
+    if (status != TW_OK || linter->only_parses)
         return status;
     tw_diagnose_surrogates(check);
     tw_diagnose_blocks(check);
@@ -276,6 +284,14 @@ tw_status tw_linter_check(tw_linter *linter, const char *text, size_t len,
     tw_status status = run_stages(linter);
     if (status != TW_OK)
         linter->check.records.count = 0;
+    return status;
+}
+
+tw_status tw_linter_parse(tw_linter *linter, tw_string text, tw_template_language language)
+{
+    linter->only_parses = true;
+    tw_status status = tw_linter_check(linter, text.data, text.len, language);
+    linter->only_parses = false;
     return status;
 }
 

@@ -12,4 +12,7 @@ void tw_linter_watch(tw_linter *linter, tw_pass_watcher *watcher, void *context)
 /* The last check, with its findings. */
 const tw_lint_check *tw_linter_last_check(const tw_linter *linter);
 
+/* Makes the passes of a check for the watcher's sake, and leaves the findings incomplete. */
+tw_status tw_linter_parse(tw_linter *linter, tw_string text, tw_template_language language);
+
 #endif
