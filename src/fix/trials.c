@@ -4,7 +4,7 @@
 
 /* To keep time linear, the trials of one rule may read TRIAL_BYTES in all, or else number
  * FEW_TRIALS. If they would need more, none of its edits is chosen. */
-enum { FEW_TRIALS = 64, TRIAL_BYTES = 16 << 20 };
+enum { FEW_TRIALS = 64, FEW_FAILURES = 3, TRIAL_BYTES = 16 << 20 };
 
 static void watch_text(void *context, const tw_parse_notes *notes)
 {
@@ -78,8 +78,12 @@ static tw_status sift_suspects(tw_trials *trials, tw_candidates *candidates)
     const uint32_t *suspects = trials->suspects.items;
     size_t count = trials->suspects.count;
     size_t trials_left = tw_max(FEW_TRIALS, TRIAL_BYTES / (trials->text.len + 1));
-    for (size_t first = 0, run = count; first < count;) {
-        if (trials_left-- == 0) {
+    for (size_t first = 0, run = count, failed = 0; first < count;) {
+        /* Each failure takes two trials or more, so their rate so far can show that it is futile.
+         */
+        bool is_futile = failed >= FEW_FAILURES &&
+                         (uint64_t)2 * failed * (count - first) > (uint64_t)trials_left * first;
+        if (is_futile || trials_left-- == 0) {
             set_chosen(candidates, suspects, count, false);
             break;
         }
@@ -88,6 +92,7 @@ static tw_status sift_suspects(tw_trials *trials, tw_candidates *candidates)
         tw_status status = try_candidates(trials, candidates, suspects + first, run, &holds);
         if (status != TW_OK)
             return status;
+        failed += !holds && run == 1;
         if (holds || run == 1)
             first += run;
         run = holds ? run * 2 : (run + 1) / 2;
