@@ -103,6 +103,9 @@ typedef struct tw_xpath_input {
     /* The most nodes to visit, where 16 bytes of text count as one. The default is 250 million,
      * plus 100 for each node and 4 for each byte of the document. */
     uint64_t max_work;
+    /* The evaluator last saw this same document, and it has not been edited since. That lets it
+     * keep an index, of 5 bytes a node. */
+    bool is_unchanged;
 } tw_xpath_input;
 
 /* Working memory. It holds nothing about a document between calls, so one evaluator serves any

@@ -73,6 +73,7 @@ struct py_document {
     struct tw_tables_cache *tables_cache; /* NULL while a call has it */
     uint64_t tables_revision;
     tw_xpath_evaluator *evaluator;
+    uint64_t evaluator_revision;
     PyObject *url; /* exactly a str, or NULL */
     py_base base;
 

@@ -223,6 +223,7 @@ static PyObject *evaluate(evaluation *run, const py_xpath *xpath, const tw_xpath
         result = wrap_value(document, &value);
     tw_xpath_evaluator_free(document->evaluator);
     document->evaluator = evaluator;
+    document->evaluator_revision = run->revision;
     return result;
 }
 
@@ -241,8 +242,14 @@ static PyObject *run_xpath(PyObject *self, PyObject *const *args, Py_ssize_t cou
     for (size_t i = 0; ok && variables && i < variable_count; i++)
         ok = hold(&run, py_encode(PyTuple_GET_ITEM(keywords, i)), &variables[i].name) &&
              read_value(&run, args[1 + i], &variables[i].value);
-    const tw_xpath_input input = {
-        py_tree_of(self), {py_id_of(self)}, variables, variable_count, max_items};
+    const tw_xpath_input input = {py_tree_of(self),
+                                  {py_id_of(self)},
+                                  variables,
+                                  variable_count,
+                                  max_items,
+                                  .is_unchanged =
+                                      run.document->evaluator &&
+                                      run.document->evaluator_revision == run.document->revision};
     PyObject *result = ok ? evaluate(&run, (py_xpath *)xpath, &input) : NULL;
     Py_XDECREF(run.held);
     PyMem_Free(variables);

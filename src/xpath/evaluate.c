@@ -482,6 +482,8 @@ void tw_xpath_evaluator_free(tw_xpath_evaluator *evaluator)
     tw_release(evaluator->allocator, evaluator->items.items);
     tw_release(evaluator->allocator, evaluator->slots.items);
     tw_release(evaluator->allocator, evaluator->marks.items);
+    tw_release(evaluator->allocator, evaluator->nodes.items);
+    tw_release(evaluator->allocator, evaluator->tags.items);
     tw_buffer_free(&evaluator->text);
     tw_arena_free(&evaluator->slot_memory);
     tw_release(evaluator->allocator, evaluator);
@@ -497,6 +499,8 @@ static void begin_evaluation(tw_xpath_evaluator *e, const tw_xpath *xpath,
     e->message[0] = '\0';
     e->work = e->items.count = e->text.len = 0;
     tw_arena_reset(&e->slot_memory);
+    if (!input->is_unchanged)
+        e->nodes.count = 0;
     if (!input->document || !is_valid_item(input->document, input->context)) {
         tw_xpath_fail(e, TW_INVALID_ARGUMENT, "the context is not a node of the document");
         return;

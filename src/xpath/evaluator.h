@@ -75,6 +75,9 @@ struct tw_xpath_evaluator {
     tw_arena slot_memory;
     TW_ARRAY(tw_xmark) marks;
     uint32_t stamp;
+    /* The document's nodes in order, and their tags. They are listed for its second search. */
+    TW_ARRAY(tw_node) nodes;
+    TW_ARRAY(uint8_t) tags;
     char message[200];
 };
 

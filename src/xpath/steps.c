@@ -192,6 +192,49 @@ TW_INLINE void push_axis_matches(tw_xpath_evaluator *e, const tw_xstep *step, tw
     tw_xpath_spend(e, visited);
 }
 
+/* Whether `//name` can scan the list of nodes, which is much quicker than a walk. A search that may
+ * stop early does not repay making it. */
+static bool has_node_list(tw_xpath_evaluator *e, const tw_xstep *step, tw_item from, size_t wanted)
+{
+    const tw_document *document = e->document;
+    if (step->axis != TW_AXIS_DESCENDANT || step->includes_self || !e->input->is_unchanged ||
+        from.node != tw_document_root(document))
+        return false;
+    size_t most = tw_view_node_count(document);
+    if (e->nodes.count > 0 || wanted != SIZE_MAX)
+        return e->nodes.count > 0;
+    if (!TW_ARRAY_RESERVE(e->allocator, &e->nodes, most) ||
+        !TW_ARRAY_RESERVE(e->allocator, &e->tags, most)) {
+        tw_xpath_fail(e, TW_NO_MEMORY, NULL);
+        return false;
+    }
+    tw_node *nodes = e->nodes.items;
+    uint8_t *tags = e->tags.items;
+    size_t count = 0;
+    for (tw_node node = from.node; (node = tw_view_following(document, node, from.node)); count++) {
+        nodes[count] = node;
+        tags[count] = (uint8_t)tw_view_tag(document, node);
+    }
+    e->nodes.count = count;
+    return count > 0;
+}
+
+static void push_listed_matches(tw_xpath_evaluator *e, const tw_xstep *step, size_t end)
+{
+    const uint8_t *tags = e->tags.items;
+    size_t count = e->nodes.count;
+    size_t at = 0;
+    for (; at < count && e->items.count < end && e->status == TW_OK; at++) {
+        const uint8_t *found =
+            step->tag ? memchr(tags + at, (int)step->tag, count - at) : tags + at;
+        at = found ? (size_t)(found - tags) : count - 1;
+        tw_item item = {e->nodes.items[at]};
+        if (tw_step_fits(e, step, item) && passes_plain_predicates(e, step, item))
+            tw_xpath_push(e, item);
+    }
+    tw_xpath_spend(e, at + 1);
+}
+
 /* Pushes the matches from one context, in the order of the axis. `wanted` of them are enough. */
 static void push_step_matches(tw_xpath_evaluator *e, const tw_xstep *step, tw_item from,
                               size_t wanted)
@@ -199,12 +242,14 @@ static void push_step_matches(tw_xpath_evaluator *e, const tw_xstep *step, tw_it
     size_t start = e->items.count;
     if (step->positional)
         wanted = tw_xpath_items_needed(step->positional);
-    if (wanted == 1) {
+    size_t end = wanted == SIZE_MAX ? SIZE_MAX : start + wanted;
+    if (has_node_list(e, step, from, wanted)) {
+        push_listed_matches(e, step, end);
+    } else if (wanted == 1) {
         tw_item first = first_on_axis(e, (step_search){step}, from);
         if (first.node)
             tw_xpath_push(e, first);
     } else {
-        size_t end = wanted == SIZE_MAX ? SIZE_MAX : start + wanted;
         if (step->includes_self && search_accepts(e, (step_search){step}, from))
             tw_xpath_push(e, from);
         if (step->axis == TW_AXIS_DESCENDANT)

@@ -20,12 +20,13 @@ bool run_tagwise_xpath(const task *work, tally *out)
     for (size_t p = 0; ok && p < work->page_count; p++) {
         ok = tw_parser_parse(parser, work->pages[p].data, work->pages[p].len) == TW_OK;
         const tw_document *document = tw_parser_document(parser);
-        const tw_xpath_input input = {document, {tw_document_root(document)}};
+        tw_xpath_input input = {document, {tw_document_root(document)}};
         uint64_t start = now_nanoseconds();
         for (size_t s = 0; ok && s < work->selector_count; s++) {
             tw_xpath_value value;
             ok = tw_xpath_evaluate(evaluator, expressions[s], &input, &value) == TW_OK;
             out->elements += value.count;
+            input.is_unchanged = true;
         }
         out->nanoseconds += now_nanoseconds() - start;
     }
