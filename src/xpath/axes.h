@@ -100,7 +100,8 @@ TW_INLINE bool tw_step_name_fits(const tw_xstep *step, tw_string name)
 {
     if (step->test == TW_NODE_TEST_PREFIX)
         name.len = tw_min(name.len, step->name.len);
-    return tw_equal_ignoring_case(name, step->name);
+    return name.len == step->name.len &&
+           (tw_equal(name, step->name) || tw_equal_ignoring_case(name, step->name));
 }
 
 /* The node test. */

@@ -290,9 +290,10 @@ static tw_string context_attribute(tw_xpath_evaluator *e, const tw_expr *expr, t
     uint32_t count = is_element ? tw_view_attribute_count(document, item.node) : 0;
     e->work += count;
     for (uint32_t i = 0; i < count; i++) {
+        if (tw_view_attribute_name_len(document, item.node, i) != name.len)
+            continue;
         tw_string written = tw_view_attribute_name(document, item.node, i);
-        if (written.len == name.len &&
-            (tw_equal(written, name) || tw_equal_ignoring_case(written, name)))
+        if (tw_equal(written, name) || tw_equal_ignoring_case(written, name))
             return tw_view_attribute_value(document, item.node, i);
     }
     return (tw_string){NULL, 0};
@@ -437,6 +438,11 @@ bool tw_xpath_to_boolean(tw_xpath_evaluator *e, const tw_expr *expr, const tw_xc
 {
     if (expr->kind == TW_EXPR_ATTRIBUTE)
         return context_attribute(e, expr, context->item).data != NULL;
+    /* The commonest predicates skip the general dispatch. */
+    if (expr->kind == TW_EXPR_EQUAL && !expr->is_cached)
+        return tw_xpath_spend(e, 1) && evaluate_comparison(e, expr, context);
+    if (expr->kind == TW_EXPR_BUILTIN && expr->type == TW_XPATH_BOOLEAN && !expr->is_cached)
+        return tw_xpath_spend(e, 1) && expr->builtin->call(e, expr->operands, context).boolean;
     if (expr->kind == TW_EXPR_PATH && !expr->operands)
         return tw_xpath_exists(e, expr->steps, context->item);
     if (expr->kind == TW_EXPR_UNION && !expr->is_cached) {

@@ -254,10 +254,15 @@ static void push_step_matches(tw_xpath_evaluator *e, const tw_xstep *step, tw_it
             tw_xpath_push(e, from);
         if (step->axis == TW_AXIS_DESCENDANT)
             push_axis_matches(e, step, TW_AXIS_DESCENDANT, from, end);
+        else if (step->axis == TW_AXIS_ATTRIBUTE)
+            push_axis_matches(e, step, TW_AXIS_ATTRIBUTE, from, end);
+        else if (step->axis == TW_AXIS_CHILD)
+            push_axis_matches(e, step, TW_AXIS_CHILD, from, end);
         else
             push_axis_matches(e, step, step->axis, from, end);
     }
-    tw_xpath_filter(e, step->positional, (tw_xset){start, e->items.count - start});
+    if (step->positional)
+        tw_xpath_filter(e, step->positional, (tw_xset){start, e->items.count - start});
 }
 
 bool tw_xpath_exists(tw_xpath_evaluator *e, const tw_xstep *steps, tw_item from)

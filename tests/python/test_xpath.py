@@ -101,3 +101,21 @@ def test_random_expressions_agree_with_libxml2(project_root, monkeypatch):
         html, texts = compare_xpath.random_page(rng), compare_xpath.random_expressions(rng, 100)
         assert list(compare_xpath.differences(html, texts, None, tally)) == []
     assert tally["with a result"] > 2_000
+
+
+def test_repeated_searches_see_each_edit():
+    page = tagwise.parse("<table><tr><td><p>b</td></tr><p>a</table><x-y><p id=c>c</p></x-y>")
+
+    def found():
+        results = [page.xpath("//p/text() | //x-y/@k | //*[@id]/@id") for _ in range(3)]
+        assert results[0] == results[1] == results[2]
+        assert page.xpath_one("//p") == page.select_one("p")
+        return "".join(results[0])
+
+    assert found() == "abcc"
+    page.select_one("p").rename("i")
+    assert found() == "bcc"
+    page.body.prepend(page.select_one("x-y"))
+    assert found() == "ccb"
+    page.drop("p")
+    assert found() == ""
