@@ -42,7 +42,8 @@ enum {
     TRAIT_GROUPS = 1 << 0,
     TRAIT_FRACTION = 1 << 1,
     TRAIT_UNIT = 1 << 2,
-    TRAIT_THREE_DIGITS = 1 << 3
+    TRAIT_THREE_DIGITS = 1 << 3,
+    TRAIT_POINT_OF_NO_DATE = 1 << 4 /* as in 32.5, which is no day and month */
 };
 
 /* ---- One cell ---- */
@@ -155,6 +156,17 @@ static void note_possible_version(tw_column *column, const tw_figure *figure,
         column->padded_hundredths |= whole;
 }
 
+/* Whether a figure with a point could be a day and a month, as 31.12 could. */
+static bool may_be_day_and_month(const tw_figure *figure, const tw_cell_value *value)
+{
+    if (figure->before.len + figure->after.len > 0 || value->number < 1 || value->number >= 32 ||
+        value->places > 2)
+        return false;
+    const char *end = figure->digits.data + figure->digits.len;
+    int month = (value->places == 2 ? 10 * (end[-2] - '0') : 0) + (end[-1] - '0');
+    return month >= 1 && month <= 12;
+}
+
 void tw_column_add(tw_column *column, const tw_cell *cell)
 {
     tw_figure figure;
@@ -183,8 +195,11 @@ void tw_column_add(tw_column *column, const tw_cell *cell)
             column->currency.len > 0 && !tw_equal(column->currency, figure.currency);
         column->currency = figure.currency;
     }
-    if (kind == CLASS_POINT)
+    if (kind == CLASS_POINT) {
         note_possible_version(column, &figure, &value);
+        if (!(column->traits & TRAIT_POINT_OF_NO_DATE) && !may_be_day_and_month(&figure, &value))
+            column->traits |= TRAIT_POINT_OF_NO_DATE;
+    }
 }
 
 /* ---- Settling ---- */
@@ -210,7 +225,7 @@ static void raise_doubt(tw_column *column, tw_column_doubt doubt, cell_class kin
 }
 
 /* Returns the column's decimal mark, or 0 if its figures must stay text. */
-static char choose_decimal_mark(const tw_column *column, tw_notation notation)
+static char choose_decimal_mark(const tw_column *column, tw_notation notation, size_t figures)
 {
     bool points = count_of(column, CLASS_POINT) > 0;
     bool commas = count_of(column, CLASS_COMMA) > 0;
@@ -219,9 +234,13 @@ static char choose_decimal_mark(const tw_column *column, tw_notation notation)
     if (!points && !commas)
         return count_of(column, CLASS_AMBIGUOUS) > 0 ? notation.mark : '.';
 
-    /* Against the rest of the page, 1,2 may be a list, and 24.12 a day. */
+    /* Against the rest of the page, 1,2 may be a list, and 24.12 a day. Days can outvote the
+     * page's language, so a dispute does not make numbers of them. */
+    bool may_be_days =
+        count_of(column, CLASS_POINT) == figures && !(column->traits & TRAIT_POINT_OF_NO_DATE);
     char own = points ? '.' : ',';
-    bool is_opposed = notation.mark ? notation.mark != own : notation.is_disputed && commas;
+    bool is_opposed =
+        notation.mark ? notation.mark != own : notation.is_disputed && (commas || may_be_days);
     return is_opposed && !(column->traits & TRAIT_UNIT) ? '\0' : own;
 }
 
@@ -247,7 +266,7 @@ static size_t settle_numbers(tw_column *column, tw_notation notation, char given
             raise_doubt(column, TW_COLUMN_OTHER_FIGURES, CLASS_CODE);
         return 0;
     }
-    column->mark = (char)(given ? given : choose_decimal_mark(column, notation));
+    column->mark = (char)(given ? given : choose_decimal_mark(column, notation, figures));
     if (!column->mark) {
         raise_doubt(column, TW_COLUMN_DECIMAL_MARK, CLASS_AMBIGUOUS);
         raise_doubt(column, TW_COLUMN_DECIMAL_MARK, CLASS_COMMA);

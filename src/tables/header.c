@@ -204,7 +204,6 @@ typedef struct header_evidence {
     size_t named_columns;  /* words above figures or dates */
     size_t dated_columns;  /* a year or a date above other figures */
     size_t like_columns;   /* a figure above its like */
-    size_t most_figures;   /* in a named column */
     bool has_figures;      /* below the first row */
     bool has_empty_corner; /* above a column of labels */
     bool all_labelled;     /* each row starts with a label, as in a form */
@@ -221,7 +220,6 @@ static void compare_column(header_evidence *evidence, text_kind first, const uin
         return;
     if (first == TEXT_WORDS) {
         evidence->named_columns++;
-        evidence->most_figures = tw_max(evidence->most_figures, figures);
     } else if (first != TEXT_FIGURE && 2 * (size_t)below[first] < figures) {
         evidence->dated_columns++;
     } else {
@@ -281,11 +279,8 @@ static bool has_unmarked_header(const header_evidence *evidence, size_t columns,
         (evidence->spans_both_ways && evidence->has_figures))
         return true;
     if (evidence->named_columns > 0) {
-        /* "Colour, Red" above "Size, 9" looks the same as a header above one row. */
-        *unsure = !evidence->stands_out &&
-                  (evidence->like_columns > 0 ||
-                   (columns == 2 && evidence->named_columns == 1 &&
-                    evidence->most_figures < evidence->rows + (evidence->rows == 1)));
+        /* "Colour, Red" above "Size, 9" looks the same as a header above its rows. */
+        *unsure = !evidence->stands_out && (evidence->like_columns > 0 || columns == 2);
         return true;
     }
     if (evidence->like_columns > 0) {

@@ -24,10 +24,18 @@ static bool text_ends_in_number(tw_string text)
            (tw_is_one_of(last, ".,") && (text.len == 1 || tw_is_digit(text.data[text.len - 2])));
 }
 
+/* As in ".5". With exactly two digits it is taken as the cents of a price. */
+static bool starts_as_decimal_exponent(tw_string text)
+{
+    bool is_cents = tw_is_digit(tw_byte_at(text, 2)) && !tw_is_digit(tw_byte_at(text, 3));
+    return text.data[0] == '.' && tw_is_digit(tw_byte_at(text, 1)) && !is_cents;
+}
+
 /* An ordinal's suffix or a bracketed mark reads well without a caret. */
 static bool starts_as_exponent(tw_string text)
 {
     return tw_is_digit(text.data[0]) || tw_is_one_of(text.data[0], "+-") ||
+           starts_as_decimal_exponent(text) ||
            tw_has_at(text, 0, TW_LITERAL("\xE2\x88\x92")) || /* a minus sign */
            tw_has_at(text, 0, TW_LITERAL("\xE2\x80\x93")) || /* an en dash, as one */
            (tw_is_one_of(text.data[0], "iknx") && !tw_is_alpha(tw_byte_at(text, 1)));

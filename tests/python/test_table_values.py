@@ -88,6 +88,8 @@ def test_codes_and_words_stay_text(read, cells):
         (["7,25", "3.5"], "", "--decimal"),
         (["1,2", "3"], "<html lang=en>", "--decimal"),
         (["12.500"], "<html lang=en>" + page_of(["7,25 €"]), "--decimal"),
+        (["31.12", "1.10"], "<html lang=de>", "--decimal"),
+        (["1.5", "24.06"], "<html lang=fr>", "--decimal"),
         (["3.9", "3.10"], "", "versions"),
         (["192.168.100.200", "10.100.100.100", "10.0.0.1"], "", "no plain number"),
         (["192.168.100.200"], "", "--decimal"),
@@ -101,6 +103,15 @@ def test_a_doubt_leaves_text_and_is_said(read, cells, start, words):
     values, said = read(page_of(cells, start))
     assert values == cells
     assert words in said
+
+
+@pytest.mark.parametrize(
+    ("language", "other"),
+    [("en", "1.10"), ("de", "1.13"), ("de", "32.1"), ("de", "0.5"), ("de", "1.0"), ("de", "-1.5")],
+)
+def test_figures_that_are_no_days_are_numbers(read, language, other):
+    page = page_of(["31.12", other], f"<html lang={language}>")
+    assert read(page) == ([31.12, float(other)], "")
 
 
 def test_a_doubtful_cell_leaves_the_others_numbers(read):

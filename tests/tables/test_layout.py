@@ -85,7 +85,9 @@ def test_it_is_suggested(tagwise):
     [
         ("<tr><td>Colour<td>Red<tr><td>Size<td>9", "taken as the header"),
         ("<tr><td>Name<td>Port<tr><td>Petrel<td>Oban", "taken as data"),
-        ("<tr><td>Name<td>Crew<tr><td>Petrel<td>4<tr><td>Skua<td>5", None),
+        ("<tr><td>Paid<td>Yes<tr><td>Count<td>3<tr><td>Sum<td>4", "taken as the header"),
+        ("<tr><td>Name<td><b>Crew</b><tr><td>Petrel<td>4<tr><td>Skua<td>5", None),
+        ("<tr><td>Name<td>Port<td>Crew<tr><td>Petrel<td>Oban<td>4<tr><td>Skua<td>Uig<td>5", None),
         ("<tr class=a><td>b<td>c<tr><td>d<td>e", "taken as the header"),
         ("<tr><td>b<td><b>c</b><tr><td>d<td>e", None),
         ("<tr><td>Petrel<td>4<tr><td>Skua<td>5", None),
